@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Installs pinned tools from conda-forge, each into .tools/NAME. One that is already there costs nothing.
+# Usage: scripts/tools.sh NAME...
+set -euo pipefail
+
+tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
+
+packages_of() {
+  case $1 in
+    terraform-[0-9]* | opentofu-[0-9]*) echo "${1%-*}=${1##*-}" ;;
+    provider-aws) echo terraform-provider-aws=6.46.0 ;;
+    provider-null) echo terraform-provider-null=3.3.0 ;;
+    provider-time) echo terraform-provider-time=0.14.0 ;;
+    moto) echo moto=5.1.22 flask=3.1.3 flask-cors=6.0.2 python=3.12 ;;
+    ansible) echo ansible=13.4.0 python=3.12 ;;
+    golangci-lint) echo golangci-lint=2.12.2 ;;
+    goreleaser) echo goreleaser=2.11.2 ;;
+    *) echo "tools.sh: no tool is named $1" >&2 && return 2 ;;
+  esac
+}
+
+for name in "$@"; do
+  [ -e "$tools/$name/.installed" ] && continue
+  packages=$(packages_of "$name")
+  if ! command -v micromamba >/dev/null; then
+    echo "Missing $name: install micromamba and run this again, or put $packages on your PATH." >&2
+    exit 1
+  fi
+
+  # These packages would each bring a compiler or a CLI that goes unused.
+  dependencies=
+  case $name in provider-* | golangci-lint | goreleaser) dependencies=--no-deps ;; esac
+
+  echo "Installing $packages into .tools/$name" >&2
+  rm -rf "${tools:?}/$name"
+  mkdir -p "$tools/mamba"
+  # micromamba keeps caches and a list of environments in the home folder, so it gets one of its own.
+  # shellcheck disable=SC2086 # The lists are meant to split.
+  HOME=$tools/mamba XDG_CACHE_HOME=$tools/mamba/cache MAMBA_ROOT_PREFIX=$tools/mamba \
+    micromamba create --quiet --yes --no-pyc --prefix "$tools/$name" --override-channels --channel conda-forge $dependencies $packages >&2
+  touch "$tools/$name/.installed"
+done
