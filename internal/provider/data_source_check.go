@@ -1,0 +1,52 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+)
+
+type checkDataSource struct {
+	settings *settings
+}
+
+var _ datasource.DataSourceWithValidateConfig = (*checkDataSource)(nil)
+
+func (*checkDataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_check"
+}
+
+func (*checkDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Judges rules on a root module's variables. It has no first run, so a module that `depends_on` it keeps its data sources at plan.",
+		Attributes: map[string]schema.Attribute{
+			"errors":   schema.DynamicAttribute{MarkdownDescription: errorsDescription, Optional: true},
+			"warnings": schema.DynamicAttribute{MarkdownDescription: warningsDescription, Optional: true, Sensitive: true},
+			"value":    schema.DynamicAttribute{MarkdownDescription: valueDescription, Optional: true},
+			"passed":   schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
+			"failures": schema.ListAttribute{MarkdownDescription: failuresDescription, Computed: true, ElementType: types.StringType},
+		},
+		Blocks: map[string]schema.Block{
+			"assert": schema.ListNestedBlock{
+				MarkdownDescription: assertDescription,
+				NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
+					"condition":     schema.BoolAttribute{MarkdownDescription: conditionDescription, Required: true},
+					"error_message": schema.StringAttribute{MarkdownDescription: messageDescription, Required: true, Sensitive: true},
+					"severity":      schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators},
+				}},
+			},
+		},
+	}
+}
+
+func (*checkDataSource) ValidateConfig(_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
+	resp.Diagnostics = validateCheck(req.Config.Raw).diagnostics(modeEnforce, false)
+}
+
+func (d *checkDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	judged := judgeCheck(req.Config.Raw)
+	resp.Diagnostics = judged.diagnostics(d.settings.mode, false)
+	resp.State.Raw = withAttributes(req.Config.Raw, checkExports(ctx, judged))
+}

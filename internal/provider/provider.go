@@ -1,0 +1,73 @@
+// Package provider holds the provider, its resources and its data sources: schemas and lifecycles.
+// What they judge lives in the packages beside it.
+package provider
+
+import (
+	"context"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/funcserver"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/functions"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/polyfill"
+)
+
+// Address is the provider's full source address.
+const Address = "registry.terraform.io/terraformproviderguard/guard"
+
+// NewServer returns the whole provider: the framework's server, with the functions added.
+func NewServer(version string) tfprotov6.ProviderServer {
+	specs := functions.Specs()
+	maps.Copy(specs, polyfill.Specs())
+	return funcserver.Wrap(providerserver.NewProtocol6(&guardProvider{version: version})(), specs)
+}
+
+// settings is what the provider block gives its resources and data sources.
+// They hold a pointer to it from the start, and Configure fills it before any of them judges.
+type settings struct {
+	mode mode
+}
+
+type guardProvider struct {
+	version  string
+	settings settings
+}
+
+func (p *guardProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
+	resp.TypeName = "guard"
+	resp.Version = p.version
+}
+
+func (p *guardProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Stops at plan the mistakes that would otherwise show halfway through an apply.",
+		Attributes: map[string]schema.Attribute{
+			"mode": schema.StringAttribute{
+				MarkdownDescription: "`enforce` (the default), or `warn` to turn failed judgements into warnings. " +
+					"The environment variable `GUARD_MODE` overrides it. While it is unknown, guard enforces.",
+				Optional:   true,
+				Validators: []validator.String{oneOf(string(modeEnforce), string(modeWarn))},
+			},
+		},
+	}
+}
+
+func (p *guardProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+	var configuredMode types.String
+	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("mode"), &configuredMode)...)
+	p.settings.mode = chooseMode(configuredMode, &resp.Diagnostics)
+}
+
+func (p *guardProvider) Resources(context.Context) []func() resource.Resource {
+	return []func() resource.Resource{
+		func() resource.Resource { return &checkResource{settings: &p.settings} },
+	}
+}

@@ -1,0 +1,93 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+type checkResource struct {
+	plannedOnly
+
+	settings *settings
+}
+
+var (
+	_ resource.ResourceWithValidateConfig = (*checkResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*checkResource)(nil)
+)
+
+func (*checkResource) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_check"
+}
+
+func (*checkResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		Version:             0,
+		MarkdownDescription: "Judges rules at plan, at any module depth and also under `depends_on`. What is unknown then it judges at apply, before anything that depends on it.",
+		// Messages are sensitive because old text stays in state, where it has lost its marks.
+		Attributes: map[string]schema.Attribute{
+			"errors":   schema.DynamicAttribute{MarkdownDescription: errorsDescription, Optional: true},
+			"warnings": schema.DynamicAttribute{MarkdownDescription: warningsDescription, Optional: true, Computed: true, Sensitive: true},
+			"value":    schema.DynamicAttribute{MarkdownDescription: valueDescription, Optional: true},
+			"passed":   schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
+			"failures": schema.ListAttribute{MarkdownDescription: failuresDescription, Computed: true, ElementType: types.StringType},
+		},
+		Blocks: map[string]schema.Block{
+			"assert": schema.ListNestedBlock{
+				MarkdownDescription: assertDescription,
+				NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
+					"condition":     schema.BoolAttribute{MarkdownDescription: conditionDescription, Required: true},
+					"error_message": schema.StringAttribute{MarkdownDescription: messageDescription, Required: true, Sensitive: true},
+					"severity":      schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators},
+				}},
+			},
+		},
+	}
+}
+
+func (*checkResource) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	resp.Diagnostics = validateCheck(req.Config.Raw).diagnostics(modeEnforce, false)
+}
+
+// ModifyPlan judges. It runs again at apply, with all that was unknown, if it planned a change.
+func (r *checkResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if req.Plan.Raw.IsNull() {
+		return
+	}
+	judged := judgeCheck(req.Config.Raw)
+	resp.Diagnostics = append(resp.Diagnostics, judged.diagnostics(r.settings.mode, !req.State.Raw.IsNull())...)
+
+	configured, prior := attributesOf(req.Config.Raw), attributesOf(req.State.Raw)
+	planned := checkExports(ctx, judged)
+	planned["assert"] = keepPriorInBlocks(configured["assert"], prior["assert"], keepPriorAssert)
+	planned["warnings"] = planWarnings(configured["warnings"], prior["warnings"])
+	resp.Plan.Raw = withAttributes(req.Config.Raw, planned)
+}
+
+// keepPriorAssert keeps the message, and a warning's condition. An error's condition is never kept:
+// a prior true over an unknown one would plan nothing, and it would go unjudged.
+func keepPriorAssert(configured, prior map[string]tftypes.Value) map[string]tftypes.Value {
+	kept := map[string]tftypes.Value{"error_message": keepPrior(configured["error_message"], prior["error_message"])}
+	// An unknown severity plans a change by itself, and most likely turns out as it was.
+	if isWarning(prior["severity"]) && (isWarning(configured["severity"]) || !configured["severity"].IsKnown()) {
+		kept["condition"] = keepPrior(configured["condition"], prior["condition"])
+	}
+	return kept
+}
+
+// planWarnings keeps what is in state. A null list is stored as an empty one, because
+// the engines let no prior null stand in for a warning that comes later.
+func planWarnings(configured, prior tftypes.Value) tftypes.Value {
+	switch {
+	case !prior.IsNull():
+		return prior
+	case configured.IsNull() && configured.Type().Is(tftypes.List{}):
+		return tftypes.NewValue(configured.Type(), []tftypes.Value{})
+	default:
+		return configured
+	}
+}

@@ -1,0 +1,42 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+)
+
+var severityValidators = []validator.String{oneOf(string(severityError), string(severityWarning))}
+
+// stringRule validates a known string. The stock validators quote the value, which may be a secret.
+// Its error completes a sentence that begins with the argument's name, and must not quote the value either.
+type stringRule func(value string) error
+
+func (stringRule) Description(context.Context) string         { return "" }
+func (stringRule) MarkdownDescription(context.Context) string { return "" }
+
+func (rule stringRule) ValidateString(_ context.Context, req validator.StringRequest, resp *validator.StringResponse) {
+	if req.ConfigValue.IsNull() || req.ConfigValue.IsUnknown() {
+		return
+	}
+	if err := rule(req.ConfigValue.ValueString()); err != nil {
+		resp.Diagnostics.AddAttributeError(req.Path, "Invalid "+req.Path.String(), fmt.Sprintf("%s %s.", req.Path, err))
+	}
+}
+
+func oneOf(choices ...string) stringRule {
+	return func(value string) error {
+		if slices.Contains(choices, value) {
+			return nil
+		}
+		quoted := make([]string, len(choices))
+		for i, choice := range choices {
+			quoted[i] = strconv.Quote(choice)
+		}
+		return fmt.Errorf("must be %s", strings.Join(quoted, " or "))
+	}
+}
