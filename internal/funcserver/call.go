@@ -50,6 +50,12 @@ func decodeArguments(spec *function.Spec, encoded []*tfprotov6.DynamicValue) ([]
 			return nil, fmt.Errorf("too many arguments: it takes %d", len(spec.Params))
 		}
 
+		// OpenTofu sends a null argument as no bytes at all, so its own type is lost.
+		if argument == nil || len(argument.MsgPack) == 0 {
+			args[i] = cty.NullVal(param.Type)
+			continue
+		}
+
 		var err error
 		if args[i], err = msgpack.Unmarshal(argument.MsgPack, param.Type); err != nil {
 			return nil, function.NewArgErrorf(i, "the value cannot be read: %s", err)

@@ -11,7 +11,8 @@ func TestFlowFunctions(t *testing.T) {
 	acctest.CheckCalls(t, []acctest.Call{
 		{Name: "require hands its value on", Expr: `g::require({ a = toset([1]) }, true, "no")`, Want: `{ a = toset([1]) }`},
 		{Name: "require hands null on", Expr: `g::require(null, true, "no")`, Want: `null`},
-		{Name: "require keeps a null's type", Expr: `g::require(tostring(null), true, null)`, Want: `tostring(null)`},
+		{Name: "require takes a typed null", Expr: `g::require(tostring(null), true, null) == null`, Want: `true`},
+		{Name: "require keeps the type of a null part", Expr: `g::require([tostring(null)], true, "no")`, Want: `[tostring(null)]`},
 		{Name: "require with an unknown condition", Expr: `g::require("a", local.unknown_true, local.unknown)`, Want: `"a"`},
 		{Name: "require keeps known parts", Expr: `g::require({ a = "a", b = local.unknown }, true, "no").a`, Want: `"a"`},
 		{Name: "require keeps refinements", Expr: `startswith(g::require("p-${local.unknown}", true, "no"), "p")`, Want: `true`},
