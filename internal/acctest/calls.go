@@ -21,6 +21,9 @@ type Call struct {
 	Sensitive bool
 	// Error, in place of Want, is a part of the error with which the plan fails.
 	Error string
+	// BareNull marks a call with an argument that is a null or an unknown of no type. OpenTofu
+	// never passes such a call to a provider, and makes its result unknown, so the row is for Terraform.
+	BareNull bool
 }
 
 const callFixtures = `
@@ -43,9 +46,11 @@ func CheckCalls(t *testing.T, calls []Call) {
 	NeedFunctions(t)
 	var good, bad []Call
 	for _, call := range calls {
-		if call.Error == "" {
+		switch {
+		case call.BareNull && CLI(t).Tofu:
+		case call.Error == "":
 			good = append(good, call)
-		} else {
+		default:
 			bad = append(bad, call)
 		}
 	}
