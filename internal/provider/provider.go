@@ -69,5 +69,6 @@ func (p *guardProvider) Configure(ctx context.Context, req provider.ConfigureReq
 func (p *guardProvider) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{
 		func() resource.Resource { return &checkResource{settings: &p.settings} },
+		func() resource.Resource { return anchorResource{} },
 	}
 }

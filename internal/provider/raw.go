@@ -5,7 +5,10 @@ import (
 	"maps"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/msgpack"
 )
 
 // Checks and anchors work on the protocol's own values. That hands a value of any type
@@ -46,6 +49,27 @@ func toRaw(ctx context.Context, value attr.Value) tftypes.Value {
 		panic(err)
 	}
 	return raw
+}
+
+// sameValue compares as the engines do. By tftypes' own comparison, a number such as pow(2, 0.5) never equals its stored self.
+func sameValue(a, b tftypes.Value) bool {
+	if a.IsNull() || b.IsNull() {
+		return a.IsNull() && b.IsNull()
+	}
+	return a.IsFullyKnown() && toCty(a).RawEquals(toCty(b))
+}
+
+// toCty converts a value that came from the engine's own cty, which cannot fail.
+func toCty(value tftypes.Value) cty.Value {
+	encoded, err := tfprotov6.NewDynamicValue(tftypes.DynamicPseudoType, value)
+	if err != nil {
+		panic(err)
+	}
+	converted, err := msgpack.Unmarshal(encoded.MsgPack, cty.DynamicPseudoType)
+	if err != nil {
+		panic(err)
+	}
+	return converted
 }
 
 // keepPrior plans the prior value of an argument whose change is no change. The engines allow that where neither is null.

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 )
 
@@ -24,8 +26,13 @@ func (rule stringRule) ValidateString(_ context.Context, req validator.StringReq
 		return
 	}
 	if err := rule(req.ConfigValue.ValueString()); err != nil {
-		resp.Diagnostics.AddAttributeError(req.Path, "Invalid "+req.Path.String(), fmt.Sprintf("%s %s.", req.Path, err))
+		resp.Diagnostics.Append(invalidArgument(req.Path, err))
 	}
+}
+
+// invalidArgument is an error in any mode. The reason completes a sentence that begins with the argument's name.
+func invalidArgument(at path.Path, reason error) diag.Diagnostic {
+	return diag.NewAttributeErrorDiagnostic(at, "Invalid "+at.String(), fmt.Sprintf("%s %s.", at, reason))
 }
 
 func oneOf(choices ...string) stringRule {
