@@ -18,6 +18,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/funcserver"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/functions"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/polyfill"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/zones"
 )
 
 // Address is the provider's full source address.
@@ -33,7 +34,9 @@ func NewServer(version string) tfprotov6.ProviderServer {
 // settings is what the provider block gives its resources and data sources.
 // They hold a pointer to it from the start, and Configure fills it before any of them judges.
 type settings struct {
-	mode mode
+	mode      mode
+	awsRegion zones.Value[string]
+	live      zones.Value[zones.Lookup]
 }
 
 type guardProvider struct {
@@ -56,7 +59,12 @@ func (p *guardProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 				Optional:   true,
 				Validators: []validator.String{oneOf(string(modeEnforce), string(modeWarn))},
 			},
+			"aws_region": schema.StringAttribute{
+				MarkdownDescription: "The AWS region of each `guard_availability_zones` that names none.",
+				Optional:            true,
+			},
 		},
+		Blocks: map[string]schema.Block{"aws": awsBlock()},
 	}
 }
 
@@ -64,11 +72,16 @@ func (p *guardProvider) Configure(ctx context.Context, req provider.ConfigureReq
 	var configuredMode types.String
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("mode"), &configuredMode)...)
 	p.settings.mode = chooseMode(configuredMode, &resp.Diagnostics)
+
+	arguments := attributesOf(req.Config.Raw)
+	p.settings.awsRegion = zonesValue(arguments["aws_region"], rawAs[string])
+	p.settings.live = liveLookup(arguments["aws"])
 }
 
 func (p *guardProvider) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{
 		func() resource.Resource { return &checkResource{settings: &p.settings} },
+		func() resource.Resource { return &zonesResource{settings: &p.settings} },
 		func() resource.Resource { return anchorResource{} },
 	}
 }

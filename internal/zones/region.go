@@ -1,0 +1,74 @@
+package zones
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// hostLabel matches what EC2 could have as a region, also one that is newer than the catalogue.
+var hostLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z][a-z0-9-]{0,62}$`) })
+
+// canonicalRegion reads "East US" as eastus, as azurerm does. Other clouds take a region as it is written.
+func canonicalRegion(request Request) string {
+	if request.Cloud.V == Azure {
+		return strings.ToLower(strings.ReplaceAll(request.Region.V, " ", ""))
+	}
+	return request.Region.V
+}
+
+// checkRegionSpelling reports a region that is wrapped or in the wrong case, which is wrong for any source.
+func (p *planner) checkRegionSpelling(l *listing) bool {
+	if p.placeUnknown() {
+		return true
+	}
+	summary, remedy, wrong := describeWrapping(p.region)
+	lower := strings.ToLower(p.region)
+	if _, found := p.catalog.Regions[lower]; found && lower != p.region {
+		summary, remedy = describeCase(p.region, lower)
+		wrong = true
+	}
+	if wrong {
+		l.fail(p.regionPlace(), "The region "+summary, p.regionOrigin(), remedy)
+	}
+	return !wrong
+}
+
+func (p *planner) regionPlace() Place {
+	if p.RegionInherited {
+		return Place{}
+	}
+	return Place{Argument: "region"}
+}
+
+func (p *planner) regionOrigin() string {
+	if p.RegionInherited {
+		return "It comes from aws_region in the provider block."
+	}
+	return ""
+}
+
+// regionHint guesses what was meant by a region that the catalogue lacks.
+func (p *planner) regionHint() string {
+	if _, found := p.catalog.Regions[p.region]; found {
+		return ""
+	}
+	if region := p.catalog.RegionOf(p.region); region != "" {
+		return fmt.Sprintf("That is a zone. Its region is %s.", quote(region))
+	}
+	for _, cloud := range []Cloud{AWS, GCP, Azure} {
+		if _, found := catalogOf(cloud).Regions[p.region]; found {
+			return strings.TrimSpace(fmt.Sprintf("%s For the region of %s, set cloud = %q.", didYouMean(p.region, p.catalog.RegionNames()), catalogOf(cloud).Title, cloud))
+		}
+	}
+	return didYouMean(p.region, p.catalog.RegionNames())
+}
+
+// where names the place of the listed zones in a message.
+func (p *planner) where() string {
+	if p.listing.source.V == SourceGiven {
+		return `"available"`
+	}
+	return p.region
+}
