@@ -20,6 +20,7 @@ func main() {
 	debug := flag.Bool("debug", false, "serve for a debugger, and print how to attach a CLI")
 	flag.Parse()
 
+	defer process.CollectLessOften()()
 	options := []tf6server.ServeOpt{tf6server.WithGoPluginLogger(process.SetUpLogging())}
 	if *debug {
 		options = append(options, tf6server.WithManagedDebug())

@@ -45,6 +45,13 @@ func judgeAssert(judged *verdict, index int, block tftypes.Value) {
 	}
 	arguments := attributesOf(block)
 	condition, message := arguments["condition"], arguments["error_message"]
+	if isSet(arguments["severity"]) {
+		if err := severityRule(rawAs[string](arguments["severity"])); err != nil {
+			invalid := invalidArgument(path.Root("assert").AtListIndex(index).AtName("severity"), err)
+			judged.add(severityFatal, invalid.Path(), invalid.Summary()+"\n"+invalid.Detail())
+			return
+		}
+	}
 	if rawAs[bool](condition) {
 		return
 	}
@@ -130,12 +137,4 @@ func kindOf(ty tftypes.Type) string {
 	default:
 		return "an object"
 	}
-}
-
-// validateCheck finds the faults of shape alone. Judging has to wait for the plan:
-// validation runs without the provider's mode, and also where count is 0.
-func validateCheck(config tftypes.Value) *verdict {
-	judged := judgeCheck(config)
-	judged.findings = slices.DeleteFunc(judged.findings, func(found finding) bool { return found.severity != severityFatal })
-	return judged
 }

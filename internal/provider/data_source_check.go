@@ -12,8 +12,6 @@ type checkDataSource struct {
 	settings *settings
 }
 
-var _ datasource.DataSourceWithValidateConfig = (*checkDataSource)(nil)
-
 func (*checkDataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
 	resp.TypeName = req.ProviderTypeName + "_check"
 }
@@ -34,15 +32,11 @@ func (*checkDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 				NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
 					"condition":     schema.BoolAttribute{MarkdownDescription: conditionDescription, Required: true},
 					"error_message": schema.StringAttribute{MarkdownDescription: messageDescription, Required: true, Sensitive: true},
-					"severity":      schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators},
+					"severity":      schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true},
 				}},
 			},
 		},
 	}
-}
-
-func (*checkDataSource) ValidateConfig(_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
-	resp.Diagnostics = validateCheck(req.Config.Raw).diagnostics(modeEnforce, false)
 }
 
 func (d *checkDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {

@@ -28,7 +28,7 @@ const Address = "registry.terraform.io/terraformproviderguard/guard"
 func NewServer(version string) tfprotov6.ProviderServer {
 	specs := functions.Specs()
 	maps.Copy(specs, polyfill.Specs())
-	return funcserver.Wrap(providerserver.NewProtocol6(&guardProvider{version: version})(), specs)
+	return funcserver.Wrap(checkValidator{providerserver.NewProtocol6(&guardProvider{version: version})()}, specs)
 }
 
 // settings is what the provider block gives its resources and data sources.

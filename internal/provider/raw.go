@@ -81,18 +81,21 @@ func keepPrior(configured, prior tftypes.Value) tftypes.Value {
 	return prior
 }
 
-// keepPriorInBlocks plans each block with the replacements that keep returns for it and its predecessor.
-// Where blocks were added or removed there is a change anyway, and no telling which was which.
-func keepPriorInBlocks(configured, prior tftypes.Value, keep func(configured, prior map[string]tftypes.Value) map[string]tftypes.Value) tftypes.Value {
+// planBlocks plans each block with the replacements that plan returns for it and its predecessor.
+// Where blocks were added or removed there is no telling which was which, so none has a predecessor.
+func planBlocks(configured, prior tftypes.Value, plan func(configured, prior map[string]tftypes.Value) map[string]tftypes.Value) tftypes.Value {
 	blocks, priorBlocks := elementsOf(configured), elementsOf(prior)
-	if len(blocks) == 0 || len(blocks) != len(priorBlocks) {
+	if len(blocks) == 0 {
 		return configured
+	}
+	if len(blocks) != len(priorBlocks) {
+		priorBlocks = make([]tftypes.Value, len(blocks))
 	}
 	planned := make([]tftypes.Value, len(blocks))
 	for i, block := range blocks {
 		planned[i] = block
 		if block.IsKnown() {
-			planned[i] = withAttributes(block, keep(attributesOf(block), attributesOf(priorBlocks[i])))
+			planned[i] = withAttributes(block, plan(attributesOf(block), attributesOf(priorBlocks[i])))
 		}
 	}
 	return tftypes.NewValue(configured.Type(), planned)

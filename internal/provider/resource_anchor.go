@@ -86,11 +86,17 @@ func (anchorResource) ModifyPlan(_ context.Context, req resource.ModifyPlanReque
 		ready = tftypes.NewValue(tftypes.Bool, tftypes.UnknownValue)
 	}
 	resp.Plan.Raw = withAttributes(req.Config.Raw, map[string]tftypes.Value{
-		"ready": ready,
-		"wait_for": keepPriorInBlocks(configured["wait_for"], prior["wait_for"], func(configured, prior map[string]tftypes.Value) map[string]tftypes.Value {
-			return map[string]tftypes.Value{"headers": keepPrior(configured["headers"], prior["headers"])}
-		}),
+		"ready":    ready,
+		"wait_for": planBlocks(configured["wait_for"], prior["wait_for"], planHeaders),
 	})
+}
+
+// planHeaders keeps a token that changes on every run from planning a change.
+func planHeaders(configured, prior map[string]tftypes.Value) map[string]tftypes.Value {
+	return map[string]tftypes.Value{
+		"headers":    keepPrior(configured["headers"], prior["headers"]),
+		"headers_wo": tftypes.NewValue(configured["headers_wo"].Type(), nil),
+	}
 }
 
 var anchorReady = tftypes.NewValue(tftypes.Bool, true)

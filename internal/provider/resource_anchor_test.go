@@ -27,7 +27,7 @@ resource "guard_anchor" "this" {
   depends_on = [terraform_data.later]
   ` + arguments + `
 }
-resource "terraform_data" "each" { for_each = guard_anchor.this.value }`,
+resource "terraform_data" "each" { count = length(guard_anchor.this.value.a) }`,
 			ConfigPlanChecks:  resource.ConfigPlanChecks{PreApply: checks},
 			ConfigStateChecks: []statecheck.StateCheck{statecheck.ExpectKnownValue(anchor, ready, knownvalue.Bool(true))},
 		}
@@ -38,7 +38,7 @@ resource "terraform_data" "each" { for_each = guard_anchor.this.value }`,
 			plancheck.ExpectUnknownValue(anchor, ready),
 			plancheck.ExpectKnownValue(anchor, tfjsonpath.New("value").AtMapKey("a"), knownvalue.StringExact("x")),
 			plancheck.ExpectUnknownValue(anchor, tfjsonpath.New("value").AtMapKey("b")),
-			plancheck.ExpectResourceAction(`terraform_data.each["a"]`, plancheck.ResourceActionCreate)),
+			plancheck.ExpectResourceAction(`terraform_data.each[0]`, plancheck.ResourceActionCreate)),
 		step(`triggers = { rev = 2, none = null }`, update, plancheck.ExpectUnknownValue(anchor, ready)),
 		// An hour's delay would end the test, if a change of timing waited.
 		step("triggers = { rev = 2, none = null }\ncreate_delay = \"1h\"", update, plancheck.ExpectKnownValue(anchor, ready, knownvalue.Bool(true))),
@@ -92,6 +92,11 @@ func TestAnchorOrdersAClusterAfterItsGateway(t *testing.T) {
 resource "terraform_data" "nat" {
   provisioner "local-exec" { command = "sleep 0.2" }
 }
+resource "guard_anchor" "keys" {
+  value      = { a = "x" }
+  depends_on = [terraform_data.nat]
+}
+resource "terraform_data" "each" { for_each = guard_anchor.keys.value }
 resource "guard_anchor" "egress" {
   value         = ["subnet-a"]
   depends_on    = [terraform_data.nat]
@@ -109,7 +114,7 @@ resource "terraform_data" "cluster" {
   count = length(data.guard_check.lookup.value)
   input = var.subnet_ids
 }`)
-	w.Apply().OK().Hides("will be read during apply").InOrder("terraform_data.nat: Creation complete", "terraform_data.cluster[0]: Creating")
+	w.Apply().OK().Shows(`terraform_data.each["a"] will be created`).Hides("will be read during apply").InOrder("terraform_data.nat: Creation complete", "terraform_data.cluster[0]: Creating")
 	w.Plan().NoChanges()
 	w.Destroy().OK().InOrder("terraform_data.cluster[0]: Destruction complete", "terraform_data.nat: Destroying")
 }

@@ -15,10 +15,7 @@ type checkResource struct {
 	settings *settings
 }
 
-var (
-	_ resource.ResourceWithValidateConfig = (*checkResource)(nil)
-	_ resource.ResourceWithModifyPlan     = (*checkResource)(nil)
-)
+var _ resource.ResourceWithModifyPlan = (*checkResource)(nil)
 
 func (*checkResource) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
 	resp.TypeName = req.ProviderTypeName + "_check"
@@ -42,15 +39,11 @@ func (*checkResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 				NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
 					"condition":     schema.BoolAttribute{MarkdownDescription: conditionDescription, Required: true},
 					"error_message": schema.StringAttribute{MarkdownDescription: messageDescription, Required: true, Sensitive: true},
-					"severity":      schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators},
+					"severity":      schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true},
 				}},
 			},
 		},
 	}
-}
-
-func (*checkResource) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	resp.Diagnostics = validateCheck(req.Config.Raw).diagnostics(modeEnforce, false)
 }
 
 // ModifyPlan judges. It runs again at apply, with all that was unknown, if it planned a change.
@@ -63,7 +56,7 @@ func (r *checkResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 
 	configured, prior := attributesOf(req.Config.Raw), attributesOf(req.State.Raw)
 	planned := checkExports(ctx, judged)
-	planned["assert"] = keepPriorInBlocks(configured["assert"], prior["assert"], keepPriorAssert)
+	planned["assert"] = planBlocks(configured["assert"], prior["assert"], keepPriorAssert)
 	planned["warnings"] = planWarnings(configured["warnings"], prior["warnings"])
 	resp.Plan.Raw = withAttributes(req.Config.Raw, planned)
 }

@@ -12,7 +12,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 )
 
-var severityValidators = []validator.String{oneOf(string(severityError), string(severityWarning))}
+var (
+	severityRule       = oneOf(string(severityError), string(severityWarning))
+	severityValidators = []validator.String{severityRule}
+)
 
 // stringRule validates a known string. The stock validators quote the value, which may be a secret.
 // Its error completes a sentence that begins with the argument's name, and must not quote the value either.
@@ -31,7 +34,7 @@ func (rule stringRule) ValidateString(_ context.Context, req validator.StringReq
 }
 
 // invalidArgument is an error in any mode. The reason completes a sentence that begins with the argument's name.
-func invalidArgument(at path.Path, reason error) diag.Diagnostic {
+func invalidArgument(at path.Path, reason error) diag.DiagnosticWithPath {
 	return diag.NewAttributeErrorDiagnostic(at, "Invalid "+at.String(), fmt.Sprintf("%s %s.", at, reason))
 }
 
