@@ -1,0 +1,130 @@
+package modulelock
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/modulehash"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/modules"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/modulesource"
+)
+
+// A download is a module that is not local, and the package that init fetched for it.
+type download struct {
+	*modules.Module
+
+	source modulesource.Source
+	// root is the package's folder. The module's own is below it where the source has a subdirectory.
+	root string
+	// folders has the path below root of the module, and of each local module that it calls, directly or not.
+	folders []string
+}
+
+func isDownloaded(module *modules.Module) bool {
+	return module.Parent != nil && !modules.IsLocal(module.Installed.Source)
+}
+
+func downloadsOf(tree *modules.Tree) ([]download, error) {
+	var downloads []download
+	for _, module := range tree.Modules {
+		if isDownloaded(module) {
+			found, err := locate(tree, module)
+			if err != nil {
+				return nil, err
+			}
+			downloads = append(downloads, found)
+		}
+	}
+	return downloads, nil
+}
+
+// locate finds the package, which the manifest does not name: init puts each in a folder named for its key.
+func locate(tree *modules.Tree, module *modules.Module) (download, error) {
+	dataDir := inWorkDir(tree, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
+	found := download{Module: module, source: modulesource.Parse(module.Installed.Source), root: filepath.Join(dataDir, "modules", module.Key)}
+
+	subdir, inside := pathBelow(found.root, module.Path)
+	if !inside {
+		return found, fmt.Errorf("%s is not installed where guard expects it\n"+
+			"The list of installed modules has it in %s, which is outside %s. Delete the data directory and run init again. "+
+			"If that does not help, this engine needs a newer guard.", module.Address, module.Installed.Dir, found.root)
+	}
+	if _, err := version.NewVersion(module.Installed.Version); err != nil && (module.Installed.Version != "" || found.source.FromRegistry()) {
+		return found, fmt.Errorf("The installed version of %s is not known\n"+
+			"The list of installed modules has no valid one. Run init again. If that does not help, this engine needs a newer guard.", module.Address)
+	}
+	found.folders = localFolders(module, subdir)
+	return found, nil
+}
+
+func inWorkDir(tree *modules.Tree, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(tree.WorkDir, name)
+}
+
+// pathBelow returns the way from the folder top down to dir, however links spell the way to top.
+func pathBelow(top, dir string) (below string, inside bool) {
+	wanted, err := os.Stat(top)
+	for below = "."; err == nil; dir = filepath.Dir(dir) {
+		if here, err := os.Stat(dir); err == nil && os.SameFile(here, wanted) {
+			return norm.NFC.String(below), true
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+		below = path.Join(filepath.Base(dir), below)
+	}
+	return "", false
+}
+
+// localFolders goes by the sources. The manifest's folders have links resolved, which two copies of a package need not share.
+func localFolders(module *modules.Module, folder string) []string {
+	folders := []string{folder}
+	for _, child := range module.Children {
+		if !isDownloaded(child) {
+			folders = append(folders, localFolders(child, path.Join(folder, norm.NFC.String(strings.ReplaceAll(child.Installed.Source, `\`, "/"))))...)
+		}
+	}
+	return folders
+}
+
+func (d download) entry(ignore []string) (Entry, error) {
+	hash, err := hashFolder(d.Module, d.root, ignorer(ignore, append([]string{"."}, d.folders...)))
+	return Entry{Source: d.source.String(), Version: d.Installed.Version, Hash: hash}, err
+}
+
+func hashFolder(module *modules.Module, dir string, skip func(name string) bool) (string, error) {
+	hash, err := modulehash.Dir(dir, skip)
+	if err != nil {
+		return "", fmt.Errorf("The files of %s cannot be hashed\nThe cause: %w. Run init again, or list the path in ignore.", module.Address, err)
+	}
+	return hash, nil
+}
+
+// Describe returns what the lock would hold of a module other than the root. For a local module, which is
+// never locked, the hash is that of its own folder.
+func Describe(tree *modules.Tree, module *modules.Module, ignore []string) (Entry, error) {
+	ignore = normalIgnore(ignore)
+	if isDownloaded(module) {
+		found, err := locate(tree, module)
+		if err != nil {
+			return Entry{}, err
+		}
+		return found.entry(ignore)
+	}
+
+	// An example that calls ../.. lies inside its module, and its state and plans are no part of that.
+	workDir, _ := pathBelow(module.Path, tree.WorkDir)
+	ignored := ignorer(ignore, localFolders(module, "."))
+	hash, err := hashFolder(module, module.Path, func(name string) bool { return name == workDir || ignored(name) })
+	return Entry{Source: module.Installed.Source, Hash: hash}, err
+}
