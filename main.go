@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lockcommand"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/process"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/provider"
 )
@@ -16,9 +17,23 @@ import (
 // version is set by the linker in releases.
 var version = "dev"
 
+const usage = `This is a provider, which Terraform or OpenTofu starts. By hand it takes:
+
+  lock     Write or check the module lock. See: terraform-provider-guard lock -help
+  -debug   Serve for a debugger, and print how to attach a CLI.
+`
+
 func main() {
-	debug := flag.Bool("debug", false, "serve for a debugger, and print how to attach a CLI")
+	flag.Usage = func() { fmt.Fprint(os.Stderr, usage) }
+	debug := flag.Bool("debug", false, "")
 	flag.Parse()
+	if flag.Arg(0) == "lock" {
+		os.Exit(lockcommand.Run(flag.Args()[1:], os.Stdout, os.Stderr))
+	}
+	if flag.NArg() > 0 {
+		flag.Usage()
+		os.Exit(2)
+	}
 
 	defer process.CollectLessOften()()
 	options := []tf6server.ServeOpt{tf6server.WithGoPluginLogger(process.SetUpLogging())}

@@ -109,22 +109,3 @@ func hashFolder(module *modules.Module, dir string, skip func(name string) bool)
 	}
 	return hash, nil
 }
-
-// Describe returns what the lock would hold of a module other than the root. For a local module, which is
-// never locked, the hash is that of its own folder.
-func Describe(tree *modules.Tree, module *modules.Module, ignore []string) (Entry, error) {
-	ignore = normalIgnore(ignore)
-	if isDownloaded(module) {
-		found, err := locate(tree, module)
-		if err != nil {
-			return Entry{}, err
-		}
-		return found.entry(ignore)
-	}
-
-	// An example that calls ../.. lies inside its module, and its state and plans are no part of that.
-	workDir, _ := pathBelow(module.Path, tree.WorkDir)
-	ignored := ignorer(ignore, localFolders(module, "."))
-	hash, err := hashFolder(module, module.Path, func(name string) bool { return name == workDir || ignored(name) })
-	return Entry{Source: module.Installed.Source, Hash: hash}, err
-}

@@ -8,15 +8,15 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/modulesource"
 )
 
-// Floating returns a message for each module whose source is not pinned, unless excused is true for its address.
-func (s *Survey) Floating(excused func(address string) bool) []string {
+// Floating returns a message for each module whose source is not pinned, unless one of the address patterns excuses it.
+func (s *Survey) Floating(excused []string) []string {
 	var failures []string
 	for _, module := range s.downloads {
 		reason := module.source.Floats(module.Call.Version.Text)
 		if module.source.FromRegistry() && !module.Call.Version.Literal {
 			reason = "Guard could not check its version, which depends on a variable or a local. Write the constraint as a literal string."
 		}
-		if reason == "" || excused(module.Address) {
+		if reason == "" || slices.ContainsFunc(excused, func(pattern string) bool { return covers(pattern, module.Address) }) {
 			continue
 		}
 		otherwise := "Or add"

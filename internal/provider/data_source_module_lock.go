@@ -1,0 +1,145 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/modulelock"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/modules"
+)
+
+type moduleLockDataSource struct {
+	settings *settings
+}
+
+type moduleLockModel struct {
+	File           types.String `tfsdk:"file"`
+	RequirePins    types.Bool   `tfsdk:"require_pins"`
+	AllowFloating  []string     `tfsdk:"allow_floating"`
+	AllowedSources []string     `tfsdk:"allowed_sources"`
+	Ignore         []string     `tfsdk:"ignore"`
+	Severity       types.String `tfsdk:"severity"`
+
+	Passed   types.Bool              `tfsdk:"passed"`
+	Failures types.List              `tfsdk:"failures"`
+	Modules  map[string]lockedModule `tfsdk:"modules"`
+}
+
+type lockedModule struct {
+	Source  types.String `tfsdk:"source"`
+	Version types.String `tfsdk:"version"`
+	Hash    types.String `tfsdk:"hash"`
+}
+
+func lockedModuleOf(entry modulelock.Entry) lockedModule {
+	exported := lockedModule{Source: types.StringValue(entry.Source), Hash: types.StringValue(entry.Hash)}
+	if entry.Version != "" {
+		exported.Version = types.StringValue(entry.Version)
+	}
+	return exported
+}
+
+func (*moduleLockDataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_module_lock"
+}
+
+func (*moduleLockDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Fails a plan where a module that is not local, at any depth, differs from a committed lock file in source, version or content.",
+		Attributes: map[string]schema.Attribute{
+			"file": schema.StringAttribute{
+				MarkdownDescription: "The lock, relative to the root module. Default: `modules.lock.json`. It is written only where the environment has `GUARD_LOCK=update`.",
+				Optional:            true,
+				Validators:          []validator.String{stringRule(notBlank)},
+			},
+			"require_pins": schema.BoolAttribute{
+				MarkdownDescription: "Whether to refuse floating sources too, such as a registry module without an upper bound on `version`, or a git branch. Default: `false`.",
+				Optional:            true,
+			},
+			"allow_floating": patternList("Modules that are excused from `require_pins`, but still locked. Each is an address from the root without instance keys, "+
+				"in which `*` matches any run of characters. A module's address covers the modules in it.", modulelock.ValidateModulePattern),
+			"allowed_sources": patternList("The only sources that modules may come from. `*` matches any run of characters. Default: any source. An empty list allows none.", notBlank),
+			"ignore":          patternList(ignoreDescription+" The lock records them.", modulelock.ValidateIgnore),
+			"severity":        schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators},
+			"passed":          schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
+			"failures":        schema.ListAttribute{MarkdownDescription: failuresDescription, Computed: true, ElementType: types.StringType},
+			"modules": schema.MapAttribute{
+				MarkdownDescription: "The installed modules that are not local, by address, as the lock would hold them. `version` is null but for a module from a registry. " +
+					"The map is null where, in `warn` mode, the lock or the modules could not be read.",
+				Computed:    true,
+				ElementType: types.ObjectType{AttrTypes: map[string]attr.Type{"source": types.StringType, "version": types.StringType, "hash": types.StringType}},
+			},
+		},
+	}
+}
+
+func (d *moduleLockDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	var model moduleLockModel
+	if resp.Diagnostics = req.Config.Get(ctx, &model); resp.Diagnostics.HasError() {
+		return
+	}
+
+	judged := &verdict{}
+	switch action := os.Getenv("GUARD_LOCK"); action {
+	case "", "update":
+		// What could not be checked is never a pass, whatever the severity.
+		if err := model.judge(judged, action == "update"); err != nil {
+			judged.add(severityError, path.Empty(), err.Error())
+		}
+	default:
+		judged.add(severityFatal, path.Empty(), "GUARD_LOCK has a value that guard does not know\n"+
+			`Set this environment variable to "update" to write the module lock, or unset it to check the lock.`)
+	}
+	model.Passed, model.Failures = judged.exports()
+	resp.Diagnostics = append(judged.diagnostics(d.settings.mode, false), resp.State.Set(ctx, model)...)
+}
+
+// judge also fills in Modules.
+func (m *moduleLockModel) judge(judged *verdict, update bool) error {
+	tree, err := modules.Load(".")
+	if err != nil {
+		return err
+	}
+	survey, err := modulelock.Take(tree, modulelock.Request{File: cmp.Or(m.File.ValueString(), modulelock.DefaultFile), Ignore: m.Ignore})
+	if err != nil {
+		return err
+	}
+	m.Modules = map[string]lockedModule{}
+	for address, entry := range survey.Installed() {
+		m.Modules[address] = lockedModuleOf(entry)
+	}
+
+	report := func(weight severity, at path.Path, messages []string) {
+		for _, message := range messages {
+			judged.add(weight, at, message)
+		}
+	}
+	weight := severityOf(m.Severity)
+	if m.AllowedSources != nil {
+		report(weight, path.Root("allowed_sources"), survey.Forbidden(m.AllowedSources))
+	}
+	if m.RequirePins.ValueBool() {
+		report(weight, path.Root("require_pins"), survey.Floating(m.AllowFloating))
+	}
+	report(severityWarning, path.Empty(), survey.Gaps())
+
+	if !update {
+		differences, err := survey.Check()
+		report(weight, path.Empty(), differences)
+		return err
+	}
+	if news, err := survey.Update(); err != nil {
+		judged.add(severityFatal, path.Empty(), err.Error())
+	} else {
+		judged.add(severityWarning, path.Empty(), news+"\n\nGUARD_LOCK=update is set, so this run accepts whatever is installed. Unset it to enforce the lock.")
+	}
+	return nil
+}

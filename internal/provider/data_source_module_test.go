@@ -1,0 +1,85 @@
+package provider_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/acctest"
+)
+
+func TestModuleDescribesWhatIsInstalled(t *testing.T) {
+	t.Parallel()
+	hosts := lockHosts(t, "v1.2.0")
+	hosts.Tag("acme/service", "v1.0.0", acctest.Files{
+		"main.tf": acctest.RequiredProviders + lockCall("part", "./part", `name = "a"`, `zone = "b"`) + `
+data "guard_module" "part" {
+  dir  = path.module
+  call = "part"
+}
+output "part" {
+  value = data.guard_module.part
+}`,
+		"part/main.tf": `
+variable "zone" {}
+variable "name" {
+  type = string
+}
+variable "disk" {
+  type    = object({ size = optional(number, 10) })
+  default = null
+}`,
+		"part/more.tf.json": `{"variable": {"tags": {"type": "map(string)", "default": {}}}}`,
+	})
+	w := hosts.Serve(acctest.New(t, lockDataSource+lockCall("service", "git::https://deploy:CANARY@git.example.com/acme/service.git?ref=v1.0.0")+`
+resource "terraform_data" "later" {}
+data "guard_module" "service" {
+  dir    = null
+  call   = terraform_data.later.id == "" ? "" : "service"
+  ignore = null
+}
+data "guard_module" "ignoring" {
+  call   = sensitive("service")
+  ignore = ["part/*.json"]
+}
+output "service" {
+  value = {
+    source   = data.guard_module.service.source
+    version  = data.guard_module.service.version
+    inputs   = [data.guard_module.service.required_inputs, data.guard_module.service.input_types]
+    asLocked = [for module in [data.guard_module.service, data.guard_module.ignoring] : module.hash == data.guard_module_lock.this.modules["module.service"].hash]
+  }
+}
+output "part" {
+  value = [module.service.part.source, module.service.part.version, module.service.part.required_inputs, module.service.part.input_types]
+}`))
+	w.Copy("examples/data-sources/guard_module", ".")
+	w.Init().OK()
+	w.Exec(acctest.ProviderBinary(t), "lock").OK()
+
+	w.Apply().OK().Hides("CANARY")
+	w.WantOutput("network_version", `"1.2.0"`)
+	w.WantOutput("service", `{"source": "git::https://git.example.com/acme/service.git?ref=v1.0.0", "version": null, "inputs": [[], {}], "asLocked": [true, false]}`)
+	w.WantOutput("part", `["./part", null, ["name", "zone"], {"zone": "any", "name": "string", "tags": "map(string)", "disk": "object({ size = optional(number, 10) })"}]`)
+	w.Plan().NoChanges()
+	w.Destroy().OK()
+}
+
+func TestModuleFailsInAnyMode(t *testing.T) {
+	t.Parallel()
+	rows := map[string]struct{ arguments, want string }{
+		"misspelt": {`call = "netwrok"`, "error: call names no module block of the root module"},
+		"secret":   {`call = sensitive(upper("canary"))`, "error: call names no module block of the root module"},
+		"leaf":     {"dir = \"network\"\ncall = \"network\"", "error: call names no module block of module.network"},
+		"astray":   {"dir = \"nowhere\"\ncall = \"network\"", "error: dir is not the folder of a module in this configuration"},
+	}
+	config := "provider \"guard\" {\n  mode = \"warn\"\n}\n" + lockCall("network", "./network")
+	for name, row := range rows {
+		config += fmt.Sprintf("data \"guard_module\" %q {\n%s\n}\n", name, row.arguments)
+	}
+	w := acctest.New(t, config)
+	w.Write("network/main.tf", "")
+	findings := lockFindings(w.Plan("-json").Fails(`Did you mean \"network\"?`).Hides("CANARY"))
+	for name, row := range rows {
+		lockWant(t, findings, name, row.want)
+	}
+}

@@ -1,0 +1,41 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+)
+
+const ignoreDescription = "Paths inside modules that are not hashed, such as `builds/**`, relative to a module's folder or to its package's. " +
+	"`*` matches within one part of a path and `**` across parts. A folder's path covers all in it."
+
+func patternList(description string, rule stringRule) schema.ListAttribute {
+	return schema.ListAttribute{MarkdownDescription: description, Optional: true, ElementType: types.StringType, Validators: []validator.List{patternRule{rule}}}
+}
+
+// patternRule refuses null in a list, and applies a rule to the other elements.
+type patternRule struct{ stringRule }
+
+func (rule patternRule) ValidateList(ctx context.Context, req validator.ListRequest, resp *validator.ListResponse) {
+	for i, element := range req.ConfigValue.Elements() {
+		pattern, _ := element.(types.String)
+		at := req.Path.AtListIndex(i)
+		if pattern.IsNull() {
+			resp.Diagnostics.Append(invalidArgument(at, errors.New("must not be null: compact() drops nulls from a list")))
+		}
+		var checked validator.StringResponse
+		rule.ValidateString(ctx, validator.StringRequest{Path: at, ConfigValue: pattern}, &checked)
+		resp.Diagnostics.Append(checked.Diagnostics...)
+	}
+}
+
+func notBlank(value string) error {
+	if strings.TrimSpace(value) == "" {
+		return errors.New("must not be empty")
+	}
+	return nil
+}
