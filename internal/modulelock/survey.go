@@ -105,7 +105,7 @@ func (s *Survey) howToUpdate() string {
 	case len(s.installed.Ignore) == 0:
 		command += " -ignore ''"
 	default:
-		command += " -ignore PATTERN ..."
+		command += " -ignore PATTERN   (once for each pattern)"
 	}
 	return fmt.Sprintf("run one of these and commit %s:\n  GUARD_LOCK=update terraform plan   (or tofu plan)\n  %s", s.file, command)
 }
