@@ -119,7 +119,7 @@ func TestLockCommand(t *testing.T) {
 	lock(t, w, "-ignore", "builds/**", "-ignore=*.log").OK().InOrder("Created", "+ module.git", "+ module.registry (acme/network/aws 1.2.0)")
 	w.Write(".terraform/modules/git/builds/function.zip", "")
 	lock(t, w, "-check").OK().Shows("The installed modules match modules.lock.json")
-	lock(t, w).OK().Shows("up to date")
+	w.Exec("sh", "-c", ".terraform/providers/*/*/guard/*/*/terraform-provider-guard* lock").OK().Shows("up to date")
 	locked := w.Read(file)
 
 	w.Config(calls("main", `"2.0.0"`))
@@ -140,6 +140,36 @@ func TestLockCommand(t *testing.T) {
 	lock(t, w, "-check", "-file=locks/other.json").OK()
 	w.Write(".terraform/modules/modules.json", `{"Records": []}`)
 	lock(t, w, "-check").Fails("not in a form that guard understands")
+}
+
+func TestCallsInEveryFormOfFile(t *testing.T) {
+	t.Parallel()
+	hosts, _ := newHosts(t)
+	w := hosts.Serve(acctest.NewOn(t, acctest.Pinned(t, acctest.ReferenceTofu), call("overridden", repository)+`
+variable "release" {
+  default = "1.2.0"
+}
+module "variable_source" {
+  source = "`+repository+`?ref=v${var.release}"
+}
+module "variable_version" {
+  source  = "acme/network/aws"
+  version = var.release
+}
+data "guard_module_lock" "this" {
+  require_pins = true
+}`))
+	w.Write("override.tf", call("overridden", repository+"?ref=v1.2.0"))
+	w.Write("json.tf.json", `{"module": {"json": {"source": "acme/network/aws", "version": "~> 1.2"}}}`)
+	w.Write("engine.tf", call("hidden", repository))
+	w.Write("engine.tofu", call("tofu", repository+"?ref=v1.2.0"))
+	w.Init().OK()
+
+	lock(t, w).OK().Hides("module.hidden").Shows("+ module.json", "+ module.tofu", "+ module.variable_source ("+repository+"?ref=v1.2.0)")
+	plan := w.Plan().Fails("module.variable_version has a floating source", "could not check its version")
+	if plan.Count("Error:") != 1 {
+		t.Errorf("want one error in:\n%s", plan.Output)
+	}
 }
 
 func TestUsage(t *testing.T) {

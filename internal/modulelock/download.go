@@ -2,7 +2,6 @@ package modulelock
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -52,12 +51,12 @@ func locate(tree *modules.Tree, module *modules.Module) (download, error) {
 
 	subdir, inside := pathBelow(found.root, module.Path)
 	if !inside {
-		return found, fmt.Errorf("%s is not installed where guard expects it\n"+
+		return found, problemf("%s is not installed where guard expects it\n"+
 			"The list of installed modules has it in %s, which is outside %s. Delete the data directory and run init again. "+
 			"If that does not help, this engine needs a newer guard.", module.Address, module.Installed.Dir, found.root)
 	}
 	if _, err := version.NewVersion(module.Installed.Version); err != nil && (module.Installed.Version != "" || found.source.FromRegistry()) {
-		return found, fmt.Errorf("The installed version of %s is not known\n"+
+		return found, problemf("The installed version of %s is not known\n"+
 			"The list of installed modules has no valid one. Run init again. If that does not help, this engine needs a newer guard.", module.Address)
 	}
 	found.folders = localFolders(module, subdir)
@@ -105,7 +104,7 @@ func (d download) entry(ignore []string) (Entry, error) {
 func hashFolder(module *modules.Module, dir string, skip func(name string) bool) (string, error) {
 	hash, err := modulehash.Dir(dir, skip)
 	if err != nil {
-		return "", fmt.Errorf("The files of %s cannot be hashed\nThe cause: %w. Run init again, or list the path in ignore.", module.Address, err)
+		return "", problemf("The files of %s cannot be hashed\nThe cause: %v. Run init again, or list the path in ignore.", module.Address, err)
 	}
 	return hash, nil
 }

@@ -30,15 +30,15 @@ func read(path, name string) (*lock, error) {
 		content, err = os.ReadFile(path)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("The module lock %s cannot be read\nThe cause: %w.", name, err)
+		return nil, problemf("The module lock %s cannot be read\nThe cause: %v.", name, err)
 	}
 
 	locked, err := decode(content)
 	if _, newer := errors.AsType[newerFormat](err); newer {
-		return nil, fmt.Errorf("The module lock %s is of a newer format\nGuard has left it alone, as %w. Upgrade guard.", name, err)
+		return nil, problemf("The module lock %s is of a newer format\nGuard has left it alone, as %v. Upgrade guard.", name, err)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("The module lock %s is damaged\nGuard has left it alone, as %w. "+
+		return nil, problemf("The module lock %s is damaged\nGuard has left it alone, as %v. "+
 			"Restore it from version control, or delete it and make it again.", name, err)
 	}
 	return locked, nil

@@ -130,7 +130,7 @@ func (s *Survey) Update() (string, error) {
 	}
 
 	if err := write(inWorkDir(s.tree, s.file), s.installed); err != nil {
-		return "", fmt.Errorf("The module lock %s cannot be written\nThe cause: %w.", s.file, err)
+		return "", problemf("The module lock %s cannot be written\nThe cause: %v.", s.file, err)
 	}
 	return strings.Join(append([]string{summary}, lines...), "\n  "), nil
 }

@@ -47,9 +47,11 @@ type Source struct {
 // Parse reads a source that is not local, as a module block or the manifest spells it.
 func Parse(text string) Source {
 	if address, err := tfaddr.ParseModuleSource(text); err == nil {
-		s := Source{kind: registry, host: address.Package.Host.ForDisplay(), path: address.Package.ForRegistryProtocol(), subdir: cleanSubdir(address.Subdir)}
-		if slices.Contains(defaultHosts[:], s.host) {
-			s.host = ""
+		s := Source{kind: registry, path: address.Package.ForRegistryProtocol(), subdir: cleanSubdir(address.Subdir)}
+		if !slices.Contains(defaultHosts[:], address.Package.Host.String()) {
+			// The parsed host's ForDisplay panics on some names that the parser takes.
+			host, _, _ := strings.Cut(text, "/")
+			s.host = strings.TrimSuffix(strings.ToLower(host), ":443")
 		}
 		return s
 	}

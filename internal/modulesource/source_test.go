@@ -176,7 +176,7 @@ func TestInstallsAs(t *testing.T) {
 }
 
 func FuzzSource(f *testing.F) {
-	for _, seed := range []string{"acme/net/aws//x", "git::https://u:p@example.com/a.git//x?ref=v1&sshkey=k", "git@example.com:a.git", "/a/b.zip", "github.com/a/b/c"} {
+	for _, seed := range []string{"acme/net/aws//x", "git::https://u:p@example.com/a.git//x?ref=v1&sshkey=k", "git@example.com:a.git", "/a/b.zip", "github.com/a/b/c", "0.\x84/0/0/0"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -67,7 +67,7 @@ output "part" {
 func TestModuleFailsInAnyMode(t *testing.T) {
 	t.Parallel()
 	rows := map[string]struct{ arguments, want string }{
-		"misspelt": {`call = "netwrok"`, "error: call names no module block of the root module"},
+		"misspelt": {`call = "networks"`, "error: call names no module block of the root module"},
 		"secret":   {`call = sensitive(upper("canary"))`, "error: call names no module block of the root module"},
 		"leaf":     {"dir = \"network\"\ncall = \"network\"", "error: call names no module block of module.network"},
 		"astray":   {"dir = \"nowhere\"\ncall = \"network\"", "error: dir is not the folder of a module in this configuration"},
