@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/url"
 
+	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -12,10 +13,18 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/zones/ec2source"
 )
 
+// awsBlock is a list of at most one. A single block would arrive as present from a dynamic block whose for_each is unknown.
 func awsBlock() schema.Block {
-	return schema.SingleNestedBlock{
+	return schema.ListNestedBlock{
 		MarkdownDescription: "Its presence, even empty, makes `guard_availability_zones` ask EC2 and not the embedded catalogue. " +
-			"Credentials come from AWS's standard chain, and not from the AWS provider. While any of it is unknown, the lookups wait for apply.",
+			"Credentials come from AWS's standard chain, and not from the AWS provider. While any of it is unknown, the lookups wait for apply. There can be one such block.",
+		Validators:   []validator.List{listvalidator.SizeAtMost(1)},
+		NestedObject: awsArguments(),
+	}
+}
+
+func awsArguments() schema.NestedBlockObject {
+	return schema.NestedBlockObject{
 		Attributes: map[string]schema.Attribute{
 			"profile": schema.StringAttribute{MarkdownDescription: "A profile of the shared AWS configuration.", Optional: true},
 			"endpoint": schema.StringAttribute{
@@ -46,14 +55,14 @@ func checkEndpoint(endpoint string) error {
 }
 
 // liveLookup reads the aws block. An unknown one must not pass for an absent one, which means the catalogue.
-func liveLookup(block tftypes.Value) zones.Value[zones.Lookup] {
+func liveLookup(blocks tftypes.Value) zones.Value[zones.Lookup] {
 	switch {
-	case !isSet(block):
-		return zones.Value[zones.Lookup]{Unknown: !block.IsKnown()}
-	case !block.IsFullyKnown():
+	case len(elementsOf(blocks)) == 0:
+		return zones.Value[zones.Lookup]{Unknown: !blocks.IsKnown()}
+	case !blocks.IsFullyKnown():
 		return zones.Known[zones.Lookup](nil)
 	}
-	arguments := attributesOf(block)
+	arguments := attributesOf(elementsOf(blocks)[0])
 	config := ec2source.Config{Profile: rawAs[string](arguments["profile"]), Endpoint: rawAs[string](arguments["endpoint"])}
 	if role := attributesOf(arguments["assume_role"]); role != nil {
 		config.RoleARN, config.ExternalID, config.SessionName = rawAs[string](role["role_arn"]), rawAs[string](role["external_id"]), rawAs[string](role["session_name"])

@@ -25,7 +25,7 @@ func (p *planner) checkArguments() {
 		p.report(Fatal, Place{Argument: "zones"}, "zones is empty, so there are no zones to hand on", "Name at least one zone, or set zones to null to have guard choose.")
 	}
 	if p.Size.Set && (p.Size.V < 1 || p.Size.V > maxEntries) {
-		p.report(Fatal, Place{Argument: "size"}, fmt.Sprintf("size must be from 1 to %d", maxEntries), "Set it to null for all zones. For none, give the resource a count of 0.")
+		p.report(Fatal, Place{Argument: "size"}, fmt.Sprintf("size must be a whole number from 1 to %d", maxEntries), "Set it to null for all zones. For none, give the resource a count of 0.")
 	}
 	p.checkList("zones", p.Zones, nil)
 	p.checkList("prefer", p.Prefer, nil)

@@ -73,7 +73,7 @@ func (p *planner) keepHeld() (picks []pick, certain bool) {
 		case excluded == unsure && p.listing.pending:
 			certain = false
 		case excluded != same:
-			picks[i] = pick{text: Known(held.text), sticky: true}
+			picks[i] = pick{text: Known(held.text)}
 		}
 	}
 	return picks, certain

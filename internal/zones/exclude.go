@@ -23,7 +23,9 @@ func (p *planner) readExclusions() []exclusion {
 			continue
 		}
 		at, text := element("exclude", i), entry.V
-		zone, listed := p.identify(text)
+		// What the state knows of an excluded zone is gone after this plan, so the judgement must not rest on it.
+		parsed, _ := p.catalog.Parse(text)
+		zone, listed := p.lookUp(text, parsed)
 		_, inState := p.held.find(text)
 
 		switch summary, remedy, miswritten := p.describeMiswriting(text); {
@@ -38,7 +40,7 @@ func (p *planner) readExclusions() []exclusion {
 			summary, details := p.describeUnknown(text)
 			p.report(Failure, at, summary, details...)
 			continue
-		case !p.listedOtherwise(text):
+		case !p.listedOtherwise(text, zone):
 			// The caller's list may lack a zone for a while, and nothing tells that from a mistake.
 			p.report(Warning, at, quote(text)+` is not in "available", so it excludes nothing`, didYouMean(text, p.listing.allTexts()))
 			continue

@@ -75,6 +75,11 @@ func (p *planner) identify(text string) (zone catalog.Zone, listed bool) {
 	if !remembered {
 		zone, _ = p.catalog.Parse(text)
 	}
+	return p.lookUp(text, zone)
+}
+
+// lookUp finds a name or an ID in the listing. zone is what is known of it otherwise.
+func (p *planner) lookUp(text string, zone catalog.Zone) (found catalog.Zone, listed bool) {
 	index := slices.IndexFunc(p.listing.zones, func(listed catalog.Zone) bool { return answersTo(listed, text) })
 	if index < 0 {
 		// A list of names can still vouch for an ID whose name is in state, and the other way round.
@@ -85,7 +90,7 @@ func (p *planner) identify(text string) (zone catalog.Zone, listed bool) {
 	if index < 0 {
 		return zone, false
 	}
-	found := p.listing.zones[index]
+	found = p.listing.zones[index]
 	found.ID, found.Name = cmp.Or(found.ID, zone.ID), cmp.Or(found.Name, zone.Name)
 	return found, true
 }

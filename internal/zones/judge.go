@@ -10,6 +10,7 @@ import (
 const (
 	// The engines plan a -replace as an update first, and a failure stops them there. So exclude is the way out.
 	stickyAdvice = "Guard chose this zone earlier and does not move it by itself. Put it in exclude to have it replaced in place."
+	preferAdvice = "Correct prefer. If the zone is in state already, put it in exclude to have it replaced in place."
 	outageAdvice = "It is in state, so it stays and nothing moves. New resources in it may fail."
 )
 
@@ -17,7 +18,8 @@ const (
 type judged struct {
 	catalog.Zone
 
-	pick pick
+	pick   pick
+	listed bool
 }
 
 // judge reports all that is known to be wrong with a selection, whether it was given or chosen.
@@ -36,11 +38,10 @@ func (p *planner) judge(picks []pick) {
 			continue
 		}
 		p.judgeZone(pick, zone, listed)
-		zones = append(zones, judged{Zone: zone, pick: pick})
+		zones = append(zones, judged{Zone: zone, pick: pick, listed: listed})
 	}
-	if len(p.listing.zones) > 0 {
-		p.judgeUnmapped(zones)
-	}
+	// A zone in an outage is judged when it is back.
+	p.judgeUnmapped(slices.DeleteFunc(zones, func(zone judged) bool { return !zone.listed }))
 	if p.Zones.Set && len(picks) < p.Size.V {
 		p.report(Failure, Place{Argument: "zones"}, fmt.Sprintf("zones has %s, but size asks for at least %d", countZones(len(picks)), p.Size.V),
 			"Add zones, or set zones to null to have guard choose.", p.alternatives(picks[0].text.V))
@@ -48,7 +49,12 @@ func (p *planner) judge(picks []pick) {
 }
 
 func (p *planner) refuse(pick pick, summary string, details ...string) {
-	if pick.sticky {
+	// The advice does not depend on the state, or failures would change on the plan after a tolerated one.
+	switch {
+	case p.Zones.Set:
+	case slices.Contains(p.Prefer.V, pick.text):
+		details = append(details, preferAdvice)
+	default:
 		details = append(details, stickyAdvice)
 	}
 	p.report(Failure, pick.at, summary, details...)
@@ -64,7 +70,7 @@ func (p *planner) judgeUnlisted(pick pick, zone catalog.Zone) bool {
 		p.refuse(pick, fmt.Sprintf("%s belongs to the region %s, not to %s", quote(text), p.otherRegion(text), p.listing.region), p.validZones(text))
 	case len(p.listing.zones) == 0:
 		return true
-	case p.listedOtherwise(text):
+	case p.listedOtherwise(text, zone):
 		p.report(Failure, pick.at, fmt.Sprintf(`Guard could not check whether %s is in "available"`, quote(text)),
 			"One has names where the other has IDs, and AWS maps them for each account. Give available as a map of name to ID.")
 	case p.held.verified(zone):

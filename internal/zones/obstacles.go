@@ -70,8 +70,18 @@ func (p *planner) alternatives(text string) string {
 	if len(p.listing.zones) == 0 {
 		return ""
 	}
-	if texts := p.listing.spell(p.spellingOf(text), p.choosable); len(texts) > 0 {
-		return "Zones that would do: " + enumerate(texts) + "."
+	for _, wanted := range []spelling{p.spellingOf(text), byID} {
+		if texts := p.listing.spell(wanted, p.provablyFit); len(texts) > 0 {
+			return "Zones that would do: " + enumerate(texts) + "."
+		}
 	}
-	return fmt.Sprintf("No zone in %s would do.", p.where())
+	return fmt.Sprintf("No zone in %s is known to do.", p.where())
+}
+
+// provablyFit is choosable, less the zones that would fail for want of a mapping between names and IDs.
+func (p *planner) provablyFit(zone catalog.Zone) bool {
+	mayBeBarred := zone.ID == "" && slices.ContainsFunc(textsOf(p.Services), func(name string) bool {
+		return len(catalog.Services()[name].Barred[p.listing.region]) > 0
+	})
+	return p.choosable(zone) && p.excluded(zone) == different && !mayBeBarred
 }

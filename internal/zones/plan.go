@@ -25,8 +25,6 @@ type pick struct {
 	// text is the zone's name or ID, as selected has it.
 	text Value[string]
 	at   Place
-	// sticky is set for a zone that is in the selection only because it was there before.
-	sticky bool
 }
 
 // Plan judges the zones that a request gives, or chooses some. prior is nil for a new resource.

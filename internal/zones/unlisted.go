@@ -44,8 +44,7 @@ func (p *planner) otherRegion(text string) string {
 }
 
 // listedOtherwise reports whether available could hold an unlisted zone under its other spelling.
-func (p *planner) listedOtherwise(text string) bool {
-	zone, _ := p.identify(text)
+func (p *planner) listedOtherwise(text string, zone catalog.Zone) bool {
 	_, wellFormed := p.catalog.Parse(text)
 	return p.listing.source.V == SourceGiven && wellFormed && closest(zone, p.listing.zones) == unsure
 }
