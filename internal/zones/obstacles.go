@@ -70,12 +70,18 @@ func (p *planner) alternatives(text string) string {
 	if len(p.listing.zones) == 0 {
 		return ""
 	}
+	if p.fit == nil {
+		p.fit = map[catalog.Zone]bool{}
+		for _, zone := range p.listing.zones {
+			p.fit[zone] = p.provablyFit(zone)
+		}
+	}
 	for _, wanted := range []spelling{p.spellingOf(text), byID} {
-		if texts := p.listing.spell(wanted, p.provablyFit); len(texts) > 0 {
+		if texts := p.listing.spell(wanted, func(zone catalog.Zone) bool { return p.fit[zone] }); len(texts) > 0 {
 			return "Zones that would do: " + enumerate(texts) + "."
 		}
 	}
-	return fmt.Sprintf("No zone in %s is known to do.", p.where())
+	return fmt.Sprintf("Guard finds no zone in %s that would do.", p.where())
 }
 
 // provablyFit is choosable, less the zones that would fail for want of a mapping between names and IDs.

@@ -17,7 +17,9 @@ type planner struct {
 	held       held
 	listing    listing
 	exclusions []exclusion
-	problems   []Problem
+	// fit remembers which listed zones to advise, as every refusal names them.
+	fit      map[catalog.Zone]bool
+	problems []Problem
 }
 
 // A pick is one position of the selection.
