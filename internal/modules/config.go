@@ -4,48 +4,30 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
-
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/limits"
 )
 
-// A Config is what the files of one folder declare, with the override files merged in. Its maps are by name.
+// A Config is what the files of one folder declare, with the override files merged in.
+// Of expressions it keeps what they refer to, and no syntax tree.
 type Config struct {
 	Calls     map[string]*Call
 	Variables map[string]*Variable
+	Locals    map[string]*Block
+	Outputs   map[string]*Block
+	Checks    map[string]*Block
+	// Resources holds managed resources, data sources and ephemeral resources.
+	Resources map[Symbol]*Resource
+	Providers map[ProviderName]*Block
 	// ProviderSources has the sources in required_providers, in lower case, by local name.
 	ProviderSources map[string]string
 }
 
-// A Call is a module block.
-type Call struct {
-	Name            string
-	Source, Version Setting
-}
-
-// A Setting is a module block's source or version. One that is not set is literal and empty.
-type Setting struct {
-	// Text is the value if the setting is literal, and else the expression as it is written.
-	Text string
-	// Literal is false where the value depends on variables, locals or functions.
-	Literal bool
-}
-
-// A Variable is a variable block.
-type Variable struct {
-	Name string
-	// Type is the type expression in native syntax, with its optional defaults. It is empty where none is declared.
-	Type string
-	// Required is whether it has no default.
-	Required bool
-}
-
 func readConfig(dir, shownDir string, found folder) (*Config, error) {
-	config := &Config{Calls: map[string]*Call{}, Variables: map[string]*Variable{}, ProviderSources: map[string]string{}}
+	config := &Config{
+		Calls: map[string]*Call{}, Variables: map[string]*Variable{}, Locals: map[string]*Block{}, Outputs: map[string]*Block{},
+		Checks: map[string]*Block{}, Resources: map[Symbol]*Resource{}, Providers: map[ProviderName]*Block{}, ProviderSources: map[string]string{},
+	}
 	for i, name := range slices.Concat(found.primary, found.overrides) {
 		shown := path.Join(shownDir, name)
 		f, err := parseFile(filepath.Join(dir, name), shown)
@@ -60,25 +42,46 @@ func readConfig(dir, shownDir string, found folder) (*Config, error) {
 	return config, nil
 }
 
+// add passes over other kinds of block, and all that the engines would refuse but that does not confuse guard.
 func (c *Config) add(f *file) hcl.Diagnostics {
+	name, typeAndName := []string{"name"}, []string{"type", "name"}
 	content, _, diags := f.body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-		{Type: "terraform"}, {Type: "module", LabelNames: []string{"name"}}, {Type: "variable", LabelNames: []string{"name"}},
+		{Type: "terraform"}, {Type: "locals"},
+		{Type: "module", LabelNames: name}, {Type: "variable", LabelNames: name}, {Type: "output", LabelNames: name},
+		{Type: "check", LabelNames: name}, {Type: "provider", LabelNames: name},
+		{Type: "resource", LabelNames: typeAndName}, {Type: "data", LabelNames: typeAndName}, {Type: "ephemeral", LabelNames: typeAndName},
 	}})
 	for _, block := range content.Blocks {
+		var more hcl.Diagnostics
 		switch block.Type {
 		case "terraform":
 			c.addProviderSources(block.Body)
+		case "locals":
+			c.addLocals(f, block)
 		case "module":
-			diags = append(diags, c.addCall(f, block)...)
+			more = c.addCall(f, block)
 		case "variable":
-			diags = append(diags, c.addVariable(f, block)...)
+			more = c.addVariable(f, block)
+		case "output":
+			more = addBlock(c.Outputs, f, block, "value", "depends_on", "precondition")
+		case "check":
+			more = addBlock(c.Checks, f, block, "assert", "data")
+		case "provider":
+			c.addProvider(f, block)
+		case "resource":
+			more = c.addResource(f, block, Managed)
+		case "data":
+			more = c.addResource(f, block, Data)
+		case "ephemeral":
+			more = c.addResource(f, block, Ephemeral)
 		}
+		diags = append(diags, more...)
 	}
 	return diags
 }
 
 // declare returns what a block of a primary file adds to declared, or what one of an override file changes there.
-func declare[T any](declared map[string]*T, key string, fresh *T, f *file, block *hcl.Block) (*T, hcl.Diagnostics) {
+func declare[K comparable, T any](declared map[K]*T, key K, fresh *T, f *file, block *hcl.Block) (*T, hcl.Diagnostics) {
 	earlier, exists := declared[key]
 	switch {
 	case f.override && exists:
@@ -92,80 +95,16 @@ func declare[T any](declared map[string]*T, key string, fresh *T, f *file, block
 	return fresh, nil
 }
 
-func (c *Config) addCall(f *file, block *hcl.Block) hcl.Diagnostics {
-	name := block.Labels[0]
-	call, diags := declare(c.Calls, name, &Call{Name: name, Version: Setting{Literal: true}}, f, block)
-	content, _, more := block.Body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "source", Required: !f.override}, {Name: "version"}}})
-	if source, set := content.Attributes["source"]; set {
-		call.Source = f.setting(source.Expr)
+func (c *Config) addLocals(f *file, block *hcl.Block) {
+	locals, _ := block.Body.JustAttributes()
+	for name, local := range locals {
+		c.Locals[name] = &Block{Place: placeOf(local.Range), References: f.references(item{name: name, expr: local.Expr})}
 	}
-	if version, set := content.Attributes["version"]; set {
-		call.Version = f.setting(version.Expr)
-	}
-	return append(diags, more...)
 }
 
-func (f *file) setting(expr hcl.Expression) Setting {
-	if text, literal := literalString(expr); literal {
-		return Setting{Text: text, Literal: true}
-	}
-	return Setting{Text: f.text(expr)}
-}
-
-func literalString(expr hcl.Expression) (text string, literal bool) {
-	// With a context, a string in JSON is a template too.
-	value, diags := expr.Value(&hcl.EvalContext{})
-	if diags.HasErrors() || !value.IsKnown() || limits.CheckResult(value) != nil {
-		return "", false
-	}
-	value, err := convert.Convert(value, cty.String)
-	if err != nil || value.IsNull() {
-		return "", err == nil
-	}
-	return value.AsString(), true
-}
-
-func (c *Config) addVariable(f *file, block *hcl.Block) hcl.Diagnostics {
-	name := block.Labels[0]
-	variable, diags := declare(c.Variables, name, &Variable{Name: name, Required: true}, f, block)
-	content, _, more := block.Body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "type"}, {Name: "default"}}})
-	if declared, set := content.Attributes["type"]; set {
-		variable.Type = f.typeText(declared.Expr)
-	}
-	if _, set := content.Attributes["default"]; set {
-		variable.Required = false
-	}
-	return append(diags, more...)
-}
-
-func (f *file) typeText(expr hcl.Expression) string {
-	text := f.text(expr)
-	if f.json {
-		if value, _ := expr.Value(nil); value.Type() == cty.String {
-			text = strings.TrimSpace(value.AsString())
-		}
-	}
-	// Only a variable block takes these two without an element type.
-	if text == "list" || text == "map" {
-		return text + "(any)"
-	}
-	return text
-}
-
-func (c *Config) addProviderSources(settings hcl.Body) {
-	content, _, _ := settings.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "required_providers"}}})
-	for _, block := range content.Blocks {
-		requirements, _ := block.Body.JustAttributes()
-		for name, requirement := range requirements {
-			// An entry without a source, or with only a version, implies this one.
-			c.ProviderSources[name] = "hashicorp/" + name
-			pairs, _ := hcl.ExprMap(requirement.Expr)
-			for _, pair := range pairs {
-				if key, _ := literalString(pair.Key); key == "source" {
-					source, _ := literalString(pair.Value)
-					c.ProviderSources[name] = strings.ToLower(source)
-				}
-			}
-		}
-	}
+// addBlock adds a block of which the engines evaluate only the named parts.
+func addBlock(declared map[string]*Block, f *file, block *hcl.Block, evaluated ...string) hcl.Diagnostics {
+	added, diags := declare(declared, block.Labels[0], &Block{Place: placeOf(block.DefRange)}, f, block)
+	added.merge(f, only(f.items(block.Body), evaluated...))
+	return diags
 }

@@ -47,7 +47,7 @@ func (f *file) text(expr hcl.Expression) string { return string(expr.Range().Sli
 func invalidFile(name string, diags hcl.Diagnostics) error {
 	place := name
 	if subject := diags[0].Subject; subject != nil {
-		place = fmt.Sprintf("%s line %d", name, subject.Start.Line)
+		place = placeOf(*subject).String()
 	}
 	return fmt.Errorf("Guard cannot read %s\n%s. Run validate for the details. If that passes, this engine needs a newer guard.", place, diags[0].Summary)
 }

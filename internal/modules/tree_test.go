@@ -207,7 +207,7 @@ func TestLoadErrors(t *testing.T) {
 		{"entry twice", files{"main.tf": "", manifestPath: `{"Modules": [` + entry + "," + entry + `]}`}, `"m" is there twice`},
 		{"syntax", files{"main.tf": "\n\nmodule {{"}, "Guard cannot read main.tf line 3"},
 		{"JSON syntax", files{"main.tf.json": "{"}, "Guard cannot read main.tf.json line 1"},
-		{"no source", files{"main.tf": `module "m" {}`}, "Missing required argument"},
+		{"no source", files{"main.tf": `module "m" {}`}, "The module block has no source"},
 		{"declared twice", files{"a.tf": call, "b.tf": call}, "b.tf line 1\nAnother module block has the same name"},
 		{"nothing to override", files{"a.tf": "", "override.tf": call}, "no such module block to override"},
 	} {

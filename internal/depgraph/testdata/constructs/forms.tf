@@ -1,0 +1,3 @@
+resource "terraform_data" "by_engine" {
+  input = terraform_data.a.id
+}

@@ -1,0 +1,4 @@
+module "validated" {
+  source = "./validated"
+  x      = terraform_data.a.id
+}

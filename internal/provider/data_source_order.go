@@ -1,0 +1,129 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/depgraph"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/modules"
+)
+
+type orderDataSource struct {
+	settings *settings
+	graph    func() (*depgraph.Graph, error)
+}
+
+// orderDataSources returns data sources that share one graph. A provider lives for one plan or apply, so it cannot go stale.
+func orderDataSources(configured *settings) func() datasource.DataSource {
+	graph := sync.OnceValues(func() (*depgraph.Graph, error) {
+		tree, err := modules.Load(".")
+		if err != nil {
+			return nil, err
+		}
+		return depgraph.New(tree, depgraph.Engine{}), nil
+	})
+	return func() datasource.DataSource { return &orderDataSource{settings: configured, graph: graph} }
+}
+
+type orderModel struct {
+	Dir      types.String `tfsdk:"dir"`
+	First    []string     `tfsdk:"first"`
+	Then     []string     `tfsdk:"then"`
+	Severity types.String `tfsdk:"severity"`
+
+	Passed   types.Bool    `tfsdk:"passed"`
+	Failures types.List    `tfsdk:"failures"`
+	Matched  *orderMatches `tfsdk:"matched"`
+}
+
+type orderMatches struct {
+	First []string `tfsdk:"first"`
+	Then  []string `tfsdk:"then"`
+}
+
+func (*orderDataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_order"
+}
+
+func (*orderDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	patterns := func(description string) schema.ListAttribute {
+		return schema.ListAttribute{
+			MarkdownDescription: description,
+			Required:            true,
+			ElementType:         types.StringType,
+			Validators:          []validator.List{somePatterns{patternRule{depgraph.ValidatePattern}}},
+		}
+	}
+	addresses := types.ListType{ElemType: types.StringType}
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Proves that some resources wait for others, across any modules, and says how to make them where they do not. It adds no order itself.",
+		Attributes: map[string]schema.Attribute{
+			"dir":      schema.StringAttribute{MarkdownDescription: "The module that the patterns are relative to, as `path.module`. Default: the root module.", Optional: true},
+			"first":    patterns("Patterns for the managed resources that must come first: addresses without instance keys, in which `*` matches any run of characters. A module's address means all in it."),
+			"then":     patterns("Patterns for the managed resources that must each wait for all of `first`."),
+			"severity": schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators},
+			"passed":   schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
+			"failures": schema.ListAttribute{MarkdownDescription: failuresDescription, Computed: true, ElementType: types.StringType},
+			"matched": schema.ObjectAttribute{
+				MarkdownDescription: "The resources that `first` and `then` match, as sorted addresses from the root module.",
+				Computed:            true,
+				AttributeTypes:      map[string]attr.Type{"first": addresses, "then": addresses},
+			},
+		},
+	}
+}
+
+// somePatterns also refuses an empty list, of which anything could be proved.
+type somePatterns struct{ patternRule }
+
+func (rule somePatterns) ValidateList(ctx context.Context, req validator.ListRequest, resp *validator.ListResponse) {
+	if list := req.ConfigValue; !list.IsNull() && !list.IsUnknown() && len(list.Elements()) == 0 {
+		resp.Diagnostics.Append(invalidArgument(req.Path, errors.New("must have at least one pattern")))
+	}
+	rule.patternRule.ValidateList(ctx, req, resp)
+}
+
+func (d *orderDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	var model orderModel
+	if resp.Diagnostics = req.Config.Get(ctx, &model); resp.Diagnostics.HasError() {
+		return
+	}
+	judged := d.judge(&model)
+	model.Passed, model.Failures = judged.exports()
+	resp.Diagnostics = append(judged.diagnostics(d.settings.mode, false), resp.State.Set(ctx, model)...)
+}
+
+// judge also fills in Matched.
+func (d *orderDataSource) judge(model *orderModel) *verdict {
+	judged := &verdict{}
+	model.Matched = &orderMatches{First: []string{}, Then: []string{}}
+	graph, err := d.graph()
+	if err != nil {
+		// What could not be checked is never a pass, whatever the severity.
+		judged.add(severityError, path.Empty(), err.Error())
+		return judged
+	}
+	proof, err := graph.Prove(depgraph.Rule{Dir: model.Dir.ValueString(), First: model.First, Then: model.Then})
+	if err != nil {
+		judged.add(severityFatal, path.Root("dir"), err.Error())
+		return judged
+	}
+
+	model.Matched = &orderMatches{First: proof.First, Then: proof.Then}
+	for _, failure := range proof.Failures {
+		at := path.Root("then")
+		if failure.Argument != "" {
+			at = path.Root(failure.Argument).AtListIndex(failure.Index)
+		}
+		judged.add(severityOf(model.Severity), at, failure.Message)
+	}
+	return judged
+}
