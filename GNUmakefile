@@ -1,3 +1,66 @@
-.PHONY: build
+VERSION ?= 0.1.0
+NAME := terraform-provider-guard
+BINARY := bin/$(NAME)
+
+# Every target builds as a release does, so they share one build cache and test what ships.
+export CGO_ENABLED := 0
+export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
+
+# A path, or a name of scripts/tools.sh such as opentofu-1.9.1.
+GUARD_TEST_CLI ?=
+TEST_TOOLS := terraform-1.15.5 opentofu-1.11.5 moto ansible provider-aws provider-null provider-time zip
+TESTARGS ?=
+
+# A tool that was installed for the project comes before one on PATH.
+tool = PATH="$(CURDIR)/.tools/$(1)/bin:$$PATH" $(1)
+
+.PHONY: build demo test lint fmt docs bench install package clean
+
 build:
-	go build -ldflags='-s -w' -o bin/terraform-provider-guard .
+	go build -ldflags='-s -w' -o $(BINARY) .
+
+demo: build
+	@scripts/demo.sh $(BINARY) $(VERSION)
+
+# Tests that lack a tool skip, but with no CLI at all there would be little left.
+test: build
+	@scripts/tools.sh $(TEST_TOOLS) $(if $(findstring /,$(GUARD_TEST_CLI)),,$(GUARD_TEST_CLI)) \
+		|| test -n "$(GUARD_TEST_CLI)" || command -v terraform >/dev/null || command -v tofu >/dev/null
+	go test -timeout=20m $(TESTARGS) ./...
+
+lint:
+	@scripts/tools.sh golangci-lint || command -v golangci-lint >/dev/null
+	go vet ./...
+	$(call tool,golangci-lint) run ./...
+
+fmt:
+	gofmt -w main.go internal
+	@scripts/tools.sh terraform-1.15.5
+	CHECKPOINT_DISABLE=1 .tools/terraform-1.15.5/bin/terraform fmt -recursive examples
+
+docs: build
+	@scripts/docs.sh $(BINARY) $(VERSION)
+
+bench: build
+	@scripts/tools.sh terraform-1.15.5 moto provider-aws provider-null provider-time
+	go test -timeout=60m -run='^$$' -bench=. -benchtime=9x $(TESTARGS) ./internal/bench
+
+# The release's binary differs from the tests' only in knowing its version.
+bin/$(NAME)_v$(VERSION): FORCE
+	go build -ldflags='-s -w -X main.version=$(VERSION)' -o $@ .
+
+install: bin/$(NAME)_v$(VERSION)
+	@scripts/mirror.sh $< $(VERSION) "$(HOME)/.terraform.d/plugins"
+	@echo "Installed terraformproviderguard/guard $(VERSION) in $(HOME)/.terraform.d/plugins, for Terraform and OpenTofu."
+
+ZIP = dist/$(NAME)_$(VERSION)_$(shell go env GOOS)_$(shell go env GOARCH).zip
+
+package: bin/$(NAME)_v$(VERSION)
+	@command -v zip >/dev/null || scripts/tools.sh zip
+	@mkdir -p dist && rm -f $(ZIP)
+	$(call tool,zip) --quiet --junk-paths $(ZIP) $< LICENSE
+
+clean:
+	rm -rf bin dist
+
+FORCE:

@@ -15,17 +15,25 @@ packages_of() {
     ansible) echo ansible=13.4.0 python=3.12 ;;
     golangci-lint) echo golangci-lint=2.12.2 ;;
     goreleaser) echo goreleaser=2.11.2 ;;
+    zip) echo zip=3.0 ;;
     *) echo "tools.sh: no tool is named $1" >&2 && return 2 ;;
   esac
 }
 
+missing=()
 for name in "$@"; do
+  [ -e "$tools/$name/.installed" ] || missing+=("$name")
+done
+[ ${#missing[@]} -gt 0 ] || exit 0
+
+if ! command -v micromamba >/dev/null; then
+  echo "Install micromamba, which will then set up ${missing[*]} in .tools/, or put your own on PATH." >&2
+  exit 1
+fi
+
+for name in "${missing[@]}"; do
   [ -e "$tools/$name/.installed" ] && continue
   packages=$(packages_of "$name")
-  if ! command -v micromamba >/dev/null; then
-    echo "Missing $name: install micromamba and run this again, or put $packages on your PATH." >&2
-    exit 1
-  fi
 
   # These packages would each bring a compiler or a CLI that goes unused.
   dependencies=

@@ -6,7 +6,7 @@ import (
 )
 
 // ballastBytes is how far the heap may grow, on top of Go's usual doubling, before a collection.
-const ballastBytes = 32 << 20
+const ballastBytes = 16 << 20
 
 // CollectLessOften spares a plan of many small calls most of its collections, until release is called.
 //

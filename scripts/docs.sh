@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Writes docs/ from the provider's schemas, templates/ and examples/.
+# Usage: scripts/docs.sh BINARY VERSION
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scripts/tools.sh terraform-1.15.5
+terraform=$PWD/.tools/terraform-1.15.5/bin/terraform
+# shellcheck source=scripts/sandbox.sh
+source scripts/sandbox.sh "$1" "$2"
+
+# Given no schema, tfplugindocs would download a CLI. It looks the provider up by its short name.
+cp examples/provider/versions.tf "$sandbox"
+sandboxed "$terraform" -chdir="$sandbox" init >/dev/null
+sandboxed "$terraform" -chdir="$sandbox" providers schema -json |
+  sed 's|"registry.terraform.io/terraformproviderguard/guard"|"guard"|' >"$sandbox/schema.json"
+
+tfplugindocs() {
+  go -C tools tool tfplugindocs "$1" --provider-dir "$PWD" --provider-name guard --providers-schema "$sandbox/schema.json" >"$sandbox/log" ||
+    { cat "$sandbox/log" && return 1; }
+}
+tfplugindocs generate
+tfplugindocs validate
