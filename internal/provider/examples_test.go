@@ -2,6 +2,7 @@ package provider_test
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -52,6 +53,47 @@ func TestFunctionExamples(t *testing.T) {
 			t.Errorf("%s is %s, but the example says %s", output, pair[0], pair[1])
 		}
 	}
+	w.Plan().NoChanges()
+	w.Destroy().OK()
+}
+
+func TestProviderCheckAndAnchorExamples(t *testing.T) {
+	t.Parallel()
+	api := startService(t, http.StatusOK)
+	w := acctest.New(t, "")
+	w.Copy("examples/provider", ".")
+	w.Copy("examples/resources/guard_check", "resource")
+	w.Copy("examples/data-sources/guard_check", "data")
+	w.Copy("examples/resources/guard_anchor", "anchor")
+	for _, module := range []string{"resource", "data", "anchor"} {
+		w.Write(module+"/versions.tf", acctest.RequiredProviders)
+	}
+	w.Write("main.tf", fmt.Sprintf(`
+variable "number" { default = 2 }
+module "resource" {
+  source = "./resource"
+  ports  = [var.number]
+}
+module "data" {
+  source   = "./data"
+  replicas = var.number
+}
+module "anchor" {
+  source     = "./anchor"
+  health_url = %q
+}`, api.URL))
+
+	w.Plan("-var=number=0").Fails("ports: 0 is not a port.", "Production needs at least two replicas.", "Warning: t2.micro is discouraged.")
+	w.Lifecycle()
+	api.wantRequests(t, 3)
+}
+
+func TestDemo(t *testing.T) {
+	t.Parallel()
+	acctest.NeedFunctions(t)
+	w := acctest.New(t, "")
+	w.Copy("examples/demo", ".")
+	w.RunDemo()
 	w.Plan().NoChanges()
 	w.Destroy().OK()
 }
