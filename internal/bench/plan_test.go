@@ -13,6 +13,9 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/acctest"
 )
 
+// withoutGuard keeps a workspace from adding guard to a baseline, whose plan would then start it.
+const withoutGuard = "terraform {\n  required_providers {}\n}\n"
+
 func checks(count int) string {
 	return fmt.Sprintf(`
 variable "limit" { default = 100000 }
@@ -26,10 +29,7 @@ resource "guard_check" "this" {
 }
 
 func preconditions(resourceType string, count int) string {
-	return fmt.Sprintf(`
-terraform {
-  required_providers {}
-}
+	return withoutGuard + fmt.Sprintf(`
 variable "limit" { default = 100000 }
 resource %q "this" {
   count = %d

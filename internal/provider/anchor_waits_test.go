@@ -19,14 +19,13 @@ type service struct {
 
 	requests atomic.Int64
 	latest   atomic.Pointer[http.Request]
-	// status is what it answers. Zero hangs, and tells hung of it.
+	// status is what it answers. Zero hangs.
 	status atomic.Int64
-	hung   chan struct{}
 }
 
 func startService(t *testing.T, status int64) *service {
 	t.Helper()
-	s := &service{hung: make(chan struct{}, 1000)}
+	s := &service{}
 	s.status.Store(status)
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.requests.Add(1)
@@ -35,7 +34,6 @@ func startService(t *testing.T, status int64) *service {
 			w.WriteHeader(int(status))
 			return
 		}
-		s.hung <- struct{}{}
 		<-r.Context().Done()
 	}))
 	t.Cleanup(s.Close)
@@ -46,15 +44,6 @@ func (s *service) wantRequests(t *testing.T, want int64) {
 	t.Helper()
 	if got := s.requests.Swap(0); got != want {
 		t.Errorf("the service got %d requests, want %d", got, want)
-	}
-}
-
-func (s *service) awaitHungRequest(t *testing.T) {
-	t.Helper()
-	select {
-	case <-s.hung:
-	case <-time.After(2 * time.Minute):
-		t.Fatal("no request came")
 	}
 }
 
