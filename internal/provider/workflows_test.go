@@ -55,7 +55,7 @@ func TestWorkflows(t *testing.T) {
 	w.WantOutput("zones", `["use1-az4", "use1-az1"]`)
 
 	t.Log("-refresh-only judges no resource, and finds no drift")
-	w.Plan(tooLow, "-refresh-only").NoChanges()
+	w.Plan(tooLow, "-refresh-only").OK().Shows("No changes.")
 
 	t.Log("moved keeps the held zones, and waits for nothing")
 	moved := strings.ReplaceAll(chainOfGuards, "NAME", "new")
