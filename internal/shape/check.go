@@ -1,0 +1,131 @@
+package shape
+
+import (
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/finding"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/limits"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/safehcl"
+)
+
+// Check finds all that keeps a value from converting to a type, and the attributes that the conversion would drop.
+func Check(value cty.Value, ty safehcl.Type) *finding.List {
+	return checker{found: new(finding.List)}.run(value, ty)
+}
+
+type checker struct {
+	found *finding.List
+	// dropsNulls lets an undeclared attribute pass if it is null.
+	dropsNulls bool
+}
+
+func (c checker) run(value cty.Value, ty safehcl.Type) *finding.List {
+	root := newNode(ty.Constraint, ty.Defaults)
+	root.defaulted = true // A null subject has no problems, whatever its type.
+	c.check(nil, value, root)
+	return c.found
+}
+
+func (c checker) check(at finding.Path, value cty.Value, want *node) {
+	switch {
+	case c.found.Stopped() || want.Constraint == cty.DynamicPseudoType:
+	case value.IsNull() && (want.defaulted || value.Type() == cty.DynamicPseudoType):
+	case !value.IsKnown():
+		c.checkUnknown(at, value, want)
+	case !want.takes(value.Type()):
+		c.wrongKind(at, value.Type(), want)
+	case value.IsNull() || value.Type().IsCollectionType() && want.element != nil && value.LengthInt() == 0:
+		// Terraform compares the types of the parts even where there are no parts.
+		if !c.converts(value, want) {
+			c.found.Addf("%s must be of type %s, but is of type %s.", at, typeexpr.TypeString(want.Constraint), typeexpr.TypeString(value.Type()))
+		}
+	case want.Constraint.IsPrimitiveType():
+		if value.Type() == cty.String && want.Constraint != cty.String && !c.converts(value, want) {
+			c.found.Addf("%s must be %s, but is a string that does not spell one.", at, finding.Kind(want.Constraint))
+		}
+	case want.Constraint.IsObjectType():
+		c.checkObject(at, value, want)
+	default:
+		c.checkElements(at, value, want)
+	}
+}
+
+func (c checker) wrongKind(at finding.Path, given cty.Type, want *node) {
+	kind := finding.Kind(given)
+	if given.IsTupleType() && !want.Constraint.IsTupleType() {
+		kind = "a list" // That is what its author sees in [...].
+	}
+	c.found.Addf("%s must be %s, but is %s.", at, finding.Kind(want.Constraint), kind)
+}
+
+func (c checker) converts(value cty.Value, want *node) bool {
+	_, err := convertTo(value, want.Type)
+	if limits.Exceeded(err) {
+		c.found.Stop(err)
+	}
+	return err == nil
+}
+
+func (c checker) checkObject(at finding.Path, value cty.Value, want *node) {
+	attributes := value.AsValueMap()
+	for _, name := range want.required {
+		if _, present := attributes[name]; !present {
+			c.found.Addf("%s is required, but missing. Set it to %s.", at.Attribute(name), anyOf(want.attributes[name].Constraint))
+		}
+	}
+	for name, attribute := range attributes {
+		switch declared := want.attributes[name]; {
+		case declared != nil:
+			c.check(at.Attribute(name), attribute, declared)
+		case c.dropsNulls && attribute.IsNull():
+		case c.dropsNulls && !attribute.IsKnown() && attribute.Range().CouldBeNull():
+			c.found.Undecided()
+		default:
+			hint := finding.Hint{Name: name, Candidates: want.names, Otherwise: want.remedy}
+			c.found.AddHinted(hint, "%s is not in the type, so Terraform would drop it.", at.Attribute(name))
+		}
+	}
+}
+
+func anyOf(ty cty.Type) string {
+	if ty == cty.DynamicPseudoType {
+		return "any value"
+	}
+	return finding.Kind(ty)
+}
+
+func (c checker) checkElements(at finding.Path, value cty.Value, want *node) {
+	before, i := c.found.Len(), 0
+	for place, element := range finding.Parts(at, value) {
+		c.check(place, element, want.part(i, ""))
+		i++
+	}
+	if want.element != nil && want.open {
+		c.checkCommonType(at, value, want, c.found.Len() == before)
+	}
+}
+
+// checkCommonType judges a collection of "any", whose elements must all convert to one type.
+func (c checker) checkCommonType(at finding.Path, value cty.Value, want *node, elementsFit bool) {
+	known := value.IsWhollyKnown()
+	if !known && !value.HasWhollyKnownType() {
+		c.found.Undecided()
+		return
+	}
+	if !elementsFit || c.found.Stopped() {
+		return
+	}
+	converted, err := convertTo(value, want.Type)
+	switch {
+	case limits.Exceeded(err):
+		c.found.Stop(err)
+	case err != nil:
+		c.found.Addf("%s must have elements of one type, which Terraform puts in place of \"any\", but they have none in common.", at)
+		if !known {
+			c.found.Undecided()
+		}
+	case !known && !alwaysFits(value.Type(), newNode(converted.Type(), nil), false):
+		c.found.Undecided()
+	}
+}
