@@ -38,7 +38,7 @@ type draft struct {
 	called    map[string]*draft
 }
 
-func (d *draft) printf(format string, args ...any) { fmt.Fprintf(d, format+"\n", args...) }
+func (d *draft) printf(format string, args ...any) { fmt.Fprintf(&d.Builder, format+"\n", args...) }
 
 func (g *generator) oneOf(choices ...string) string { return choices[g.IntN(len(choices))] }
 

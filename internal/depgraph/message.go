@@ -14,7 +14,7 @@ const mostListed = 10
 // A message is a summary line and paragraphs. The CLI wraps a line unless it is indented.
 type message struct{ strings.Builder }
 
-func (m *message) paragraph(format string, args ...any) { fmt.Fprintf(m, "\n\n"+format, args...) }
+func (m *message) paragraph(format string, args ...any) { fmt.Fprintf(&m.Builder, "\n\n"+format, args...) }
 
 func (m *message) lines(lines ...string) { m.WriteString("\n  " + strings.Join(lines, "\n  ")) }
 
@@ -23,7 +23,7 @@ func (m *message) gap(found gap) {
 	if len(found.early) > 1 {
 		subject = fmt.Sprintf("%s and %s do", found.early[0].address(), counted(len(found.early)-1, "other resource"))
 	}
-	fmt.Fprintf(m, "%s not wait for %s", subject, pick(len(found.first) == 1, found.first[0].address(), "all of first"))
+	fmt.Fprintf(&m.Builder, "%s not wait for %s", subject, pick(len(found.first) == 1, found.first[0].address(), "all of first"))
 	if len(found.early) == 1 && len(found.first) == 1 {
 		return
 	}
@@ -41,7 +41,7 @@ func (m *message) gap(found gap) {
 
 func describeOverlap(both []*resource) string {
 	m := &message{}
-	fmt.Fprintf(m, "Both first and then match %s", nameSome(both))
+	fmt.Fprintf(&m.Builder, "Both first and then match %s", nameSome(both))
 	m.paragraph("A resource cannot wait for itself. Narrow the patterns, so that only one side has:")
 	m.lines(addressesOf(both)...)
 	return m.String()

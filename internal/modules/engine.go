@@ -1,8 +1,6 @@
 package modules
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -33,7 +31,7 @@ func findEngine(asTerraform, asTofu *loader) (engine, error) {
 		return chosen, nil
 	case "":
 	default:
-		return "", errors.New("GUARD_ENGINE is not an engine\n" + `Set this environment variable to "terraform" or "opentofu", or unset it.`)
+		return "", failure("GUARD_ENGINE is not an engine\n" + `Set this environment variable to "terraform" or "opentofu", or unset it.`)
 	}
 
 	locked := lockedProviders(asTerraform.workDir)
@@ -43,7 +41,7 @@ func findEngine(asTerraform, asTofu *loader) (engine, error) {
 	case byTofu && !byTerraform, !byTerraform && asTerraform.rootIsEmpty():
 		return openTofu, nil
 	}
-	return "", fmt.Errorf("Guard cannot tell whether this is Terraform or OpenTofu\n"+
+	return "", failure("Guard cannot tell whether this is Terraform or OpenTofu\n"+
 		"It matters because only OpenTofu reads %s, and nothing that init left shows which of them ran. "+
 		`Set the environment variable GUARD_ENGINE to "terraform" or "opentofu".`, asTerraform.tofuFile)
 }

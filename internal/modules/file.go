@@ -23,7 +23,7 @@ type file struct {
 func parseFile(path, name string) (*file, error) {
 	source, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot be read\n%w", name, err)
+		return nil, failure("%s cannot be read\n%v", name, err)
 	}
 	f := &file{source: bytes.TrimPrefix(source, []byte("\uFEFF")), json: strings.HasSuffix(name, ".json")}
 
@@ -43,13 +43,16 @@ func parseFile(path, name string) (*file, error) {
 
 func (f *file) text(expr hcl.Expression) string { return string(expr.Range().SliceBytes(f.source)) }
 
+// failure returns an error in whole sentences, which is shown as it is and never wrapped.
+func failure(format string, args ...any) error { return fmt.Errorf(format, args...) }
+
 // invalidFile leaves out the diagnostic's detail, which can quote the file.
 func invalidFile(name string, diags hcl.Diagnostics) error {
 	place := name
 	if subject := diags[0].Subject; subject != nil {
 		place = placeOf(*subject).String()
 	}
-	return fmt.Errorf("Guard cannot read %s\n%s. Run validate for the details. If that passes, this engine needs a newer guard.", place, diags[0].Summary)
+	return failure("Guard cannot read %s\n%s. Run validate for the details. If that passes, this engine needs a newer guard.", place, diags[0].Summary)
 }
 
 func problem(at hcl.Range, summary string) hcl.Diagnostics {

@@ -1,7 +1,6 @@
 package modules
 
 import (
-	"fmt"
 	"maps"
 	"path"
 	"path/filepath"
@@ -64,10 +63,10 @@ func (l *loader) child(parent *Module, call *Call) (*Module, error) {
 	}
 	var listed bool
 	if child.Installed, listed = l.manifest[child.Key]; !listed {
-		return nil, fmt.Errorf("%s is not installed\n%s", child.Address, initAdvice)
+		return nil, failure("%s is not installed\n%s", child.Address, initAdvice)
 	}
 	if call.Source.Literal && localSourceDiffers(call.Source.Text, child.Installed.Source) {
-		return nil, fmt.Errorf("The source of %s has changed since it was installed\n%s", child.Address, initAdvice)
+		return nil, failure("The source of %s has changed since it was installed\n%s", child.Address, initAdvice)
 	}
 	child.Path = absolute(l.workDir, child.Installed.Dir)
 	return child, nil
@@ -93,11 +92,11 @@ func (l *loader) config(module *Module) (*Config, error) {
 	}
 	switch {
 	case err != nil && module.Parent == nil:
-		return nil, fmt.Errorf("The working directory cannot be read\n%w", err)
+		return nil, failure("The working directory cannot be read\n%v", err)
 	case err != nil:
-		return nil, fmt.Errorf("The folder of %s cannot be read\n%w\n\n%s", module.Address, err, initAdvice)
+		return nil, failure("The folder of %s cannot be read\n%v\n\n%s", module.Address, err, initAdvice)
 	case module.Parent == nil && len(found.primary) == 0:
-		return nil, fmt.Errorf("The working directory holds no configuration\nThere is no .tf file in %s. Run this in a root module.", module.Path)
+		return nil, failure("The working directory holds no configuration\nThere is no .tf file in %s. Run this in a root module.", module.Path)
 	}
 
 	config, err := readConfig(module.Path, module.Installed.Dir, found)

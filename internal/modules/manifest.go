@@ -29,12 +29,12 @@ func readManifest(dataDir string) (manifest, error) {
 		return manifest{}, nil // A root that calls nothing has none.
 	}
 	if err != nil {
-		return nil, fmt.Errorf("The list of installed modules cannot be read\n%w", err)
+		return nil, failure("The list of installed modules cannot be read\n%v", err)
 	}
 	installed, err := parseManifest(content)
 	if err != nil {
-		return nil, fmt.Errorf("The list of installed modules is not in a form that guard understands\n"+
-			"In %s, %w. Delete it and run init again. If that does not help, this engine needs a newer guard.", path, err)
+		return nil, failure("The list of installed modules is not in a form that guard understands\n"+
+			"In %s, %v. Delete it and run init again. If that does not help, this engine needs a newer guard.", path, err)
 	}
 	return installed, nil
 }

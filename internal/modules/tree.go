@@ -5,7 +5,6 @@ package modules
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -52,7 +51,7 @@ func (m *Module) Child(name string) *Module {
 func Load(workDir string) (*Tree, error) {
 	workDir, err := filepath.Abs(workDir)
 	if err != nil {
-		return nil, fmt.Errorf("The working directory cannot be found\n%w", err)
+		return nil, failure("The working directory cannot be found\n%v", err)
 	}
 	installed, err := readManifest(absolute(workDir, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")))
 	if err != nil {
@@ -90,7 +89,7 @@ func (t *Tree) Find(dir string) ([]*Module, error) {
 		})
 	}
 	if len(found) == 0 {
-		return nil, fmt.Errorf("dir is not the folder of a module in this configuration\nSet dir = path.module, or leave it out for the root module.")
+		return nil, failure("dir is not the folder of a module in this configuration\nSet dir = path.module, or leave it out for the root module.")
 	}
 	return found, nil
 }
