@@ -105,7 +105,8 @@ func (a *adviser) adviseOnCall(m *message, found gap, then []*resource, after []
 
 	m.paragraph("No input of %s reaches %s%s. One other way is to pass the module a provider alias that is configured through an anchor, "+
 		"which holds all that uses that provider: the ordering guide has the recipe.",
-		found.callee.name(), nameSome(unreached), when(ahead[found.callee.begin], " without a cycle"))
+		found.callee.name(), nameSome(unreached),
+		pick(ahead[found.callee.begin], " without a cycle", when(a.engine.dropsUnchanged, " without passing another resource, which takes Terraform 1.7")))
 	if ahead[found.callee.begin] || found.callee.configuresProviders() {
 		m.paragraph("The last is to apply in stages with -target. depends_on is no way here, as %s.",
 			pick(ahead[found.callee.begin], "it would be a cycle", "the module has provider blocks of its own"))

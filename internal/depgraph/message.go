@@ -14,7 +14,9 @@ const mostListed = 10
 // A message is a summary line and paragraphs. The CLI wraps a line unless it is indented.
 type message struct{ strings.Builder }
 
-func (m *message) paragraph(format string, args ...any) { fmt.Fprintf(&m.Builder, "\n\n"+format, args...) }
+func (m *message) paragraph(format string, args ...any) {
+	fmt.Fprintf(&m.Builder, "\n\n"+format, args...)
+}
 
 func (m *message) lines(lines ...string) { m.WriteString("\n  " + strings.Join(lines, "\n  ")) }
 
