@@ -1,12 +1,23 @@
 package modulelock
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/depgraph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/modules"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/modulesource"
 )
+
+// ValidateModulePattern refuses a pattern that could match no module. Its error completes a sentence that begins with the pattern's place.
+func ValidateModulePattern(pattern string) error {
+	if !strings.HasPrefix(pattern, "module.") && !strings.HasPrefix(pattern, "*") {
+		return errors.New("must be the address of a module, such as module.eks.module.kms")
+	}
+	return depgraph.ValidatePattern(pattern)
+}
 
 // Floating returns a message for each module whose source is not pinned, unless one of the address patterns excuses it.
 func (s *Survey) Floating(excused []string) []string {
@@ -16,7 +27,7 @@ func (s *Survey) Floating(excused []string) []string {
 		if module.source.FromRegistry() && !module.Call.Version.Literal {
 			reason = "Guard could not check its version, which depends on a variable or a local. Write the constraint as a literal string."
 		}
-		if reason == "" || slices.ContainsFunc(excused, func(pattern string) bool { return covers(pattern, module.Address) }) {
+		if reason == "" || slices.ContainsFunc(excused, func(pattern string) bool { return depgraph.Covers(pattern, module.Address) }) {
 			continue
 		}
 		otherwise := "Or add"

@@ -210,6 +210,7 @@ func TestModuleLockRefusesWhatItCannotRead(t *testing.T) {
 		"severity":  {`severity = var.text`, "error: Invalid severity"},
 		"null":      {`allowed_sources = ["*", var.text == "" ? "x" : null]`, "error: Invalid allowed_sources[1]"},
 		"instance":  {`allow_floating = ["module.${var.text}[0]"]`, "error: Invalid allow_floating[0]"},
+		"source":    {`allow_floating = ["acme/${var.text}/aws"]`, "error: Invalid allow_floating[0]"},
 		"malformed": {`ignore = ["[${var.text}"]`, "error: Invalid ignore[0]"},
 	}
 	config := "variable \"text\" {\n  default = \"CANARY\"\n  sensitive = true\n}\n"

@@ -2,6 +2,7 @@ package provider_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/acctest"
@@ -82,4 +83,42 @@ func TestModuleFailsInAnyMode(t *testing.T) {
 	for name, row := range rows {
 		lockWant(t, findings, name, row.want)
 	}
+}
+
+func TestModuleLetsOneCallerServeTwoVersions(t *testing.T) {
+	t.Parallel()
+	acctest.NeedFunctions(t)
+	hosts := acctest.NewModuleHosts(t)
+	release := func(version, attributes string) {
+		hosts.Release("acme/workers/google", version, hosts.Archive(version+".zip", acctest.Files{"main.tf": `
+variable "pools" {
+  type = list(object({
+    name = string # A comment is part of the expression.
+    size = number
+    spot = optional(bool, false)
+    ` + attributes + `
+  }))
+}
+output "pools" {
+  value = var.pools
+}`}))
+	}
+	w := hosts.Serve(acctest.New(t, ""))
+	w.Copy("examples/guides/module-lock/two-versions", ".")
+	w.Write("outputs.tf", "output \"pools\" {\n  value = module.workers.pools\n}\n")
+
+	release("1.0.0", "")
+	w.Apply().OK()
+	w.WantOutput("pools", `[{"name": "web", "size": 3, "spot": false}]`)
+
+	release("2.0.0", "disk_type = string")
+	w.Init("-upgrade").OK()
+	w.Apply().OK().Hides("known after apply")
+	w.WantOutput("pools", `[{"name": "web", "size": 3, "spot": false, "disk_type": null}]`)
+
+	example := w.Read("main.tf")
+	w.Write("main.tf", strings.Replace(example, "size = 3", "size = 3, spott = true", 1))
+	w.Plan().Fails("provider::guard::fill", `"spot"`)
+	w.Write("main.tf", strings.Replace(example, "provider::guard::fill", "try", 1))
+	w.Plan().Fails(`attribute "disk_type" is required`)
 }
