@@ -28,7 +28,8 @@ const Address = "registry.terraform.io/terraformproviderguard/guard"
 func NewServer(version string) tfprotov6.ProviderServer {
 	specs := functions.Specs()
 	maps.Copy(specs, polyfill.Specs())
-	return funcserver.Wrap(checkValidator{providerserver.NewProtocol6(&guardProvider{version: version})()}, specs)
+	guard := &guardProvider{version: version}
+	return funcserver.Wrap(checkServer{ProviderServer: providerserver.NewProtocol6(guard)(), settings: &guard.settings}, specs)
 }
 
 // settings is what the provider block gives its resources and data sources.
@@ -80,7 +81,7 @@ func (p *guardProvider) Configure(ctx context.Context, req provider.ConfigureReq
 
 func (p *guardProvider) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{
-		func() resource.Resource { return &checkResource{settings: &p.settings} },
+		func() resource.Resource { return &checkResource{} },
 		func() resource.Resource { return &zonesResource{settings: &p.settings} },
 		func() resource.Resource { return anchorResource{} },
 	}

@@ -9,16 +9,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
+// checkResource is validated and planned by checkServer.
 type checkResource struct {
 	plannedOnly
-
-	settings *settings
 }
 
-var _ resource.ResourceWithModifyPlan = (*checkResource)(nil)
-
-func (*checkResource) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
-	resp.TypeName = req.ProviderTypeName + "_check"
+func (*checkResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = checkTypeName
 }
 
 func (*checkResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -46,19 +43,13 @@ func (*checkResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 	}
 }
 
-// ModifyPlan judges. It runs again at apply, with all that was unknown, if it planned a change.
-func (r *checkResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if req.Plan.Raw.IsNull() {
-		return
-	}
-	judged := judgeCheck(req.Config.Raw)
-	resp.Diagnostics = append(resp.Diagnostics, judged.diagnostics(r.settings.mode, !req.State.Raw.IsNull())...)
-
-	configured, prior := attributesOf(req.Config.Raw), attributesOf(req.State.Raw)
+// planCheck returns the configuration with its exports, less the changes that are none.
+func planCheck(ctx context.Context, config, state tftypes.Value, judged *verdict) tftypes.Value {
+	configured, prior := attributesOf(config), attributesOf(state)
 	planned := checkExports(ctx, judged)
 	planned["assert"] = planBlocks(configured["assert"], prior["assert"], keepPriorAssert)
 	planned["warnings"] = planWarnings(configured["warnings"], prior["warnings"])
-	resp.Plan.Raw = withAttributes(req.Config.Raw, planned)
+	return withAttributes(config, planned)
 }
 
 // keepPriorAssert keeps the message, and a warning's condition. An error's condition is never kept:

@@ -2,7 +2,7 @@ package provider
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"sync"
 
@@ -13,17 +13,19 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// checkValidator validates guard_check in the framework's place. The framework refuses any null in a required
-// argument, so also a null message that is never needed, and its walk over the schema is slow on many asserts.
+// checkServer validates and plans guard_check in the framework's place, and leaves it the schema, the apply and the state.
 //
-// Only shapes are validated. Judging waits for the plan: validation runs without the provider's mode, and also where count is 0.
-type checkValidator struct {
+// A plan can hold thousands of checks, and the framework's walks over each one's schema cost many times
+// what judging does. It also refuses any null in a required argument, even a message that is never needed.
+type checkServer struct {
 	tfprotov6.ProviderServer
+
+	settings *settings
 }
 
 const checkTypeName = "guard_check"
 
-func (s checkValidator) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
+func (s checkServer) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
 	if req.TypeName != checkTypeName {
 		return s.ProviderServer.ValidateResourceConfig(ctx, req)
 	}
@@ -31,12 +33,42 @@ func (s checkValidator) ValidateResourceConfig(ctx context.Context, req *tfproto
 	return &tfprotov6.ValidateResourceConfigResponse{Diagnostics: diags}, err
 }
 
-func (s checkValidator) ValidateDataResourceConfig(ctx context.Context, req *tfprotov6.ValidateDataResourceConfigRequest) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
+func (s checkServer) ValidateDataResourceConfig(ctx context.Context, req *tfprotov6.ValidateDataResourceConfigRequest) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
 	if req.TypeName != checkTypeName {
 		return s.ProviderServer.ValidateDataResourceConfig(ctx, req)
 	}
 	diags, err := validateCheck(req.Config)
 	return &tfprotov6.ValidateDataResourceConfigResponse{Diagnostics: diags}, err
+}
+
+// PlanResourceChange judges. It runs again at apply, with all that was unknown, if it planned a change.
+func (s checkServer) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+	if req.TypeName != checkTypeName {
+		return s.ProviderServer.PlanResourceChange(ctx, req)
+	}
+	if destroying, err := req.ProposedNewState.IsNull(); destroying || err != nil {
+		return &tfprotov6.PlanResourceChangeResponse{PlannedState: req.ProposedNewState}, err
+	}
+	config, configErr := req.Config.Unmarshal(checkType())
+	prior, priorErr := req.PriorState.Unmarshal(checkType())
+	if err := errors.Join(configErr, priorErr); err != nil {
+		return nil, err
+	}
+
+	judged := judgeCheck(config)
+	planned, err := tfprotov6.NewDynamicValue(checkType(), planCheck(ctx, config, prior, judged))
+	return &tfprotov6.PlanResourceChangeResponse{
+		PlannedState: &planned,
+		Diagnostics:  protocolDiagnostics(judged.diagnostics(s.settings.mode, !prior.IsNull())),
+	}, err
+}
+
+// ReadResource has nothing to refresh.
+func (s checkServer) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+	if req.TypeName != checkTypeName {
+		return s.ProviderServer.ReadResource(ctx, req)
+	}
+	return &tfprotov6.ReadResourceResponse{NewState: req.CurrentState}, nil
 }
 
 // checkType is the type of the resource and of the data source.
@@ -46,10 +78,12 @@ var checkType = sync.OnceValue(func() tftypes.Type {
 	return described.Schema.Type().TerraformType(context.Background())
 })
 
+// validateCheck finds the faults of shape alone. Judging has to wait for the plan:
+// validation runs without the provider's mode, and also where count is 0.
 func validateCheck(encoded *tfprotov6.DynamicValue) ([]*tfprotov6.Diagnostic, error) {
 	config, err := encoded.Unmarshal(checkType())
 	if err != nil {
-		return nil, fmt.Errorf("reading the configuration of %s: %w", checkTypeName, err)
+		return nil, err
 	}
 	judged := judgeCheck(config)
 	judged.findings = slices.DeleteFunc(judged.findings, func(found finding) bool { return found.severity != severityFatal })
