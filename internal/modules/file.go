@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/safehcl"
 )
 
 // A file is one parsed configuration file.
@@ -26,6 +28,9 @@ func parseFile(path, name string) (*file, error) {
 		return nil, failure("%s cannot be read\n%v", name, err)
 	}
 	f := &file{source: bytes.TrimPrefix(source, []byte("\uFEFF")), json: strings.HasSuffix(name, ".json")}
+	if err := safehcl.CheckConfig(f.source, f.json); err != nil {
+		return nil, failure("Guard cannot read %s\nThe file is %v.", name, err)
+	}
 
 	var parsed *hcl.File
 	var diags hcl.Diagnostics

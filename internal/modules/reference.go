@@ -82,7 +82,9 @@ func unbound(traversals []hcl.Traversal, iterators []string) []hcl.Traversal {
 
 // unquoted reads a string as the expression in it. That is how JSON, and native syntax of old, write a bare reference.
 func unquoted(expr hcl.Expression) hcl.Expression {
-	if text, literal := literalString(expr); literal {
+	// No address is this long, and the parser's stack is safe from so short a text.
+	const longest = 4096
+	if text, literal := literalString(expr); literal && len(text) <= longest {
 		if inner, diags := hclsyntax.ParseExpression([]byte(text), expr.Range().Filename, expr.Range().Start); !diags.HasErrors() {
 			return inner
 		}

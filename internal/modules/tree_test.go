@@ -183,6 +183,17 @@ func TestEngine(t *testing.T) {
 	}
 }
 
+func TestLongFilesAreNotDeep(t *testing.T) {
+	const count = 21_000
+	tree := files{
+		"main.tf":      strings.Repeat("locals { x = !true }\n", count),
+		"more.tf.json": `{"locals": {"y": [` + strings.Repeat("[],", count) + `"` + strings.Repeat("!", count) + `"]}}`,
+	}.load(t)
+	if len(tree.Root.Config.Locals) != 2 {
+		t.Errorf("got the locals %v", tree.Root.Config.Locals)
+	}
+}
+
 func TestRootForOpenTofuAlone(t *testing.T) {
 	if (files{"main.tofu": `variable "x" {}`}).load(t).Root.Config.Variables["x"] == nil {
 		t.Error("main.tofu was not read")
@@ -207,6 +218,10 @@ func TestLoadErrors(t *testing.T) {
 		{"entry twice", files{"main.tf": "", manifestPath: `{"Modules": [` + entry + "," + entry + `]}`}, `"m" is there twice`},
 		{"syntax", files{"main.tf": "\n\nmodule {{"}, "Guard cannot read main.tf line 3"},
 		{"JSON syntax", files{"main.tf.json": "{"}, "Guard cannot read main.tf.json line 1"},
+		{"deep", files{"main.tf": "locals { x = " + strings.Repeat("!", 1<<17) + "true }"}, "The file is nested deeper than the limit"},
+		{"deep JSON", files{"main.tf.json": strings.Repeat("[", 1<<17)}, "The file is nested deeper"},
+		{"deep JSON after a mistake", files{"main.tf.json": "[x," + strings.Repeat("[", 1<<17)}, "The file is not valid JSON"},
+		{"deep template in JSON", files{"main.tf.json": `{"locals": {"x": "${` + strings.Repeat("!", 1<<17) + `true}"}}`}, "The file is nested deeper"},
 		{"no source", files{"main.tf": `module "m" {}`}, "The module block has no source"},
 		{"declared twice", files{"a.tf": call, "b.tf": call}, "b.tf line 1\nAnother module block has the same name"},
 		{"nothing to override", files{"a.tf": "", "override.tf": call}, "no such module block to override"},
