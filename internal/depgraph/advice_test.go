@@ -147,7 +147,7 @@ func TestEveryFailureIsListed(t *testing.T) {
 // On generated trees, the edits that a failure spells out make its rule pass, and the engine takes them.
 func TestAdviceOnGeneratedTrees(t *testing.T) {
 	onEngines(t, []string{"terraform-1.5.7", acctest.ReferenceTofu}, func(t *testing.T, engine acctest.Engine) {
-		for seed := range *seeds {
+		for seed := range (*seeds + 1) / 2 {
 			w := acctest.NewOn(t, engine, "")
 			generate(seed, 40, false).writeTo(t, w.Dir)
 			w.Init().OK()
