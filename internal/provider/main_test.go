@@ -1,10 +1,10 @@
 package provider_test
 
 import (
+	"errors"
 	"log"
 	"os"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -38,16 +38,16 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-var chooseEngine sync.Once
+// useEngine sets the same for every test, so parallel ones do not mind.
+func useEngine(engine acctest.Engine) error {
+	return errors.Join(os.Setenv("TF_ACC_TERRAFORM_PATH", engine.Path), os.Setenv("TF_ACC_PROVIDER_HOST", engine.Host()))
+}
 
 // runSteps runs steps on terraform-plugin-testing, which follows each with a second plan and ends with a destroy.
 func runSteps(t *testing.T, steps ...resource.TestStep) {
 	t.Helper()
 	engine := acctest.CLI(t)
-	chooseEngine.Do(func() {
-		acctest.Must(t, os.Setenv("TF_ACC_TERRAFORM_PATH", engine.Path))
-		acctest.Must(t, os.Setenv("TF_ACC_PROVIDER_HOST", engine.Host()))
-	})
+	acctest.Must(t, useEngine(engine))
 	for i, step := range steps {
 		if step.Config != "" && !strings.Contains(step.Config, "required_providers") {
 			steps[i].Config = acctest.RequiredProviders + step.Config
@@ -55,7 +55,7 @@ func runSteps(t *testing.T, steps ...resource.TestStep) {
 	}
 	resource.UnitTest(t, resource.TestCase{
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
-			"guard": func() (tfprotov6.ProviderServer, error) { return provider.NewServer("test"), nil },
+			"guard": func() (tfprotov6.ProviderServer, error) { return provider.NewServer("test"), nil }, //nolint:unparam // The library sets the signature.
 		},
 		Steps: steps,
 	})
