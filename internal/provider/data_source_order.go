@@ -28,7 +28,7 @@ func orderDataSources(configured *settings) func() datasource.DataSource {
 		if err != nil {
 			return nil, err
 		}
-		return depgraph.New(tree, depgraph.Engine{}), nil
+		return depgraph.New(tree, depgraph.EngineOf(configured.engineVersion)), nil
 	})
 	return func() datasource.DataSource { return &orderDataSource{settings: configured, graph: graph} }
 }

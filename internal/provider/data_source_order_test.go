@@ -104,10 +104,6 @@ func TestOrderAdviceFollowedToTheLetter(t *testing.T) {
 	delete(w.Env, "GUARD_MODE")
 
 	acctest.FollowAdvice(t, w.Dir, message)
-	if !w.Engine.AtLeast("1.7") {
-		w.Apply().OK().InOrder(orderRoute+": Creation complete", orderNodes+": Creating...")
-		return
-	}
 	orderHoldsThroughLifecycle(w)
 
 	// The module's next version no longer uses the input for its nodes.
@@ -222,5 +218,17 @@ data "guard_order" "this" {
 		w.Plan().Fails(`In resource "terraform_data" "b" at b.tofu line 1`)
 	} else {
 		w.Plan().Changes()
+	}
+}
+
+func TestOrderPastAnAnchorNeedsTerraform17(t *testing.T) {
+	t.Parallel()
+	w := orderWorkspace(t)
+	w.Copy("examples/guides/ordering/anchor", ".")
+	w.Copy("examples/data-sources/guard_order", ".")
+	if w.Engine.AtLeast("1.7") {
+		w.Plan().Changes()
+	} else {
+		w.Plan().Fails("Terraform 1.5 drops that", "subnet_ids = [guard_anchor.egress.value, module.network.nat_route_id][0]")
 	}
 }

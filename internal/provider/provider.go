@@ -35,9 +35,10 @@ func NewServer(version string) tfprotov6.ProviderServer {
 // settings is what the provider block gives its resources and data sources.
 // They hold a pointer to it from the start, and Configure fills it before any of them judges.
 type settings struct {
-	mode      mode
-	awsRegion zones.Value[string]
-	live      zones.Value[zones.Lookup]
+	engineVersion string
+	mode          mode
+	awsRegion     zones.Value[string]
+	live          zones.Value[zones.Lookup]
 }
 
 type guardProvider struct {
@@ -70,6 +71,8 @@ func (p *guardProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 }
 
 func (p *guardProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+	p.settings.engineVersion = req.TerraformVersion
+
 	var configuredMode types.String
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("mode"), &configuredMode)...)
 	p.settings.mode = chooseMode(configuredMode, &resp.Diagnostics)
