@@ -1,7 +1,6 @@
 package modulelock
 
 import (
-	"cmp"
 	"os"
 	"path"
 	"path/filepath"
@@ -46,8 +45,7 @@ func downloadsOf(tree *modules.Tree) ([]download, error) {
 
 // locate finds the package, which the manifest does not name: init puts each in a folder named for its key.
 func locate(tree *modules.Tree, module *modules.Module) (download, error) {
-	dataDir := inWorkDir(tree, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
-	found := download{Module: module, source: modulesource.Parse(module.Installed.Source), root: filepath.Join(dataDir, "modules", module.Key)}
+	found := download{Module: module, source: modulesource.Parse(module.Installed.Source), root: filepath.Join(tree.DataDir(), "modules", module.Key)}
 
 	subdir, inside := pathBelow(found.root, module.Path)
 	if !inside {

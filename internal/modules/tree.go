@@ -53,7 +53,7 @@ func Load(workDir string) (*Tree, error) {
 	if err != nil {
 		return nil, failure("The working directory cannot be found\n%v", err)
 	}
-	installed, err := readManifest(absolute(workDir, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")))
+	installed, err := readManifest(dataDir(workDir))
 	if err != nil {
 		return nil, err
 	}
@@ -74,6 +74,13 @@ func Load(workDir string) (*Tree, error) {
 	default:
 		return tree, terraformErr
 	}
+}
+
+// DataDir is the absolute path of the folder that init installs into.
+func (t *Tree) DataDir() string { return dataDir(t.WorkDir) }
+
+func dataDir(workDir string) string {
+	return absolute(workDir, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
 }
 
 // Find returns the modules in the folder dir, which is what path.module gives: absolute, or relative to the
