@@ -38,5 +38,10 @@ func TestPolyfillLimits(t *testing.T) {
 	t.Parallel()
 	acctest.CheckCalls(t, []acctest.Call{
 		{Name: "a gzip bomb", Expr: fmt.Sprintf(`g::base64gunzip(%q)`, polyfillGzip(t, polyfillMebibyte, 200)), Error: "larger than the limit of 32 MiB"},
+		{Name: "endless recursion", Expr: `g::templatestring("$${templatestring(t, { t = t })}", { t = "$${templatestring(t, { t = t })}" })`, Error: "calls of templatestring are nested deeper than the limit of 256 levels"},
+		{Name: "endless expansion", Expr: `g::templatestring("%%{ for a in r }%%{ for b in r }$${s}%%{ endfor }%%{ endfor }", { r = range(1000), s = format("%1000s", "") })`, Error: "larger than the limit of 32 MiB"},
+		{Name: "a chain of operators", Expr: `g::templatestring(format("$${%strue}", replace(format("%1000000s", ""), " ", "!")), {})`, Error: "nested deeper than the limit of 256 levels"},
+		{Name: "a deep type", Expr: `g::convert([], "${replace(format("%100000s", ""), " ", "list(")}string${replace(format("%100000s", ""), " ", ")")}")`, Error: "nested deeper than the limit of 256 levels"},
+		{Name: "a huge number in a string", Expr: `g::convert("1e30000000", "number")`, Error: "past the limit for numbers"},
 	})
 }

@@ -88,11 +88,10 @@ func try(ctx *hcl.EvalContext, args []hclsyntax.Expression, where hcl.Range) (ct
 			}
 			return value, nil
 		}
-		cause := firstError(diags)
-		if !catchable(cause) {
+		if uncatchable(diags) {
 			return cty.DynamicVal, diags
 		}
-		failure = fmt.Errorf("every argument of try failed, the last %w", cause)
+		failure = fmt.Errorf("every argument of try failed, the last %w", firstError(diags))
 	}
 	return fail(where, failure)
 }
@@ -102,7 +101,7 @@ func can(ctx *hcl.EvalContext, args []hclsyntax.Expression, where hcl.Range) (ct
 		return fail(where, errors.New("can takes one argument"))
 	}
 	switch value, diags := args[0].Value(ctx); {
-	case diags.HasErrors() && !catchable(firstError(diags)):
+	case uncatchable(diags):
 		return cty.DynamicVal, diags
 	case diags.HasErrors():
 		return cty.False, nil

@@ -31,6 +31,14 @@ func (r Refusal) Error() string { return string(r) }
 
 func catchable(err error) bool { return !limits.Exceeded(err) && !errors.As(err, new(Refusal)) }
 
+func uncatchable(diags hcl.Diagnostics) bool {
+	if len(diags) == 0 {
+		return false
+	}
+	err, carried := diags[0].Extra.(error)
+	return carried && !catchable(err)
+}
+
 // fail carries an error through HCL's evaluator.
 func fail(where hcl.Range, err error) (cty.Value, hcl.Diagnostics) {
 	return cty.DynamicVal, hcl.Diagnostics{{Severity: hcl.DiagError, Subject: &where, Extra: err}}

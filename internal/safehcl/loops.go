@@ -44,34 +44,36 @@ func (e evaluator) template(expr *hclsyntax.TemplateExpr) evaluation {
 		expr.Parts[i] = parts.count(e.printed(e.meter(part)))
 	}
 	return func(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-		parts.bytes, parts.tooLarge = 0, nil
+		parts.bytes, parts.stopped = 0, nil
 		return expr.Value(ctx)
 	}
 }
 
-// A tally adds up the parts of a value while it is being made, and stops evaluating them once it is too large.
+// A tally adds up the parts of a value while it is being made, and evaluates no more once one has met a limit.
 type tally struct {
-	budget   *limits.Budget
-	bytes    int
-	tooLarge error
+	budget  *limits.Budget
+	bytes   int
+	stopped hcl.Diagnostics
 }
 
 func (t *tally) count(part hclsyntax.Expression) hclsyntax.Expression {
-	where := part.Range()
-	counted := then(where, part.Value, func(value cty.Value) (cty.Value, error) {
+	counted := then(part.Range(), part.Value, func(value cty.Value) (cty.Value, error) {
 		size, err := t.budget.Weigh(value)
 		if err != nil {
 			return cty.NilVal, err
 		}
 		t.bytes += size.Bytes
-		t.tooLarge = limits.CheckBytes(float64(t.bytes))
-		return value, t.tooLarge
+		return value, limits.CheckBytes(float64(t.bytes))
 	})
 	return replaced{part, func(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-		if t.tooLarge != nil {
-			return fail(where, t.tooLarge)
+		if t.stopped != nil {
+			return cty.DynamicVal, t.stopped
 		}
-		return counted(ctx)
+		value, diags := counted(ctx)
+		if uncatchable(diags) {
+			t.stopped = diags
+		}
+		return value, diags
 	}}
 }
 

@@ -22,7 +22,6 @@ func parseInPieces(budget *limits.Budget, source []byte, pieceTokens int) (hclsy
 	if err := budget.Spend(20 + float64(len(source))); err != nil {
 		return nil, err
 	}
-	source = bytes.TrimPrefix(source, byteOrderMark)
 	tokens, _ := hclsyntax.LexTemplate(source, "template", hcl.InitialPos)
 	starts := []int{0}
 	err := checkTokens(tokens, limits.MaxDepth, func(i int) {

@@ -3,6 +3,8 @@ package differential
 import (
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -29,9 +31,18 @@ func quote(text string) string {
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "${", "$${", "%{", "%%{").Replace(text) + `"`
 }
 
-func lines(table string) []string {
+func testdata(t *testing.T, name string) string {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join("testdata", name))
+	acctest.Must(t, err)
+	return string(content)
+}
+
+// lines returns the lines of a table that are neither empty nor comments.
+func lines(t *testing.T, name string) []string {
+	t.Helper()
 	var rows []string
-	for line := range strings.Lines(table) {
+	for line := range strings.Lines(testdata(t, name)) {
 		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
 			rows = append(rows, line)
 		}
@@ -50,10 +61,11 @@ func (o outcome) String() string { return fmt.Sprintf("%.300s %.300s", o.value, 
 func evaluate(t *testing.T, engine string, expressions []string) []outcome {
 	t.Helper()
 	var config strings.Builder
+	// A variable is unknown in validate, so the loop over one spares an evaluation.
 	config.WriteString("variable \"once\" {\n  default = [1]\n}\noutput \"all\" {\n  value = [for _ in var.once : [\n")
 	for _, expression := range expressions {
-		// A variable is unknown in validate, so the loop over one spares an evaluation.
-		fmt.Fprintf(&config, "try([%s], []),\n", expression)
+		// The state cannot hold an infinity.
+		fmt.Fprintf(&config, "try([for v in [%s] : [v, \"infinite\"][can(jsonencode(v)) ? 0 : 1]], []),\n", expression)
 	}
 	config.WriteString("]][0]\n}\n")
 	w := acctest.NewOn(t, acctest.Pinned(t, engine), config.String())

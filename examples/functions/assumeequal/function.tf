@@ -1,0 +1,17 @@
+resource "terraform_data" "bucket" {
+  input = "logs"
+}
+
+locals {
+  # Known at plan, and still after the bucket in the graph.
+  bucket_name = provider::guard::assumeequal(terraform_data.bucket.output, "logs")
+}
+
+resource "terraform_data" "policy" {
+  for_each = toset([local.bucket_name])
+}
+
+output "policies" {
+  # Result: ["logs"]
+  value = keys(terraform_data.policy)
+}

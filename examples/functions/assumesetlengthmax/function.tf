@@ -1,0 +1,18 @@
+resource "terraform_data" "network" {
+  input = ["a", "b"]
+}
+
+locals {
+  # Unknown until apply.
+  output  = provider::guard::convert(terraform_data.network.output, "set(string)")
+  subnets = provider::guard::assumesetlengthmax(local.output, 3)
+}
+
+resource "terraform_data" "gateway" {
+  count = length(local.subnets) <= 3 ? 1 : 0
+}
+
+output "gateways" {
+  # Result: 1
+  value = length(terraform_data.gateway)
+}
