@@ -22,8 +22,17 @@ func Join(words []string, conjunction string) string {
 
 // Choices writes "a, b or c", and counts the rest of a long list.
 func Choices(words []string) string {
-	if len(words) > mostChoices+1 {
-		return fmt.Sprintf("%s or %d others", strings.Join(words[:mostChoices], ", "), len(words)-mostChoices)
+	return ChoicesOf(words, func(word string) string { return word })
+}
+
+// ChoicesOf is Choices for things that must be put into words first.
+func ChoicesOf[T any](choices []T, word func(T) string) string {
+	var words []string
+	for i, choice := range choices {
+		if rest := len(choices) - i; i == mostChoices && rest > 1 {
+			return Join(append(words, Count(rest, "other")), "or")
+		}
+		words = append(words, word(choice))
 	}
 	return Join(words, "or")
 }

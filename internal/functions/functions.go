@@ -22,6 +22,7 @@ func Specs() map[string]*function.Spec {
 		"check_cidrs":        checkCIDRsSpec(),
 		"check_members":      checkMembersSpec(),
 		"check_quoting":      checkQuotingSpec(),
+		"check_schema":       checkSchemaSpec(),
 		"check_type":         checkTypeSpec(),
 		"check_version":      checkVersionSpec(),
 

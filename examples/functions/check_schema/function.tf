@@ -1,0 +1,22 @@
+locals {
+  schema = {
+    type     = "object"
+    required = ["name", "port"]
+    properties = {
+      name  = { type = "string" }
+      port  = { type = "integer", maximum = 65535 }
+      owner = { type = "string", format = "email" }
+    }
+    additionalProperties = false
+  }
+}
+
+output "valid" {
+  # Result: []
+  value = provider::guard::check_schema(yamldecode("{ name: web, port: 443 }"), local.schema)
+}
+
+output "invalid" {
+  # Result: ["name is required, but missing.", "port must be an integer, but is a string."]
+  value = provider::guard::check_schema({ port = "x" }, local.schema)
+}
