@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math/big"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -52,18 +51,9 @@ func checkLimits(text string) error {
 			return fmt.Errorf("the schema is %w", limits.ErrDepth)
 		case subschemas > maxSubschemas:
 			return errSubschemas
-		case isNumber && !withinLimit(number):
+		case isNumber && limits.CheckNumberText(number.String()) != nil:
 			return fmt.Errorf("the schema holds a number %w", limits.ErrExponent)
 		}
 	}
 	return nil
-}
-
-func withinLimit(number json.Number) bool {
-	if len(number) > limits.MaxExponent {
-		return false
-	}
-	_, exponent, _ := strings.Cut(strings.ToLower(number.String()), "e")
-	power, given := new(big.Int).SetString(exponent, 10)
-	return !given || power.CmpAbs(big.NewInt(limits.MaxExponent)) <= 0
 }

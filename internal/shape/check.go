@@ -11,16 +11,18 @@ import (
 
 // Check finds all that keeps a value from converting to a type, and the attributes that the conversion would drop.
 func Check(value cty.Value, ty safehcl.Type) *finding.List {
-	return checker{found: new(finding.List)}.run(value, ty)
+	return checker{}.run(value, ty)
 }
 
 type checker struct {
-	found *finding.List
+	found  *finding.List
+	budget *limits.Budget
 	// dropsNulls lets an undeclared attribute pass if it is null.
 	dropsNulls bool
 }
 
 func (c checker) run(value cty.Value, ty safehcl.Type) *finding.List {
+	c.found, c.budget = new(finding.List), new(limits.Budget)
 	root := newNode(ty.Constraint, ty.Defaults)
 	root.defaulted = true // A null subject has no problems, whatever its type.
 	c.check(nil, value, root)
@@ -59,8 +61,9 @@ func (c checker) wrongKind(at finding.Path, given cty.Type, want *node) {
 	c.found.Addf("%s must be %s, but is %s.", at, finding.Kind(want.Constraint), kind)
 }
 
+// converts is for a value without parts, to which no default applies.
 func (c checker) converts(value cty.Value, want *node) bool {
-	_, err := convertTo(value, want.Type)
+	_, err := safehcl.Convert(c.budget, value, want.Constraint)
 	if limits.Exceeded(err) {
 		c.found.Stop(err)
 	}
@@ -116,7 +119,7 @@ func (c checker) checkCommonType(at finding.Path, value cty.Value, want *node, e
 	if !elementsFit || c.found.Stopped() {
 		return
 	}
-	converted, err := convertTo(value, want.Type)
+	converted, err := want.Convert(value)
 	switch {
 	case limits.Exceeded(err):
 		c.found.Stop(err)

@@ -20,7 +20,7 @@ func Conform(value cty.Value, ty safehcl.Type) (cty.Value, error) {
 // Fill is Conform, but a missing attribute becomes null, and an undeclared one that is null is dropped.
 func Fill(value cty.Value, ty safehcl.Type) (cty.Value, error) {
 	ty.Constraint = allOptional(ty.Constraint)
-	return convertChecked(checker{found: new(finding.List), dropsNulls: true}.run(value, ty), value, ty)
+	return convertChecked(checker{dropsNulls: true}.run(value, ty), value, ty)
 }
 
 func convertChecked(found *finding.List, value cty.Value, ty safehcl.Type) (cty.Value, error) {
@@ -28,7 +28,7 @@ func convertChecked(found *finding.List, value cty.Value, ty safehcl.Type) (cty.
 	if err := found.Err(heading); err != nil {
 		return cty.NilVal, err
 	}
-	converted, err := convertTo(value, ty)
+	converted, err := ty.Convert(value)
 	switch exact := ty.Constraint.WithoutOptionalAttributesDeep(); {
 	case err == nil || limits.Exceeded(err):
 		return converted, err
@@ -38,7 +38,7 @@ func convertChecked(found *finding.List, value cty.Value, ty safehcl.Type) (cty.
 		// The common type of some elements may yet be found, once all their types are known.
 		return cty.UnknownVal(exact), nil
 	default:
-		return cty.NilVal, fmt.Errorf("%s: %w", heading, err)
+		return cty.NilVal, fmt.Errorf("%s: %w", heading, safehcl.WithPath(err))
 	}
 }
 
