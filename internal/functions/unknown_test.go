@@ -83,7 +83,7 @@ func TestWhatIsKnownAtPlanHoldsAtApply(t *testing.T) {
 				applied, applyErr := call(name, final...)
 				switch {
 				case planErr != nil && applyErr == nil:
-					t.Fatalf("%#v\nfails with %v, but\n%#v\ndoes not", partial, planErr, final)
+					t.Fatalf("%#v\nfails with %.300v, but\n%#v\ndoes not", partial, planErr, final)
 				case planErr == nil && applyErr == nil && !agrees(planned, applied):
 					t.Fatalf("%#v\ngives %#v, but\n%#v\ngives %#v", partial, planned, final, applied)
 				case applyErr == nil && !applied.IsWhollyKnown():

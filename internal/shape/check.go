@@ -3,6 +3,7 @@ package shape
 import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/finding"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/limits"
@@ -63,39 +64,14 @@ func (c checker) wrongKind(at finding.Path, given cty.Type, want *node) {
 
 // converts is for a value without parts, to which no default applies.
 func (c checker) converts(value cty.Value, want *node) bool {
+	if value.IsNull() && mapMeetsObject(value.Type(), want) {
+		return convert.GetConversionUnsafe(value.Type(), want.Constraint) != nil
+	}
 	_, err := safehcl.Convert(c.budget, value, want.Constraint)
 	if limits.Exceeded(err) {
 		c.found.Stop(err)
 	}
 	return err == nil
-}
-
-func (c checker) checkObject(at finding.Path, value cty.Value, want *node) {
-	attributes := value.AsValueMap()
-	for _, name := range want.required {
-		if _, present := attributes[name]; !present {
-			c.found.Addf("%s is required, but missing. Set it to %s.", at.Attribute(name), anyOf(want.attributes[name].Constraint))
-		}
-	}
-	for name, attribute := range attributes {
-		switch declared := want.attributes[name]; {
-		case declared != nil:
-			c.check(at.Attribute(name), attribute, declared)
-		case c.dropsNulls && attribute.IsNull():
-		case c.dropsNulls && !attribute.IsKnown() && attribute.Range().CouldBeNull():
-			c.found.Undecided()
-		default:
-			hint := finding.Hint{Name: name, Candidates: want.names, Otherwise: want.remedy}
-			c.found.AddHinted(hint, "%s is not in the type, so Terraform would drop it.", at.Attribute(name))
-		}
-	}
-}
-
-func anyOf(ty cty.Type) string {
-	if ty == cty.DynamicPseudoType {
-		return "any value"
-	}
-	return finding.Kind(ty)
 }
 
 func (c checker) checkElements(at finding.Path, value cty.Value, want *node) {
@@ -112,14 +88,14 @@ func (c checker) checkElements(at finding.Path, value cty.Value, want *node) {
 // checkCommonType judges a collection of "any", whose elements must all convert to one type.
 func (c checker) checkCommonType(at finding.Path, value cty.Value, want *node, elementsFit bool) {
 	known := value.IsWhollyKnown()
-	if !known && !value.HasWhollyKnownType() {
+	if !known && (lacksType(value) || want.element.openDefault) {
 		c.found.Undecided()
 		return
 	}
 	if !elementsFit || c.found.Stopped() {
 		return
 	}
-	converted, err := want.Convert(value)
+	converted, err := want.convert(value)
 	switch {
 	case limits.Exceeded(err):
 		c.found.Stop(err)
@@ -128,7 +104,7 @@ func (c checker) checkCommonType(at finding.Path, value cty.Value, want *node, e
 		if !known {
 			c.found.Undecided()
 		}
-	case !known && !alwaysFits(value.Type(), newNode(converted.Type(), nil), false):
+	case !known && (lacksType(converted) || !alwaysFits(value.Type(), newNode(converted.Type(), nil), false)):
 		c.found.Undecided()
 	}
 }

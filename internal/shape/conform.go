@@ -28,14 +28,14 @@ func convertChecked(found *finding.List, value cty.Value, ty safehcl.Type) (cty.
 	if err := found.Err(heading); err != nil {
 		return cty.NilVal, err
 	}
-	converted, err := ty.Convert(value)
+	converted, err := newNode(ty.Constraint, ty.Defaults).convert(value)
 	switch exact := ty.Constraint.WithoutOptionalAttributesDeep(); {
 	case err == nil || limits.Exceeded(err):
 		return converted, err
 	case value.IsNull():
 		return cty.NullVal(exact), nil
-	case !value.IsWhollyKnown() && ty.Constraint.HasDynamicTypes():
-		// The common type of some elements may yet be found, once all their types are known.
+	case !value.IsKnown() || !value.IsWhollyKnown() && (ty.Defaults != nil || ty.Constraint.HasDynamicTypes()):
+		// It may yet fit: an unknown can turn out null and give way to a default, or have a type in common with its neighbours.
 		return cty.UnknownVal(exact), nil
 	default:
 		return cty.NilVal, fmt.Errorf("%s: %w", heading, safehcl.WithPath(err))

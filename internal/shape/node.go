@@ -21,6 +21,10 @@ type node struct {
 	defaulted bool
 	// open is whether the type is "any", or holds it.
 	open bool
+	// openDefault is whether a default, here or below, can decide what "any" is.
+	openDefault bool
+	// plain is whether the type is made of primitives, lists, maps and objects alone.
+	plain bool
 
 	element    *node
 	elements   []*node
@@ -32,12 +36,16 @@ type node struct {
 
 func newNode(ty cty.Type, defaults *typeexpr.Defaults) *node {
 	n := &node{Type: safehcl.Type{Constraint: ty, Defaults: defaults}, open: ty == cty.DynamicPseudoType}
+	n.plain = !n.open && !ty.IsSetType() && !ty.IsTupleType()
 	if defaults == nil {
 		defaults = new(typeexpr.Defaults)
 	}
 	child := func(ty cty.Type, key string) *node {
 		child := newNode(ty, defaults.Children[key])
-		n.open = n.open || child.open
+		_, child.defaulted = defaults.DefaultValues[key]
+		child.openDefault = child.openDefault || child.defaulted && child.open
+		n.open, n.openDefault = n.open || child.open, n.openDefault || child.openDefault
+		n.plain = n.plain && child.plain
 		return child
 	}
 
@@ -53,7 +61,6 @@ func newNode(ty cty.Type, defaults *typeexpr.Defaults) *node {
 		n.attributes = make(map[string]*node, len(n.names))
 		for _, name := range n.names {
 			n.attributes[name] = child(ty.AttributeType(name), name)
-			_, n.attributes[name].defaulted = defaults.DefaultValues[name]
 			if !ty.AttributeOptional(name) {
 				n.required = append(n.required, name)
 			}

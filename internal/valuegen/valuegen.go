@@ -39,7 +39,7 @@ func (g Generator) Type(depth int) string {
 	case "tuple":
 		return fmt.Sprintf("tuple([%s, %s])", inner(), inner())
 	case "object":
-		defaulted := Pick(g, `string, "d"`, "number, 3", "list(string), []", "object({ on = optional(bool, true) }), {}")
+		defaulted := Pick(g, `string, "d"`, "number, 3", "any, 1", "list(string), []", "object({ on = optional(bool, true) }), {}")
 		return fmt.Sprintf("object({ name = %s, size = optional(%s), tier = optional(%s) })", inner(), inner(), defaulted)
 	default:
 		return fmt.Sprintf("%s(%s)", kind, inner())

@@ -1,0 +1,5 @@
+terraform {
+  required_providers {
+    guard = { source = "terraformproviderguard/guard" }
+  }
+}
