@@ -108,7 +108,7 @@ func TestOrderAdviceFollowedToTheLetter(t *testing.T) {
 
 	// The module's next version no longer uses the input for its nodes.
 	w.Write("../modules/cluster/main.tf", strings.Replace(w.Read("../modules/cluster/main.tf"), "var.subnet_ids", "[]", 1))
-	w.Plan().Fails(orderNodes+" does not wait for "+orderRoute).Hides("subnet_ids (holds")
+	w.Plan().Fails(orderNodes + " does not wait for " + orderRoute).Hides("subnet_ids (holds")
 }
 
 func TestOrderExports(t *testing.T) {
