@@ -49,7 +49,7 @@ func checkCIDRsSpec() *function.Spec {
 
 func checkVersionSpec() *function.Spec {
 	return rule("Checks a version against a constraint in Terraform's syntax. "+
-		"A pre-release meets only a constraint that names a pre-release of the same version. The message quotes both arguments.",
+		"A pre-release meets only a constraint that names a pre-release of the same version. The message quotes both arguments, each of which may have up to 1,024 bytes.",
 		func(args []cty.Value) (*finding.List, error) {
 			found, err := rules.Version(args[0], args[1])
 			return found, blame(1, err)

@@ -36,6 +36,17 @@ func TestAQuadraticListOfProblemsStopsAtTheLimit(t *testing.T) {
 	}
 }
 
+func TestALongVersionOrConstraintIsRefused(t *testing.T) {
+	t.Parallel()
+	long, short := cty.StringVal(strings.Repeat("1.", 1<<19)+"1"), cty.StringVal("1")
+	if got, err := call("check_version", long, short); err != nil || !strings.Contains(got.GoString(), "limit of 1024 bytes") {
+		t.Errorf("a long version gives %.200s and the error %v", got.GoString(), err)
+	}
+	if _, err := call("check_version", short, long); err == nil || !strings.Contains(err.Error(), "limit of 1024 bytes") {
+		t.Errorf("a long constraint gives the error %.200v", err)
+	}
+}
+
 func BenchmarkRules(b *testing.B) {
 	prefix := func(i int) cty.Value { return cty.StringVal(fmt.Sprintf("10.%d.%d.%d/28", i>>12, i>>4&255, i&15<<4)) }
 	object := func(sizeName string) func(int) cty.Value {
@@ -58,6 +69,7 @@ func BenchmarkRules(b *testing.B) {
 		{"check_type", "fitting", object("size"), []cty.Value{ty}},
 		{"check_type", "misspelt", object("szie"), []cty.Value{ty}},
 		{"check_type", "any", object("size"), []cty.Value{cty.StringVal("list(any)")}},
+		{"conform", "mixed", func(i int) cty.Value { return []cty.Value{cty.True, prefix(i)}[i%2] }, []cty.Value{cty.StringVal("list(any)")}},
 		{"check_schema", "fitting", object("size"), []cty.Value{schema}},
 		{"check_schema", "misspelt", object("szie"), []cty.Value{schema}},
 		{"conform", "fitting", object("size"), []cty.Value{ty}},

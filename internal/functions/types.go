@@ -60,7 +60,7 @@ func fillSpec() *function.Spec {
 func encodeVarSpec() *function.Spec {
 	return conversion("Returns the text for `-var` or `TF_VAR_` that gives a variable of a type exactly this value. "+
 		"A `string`, `number` or `bool` variable takes its text as it is, and any other parses it as HCL, so JSON is not a safe encoding. "+
-		"For a variable that declares no type, pass `\"string\"`, not `\"any\"`.\n\n"+
+		"For a variable that declares no type, pass `\"string\"`, not the `\"any\"` that `guard_module` lists for it.\n\n"+
 		"The value must fit the type, as for `conform`. No text gives null to a `string`, `number` or `bool`: that takes a variables file. "+
 		"Where the type says `any`, a list or a set arrives as a tuple, and a map as an object. "+
 		"The text is not quoted for a shell, so hand it over in an environment variable or a list of arguments.",

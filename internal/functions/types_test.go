@@ -4,7 +4,7 @@ import "testing"
 
 func TestCheckType(t *testing.T) {
 	checkRows(t, []row{
-		{name: "all at once", expr: `check_type({ nmae = "CANARY", port = "CANARY", tags = [] }, "object({ name = string, port = number, tags = map(string) })")`, finds: finds(`name is required, but missing. Set it to a string.`, `nmae is not in the type, so Terraform would drop it. Did you mean "name"?`, `port must be a number`, `tags must be a map, but is a list.`)},
+		{name: "all at once", expr: `check_type({ namex = "CANARY", port = "CANARY", tags = [] }, "object({ name = string, port = number, tags = map(string) })")`, finds: finds(`name is required, but missing. Set it to a string.`, `namex is not in the type, so Terraform would drop it. Did you mean "name"?`, `port must be a number`, `tags must be a map, but is a list.`)},
 		{name: "no near name", expr: `check_type({ zzz = null }, "object({ a = optional(bool) })")`, finds: finds(`Remove it, or use "a".`)},
 		{name: "odd keys", expr: `check_type({ "a b" = { c = "CANARY" } }, "map(map(bool))")`, finds: finds(`["a b"].c must be a bool`)},
 		{name: "a set's elements are not quoted", expr: `check_type(toset(["CANARY", "CANARY2"]), "set(number)")`, finds: finds(`[*] must be a number`)},

@@ -9,10 +9,16 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/finding"
 )
 
+// The library compares each part of a constraint with the whole version, in quadratic time.
+const longestVersion = 1024
+
 // Version finds whether a version is outside a constraint. Both are strings. The error is about the constraint.
 func Version(subject, constraint cty.Value) (*finding.List, error) {
 	var constraints version.Constraints
 	if constraint.IsKnown() {
+		if len(constraint.AsString()) > longestVersion {
+			return nil, fmt.Errorf("the constraint is longer than the limit of %d bytes", longestVersion)
+		}
 		var err error
 		if constraints, err = version.NewConstraint(constraint.AsString()); err != nil {
 			return nil, fmt.Errorf(`%q is not a version constraint. Write one such as "~> 10.0" or ">= 1.2, < 2.0"`, constraint.AsString())
@@ -25,6 +31,11 @@ func Version(subject, constraint cty.Value) (*finding.List, error) {
 		return found, nil
 	}
 	if subject.IsNull() {
+		return found, nil
+	}
+
+	if len(subject.AsString()) > longestVersion {
+		found.Addf("The version is longer than the limit of %d bytes.", longestVersion)
 		return found, nil
 	}
 

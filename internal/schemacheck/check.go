@@ -15,8 +15,9 @@ import (
 
 // A Schema is compiled, and safe to share.
 type Schema struct {
-	root       *jsonschema.Schema
-	byLocation map[string]*jsonschema.Schema
+	root *jsonschema.Schema
+	// declared gives the sorted names of the properties of the subschema at a location.
+	declared map[string]func() []string
 
 	// The meter is wired into the compiled schema, so validations take turns.
 	lock  sync.Mutex
@@ -41,7 +42,7 @@ func (s *Schema) Check(value cty.Value) *finding.List {
 	case read.unknown && s.looksAtUnknown(value, []*jsonschema.Schema{s.root}):
 		found.Undecided()
 	case errors.As(s.root.Validate(document), &violation) && !s.meter.exhausted():
-		reporter{found: found, document: document, byLocation: s.byLocation}.report(violation)
+		reporter{found: found, document: document, declared: s.declared}.report(violation)
 	}
 	if s.meter.exhausted() {
 		found.Stop(errSteps)

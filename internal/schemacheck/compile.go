@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
@@ -39,9 +40,9 @@ func compile(text string) (*Schema, error) {
 	if err := checkReferences(all); err != nil {
 		return nil, err
 	}
-	s := &Schema{root: root, byLocation: make(map[string]*jsonschema.Schema, len(all))}
+	s := &Schema{root: root, declared: make(map[string]func() []string, len(all))}
 	for _, subschema := range all {
-		s.byLocation[subschema.Location] = subschema
+		s.declared[subschema.Location] = sync.OnceValue(func() []string { return propertiesOf(subschema) })
 		s.meter.attach(subschema)
 		locateNameErrors(subschema)
 	}

@@ -57,6 +57,20 @@ func reachable(from []*jsonschema.Schema, next func(*jsonschema.Schema) []*jsons
 	return all
 }
 
+// propertiesOf returns the sorted names that a schema declares. Unlike
+// additionalProperties, unevaluatedProperties also sees those of the subschemas.
+func propertiesOf(s *jsonschema.Schema) (names []string) {
+	owners := []*jsonschema.Schema{s}
+	if s.AdditionalProperties == nil {
+		owners = reachable(owners, inPlace)
+	}
+	for _, owner := range owners {
+		names = slices.AppendSeq(names, maps.Keys(owner.Properties))
+	}
+	slices.Sort(names)
+	return names
+}
+
 // checkReferences refuses references that go round in a circle, or that nest deeper than text may.
 // The library would take a circle for a failed match, which "not" turns into a pass.
 func checkReferences(all []*jsonschema.Schema) error {

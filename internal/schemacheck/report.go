@@ -1,7 +1,6 @@
 package schemacheck
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,9 +16,10 @@ const longestReasons = 1000
 
 // A reporter turns the library's tree of errors into messages.
 type reporter struct {
-	found      *finding.List
-	document   any
-	byLocation map[string]*jsonschema.Schema
+	found    *finding.List
+	document any
+	// declared is nil where the document is itself a schema.
+	declared map[string]func() []string
 	// lead goes before each path.
 	lead string
 }
@@ -34,7 +34,7 @@ func (r reporter) report(violation *jsonschema.ValidationError) {
 		r.reportCauses(violation)
 	case *kind.PropertyNames:
 		r.lead = "The name of "
-		if r.byLocation == nil { // The library has checked a schema, and its path is unreliable.
+		if r.declared == nil { // The library has checked a schema, and its path is unreliable.
 			r.found.Addf("The name %q is not valid where it stands.", cause.Property)
 			return
 		}
@@ -81,8 +81,8 @@ func (r reporter) reportCauses(violation *jsonschema.ValidationError) {
 func (r reporter) path(location []string) (at finding.Path) {
 	document := r.document
 	for _, token := range location {
-		if array, isArray := document.([]any); isArray {
-			index, _ := strconv.Atoi(token)
+		array, _ := document.([]any)
+		if index, err := strconv.Atoi(token); err == nil && index >= 0 && index < len(array) {
 			at, document = at.Index(index), array[index]
 		} else {
 			object, _ := document.(map[string]any)
@@ -100,18 +100,12 @@ func (r reporter) missingBeside(at finding.Path, present string, missing []strin
 
 func (r reporter) undeclared(at finding.Path, location string, names ...string) {
 	var declared []string
-	if owner := r.byLocation[location]; owner != nil {
-		owners := []*jsonschema.Schema{owner}
-		if owner.AdditionalProperties == nil {
-			owners = reachable(owners, inPlace)
-		}
-		for _, owner := range owners {
-			declared = slices.AppendSeq(declared, maps.Keys(owner.Properties))
-		}
+	if names := r.declared[location]; names != nil {
+		declared = names()
 	}
 	for _, name := range names {
 		hint := finding.Hint{Name: name, Candidates: declared, Otherwise: "Remove it."}
-		if slices.Contains(declared, name) { // It is declared in a subschema that does not match.
+		if _, known := slices.BinarySearch(declared, name); known { // It is declared in a subschema that does not match.
 			hint.Candidates = nil
 		}
 		r.found.AddHinted(hint, "%s is not in the schema.", at.Attribute(name))

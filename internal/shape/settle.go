@@ -7,7 +7,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// settle gives the declared type to each null or unknown whose type cty would work out wrongly.
+// settle gives the declared type to each null or unknown whose type cty would work out wrongly,
+// and their common type to the elements of a collection of "any".
 func settle(value cty.Value, want *node) (settled cty.Value, changed bool) {
 	switch ty := value.Type(); {
 	case value.IsNull():
@@ -41,10 +42,19 @@ func settle(value cty.Value, want *node) (settled cty.Value, changed bool) {
 		}
 	}
 
+	if want.element != nil && want.open {
+		if slices.ContainsFunc(parts, lacksType) {
+			// The common type of the elements depends on a type that is not known yet.
+			return unknownFor(value, want), true
+		}
+		if want.unifiesLikeList() {
+			if common, ok := toCommonType(parts, want.element.Constraint); ok {
+				parts, changed = common, true
+			}
+		}
+	}
+
 	switch {
-	case want.element != nil && want.open && slices.ContainsFunc(parts, lacksType):
-		// The common type of the elements depends on a type that is not known yet.
-		return unknownFor(value, want), true
 	case !changed:
 		return value, false
 	case value.Type().IsSetType() && !value.IsWhollyKnown():

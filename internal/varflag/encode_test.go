@@ -53,7 +53,7 @@ func TestEncodedValuesArriveEqual(t *testing.T) {
 		fmt.Fprintf(&output, "%[1]s = [jsonencode(var.flag_%[1]s), jsonencode(var.env_%[1]s)]\n", v.name)
 	}
 
-	for _, engine := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
+	for _, engine := range []string{"terraform-1.5.7", acctest.ReferenceTerraform, acctest.ReferenceTofu} {
 		t.Run(engine, func(t *testing.T) {
 			t.Parallel()
 			w := acctest.NewOn(t, acctest.Pinned(t, engine), "")

@@ -75,17 +75,11 @@ func writeString(text *strings.Builder, s string) {
 			text.WriteString(escape(r))
 			continue
 		}
-		switch {
-		case r == '"' || r == '\\':
+		switch r {
+		case '"', '\\':
 			text.WriteByte('\\')
-		case r == '$' || r == '%':
-			rest := s[i+1:]
-			// HCL's scanner miscounts a longer run of these signs before a brace.
-			if escaped = strings.HasPrefix(rest, string(r)); escaped {
-				text.WriteString(escape(r))
-				continue
-			}
-			if strings.HasPrefix(rest, "{") {
+		case '$', '%':
+			if strings.HasPrefix(s[i+1:], "{") {
 				text.WriteRune(r)
 			}
 		}
