@@ -49,9 +49,10 @@ func (*moduleDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 				ElementType:         types.StringType,
 			},
 			"input_types": schema.MapAttribute{
-				MarkdownDescription: "Each variable's type expression, with its optional defaults, ready for `conform`, `fill`, `check_type` and `encode_var`. It is `any` where none is declared.",
-				Computed:            true,
-				ElementType:         types.StringType,
+				MarkdownDescription: "Each variable's type expression, with its optional defaults, ready for `conform`, `fill`, `check_type` and `encode_var`. " +
+					"It is `any` where none is declared, although `-var` reads such a variable as a `string`.",
+				Computed:    true,
+				ElementType: types.StringType,
 			},
 		},
 	}
