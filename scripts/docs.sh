@@ -15,7 +15,7 @@ sandboxed "$terraform" -chdir="$sandbox" providers schema -json |
   sed 's|"registry.terraform.io/terraformproviderguard/guard"|"guard"|' >"$sandbox/schema.json"
 
 tfplugindocs() {
-  go -C tools tool tfplugindocs "$1" --provider-dir "$PWD" --provider-name guard --providers-schema "$sandbox/schema.json" >"$sandbox/log" ||
+  go -C tools tool tfplugindocs "$1" --provider-dir "$PWD" --provider-name guard --providers-schema "$sandbox/schema.json" >"$sandbox/log" 2>&1 ||
     { cat "$sandbox/log" && return 1; }
 }
 tfplugindocs generate
