@@ -1,6 +1,7 @@
 package polyfill
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -36,8 +37,8 @@ func TestTemplateErrors(t *testing.T) {
 		{"a provider's function", "${provider::aws::arn_parse(1)}", "provider::aws::arn_parse needs a provider"},
 		{"a nested template", `${templatestring("\n$${[][0]}", {})}`, "line 1, column 3: templatestring failed: in the template at line 2, column 5"},
 	} {
-		if _, err := render(row.template); !strings.Contains(fmt.Sprint(err), row.want) {
-			t.Errorf("%s: got %v, want %s", row.name, err, row.want)
+		if _, err := render(row.template); !strings.Contains(fmt.Sprint(err), row.want) || errors.As(err, new(function.ArgError)) {
+			t.Errorf("%s: got %v, want a call's error with %s", row.name, err, row.want)
 		}
 	}
 }

@@ -55,8 +55,9 @@ func (f builtin) callAs(budget *limits.Budget, name string, args []cty.Value) (c
 	}
 
 	result, err := f.call(budget, params, args)
-	if argError, ok := errors.AsType[function.ArgError](err); ok && argError.Index < len(args) {
-		return cty.NilVal, fmt.Errorf("%s failed on argument %d: %w", name, argError.Index+1, err)
+	if argError, ok := errors.AsType[function.ArgError](err); ok {
+		// Wrapping it would blame the argument of templatestring that has the same index.
+		return cty.NilVal, fmt.Errorf("%s failed on argument %d: %s", name, argError.Index+1, argError.Error())
 	}
 	if err != nil {
 		return cty.NilVal, fmt.Errorf("%s failed: %w", name, err)
