@@ -68,6 +68,9 @@ func (e evaluator) expand(args []hclsyntax.Expression, final cty.Value) ([]hclsy
 	if _, err := e.budget.Weigh(final); err != nil || !final.IsKnown() {
 		return nil, err
 	}
+	if err := e.budget.Spend(4 * float64(final.LengthInt())); err != nil {
+		return nil, err
+	}
 	last := len(args) - 1
 	expanded := args[:last:last]
 	for _, element := range final.Elements() {

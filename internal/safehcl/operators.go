@@ -22,7 +22,7 @@ func (e evaluator) operand(expr hclsyntax.Expression, op *hclsyntax.Operation) h
 func (e evaluator) conditional(expr *hclsyntax.ConditionalExpr) evaluation {
 	_, trueIsText := expr.TrueResult.(*hclsyntax.TemplateExpr)
 	_, falseIsText := expr.FalseResult.(*hclsyntax.TemplateExpr)
-	condition, whenTrue, whenFalse := e.meter(expr.Condition), e.meter(expr.TrueResult), e.meter(expr.FalseResult)
+	condition, whenTrue, whenFalse := e.converted(e.meter(expr.Condition), cty.Bool), e.meter(expr.TrueResult), e.meter(expr.FalseResult)
 
 	return func(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 		chosen, chosenDiags := condition.Value(ctx)

@@ -91,6 +91,12 @@ func (f builtin) call(budget *limits.Budget, params []function.Parameter, args [
 		if args[i].IsNull() && !param.AllowNull {
 			return cty.NilVal, function.NewArgErrorf(i, "it must not be null")
 		}
+		if param.Type == cty.String && args[i].IsKnown() && !args[i].IsNull() {
+			// Even a function that walks nothing reads its strings.
+			if err := budget.Spend(byteLength(args[i]) / limits.BytesPerStep); err != nil {
+				return cty.NilVal, err
+			}
+		}
 		usable = usable && (args[i].IsKnown() || param.AllowUnknown && param.Type != cty.String)
 	}
 	if f.direct != nil && usable {

@@ -27,7 +27,7 @@ func searchCost(budget *limits.Budget, args []cty.Value) error {
 	if err != nil || !args[0].CanIterateElements() {
 		return err
 	}
-	return budget.Spend(float64(args[0].LengthInt()) * size.Steps)
+	return budget.Spend(float64(args[0].LengthInt()) * (4 + size.Steps))
 }
 
 // flattenCost allows for a copy of the elements at each level.
@@ -39,7 +39,7 @@ func flattenCost(budget *limits.Budget, args []cty.Value) error {
 	return budget.Spend(size.Steps * float64(size.Depth) / 4)
 }
 
-// setOperationCost allows for a new set of all the elements after each argument.
+// setOperationCost allows for the several sets of all the elements that cty makes, and sorts, for each argument.
 func setOperationCost(budget *limits.Budget, args []cty.Value) error {
 	var elements []cty.Value
 	for _, set := range args {
@@ -51,7 +51,7 @@ func setOperationCost(budget *limits.Budget, args []cty.Value) error {
 	if _, err := safehcl.Distinct(budget, elements); err != nil {
 		return err
 	}
-	_ = budget.Spend((budget.Spent() - before) * float64(len(args)) / 2)
+	_ = budget.Spend((budget.Spent() - before) * float64(4*len(args)))
 	return unifyCost(budget, args)
 }
 

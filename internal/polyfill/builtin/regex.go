@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
@@ -89,7 +90,7 @@ type rehearsal struct{ matches, bytes, groups float64 }
 // rehearse pays for a search by doing it through a reader that counts. One match takes linear time, but finding
 // all can take quadratic time, as each search may read to the end of the text before it settles for a short match.
 func rehearse(budget *limits.Budget, pattern, text string, mostMatches int) (rehearsal, error) {
-	if err := budget.Spend(64 + 32*float64(len(pattern))); err != nil {
+	if err := budget.Spend(patternSteps(pattern)); err != nil {
 		return rehearsal{}, err
 	}
 	parsed, invalid := syntax.Parse(pattern, syntax.Perl)
@@ -110,7 +111,11 @@ func rehearse(budget *limits.Budget, pattern, text string, mostMatches int) (reh
 
 	// A later search begins one character early and skips it, so that ^ and \b see what comes before.
 	first, firstErr := regexp.Compile(pattern)
-	later, laterErr := regexp.Compile("(?s:.)(" + parsed.String() + ")")
+	later, laterErr := regexp.Compile("(?s:.)(" + pattern + ")")
+	if laterErr != nil {
+		// The pattern ends inside a \Q.
+		later, laterErr = regexp.Compile("(?s:.)(" + pattern + `\E)`)
+	}
 	if firstErr != nil || laterErr != nil {
 		return found, fmt.Errorf("the regular expression is %w", limits.ErrDepth)
 	}
@@ -130,6 +135,19 @@ func rehearse(budget *limits.Budget, pattern, text string, mostMatches int) (reh
 			position -= width
 		}
 	}
+}
+
+var ignoresCase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(\?[msU]*i`) })
+
+// patternSteps is the cost of parsing. A Unicode class is a long table, and
+// where case is ignored, Go visits every character of a range beyond ASCII.
+func patternSteps(pattern string) float64 {
+	steps := 64 + 32*float64(len(pattern)) + 4000*float64(strings.Count(strings.ToLower(pattern), `\p`))
+	wide := strings.Contains(pattern, `\x{`) || utf8.RuneCountInString(pattern) < len(pattern)
+	if wide && steps < limits.MaxSteps && ignoresCase().MatchString(pattern) {
+		return steps + 100_000*float64(strings.Count(pattern, "-"))
+	}
+	return steps
 }
 
 // programSize is about the number of instructions that an expression compiles to.

@@ -131,6 +131,6 @@ var table = sync.OnceValue(func() map[string]builtin {
 		"cidrhost":     {Function: define(cty.String, cidrHost, cty.String, cty.Number)},
 		"cidrnetmask":  {Function: define(cty.String, cidrNetmask, cty.String)},
 		"cidrsubnet":   {Function: define(cty.String, cidrSubnet, cty.String, cty.Number, cty.Number)},
-		"cidrsubnets":  {Function: cidrSubnetsFunction()},
+		"cidrsubnets":  {Function: cidrSubnetsFunction(), cost: cidrSubnetsCost},
 	}
 })
