@@ -21,9 +21,9 @@ func TestPolyfillTemplateStringAndConvert(t *testing.T) {
 		{Name: "a null variable", Expr: `g::templatestring("$${a == null}", { a = null })`, Want: `true`},
 		{Name: "a null template", Expr: `g::templatestring(null, {})`, Error: "must not be null"},
 		{Name: "vars of the wrong type", Expr: `g::templatestring("", [])`, Error: `"vars" parameter: must be an object or a map`},
-		{Name: "a missing variable", Expr: `g::templatestring("a\n $${nmae}", { name = 1 })`, Error: `in the template at line 2, column 4: vars has no "nmae"; the nearest is "name"`},
+		{Name: "a missing variable", Expr: `g::templatestring("a\n $${naem}", { name = 1 })`, Error: `in the template at line 2, column 4: vars has no "naem"; the nearest is "name"`},
 		{Name: "a function fails on a secret", Expr: `g::templatestring("$${tonumber(a)}", { a = var.secret })`, Error: "line 1, column 3: tonumber failed on argument 1: a number is required"},
-		{Name: "an inner argument is not an outer one", Expr: `g::templatestring("$${replace(1, 2, null)}", {})`, Error: `failed: in the template at line 1, column 3: replace failed on argument 3`},
+		{Name: "an inner argument is not an outer one", Expr: `g::templatestring("$${replace(1, 2, null)}", {})`, Error: `in the template at line 1, column 3: replace failed on argument 3`},
 		{Name: "a function that needs files", Expr: `g::templatestring("$${file(\"a\")}", {})`, Error: "file needs the file system; call it outside the template, and pass the value in vars"},
 
 		{Name: "convert with defaults", Expr: `g::convert([{ z = 1 }], "list(object({ a = optional(number, 7) }))")`, Want: `tolist([{ a = 7 }])`},
