@@ -27,8 +27,12 @@ func newLoader(workDir string, installed manifest, as engine) *loader {
 	return &loader{workDir: workDir, manifest: installed, engine: as, configs: map[string]*Config{}}
 }
 
-func (l *loader) load() (*Tree, error) {
-	root := &Module{Installed: Installed{Dir: "."}, Path: l.workDir}
+func (l *loader) load(rootKey string) (*Tree, error) {
+	root := &Module{Key: rootKey, Installed: Installed{Dir: "."}}
+	if rootKey != "" {
+		root.Installed = l.manifest[rootKey]
+	}
+	root.Path = absolute(l.workDir, root.Installed.Dir)
 	if err := l.visit(root); err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 
 // A Tree is a root module and all that it calls, directly or not.
 type Tree struct {
-	// WorkDir is the absolute path of the root module.
+	// WorkDir is an absolute path. The root module is there, unless it is one under test.
 	WorkDir string
 	Root    *Module
 	// Modules begins with the root. Each module is followed by those below it, in the order of their names.
@@ -22,7 +22,7 @@ type Tree struct {
 // A Module is the root, or one module block together with what init installed for it.
 // A block with count or for_each is still one Module.
 type Module struct {
-	// Address reads module.a.module.b, and Key, which is the manifest's, a.b. Both are empty for the root.
+	// Address reads module.a.module.b, and Key, which is the manifest's, a.b. Both are empty for the working directory.
 	Address, Key string
 	// Parent and Call are nil for the root.
 	Parent *Module
@@ -49,23 +49,32 @@ func (m *Module) Child(name string) *Module {
 // Load reads the tree of the root module in workDir. It honours TF_DATA_DIR, and GUARD_ENGINE where files
 // that only OpenTofu reads make the engine matter.
 func Load(workDir string) (*Tree, error) {
-	workDir, err := filepath.Abs(workDir)
-	if err != nil {
-		return nil, failure("The working directory cannot be found\n%v", err)
-	}
-	installed, err := readManifest(dataDir(workDir))
+	workDir, installed, err := openWorkDir(workDir)
 	if err != nil {
 		return nil, err
 	}
+	return loadFrom(workDir, installed, "")
+}
 
+func openWorkDir(workDir string) (string, manifest, error) {
+	workDir, err := filepath.Abs(workDir)
+	if err != nil {
+		return "", nil, failure("The working directory cannot be found\n%v", err)
+	}
+	installed, err := readManifest(dataDir(workDir))
+	return workDir, installed, err
+}
+
+// loadFrom takes the manifest's key of the root module, which is empty but for a module under test.
+func loadFrom(workDir string, installed manifest, rootKey string) (*Tree, error) {
 	// Both engines see the same tree unless Terraform's holds a file for OpenTofu.
 	asTerraform := newLoader(workDir, installed, terraform)
-	tree, terraformErr := asTerraform.load()
+	tree, terraformErr := asTerraform.load(rootKey)
 	if asTerraform.tofuFile == "" {
 		return tree, terraformErr
 	}
 	asTofu := newLoader(workDir, installed, openTofu)
-	tofuTree, tofuErr := asTofu.load()
+	tofuTree, tofuErr := asTofu.load(rootKey)
 	switch running, err := findEngine(asTerraform, asTofu); {
 	case err != nil:
 		return nil, err

@@ -75,7 +75,7 @@ func (*moduleDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 }
 
 func describeCall(model moduleModel) (modulelock.Description, error) {
-	tree, err := modules.Load(".")
+	tree, err := modules.LoadAround(".", model.Dir.ValueString(), loadModules)
 	if err != nil {
 		return modulelock.Description{}, err
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/modulelock"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/modules"
 )
 
 type moduleLockDataSource struct {
@@ -104,7 +103,7 @@ func (d *moduleLockDataSource) Read(ctx context.Context, req datasource.ReadRequ
 
 // judge also fills in Modules.
 func (m *moduleLockModel) judge(judged *verdict, update bool) error {
-	tree, err := modules.Load(".")
+	tree, err := loadModules()
 	if err != nil {
 		return err
 	}

@@ -18,18 +18,28 @@ import (
 
 type orderDataSource struct {
 	settings *settings
-	graph    func() (*depgraph.Graph, error)
+	graph    func(dir string) (*depgraph.Graph, error)
 }
 
 // orderDataSources returns data sources that share one graph. A provider lives for one plan or apply, so it cannot go stale.
 func orderDataSources(configured *settings) func() datasource.DataSource {
-	graph := sync.OnceValues(func() (*depgraph.Graph, error) {
-		tree, err := modules.Load(".")
+	var (
+		ownTree = sync.OnceValues(loadModules)
+		lock    sync.Mutex
+		graphs  = map[*modules.Tree]*depgraph.Graph{}
+	)
+	graph := func(dir string) (*depgraph.Graph, error) {
+		tree, err := modules.LoadAround(".", dir, ownTree)
 		if err != nil {
 			return nil, err
 		}
-		return depgraph.New(tree, depgraph.EngineOf(configured.engineVersion)), nil
-	})
+		lock.Lock()
+		defer lock.Unlock()
+		if graphs[tree] == nil {
+			graphs[tree] = depgraph.New(tree, depgraph.EngineOf(configured.engineVersion))
+		}
+		return graphs[tree], nil
+	}
 	return func() datasource.DataSource { return &orderDataSource{settings: configured, graph: graph} }
 }
 
@@ -105,7 +115,7 @@ func (d *orderDataSource) Read(ctx context.Context, req datasource.ReadRequest, 
 func (d *orderDataSource) judge(model *orderModel) *verdict {
 	judged := &verdict{}
 	model.Matched = &orderMatches{First: []string{}, Then: []string{}}
-	graph, err := d.graph()
+	graph, err := d.graph(model.Dir.ValueString())
 	if err != nil {
 		// What could not be checked is never a pass, whatever the severity.
 		judged.add(severityError, path.Empty(), err.Error())
