@@ -27,6 +27,7 @@ func compile(text string) (*Schema, error) {
 	compiler := jsonschema.NewCompiler()
 	compiler.DefaultDraft(jsonschema.Draft2020)
 	compiler.AssertFormat()
+	addInternationalFormats(compiler)
 	compiler.UseLoader(nil) // The default reads files.
 	if err := compiler.AddResource(schemaURL, document); err != nil {
 		return nil, err
