@@ -26,7 +26,7 @@ func compare(a, b catalog.Zone) relation {
 		equal = a.ID == b.ID
 	case a.Name != "" && b.Name != "":
 		equal = a.Name == b.Name
-	case a.Local == b.Local && textOf(a, byID) != "" && textOf(b, byID) != "":
+	case a.Local == b.Local && !a.Malformed && !b.Malformed && textOf(a, byID) != "" && textOf(b, byID) != "":
 		return unsure
 	}
 	if equal {
@@ -88,6 +88,8 @@ func (p *planner) lookUp(text string, zone catalog.Zone) (found catalog.Zone, li
 		})
 	}
 	if index < 0 {
+		_, wellFormed := p.catalog.Parse(text)
+		zone.Malformed = !wellFormed
 		return zone, false
 	}
 	found = p.listing.zones[index]

@@ -86,6 +86,10 @@ func TestGivenZones(t *testing.T) {
 			name: "unknown", plan: request(given("use1-az1,some-bs")), selected: "use1-az1,some-bs", unverified: "some-bs",
 			problems: has(`failure zones[1]: "some-bs" is not an availability zone of us-east-1|use1-az5, use1-az6.|By name: us-east-1a|catalogue of 20|"available", or add an aws block`),
 		},
+		{
+			name: "a malformed zone that was let through can be excluded", before: after(request(given("use1-az1,use1az2,use1-az4"))),
+			plan: request(size(3), exclude("use1az2")), selected: "use1-az1,use1-az2,use1-az4",
+		},
 		{name: "nearest", plan: request(given("use1az2")), problems: has(`failure zones[0]|Did you mean "use1-az2"?`)},
 		{name: "unknown live", plan: request(given("us-east-1e"), live(ordinary)), problems: has("failure zones[0]|Valid zones: us-east-1a, us-east-1b, us-east-1c, us-east-1d.|this account")},
 		{name: "not in available", plan: request(given("c"), available("a,b")), problems: has(`failure zones[0]: "c" is not in "available"|Valid zones: a, b.`)},

@@ -22,6 +22,8 @@ type Zone struct {
 	// Only EC2 knows these two. State is empty for an available zone.
 	NotOptedIn bool
 	State      string
+	// Malformed is set for text that no source lists and that has the form of no name or ID, so it maps to nothing.
+	Malformed bool
 }
 
 // A Catalog is what guard knows of one cloud. The zero value knows nothing.
