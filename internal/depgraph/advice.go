@@ -48,7 +48,7 @@ func (a *adviser) advise(m *message, base *scope, found gap) {
 	}
 	behind := reachDrawn(reverse(a.amended), thenNodes...)
 	if i := slices.IndexFunc(found.first, func(r *resource) bool { return behind[r.start] }); i >= 0 {
-		m.paragraph("The order is the other way round: %s waits for %s, so this one would be a cycle. Swap first and then, or narrow the patterns.",
+		m.paragraph("The order is the other way round: %s waits for %s, so this one would be a cycle. Swap \"first\" and \"then\", or narrow the patterns.",
 			found.first[i].address(), pronoun(then, "it", "some of them"))
 		return
 	}

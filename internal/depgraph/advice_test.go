@@ -81,7 +81,7 @@ func TestFailures(t *testing.T) {
 		{name: "inside a download", root: call("net", "net"), first: "module.net.t.a", then: "module.net.t.hidden", want: []string{"Both sides are inside module.net", "!depends_on ="}},
 		{name: "a download's own rule", root: call("net", "net"), dir: "net", first: "t.a", then: "t.hidden", want: []string{"depends_on = [t.a]"}},
 		{name: "one folder twice", root: net + call("other", "./net"), dir: "net", first: "t.a", then: "t.hidden", want: []string{"depends_on = [t.a]", "module.other has the same files as module.net"}},
-		{name: "both sides", root: net, first: "module.net.t.a", then: "module.net.t.a module.net.t.b", want: []string{"Both first and then match module.net.t.a\n", "!does not wait"}},
+		{name: "both sides", root: net, first: "module.net.t.a", then: "module.net.t.a module.net.t.b", want: []string{"Both \"first\" and \"then\" match module.net.t.a\n", "!does not wait"}},
 		{name: "a data source", root: net, first: "module.net.data.t.d", then: "module.net.t.a", want: []string{"It matches a data source"}},
 		{name: "an empty module", root: net + call("e", "./nothing"), first: "module.e", then: "module.net.t.a", want: []string{"module.e has no managed resources"}},
 		{name: "a pattern from the root", root: net, dir: "net", first: "module.net.t.a", then: "t.b", want: []string{`in module.net`, `leave out "module.net."`}},

@@ -43,7 +43,7 @@ func (m *message) gap(found gap) {
 
 func describeOverlap(both []*resource) string {
 	m := &message{}
-	fmt.Fprintf(&m.Builder, "Both first and then match %s", nameSome(both))
+	fmt.Fprintf(&m.Builder, `Both "first" and "then" match %s`, nameSome(both))
 	m.paragraph("A resource cannot wait for itself. Narrow the patterns, so that only one side has:")
 	m.lines(addressesOf(both)...)
 	return m.String()
@@ -65,7 +65,7 @@ func (m *message) inputs(callee *scope, then []*resource, inputs []candidate) {
 	if len(inputs) == 0 {
 		return
 	}
-	m.paragraph("Inputs of %s that reach %s, narrowest first:", callee.name(), pronoun(then, then[0].address(), "then"))
+	m.paragraph("Inputs of %s that reach %s, narrowest first:", callee.name(), pronoun(then, then[0].address(), "the resources that do not wait"))
 	m.candidates(inputs, func(input candidate) string {
 		reaches := when(len(input.covers) < len(then), fmt.Sprintf("reaches %d of %d, ", len(input.covers), len(then)))
 		return fmt.Sprintf(" (%sholds %s)", reaches, counted(input.others, "other resource"))

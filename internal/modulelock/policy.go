@@ -54,7 +54,7 @@ func (s *Survey) Forbidden(allowed []string) []string {
 	for _, module := range s.downloads {
 		if !slices.ContainsFunc(patterns, func(pattern modulesource.Pattern) bool { return pattern.Matches(module.source) }) {
 			failures = append(failures, fmt.Sprintf("%s comes from a source that is not allowed\n"+
-				"No pattern in allowed_sources matches %s. Take the module from an allowed source, or add a pattern for this one.", module.Address, module.source))
+				"No pattern in allowed_sources matches %s. Take the module from an allowed source, or add the source of its module block as a pattern.", module.Address, module.source))
 		}
 	}
 	return failures

@@ -36,7 +36,7 @@ func (k collectionKind) spec(promise string, bounds ...bound) *function.Spec {
 	}
 	return &function.Spec{
 		Description: fmt.Sprintf("Promises that a %s has %s elements, so that comparisons of its `length` can be known at plan while the %[1]s is not. ", k.name, promise) +
-			"Null passes." + assumption,
+			"Null passes, and a tuple or an object is converted first." + assumption,
 		Params: params,
 		Type:   function.StaticReturnType(cty.DynamicPseudoType),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {

@@ -2,9 +2,12 @@ package provider
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 )
 
@@ -41,6 +44,13 @@ func (*checkDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 
 func (d *checkDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	judged := judgeCheck(req.Config.Raw)
+	for _, name := range slices.Sorted(maps.Keys(attributesOf(req.Config.Raw))) {
+		if !attributesOf(req.Config.Raw)[name].IsFullyKnown() {
+			judged.add(severityFatal, path.Root(name), "Guard could not check "+name+", which is still unknown at apply\n"+
+				"OpenTofu makes the result of a provider's function unknown for good if an argument is a null without a type. "+
+				"Give that variable a type other than any, or put the value in an object or a list.")
+		}
+	}
 	resp.Diagnostics = judged.diagnostics(d.settings.mode, false)
 	resp.State.Raw = withAttributes(req.Config.Raw, checkExports(ctx, judged))
 }

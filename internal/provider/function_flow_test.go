@@ -24,6 +24,7 @@ func TestFlowFunctions(t *testing.T) {
 		{Name: "require refuses a null condition", Expr: `g::require(1, null, "no")`, Error: `Invalid value for "condition" parameter`},
 
 		{Name: "after stays known", Expr: `g::after(["a"], local.unknown, tostring(null))`, Want: `["a"]`},
+		{Name: "after what is switched off", Expr: `g::after("a", [one([])])`, Want: `"a"`},
 		{Name: "after with no dependency", Expr: `g::after(0.1)`, Want: `0.1`},
 		{Name: "after of null", Expr: `g::after(tostring(null), local.unknown) == null`, Want: `true`},
 		{Name: "after of an unknown", Expr: `g::after(local.unknown_list, 1)`, Want: `tolist(["x"])`, UnknownAtPlan: true},

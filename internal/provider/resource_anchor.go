@@ -51,7 +51,7 @@ func (anchorResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 					"insecure":    schema.BoolAttribute{MarkdownDescription: "For `http`: accept any certificate.", Optional: true},
 					"status":      schema.ListAttribute{MarkdownDescription: "For `http`: the wanted status codes. Default: any 2xx.", Optional: true, ElementType: types.Int64Type},
 					"headers": schema.MapAttribute{
-						MarkdownDescription: "For `http`: headers to send. A change plans nothing, and probes send the configured ones. The first are stored in state.",
+						MarkdownDescription: "For `http`: headers to send. Once it is set, a change of its entries plans nothing, and probes send the configured ones. The first are stored in state.",
 						Optional:            true,
 						Sensitive:           true,
 						ElementType:         types.StringType,

@@ -63,15 +63,39 @@ func keepPriorAssert(configured, prior map[string]tftypes.Value) map[string]tfty
 	return kept
 }
 
-// planWarnings keeps what is in state. A null list is stored as an empty one, because
+// planWarnings keeps what is in state. A null of some type is stored as a value without messages, because
 // the engines let no prior null stand in for a warning that comes later.
 func planWarnings(configured, prior tftypes.Value) tftypes.Value {
 	switch {
 	case !prior.IsNull():
 		return prior
-	case configured.IsNull() && configured.Type().Is(tftypes.List{}):
-		return tftypes.NewValue(configured.Type(), []tftypes.Value{})
+	case configured.IsNull():
+		return withoutMessages(configured.Type())
 	default:
 		return configured
+	}
+}
+
+// withoutMessages returns the emptiest list or object of a type, and null for any other.
+func withoutMessages(ty tftypes.Type) tftypes.Value {
+	switch ty := ty.(type) {
+	case tftypes.List, tftypes.Set:
+		return tftypes.NewValue(ty, []tftypes.Value{})
+	case tftypes.Map:
+		return tftypes.NewValue(ty, map[string]tftypes.Value{})
+	case tftypes.Tuple:
+		nulls := make([]tftypes.Value, len(ty.ElementTypes))
+		for i, element := range ty.ElementTypes {
+			nulls[i] = tftypes.NewValue(element, nil)
+		}
+		return tftypes.NewValue(ty, nulls)
+	case tftypes.Object:
+		nulls := map[string]tftypes.Value{}
+		for name, attribute := range ty.AttributeTypes {
+			nulls[name] = tftypes.NewValue(attribute, nil)
+		}
+		return tftypes.NewValue(ty, nulls)
+	default:
+		return tftypes.NewValue(ty, nil)
 	}
 }

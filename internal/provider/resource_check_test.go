@@ -240,3 +240,30 @@ func TestCheckKeepsOldSecretsHidden(t *testing.T) {
 	w.Plan().NoChanges()
 	w.Plan("-destroy").Changes().Hides("CANARY")
 }
+
+func TestCheckWarningsComeAndGoQuietlyInEveryForm(t *testing.T) {
+	t.Parallel()
+	config := later + `variable "warn" { default = "no" }` + "\n"
+	for i, form := range []string{`["W"]`, `tolist(["W"])`, `toset(["W"])`, `{ a = ["W"] }`, `tomap({ a = ["W"] })`} {
+		config += checkBlock("resource", fmt.Sprint("known_", i), `warnings = var.warn == "yes" ? `+form+` : null`)
+		config += checkBlock("resource", fmt.Sprint("unknown_", i), `warnings = (local.yes ? var.warn : "") == "yes" ? `+form+` : null`)
+	}
+	w := acctest.New(t, config)
+	w.Apply().OK().Hides("Warning")
+	if warnings := w.Plan("-var=warn=yes", "-json").NoChanges().Diagnostics(); len(warnings) != 10 {
+		t.Errorf("got %d warnings, want 10", len(warnings))
+	}
+	w.Apply("-var=warn=yes", "-replace=guard_check.known_0").OK()
+	w.Plan().NoChanges()
+}
+
+func TestCheckExplainsAnUntypedNullOnOpenTofu(t *testing.T) {
+	t.Parallel()
+	acctest.NeedFunctions(t)
+	w := acctest.New(t, `variable "anything" { default = null }`+"\n"+checkBlock("data", "this", `errors = provider::guard::check_quoting(var.anything)`))
+	if applied := w.Apply(); w.Engine.Tofu {
+		applied.Fails("could not check errors", "a null without a type")
+	} else {
+		applied.OK()
+	}
+}
