@@ -50,6 +50,15 @@ func asserts(count int) string {
 	return "variable \"limit\" { default = 100000 }\nresource \"guard_check\" \"this\" {\n" + blocks.String() + "}"
 }
 
+// errorEntries has the rules of asserts as entries of errors.
+func errorEntries(count int) string {
+	var entries strings.Builder
+	for i := range count {
+		fmt.Fprintf(&entries, "    %d < var.limit ? null : \"Rule %[1]d.\",\n", i)
+	}
+	return "variable \"limit\" { default = 100000 }\nresource \"guard_check\" \"this\" {\n  errors = [\n" + entries.String() + "  ]\n}"
+}
+
 // calls makes 5,000 calls, no two alike. The format has n for the call's number.
 func calls(call string) string {
 	return fmt.Sprintf(`output "count" { value = length([for n in flatten([for i in range(50) : range(100 * i, 100 * i + 100)]) : %s]) }`, call)
@@ -87,8 +96,13 @@ func BenchmarkChecks(b *testing.B) {
 	}
 }
 
-func BenchmarkAsserts(b *testing.B) {
-	compare(b, newWorkspace(b, asserts(2000)), rival{"200_asserts", newWorkspace(b, asserts(200))})
+func BenchmarkRulesInOneCheck(b *testing.B) {
+	b.Run("2000_asserts", func(b *testing.B) {
+		compare(b, newWorkspace(b, asserts(2000)), rival{"200", newWorkspace(b, asserts(200))})
+	})
+	b.Run("2000_errors", func(b *testing.B) {
+		compare(b, newWorkspace(b, errorEntries(2000)), rival{"200", newWorkspace(b, errorEntries(200))})
+	})
 }
 
 func BenchmarkFunctionCalls(b *testing.B) {
