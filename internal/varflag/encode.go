@@ -8,7 +8,6 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/safehcl"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/shape"
 )
@@ -21,15 +20,10 @@ func Encode(value cty.Value, ty safehcl.Type) (cty.Value, error) {
 	if err != nil {
 		return cty.NilVal, err
 	}
-	if !value.IsWhollyKnown() {
-		return cty.UnknownVal(cty.String).RefineNotNull(), nil
-	}
-	if err := limits.CheckResult(value); err != nil {
-		return cty.NilVal, fmt.Errorf("the value is %w", err)
-	}
 
 	// The engines take the text of a primitive variable as it is, and parse any other as HCL.
 	switch {
+	case !value.IsKnown():
 	case ty.Constraint.IsPrimitiveType() && value.IsNull():
 		return cty.NilVal, fmt.Errorf("no text gives null to a %s variable, which would take \"null\" as four letters. %s", ty.Constraint.FriendlyName(), useFile)
 	case ty.Constraint == cty.String && strings.ContainsRune(value.AsString(), 0):
@@ -38,6 +32,9 @@ func Encode(value cty.Value, ty safehcl.Type) (cty.Value, error) {
 		return value, nil
 	}
 	text, err := literal(value)
+	if errors.Is(err, errUnknown) {
+		return cty.UnknownVal(cty.String).RefineNotNull(), nil
+	}
 	if err != nil {
 		return cty.NilVal, err
 	}

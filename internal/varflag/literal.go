@@ -9,9 +9,13 @@ import (
 	"unicode"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/limits"
 )
 
-// literal writes a known value as HCL on one line. hclwrite would spread it over many, and leave a key named "for" bare.
+var errUnknown = errors.New("a part of the value is unknown")
+
+// literal writes a value as HCL on one line. hclwrite would spread it over many, and leave a key named "for" bare.
 func literal(value cty.Value) (string, error) {
 	var text strings.Builder
 	err := write(&text, value)
@@ -20,6 +24,10 @@ func literal(value cty.Value) (string, error) {
 
 func write(text *strings.Builder, value cty.Value) error {
 	switch ty := value.Type(); {
+	case text.Len() > limits.MaxResultBytes:
+		return fmt.Errorf("the value is %w", limits.ErrResultSize)
+	case !value.IsKnown():
+		return errUnknown
 	case value.IsNull():
 		text.WriteString("null")
 	case ty == cty.Bool:
@@ -57,6 +65,9 @@ func writeParts(text *strings.Builder, value cty.Value, opening, closing string)
 func writeNumber(text *strings.Builder, number *big.Float) error {
 	if number.IsInf() {
 		return errors.New("the value holds an infinite number, for which there is no text")
+	}
+	if err := limits.CheckNumber(number); err != nil {
+		return fmt.Errorf("the value is %w", err)
 	}
 	if whole, accuracy := number.Int64(); accuracy == big.Exact {
 		text.WriteString(strconv.FormatInt(whole, 10))
