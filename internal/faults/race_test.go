@@ -60,7 +60,9 @@ func TestAHundredAtOnceUnderTheRaceDetector(t *testing.T) {
 	t.Parallel()
 	acctest.Tool(t, "a C compiler", "cc")
 	binary := filepath.Join(t.TempDir(), "terraform-provider-guard")
-	build := exec.Command("go", "build", "-race", "-ldflags=-s -w", "-o", binary, ".")
+	// The generated EC2 client would take minutes to instrument and optimize. The SDK's core is instrumented.
+	const plainEC2 = "-gcflags=github.com/aws/aws-sdk-go-v2/service/ec2=-N -l -race=false -dwarf=false"
+	build := exec.Command("go", "build", "-race", plainEC2, "-ldflags=-s -w", "-o", binary, ".")
 	build.Dir, build.Env = acctest.Root(), append(os.Environ(), "CGO_ENABLED=1")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)

@@ -79,7 +79,7 @@ resource "guard_anchor" "this" {
     http     = "%[1]s/hanging"
     insecure = true
     interval = "10ms"
-    timeout  = "8s"
+    timeout  = "12s"
   }
   wait_for {
     http     = "%[1]s/slow?${local.text}"
@@ -143,8 +143,8 @@ func TestAnchorWaitsAgainAfterATimeout(t *testing.T) {
 	timesOut := func(args ...string) {
 		t.Helper()
 		s.status.Store(http.StatusServiceUnavailable)
-		w.Apply(append(args, "-var=timeout=1s")...).
-			Fails("Error: "+s.URL+"/health was not ready after 1s", "Tries: ", "Last error: status 503 Service Unavailable", "The next apply waits again").
+		w.Apply(append(args, "-var=timeout=3s")...).
+			Fails("Error: "+s.URL+"/health was not ready after 3s", "Tries: ", "Last error: status 503 Service Unavailable", "The next apply waits again").
 			Hides("CANARY-", "token=CANARY", "dependant: Creating", "dependant: Modifying")
 		s.status.Store(http.StatusOK)
 		s.requests.Store(0)

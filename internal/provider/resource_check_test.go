@@ -267,3 +267,18 @@ func TestCheckExplainsAnUntypedNullOnOpenTofu(t *testing.T) {
 		applied.OK()
 	}
 }
+
+func TestCheckInWarnModeWithUnknownInputs(t *testing.T) {
+	t.Parallel()
+	w := acctest.New(t, later+`
+variable "mode" { default = "warn" }
+provider "guard" { mode = var.mode == "unknown" ? (local.yes ? "warn" : "enforce") : sensitive(var.mode) }
+output "failures" { value = guard_check.this.failures }
+`+checkBlock("resource", "this", assertBlock("false", `"Not ${local.text}."`, "null"), `errors = { a = ["Now."], b = local.yes ? ["Later."] : [] }`))
+
+	w.Plan("-var=mode=unknown").Fails("Error: a: Now.")
+	w.Apply().OK()
+	w.WantOutput("failures", `["Not x.", "a: Now.", "b: Later."]`)
+	w.Plan().NoChanges()
+	w.Destroy().OK()
+}
