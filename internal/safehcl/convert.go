@@ -143,5 +143,8 @@ func convertWhole(budget *limits.Budget, value cty.Value, want cty.Type) (cty.Va
 			return cty.NilVal, err
 		}
 	}
+	if (!value.IsKnown() || value.IsNull()) && MapMeetsObject(value.Type(), want) && convert.GetConversionUnsafe(value.Type(), want) != nil {
+		return Retype(value, want), nil
+	}
 	return convert.Convert(value, want)
 }

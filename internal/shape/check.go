@@ -64,7 +64,7 @@ func (c checker) wrongKind(at finding.Path, given cty.Type, want *node) {
 
 // converts is for a value without parts, to which no default applies.
 func (c checker) converts(value cty.Value, want *node) bool {
-	if value.IsNull() && mapMeetsObject(value.Type(), want) {
+	if value.IsNull() && safehcl.MapMeetsObject(value.Type(), want.Constraint) {
 		return convert.GetConversionUnsafe(value.Type(), want.Constraint) != nil
 	}
 	_, err := safehcl.Convert(c.budget, value, want.Constraint)

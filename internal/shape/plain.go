@@ -29,7 +29,7 @@ func (n *node) convertPlain(budget *limits.Budget, value cty.Value) (cty.Value, 
 		return n.convertObject(budget, value.AsValueMap())
 	case ty.IsPrimitiveType() || value.LengthInt() == 0:
 	case ty.IsSetType() && !value.Length().IsKnown():
-		return unknownFor(value, n), nil
+		return safehcl.Retype(value, n.Constraint), nil
 	case n.Constraint.IsListType():
 		elements := value.AsValueSlice()
 		for i, element := range elements {

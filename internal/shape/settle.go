@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/safehcl"
 )
 
 // settle gives the declared type to each null or unknown whose type cty would work out wrongly,
@@ -12,13 +14,13 @@ import (
 func settle(value cty.Value, want *node) (settled cty.Value, changed bool) {
 	switch ty := value.Type(); {
 	case value.IsNull():
-		if mapMeetsObject(ty, want) {
-			return cty.NullVal(want.Constraint.WithoutOptionalAttributesDeep()), true
+		if safehcl.MapMeetsObject(ty, want.Constraint) {
+			return safehcl.Retype(value, want.Constraint), true
 		}
 		return value, false
 	case !value.IsKnown():
-		if mapMeetsObject(ty, want) || want.openDefault || want.open && !alwaysFits(ty, want, true) {
-			return unknownFor(value, want), true
+		if safehcl.MapMeetsObject(ty, want.Constraint) || want.openDefault || want.open && !alwaysFits(ty, want, true) {
+			return safehcl.Retype(value, want.Constraint), true
 		}
 		return value, false
 	case ty.IsPrimitiveType() || !want.takes(ty) || want.Constraint == cty.DynamicPseudoType:
@@ -45,7 +47,7 @@ func settle(value cty.Value, want *node) (settled cty.Value, changed bool) {
 	if want.element != nil && want.open {
 		if slices.ContainsFunc(parts, lacksType) {
 			// The common type of the elements depends on a type that is not known yet.
-			return unknownFor(value, want), true
+			return safehcl.Retype(value, want.Constraint), true
 		}
 		if want.unifiesLikeList() {
 			if common, ok := toCommonType(parts, want.element.Constraint); ok {
@@ -58,7 +60,7 @@ func settle(value cty.Value, want *node) (settled cty.Value, changed bool) {
 	case !changed:
 		return value, false
 	case value.Type().IsSetType() && !value.IsWhollyKnown():
-		return unknownFor(value, want), true
+		return safehcl.Retype(value, want.Constraint), true
 	case !keyed:
 		return cty.TupleVal(parts), true
 	}
@@ -84,38 +86,6 @@ func lacksType(value cty.Value) bool {
 	for _, part := range cty.DeepValues(value) {
 		if !part.IsKnown() && part.Type().HasDynamicTypes() {
 			return true
-		}
-	}
-	return false
-}
-
-func unknownFor(value cty.Value, want *node) cty.Value {
-	unknown := cty.UnknownVal(want.Constraint.WithoutOptionalAttributesDeep())
-	if unknown.Type() != cty.DynamicPseudoType && value.Range().DefinitelyNotNull() {
-		return unknown.RefineNotNull()
-	}
-	return unknown
-}
-
-// mapMeetsObject reports whether a map is to become an object at some depth.
-// Without elements to go by, cty takes every optional attribute to be present, and may panic on one of another type.
-func mapMeetsObject(given cty.Type, want *node) bool {
-	switch {
-	case given.IsPrimitiveType() || want == nil || want.Constraint == cty.DynamicPseudoType || !want.takes(given):
-		return false
-	case given.IsCollectionType():
-		return want.element == nil || mapMeetsObject(given.ElementType(), want.element)
-	case given.IsTupleType():
-		for i, element := range given.TupleElementTypes() {
-			if mapMeetsObject(element, want.part(i, "")) {
-				return true
-			}
-		}
-	default:
-		for name, attribute := range given.AttributeTypes() {
-			if mapMeetsObject(attribute, want.part(0, name)) {
-				return true
-			}
 		}
 	}
 	return false
