@@ -88,9 +88,6 @@ func (e Engine) AtLeast(minimum string) bool {
 	return e.Version.GreaterThanOrEqual(version.Must(version.NewVersion(minimum)))
 }
 
-// HasFunctions reports whether the engine can call a provider's functions.
-func (e Engine) HasFunctions() bool { return e.AtLeast("1.8") }
-
 // Host is the registry that the engine reads into a source address without one.
 func (e Engine) Host() string {
 	if e.Tofu {

@@ -73,7 +73,7 @@ func convertParts(budget *limits.Budget, value cty.Value, want cty.Type) (cty.Va
 	if err := budget.Spend(4 * float64(value.LengthInt())); err != nil {
 		return cty.NilVal, err
 	}
-	names, parts := partsOf(value)
+	names, parts := PartsOf(value)
 	for i, part := range parts {
 		partType := cty.DynamicPseudoType
 		switch {
@@ -110,7 +110,7 @@ func convertParts(budget *limits.Budget, value cty.Value, want cty.Type) (cty.Va
 			return cty.NilVal, err
 		}
 	}
-	return convertWhole(budget, structure(want, names, parts), want)
+	return convertWhole(budget, Structure(want, names, parts), want)
 }
 
 func completeObject(budget *limits.Budget, given map[string]cty.Value, want cty.Type) (cty.Value, error) {

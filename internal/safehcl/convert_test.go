@@ -52,7 +52,7 @@ func randomCase(random *rand.Rand, depth int) (string, func() cty.Value) {
 			collection, _ := collect(new(limits.Budget), like, names, parts)
 			return collection
 		}
-		return structure(like, names, parts)
+		return Structure(like, names, parts)
 	}
 }
 

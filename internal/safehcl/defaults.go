@@ -22,13 +22,13 @@ func applyDefaults(budget *limits.Budget, defaults *typeexpr.Defaults, value cty
 	}
 
 	ty := value.Type()
-	names, parts := partsOf(value)
+	names, parts := PartsOf(value)
 	if isKeyed(ty) && len(defaults.DefaultValues) > 0 {
 		filled, err := fillAttributes(budget, defaults.DefaultValues, value.AsValueMap())
 		if err != nil {
 			return cty.NilVal, err
 		}
-		names, parts = partsOf(cty.ObjectVal(filled))
+		names, parts = PartsOf(cty.ObjectVal(filled))
 	}
 	for i := range parts {
 		child := ""
@@ -52,7 +52,7 @@ func applyDefaults(budget *limits.Budget, defaults *typeexpr.Defaults, value cty
 			return collect(budget, ty, names, unified)
 		}
 	}
-	return structure(ty, names, parts), budget.Err()
+	return Structure(ty, names, parts), budget.Err()
 }
 
 func fillAttributes(budget *limits.Budget, defaults, given map[string]cty.Value) (map[string]cty.Value, error) {

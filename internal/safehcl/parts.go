@@ -10,8 +10,8 @@ import (
 
 func isKeyed(ty cty.Type) bool { return ty.IsMapType() || ty.IsObjectType() }
 
-// partsOf takes a known collection or structure apart. Only a map and an object have names.
-func partsOf(value cty.Value) (names []string, parts []cty.Value) {
+// PartsOf takes a known collection or structure apart. Only a map and an object have names.
+func PartsOf(value cty.Value) (names []string, parts []cty.Value) {
 	for key, part := range value.Elements() {
 		if isKeyed(value.Type()) {
 			names = append(names, key.AsString())
@@ -29,8 +29,8 @@ func byName(names []string, parts []cty.Value) map[string]cty.Value {
 	return named
 }
 
-// structure puts parts of any types together again, as an object or a tuple.
-func structure(like cty.Type, names []string, parts []cty.Value) cty.Value {
+// Structure puts parts of any types together again, as an object or a tuple.
+func Structure(like cty.Type, names []string, parts []cty.Value) cty.Value {
 	if isKeyed(like) {
 		return cty.ObjectVal(byName(names, parts))
 	}

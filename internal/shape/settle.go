@@ -1,7 +1,6 @@
 package shape
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -27,14 +26,10 @@ func settle(value cty.Value, want *node) (settled cty.Value, changed bool) {
 		return value, false
 	}
 
-	names, parts := []string(nil), value.AsValueSlice()
-	keyed := value.Type().IsMapType() || value.Type().IsObjectType()
-	if keyed {
-		names = keysOf(value)
-	}
+	names, parts := safehcl.PartsOf(value)
 	for i, part := range parts {
 		name := ""
-		if keyed {
+		if names != nil {
 			name = names[i]
 		}
 		if declared := want.part(i, name); declared != nil {
@@ -61,22 +56,9 @@ func settle(value cty.Value, want *node) (settled cty.Value, changed bool) {
 		return value, false
 	case value.Type().IsSetType() && !value.IsWhollyKnown():
 		return safehcl.Retype(value, want.Constraint), true
-	case !keyed:
-		return cty.TupleVal(parts), true
+	default:
+		return safehcl.Structure(value.Type(), names, parts), true
 	}
-	attributes := make(map[string]cty.Value, len(parts))
-	for i, name := range names {
-		attributes[name] = parts[i]
-	}
-	return cty.ObjectVal(attributes), true
-}
-
-// keysOf returns the keys of a map or an object, in the order of its elements.
-func keysOf(value cty.Value) []string {
-	if value.Type().IsObjectType() {
-		return slices.Sorted(maps.Keys(value.Type().AttributeTypes()))
-	}
-	return slices.Sorted(maps.Keys(value.AsValueMap()))
 }
 
 func lacksType(value cty.Value) bool {
