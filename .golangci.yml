@@ -26,7 +26,6 @@ linters:
           files:
             - "**/internal/**"
             - "!**/internal/provider/**"
-            - "!**/internal/funcserver/**"
           deny:
             - pkg: github.com/hashicorp/terraform-plugin
               desc: domain packages take plain Go or cty

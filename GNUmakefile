@@ -43,7 +43,7 @@ docs: build
 
 bench: build
 	@scripts/tools.sh terraform-1.15.5 moto provider-aws provider-null provider-time
-	go test -timeout=60m -run='^$$' -bench=. -benchtime=40s $(TESTARGS) ./internal/bench
+	go test -timeout=60m -run='^$$' -bench=. -benchtime=40s $(TESTARGS) ./internal/testing/bench
 
 # The release's binary differs from the tests' only in knowing its version.
 bin/$(NAME)_v$(VERSION): FORCE

@@ -9,9 +9,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/lockcommand"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/process"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/provider"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/provider/server"
 )
 
 // version is set by the linker in releases.
@@ -28,15 +28,15 @@ func main() {
 	debug := flag.Bool("debug", false, "")
 	flag.Parse()
 	if flag.Arg(0) == "lock" {
-		os.Exit(lockcommand.Run(flag.Args()[1:], os.Stdout, os.Stderr))
+		os.Exit(cli.Run(flag.Args()[1:], os.Stdout, os.Stderr))
 	}
 	if flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
 
-	defer process.CollectLessOften()()
-	options := []tf6server.ServeOpt{tf6server.WithGoPluginLogger(process.SetUpLogging())}
+	defer server.CollectLessOften()()
+	options := []tf6server.ServeOpt{tf6server.WithGoPluginLogger(server.SetUpLogging())}
 	if *debug {
 		options = append(options, tf6server.WithManagedDebug())
 	}

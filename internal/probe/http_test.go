@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/acctest"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/probe"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
 func httpProbe(t *testing.T, address string) probe.HTTP {

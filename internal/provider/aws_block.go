@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/zones"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/zones/ec2source"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/aws"
 )
 
 // awsBlock is a list of at most one. A single block would arrive as present from a dynamic block whose for_each is unknown.
@@ -63,9 +63,9 @@ func liveLookup(blocks tftypes.Value) zones.Value[zones.Lookup] {
 		return zones.Known[zones.Lookup](nil)
 	}
 	arguments := attributesOf(elementsOf(blocks)[0])
-	config := ec2source.Config{Profile: rawAs[string](arguments["profile"]), Endpoint: rawAs[string](arguments["endpoint"])}
+	config := aws.Config{Profile: rawAs[string](arguments["profile"]), Endpoint: rawAs[string](arguments["endpoint"])}
 	if role := attributesOf(arguments["assume_role"]); role != nil {
 		config.RoleARN, config.ExternalID, config.SessionName = rawAs[string](role["role_arn"]), rawAs[string](role["external_id"]), rawAs[string](role["session_name"])
 	}
-	return zones.Known[zones.Lookup](ec2source.New(config))
+	return zones.Known[zones.Lookup](aws.New(config))
 }

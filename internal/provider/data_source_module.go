@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/modulelock"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/modules"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock"
 )
 
 type moduleDataSource struct{}
@@ -39,7 +39,7 @@ func (*moduleDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 				Required:            true,
 				Validators:          []validator.String{stringRule(notBlank)},
 			},
-			"ignore":  patternList(ignoreDescription+" With the patterns of `guard_module_lock`, `hash` is the one in the lock.", modulelock.ValidateIgnore),
+			"ignore":  patternList(ignoreDescription+" With the patterns of `guard_module_lock`, `hash` is the one in the lock.", lock.ValidateIgnore),
 			"source":  schema.StringAttribute{MarkdownDescription: "The source as the lock spells it, without credentials. For a local module, its relative path.", Computed: true},
 			"version": schema.StringAttribute{MarkdownDescription: "The installed version. It is null but for a module from a registry.", Computed: true},
 			"hash":    schema.StringAttribute{MarkdownDescription: "The hash of the downloaded package, or of a local module's folder.", Computed: true},
@@ -74,10 +74,10 @@ func (*moduleDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 	resp.Diagnostics = resp.State.Set(ctx, model)
 }
 
-func describeCall(model moduleModel) (modulelock.Description, error) {
-	tree, err := modules.LoadAround(".", model.Dir.ValueString(), loadModules)
+func describeCall(model moduleModel) (lock.Description, error) {
+	tree, err := module.LoadAround(".", model.Dir.ValueString(), loadModules)
 	if err != nil {
-		return modulelock.Description{}, err
+		return lock.Description{}, err
 	}
-	return modulelock.DescribeCall(tree, model.Dir.ValueString(), model.Call, model.Ignore)
+	return lock.DescribeCall(tree, model.Dir.ValueString(), model.Call, model.Ignore)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/modulelock"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock"
 )
 
 type moduleLockDataSource struct {
@@ -38,7 +38,7 @@ type lockedModule struct {
 	Hash    types.String `tfsdk:"hash"`
 }
 
-func lockedModuleOf(entry modulelock.Entry) lockedModule {
+func lockedModuleOf(entry lock.Entry) lockedModule {
 	exported := lockedModule{Source: types.StringValue(entry.Source), Hash: types.StringValue(entry.Hash)}
 	if entry.Version != "" {
 		exported.Version = types.StringValue(entry.Version)
@@ -64,9 +64,9 @@ func (*moduleLockDataSource) Schema(_ context.Context, _ datasource.SchemaReques
 				Optional:            true,
 			},
 			"allow_floating": patternList("Modules that are excused from `require_pins`, but still locked. Each is an address from the root without instance keys, "+
-				"in which `*` matches any run of characters. A module's address covers the modules in it.", modulelock.ValidateModulePattern),
+				"in which `*` matches any run of characters. A module's address covers the modules in it.", lock.ValidateModulePattern),
 			"allowed_sources": patternList("The only sources that modules may come from. `*` matches any run of characters. Default: any source. An empty list allows none.", notBlank),
-			"ignore":          patternList(ignoreDescription+" The lock records them.", modulelock.ValidateIgnore),
+			"ignore":          patternList(ignoreDescription+" The lock records them.", lock.ValidateIgnore),
 			"severity":        schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators},
 			"passed":          schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
 			"failures":        schema.ListAttribute{MarkdownDescription: failuresDescription, Computed: true, ElementType: types.StringType},
@@ -107,7 +107,7 @@ func (m *moduleLockModel) judge(judged *verdict, update bool) error {
 	if err != nil {
 		return err
 	}
-	survey, err := modulelock.Take(tree, modulelock.Request{File: cmp.Or(m.File.ValueString(), modulelock.DefaultFile), Ignore: m.Ignore})
+	survey, err := lock.Take(tree, lock.Request{File: cmp.Or(m.File.ValueString(), lock.DefaultFile), Ignore: m.Ignore})
 	if err != nil {
 		return err
 	}

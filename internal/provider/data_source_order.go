@@ -12,13 +12,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/depgraph"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/modules"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/order"
 )
 
 type orderDataSource struct {
 	settings *settings
-	graph    func(dir string) (*depgraph.Graph, error)
+	graph    func(dir string) (*order.Graph, error)
 }
 
 // orderDataSources returns data sources that share one graph. A provider lives for one plan or apply, so it cannot go stale.
@@ -26,17 +26,17 @@ func orderDataSources(configured *settings) func() datasource.DataSource {
 	var (
 		ownTree = sync.OnceValues(loadModules)
 		lock    sync.Mutex
-		graphs  = map[*modules.Tree]*depgraph.Graph{}
+		graphs  = map[*module.Tree]*order.Graph{}
 	)
-	graph := func(dir string) (*depgraph.Graph, error) {
-		tree, err := modules.LoadAround(".", dir, ownTree)
+	graph := func(dir string) (*order.Graph, error) {
+		tree, err := module.LoadAround(".", dir, ownTree)
 		if err != nil {
 			return nil, err
 		}
 		lock.Lock()
 		defer lock.Unlock()
 		if graphs[tree] == nil {
-			graphs[tree] = depgraph.New(tree, depgraph.EngineOf(configured.engineVersion))
+			graphs[tree] = order.New(tree, order.EngineOf(configured.engineVersion))
 		}
 		return graphs[tree], nil
 	}
@@ -69,7 +69,7 @@ func (*orderDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 			MarkdownDescription: description,
 			Required:            true,
 			ElementType:         types.StringType,
-			Validators:          []validator.List{somePatterns{patternRule{depgraph.ValidatePattern}}},
+			Validators:          []validator.List{somePatterns{patternRule{order.ValidatePattern}}},
 		}
 	}
 	addresses := types.ListType{ElemType: types.StringType}
@@ -121,7 +121,7 @@ func (d *orderDataSource) judge(model *orderModel) *verdict {
 		judged.add(severityError, path.Empty(), err.Error())
 		return judged
 	}
-	proof, err := graph.Prove(depgraph.Rule{Dir: model.Dir.ValueString(), First: model.First, Then: model.Then})
+	proof, err := graph.Prove(order.Rule{Dir: model.Dir.ValueString(), First: model.First, Then: model.Then})
 	if err != nil {
 		judged.add(severityFatal, path.Root("dir"), err.Error())
 		return judged

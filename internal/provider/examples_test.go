@@ -11,8 +11,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/acctest"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/provider"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
 var statedResult = regexp.MustCompile(`(?m)^output "(\w+)" \{\n\s*# Result: (.+)$`)

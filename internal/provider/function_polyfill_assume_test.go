@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/acctest"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
 func TestPolyfillAssumeCalls(t *testing.T) {

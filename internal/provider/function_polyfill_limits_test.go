@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/acctest"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
 // polyfillGzip returns Base64 of a gzip stream that holds a text so many times.

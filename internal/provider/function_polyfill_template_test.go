@@ -3,7 +3,7 @@ package provider_test
 import (
 	"testing"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/acctest"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
 func TestPolyfillTemplateStringAndConvert(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/acctest"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
 // Each wait here would last an hour, so the test ends only if the interruption stops it.

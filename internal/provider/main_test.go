@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/acctest"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/provider"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
 // terraform-plugin-testing hands the test's own environment to the CLI, and runs the provider in this process.

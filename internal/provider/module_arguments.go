@@ -9,11 +9,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/modules"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // loadModules reads the working directory, in which the CLI starts its providers.
-func loadModules() (*modules.Tree, error) { return modules.Load(".") }
+func loadModules() (*module.Tree, error) { return module.Load(".") }
 
 const ignoreDescription = "Paths inside modules that are not hashed, such as `builds/**`, relative to a module's folder or to its package's. " +
 	"`*` matches within one part of a path and `**` across parts. A folder's path covers all in it."

@@ -8,8 +8,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/acctest"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/provider"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
 // BenchmarkPlanCheck is the provider's share of planning one guard_check, for profiles.

@@ -15,10 +15,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/funcserver"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/functions"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/polyfill"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/zones"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/function"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/polyfill"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/provider/server"
 )
 
 // Address is the provider's full source address.
@@ -26,10 +26,10 @@ const Address = "registry.terraform.io/terraformproviderguard/guard"
 
 // NewServer returns the whole provider: the framework's server, with the functions added.
 func NewServer(version string) tfprotov6.ProviderServer {
-	specs := functions.Specs()
+	specs := function.Specs()
 	maps.Copy(specs, polyfill.Specs())
 	guard := &guardProvider{version: version}
-	return funcserver.Wrap(checkServer{ProviderServer: providerserver.NewProtocol6(guard)(), settings: &guard.settings}, specs)
+	return server.Wrap(checkServer{ProviderServer: providerserver.NewProtocol6(guard)(), settings: &guard.settings}, specs)
 }
 
 // settings is what the provider block gives its resources and data sources.

@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/statecheck"
 	"github.com/hashicorp/terraform-plugin-testing/tfjsonpath"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/acctest"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
 func TestAnchorIsKnownAtPlan(t *testing.T) {

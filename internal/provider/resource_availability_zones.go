@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/zones"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones"
 )
 
 type zonesResource struct {

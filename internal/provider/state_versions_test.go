@@ -9,8 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/acctest"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/provider"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
 type storedState struct {

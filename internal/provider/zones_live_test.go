@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/acctest"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
 const zonesAction = "DescribeAvailabilityZones"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/zones"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones"
 )
 
 // zonesRequest reads the arguments of guard_availability_zones, all but available, from its configuration or its state.

@@ -1,0 +1,73 @@
+package diag
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// A list of choices can be repeated in thousands of messages, so it is cut short.
+const mostChoices = 20
+
+// Join writes "a, b and c", with any conjunction.
+func Join(words []string, conjunction string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+}
+
+// Choices writes "a, b or c", and counts the rest of a long list.
+func Choices(words []string) string {
+	return ChoicesOf(words, func(word string) string { return word })
+}
+
+// ChoicesOf is Choices for things that must be put into words first.
+func ChoicesOf[T any](choices []T, word func(T) string) string {
+	var words []string
+	for i, choice := range choices {
+		if rest := len(choices) - i; i == mostChoices && rest > 1 {
+			return Join(append(words, Count(rest, "other")), "or")
+		}
+		words = append(words, word(choice))
+	}
+	return Join(words, "or")
+}
+
+// Quoted returns each name in quotes.
+func Quoted(names []string) []string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = strconv.Quote(name)
+	}
+	return quoted
+}
+
+// Count writes "1 element" or "2 elements".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Kind names the outermost level of a type, with its article.
+func Kind(ty cty.Type) string {
+	switch {
+	case ty.IsObjectType():
+		return "an object"
+	case ty.IsTupleType():
+		return "a tuple of " + Count(ty.Length(), "element")
+	case ty.IsListType():
+		return "a list"
+	case ty.IsSetType():
+		return "a set"
+	case ty.IsMapType():
+		return "a map"
+	default:
+		return "a " + ty.FriendlyName()
+	}
+}

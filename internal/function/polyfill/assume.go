@@ -1,0 +1,123 @@
+package polyfill
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/ctystrings"
+	"github.com/zclconf/go-cty/cty/function"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
+)
+
+// assumption ends the description of each function that refines an unknown value.
+const assumption = " A known value comes back as it is, or fails if it breaks the assumption. OpenTofu has this function from 1.13."
+
+var assumeNotNullSpec = &function.Spec{
+	Description: "Promises that a value is not null, so that `!= null` is known at plan while the value is not." + assumption,
+	Params:      []function.Parameter{anyValue("value", "The value. An unknown one whose type is unknown too cannot carry the promise, and stays as it is: give it a type with `convert` first.")},
+	Type:        function.StaticReturnType(cty.DynamicPseudoType),
+	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		switch value := args[0]; {
+		case value.IsNull():
+			return cty.NilVal, function.NewArgErrorf(0, "the value was assumed not to be null, but it is null")
+		case value.IsKnown():
+			return value, nil
+		case value.Type() == cty.DynamicPseudoType:
+			// OpenTofu refuses this. But Terraform validates before each plan, and there the outputs of modules have no
+			// type, nor in 1.8 has any attribute of a resource, so a refusal would stop plans that have all they need.
+			return value, nil
+		default:
+			return value.RefineNotNull(), nil
+		}
+	},
+}
+
+var assumeStringPrefixSpec = &function.Spec{
+	Description: "Promises how a string begins, so that `startswith` and `!= \"\"` can be known at plan while the string is not. " +
+		"The plan does not rely on a last character that could combine with the next, such as a letter, so end the prefix with punctuation. " +
+		"Null passes." + assumption,
+	Params: []function.Parameter{
+		{Name: "value", Description: "The string.", Type: cty.String, AllowNull: true, AllowUnknown: true},
+		{Name: "prefix", Description: "What it begins with, such as `arn:`.", Type: cty.String},
+	},
+	Type: function.StaticReturnType(cty.String),
+	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		value, prefix := args[0], args[1].AsString()
+		broken := function.NewArgErrorf(0, "the string does not begin with the assumed prefix")
+		switch {
+		case value.IsNull():
+			return value, nil
+		case value.IsKnown():
+			// The prefix's last letter may have merged with an accent that follows it.
+			if !strings.HasPrefix(value.AsString(), prefix) && !strings.HasPrefix(norm.NFD.String(value.AsString()), norm.NFD.String(prefix)) {
+				return cty.NilVal, broken
+			}
+			return value, nil
+		}
+		known, safe := value.Range().StringPrefix(), ctystrings.SafeKnownPrefix(prefix)
+		if !strings.HasPrefix(known, safe) && !strings.HasPrefix(safe, known) {
+			return cty.NilVal, broken
+		}
+		return value.Refine().StringPrefix(prefix).NewValue(), nil
+	},
+}
+
+var assumeEqualSpec = &function.Spec{
+	Description: "Promises what an unknown value will be, and returns that at plan. " +
+		"It converts `actual` to the type of `expected`, fails if the two are known to differ, and else returns `expected`. OpenTofu has this function from 1.13.",
+	Params: []function.Parameter{
+		anyValue("actual", "The value that may be unknown until apply."),
+		anyValue("expected", "What it will be."),
+	},
+	Type: function.StaticReturnType(cty.DynamicPseudoType),
+	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		expected := args[1]
+		actual, err := safehcl.Convert(new(limits.Budget), args[0], expected.Type())
+		if err != nil {
+			return cty.NilVal, function.NewArgErrorf(0, "the value does not convert to the expected value's type: %s", safehcl.WithPath(err))
+		}
+		if err := difference(actual, expected, nil); err != nil {
+			return cty.NilVal, function.NewArgError(0, safehcl.WithPath(err))
+		}
+		return expected, nil
+	},
+}
+
+// difference finds the first place where two values are known to differ.
+// Equals alone gives up at the first unknown part, and meets an object's parts in random order.
+func difference(actual, expected cty.Value, path cty.Path) error {
+	differs := func() error { return path.NewError(errors.New("the value is not the one that was assumed")) }
+	if !hasPlacedParts(actual) || !hasPlacedParts(expected) {
+		if actual.Equals(expected).RawEquals(cty.False) {
+			return differs()
+		}
+		return nil
+	}
+	if actual.LengthInt() != expected.LengthInt() {
+		return differs()
+	}
+	parts := actual.ElementIterator()
+	for key, part := range expected.Elements() {
+		parts.Next()
+		actualKey, actualPart := parts.Element()
+		if !actualKey.RawEquals(key) {
+			return differs()
+		}
+		place := path.Index(key)
+		if expected.Type().IsObjectType() {
+			place = path.GetAttr(key.AsString())
+		}
+		if err := difference(actualPart, part, place); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func hasPlacedParts(value cty.Value) bool {
+	return value.IsKnown() && !value.IsNull() && value.CanIterateElements() && !value.Type().IsSetType()
+}

@@ -1,0 +1,116 @@
+package polyfill
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/template"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
+)
+
+// A renderer shares one budget among a template and all that it calls. The zero renderer makes a budget for each call.
+type renderer struct {
+	budget *limits.Budget
+	depth  int
+}
+
+func (r renderer) spec() *function.Spec {
+	return &function.Spec{
+		Description: "Renders a string as a template, as OpenTofu's `templatestring` does. " +
+			"Unlike Terraform's, it takes any expression as the template. " +
+			"Every pure function of OpenTofu 1.11 works inside, `templatestring` too. " +
+			"Those that need files, the clock, randomness or marks do not: pass their results in `vars`. " +
+			"A template that is a single interpolation returns that value, of whatever type.",
+		Params: []function.Parameter{
+			{Name: "template", Description: "The template, of at most 4 MiB. In a quoted string or a heredoc, write `$${` for `${` and `%%{` for `%{`.", Type: cty.String},
+			{Name: "vars", Description: "An object or a map with every variable that the template names.", Type: cty.DynamicPseudoType, AllowUnknown: true},
+		},
+		Type: function.StaticReturnType(cty.DynamicPseudoType),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			return renderer{budget: cmp.Or(r.budget, new(limits.Budget)), depth: r.depth}.render(args[0], args[1])
+		},
+	}
+}
+
+func (r renderer) render(template, vars cty.Value) (cty.Value, error) {
+	switch {
+	case !vars.Type().IsMapType() && !vars.Type().IsObjectType():
+		return cty.NilVal, function.NewArgErrorf(1, "must be an object or a map, such as { name = \"web\" }")
+	case len(template.AsString()) > limits.MaxSourceBytes:
+		return cty.NilVal, fmt.Errorf("the template is %w", limits.ErrSourceSize)
+	case r.depth == limits.MaxDepth:
+		return cty.NilVal, fmt.Errorf("calls of templatestring are %w", limits.ErrDepth)
+	case !vars.IsKnown():
+		return cty.DynamicVal, nil
+	}
+	variables := vars.AsValueMap()
+	names := slices.Sorted(maps.Keys(variables))
+	for _, name := range names {
+		if !hclsyntax.ValidIdentifier(name) {
+			return cty.NilVal, function.NewArgErrorf(1, "the key %q is no variable name: use letters, digits, _ and -, and begin with a letter or _", name)
+		}
+	}
+
+	expr, err := safehcl.ParseTemplate(r.budget, template.AsString())
+	if err != nil {
+		return cty.NilVal, inTemplate(err)
+	}
+	// As in OpenTofu, a variable must be there even where it is not evaluated, or is inside try.
+	for _, reference := range expr.Variables() {
+		if _, given := variables[reference.RootName()]; !given {
+			return cty.NilVal, inTemplate(&safehcl.Error{Pos: reference.SourceRange().Start, Cause: r.missingVariable(reference.RootName(), names)})
+		}
+	}
+	result, err := safehcl.Evaluate(r.budget, expr, variables, r.call)
+	if err != nil {
+		return cty.NilVal, inTemplate(err)
+	}
+	return result, nil
+}
+
+func inTemplate(err error) error {
+	if errors.As(err, new(*safehcl.Error)) {
+		return fmt.Errorf("in the template %w", err)
+	}
+	return err
+}
+
+func (r renderer) missingVariable(name string, given []string) error {
+	if err := r.budget.Spend(float64(len(given) * len(name))); err != nil {
+		return err
+	}
+	if nearest, found := diag.Nearest(name, given); found {
+		return fmt.Errorf("vars has no %q; the nearest is %q", name, nearest)
+	}
+	return fmt.Errorf("vars has no %q; add it, or write $${ for a literal ${", name)
+}
+
+func (r renderer) call(name string, args []cty.Value) (cty.Value, error) {
+	if name != "templatestring" {
+		return template.Call(r.budget, name, args)
+	}
+	inner := renderer{budget: r.budget, depth: r.depth + 1}
+	result, err := template.CallFunction(r.budget, name, function.New(inner.spec()), args)
+	if err == nil {
+		return result, nil
+	}
+	// Of a chain of calls, an error tells only of the first and the last.
+	if innermost, ok := errors.AsType[nestedFailure](err); ok {
+		return cty.NilVal, innermost
+	}
+	return cty.NilVal, nestedFailure{err}
+}
+
+// A nestedFailure is that of a call of templatestring in a template.
+type nestedFailure struct{ error }
+
+func (n nestedFailure) Unwrap() error { return n.error }

@@ -1,0 +1,47 @@
+package function
+
+import (
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/finding"
+)
+
+const (
+	ruleResult = "\n\nThe result is a sorted list of messages, empty where all is well, for the `errors` or `warnings` of `guard_check`, or for a `validation` block. " +
+		"It is unknown for as long as an unknown value could change it."
+	bareNullNote = " OpenTofu calls no provider function with a `null` that has no type, and makes the result unknown: " +
+		"give a variable that may be null a type other than `any`."
+)
+
+// rule is the spec of a function that returns a list of messages.
+func rule(description string, find func(args []cty.Value) (*finding.List, error), params ...function.Parameter) *function.Spec {
+	return &function.Spec{
+		Description: description + ruleResult,
+		Params:      params,
+		Type:        function.StaticReturnType(cty.List(cty.String)),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			found, err := find(args)
+			if err != nil {
+				return cty.NilVal, err
+			}
+			return found.Value()
+		},
+	}
+}
+
+// subject is the parameter for the value that a function judges.
+func subject(name, description string) function.Parameter {
+	param := anyValue(name, description+bareNullNote)
+	// No mark reaches a provider, and cty would copy the whole value in search of one.
+	param.AllowMarked = true
+	return param
+}
+
+// blame ties an error, if there is one, to an argument.
+func blame(index int, err error) error {
+	if err == nil {
+		return nil
+	}
+	return function.NewArgError(index, err)
+}

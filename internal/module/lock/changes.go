@@ -1,0 +1,97 @@
+package lock
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
+)
+
+// A change is a module whose entries differ. An entry is zero where there is none.
+type change struct {
+	address           string
+	locked, installed Entry
+}
+
+// changesBetween is sorted by address.
+func changesBetween(locked, installed map[string]Entry) []change {
+	all := maps.Clone(installed)
+	maps.Copy(all, locked)
+	var changes []change
+	for _, address := range slices.Sorted(maps.Keys(all)) {
+		if locked[address] != installed[address] {
+			changes = append(changes, change{address: address, locked: locked[address], installed: installed[address]})
+		}
+	}
+	return changes
+}
+
+// shownSource strips a source again, as someone may have pasted one into the lock.
+func (e Entry) shownSource() string { return source.Parse(e.Source).String() }
+
+func (e Entry) label() string { return strings.TrimSpace(e.shownSource() + " " + e.Version) }
+
+// differences returns the names of what differs, and an indented line for each.
+func (c change) differences() (names, lines []string) {
+	add := func(name, from, to string) {
+		names = append(names, name)
+		lines = append(lines, fmt.Sprintf("  %-8s %s -> %s", name+":", from, to))
+	}
+	if from, to := c.locked.shownSource(), c.installed.Source; c.locked.Source != to {
+		if from == to {
+			from = "another spelling"
+		}
+		add("source", from, to)
+	}
+	if c.locked.Version != c.installed.Version {
+		add("version", cmp.Or(c.locked.Version, "none"), cmp.Or(c.installed.Version, "none"))
+	}
+	if c.locked.Hash != c.installed.Hash {
+		add("content", c.locked.Hash, c.installed.Hash)
+	}
+	return names, lines
+}
+
+// failure words the change for a check. howToUpdate completes a sentence.
+func (c change) failure(howToUpdate string) string {
+	switch {
+	case c.locked == Entry{}:
+		return fmt.Sprintf("%s is not in the module lock\nIt is installed from %s.\n\nIf it is meant to be there, %s", c.address, c.installed.label(), howToUpdate)
+	case c.installed == Entry{}:
+		return fmt.Sprintf("%s is in the module lock, but is gone\nIt was locked as %s, and is now local or not called.\n\nIf that is intended, %s", c.address, c.locked.label(), howToUpdate)
+	}
+
+	names, lines := c.differences()
+	what := names[len(names)-1]
+	if len(names) > 1 {
+		what = strings.Join(names[:len(names)-1], ", ") + " and " + what
+	}
+	var cause string
+	switch names[0] {
+	case "source":
+		cause = "To go back, restore its source and run init."
+	case "version":
+		cause = fmt.Sprintf("To go back, set version = %q in its module block and run init.", c.locked.Version)
+	default:
+		cause = fmt.Sprintf("It still comes from %s. Either a tag or a branch has moved, or the installed files were changed: "+
+			"init -upgrade downloads them again. Files that a module writes into its own folder belong in ignore.", c.installed.label())
+	}
+	return fmt.Sprintf("%s differs from the module lock in %s\nFrom locked to installed:\n%s\n\n%s\n\nIf the change is intended, %s",
+		c.address, what, strings.Join(lines, "\n"), cause, howToUpdate)
+}
+
+// news words the change for an update.
+func (c change) news() []string {
+	switch {
+	case c.locked == Entry{}:
+		return []string{fmt.Sprintf("+ %s (%s)", c.address, c.installed.label())}
+	case c.installed == Entry{}:
+		return []string{fmt.Sprintf("- %s (%s)", c.address, c.locked.label())}
+	default:
+		_, lines := c.differences()
+		return append([]string{"~ " + c.address}, lines...)
+	}
+}

@@ -1,0 +1,96 @@
+package lock
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// A Description is what is installed for one module block.
+type Description struct {
+	Entry
+
+	// RequiredInputs is sorted.
+	RequiredInputs []string
+	InputTypes     map[string]string
+}
+
+// DescribeCall describes the module block named call, of the module in the folder dir.
+func DescribeCall(tree *module.Tree, dir, call string, ignore []string) (Description, error) {
+	callers, err := tree.Find(dir)
+	if err != nil {
+		return Description{}, err
+	}
+	mod := callers[0].Child(call)
+	if mod == nil {
+		return Description{}, noSuchCall(callers[0], call)
+	}
+	entry, err := entryOf(tree, mod, ignore)
+	if err != nil {
+		return Description{}, err
+	}
+
+	// A local module that is called twice has one folder, but a download of its own for each call.
+	for _, caller := range callers[1:] {
+		if twin := caller.Child(call); isDownloaded(twin) {
+			twinEntry, err := entryOf(tree, twin, ignore)
+			if err != nil {
+				return Description{}, err
+			}
+			if twinEntry != entry {
+				_, lines := change{locked: entry, installed: twinEntry}.differences()
+				return Description{}, problemf("%s and %s differ, and guard cannot tell which is meant\n"+
+					"They come from one module block, but were installed apart:\n%s\n\nRun init -upgrade to install them alike.",
+					mod.Address, twin.Address, strings.Join(lines, "\n"))
+			}
+		}
+	}
+
+	described := Description{Entry: entry, RequiredInputs: []string{}, InputTypes: map[string]string{}}
+	for name, variable := range mod.Config.Variables {
+		described.InputTypes[name] = cmp.Or(variable.Type, "any")
+		if variable.Required {
+			described.RequiredInputs = append(described.RequiredInputs, name)
+		}
+	}
+	slices.Sort(described.RequiredInputs)
+	return described, nil
+}
+
+func noSuchCall(caller *module.Module, call string) error {
+	names := slices.Sorted(maps.Keys(caller.Config.Calls))
+	detail := "It has no module blocks."
+	if len(names) > 0 {
+		detail = "Its module blocks: " + strings.Join(names, ", ") + "."
+	}
+	if nearest, found := diag.Nearest(strings.TrimPrefix(call, "module."), names); found {
+		detail += fmt.Sprintf(" Did you mean %q?", nearest)
+	} else if caller.Parent == nil {
+		detail += " For a block of another module, set dir = path.module there."
+	}
+	return problemf("call names no module block of %s\n%s", cmp.Or(caller.Address, "the root module"), detail)
+}
+
+// entryOf returns what the lock would hold of a module other than the root. For a local module, which is
+// never locked, the hash is that of its own folder.
+func entryOf(tree *module.Tree, mod *module.Module, ignore []string) (Entry, error) {
+	ignore = normalIgnore(ignore)
+	if isDownloaded(mod) {
+		found, err := locate(tree, mod)
+		if err != nil {
+			return Entry{}, err
+		}
+		return found.entry(ignore)
+	}
+
+	// An example that calls ../.. lies inside its module, and its state and plans are no part of that.
+	workDir, _ := pathBelow(mod.Path, tree.WorkDir)
+	ignored := ignorer(ignore, localFolders(mod, "."))
+	hash, err := hashFolder(mod, mod.Path, func(name string) bool { return name == workDir || ignored(name) })
+	return Entry{Source: mod.Installed.Source, Hash: hash}, err
+}

@@ -1,0 +1,108 @@
+package lock
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock/hash"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
+)
+
+// A download is a module that is not local, and the package that init fetched for it.
+type download struct {
+	*module.Module
+
+	source source.Source
+	// root is the package's folder. The module's own is below it where the source has a subdirectory.
+	root string
+	// folders has the path below root of the module, and of each local module that it calls, directly or not.
+	folders []string
+}
+
+func isDownloaded(mod *module.Module) bool {
+	return mod.Parent != nil && !module.IsLocal(mod.Installed.Source)
+}
+
+func downloadsOf(tree *module.Tree) ([]download, error) {
+	var downloads []download
+	for _, mod := range tree.Modules {
+		if isDownloaded(mod) {
+			found, err := locate(tree, mod)
+			if err != nil {
+				return nil, err
+			}
+			downloads = append(downloads, found)
+		}
+	}
+	return downloads, nil
+}
+
+// locate finds the package, which the manifest does not name: init puts each in a folder named for its key.
+func locate(tree *module.Tree, mod *module.Module) (download, error) {
+	found := download{Module: mod, source: source.Parse(mod.Installed.Source), root: filepath.Join(tree.DataDir(), "modules", mod.Key)}
+
+	subdir, inside := pathBelow(found.root, mod.Path)
+	if !inside {
+		return found, problemf("%s is not installed where guard expects it\n"+
+			"The list of installed modules has it in %s, which is outside %s. Delete the data directory and run init again. "+
+			"If that does not help, this engine needs a newer guard.", mod.Address, mod.Installed.Dir, found.root)
+	}
+	if _, err := version.NewVersion(mod.Installed.Version); err != nil && (mod.Installed.Version != "" || found.source.FromRegistry()) {
+		return found, problemf("The installed version of %s is not known\n"+
+			"The list of installed modules has no valid one. Run init again. If that does not help, this engine needs a newer guard.", mod.Address)
+	}
+	found.folders = localFolders(mod, subdir)
+	return found, nil
+}
+
+func inWorkDir(tree *module.Tree, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(tree.WorkDir, name)
+}
+
+// pathBelow returns the way from the folder top down to dir, however links spell the way to top.
+func pathBelow(top, dir string) (below string, inside bool) {
+	wanted, err := os.Stat(top)
+	for below = "."; err == nil; dir = filepath.Dir(dir) {
+		if here, err := os.Stat(dir); err == nil && os.SameFile(here, wanted) {
+			return norm.NFC.String(below), true
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+		below = path.Join(filepath.Base(dir), below)
+	}
+	return "", false
+}
+
+// localFolders goes by the sources. The manifest's folders have links resolved, which two copies of a package need not share.
+func localFolders(mod *module.Module, folder string) []string {
+	folders := []string{folder}
+	for _, child := range mod.Children {
+		if !isDownloaded(child) {
+			folders = append(folders, localFolders(child, path.Join(folder, norm.NFC.String(strings.ReplaceAll(child.Installed.Source, `\`, "/"))))...)
+		}
+	}
+	return folders
+}
+
+func (d download) entry(ignore []string) (Entry, error) {
+	hash, err := hashFolder(d.Module, d.root, ignorer(ignore, append([]string{"."}, d.folders...)))
+	return Entry{Source: d.source.String(), Version: d.Installed.Version, Hash: hash}, err
+}
+
+func hashFolder(mod *module.Module, dir string, skip func(name string) bool) (string, error) {
+	hash, err := hash.Dir(dir, skip)
+	if err != nil {
+		return "", problemf("The files of %s cannot be hashed\nThe cause: %v. Run init again, or list the path in ignore.", mod.Address, err)
+	}
+	return hash, nil
+}

@@ -1,0 +1,55 @@
+package lock
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Matching takes time that doubles with each group of alternatives, and grows as fast with each **.
+const maxBranches = 8
+
+// ValidateIgnore refuses a pattern that could never match. Its error completes a sentence that begins with the pattern's place.
+func ValidateIgnore(pattern string) error {
+	switch cleaned := path.Clean(pattern); {
+	case cleaned == "." || path.IsAbs(cleaned) || cleaned == ".." || strings.HasPrefix(cleaned, "../") || strings.Contains(cleaned, ":/"):
+		return errors.New("must be a path inside a module, such as builds/**")
+	case strings.Contains(pattern, `\`):
+		return errors.New("must have / between its parts on every system, and no backslash")
+	case strings.HasPrefix(pattern, "!"):
+		return errors.New("cannot begin with !, as no pattern undoes another")
+	case strings.Count(pattern, "{")+strings.Count(pattern, "**") > maxBranches:
+		return errors.New("is past the limit of 8 uses of ** and {} in one pattern")
+	case !doublestar.ValidatePattern(pattern):
+		return errors.New("has a [ or { that is not closed")
+	default:
+		return nil
+	}
+}
+
+// normalIgnore is never nil, so that it is written as a list.
+func normalIgnore(patterns []string) []string {
+	normal := make([]string, len(patterns))
+	for i, pattern := range patterns {
+		normal[i] = norm.NFC.String(path.Clean(pattern))
+	}
+	slices.Sort(normal)
+	return slices.Compact(normal)
+}
+
+// ignorer matches the paths in a package against patterns that are relative to any of the folders bases. The package's own is ".".
+func ignorer(patterns, bases []string) func(name string) bool {
+	return func(name string) bool {
+		for _, base := range bases {
+			relative, below := strings.CutPrefix(name, base+"/")
+			if (below || base == ".") && slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, relative) }) {
+				return true
+			}
+		}
+		return false
+	}
+}

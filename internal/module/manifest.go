@@ -1,0 +1,63 @@
+package module
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Installed is a module's entry in the manifest.
+type Installed struct {
+	// Source is in the engine's normal form: with the registry's host, and with shorthands spelt out.
+	Source string
+	// Version is empty but for a module from a registry.
+	Version string
+	// Dir is what path.module gives. It is relative to the working directory unless TF_DATA_DIR is absolute.
+	Dir string
+}
+
+// A manifest is modules.json by key. It keeps the entries of calls that are gone, so it is only for looking up.
+type manifest map[string]Installed
+
+func readManifest(dataDir string) (manifest, error) {
+	path := filepath.Join(dataDir, "modules", "modules.json")
+	content, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return manifest{}, nil // A root that calls nothing has none.
+	}
+	if err != nil {
+		return nil, failure("The list of installed modules cannot be read\n%v", err)
+	}
+	installed, err := parseManifest(content)
+	if err != nil {
+		return nil, failure("The list of installed modules is not in a form that guard understands\n"+
+			"In %s, %v. Delete it and run init again. If that does not help, this engine needs a newer guard.", path, err)
+	}
+	return installed, nil
+}
+
+func parseManifest(content []byte) (manifest, error) {
+	var file struct {
+		Modules []struct {
+			Key *string
+			Installed
+		}
+	}
+	if json.Unmarshal(content, &file) != nil || file.Modules == nil {
+		return nil, errors.New(`there is no valid JSON object with a list "Modules"`)
+	}
+	installed := make(manifest, len(file.Modules))
+	for i, entry := range file.Modules {
+		if entry.Key == nil || *entry.Key != "" && (entry.Source == "" || entry.Dir == "") {
+			return nil, fmt.Errorf("entry %d lacks its Key, Source or Dir", i+1)
+		}
+		if _, twice := installed[*entry.Key]; twice {
+			return nil, fmt.Errorf("the key %q is there twice", *entry.Key)
+		}
+		installed[*entry.Key] = entry.Installed
+	}
+	return installed, nil
+}

@@ -1,0 +1,77 @@
+package module
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+)
+
+// A ProviderName is how one module refers to a provider configuration, such as aws or aws.west.
+type ProviderName struct{ Local, Alias string }
+
+// ProviderSource returns the source address that a local name stands for, in lower case.
+func (c *Config) ProviderSource(local string) string {
+	source, declared := c.ProviderSources[local]
+	switch {
+	case !declared:
+		return "hashicorp/" + local
+	case !strings.Contains(source, "/"):
+		return "hashicorp/" + source
+	}
+	return source
+}
+
+// addProvider needs no earlier block in an override file: an empty default configuration is always implied.
+func (c *Config) addProvider(f *file, block *hcl.Block) {
+	items := f.items(block.Body)
+	name := ProviderName{Local: block.Labels[0]}
+	for _, alias := range only(items, "alias") {
+		if alias.expr != nil {
+			name.Alias, _ = literalString(alias.expr)
+		}
+	}
+	if c.Providers[name] == nil {
+		c.Providers[name] = &Block{Place: placeOf(block.DefRange)}
+	}
+	c.Providers[name].merge(f, items)
+}
+
+// providerName reads aws, aws.west, and OpenTofu's aws.by_region[each.key].
+func providerName(expr hcl.Expression) ProviderName {
+	traversals := unquoted(expr).Variables()
+	if len(traversals) == 0 {
+		return ProviderName{}
+	}
+	return ProviderName{Local: traversals[0].RootName(), Alias: attributeAt(traversals[0], 1)}
+}
+
+func passedProviders(expr hcl.Expression) map[ProviderName]ProviderName {
+	passed := map[ProviderName]ProviderName{}
+	pairs, _ := hcl.ExprMap(expr)
+	for _, pair := range pairs {
+		if inside, diags := hcl.AbsTraversalForExpr(pair.Key); !diags.HasErrors() {
+			passed[ProviderName{Local: inside.RootName(), Alias: attributeAt(inside, 1)}] = providerName(pair.Value)
+		} else {
+			passed[providerName(pair.Key)] = providerName(pair.Value)
+		}
+	}
+	return passed
+}
+
+func (c *Config) addProviderSources(settings hcl.Body) {
+	content, _, _ := settings.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "required_providers"}}})
+	for _, block := range content.Blocks {
+		requirements, _ := block.Body.JustAttributes()
+		for name, requirement := range requirements {
+			// An entry without a source, or with only a version, implies this one.
+			c.ProviderSources[name] = "hashicorp/" + name
+			pairs, _ := hcl.ExprMap(requirement.Expr)
+			for _, pair := range pairs {
+				if key, _ := literalString(pair.Key); key == "source" {
+					source, _ := literalString(pair.Value)
+					c.ProviderSources[name] = strings.ToLower(source)
+				}
+			}
+		}
+	}
+}

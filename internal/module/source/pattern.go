@@ -1,0 +1,66 @@
+package source
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A Pattern matches sources. In it, * stands for any run of characters, but in a URL's host it stays in the host.
+type Pattern struct {
+	// exact is the pattern read as a source, for one that was pasted with arguments that a Source drops.
+	exact Source
+	glob  *regexp.Regexp
+}
+
+// NewPattern takes any text.
+func NewPattern(text string) Pattern {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	expression := wildcards(text, ".*")
+	if scheme, rest, isURL := strings.Cut(text, "://"); isURL {
+		if authority, below, hasPath := strings.Cut(rest, "/"); hasPath {
+			host := strings.ToLower(authority[strings.LastIndex(authority, "@")+1:])
+			expression = wildcards(scheme, "[^/]*") + "://" + wildcards(host, "[^/]*") + "/" + wildcards(below, ".*")
+		} else {
+			expression = wildcards(scheme, "[^/]*") + "://" + wildcards(rest, ".*")
+		}
+	}
+	// Only a pattern of megabytes fails to compile, and it then matches by exact alone.
+	glob, _ := regexp.Compile("^" + expression + "$")
+	return Pattern{exact: Parse(text), glob: glob}
+}
+
+func wildcards(text, star string) string {
+	return strings.ReplaceAll(regexp.QuoteMeta(text), `\*`, star)
+}
+
+// Matches reports whether the pattern matches any spelling of the source, with or without its subdirectory and arguments.
+func (p Pattern) Matches(s Source) bool {
+	if s.kind != unreadable && s == p.exact {
+		return true
+	}
+	return p.glob != nil && slices.ContainsFunc(s.spellings(), func(location string) bool {
+		return slices.ContainsFunc([]string{"", prefixed("//", s.subdir), prefixed("?", s.query), s.suffix()}, func(suffix string) bool {
+			return p.glob.MatchString(location + suffix)
+		})
+	})
+}
+
+// spellings are the ways to write the package's address in a module block.
+func (s Source) spellings() []string {
+	switch {
+	case s.kind == unreadable:
+		return []string{s.String()}
+	case s.kind == registry && s.host == "":
+		return []string{s.path, defaultHosts[0] + "/" + s.path, defaultHosts[1] + "/" + s.path}
+	case s.kind == git && s.scheme == "https" && hasShorthand(s.host):
+		return []string{s.location(), s.host + s.path, s.host + strings.TrimSuffix(s.path, ".git")}
+	case s.kind == git && s.scheme == "ssh":
+		scp := "git@" + s.host + ":" + strings.TrimPrefix(s.path, "/")
+		return []string{s.location(), scp, s.getter + scp}
+	case s.scheme == "file":
+		return []string{s.location(), s.getter + s.path}
+	default:
+		return []string{s.location()}
+	}
+}

@@ -1,0 +1,180 @@
+package zones
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
+)
+
+// choose keeps the held zones where they are, and fills the other positions.
+// It returns nothing if the selection is unknown as a whole, or cannot be had.
+func (p *planner) choose() []pick {
+	if p.placeUnknown() || p.Size.Unknown || !whollyKnown(p.Exclude) {
+		return nil
+	}
+	picks, certain := p.keepHeld()
+	takeAll := !p.Size.Set && !p.held.all
+	if !takeAll && !slices.ContainsFunc(picks, isVacant) {
+		return picks
+	}
+
+	var spare []pick
+	if certain {
+		spare, certain = p.candidates(picks)
+	}
+	for i := range picks {
+		if isVacant(picks[i]) && len(spare) > 0 {
+			picks[i], spare = spare[0], spare[1:]
+		}
+	}
+	if takeAll {
+		picks = append(picks, spare...)
+	}
+
+	vacant := slices.ContainsFunc(picks, isVacant)
+	switch {
+	case !takeAll && !vacant:
+		return picks
+	case !certain && p.Size.Set && slices.ContainsFunc(picks, func(pick pick) bool { return !isVacant(pick) }):
+		// The known positions stay known, so that growing does not replace what is in them.
+		return picks
+	case !certain:
+		return nil
+	case len(p.listing.zones) == 0:
+		for i := range p.listing.problems {
+			p.listing.problems[i].Weight = Fatal
+		}
+		return nil
+	case !p.Size.Set && slices.ContainsFunc(picks, func(pick pick) bool { return !isVacant(pick) }):
+		return p.closeGaps(picks)
+	default:
+		p.reportShortage(slices.DeleteFunc(picks, isVacant))
+		return nil
+	}
+}
+
+var vacancy = pick{text: Unknown[string]()}
+
+func isVacant(pick pick) bool { return pick.text.Unknown }
+
+// keepHeld returns a position for each zone wanted, vacant where no zone is held or the held one is excluded.
+// They are not certain if only a listing that is still unknown can tell whether a zone is excluded.
+func (p *planner) keepHeld() (picks []pick, certain bool) {
+	size := len(p.held.zones)
+	if p.Size.Set {
+		size = p.Size.V
+	}
+	picks, certain = slices.Repeat([]pick{vacancy}, size), true
+	for i, held := range p.held.zones[:min(size, len(p.held.zones))] {
+		zone, _ := p.identify(held.text)
+		switch excluded := p.excluded(zone); {
+		case excluded == unsure && p.listing.pending:
+			certain = false
+		case excluded != same:
+			picks[i] = pick{text: Known(held.text)}
+		}
+	}
+	return picks, certain
+}
+
+// candidates returns the zones to add, best first, and whether those are certain to be all.
+//
+// A preferred zone is passed over only if it is excluded. Whatever else is wrong with it gets
+// reported, because to take another in silence would move a subnet of the network that prefers it.
+func (p *planner) candidates(kept []pick) (spare []pick, complete bool) {
+	var taken []catalog.Zone
+	for _, pick := range kept {
+		if !isVacant(pick) {
+			zone, _ := p.identify(pick.text.V)
+			taken = append(taken, zone)
+		}
+	}
+	for i, preferred := range p.Prefer.V {
+		zone, _ := p.identify(preferred.V)
+		switch obstacle := max(p.excluded(zone), closest(zone, taken)); {
+		case preferred.Unknown || obstacle == unsure && p.listing.pending:
+			return spare, false
+		case obstacle != same:
+			spare, taken = append(spare, pick{text: preferred, at: element("prefer", i)}), append(taken, zone)
+		}
+	}
+	if p.Prefer.Unknown || !p.criteriaKnown() {
+		return spare, false
+	}
+
+	wanted := p.spellingToFollow(spare)
+	// The catalogue cannot tell which Local Zones an account has opted in to, so there they come last.
+	last := func(zone catalog.Zone) bool { return zone.Local && p.listing.source.V == SourceCatalog }
+	for _, late := range []bool{false, true} {
+		for _, text := range p.listing.spell(wanted, func(zone catalog.Zone) bool { return last(zone) == late }) {
+			if zone, _ := p.identify(text); p.choosable(zone) && closest(zone, taken) != same {
+				spare = append(spare, pick{text: Known(text)})
+			}
+		}
+	}
+	return spare, true
+}
+
+func (p *planner) spellingToFollow(preferred []pick) spelling {
+	switch {
+	case len(p.held.zones) > 0:
+		return p.spellingOf(p.held.zones[0].text)
+	case len(preferred) > 0:
+		return p.spellingOf(preferred[0].text.V)
+	case p.Cloud.V == AWS:
+		return byID
+	default:
+		return byName
+	}
+}
+
+// closeGaps shortens a selection of all zones from which some were excluded.
+// The last zone fills each gap, as with a smaller size, so that the zones between keep their positions.
+func (p *planner) closeGaps(picks []pick) []pick {
+	for gap := slices.IndexFunc(picks, isVacant); gap >= 0; gap = slices.IndexFunc(picks, isVacant) {
+		last := len(picks) - 1
+		if !isVacant(picks[last]) {
+			p.report(Warning, Place{Argument: "exclude"}, fmt.Sprintf("%s moves from selected[%d] to selected[%d]", quote(picks[last].text.V), last, gap),
+				fmt.Sprintf("No other zone is left to replace the excluded %s, so the last one takes its position.", quote(p.held.zones[gap].text)))
+		}
+		picks[gap] = picks[last]
+		picks = picks[:last]
+	}
+	return picks
+}
+
+func (p *planner) reportShortage(found []pick) {
+	var texts, passedOver []string
+	for _, pick := range found {
+		texts = append(texts, pick.text.V)
+	}
+	for _, text := range p.listing.spell(p.spellingToFollow(found), func(zone catalog.Zone) bool { return !zone.OnRequest }) {
+		zone, _ := p.identify(text)
+		var causes []string
+		for _, obstacle := range p.obstacles(zone, true) {
+			causes = append(causes, obstacle.cause)
+		}
+		if zone.Constrained {
+			causes = append(causes, "is constrained: newer accounts lack it")
+		}
+		// A large region has dozens of Local Zones that nobody asked for.
+		unasked := zone.Local && !p.IncludeLocalZones.V && p.listing.source.V != SourceGiven
+		if len(causes) > 0 && !unasked && !slices.Contains(texts, text) {
+			passedOver = append(passedOver, fmt.Sprintf("%s %s.", text, strings.Join(causes, ", and ")))
+		}
+	}
+
+	at, summary, remedy := Place{}, fmt.Sprintf("No zone in %s will do", p.where()), "Ask less of the zones, or look elsewhere."
+	if len(found) > 0 {
+		at = Place{Argument: "size"}
+		summary = fmt.Sprintf("size asks for %s, but only %d in %s will do", countZones(p.Size.V), len(found), p.where())
+		remedy = fmt.Sprintf("Lower size to %d, for %s.", len(found), enumerate(texts))
+	}
+	details := append(passedOver, remedy)
+	if p.listing.source.V == SourceCatalog {
+		details = append(details, p.catalogNote("zone"))
+	}
+	p.report(Fatal, at, summary, details...)
+}

@@ -1,0 +1,168 @@
+package zones
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
+)
+
+// A listing is what the source says of the region.
+type listing struct {
+	source Value[Source]
+	// zones is empty while the listing is pending, and where it could not be had.
+	zones   []catalog.Zone
+	pending bool
+	// region is where the zones are, if anything tells.
+	region string
+	// offerings has the IDs of the zones that offer each instance type. It is nil where they were not looked up.
+	offerings map[string][]string
+	problems  []Problem
+}
+
+func (l *listing) fail(at Place, summary string, details ...string) {
+	l.problems = append(l.problems, newProblem(Failure, at, summary, details...))
+}
+
+// mayBeGiven reports whether the zones are the caller's own, or may turn out to be. Those can be named anything.
+func (p *planner) mayBeGiven() bool { return p.Available.Set || p.Available.Unknown }
+
+func (p *planner) source() Value[Source] {
+	switch {
+	case p.Available.Set:
+		return Known(SourceGiven)
+	case p.Available.Unknown:
+		return Unknown[Source]()
+	case p.Cloud.Set && p.Cloud.V != AWS || !p.Live.Set && !p.Live.Unknown:
+		return Known(SourceCatalog)
+	case p.Cloud.Unknown || p.Live.Unknown:
+		return Unknown[Source]()
+	default:
+		return Known(SourceAWS)
+	}
+}
+
+func (p *planner) list(ctx context.Context) listing {
+	l := listing{source: p.source(), region: p.region}
+	wellWritten := p.checkRegionSpelling(&l)
+	switch {
+	case l.source.Unknown || p.Cloud.Unknown || p.Region.Unknown && l.source.V != SourceGiven:
+		l.pending = true
+	case l.source.V == SourceGiven:
+		p.listGiven(&l)
+	case !wellWritten:
+	case l.source.V == SourceAWS:
+		p.listLive(ctx, &l)
+	default:
+		p.listCatalog(&l)
+	}
+	if !wellWritten && l.source.V != SourceGiven {
+		l.region = ""
+	}
+
+	if instanceTypes := textsOf(p.InstanceTypes); len(instanceTypes) > 0 && l.source.Set && l.source.V != SourceAWS {
+		remedy := "Only EC2 knows which zone offers what. Add an aws block to the provider, or remove instance_types."
+		if p.Cloud.Set && p.Cloud.V != AWS {
+			remedy = "Guard can look up the instance types of AWS only. Remove instance_types."
+		} else if l.source.V == SourceGiven {
+			remedy = "Only EC2 knows which zone offers what, and available replaces that lookup. Remove available and give the provider an aws block, or remove instance_types."
+		}
+		l.fail(Place{Argument: "instance_types"}, "Guard could not check which zones offer "+enumerate(quoteAll(instanceTypes)), remedy)
+	}
+	return l
+}
+
+func quoteAll(texts []string) []string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = quote(text)
+	}
+	return quoted
+}
+
+func (p *planner) listGiven(l *listing) {
+	if len(p.Available.V) == 0 {
+		l.fail(Place{Argument: "available"}, "available is empty", "Give it at least one zone, or set it to null to have guard look the zones up.")
+		return
+	}
+	for _, offer := range p.Available.V {
+		zone, _ := p.catalog.Parse(offer.Text)
+		if offer.ID != "" {
+			zone.Name, zone.ID = offer.Text, offer.ID
+		}
+		if closest(zone, l.zones) != same {
+			l.zones = append(l.zones, zone)
+		} else if offer.ID != "" {
+			l.fail(Place{Argument: "available"}, fmt.Sprintf("available gives the ID %s to more than one name", quote(offer.ID)), "Each zone has an ID of its own.")
+		}
+	}
+	l.region = cmp.Or(p.catalog.RegionOf(p.Available.V[0].Text), l.region)
+}
+
+func (p *planner) listCatalog(l *listing) {
+	zones, found := p.catalog.Regions[p.region]
+	switch {
+	case !found:
+		l.fail(p.regionPlace(), fmt.Sprintf("%s is not a region of %s", quote(p.Region.V), p.catalog.Title),
+			p.regionOrigin(), p.regionHint(), "Valid regions: "+enumerate(p.catalog.RegionNames())+".", p.catalogNote("region"))
+	case zones == nil:
+		l.fail(p.regionPlace(), "Guard could not check the zones of "+p.region, "It knows of this region, but not of its zones.", p.catalogNote("region"))
+	case len(zones) == 0:
+		l.fail(p.regionPlace(), p.region+" has no availability zones", "Use a region that has some.", p.catalogNote("zone"))
+	}
+	l.zones = zones
+}
+
+func (p *planner) catalogNote(missing string) string {
+	note := fmt.Sprintf(`This is from guard's catalogue of %s. For a newer %s, set "available"`, p.catalog.AsOf, missing)
+	if p.Cloud.V == AWS {
+		return note + ", or add an aws block to the provider."
+	}
+	return note + "."
+}
+
+func (p *planner) listLive(ctx context.Context, l *listing) {
+	if !hostLabel().MatchString(p.region) {
+		l.fail(p.regionPlace(), quote(p.region)+" is not a region of AWS", p.regionOrigin(), p.regionHint(), `A region is written like "us-east-1".`)
+		return
+	}
+	if p.Live.V == nil {
+		l.pending = true
+		return
+	}
+	zones, err := p.Live.V.Zones(ctx, p.region)
+	if err != nil || len(zones) == 0 {
+		cause := "EC2 lists no zones there."
+		if err != nil {
+			cause = err.Error()
+		}
+		if _, found := p.catalog.Regions[p.region]; !found {
+			cause += fmt.Sprintf("\nGuard's catalogue of %s has no such region.", p.catalog.AsOf)
+		}
+		l.fail(p.regionPlace(), "Guard could not check the zones of "+p.region, cause, p.regionHint())
+		return
+	}
+	l.zones = zones
+
+	if instanceTypes := textsOf(p.InstanceTypes); len(instanceTypes) > 0 {
+		if l.offerings, err = p.Live.V.Offerings(ctx, p.region, instanceTypes); err != nil {
+			l.fail(Place{Argument: "instance_types"}, fmt.Sprintf("Guard could not check which zones of %s offer %s", p.region, enumerate(quoteAll(instanceTypes))), err.Error())
+		}
+	}
+}
+
+// spell returns, in order, the listed zones that pass a test and can be spelled in one way.
+// If the source spells no zone that way, it takes the other.
+func (l *listing) spell(wanted spelling, test func(catalog.Zone) bool) []string {
+	possible := slices.ContainsFunc(l.zones, func(zone catalog.Zone) bool { return wanted(zone) != "" })
+	var texts []string
+	for _, zone := range l.zones {
+		if (wanted(zone) != "" || !possible) && test(zone) {
+			texts = append(texts, textOf(zone, wanted))
+		}
+	}
+	slices.Sort(texts)
+	return texts
+}

@@ -1,0 +1,95 @@
+package zones_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
+)
+
+// These tests are here, on pinned engines, so that moto and the AWS provider start once in CI and not for each engine.
+func TestOnMoto(t *testing.T) {
+	moto := acctest.StartMoto(t)
+	workspace := func(t *testing.T, engine string) *acctest.Workspace {
+		w := acctest.NewOn(t, acctest.Pinned(t, engine), "")
+		w.Env["AWS_ENDPOINT_URL"] = moto.URL
+		return w
+	}
+
+	for _, engine := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
+		t.Run("instance type that a zone lacks/"+engine, func(t *testing.T) {
+			w := workspace(t, engine)
+			w.Config(fmt.Sprintf(`
+provider "guard" {
+  aws {
+    endpoint = %q
+    assume_role {
+      role_arn = "arn:aws:iam::123456789012:role/zones"
+    }
+  }
+}
+resource "guard_availability_zones" "this" {
+  region         = "us-east-1"
+  zones          = ["us-east-1e"]
+  instance_types = ["m5.large", "t2.micro"]
+}`, moto.URL))
+			w.Plan().Fails(`"us-east-1e" does not offer the instance type "m5.large"`, "Zones that would do: us-east-1a,").Hides(`type "t2.micro"`)
+		})
+	}
+
+	vpcExample := func(t *testing.T, engine string) *acctest.Workspace {
+		w := workspace(t, engine)
+		w.AddProvider("aws")
+		w.Copy("examples/guides/zones/vpc", ".")
+		return w
+	}
+	t.Run("VPC example on Terraform", func(t *testing.T) { checkVPCExample(vpcExample(t, acctest.ReferenceTerraform)) })
+	// Each command with the AWS provider takes seconds, so OpenTofu gets only one.
+	t.Run("VPC example on OpenTofu", func(t *testing.T) {
+		w := vpcExample(t, acctest.ReferenceTofu)
+		w.Apply(`-var=zones=["use1-az6", "use1-az1"]`).OK()
+		w.WantOutput("subnet_cidrs", `{"use1-az6": "10.0.0.0/20", "use1-az1": "10.0.16.0/20"}`)
+	})
+
+	t.Run("100 modules make one call of each kind", func(t *testing.T) {
+		w := workspace(t, acctest.ReferenceTerraform)
+		w.Config("provider \"guard\" {\n  aws {}\n}\nmodule \"subnets\" {\n  source = \"./subnets\"\n  count = 100\n}")
+		w.Module("subnets", "resource \"guard_availability_zones\" \"this\" {\n  region = \"us-east-1\"\n  instance_types = [\"m5.large\"]\n}")
+		count := func() [2]int {
+			return [2]int{moto.Calls("DescribeAvailabilityZones"), moto.Calls("DescribeInstanceTypeOfferings")}
+		}
+		before := count()
+		w.Plan().Changes().Shows("100 to add", "use1-az6").Hides("use1-az3")
+		if after := count(); after != [2]int{before[0] + 1, before[1] + 1} {
+			t.Errorf("the calls went from %v to %v", before, after)
+		}
+	})
+}
+
+func checkVPCExample(w *acctest.Workspace) {
+	w.Plan(`-var=zones=["use1-az1", "use1-az3"]`).Fails(`"use1-az3" is barred for eks`, "module.subnets.guard_availability_zones.this")
+	w.Apply().OK().Shows("4 added")
+	w.Apply("-var=zone_count=3").OK().Shows("1 added, 1 changed, 0 destroyed")
+	w.WantOutput("subnet_cidrs", `{"use1-az1": "10.0.0.0/20", "use1-az2": "10.0.16.0/20", "use1-az4": "10.0.32.0/20"}`)
+	w.Plan("-var=zone_count=3").NoChanges()
+	w.Destroy("-var=zone_count=3").OK().Shows("5 destroyed")
+}
+
+func TestAdoptionExample(t *testing.T) {
+	const zones = `["us-east-1d", "us-east-1b", "us-east-1a"]`
+	w := acctest.NewOn(t, acctest.Pinned(t, acctest.ReferenceTerraform), "")
+	w.Copy("examples/guides/zones/adopt", ".")
+	w.Write("versions.tf", acctest.RequiredProviders)
+	w.Apply().OK()
+	w.WantOutput("zones", zones)
+
+	w.Write("main.tf", strings.Replace(w.Read("main.tf"), "prefer =", "# prefer =", 1))
+	w.Apply().OK().Shows("1 changed")
+	w.WantOutput("zones", zones)
+
+	// The resource's page offers taint as a way to choose afresh.
+	w.Run("taint", "guard_availability_zones.this").OK()
+	w.Apply().OK()
+	w.WantOutput("zones", `["use1-az1", "use1-az2", "use1-az3"]`)
+}

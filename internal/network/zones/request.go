@@ -1,0 +1,132 @@
+// Package zones validates and chooses availability zones, and keeps a choice where it is.
+//
+// Plan runs at plan, where any input may be unknown, and again at apply, where it cannot see its first result.
+// So whatever it returns as known must not depend on anything that is unknown.
+package zones
+
+import (
+	"context"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
+)
+
+// A Cloud is a value of the argument cloud.
+type Cloud string
+
+// The clouds that have a catalogue.
+const (
+	AWS   Cloud = "aws"
+	GCP   Cloud = "gcp"
+	Azure Cloud = "azure"
+)
+
+// A Source is where the zones of a region come from.
+type Source string
+
+// The values of the export source.
+const (
+	SourceCatalog Source = "catalog"
+	SourceAWS     Source = "aws"
+	SourceGiven   Source = "given"
+)
+
+// A Value may be null, or unknown until apply. The zero Value is null.
+type Value[T any] struct {
+	// V is zero unless Set.
+	V T
+	// Set is whether the value is known and not null.
+	Set     bool
+	Unknown bool
+}
+
+// Known returns a value that is set.
+func Known[T any](v T) Value[T] { return Value[T]{V: v, Set: true} }
+
+// Unknown returns a value that is not known until apply.
+func Unknown[T any]() Value[T] { return Value[T]{Unknown: true} }
+
+// A List of strings may be null or unknown as a whole, and so may each element.
+type List = Value[[]Value[string]]
+
+func whollyKnown(list List) bool {
+	for _, element := range list.V {
+		if element.Unknown {
+			return false
+		}
+	}
+	return !list.Unknown
+}
+
+// textsOf returns the elements that are set.
+func textsOf(list List) []string {
+	var texts []string
+	for _, element := range list.V {
+		if element.Set {
+			texts = append(texts, element.V)
+		}
+	}
+	return texts
+}
+
+// A Request is a resource's arguments, with what its provider adds to them.
+type Request struct {
+	Cloud Value[Cloud]
+	// Region is null only if neither the resource nor its provider names one.
+	Region Value[string]
+	// RegionInherited is set where Region is the provider's.
+	RegionInherited bool
+
+	Zones             List
+	Size              Value[int]
+	Prefer            List
+	Exclude           List
+	Services          List
+	InstanceTypes     List
+	IncludeLocalZones Value[bool]
+	// Available is unknown if any part of it is.
+	Available Value[[]Offer]
+
+	// Live is null where the provider has no aws block, and unknown while even that is.
+	// It is set to nil where there is a block, but not all of it is known.
+	Live Value[Lookup]
+}
+
+// An Offer is one element of available: a name and its ID from a map, or either from a list.
+type Offer struct {
+	Text string
+	ID   string
+}
+
+// A Lookup asks AWS. Its errors are whole sentences for users, and the same each time for the same cause.
+// Its results must not be changed.
+type Lookup interface {
+	// Zones returns all zones of a region, also those that the account has not opted in to.
+	Zones(ctx context.Context, region string) ([]catalog.Zone, error)
+	// Offerings returns, for each instance type, the IDs of the zones that offer it.
+	Offerings(ctx context.Context, region string, instanceTypes []string) (map[string][]string, error)
+}
+
+// A Selection is the zones that a resource hands on.
+type Selection struct {
+	Selected List
+	// IDs and Names are null where nothing is known, and else have a null for each zone of which it is not.
+	IDs, Names List
+	// Unverified has the selected zones that no source has ever listed as usable. Only a tolerated failure
+	// lets one in, and without this record it would pass for an outage from then on.
+	Unverified List
+}
+
+// A State is what an earlier apply stored.
+type State struct {
+	Request   Request
+	Selection Selection
+}
+
+// A Result is what to plan.
+type Result struct {
+	Selection
+	Source   Value[Source]
+	Problems []Problem
+	// Pending is set where the plan at apply has more to judge.
+	Pending bool
+}

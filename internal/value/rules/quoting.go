@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/finding"
+)
+
+const (
+	inDoubleQuotes = "is wrapped in literal double quotes. A wrapper has probably JSON-encoded it: " +
+		"-var and TF_VAR_ take a string as it is, so pass it without them."
+	inSingleQuotes  = "is wrapped in literal single quotes. They were probably meant for a shell that never saw them: pass it without them."
+	inEscapedQuotes = "is wrapped in literal quotes with backslashes. A wrapper has probably escaped it once too often: " +
+		"pass it without them."
+	encodedTwice = "holds JSON that was encoded twice. A wrapper has probably JSON-encoded text that was JSON already: encode it once."
+	pythonAdvice = " as text. A wrapper such as Ansible has probably printed it, not encoded it: " +
+		"pass it as HCL or in a .tfvars.json file, to a variable with a collection type."
+)
+
+// Quoting finds the strings in a value that a wrapper has encoded wrongly.
+func Quoting(value cty.Value) *finding.List {
+	found := new(finding.List)
+	finding.Leaves(value, func(at finding.Path, leaf cty.Value) {
+		switch {
+		case !leaf.IsKnown():
+			if couldBeDamaged(leaf) {
+				found.Undecided()
+			}
+		case leaf.Type() == cty.String:
+			if damage := damageOf(leaf.AsString()); damage != "" {
+				found.Addf("%s %s", at, damage)
+			}
+		}
+	})
+	return found
+}
+
+func couldBeDamaged(unknown cty.Value) bool {
+	if unknown.Type() == cty.String {
+		return !beginsHonestly(strings.TrimSpace(unknown.Range().StringPrefix()))
+	}
+	return holdsStrings(unknown.Type())
+}
+
+func beginsHonestly(text string) bool { return text != "" && !strings.Contains(`"'\[{`, text[:1]) }
+
+func holdsStrings(ty cty.Type) bool {
+	switch {
+	case ty.IsCollectionType():
+		return holdsStrings(ty.ElementType())
+	case ty.IsTupleType():
+		return slices.ContainsFunc(ty.TupleElementTypes(), holdsStrings)
+	case ty.IsObjectType():
+		for _, attribute := range ty.AttributeTypes() {
+			if holdsStrings(attribute) {
+				return true
+			}
+		}
+	}
+	return ty == cty.String || ty == cty.DynamicPseudoType
+}
+
+// damageOf says what is wrong with a text, as the end of a sentence, or nothing.
+func damageOf(text string) string {
+	text = strings.TrimSpace(text)
+	if text == "" || beginsHonestly(text) {
+		return ""
+	}
+	decoded, isJSONString := decodeJSONString(text)
+	switch {
+	case isJSONString && isJSONDocument(decoded):
+		return encodedTwice
+	case isJSONString || isWrapped(text, `"`):
+		return inDoubleQuotes
+	case isWrapped(text, `'`):
+		return inSingleQuotes
+	case isWrapped(text, `\"`):
+		return inEscapedQuotes
+	case isJSONDocument(text):
+		return ""
+	case isPythonLiteral(text) && text[0] == '[':
+		return "is a Python list" + pythonAdvice
+	case isPythonLiteral(text):
+		return "is a Python dict" + pythonAdvice
+	}
+	// A shell may have taken the outer quotes of the second encoding, and left its backslashes.
+	if decoded, _ := decodeJSONString(`"` + text + `"`); isJSONDocument(decoded) {
+		return encodedTwice
+	}
+	return ""
+}
+
+func decodeJSONString(text string) (decoded string, ok bool) {
+	ok = text[0] == '"' && json.Unmarshal([]byte(text), &decoded) == nil
+	return decoded, ok
+}
+
+// isJSONDocument leaves out numbers, bools and null: in quotes, those were encoded only once.
+func isJSONDocument(text string) bool {
+	text = strings.TrimSpace(text)
+	return text != "" && strings.Contains(`"[{`, text[:1]) && json.Valid([]byte(text))
+}
+
+// isWrapped tells one pair of quotes around a whole text from a text that begins and ends with quoted words.
+func isWrapped(text, quote string) bool {
+	inside, opens := strings.CutPrefix(text, quote)
+	inside, closes := strings.CutSuffix(inside, quote)
+	return opens && closes && (!strings.Contains(inside, quote) || isJSONDocument(inside) || isPythonLiteral(inside))
+}
