@@ -1,30 +1,15 @@
 package module
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// A Place is where something is written. File is relative to the working directory, as path.module is.
-type Place struct {
-	File string
-	Line int
-}
-
-func placeOf(at hcl.Range) Place { return Place{File: at.Filename, Line: at.Start.Line} }
-
-func (p Place) String() string { return fmt.Sprintf("%s line %d", p.File, p.Line) }
-
-// IsJSON reports whether the file is in JSON syntax.
-func (p Place) IsJSON() bool { return strings.HasSuffix(p.File, ".json") }
-
 // A Block is anything that refers to other things in its module.
 type Block struct {
-	Place      Place
+	Range      hcl.Range
 	References []Reference
 }
 

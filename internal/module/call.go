@@ -24,7 +24,7 @@ type Call struct {
 
 // An Input is the argument that a module block gives for a variable.
 type Input struct {
-	Place      Place
+	Range      hcl.Range
 	References []Reference
 	// Text is the expression, where it is fit to be shown.
 	Text string
@@ -40,7 +40,7 @@ type Setting struct {
 
 func (c *Config) addCall(f *file, block *hcl.Block) hcl.Diagnostics {
 	name := block.Labels[0]
-	fresh := &Call{Block: Block{Place: placeOf(block.DefRange)}, Name: name, Version: Setting{Literal: true}, Inputs: map[string]*Input{}}
+	fresh := &Call{Block: Block{Range: block.DefRange}, Name: name, Version: Setting{Literal: true}, Inputs: map[string]*Input{}}
 	call, diags := declare(c.Calls, name, fresh, f, block)
 
 	items := f.items(block.Body)
@@ -63,7 +63,7 @@ func (c *Config) addCall(f *file, block *hcl.Block) hcl.Diagnostics {
 			call.Providers = passedProviders(argument.expr)
 		case "depends_on":
 		default:
-			call.Inputs[argument.name] = &Input{Place: placeOf(argument.at), References: f.references(argument), Text: f.showable(argument.expr)}
+			call.Inputs[argument.name] = &Input{Range: argument.at, References: f.references(argument), Text: f.showable(argument.expr)}
 		}
 	}
 	return diags

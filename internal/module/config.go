@@ -98,13 +98,13 @@ func declare[K comparable, T any](declared map[K]*T, key K, fresh *T, f *file, b
 func (c *Config) addLocals(f *file, block *hcl.Block) {
 	locals, _ := block.Body.JustAttributes()
 	for name, local := range locals {
-		c.Locals[name] = &Block{Place: placeOf(local.Range), References: f.references(item{name: name, expr: local.Expr})}
+		c.Locals[name] = &Block{Range: local.Range, References: f.references(item{name: name, expr: local.Expr})}
 	}
 }
 
 // addBlock adds a block of which the engines evaluate only the named parts.
 func addBlock(declared map[string]*Block, f *file, block *hcl.Block, evaluated ...string) hcl.Diagnostics {
-	added, diags := declare(declared, block.Labels[0], &Block{Place: placeOf(block.DefRange)}, f, block)
+	added, diags := declare(declared, block.Labels[0], &Block{Range: block.DefRange}, f, block)
 	added.merge(f, only(f.items(block.Body), evaluated...))
 	return diags
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
 // An engine is spelt as GUARD_ENGINE takes it.
@@ -31,7 +33,7 @@ func findEngine(asTerraform, asTofu *loader) (engine, error) {
 		return chosen, nil
 	case "":
 	default:
-		return "", failure("GUARD_ENGINE is not an engine\n" + `Set this environment variable to "terraform" or "opentofu", or unset it.`)
+		return "", diag.Errorf(diag.CodeInvalidArgument, "GUARD_ENGINE is not an engine\n"+`Set this environment variable to "terraform" or "opentofu", or unset it.`)
 	}
 
 	locked := lockedProviders(asTerraform.workDir)
@@ -41,7 +43,7 @@ func findEngine(asTerraform, asTofu *loader) (engine, error) {
 	case byTofu && !byTerraform, !byTerraform && asTerraform.rootIsEmpty():
 		return openTofu, nil
 	}
-	return "", failure("Guard cannot tell whether this is Terraform or OpenTofu\n"+
+	return "", diag.Errorf(CodeUnknownEngine, "Guard cannot tell whether this is Terraform or OpenTofu\n"+
 		"It matters because only OpenTofu reads %s, and nothing that init left shows which of them ran. "+
 		`Set the environment variable GUARD_ENGINE to "terraform" or "opentofu".`, asTerraform.tofuFile)
 }

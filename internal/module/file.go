@@ -2,7 +2,6 @@ package module
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
@@ -25,11 +25,11 @@ type file struct {
 func parseFile(path, name string) (*file, error) {
 	source, err := os.ReadFile(path)
 	if err != nil {
-		return nil, failure("%s cannot be read\n%v", name, err)
+		return nil, diag.Errorf(CodeUnreadable, "%s cannot be read\n%v", name, err)
 	}
-	f := &file{source: bytes.TrimPrefix(source, []byte("\uFEFF")), json: strings.HasSuffix(name, ".json")}
+	f := &file{source: bytes.TrimPrefix(source, []byte("\uFEFF")), json: IsJSON(name)}
 	if err := safehcl.CheckConfig(f.source, f.json); err != nil {
-		return nil, failure("Guard cannot read %s\nThe file is %v.", name, err)
+		return nil, diag.Errorf(CodeUnreadable, "Guard cannot read %s\nThe file is %v.", name, err)
 	}
 
 	var parsed *hcl.File
@@ -48,16 +48,16 @@ func parseFile(path, name string) (*file, error) {
 
 func (f *file) text(expr hcl.Expression) string { return string(expr.Range().SliceBytes(f.source)) }
 
-// failure returns an error in whole sentences, which is shown as it is and never wrapped.
-func failure(format string, args ...any) error { return fmt.Errorf(format, args...) }
+// IsJSON reports whether a configuration file is in JSON syntax.
+func IsJSON(filename string) bool { return strings.HasSuffix(filename, ".json") }
 
 // invalidFile leaves out the diagnostic's detail, which can quote the file.
 func invalidFile(name string, diags hcl.Diagnostics) error {
-	place := name
+	place, at := name, hcl.Range{}
 	if subject := diags[0].Subject; subject != nil {
-		place = placeOf(*subject).String()
+		place, at = diag.Place(*subject), *subject
 	}
-	return failure("Guard cannot read %s\n%s. Run validate for the details. If that passes, this engine needs a newer guard.", place, diags[0].Summary)
+	return diag.Errorf(CodeUnreadable, "Guard cannot read %s\n%s. Run validate for the details. If that passes, this engine needs a newer guard.", place, diags[0].Summary).At(at)
 }
 
 func problem(at hcl.Range, summary string) hcl.Diagnostics {

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
 const initAdvice = "Run terraform init or tofu init in the root module, with the same TF_DATA_DIR as now."
@@ -67,10 +69,11 @@ func (l *loader) child(parent *Module, call *Call) (*Module, error) {
 	}
 	var listed bool
 	if child.Installed, listed = l.manifest[child.Key]; !listed {
-		return nil, failure("%s is not installed\n%s", child.Address, initAdvice)
+		return nil, diag.Errorf(CodeNotInstalled, "%s is not installed\n%s", child.Address, initAdvice).At(call.Range).About(child.Address)
 	}
 	if call.Source.Literal && localSourceDiffers(call.Source.Text, child.Installed.Source) {
-		return nil, failure("The source of %s has changed since it was installed\n%s", child.Address, initAdvice)
+		return nil, diag.Errorf(CodeNotInstalled, "The source of %s has changed since it was installed\n%s", child.Address, initAdvice).
+			At(call.Range).About(child.Address)
 	}
 	child.Path = absolute(l.workDir, child.Installed.Dir)
 	return child, nil
@@ -96,11 +99,11 @@ func (l *loader) config(module *Module) (*Config, error) {
 	}
 	switch {
 	case err != nil && module.Parent == nil:
-		return nil, failure("The working directory cannot be read\n%v", err)
+		return nil, diag.Errorf(CodeUnreadable, "The working directory cannot be read\n%v", err)
 	case err != nil:
-		return nil, failure("The folder of %s cannot be read\n%v\n\n%s", module.Address, err, initAdvice)
+		return nil, diag.Errorf(CodeNotInstalled, "The folder of %s cannot be read\n%v\n\n%s", module.Address, err, initAdvice)
 	case module.Parent == nil && len(found.primary) == 0:
-		return nil, failure("The working directory holds no configuration\nThere is no .tf file in %s. Run this in a root module.", module.Path)
+		return nil, diag.Errorf(CodeUnreadable, "The working directory holds no configuration\nThere is no .tf file in %s. Run this in a root module.", module.Path)
 	}
 
 	config, err := readConfig(module.Path, module.Installed.Dir, found)

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
 // Installed is a module's entry in the manifest.
@@ -29,11 +31,11 @@ func readManifest(dataDir string) (manifest, error) {
 		return manifest{}, nil // A root that calls nothing has none.
 	}
 	if err != nil {
-		return nil, failure("The list of installed modules cannot be read\n%v", err)
+		return nil, diag.Errorf(CodeUnreadable, "The list of installed modules cannot be read\n%v", err)
 	}
 	installed, err := parseManifest(content)
 	if err != nil {
-		return nil, failure("The list of installed modules is not in a form that guard understands\n"+
+		return nil, diag.Errorf(CodeUnreadable, "The list of installed modules is not in a form that guard understands\n"+
 			"In %s, %v. Delete it and run init again. If that does not help, this engine needs a newer guard.", path, err)
 	}
 	return installed, nil

@@ -31,7 +31,7 @@ func (c *Config) addProvider(f *file, block *hcl.Block) {
 		}
 	}
 	if c.Providers[name] == nil {
-		c.Providers[name] = &Block{Place: placeOf(block.DefRange)}
+		c.Providers[name] = &Block{Range: block.DefRange}
 	}
 	c.Providers[name].merge(f, items)
 }

@@ -36,7 +36,7 @@ type Reference struct {
 	Output string
 	// Keyed is whether a literal key picks one instance of a resource, as in aws_vpc.this[0].
 	Keyed bool
-	Place Place
+	Range hcl.Range
 
 	// item is the argument or nested block that it is in, for an override file to replace.
 	item string
@@ -50,7 +50,7 @@ func parseReferences(traversals []hcl.Traversal, item string) []Reference {
 	var references []Reference
 	for _, traversal := range traversals {
 		if reference, refers := parseReference(traversal); refers {
-			reference.Place, reference.item = placeOf(traversal.SourceRange()), item
+			reference.Range, reference.item = traversal.SourceRange(), item
 			references = append(references, reference)
 		}
 	}

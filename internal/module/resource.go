@@ -29,7 +29,7 @@ const (
 
 func (c *Config) addResource(f *file, block *hcl.Block, kind Kind) hcl.Diagnostics {
 	impliedProvider, _, _ := strings.Cut(block.Labels[0], "_")
-	fresh := &Resource{Block: Block{Place: placeOf(block.DefRange)}, Provider: ProviderName{Local: impliedProvider}}
+	fresh := &Resource{Block: Block{Range: block.DefRange}, Provider: ProviderName{Local: impliedProvider}}
 	resource, diags := declare(c.Resources, Symbol{kind, block.Labels[0] + "." + block.Labels[1]}, fresh, f, block)
 
 	items := f.items(block.Body)

@@ -1,6 +1,6 @@
 // Package module reads the tree of modules that init has installed for a working directory.
 //
-// Its errors are written for users: a summary on the first line, and what to do on the lines after it.
+// Its errors are of type diag.Diagnostic.
 package module
 
 import (
@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
 // A Tree is a root module and all that it calls, directly or not.
@@ -59,7 +61,7 @@ func Load(workDir string) (*Tree, error) {
 func openWorkDir(workDir string) (string, manifest, error) {
 	workDir, err := filepath.Abs(workDir)
 	if err != nil {
-		return "", nil, failure("The working directory cannot be found\n%v", err)
+		return "", nil, diag.Errorf(CodeUnreadable, "The working directory cannot be found\n%v", err)
 	}
 	installed, err := readManifest(dataDir(workDir))
 	return workDir, installed, err
@@ -105,7 +107,7 @@ func (t *Tree) Find(dir string) ([]*Module, error) {
 		})
 	}
 	if len(found) == 0 {
-		return nil, failure("dir is not the folder of a module in this configuration\nSet dir = path.module, or leave it out for the root module.")
+		return nil, diag.Errorf(diag.CodeInvalidArgument, "dir is not the folder of a module in this configuration\nSet dir = path.module, or leave it out for the root module.")
 	}
 	return found, nil
 }

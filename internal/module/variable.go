@@ -24,7 +24,7 @@ type Variable struct {
 
 func (c *Config) addVariable(f *file, block *hcl.Block) hcl.Diagnostics {
 	name := block.Labels[0]
-	variable, diags := declare(c.Variables, name, &Variable{Block: Block{Place: placeOf(block.DefRange)}, Name: name, Required: true}, f, block)
+	variable, diags := declare(c.Variables, name, &Variable{Block: Block{Range: block.DefRange}, Name: name, Required: true}, f, block)
 	items := f.items(block.Body)
 	variable.merge(f, only(items, "validation"))
 	for _, argument := range items {

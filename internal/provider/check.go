@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
 // Descriptions that the resource and the data source guard_check share.
@@ -28,8 +30,8 @@ func judgeCheck(config tftypes.Value) *verdict {
 	for i, block := range elementsOf(arguments["assert"]) {
 		judgeAssert(judged, i, block)
 	}
-	judgeMessages(judged, severityError, "errors", arguments["errors"])
-	judgeMessages(judged, severityWarning, "warnings", arguments["warnings"])
+	judgeMessages(judged, diag.Error, "errors", arguments["errors"])
+	judgeMessages(judged, diag.Warning, "warnings", arguments["warnings"])
 	return judged
 }
 
@@ -47,8 +49,8 @@ func judgeAssert(judged *verdict, index int, block tftypes.Value) {
 	condition, message := arguments["condition"], arguments["error_message"]
 	if isSet(arguments["severity"]) {
 		if err := severityRule(rawAs[string](arguments["severity"])); err != nil {
-			invalid := invalidArgument(path.Root("assert").AtListIndex(index).AtName("severity"), err)
-			judged.add(severityFatal, invalid.Path(), invalid.Summary()+"\n"+invalid.Detail())
+			judged.add(diag.Fatalf(diag.CodeInvalidArgument, "Invalid assert[%d].severity\nassert[%[1]d].severity %s.", index, err).
+				OnPath(cty.GetAttrPath("assert").IndexInt(index).GetAttr("severity")))
 			return
 		}
 	}
@@ -56,40 +58,40 @@ func judgeAssert(judged *verdict, index int, block tftypes.Value) {
 		return
 	}
 
-	at := path.Root("assert").AtListIndex(index).AtName("condition")
-	weight := severityError
+	at := cty.GetAttrPath("assert").IndexInt(index).GetAttr("condition")
+	weight := diag.Error
 	if isWarning(arguments["severity"]) {
-		weight = severityWarning
+		weight = diag.Warning
 	}
 	switch {
 	case condition.IsNull():
-		judged.add(severityFatal, at, "The condition is null\nA condition must be true or false. Compare the value with null, or give it a default with coalesce().")
+		judged.add(diag.FromText(diag.CodeInvalidArgument, diag.Fatal, "The condition is null\nA condition must be true or false. Compare the value with null, or give it a default with coalesce().").OnPath(at))
 	case !condition.IsKnown() || !arguments["severity"].IsKnown():
-		judged.pending = judged.pending || weight == severityError
+		judged.pending = judged.pending || weight == diag.Error
 	case !message.IsKnown():
-		judged.pending = judged.pending || weight == severityError
-		judged.add(weight, at, fmt.Sprintf("The condition of assert block %d is false\nIts error_message cannot be shown, as it holds a value that is not known until apply.", index+1))
+		judged.pending = judged.pending || weight == diag.Error
+		judged.add(diag.FromText(CodeCheckFailed, weight, fmt.Sprintf("The condition of assert block %d is false\nIts error_message cannot be shown, as it holds a value that is not known until apply.", index+1)).OnPath(at))
 	case strings.TrimSpace(rawAs[string](message)) == "":
-		judged.add(weight, at, fmt.Sprintf("The condition of assert block %d is false\nIts error_message is empty.", index+1))
+		judged.add(diag.FromText(CodeCheckFailed, weight, fmt.Sprintf("The condition of assert block %d is false\nIts error_message is empty.", index+1)).OnPath(at))
 	default:
-		judged.add(weight, at, rawAs[string](message))
+		judged.add(diag.FromText(CodeCheckFailed, weight, rawAs[string](message)).OnPath(at))
 	}
 }
 
 func isWarning(argument tftypes.Value) bool {
-	return rawAs[string](argument) == string(severityWarning)
+	return rawAs[string](argument) == diag.Warning.String()
 }
 
 // judgeMessages judges the argument errors or warnings.
-func judgeMessages(judged *verdict, weight severity, name string, argument tftypes.Value) {
-	at := path.Root(name)
+func judgeMessages(judged *verdict, weight diag.Severity, name string, argument tftypes.Value) {
+	at := cty.GetAttrPath(name)
 	if !isKeyed(argument.Type()) || !isSet(argument) {
 		messageList{judged: judged, weight: weight, at: at, place: name}.judge(argument)
 		return
 	}
 	entries := attributesOf(argument)
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		list := messageList{judged: judged, weight: weight, at: at.AtMapKey(key), place: fmt.Sprintf("%s[%q]", name, key), lead: key + ": "}
+		list := messageList{judged: judged, weight: weight, at: at.IndexString(key), place: fmt.Sprintf("%s[%q]", name, key), lead: key + ": "}
 		list.judge(entries[key])
 	}
 }
@@ -97,8 +99,8 @@ func judgeMessages(judged *verdict, weight severity, name string, argument tftyp
 // A messageList is one list of errors or warnings, and where to report it.
 type messageList struct {
 	judged *verdict
-	weight severity
-	at     path.Path
+	weight diag.Severity
+	at     cty.Path
 	place  string
 	lead   string
 }
@@ -106,19 +108,19 @@ type messageList struct {
 func (l messageList) judge(value tftypes.Value) {
 	switch {
 	case !value.IsKnown():
-		l.judged.pending = l.judged.pending || l.weight == severityError
+		l.judged.pending = l.judged.pending || l.weight == diag.Error
 	case value.IsNull():
 	case isSequence(value.Type()):
 		for _, element := range elementsOf(value) {
 			l.judge(element)
 		}
 	case !value.Type().Is(tftypes.String):
-		l.judged.add(severityFatal, l.at, fmt.Sprintf("%s holds %s where a message belongs\n"+
-			"It takes a list of strings, or an object of such lists. For a condition, use an assert block.", l.place, kindOf(value.Type())))
+		l.judged.add(diag.FromText(diag.CodeInvalidArgument, diag.Fatal, fmt.Sprintf("%s holds %s where a message belongs\n"+
+			"It takes a list of strings, or an object of such lists. For a condition, use an assert block.", l.place, kindOf(value.Type()))).OnPath(l.at))
 	case strings.TrimSpace(rawAs[string](value)) == "":
-		l.judged.add(l.weight, l.at, l.place+" holds an empty message\nEvery string is reported. Use null where there is nothing to report.")
+		l.judged.add(diag.FromText(CodeCheckFailed, l.weight, l.place+" holds an empty message\nEvery string is reported. Use null where there is nothing to report.").OnPath(l.at))
 	default:
-		l.judged.add(l.weight, l.at, l.lead+rawAs[string](value))
+		l.judged.add(diag.FromText(CodeCheckFailed, l.weight, l.lead+rawAs[string](value)).OnPath(l.at))
 	}
 }
 

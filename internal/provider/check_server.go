@@ -6,11 +6,13 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
+	tfdiag "github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
 // checkServer validates and plans guard_check in the framework's place, and leaves it the schema, the apply and the state.
@@ -86,18 +88,18 @@ func validateCheck(encoded *tfprotov6.DynamicValue) ([]*tfprotov6.Diagnostic, er
 		return nil, err
 	}
 	judged := judgeCheck(config)
-	judged.findings = slices.DeleteFunc(judged.findings, func(found finding) bool { return found.severity != severityFatal })
+	judged.found = slices.DeleteFunc(judged.found, func(found diag.Diagnostic) bool { return found.Severity != diag.Fatal })
 	return protocolDiagnostics(judged.diagnostics(modeEnforce, false)), nil
 }
 
-func protocolDiagnostics(diags diag.Diagnostics) []*tfprotov6.Diagnostic {
+func protocolDiagnostics(diags tfdiag.Diagnostics) []*tfprotov6.Diagnostic {
 	converted := make([]*tfprotov6.Diagnostic, len(diags))
 	for i, diagnostic := range diags {
 		converted[i] = &tfprotov6.Diagnostic{Severity: tfprotov6.DiagnosticSeverityError, Summary: diagnostic.Summary(), Detail: diagnostic.Detail()}
-		if diagnostic.Severity() == diag.SeverityWarning {
+		if diagnostic.Severity() == tfdiag.SeverityWarning {
 			converted[i].Severity = tfprotov6.DiagnosticSeverityWarning
 		}
-		if placed, is := diagnostic.(diag.DiagnosticWithPath); is {
+		if placed, is := diagnostic.(tfdiag.DiagnosticWithPath); is {
 			converted[i].Attribute = protocolPath(placed.Path())
 		}
 	}

@@ -7,8 +7,10 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
 type checkDataSource struct {
@@ -46,9 +48,9 @@ func (d *checkDataSource) Read(ctx context.Context, req datasource.ReadRequest, 
 	judged := judgeCheck(req.Config.Raw)
 	for _, name := range slices.Sorted(maps.Keys(attributesOf(req.Config.Raw))) {
 		if !attributesOf(req.Config.Raw)[name].IsFullyKnown() {
-			judged.add(severityFatal, path.Root(name), "Guard could not check "+name+", which is still unknown at apply\n"+
+			judged.add(diag.FromText(diag.CodeInvalidArgument, diag.Fatal, "Guard could not check "+name+", which is still unknown at apply\n"+
 				"OpenTofu makes the result of a provider's function unknown for good if an argument is a null without a type. "+
-				"Give that variable a type other than any, or put the value in an object or a list.")
+				"Give that variable a type other than any, or put the value in an object or a list.").OnPath(cty.GetAttrPath(name)))
 		}
 	}
 	resp.Diagnostics = judged.diagnostics(d.settings.mode, false)

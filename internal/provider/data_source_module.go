@@ -5,10 +5,10 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock"
 )
@@ -66,7 +66,7 @@ func (*moduleDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 	described, err := describeCall(model)
 	if err != nil {
 		judged := &verdict{}
-		judged.add(severityFatal, path.Empty(), err.Error())
+		judged.add(diag.FromError(err).WithSeverity(diag.Fatal))
 		resp.Diagnostics = judged.diagnostics(modeEnforce, false)
 		return
 	}

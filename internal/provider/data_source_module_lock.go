@@ -8,10 +8,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock"
 )
 
@@ -91,11 +92,11 @@ func (d *moduleLockDataSource) Read(ctx context.Context, req datasource.ReadRequ
 	case "", "update":
 		// What could not be checked is never a pass, whatever the severity.
 		if err := model.judge(judged, action == "update"); err != nil {
-			judged.add(severityError, path.Empty(), err.Error())
+			judged.add(diag.FromError(err))
 		}
 	default:
-		judged.add(severityFatal, path.Empty(), "GUARD_LOCK has a value that guard does not know\n"+
-			`Set this environment variable to "update" to write the module lock, or unset it to check the lock.`)
+		judged.add(diag.Fatalf(diag.CodeInvalidArgument, "GUARD_LOCK has a value that guard does not know\n"+
+			`Set this environment variable to "update" to write the module lock, or unset it to check the lock.`))
 	}
 	model.Passed, model.Failures = judged.exports()
 	resp.Diagnostics = append(judged.diagnostics(d.settings.mode, false), resp.State.Set(ctx, model)...)
@@ -116,29 +117,32 @@ func (m *moduleLockModel) judge(judged *verdict, update bool) error {
 		m.Modules[address] = lockedModuleOf(entry)
 	}
 
-	report := func(weight severity, at path.Path, messages []string) {
+	report := func(weight diag.Severity, at cty.Path, messages []string) {
 		for _, message := range messages {
-			judged.add(weight, at, message)
+			judged.add(diag.FromText(diag.CodeFailed, weight, message).OnPath(at))
 		}
 	}
-	weight := severityOf(m.Severity)
+	weight := diag.Error
+	if m.Severity.ValueString() == diag.Warning.String() {
+		weight = diag.Warning
+	}
 	if m.AllowedSources != nil {
-		report(weight, path.Root("allowed_sources"), survey.Forbidden(m.AllowedSources))
+		report(weight, cty.GetAttrPath("allowed_sources"), survey.Forbidden(m.AllowedSources))
 	}
 	if m.RequirePins.ValueBool() {
-		report(weight, path.Root("require_pins"), survey.Floating(m.AllowFloating))
+		report(weight, cty.GetAttrPath("require_pins"), survey.Floating(m.AllowFloating))
 	}
-	report(severityWarning, path.Empty(), survey.Gaps())
+	report(diag.Warning, nil, survey.Gaps())
 
 	if !update {
 		differences, err := survey.Check()
-		report(weight, path.Empty(), differences)
+		report(weight, nil, differences)
 		return err
 	}
 	if news, err := survey.Update(); err != nil {
-		judged.add(severityFatal, path.Empty(), err.Error())
+		judged.add(diag.FromError(err).WithSeverity(diag.Fatal))
 	} else {
-		judged.add(severityWarning, path.Empty(), news+"\n\nGUARD_LOCK=update is set, so this run accepts whatever is installed. Unset it to enforce the lock.")
+		judged.add(diag.FromText(diag.CodeFailed, diag.Warning, news+"\n\nGUARD_LOCK=update is set, so this run accepts whatever is installed. Unset it to enforce the lock."))
 	}
 	return nil
 }

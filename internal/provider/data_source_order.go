@@ -8,10 +8,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/order"
 )
@@ -69,7 +70,7 @@ func (*orderDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 			MarkdownDescription: description,
 			Required:            true,
 			ElementType:         types.StringType,
-			Validators:          []validator.List{somePatterns{patternRule{order.ValidatePattern}}},
+			Validators:          []validator.List{somePatterns{patternRule{module.ValidatePattern}}},
 		}
 	}
 	addresses := types.ListType{ElemType: types.StringType}
@@ -118,22 +119,16 @@ func (d *orderDataSource) judge(model *orderModel) *verdict {
 	graph, err := d.graph(model.Dir.ValueString())
 	if err != nil {
 		// What could not be checked is never a pass, whatever the severity.
-		judged.add(severityError, path.Empty(), err.Error())
+		judged.add(diag.FromError(err))
 		return judged
 	}
 	proof, err := graph.Prove(order.Rule{Dir: model.Dir.ValueString(), First: model.First, Then: model.Then})
 	if err != nil {
-		judged.add(severityFatal, path.Root("dir"), err.Error())
+		judged.add(diag.FromError(err).WithSeverity(diag.Fatal).OnPath(cty.GetAttrPath("dir")))
 		return judged
 	}
 
 	model.Matched = &orderMatches{First: proof.First, Then: proof.Then}
-	for _, failure := range proof.Failures {
-		at := path.Root("then")
-		if failure.Argument != "" {
-			at = path.Root(failure.Argument).AtListIndex(failure.Index)
-		}
-		judged.add(severityOf(model.Severity), at, failure.Message)
-	}
+	judged.addWithSeverity(model.Severity, proof.Failures)
 	return judged
 }

@@ -9,7 +9,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones"
 )
 
@@ -128,20 +130,20 @@ func (r *zonesResource) request(configured map[string]tftypes.Value) (request zo
 func zonesVerdict(result zones.Result, severityArgument tftypes.Value) *verdict {
 	judged := &verdict{pending: result.Pending}
 	for _, problem := range result.Problems {
-		at := path.Empty()
+		var at cty.Path
 		if problem.At.Argument != "" {
-			at = path.Root(problem.At.Argument)
+			at = cty.GetAttrPath(problem.At.Argument)
 		}
 		if problem.At.Index.Set {
-			at = at.AtListIndex(problem.At.Index.V)
+			at = at.IndexInt(problem.At.Index.V)
 		}
 		switch {
 		case problem.Weight == zones.Fatal:
-			judged.add(severityFatal, at, problem.Message)
+			judged.add(diag.FromText(diag.CodeInvalidArgument, diag.Fatal, problem.Message).OnPath(at))
 		case problem.Weight == zones.Warning || isWarning(severityArgument):
-			judged.add(severityWarning, at, problem.Message)
+			judged.add(diag.FromText(CodeCheckFailed, diag.Warning, problem.Message).OnPath(at))
 		case severityArgument.IsKnown():
-			judged.add(severityError, at, problem.Message)
+			judged.add(diag.FromText(CodeCheckFailed, diag.Error, problem.Message).OnPath(at))
 		default:
 			judged.pending = true
 		}

@@ -7,13 +7,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
+	tfdiag "github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
 var (
-	severityRule       = oneOf(string(severityError), string(severityWarning))
+	severityRule       = oneOf(diag.Error.String(), diag.Warning.String())
 	severityValidators = []validator.String{severityRule}
 )
 
@@ -34,8 +36,8 @@ func (rule stringRule) ValidateString(_ context.Context, req validator.StringReq
 }
 
 // invalidArgument is an error in any mode. The reason completes a sentence that begins with the argument's name.
-func invalidArgument(at path.Path, reason error) diag.DiagnosticWithPath {
-	return diag.NewAttributeErrorDiagnostic(at, "Invalid "+at.String(), fmt.Sprintf("%s %s.", at, reason))
+func invalidArgument(at path.Path, reason error) tfdiag.DiagnosticWithPath {
+	return tfdiag.NewAttributeErrorDiagnostic(at, "Invalid "+at.String(), fmt.Sprintf("%s %s.", at, reason))
 }
 
 func oneOf(choices ...string) stringRule {

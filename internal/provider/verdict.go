@@ -4,63 +4,44 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/diag"
+	tfdiag "github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
-// Descriptions that every resource and data source that judges shares.
+// Descriptions that every resource and data source that checks something shares.
 const (
 	passedDescription   = "Whether nothing failed. It can be false only in `warn` mode. Warnings do not count."
 	failuresDescription = "The messages of what failed, in a stable order. Warnings are not among them."
 	severityDescription = "`error` (the default), or `warning` to report a failure without stopping the run or counting it in `passed` and `failures`."
 )
 
-// severity is how much a finding weighs.
-type severity string
-
-const (
-	// severityError is a failed judgement. It counts in the exports, and warn mode softens it.
-	severityError severity = "error"
-	// severityWarning never stops a run, and is in neither export.
-	severityWarning severity = "warning"
-	// severityFatal stops a run in any mode: an invalid argument, or nothing to hand on.
-	severityFatal severity = "fatal"
-)
-
-// severityOf reads a known severity argument.
-func severityOf(argument types.String) severity {
-	if argument.ValueString() == string(severityWarning) {
-		return severityWarning
-	}
-	return severityError
-}
-
-type finding struct {
-	severity severity
-	// at is the argument at fault, or path.Empty() for the whole block.
-	at path.Path
-	// The first line of message becomes the summary, by which the CLI folds warnings.
-	message string
-}
-
-// A verdict is all that one guard found. It is the only way from findings to diagnostics and exports.
+// A verdict is all that one block found. It is the only way from guard's diagnostics to the engine's, and to the exports.
 type verdict struct {
-	findings []finding
+	found diag.Diagnostics
 	// pending is set when an unknown input could still add a failure, or change the text of one.
 	pending bool
 }
 
-func (v *verdict) add(weight severity, at path.Path, message string) {
-	v.findings = append(v.findings, finding{severity: weight, at: at, message: message})
+func (v *verdict) add(found ...diag.Diagnostic) { v.found = append(v.found, found...) }
+
+// addWithSeverity adds diagnostics to which the block's known severity argument applies.
+func (v *verdict) addWithSeverity(argument types.String, found diag.Diagnostics) {
+	if argument.ValueString() == diag.Warning.String() {
+		found = found.AsWarnings()
+	}
+	v.add(found...)
 }
 
 // exports returns the attributes passed and failures.
 func (v *verdict) exports() (passed types.Bool, failures types.List) {
 	var messages []attr.Value
-	for _, found := range v.findings {
-		if found.severity != severityWarning {
-			messages = append(messages, types.StringValue(found.message))
+	for _, found := range v.found {
+		if found.Severity.IsError() {
+			messages = append(messages, types.StringValue(found.Message()))
 		}
 	}
 	switch {
@@ -79,31 +60,53 @@ const (
 	warnModeNote  = `This would be an error, but guard's mode is "warn".`
 )
 
-// diagnostics gives one diagnostic for each finding. inState is whether a resource is in state already.
-func (v *verdict) diagnostics(current mode, inState bool) diag.Diagnostics {
+// diagnostics converts all but notes for the engine. inState is whether a resource is in state already.
+func (v *verdict) diagnostics(current mode, inState bool) tfdiag.Diagnostics {
 	// Diagnostics.Append compares each diagnostic with all before it, so callers use the built-in append too.
-	diags := make(diag.Diagnostics, 0, len(v.findings))
-	for _, found := range v.findings {
-		summary, detail, _ := strings.Cut(strings.TrimSpace(found.message), "\n")
+	converted := make(tfdiag.Diagnostics, 0, len(v.found))
+	for _, found := range v.found {
+		// A user's own message can begin with blank lines, which the engine would show as an empty summary.
+		summary, detail, _ := strings.Cut(strings.TrimSpace(found.Message()), "\n")
 		summary, detail = strings.TrimSpace(summary), strings.TrimLeft(detail, "\r\n")
 
-		var reported diag.Diagnostic
+		var reported tfdiag.Diagnostic
 		switch {
-		case found.severity == severityWarning:
-			reported = diag.NewWarningDiagnostic(summary, detail)
-		case found.severity == severityError && current == modeWarn:
-			reported = diag.NewWarningDiagnostic(summary, addParagraph(detail, warnModeNote))
-		case found.severity == severityError && inState:
-			reported = diag.NewErrorDiagnostic(summary, addParagraph(detail, destroyAdvice))
+		case found.Severity == diag.Note:
+			continue
+		case found.Severity == diag.Warning:
+			reported = tfdiag.NewWarningDiagnostic(summary, detail)
+		case found.Severity == diag.Error && current == modeWarn:
+			reported = tfdiag.NewWarningDiagnostic(summary, addParagraph(detail, warnModeNote))
+		case found.Severity == diag.Error && inState:
+			reported = tfdiag.NewErrorDiagnostic(summary, addParagraph(detail, destroyAdvice))
 		default:
-			reported = diag.NewErrorDiagnostic(summary, detail)
+			reported = tfdiag.NewErrorDiagnostic(summary, detail)
 		}
-		if len(found.at.Steps()) > 0 {
-			reported = diag.WithPath(found.at, reported)
+		if len(found.Path) > 0 {
+			reported = tfdiag.WithPath(argumentPath(found.Path), reported)
 		}
-		diags = append(diags, reported)
+		converted = append(converted, reported)
 	}
-	return diags
+	return converted
+}
+
+// argumentPath converts a path that begins at an argument of the block.
+func argumentPath(steps cty.Path) path.Path {
+	converted := path.Empty()
+	for _, step := range steps {
+		switch step := step.(type) {
+		case cty.GetAttrStep:
+			converted = converted.AtName(step.Name)
+		case cty.IndexStep:
+			if step.Key.Type() == cty.String {
+				converted = converted.AtMapKey(step.Key.AsString())
+			} else {
+				index, _ := step.Key.AsBigFloat().Int64()
+				converted = converted.AtListIndex(int(index))
+			}
+		}
+	}
+	return converted
 }
 
 func addParagraph(text, paragraph string) string {

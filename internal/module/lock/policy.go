@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/order"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 )
 
@@ -16,7 +15,7 @@ func ValidateModulePattern(pattern string) error {
 	if !strings.HasPrefix(pattern, "module.") && !strings.HasPrefix(pattern, "*") {
 		return errors.New("must be the address of a module, such as module.eks.module.kms")
 	}
-	return order.ValidatePattern(pattern)
+	return module.ValidatePattern(pattern)
 }
 
 // Floating returns a message for each module whose source is not pinned, unless one of the address patterns excuses it.
@@ -27,7 +26,7 @@ func (s *Survey) Floating(excused []string) []string {
 		if mod.source.FromRegistry() && !mod.Call.Version.Literal {
 			reason = "Guard could not check its version, which depends on a variable or a local. Write the constraint as a literal string."
 		}
-		if reason == "" || slices.ContainsFunc(excused, func(pattern string) bool { return order.Covers(pattern, mod.Address) }) {
+		if reason == "" || slices.ContainsFunc(excused, func(pattern string) bool { return module.NewPattern(pattern).Covers(mod.Address) }) {
 			continue
 		}
 		otherwise := "Or add"

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -80,7 +81,7 @@ func (a *adviser) advise(m *message, base *scope, found gap) {
 
 	if found.callee == nil {
 		for _, r := range then {
-			m.dependsOn(resourceHeader(r), r.config.Place, after.picked)
+			m.dependsOn(resourceHeader(r), r.config.Range, after.picked)
 			a.propose(r.start, after.picked)
 		}
 		return
@@ -114,7 +115,7 @@ func (a *adviser) adviseOnCall(m *message, found gap, then []*resource, after []
 	}
 	m.paragraph("Another is depends_on, which holds the whole module (%s), and puts its data sources off to apply whenever what it waits for changes.",
 		counted(found.callee.to-found.callee.from, "resource"))
-	m.dependsOn(callHeader(call), call.Place, after)
+	m.dependsOn(callHeader(call), call.Range, after)
 	a.propose(found.callee.begin, after)
 }
 
@@ -148,7 +149,7 @@ func (s *scope) installedBelow(base *scope) (foreign *scope) {
 // An argument of a repeated call may use each or count, which mean nothing in another block.
 func (a *adviser) canAnchor(at site) bool {
 	call := at.callee.mod.Call
-	return !a.engine.dropsUnchanged && call.Repetition == module.Single && !call.Place.IsJSON() && at.holder.mod.Config.ProviderSources["guard"] != ""
+	return !a.engine.dropsUnchanged && call.Repetition == module.Single && !module.IsJSON(call.Range.Filename) && at.holder.mod.Config.ProviderSources["guard"] != ""
 }
 
 // An inFolder is a name in the files of a folder, which all its calls share.
@@ -173,9 +174,9 @@ const placeholder = "VALUE"
 // hold writes the lines that make one input wait.
 func (a *adviser) hold(m *message, at site, input string, after []candidate, anchored bool) {
 	call, variable := at.callee.mod.Call, at.callee.mod.Config.Variables[input]
-	value, meaning, place := variable.Default, fmt.Sprintf("the default of %s, at %s", input, variable.Place), call.Place
+	value, meaning, place := variable.Default, fmt.Sprintf("the default of %s, at %s", input, diag.Place(variable.Range)), call.Range
 	if given := call.Inputs[input]; given != nil {
-		value, meaning, place = given.Text, fmt.Sprintf("what %s is set to now", input), given.Place
+		value, meaning, place = given.Text, fmt.Sprintf("what %s is set to now", input), given.Range
 	}
 	hidden := value == ""
 	if hidden {
@@ -185,7 +186,7 @@ func (a *adviser) hold(m *message, at site, input string, after []candidate, anc
 	// An anchor stores its value, which an ephemeral one must not be.
 	if anchored && !variable.Ephemeral {
 		name := a.nameAnchor(at, input)
-		m.paragraph("Add to %s:", call.Place.File)
+		m.paragraph("Add to %s:", call.Range.Filename)
 		m.lines(fmt.Sprintf(`resource "guard_anchor" %q {`, name), "  value      = "+value, "  depends_on = ["+namesOf(after)+"]", "}")
 		value = "guard_anchor." + name + ".value"
 	} else {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
@@ -126,7 +127,7 @@ func TestPatterns(t *testing.T) {
 		"module": false, "module.ek": false, "module.eks.": false, "module.eks.module": false, "module.eks.module.group.aws_node": false,
 		"aws_node.this": false, "*.thi": false, "*this*this": false, "module.ek.": false, "module.e?s": false,
 	} {
-		if got := matches(strings.Split(pattern, "*"), address); got != want {
+		if got := module.NewPattern(pattern).Covers(address); got != want {
 			t.Errorf("%s: got %t", pattern, got)
 		}
 	}

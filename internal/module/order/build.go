@@ -110,7 +110,7 @@ func (g *Graph) refer(from node, s *scope, references []module.Reference, passin
 		if r, declared := s.resources[reference.Symbol]; declared && r.start != from {
 			g.referToResource(from, r, reference, passing)
 		} else if to, declared := s.value(reference); declared && to != from {
-			g.link(from, edge{to: to, from: &reference.Place})
+			g.link(from, edge{to: to, from: &reference.Range})
 		}
 	}
 }
@@ -131,7 +131,7 @@ func (s *scope) value(reference *module.Reference) (n node, declared bool) {
 }
 
 func (g *Graph) referToResource(from node, r *resource, reference *module.Reference, passing caveat) {
-	done := edge{to: r.done, from: &reference.Place}
+	done := edge{to: r.done, from: &reference.Range}
 	if reference.Keyed && r.config.Repetition == module.Many {
 		done.caveat = oneInstance
 	}
@@ -145,5 +145,5 @@ func (g *Graph) referToResource(from node, r *resource, reference *module.Refere
 	case reference.Keyed && r.config.Repetition != module.Single && r.scope.repeated:
 		passing = keyInRepeatedModule
 	}
-	g.link(from, edge{to: r.start, caveat: passing, from: &reference.Place})
+	g.link(from, edge{to: r.start, caveat: passing, from: &reference.Range})
 }

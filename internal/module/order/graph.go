@@ -8,6 +8,8 @@ package order
 import (
 	"sync"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -19,7 +21,7 @@ type edge struct {
 	to     node
 	caveat caveat
 	// from is where the reference is written, if a reference made the edge.
-	from *module.Place
+	from *hcl.Range
 }
 
 // A resource is two nodes, since waiting for a resource and waiting for what it waits for are kept apart.

@@ -61,7 +61,7 @@ func prove(t testing.TB, g *Graph, rule Rule) (messages []string) {
 	proof, err := g.Prove(rule)
 	acctest.Must(t, err)
 	for _, failure := range proof.Failures {
-		messages = append(messages, failure.Message)
+		messages = append(messages, failure.Message())
 	}
 	return messages
 }

@@ -5,6 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -83,9 +86,9 @@ func (m *message) candidates(candidates []candidate, remark func(candidate) stri
 }
 
 // edit writes one argument of a block, in the syntax of the block's file.
-func (m *message) edit(header string, at module.Place, verb, name, native string, inJSON ...string) {
-	m.paragraph("In %s at %s, %s:", header, at, verb)
-	if !at.IsJSON() {
+func (m *message) edit(header string, at hcl.Range, verb, name, native string, inJSON ...string) {
+	m.paragraph("In %s at %s, %s:", header, diag.Place(at), verb)
+	if !module.IsJSON(at.Filename) {
 		m.lines(name + " = " + native)
 		return
 	}
@@ -96,7 +99,7 @@ func (m *message) edit(header string, at module.Place, verb, name, native string
 	m.lines(fmt.Sprintf("%q: %s", name, pick(name == "depends_on", "["+value+"]", value)))
 }
 
-func (m *message) dependsOn(header string, at module.Place, after []candidate) {
+func (m *message) dependsOn(header string, at hcl.Range, after []candidate) {
 	m.edit(header, at, "add this to any depends_on that it has", "depends_on", "["+namesOf(after)+"]", strings.Split(namesOf(after), ", ")...)
 }
 

@@ -5,6 +5,10 @@ import (
 	"maps"
 	"math/bits"
 	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
 // A Rule says that every resource that Then matches waits for every one that First matches.
@@ -19,16 +23,7 @@ type Rule struct {
 type Proof struct {
 	// First and Then are the full addresses of what was matched, sorted.
 	First, Then []string
-	Failures    []Failure
-}
-
-// A Failure is one reason why a rule does not hold.
-type Failure struct {
-	// Argument is "first" or "then" where the pattern at Index is at fault, and else empty.
-	Argument string
-	Index    int
-	// The first line of Message is its summary.
-	Message string
+	Failures    diag.Diagnostics
 }
 
 // Advice takes many walks over the graph, and nobody reads more of it than this.
@@ -51,10 +46,11 @@ func (g *Graph) Prove(rule Rule) (Proof, error) {
 
 		then, both := separate(then, first)
 		if len(both) > 0 {
-			proof.Failures = append(proof.Failures, Failure{Message: describeOverlap(both)})
+			proof.Failures = append(proof.Failures, diag.FromText(CodeOverlap, diag.Error, describeOverlap(both)).OnPath(cty.GetAttrPath("then")))
 		}
 		for _, found := range g.gaps(first, then) {
-			proof.Failures = append(proof.Failures, Failure{Message: helper.describe(base, found)})
+			proof.Failures = append(proof.Failures, diag.FromText(CodeMissingOrder, diag.Error, helper.describe(base, found)).
+				OnPath(cty.GetAttrPath("then")).About(found.early[0].address()))
 		}
 	}
 	slices.Sort(proof.First)

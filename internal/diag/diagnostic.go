@@ -1,0 +1,158 @@
+// Package diag has the one type in which guard reports a problem, and helpers that word its messages.
+package diag
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// A Code identifies a kind of diagnostic. Scripts depend on codes, so a released one never changes.
+// Each package declares its own in codes.go, where the comment on a constant is its entry in the manual.
+type Code string
+
+// A Severity says what a diagnostic does to a run.
+type Severity int
+
+const (
+	// Error is a failed check. A block's severity argument or the provider's warn mode can turn it into a warning.
+	Error Severity = iota
+	// Fatal stops a run in any mode, because an argument is invalid or there is no result to return.
+	Fatal
+	// Warning never stops a run.
+	Warning
+	// Note is shown only on request.
+	Note
+)
+
+// String returns the name that users see. To them, Fatal is an error like any other.
+func (s Severity) String() string {
+	switch s {
+	case Warning:
+		return "warning"
+	case Note:
+		return "note"
+	default:
+		return "error"
+	}
+}
+
+// IsError reports whether the severity is Error or Fatal.
+func (s Severity) IsError() bool { return s == Error || s == Fatal }
+
+// A Diagnostic is one problem, in words for the user. Its text never quotes a value that could be a secret.
+type Diagnostic struct {
+	Code     Code
+	Severity Severity
+	// Summary is a single line.
+	Summary string
+	// Detail gives the cause and the remedy. It can be empty.
+	Detail string
+	// Path leads to the argument at fault, or to the part of a value. It is empty for a whole block or value.
+	Path cty.Path
+	// Range is the place in the source, or zero. Its file name is absolute or relative to the root module.
+	Range hcl.Range
+	// HideSource is set where Range is in a file of values, such as a variables file, of which no line may be printed.
+	HideSource bool
+	// Address is the module or resource concerned, if there is one.
+	Address string
+}
+
+// Errorf returns a diagnostic of severity Error. The first line of the formatted text is the summary, and the rest is the detail.
+func Errorf(code Code, format string, args ...any) Diagnostic {
+	return FromText(code, Error, fmt.Sprintf(format, args...))
+}
+
+// Fatalf is Errorf for the severity Fatal.
+func Fatalf(code Code, format string, args ...any) Diagnostic {
+	return FromText(code, Fatal, fmt.Sprintf(format, args...))
+}
+
+// Warningf is Errorf for the severity Warning.
+func Warningf(code Code, format string, args ...any) Diagnostic {
+	return FromText(code, Warning, fmt.Sprintf(format, args...))
+}
+
+// FromText returns a diagnostic whose summary is the first line of text, and whose detail is the rest.
+func FromText(code Code, severity Severity, text string) Diagnostic {
+	summary, detail, _ := strings.Cut(text, "\n")
+	return Diagnostic{Code: code, Severity: severity, Summary: summary, Detail: detail}
+}
+
+// FromError returns the diagnostic that err is or wraps. Any other error gets the code CodeFailed.
+func FromError(err error) Diagnostic {
+	if found, is := errors.AsType[Diagnostic](err); is {
+		return found
+	}
+	return FromText(CodeFailed, Error, err.Error())
+}
+
+// Message returns the summary and, on the lines after it, the detail. The attribute failures lists diagnostics in this form.
+func (d Diagnostic) Message() string {
+	if d.Detail == "" {
+		return d.Summary
+	}
+	return d.Summary + "\n" + d.Detail
+}
+
+// Error lets a function that stops at its first problem return the diagnostic as an error.
+func (d Diagnostic) Error() string { return d.Message() }
+
+// At returns the diagnostic with a place in the source.
+func (d Diagnostic) At(place hcl.Range) Diagnostic {
+	d.Range = place
+	return d
+}
+
+// OnPath returns the diagnostic with the path of the argument or value at fault.
+func (d Diagnostic) OnPath(path cty.Path) Diagnostic {
+	d.Path = path
+	return d
+}
+
+// About returns the diagnostic with the address of the module or resource that it concerns.
+func (d Diagnostic) About(address string) Diagnostic {
+	d.Address = address
+	return d
+}
+
+// WithSeverity returns the diagnostic with another severity.
+func (d Diagnostic) WithSeverity(severity Severity) Diagnostic {
+	d.Severity = severity
+	return d
+}
+
+// Diagnostics is all that one operation found, in the order in which it is shown.
+type Diagnostics []Diagnostic
+
+// HasErrors reports whether any diagnostic is an Error or Fatal.
+func (all Diagnostics) HasErrors() bool {
+	return slices.ContainsFunc(all, func(d Diagnostic) bool { return d.Severity.IsError() })
+}
+
+// AsWarnings returns a copy in which each Error is a Warning, for a block with severity = "warning". Fatal ones stay.
+func (all Diagnostics) AsWarnings() Diagnostics {
+	softened := slices.Clone(all)
+	for i := range softened {
+		if softened[i].Severity == Error {
+			softened[i].Severity = Warning
+		}
+	}
+	return softened
+}
+
+// Messages returns the Message of each diagnostic.
+func (all Diagnostics) Messages() []string {
+	messages := make([]string, len(all))
+	for i, d := range all {
+		messages[i] = d.Message()
+	}
+	return messages
+}
+
+// Place writes where a range begins, as "main.tf line 12".
+func Place(at hcl.Range) string { return fmt.Sprintf("%s line %d", at.Filename, at.Start.Line) }
