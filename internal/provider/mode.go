@@ -9,28 +9,35 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 )
 
-// mode says what becomes of a failed judgement. Anything but modeWarn enforces.
+// A mode says what a failed check does to a run. It stops the run in every mode but modeWarn.
 type mode string
 
 const (
 	modeEnforce mode = "enforce"
 	modeWarn    mode = "warn"
+	// modeStrict is modeEnforce that no environment variable can relax.
+	modeStrict mode = "strict"
 )
 
+var modeRule = oneOf(string(modeEnforce), string(modeWarn), string(modeStrict))
+
+// chooseMode applies GUARD_MODE to the provider's mode argument.
 func chooseMode(configured types.String, diags *diag.Diagnostics) mode {
 	chosen := cmp.Or(mode(configured.ValueString()), modeEnforce)
+	override := cmp.Or(mode(os.Getenv("GUARD_MODE")), chosen)
 
-	switch override := mode(os.Getenv("GUARD_MODE")); override {
-	case "", chosen:
-		return chosen
-	case modeEnforce, modeWarn:
-		diags.AddWarning(
-			fmt.Sprintf("GUARD_MODE overrides guard's mode with %q", override),
-			fmt.Sprintf("Without this environment variable the mode is %q. Unset it to go back to that.", chosen),
-		)
-		return override
+	switch {
+	case override == chosen:
+	case chosen == modeStrict:
+		diags.AddWarning(`GUARD_MODE is ignored, because guard's mode is "strict"`,
+			"Only the provider block can change this mode. Unset the environment variable.")
+	case modeRule(string(override)) != nil:
+		diags.AddError("GUARD_MODE is not a mode of guard",
+			`Set this environment variable to "enforce" or "warn", or to "strict", or unset it.`)
 	default:
-		diags.AddError("GUARD_MODE is not a mode of guard", `Set this environment variable to "enforce" or "warn", or unset it.`)
-		return chosen
+		diags.AddWarning(fmt.Sprintf("GUARD_MODE overrides guard's mode with %q", override),
+			fmt.Sprintf("Without this environment variable the mode is %q. Unset it to go back to that.", chosen))
+		return override
 	}
+	return chosen
 }

@@ -59,7 +59,7 @@ func (p *guardProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 				MarkdownDescription: "`enforce` (the default), or `warn` to turn failed judgements into warnings. " +
 					"The environment variable `GUARD_MODE` overrides it. While it is unknown, guard enforces.",
 				Optional:   true,
-				Validators: []validator.String{oneOf(string(modeEnforce), string(modeWarn))},
+				Validators: []validator.String{modeRule},
 			},
 			"aws_region": schema.StringAttribute{
 				MarkdownDescription: "The AWS region of each `guard_availability_zones` that names none.",

@@ -56,8 +56,9 @@ func (v *verdict) exports() (passed types.Bool, failures types.List) {
 
 const (
 	// A destroy begins with an ordinary plan, so a failing guard stops that too.
-	destroyAdvice = "To destroy while this guard fails, set GUARD_MODE=warn or run destroy with -refresh=false."
-	warnModeNote  = `This would be an error, but guard's mode is "warn".`
+	destroyAdvice       = "To destroy while this guard fails, set GUARD_MODE=warn or run destroy with -refresh=false."
+	strictDestroyAdvice = "To destroy while this guard fails, run destroy with -refresh=false."
+	warnModeNote        = `This would be an error, but guard's mode is "warn".`
 )
 
 // diagnostics converts all but notes for the engine. inState is whether a resource is in state already.
@@ -77,6 +78,8 @@ func (v *verdict) diagnostics(current mode, inState bool) tfdiag.Diagnostics {
 			reported = tfdiag.NewWarningDiagnostic(summary, detail)
 		case found.Severity == diag.Error && current == modeWarn:
 			reported = tfdiag.NewWarningDiagnostic(summary, addParagraph(detail, warnModeNote))
+		case found.Severity == diag.Error && inState && current == modeStrict:
+			reported = tfdiag.NewErrorDiagnostic(summary, addParagraph(detail, strictDestroyAdvice))
 		case found.Severity == diag.Error && inState:
 			reported = tfdiag.NewErrorDiagnostic(summary, addParagraph(detail, destroyAdvice))
 		default:
