@@ -1,9 +1,11 @@
-// Command terraform-provider-guard is the guard provider for Terraform and OpenTofu.
+// Command terraform-provider-guard is a provider when Terraform or OpenTofu starts it, and otherwise the guard command.
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -17,32 +19,27 @@ import (
 // version is set by the linker in releases.
 var version = "dev"
 
-const usage = `This is a provider, which Terraform or OpenTofu starts. By hand it takes:
-
-  lock     Write or check the module lock. See: terraform-provider-guard lock -help
-  -debug   Serve for a debugger, and print how to attach a CLI.
-`
-
 func main() {
-	flag.Usage = func() { fmt.Fprint(os.Stderr, usage) }
-	debug := flag.Bool("debug", false, "")
-	flag.Parse()
-	if flag.Arg(0) == "lock" {
-		os.Exit(cli.Run(flag.Args()[1:], os.Stdout, os.Stderr))
+	flags := flag.NewFlagSet("", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	debug := flags.Bool("debug", false, "")
+	// The handshake's cookie is not enough, because a program that another provider starts inherits it.
+	noCommand := flags.Parse(os.Args[1:]) == nil && flags.NArg() == 0
+	if !noCommand || !*debug && os.Getenv("TF_PLUGIN_MAGIC_COOKIE") == "" {
+		os.Exit(cli.Run(context.Background(), version, os.Args))
 	}
-	if flag.NArg() > 0 {
-		flag.Usage()
-		os.Exit(2)
-	}
-
-	defer server.CollectLessOften()()
-	options := []tf6server.ServeOpt{tf6server.WithGoPluginLogger(server.SetUpLogging())}
-	if *debug {
-		options = append(options, tf6server.WithManagedDebug())
-	}
-	err := tf6server.Serve(provider.Address, func() tfprotov6.ProviderServer { return provider.NewServer(version) }, options...)
-	if err != nil {
+	if err := serve(*debug); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
+}
+
+func serve(debug bool) error {
+	defer server.CollectLessOften()()
+	options := []tf6server.ServeOpt{tf6server.WithGoPluginLogger(server.SetUpLogging())}
+	if debug {
+		options = append(options, tf6server.WithManagedDebug())
+	}
+	newServer := func() tfprotov6.ProviderServer { return provider.NewServer(version) }
+	return tf6server.Serve(provider.Address, newServer, options...)
 }

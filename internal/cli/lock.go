@@ -1,126 +1,74 @@
-// Package cli is "terraform-provider-guard lock", which writes or checks the module lock without a plan.
 package cli
 
 import (
-	"errors"
-	"flag"
-	"fmt"
-	"io"
-	"strings"
+	"context"
+	"slices"
 
+	"github.com/urfave/cli/v3"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock"
 )
 
-const usage = `Usage: terraform-provider-guard lock [-check] [-file FILE] [-chdir DIR] [-ignore PATTERN]...
-
-Records the installed modules in the file that data "guard_module_lock" enforces.
-Run it after init, for which -backend=false will do. It honours TF_DATA_DIR.
-
-  -check           Compare the modules with the lock, and write nothing.
-  -file FILE       The lock, relative to the root module. Default: modules.lock.json.
-  -chdir DIR       The root module. Default: the current directory.
-  -ignore PATTERN  A path inside modules that is not hashed. Give it once for each
-                   pattern, or as '' for none. Default: what the lock records.
+func lockCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "lock",
+		Usage: "Write or check the module lock",
+		Description: `Records the installed modules in the file that data "guard_module_lock" enforces.
+Run it after init, with or without -backend=false. It honours TF_DATA_DIR.
 
 It exits with 0 on success, 1 on a difference or an error, and 2 on wrong usage.
-Only a plan judges require_pins and allowed_sources.
-`
-
-const (
-	exitOK = iota
-	exitFailed
-	exitUsage
-)
-
-type options struct {
-	check   bool
-	workDir string
-	request lock.Request
+It does not check require_pins and allowed_sources, which are arguments of the data source.`,
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "check", Usage: "Compare the modules with the lock, and write nothing."},
+			&cli.StringFlag{
+				Name:  "file",
+				Value: lock.DefaultFile,
+				Usage: "The lock's `FILE`, relative to the root module. Default: " + lock.DefaultFile + ".",
+			},
+			&cli.StringSliceFlag{
+				Name: "ignore",
+				Usage: "Do not hash the paths inside modules that match `PATTERN`. " +
+					"Give it once for each pattern, or as '' for none. Default: what the lock records.",
+			},
+			formatFlag(),
+		},
+		Action: runLock,
+	}
 }
 
-// Run takes the arguments after "lock", and returns the exit code.
-func Run(args []string, stdout, stderr io.Writer) int {
-	chosen, err := parse(args)
-	switch {
-	case errors.Is(err, flag.ErrHelp):
-		_, _ = fmt.Fprint(stdout, usage)
-		return exitOK
-	case err != nil:
-		_, _ = fmt.Fprintf(stderr, "Error: %s\n\n%s", err, usage)
-		return exitUsage
+func runLock(_ context.Context, command *cli.Command) error {
+	request := lock.Request{
+		File:       command.String("file"),
+		Ignore:     slices.DeleteFunc(command.StringSlice("ignore"), func(pattern string) bool { return pattern == "" }),
+		KeepIgnore: !command.IsSet("ignore"),
+		Update:     !command.Bool("check"),
 	}
-
-	done, err := run(chosen)
-	if err != nil {
-		done.failures = append(done.failures, err.Error())
+	if request.File == "" {
+		return usageErrorf(command, "-file needs a file's name")
 	}
-	report(stderr, "Warning", done.warnings)
-	report(stderr, "Error", done.failures)
-	if len(done.failures) > 0 {
-		return exitFailed
-	}
-	_, _ = fmt.Fprintln(stdout, done.result)
-	return exitOK
-}
-
-func parse(args []string) (options, error) {
-	chosen := options{request: lock.Request{KeepIgnore: true}}
-	flags := flag.NewFlagSet("lock", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.BoolVar(&chosen.check, "check", false, "")
-	flags.StringVar(&chosen.request.File, "file", lock.DefaultFile, "")
-	flags.StringVar(&chosen.workDir, "chdir", ".", "")
-	flags.Func("ignore", "", func(pattern string) error {
-		chosen.request.KeepIgnore = false
-		if pattern == "" {
-			return nil
+	for _, pattern := range request.Ignore {
+		if err := lock.ValidateIgnore(pattern); err != nil {
+			return usageErrorf(command, "invalid value %q for flag -ignore: %v", pattern, err)
 		}
-		chosen.request.Ignore = append(chosen.request.Ignore, pattern)
-		return lock.ValidateIgnore(pattern)
-	})
-	switch err := flags.Parse(args); {
-	case err != nil:
-		return chosen, err
-	case flags.NArg() > 0:
-		return chosen, fmt.Errorf("%q is not an option", flags.Arg(0))
-	case chosen.request.File == "":
-		return chosen, errors.New("-file needs a file's name")
-	default:
-		return chosen, nil
 	}
-}
 
-type outcome struct {
-	// result is for a run without failures.
-	result             string
-	warnings, failures []string
-}
-
-func run(chosen options) (outcome, error) {
-	tree, err := module.Load(chosen.workDir)
+	tree, err := module.Load(workDir(command))
 	if err != nil {
-		return outcome{}, err
+		return err
 	}
-	survey, err := lock.Take(tree, chosen.request)
-	if err != nil {
-		return outcome{}, err
-	}
+	result, diagnostics := lock.Run(tree, request)
 
-	done := outcome{warnings: survey.Gaps(), failures: survey.Stale()}
+	var closing string
 	switch {
-	case len(done.failures) > 0:
-	case chosen.check:
-		done.result = "The installed modules match " + chosen.request.File
-		done.failures, err = survey.Check()
+	case diagnostics.HasErrors():
+	case !request.Update:
+		closing = "The installed modules match " + request.File
+	case printsText(command):
+		closing = result.Changes
 	default:
-		done.result, err = survey.Update()
+		diagnostics = append(diagnostics, diag.FromText(lock.CodeUpdated, diag.Note, result.Changes))
 	}
-	return done, err
-}
-
-func report(w io.Writer, severity string, messages []string) {
-	for _, message := range messages {
-		_, _ = fmt.Fprintf(w, "%s: %s\n\n", severity, strings.Replace(message, "\n", "\n\n", 1))
-	}
+	return report(command, closing, inWorkDir(command, diagnostics))
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock"
@@ -87,62 +86,45 @@ func (d *moduleLockDataSource) Read(ctx context.Context, req datasource.ReadRequ
 		return
 	}
 
-	judged := &verdict{}
-	switch action := os.Getenv("GUARD_LOCK"); action {
-	case "", "update":
-		// What could not be checked is never a pass, whatever the severity.
-		if err := model.judge(judged, action == "update"); err != nil {
-			judged.add(diag.FromError(err))
-		}
-	default:
-		judged.add(diag.Fatalf(diag.CodeInvalidArgument, "GUARD_LOCK has a value that guard does not know\n"+
+	checked := &verdict{}
+	switch action := os.Getenv("GUARD_LOCK"); {
+	case action != "" && action != "update":
+		checked.add(diag.Fatalf(diag.CodeInvalidArgument, "GUARD_LOCK has a value that guard does not know\n"+
 			`Set this environment variable to "update" to write the module lock, or unset it to check the lock.`))
+	default:
+		checked.add(model.run(action == "update")...)
 	}
-	model.Passed, model.Failures = judged.exports()
-	resp.Diagnostics = append(judged.diagnostics(d.settings.mode, false), resp.State.Set(ctx, model)...)
+	model.Passed, model.Failures = checked.exports()
+	resp.Diagnostics = append(checked.diagnostics(d.settings.mode, false), resp.State.Set(ctx, model)...)
 }
 
-// judge also fills in Modules.
-func (m *moduleLockModel) judge(judged *verdict, update bool) error {
+// run checks or updates the lock, and fills in Modules.
+func (m *moduleLockModel) run(update bool) diag.Diagnostics {
 	tree, err := loadModules()
 	if err != nil {
-		return err
+		return diag.Diagnostics{diag.FromError(err)}
 	}
-	survey, err := lock.Take(tree, lock.Request{File: cmp.Or(m.File.ValueString(), lock.DefaultFile), Ignore: m.Ignore})
-	if err != nil {
-		return err
+	result, found := lock.Run(tree, lock.Request{
+		File:   cmp.Or(m.File.ValueString(), lock.DefaultFile),
+		Ignore: m.Ignore,
+		Policy: lock.Policy{
+			RequirePins:    m.RequirePins.ValueBool(),
+			AllowFloating:  m.AllowFloating,
+			AllowedSources: m.AllowedSources,
+		},
+		Update:     update,
+		WarnOnly:   m.Severity.ValueString() == diag.Warning.String(),
+		DuringPlan: true,
+	})
+	if result.Installed != nil {
+		m.Modules = make(map[string]lockedModule, len(result.Installed))
 	}
-	m.Modules = map[string]lockedModule{}
-	for address, entry := range survey.Installed() {
+	for address, entry := range result.Installed {
 		m.Modules[address] = lockedModuleOf(entry)
 	}
-
-	report := func(weight diag.Severity, at cty.Path, messages []string) {
-		for _, message := range messages {
-			judged.add(diag.FromText(diag.CodeFailed, weight, message).OnPath(at))
-		}
+	if result.Changes != "" {
+		found = append(found, diag.Warningf(lock.CodeUpdated, "%s\n\n"+
+			"GUARD_LOCK=update is set, so this run accepts whatever is installed. Unset it to enforce the lock.", result.Changes))
 	}
-	weight := diag.Error
-	if m.Severity.ValueString() == diag.Warning.String() {
-		weight = diag.Warning
-	}
-	if m.AllowedSources != nil {
-		report(weight, cty.GetAttrPath("allowed_sources"), survey.Forbidden(m.AllowedSources))
-	}
-	if m.RequirePins.ValueBool() {
-		report(weight, cty.GetAttrPath("require_pins"), survey.Floating(m.AllowFloating))
-	}
-	report(diag.Warning, nil, survey.Gaps())
-
-	if !update {
-		differences, err := survey.Check()
-		report(weight, nil, differences)
-		return err
-	}
-	if news, err := survey.Update(); err != nil {
-		judged.add(diag.FromError(err).WithSeverity(diag.Fatal))
-	} else {
-		judged.add(diag.FromText(diag.CodeFailed, diag.Warning, news+"\n\nGUARD_LOCK=update is set, so this run accepts whatever is installed. Unset it to enforce the lock."))
-	}
-	return nil
+	return found
 }

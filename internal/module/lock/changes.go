@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 )
 
@@ -55,20 +56,20 @@ func (c change) differences() (names, lines []string) {
 	return names, lines
 }
 
-// failure words the change for a check. howToUpdate completes a sentence.
-func (c change) failure(howToUpdate string) string {
+// diagnostic describes the change for a check. howToUpdate completes a sentence.
+func (c change) diagnostic(howToUpdate string) diag.Diagnostic {
 	switch {
 	case c.locked == Entry{}:
-		return fmt.Sprintf("%s is not in the module lock\nIt is installed from %s.\n\nIf it is meant to be there, %s", c.address, c.installed.label(), howToUpdate)
+		return diag.Errorf(CodeModuleAdded,
+			"%s is not in the module lock\nIt is installed from %s.\n\nIf it is meant to be there, %s",
+			c.address, c.installed.label(), howToUpdate)
 	case c.installed == Entry{}:
-		return fmt.Sprintf("%s is in the module lock, but is gone\nIt was locked as %s, and is now local or not called.\n\nIf that is intended, %s", c.address, c.locked.label(), howToUpdate)
+		return diag.Errorf(CodeModuleRemoved, "%s is in the module lock, but is gone\n"+
+			"It was locked as %s, and is now local or not called.\n\nIf that is intended, %s",
+			c.address, c.locked.label(), howToUpdate)
 	}
 
 	names, lines := c.differences()
-	what := names[len(names)-1]
-	if len(names) > 1 {
-		what = strings.Join(names[:len(names)-1], ", ") + " and " + what
-	}
 	var cause string
 	switch names[0] {
 	case "source":
@@ -79,12 +80,13 @@ func (c change) failure(howToUpdate string) string {
 		cause = fmt.Sprintf("It still comes from %s. Either a tag or a branch has moved, or the installed files were changed: "+
 			"init -upgrade downloads them again. Files that a module writes into its own folder belong in ignore.", c.installed.label())
 	}
-	return fmt.Sprintf("%s differs from the module lock in %s\nFrom locked to installed:\n%s\n\n%s\n\nIf the change is intended, %s",
-		c.address, what, strings.Join(lines, "\n"), cause, howToUpdate)
+	return diag.Errorf(CodeModuleChanged,
+		"%s differs from the module lock in %s\nFrom locked to installed:\n%s\n\n%s\n\nIf the change is intended, %s",
+		c.address, diag.Join(names, "and"), strings.Join(lines, "\n"), cause, howToUpdate)
 }
 
-// news words the change for an update.
-func (c change) news() []string {
+// updateLines describes the change for an update.
+func (c change) updateLines() []string {
 	switch {
 	case c.locked == Entry{}:
 		return []string{fmt.Sprintf("+ %s (%s)", c.address, c.installed.label())}

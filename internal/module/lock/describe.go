@@ -44,7 +44,7 @@ func DescribeCall(tree *module.Tree, dir, call string, ignore []string) (Descrip
 			}
 			if twinEntry != entry {
 				_, lines := change{locked: entry, installed: twinEntry}.differences()
-				return Description{}, problemf("%s and %s differ, and guard cannot tell which is meant\n"+
+				return Description{}, diag.Errorf(CodeBadInstall, "%s and %s differ, and guard cannot tell which is meant\n"+
 					"They come from one module block, but were installed apart:\n%s\n\nRun init -upgrade to install them alike.",
 					mod.Address, twin.Address, strings.Join(lines, "\n"))
 			}
@@ -73,7 +73,8 @@ func noSuchCall(caller *module.Module, call string) error {
 	} else if caller.Parent == nil {
 		detail += " For a block of another module, set dir = path.module there."
 	}
-	return problemf("call names no module block of %s\n%s", cmp.Or(caller.Address, "the root module"), detail)
+	return diag.Errorf(diag.CodeInvalidArgument, "call names no module block of %s\n%s",
+		cmp.Or(caller.Address, "the root module"), detail)
 }
 
 // entryOf returns what the lock would hold of a module other than the root. For a local module, which is

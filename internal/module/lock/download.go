@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/go-version"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock/hash"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
@@ -49,13 +50,14 @@ func locate(tree *module.Tree, mod *module.Module) (download, error) {
 
 	subdir, inside := pathBelow(found.root, mod.Path)
 	if !inside {
-		return found, problemf("%s is not installed where guard expects it\n"+
+		return found, atCall(mod, diag.Errorf(CodeBadInstall, "%s is not installed where guard expects it\n"+
 			"The list of installed modules has it in %s, which is outside %s. Delete the data directory and run init again. "+
-			"If that does not help, this engine needs a newer guard.", mod.Address, mod.Installed.Dir, found.root)
+			"If that does not help, this engine needs a newer guard.", mod.Address, mod.Installed.Dir, found.root))
 	}
 	if _, err := version.NewVersion(mod.Installed.Version); err != nil && (mod.Installed.Version != "" || found.source.FromRegistry()) {
-		return found, problemf("The installed version of %s is not known\n"+
-			"The list of installed modules has no valid one. Run init again. If that does not help, this engine needs a newer guard.", mod.Address)
+		return found, atCall(mod, diag.Errorf(CodeBadInstall, "The installed version of %s is not known\n"+
+			"The list of installed modules has no valid one. Run init again. If that does not help, this engine needs a newer guard.",
+			mod.Address))
 	}
 	found.folders = localFolders(mod, subdir)
 	return found, nil
@@ -102,7 +104,8 @@ func (d download) entry(ignore []string) (Entry, error) {
 func hashFolder(mod *module.Module, dir string, skip func(name string) bool) (string, error) {
 	hash, err := hash.Dir(dir, skip)
 	if err != nil {
-		return "", problemf("The files of %s cannot be hashed\nThe cause: %v. Run init again, or list the path in ignore.", mod.Address, err)
+		return "", atCall(mod, diag.Errorf(CodeBadInstall, "The files of %s cannot be hashed\n"+
+			"The cause: %v. Run init again, or list the path in ignore.", mod.Address, err))
 	}
 	return hash, nil
 }

@@ -1,11 +1,16 @@
 package lock
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/natefinch/atomic"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
 // DefaultFile is the lock's name where none is given.
@@ -30,16 +35,19 @@ func read(path, name string) (*lock, error) {
 		content, err = os.ReadFile(path)
 	}
 	if err != nil {
-		return nil, problemf("The module lock %s cannot be read\nThe cause: %v.", name, err)
+		return nil, inFile(name, diag.Errorf(CodeUnreadable,
+			"The module lock %s cannot be read\nThe cause: %v.", name, err))
 	}
 
 	locked, err := decode(content)
 	if _, newer := errors.AsType[newerFormat](err); newer {
-		return nil, problemf("The module lock %s is of a newer format\nGuard has left it alone, as %v. Upgrade guard.", name, err)
+		return nil, inFile(name, diag.Errorf(CodeUnreadable,
+			"The module lock %s is of a newer format\nGuard has left it alone, as %v. Upgrade guard.", name, err))
 	}
 	if err != nil {
-		return nil, problemf("The module lock %s is damaged\nGuard has left it alone, as %v. "+
-			"Restore it from version control, or delete it and make it again.", name, err)
+		return nil, inFile(name, diag.Errorf(CodeUnreadable,
+			"The module lock %s is damaged\nGuard has left it alone, as %v. "+
+				"Restore it from version control, or delete it and make it again.", name, err))
 	}
 	return locked, nil
 }
@@ -53,22 +61,14 @@ func write(path string, locked *lock) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-
-	draft, err := os.CreateTemp(filepath.Dir(path), ".guard-lock-*")
-	if err != nil {
+	_, err = os.Stat(path)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil || !isNew {
 		return err
 	}
-	defer func() { _ = os.Remove(draft.Name()) }() // After the rename there is nothing to remove.
-	_, err = draft.Write(content)
-	if err := errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
+	// The library keeps the mode of a file that exists, but lets only the owner read a new one.
+	return os.Chmod(path, 0o644)
 }

@@ -1,6 +1,4 @@
 // Package lock records the installed modules in a lock file, and compares them with it.
-//
-// Its errors and findings are written for users: a summary on the first line, and what to do on the lines after it.
 package lock
 
 import (
@@ -33,7 +31,7 @@ type lock struct {
 // An Entry is what is locked of one module.
 type Entry struct {
 	Source string `json:"source"`
-	// Version is empty but for a module from a registry.
+	// Version is empty unless the module is from a registry.
 	Version string `json:"version,omitempty"`
 	Hash    string `json:"hash"`
 }

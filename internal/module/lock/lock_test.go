@@ -1,7 +1,6 @@
 package lock_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -62,8 +61,7 @@ func TestADamagedLockNamesItsFault(t *testing.T) {
 		t.Run(row.name, func(t *testing.T) {
 			r := newRoot(t)
 			r.write(file, row.content)
-			_, err := lock.Take(r.tree(), asRecorded)
-			wantMessages(t, []string{fmt.Sprint(err)}, row.want)
+			wantMessages(t, r.messages(asRecorded, lock.CodeUnreadable), row.want)
 		})
 	}
 }

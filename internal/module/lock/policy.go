@@ -2,10 +2,12 @@ package lock
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 )
@@ -18,43 +20,69 @@ func ValidateModulePattern(pattern string) error {
 	return module.ValidatePattern(pattern)
 }
 
-// Floating returns a message for each module whose source is not pinned, unless one of the address patterns excuses it.
-func (s *Survey) Floating(excused []string) []string {
-	var failures []string
-	for _, mod := range s.downloads {
+// A Policy limits where modules may come from. The zero value allows everything.
+type Policy struct {
+	// RequirePins refuses a source from which the next init could download something else.
+	RequirePins bool
+	// AllowFloating has the address patterns of the modules to which RequirePins does not apply.
+	AllowFloating []string
+	// AllowedSources has source patterns. Nil allows any source, and an empty list allows none.
+	AllowedSources []string
+}
+
+func (p Policy) check(downloads []download) diag.Diagnostics {
+	var found diag.Diagnostics
+	if p.AllowedSources != nil {
+		found = append(found, p.forbidden(downloads)...)
+	}
+	if p.RequirePins {
+		found = append(found, p.floating(downloads)...)
+	}
+	return found
+}
+
+func (p Policy) floating(downloads []download) diag.Diagnostics {
+	var found diag.Diagnostics
+	for _, mod := range downloads {
 		reason := mod.source.Floats(mod.Call.Version.Text)
 		if mod.source.FromRegistry() && !mod.Call.Version.Literal {
-			reason = "Guard could not check its version, which depends on a variable or a local. Write the constraint as a literal string."
+			reason = "Guard could not check its version, which depends on a variable or a local. " +
+				"Write the constraint as a literal string."
 		}
-		if reason == "" || slices.ContainsFunc(excused, func(pattern string) bool { return module.NewPattern(pattern).Covers(mod.Address) }) {
+		excuses := func(pattern string) bool { return module.NewPattern(pattern).Covers(mod.Address) }
+		if reason == "" || slices.ContainsFunc(p.AllowFloating, excuses) {
 			continue
 		}
 		otherwise := "Or add"
 		if calledFromDownload(mod.Module) {
 			otherwise = "Its module block is in a downloaded module. If you cannot edit that, add"
 		}
-		failures = append(failures, fmt.Sprintf("%s has a floating source\nIt comes from %s. %s\n\n%s %q to allow_floating: it stays locked.",
-			mod.Address, mod.source, reason, otherwise, mod.Address))
+		floats := diag.Errorf(CodeFloatingSource,
+			"%s has a floating source\nIt comes from %s. %s\n\n%s %q to allow_floating: it stays locked.",
+			mod.Address, mod.source, reason, otherwise, mod.Address)
+		found = append(found, atCall(mod.Module, floats).OnPath(cty.GetAttrPath("require_pins")))
 	}
-	return failures
+	return found
 }
 
 func calledFromDownload(mod *module.Module) bool {
 	return mod.Parent != nil && (isDownloaded(mod.Parent) || calledFromDownload(mod.Parent))
 }
 
-// Forbidden returns a message for each module whose source matches none of the patterns.
-func (s *Survey) Forbidden(allowed []string) []string {
-	patterns := make([]source.Pattern, len(allowed))
-	for i, text := range allowed {
+func (p Policy) forbidden(downloads []download) diag.Diagnostics {
+	patterns := make([]source.Pattern, len(p.AllowedSources))
+	for i, text := range p.AllowedSources {
 		patterns[i] = source.NewPattern(text)
 	}
-	var failures []string
-	for _, mod := range s.downloads {
-		if !slices.ContainsFunc(patterns, func(pattern source.Pattern) bool { return pattern.Matches(mod.source) }) {
-			failures = append(failures, fmt.Sprintf("%s comes from a source that is not allowed\n"+
-				"No pattern in allowed_sources matches %s. Take the module from an allowed source, or add the source of its module block as a pattern.", mod.Address, mod.source))
+	var found diag.Diagnostics
+	for _, mod := range downloads {
+		if slices.ContainsFunc(patterns, func(pattern source.Pattern) bool { return pattern.Matches(mod.source) }) {
+			continue
 		}
+		refused := diag.Errorf(CodeForbiddenSource, "%s comes from a source that is not allowed\n"+
+			"No pattern in allowed_sources matches %s. Take the module from an allowed source, "+
+			"or add the source of its module block as a pattern.", mod.Address, mod.source)
+		found = append(found, atCall(mod.Module, refused).OnPath(cty.GetAttrPath("allowed_sources")))
 	}
-	return failures
+	return found
 }

@@ -1,29 +1,32 @@
 package lock
 
 import (
-	"fmt"
-
 	"github.com/hashicorp/go-version"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 )
 
-// Stale returns a message for each module whose block asks for something other than what is installed.
-// An engine checks this itself before it plans.
-func (s *Survey) Stale() []string {
-	const advice = "Run terraform init or tofu init first."
-	var failures []string
-	for _, mod := range s.downloads {
+const initAdvice = "Run terraform init or tofu init first."
+
+// stale returns a diagnostic for each module whose block asks for something other than what is installed.
+func (c *comparison) stale() diag.Diagnostics {
+	var found diag.Diagnostics
+	for _, mod := range c.downloads {
 		switch call := mod.Call; {
 		case call.Source.Literal && !source.Parse(call.Source.Text).InstallsAs(mod.source):
-			failures = append(failures, fmt.Sprintf("The source of %s has changed since it was installed\nIt was installed from %s. %s", mod.Address, mod.source, advice))
+			found = append(found, atCall(mod.Module, diag.Errorf(module.CodeNotInstalled,
+				"The source of %s has changed since it was installed\nIt was installed from %s. %s",
+				mod.Address, mod.source, initAdvice)))
 		case !allows(call.Version, mod.Installed.Version):
-			failures = append(failures, fmt.Sprintf("The version of %s has changed since it was installed\nIts module block does not allow what is installed, %s. %s",
-				mod.Address, s.installed.Modules[mod.Address].label(), advice))
+			found = append(found, atCall(mod.Module, diag.Errorf(module.CodeNotInstalled,
+				"The version of %s has changed since it was installed\n"+
+					"Its module block does not allow what is installed, %s. %s",
+				mod.Address, c.installed.Modules[mod.Address].label(), initAdvice)))
 		}
 	}
-	return failures
+	return found
 }
 
 func allows(constraint module.Setting, installed string) bool {

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
@@ -94,25 +95,32 @@ func (r root) tree() *module.Tree {
 
 var asRecorded = lock.Request{File: file, KeepIgnore: true}
 
-func (r root) survey(request lock.Request) *lock.Survey {
+// messages returns the diagnostics of a run that have one of the codes, or all if no code is given.
+func (r root) messages(request lock.Request, codes ...diag.Code) []string {
 	r.t.Helper()
-	survey, err := lock.Take(r.tree(), request)
-	acctest.Must(r.t, err)
-	return survey
+	_, found := lock.Run(r.tree(), request)
+	return slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
+		return len(codes) > 0 && !slices.Contains(codes, d.Code)
+	}).Messages()
 }
 
 func (r root) check(request lock.Request) []string {
 	r.t.Helper()
-	failures, err := r.survey(request).Check()
-	acctest.Must(r.t, err)
-	return failures
+	return r.messages(request)
 }
 
 func (r root) update(request lock.Request) string {
 	r.t.Helper()
-	news, err := r.survey(request).Update()
-	acctest.Must(r.t, err)
-	return news
+	request.Update = true
+	result, found := lock.Run(r.tree(), request)
+	wantMessages(r.t, found.Messages())
+	return result.Changes
+}
+
+func requiringPins(excused ...string) lock.Request {
+	request := asRecorded
+	request.Policy = lock.Policy{RequirePins: true, AllowFloating: excused}
+	return request
 }
 
 // wantMessages demands one message for each text, which holds it.
@@ -213,33 +221,39 @@ func TestUpdateKeepsALinkAndItsMode(t *testing.T) {
 	if info, err := os.Stat(filepath.Join(r.dir, file)); err != nil || info.Mode() != 0o600 {
 		t.Errorf("the lock is now %v, %v", info, err)
 	}
-	if drafts, _ := filepath.Glob(filepath.Join(r.dir, ".guard*")); len(drafts) > 0 {
+	if drafts, _ := filepath.Glob(filepath.Join(r.dir, file+"?*")); len(drafts) > 0 {
 		t.Errorf("left %s behind", drafts)
 	}
 }
 
 func TestUpdateThatCannotWrite(t *testing.T) {
 	r := newRoot(t)
-	survey := r.survey(lock.Request{File: "locks/new.json"})
-	r.write("locks", "")
-	_, err := survey.Update()
-	wantMessages(t, []string{fmt.Sprint(err)}, "The module lock locks/new.json cannot be written")
+	r.write("locks", "-> nowhere")
+	request := lock.Request{File: "locks/new.json", Update: true}
+	wantMessages(t, r.messages(request, lock.CodeUnwritable), "The module lock locks/new.json cannot be written")
+}
+
+func TestANewLockIsReadableByAll(t *testing.T) {
+	r := newRoot(t)
+	r.update(lock.Request{File: "new.json"})
+	if info, err := os.Stat(filepath.Join(r.dir, "new.json")); err != nil || info.Mode() != 0o644 {
+		t.Errorf("the lock is %v, %v", info, err)
+	}
 }
 
 func TestReadersNeverSeeHalfALock(t *testing.T) {
-	r := newRoot(t)
-	r.edit(manifest, "1.2.0", "1.3.0")
-	survey, tree := r.survey(asRecorded), r.tree()
+	tree := newRoot(t).tree()
 	var workers sync.WaitGroup
-	for _, work := range []func() error{
-		func() error { _, err := survey.Update(); return err },
-		func() error { _, err := survey.Update(); return err },
-		func() error { _, err := lock.Take(tree, asRecorded); return err },
+	// The two writers disagree, so they keep rewriting the file.
+	for _, request := range []lock.Request{
+		{File: file, Update: true, Ignore: []string{"a"}},
+		{File: file, Update: true, Ignore: []string{"b"}},
+		asRecorded,
 	} {
 		workers.Go(func() {
 			for range 50 {
-				if err := work(); err != nil {
-					t.Error(err)
+				if _, found := lock.Run(tree, request); found.HasErrors() {
+					t.Error(found)
 				}
 			}
 		})
@@ -260,24 +274,23 @@ func TestManifestThatMakesNoSense(t *testing.T) {
 		t.Run(row.name, func(t *testing.T) {
 			r := newRoot(t)
 			r.edit(manifest, row.from, row.to)
-			_, err := lock.Take(r.tree(), asRecorded)
-			wantMessages(t, []string{fmt.Sprint(err)}, row.want)
+			wantMessages(t, r.messages(asRecorded, lock.CodeBadInstall), row.want)
 		})
 	}
 }
 
 func TestCodeInADotFolderIsAWarning(t *testing.T) {
 	r := newRoot(t)
-	wantMessages(t, r.survey(asRecorded).Gaps())
+	wantMessages(t, r.messages(asRecorded, lock.CodeIncomplete))
 	r.write(installed+"vpc/modules/.nat/main.tf", "")
 	r.edit(installed+"vpc/modules/vpc/main.tf", "/nat", "/.nat")
 	r.edit(manifest, "/nat", "/.nat")
-	wantMessages(t, r.survey(asRecorded).Gaps(), "all the code of module.vpc\nIt uses the folder modules/.nat")
+	wantMessages(t, r.messages(asRecorded, lock.CodeIncomplete), "all the code of module.vpc\nIt uses the folder modules/.nat")
 }
 
 func TestFloatingAndItsExcuses(t *testing.T) {
 	const vpc, tags = "module.vpc has", "module.vpc.module.nat.module.tags has"
-	survey := newRoot(t).survey(asRecorded)
+	r := newRoot(t)
 	for _, row := range []struct {
 		name, pattern string
 		want          []string
@@ -289,16 +302,15 @@ func TestFloatingAndItsExcuses(t *testing.T) {
 		{"the beginning of a name", "module.vp", []string{vpc, tags}},
 		{"a nested name from the root", "module.tags", []string{vpc, tags}},
 	} {
-		t.Run(row.name, func(t *testing.T) { wantMessages(t, survey.Floating([]string{row.pattern}), row.want...) })
+		t.Run(row.name, func(t *testing.T) { wantMessages(t, r.check(requiringPins(row.pattern)), row.want...) })
 	}
 }
 
 func TestVersionFromAVariableIsNotChecked(t *testing.T) {
 	r := newRoot(t)
 	r.write("override.tf", "module \"vpc\" {\n  version = var.CANARY\n}\n")
-	survey := r.survey(asRecorded)
-	wantMessages(t, survey.Floating([]string{"*.tags"}), "could not check its version")
-	wantMessages(t, survey.Stale())
+	wantMessages(t, r.check(requiringPins("*.tags")), "could not check its version")
+	wantMessages(t, r.check(asRecorded))
 }
 
 func TestDescribeAFolderThatIsCalledTwice(t *testing.T) {
@@ -308,7 +320,8 @@ func TestDescribeAFolderThatIsCalledTwice(t *testing.T) {
 	r.edit(manifest, `{"Key": "local",`, `{"Key": "again", "Source": "./local", "Dir": "local"},
 		{"Key": "again.zip", "Source": "https://example.com/zip-1.0.0.zip?archive=zip", "Dir": ".terraform/modules/again.zip"}, {"Key": "local",`)
 	described, err := lock.DescribeCall(r.tree(), "local", "zip", nil)
-	if want := r.survey(asRecorded).Installed()["module.local.module.zip"]; described.Entry != want {
+	result, _ := lock.Run(r.tree(), asRecorded)
+	if want := result.Installed["module.local.module.zip"]; described.Entry != want {
 		t.Errorf("got %v, %v; want %v", described, err, want)
 	}
 

@@ -1,0 +1,33 @@
+package format
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+)
+
+func writeGitHub(w io.Writer, entries []entry) error {
+	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	for _, e := range entries {
+		level := e.Severity.String()
+		if e.Severity == diag.Note {
+			level = "notice"
+		}
+		var place string
+		if e.file != "" {
+			place = "file=" + property.Replace(Printable(e.file)) + ","
+		}
+		if start := e.Range.Start; start.Line > 0 {
+			place += fmt.Sprintf("line=%d,col=%d,", start.Line, max(start.Column, 1))
+		}
+		// The job's log shows only the message, so that has the summary too.
+		_, err := fmt.Fprintf(w, "::%s %stitle=%s::%s\n", level, place, e.Code, message.Replace(e.Message()))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

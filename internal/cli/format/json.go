@@ -1,0 +1,39 @@
+package format
+
+import "io"
+
+// jsonVersion changes only if a field is removed or changes its meaning.
+const jsonVersion = 1
+
+type jsonReport struct {
+	Version     int              `json:"version"`
+	Diagnostics []jsonDiagnostic `json:"diagnostics"`
+}
+
+type jsonDiagnostic struct {
+	Code     string `json:"code"`
+	Severity string `json:"severity"`
+	Summary  string `json:"summary"`
+	Detail   string `json:"detail,omitempty"`
+	File     string `json:"file,omitempty"`
+	Line     int    `json:"line,omitempty"`
+	Column   int    `json:"column,omitempty"`
+	Address  string `json:"address,omitempty"`
+}
+
+func writeJSON(w io.Writer, entries []entry) error {
+	report := jsonReport{Version: jsonVersion, Diagnostics: []jsonDiagnostic{}}
+	for _, e := range entries {
+		report.Diagnostics = append(report.Diagnostics, jsonDiagnostic{
+			Code:     string(e.Code),
+			Severity: e.Severity.String(),
+			Summary:  e.Summary,
+			Detail:   e.Detail,
+			File:     e.file,
+			Line:     e.Range.Start.Line,
+			Column:   e.Range.Start.Column,
+			Address:  e.Address,
+		})
+	}
+	return newEncoder(w).Encode(report)
+}

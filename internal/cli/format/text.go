@@ -1,0 +1,75 @@
+package format
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/cache"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+)
+
+func writeText(w io.Writer, entries []entry, colored bool) error {
+	paint := func(text string, attributes ...color.Attribute) string {
+		if !colored {
+			return text
+		}
+		style := color.New(attributes...)
+		style.EnableColor() // The library goes by standard output, and diagnostics go to standard error.
+		return style.Sprint(text)
+	}
+
+	var sources cache.Cache[string, source]
+	var text strings.Builder
+	for _, e := range entries {
+		label, hue := "Error:", color.FgRed
+		switch e.Severity {
+		case diag.Warning:
+			label, hue = "Warning:", color.FgYellow
+		case diag.Note:
+			label, hue = "Note:", color.FgCyan
+		}
+		fmt.Fprintf(&text, "%s %s\n\n", paint(label, color.Bold, hue), paint(e.Summary, color.Bold))
+		if place := describePlace(e, &sources); place != "" {
+			text.WriteString(place + "\n\n")
+		}
+		if e.Detail != "" {
+			text.WriteString(e.Detail + "\n\n")
+		}
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+// describePlace returns the lines between a summary and its detail.
+func describePlace(e entry, sources *cache.Cache[string, source]) string {
+	start := e.Range.Start
+	if e.file == "" || start.Line < 1 {
+		if e.Address == "" || strings.Contains(e.Summary, e.Address) {
+			return ""
+		}
+		return "  with " + e.Address
+	}
+
+	place := fmt.Sprintf("  on %s line %d", printableLine(e.file), start.Line)
+	// A resource's block does not say which instance, or which call of its module, is meant.
+	if e.Address != "" && !strings.Contains(e.Summary, e.Address) {
+		place = "  with " + e.Address + ",\n" + place
+	}
+	if e.HideSource {
+		return place
+	}
+	file, err := sources.Get(e.file, func() (source, error) { return readSource(e.file) })
+	if err != nil {
+		return place
+	}
+	if block := file.blockAt(start); block != "" {
+		place += ", in " + printableLine(block)
+	}
+	if line := file.line(start.Line); line != "" {
+		place += fmt.Sprintf(":\n%4d: %s", start.Line, printableLine(line))
+	}
+	return place
+}

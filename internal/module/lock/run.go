@@ -1,0 +1,224 @@
+package lock
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// A Request names a lock file, and says what to do with it.
+type Request struct {
+	// File is absolute, or relative to the working directory.
+	File string
+	// Ignore has patterns that ValidateIgnore accepts.
+	Ignore []string
+	// KeepIgnore takes the patterns from the file instead.
+	KeepIgnore bool
+	Policy     Policy
+	// Update writes the installed modules to the lock instead of comparing them with it. The policy still applies.
+	Update bool
+	// WarnOnly reports differences and breaches of the policy as warnings. What could not be checked is still an error.
+	WarnOnly bool
+	// DuringPlan says that the engine has already checked that each module block fits what is installed.
+	DuringPlan bool
+}
+
+// A Result is what Run learned, apart from problems.
+type Result struct {
+	// Installed has the modules that are not local, by address. It is nil if they or the lock could not be read.
+	Installed map[string]Entry
+	// Changes is set by a successful update: a summary, and an indented line for each change.
+	Changes string
+}
+
+// Run checks the installed modules against the request's policy, and then against the lock or updates it.
+func Run(tree *module.Tree, request Request) (Result, diag.Diagnostics) {
+	c, err := compare(tree, request)
+	if err != nil {
+		return Result{}, diag.Diagnostics{diag.FromError(err)}
+	}
+	result := Result{Installed: c.installed.Modules}
+	weighed := func(found diag.Diagnostics) diag.Diagnostics {
+		if request.WarnOnly {
+			return found.AsWarnings()
+		}
+		return found
+	}
+	found := append(weighed(request.Policy.check(c.downloads)), unhashedFolders(c.downloads)...)
+
+	if !request.DuringPlan {
+		if stale := c.stale(); len(stale) > 0 {
+			return result, append(found, stale...)
+		}
+	}
+	var differences diag.Diagnostics
+	if request.Update {
+		result.Changes, err = c.update()
+	} else {
+		differences, err = c.differences()
+	}
+	if err != nil {
+		return result, append(found, diag.FromError(err))
+	}
+	return result, append(found, weighed(differences)...)
+}
+
+// A comparison is the installed modules beside their lock.
+type comparison struct {
+	tree      *module.Tree
+	file      string
+	downloads []download
+	// locked is nil where there is no file.
+	locked    *lock
+	installed *lock
+}
+
+// compare reads the lock and hashes the installed modules.
+func compare(tree *module.Tree, request Request) (*comparison, error) {
+	c := &comparison{tree: tree, file: request.File}
+	var err error
+	if c.locked, err = read(inWorkDir(tree, c.file), c.file); err != nil {
+		return nil, err
+	}
+	if c.downloads, err = downloadsOf(tree); err != nil {
+		return nil, err
+	}
+	if request.KeepIgnore && c.locked != nil {
+		request.Ignore = c.locked.Ignore
+	}
+	c.installed, err = c.hash(normalIgnore(request.Ignore))
+	return c, err
+}
+
+func (c *comparison) hash(ignore []string) (*lock, error) {
+	hashed := &lock{Version: formatVersion, Ignore: ignore, Modules: make(map[string]Entry, len(c.downloads))}
+	for _, mod := range c.downloads {
+		entry, err := mod.entry(ignore)
+		if err != nil {
+			return nil, err
+		}
+		hashed.Modules[mod.Address] = entry
+	}
+	return hashed, nil
+}
+
+// differences returns a diagnostic for each way in which the installed modules differ from the lock.
+func (c *comparison) differences() (diag.Diagnostics, error) {
+	howToUpdate := c.howToUpdate()
+	if c.locked == nil {
+		return diag.Diagnostics{inFile(c.file, diag.Errorf(CodeMissing,
+			"The module lock %s is missing\nTo lock the modules that are installed now, %s", c.file, howToUpdate))}, nil
+	}
+
+	var found diag.Diagnostics
+	installed := c.installed
+	if c.ignoreChanged() {
+		found = append(found, inFile(c.file, diag.Errorf(CodeIgnoreChanged,
+			"ignore differs from the patterns in the module lock\n"+
+				"The modules were compared under the patterns that %s records.\n\nIf the change is intended, %s",
+			c.file, howToUpdate)))
+		// Under other patterns, an untouched module would seem changed.
+		var err error
+		if installed, err = c.hash(c.locked.Ignore); err != nil {
+			return nil, err
+		}
+	}
+	for _, changed := range changesBetween(c.locked.Modules, installed.Modules) {
+		found = append(found, c.place(changed.address, changed.diagnostic(howToUpdate)))
+	}
+	return found, nil
+}
+
+// place puts a diagnostic at the module block with the address, or in the lock if there is no such block.
+func (c *comparison) place(address string, found diag.Diagnostic) diag.Diagnostic {
+	for _, mod := range c.tree.Modules {
+		if mod.Address == address {
+			return atCall(mod, found)
+		}
+	}
+	return inFile(c.file, found).About(address)
+}
+
+func atCall(mod *module.Module, found diag.Diagnostic) diag.Diagnostic {
+	return found.At(mod.Call.Range).About(mod.Address)
+}
+
+func inFile(name string, found diag.Diagnostic) diag.Diagnostic {
+	return found.At(hcl.Range{Filename: name})
+}
+
+func (c *comparison) ignoreChanged() bool {
+	if c.locked == nil {
+		return len(c.installed.Ignore) > 0
+	}
+	return !slices.Equal(c.locked.Ignore, c.installed.Ignore)
+}
+
+// howToUpdate completes a sentence.
+func (c *comparison) howToUpdate() string {
+	command := "terraform-provider-guard lock"
+	switch {
+	case c.file == DefaultFile:
+	case regexp.MustCompile(`^[\w./-]+$`).MatchString(c.file):
+		command += " -file " + c.file
+	default:
+		command += " -file '" + strings.ReplaceAll(c.file, "'", `'\''`) + "'"
+	}
+	switch {
+	case !c.ignoreChanged():
+	case len(c.installed.Ignore) == 0:
+		command += " -ignore ''"
+	default:
+		command += " -ignore PATTERN   (once for each pattern)"
+	}
+	return fmt.Sprintf("run one of these and commit %s:\n  GUARD_LOCK=update terraform plan   (or tofu plan)\n  %s",
+		c.file, command)
+}
+
+// update writes the installed modules to the lock, and returns a message that says what changed.
+// It leaves a lock that is up to date as it is, with the line ends of its checkout.
+func (c *comparison) update() (string, error) {
+	var locked map[string]Entry
+	summary := "Created the module lock " + c.file
+	if c.locked != nil {
+		summary, locked = "Updated the module lock "+c.file, c.locked.Modules
+	}
+	var lines []string
+	if c.locked != nil && c.ignoreChanged() {
+		lines = append(lines, "~ ignore")
+	}
+	for _, changed := range changesBetween(locked, c.installed.Modules) {
+		lines = append(lines, changed.updateLines()...)
+	}
+	if c.locked != nil && len(lines) == 0 {
+		return fmt.Sprintf("The module lock %s is up to date", c.file), nil
+	}
+
+	if err := write(inWorkDir(c.tree, c.file), c.installed); err != nil {
+		return "", inFile(c.file, diag.Fatalf(CodeUnwritable, "The module lock %s cannot be written\nThe cause: %v.", c.file, err))
+	}
+	return strings.Join(append([]string{summary}, lines...), "\n  "), nil
+}
+
+// unhashedFolders warns of each module that runs code which the hash leaves out, although ignore does not list it.
+func unhashedFolders(downloads []download) diag.Diagnostics {
+	var found diag.Diagnostics
+	for _, mod := range downloads {
+		for _, folder := range mod.folders {
+			if folder != "." && strings.Contains("/"+folder, "/.") {
+				found = append(found, atCall(mod.Module, diag.Warningf(CodeIncomplete,
+					"The module lock does not cover all the code of %s\n"+
+						"It uses the folder %s of its package, and no path with a part that begins with a dot is hashed. "+
+						"Pin it to a commit hash or a checksum.", mod.Address, folder)))
+				break
+			}
+		}
+	}
+	return found
+}
