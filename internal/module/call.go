@@ -1,11 +1,16 @@
 package module
 
 import (
+	"fmt"
+	"maps"
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
@@ -20,14 +25,16 @@ type Call struct {
 	Inputs          map[string]*Input
 	// Providers maps the called module's names to the caller's.
 	Providers map[ProviderName]ProviderName
+
+	// strayBlocks are nested blocks, which a module block cannot have.
+	strayBlocks []item
 }
 
 // An Input is the argument that a module block gives for a variable.
 type Input struct {
-	Range      hcl.Range
+	*Argument
+
 	References []Reference
-	// Text is the expression, where it is fit to be shown.
-	Text string
 }
 
 // A Setting is a module block's source or version. One that is not set is literal and empty.
@@ -38,18 +45,21 @@ type Setting struct {
 	Literal bool
 }
 
-func (c *Config) addCall(f *file, block *hcl.Block) hcl.Diagnostics {
+func (c *Config) addCall(f *File, block *hcl.Block) hcl.Diagnostics {
 	name := block.Labels[0]
 	fresh := &Call{Block: Block{Range: block.DefRange}, Name: name, Version: Setting{Literal: true}, Inputs: map[string]*Input{}}
 	call, diags := declare(c.Calls, name, fresh, f, block)
 
-	items := f.items(block.Body)
-	if !f.override && len(only(items, "source")) == 0 {
+	items := call.define(f, block)
+	if !f.Override && len(only(items, "source")) == 0 {
 		return problem(block.DefRange, "The module block has no source")
 	}
 	call.merge(f, only(items, "count", "for_each", "depends_on"))
 	for _, argument := range items {
 		if argument.expr == nil || argument.iterators != nil {
+			if argument.name != "lifecycle" {
+				call.strayBlocks = append(call.strayBlocks, argument)
+			}
 			continue
 		}
 		switch argument.name {
@@ -61,15 +71,36 @@ func (c *Config) addCall(f *file, block *hcl.Block) hcl.Diagnostics {
 			call.Repetition = f.repetition(argument)
 		case "providers":
 			call.Providers = passedProviders(argument.expr)
-		case "depends_on":
+		case "depends_on", "lifecycle":
 		default:
-			call.Inputs[argument.name] = &Input{Range: argument.at, References: f.references(argument), Text: f.showable(argument.expr)}
+			call.Inputs[argument.name] = &Input{Argument: call.Arguments[argument.name], References: f.references(argument)}
 		}
 	}
 	return diags
 }
 
-func (f *file) setting(expr hcl.Expression) Setting {
+// UnknownArguments returns an error for each argument or nested block of the module's call that the module has no variable for.
+func (m *Module) UnknownArguments() diag.Diagnostics {
+	var found diag.Diagnostics
+	for _, name := range slices.Sorted(maps.Keys(m.Call.Inputs)) {
+		if m.Config.Variables[name] != nil {
+			continue
+		}
+		advice := "Remove the argument."
+		if nearest, isNear := diag.Nearest(name, slices.Sorted(maps.Keys(m.Config.Variables))); isNear {
+			advice = fmt.Sprintf("Did you mean %q?", nearest)
+		}
+		found = append(found, m.problem(CodeUnknownArgument, "Unsupported argument %q\n%s has no variable of this name. %s", name, m.Address, advice).
+			At(m.Call.Inputs[name].NameRange))
+	}
+	for _, block := range m.Call.strayBlocks {
+		found = append(found, m.problem(CodeUnknownArgument, "Unsupported block %q\nThe inputs of %s are arguments. Write %[1]s = { ... }, with an equals sign.",
+			block.name, m.Address).At(block.at))
+	}
+	return found
+}
+
+func (f *File) setting(expr hcl.Expression) Setting {
 	if text, literal := literalString(expr); literal {
 		return Setting{Text: text, Literal: true}
 	}
@@ -89,8 +120,13 @@ func literalString(expr hcl.Expression) (text string, literal bool) {
 	return value.AsString(), true
 }
 
-// showable returns an expression's text if it is one line of native syntax without a string or a number, which could be a secret.
-func (f *file) showable(expr hcl.Expression) string {
+// SafeText returns the expression as it is written, if it is one line of native syntax without a string or a number,
+// either of which could be a secret. Otherwise, and for a nil argument, it returns "".
+func (a *Argument) SafeText() string {
+	if a == nil {
+		return ""
+	}
+	f, expr := a.File, a.Expr
 	native, isNative := expr.(hclsyntax.Expression)
 	if !isNative || expr.Range().Start.Line != expr.Range().End.Line {
 		return ""

@@ -9,6 +9,8 @@ const (
 	CodeUnreadable diag.Code = "unreadable-configuration"
 	// CodeUnknownEngine means that guard needs to know whether Terraform or OpenTofu is in use, and cannot tell. Set `GUARD_ENGINE`.
 	CodeUnknownEngine diag.Code = "unknown-engine"
+	// CodeUnknownArgument means that a module block sets an argument for which the module has no variable. Correct its name, or remove it.
+	CodeUnknownArgument diag.Code = "unknown-argument"
 	// CodeNoMatch means that an address pattern matches nothing. After an upgrade, the module may have renamed the resource.
 	CodeNoMatch diag.Code = "no-match"
 )

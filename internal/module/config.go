@@ -4,13 +4,20 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 )
 
 // A Config is what the files of one folder declare, with the override files merged in.
-// Of expressions it keeps what they refer to, and no syntax tree.
 type Config struct {
+	// Dir is the folder's absolute path, with symbolic links resolved.
+	Dir string
+	// Files is in the order in which the engines merge them: by name, with the override files last.
+	Files []*File
+	// Other has the blocks that only move or drop state, or import into it: moved, removed and import.
+	Other []Definition
+
 	Calls     map[string]*Call
 	Variables map[string]*Variable
 	Locals    map[string]*Block
@@ -23,30 +30,54 @@ type Config struct {
 	ProviderSources map[string]string
 }
 
-func readConfig(dir, shownDir string, found folder) (*Config, error) {
+func newConfig(dir string, files []*File) (*Config, error) {
 	config := &Config{
-		Calls: map[string]*Call{}, Variables: map[string]*Variable{}, Locals: map[string]*Block{}, Outputs: map[string]*Block{},
+		Dir: dir, Calls: map[string]*Call{}, Variables: map[string]*Variable{}, Locals: map[string]*Block{}, Outputs: map[string]*Block{},
 		Checks: map[string]*Block{}, Resources: map[Symbol]*Resource{}, Providers: map[ProviderName]*Block{}, ProviderSources: map[string]string{},
 	}
-	for i, name := range slices.Concat(found.primary, found.overrides) {
-		shown := path.Join(shownDir, name)
-		f, err := parseFile(filepath.Join(dir, name), shown)
-		if err != nil {
-			return nil, err
-		}
-		f.override = i >= len(found.primary)
-		if diags := config.add(f); diags.HasErrors() {
-			return nil, invalidFile(shown, diags)
+	slices.SortFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	for _, overrides := range []bool{false, true} {
+		for _, f := range files {
+			if f.Override != overrides {
+				continue
+			}
+			config.Files = append(config.Files, f)
+			if diags := config.add(f); diags.HasErrors() {
+				return nil, invalidFile(f.Name, diags)
+			}
 		}
 	}
 	return config, nil
 }
 
-// add passes over other kinds of block, and all that the engines would refuse but that does not confuse guard.
-func (c *Config) add(f *file) hcl.Diagnostics {
+// withFiles returns the configuration with those of contents that are in its folder, which messages call shownDir.
+func (c *Config) withFiles(contents map[string][]byte, shownDir string) (*Config, error) {
+	var files []*File
+	for at, content := range contents {
+		if filepath.Dir(at) == c.Dir {
+			f, err := parseConfigFile(at, path.Join(shownDir, filepath.Base(at)), content)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, f)
+		}
+	}
+	if len(files) == 0 {
+		return c, nil
+	}
+	for _, f := range c.Files {
+		if _, replaced := contents[f.Path]; !replaced {
+			files = append(files, f)
+		}
+	}
+	return newConfig(c.Dir, files)
+}
+
+// add skips other kinds of block. It does not validate: it refuses only what would confuse guard.
+func (c *Config) add(f *File) hcl.Diagnostics {
 	name, typeAndName := []string{"name"}, []string{"type", "name"}
-	content, _, diags := f.body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-		{Type: "terraform"}, {Type: "locals"},
+	content, _, diags := f.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+		{Type: "terraform"}, {Type: "locals"}, {Type: "moved"}, {Type: "removed"}, {Type: "import"},
 		{Type: "module", LabelNames: name}, {Type: "variable", LabelNames: name}, {Type: "output", LabelNames: name},
 		{Type: "check", LabelNames: name}, {Type: "provider", LabelNames: name},
 		{Type: "resource", LabelNames: typeAndName}, {Type: "data", LabelNames: typeAndName}, {Type: "ephemeral", LabelNames: typeAndName},
@@ -56,6 +87,8 @@ func (c *Config) add(f *file) hcl.Diagnostics {
 		switch block.Type {
 		case "terraform":
 			c.addProviderSources(block.Body)
+		case "moved", "removed", "import":
+			c.Other = append(c.Other, Definition{File: f, Block: block})
 		case "locals":
 			c.addLocals(f, block)
 		case "module":
@@ -81,12 +114,12 @@ func (c *Config) add(f *file) hcl.Diagnostics {
 }
 
 // declare returns what a block of a primary file adds to declared, or what one of an override file changes there.
-func declare[K comparable, T any](declared map[K]*T, key K, fresh *T, f *file, block *hcl.Block) (*T, hcl.Diagnostics) {
+func declare[K comparable, T any](declared map[K]*T, key K, fresh *T, f *File, block *hcl.Block) (*T, hcl.Diagnostics) {
 	earlier, exists := declared[key]
 	switch {
-	case f.override && exists:
+	case f.Override && exists:
 		return earlier, nil
-	case f.override:
+	case f.Override:
 		return fresh, problem(block.DefRange, "There is no such "+block.Type+" block to override")
 	case exists:
 		return fresh, problem(block.DefRange, "Another "+block.Type+" block has the same name")
@@ -95,16 +128,20 @@ func declare[K comparable, T any](declared map[K]*T, key K, fresh *T, f *file, b
 	return fresh, nil
 }
 
-func (c *Config) addLocals(f *file, block *hcl.Block) {
+func (c *Config) addLocals(f *File, block *hcl.Block) {
 	locals, _ := block.Body.JustAttributes()
 	for name, local := range locals {
-		c.Locals[name] = &Block{Range: local.Range, References: f.references(item{name: name, expr: local.Expr})}
+		c.Locals[name] = &Block{
+			Range:      local.Range,
+			References: f.references(item{name: name, expr: local.Expr}),
+			Arguments:  map[string]*Argument{"value": {Expr: local.Expr, Range: local.Range, NameRange: local.NameRange, File: f}},
+		}
 	}
 }
 
 // addBlock adds a block of which the engines evaluate only the named parts.
-func addBlock(declared map[string]*Block, f *file, block *hcl.Block, evaluated ...string) hcl.Diagnostics {
+func addBlock(declared map[string]*Block, f *File, block *hcl.Block, evaluated ...string) hcl.Diagnostics {
 	added, diags := declare(declared, block.Labels[0], &Block{Range: block.DefRange}, f, block)
-	added.merge(f, only(f.items(block.Body), evaluated...))
+	added.merge(f, only(added.define(f, block), evaluated...))
 	return diags
 }

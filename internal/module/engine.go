@@ -3,78 +3,107 @@ package module
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
-// An engine is spelt as GUARD_ENGINE takes it.
-type engine string
+// An Engine is Terraform or OpenTofu, spelled as GUARD_ENGINE takes it. It is empty where it is not known.
+type Engine string
 
+// The engines.
 const (
-	terraform engine = "terraform"
-	openTofu  engine = "opentofu"
+	Terraform Engine = "terraform"
+	OpenTofu  Engine = "opentofu"
 )
 
-// host is the registry that the engine reads into a source address without one.
-func (e engine) host() string {
-	if e == openTofu {
+// RegistryHost is the host that the engine adds to a source address that has none.
+func (e Engine) RegistryHost() string {
+	if e == OpenTofu {
 		return "registry.opentofu.org"
 	}
 	return "registry.terraform.io"
 }
 
-// findEngine tells which engine the working directory was initialized for. The protocol does not say,
-// and the version numbers overlap. But each engine completes a source address with its own registry's host.
-func findEngine(asTerraform, asTofu *loader) (engine, error) {
-	switch chosen := engine(os.Getenv("GUARD_ENGINE")); chosen {
-	case terraform, openTofu:
+// EngineFromEnvironment returns the engine that GUARD_ENGINE names, if it is set.
+func EngineFromEnvironment() (Engine, error) {
+	switch chosen := Engine(os.Getenv("GUARD_ENGINE")); chosen {
+	case Terraform, OpenTofu, "":
 		return chosen, nil
-	case "":
 	default:
-		return "", diag.Errorf(diag.CodeInvalidArgument, "GUARD_ENGINE is not an engine\n"+`Set this environment variable to "terraform" or "opentofu", or unset it.`)
+		return "", diag.Errorf(diag.CodeInvalidArgument, "GUARD_ENGINE is not an engine\n"+
+			`Set this environment variable to "terraform" or "opentofu", or unset it.`)
 	}
+}
 
-	locked := lockedProviders(asTerraform.workDir)
-	switch byTerraform, byTofu := asTerraform.leftItsMark(locked), asTofu.leftItsMark(locked); {
-	case byTerraform && !byTofu:
-		return terraform, nil
-	case byTofu && !byTerraform, !byTerraform && asTerraform.rootIsEmpty():
-		return openTofu, nil
+// Engine returns the engine that GUARD_ENGINE names, or else the one that last ran init here, if that can be told.
+func (t *Tree) Engine() Engine {
+	if chosen, _ := EngineFromEnvironment(); chosen != "" {
+		return chosen
+	}
+	return initializedBy(t.WorkDir, t.Modules, t.Modules)
+}
+
+// findEngine tells which engine's view of the files is the right one.
+func findEngine(asTerraform, asTofu *loader) (Engine, error) {
+	if chosen, err := EngineFromEnvironment(); chosen != "" || err != nil {
+		return chosen, err
+	}
+	if found := initializedBy(asTerraform.workDir, asTerraform.modules, asTofu.modules); found != "" {
+		return found, nil
+	}
+	if names, _, err := listFolder(asTerraform.workDir, Terraform); err == nil && len(names) == 0 {
+		return OpenTofu, nil
 	}
 	return "", diag.Errorf(CodeUnknownEngine, "Guard cannot tell whether this is Terraform or OpenTofu\n"+
 		"It matters because only OpenTofu reads %s, and nothing that init left shows which of them ran. "+
 		`Set the environment variable GUARD_ENGINE to "terraform" or "opentofu".`, asTerraform.tofuFile)
 }
 
-// leftItsMark reports whether a provider or module that is written without a host was installed from the engine's registry.
-func (l *loader) leftItsMark(lockedProviders map[string]bool) bool {
-	host := l.engine.host() + "/"
-	for _, module := range l.modules {
-		for _, source := range module.Config.ProviderSources {
+// initializedBy tells which engine ran init, given the modules as each of them reads them. The protocol does not say,
+// and the version numbers overlap. But each engine completes a source address with its own registry's host.
+func initializedBy(workDir string, asTerraform, asTofu []*Module) Engine {
+	locked := lockedProviders(workDir)
+	switch byTerraform, byTofu := Terraform.installedAny(asTerraform, locked), OpenTofu.installedAny(asTofu, locked); {
+	case byTerraform == byTofu:
+		return ""
+	case byTofu:
+		return OpenTofu
+	default:
+		return Terraform
+	}
+}
+
+// installedAny reports whether a provider or module that is written without a host was installed from the engine's registry.
+func (e Engine) installedAny(modules []*Module, lockedProviders map[string]bool) bool {
+	host := e.RegistryHost() + "/"
+	for _, mod := range modules {
+		for _, source := range mod.Config.ProviderSources {
 			if lockedProviders[host+source] {
 				return true
 			}
 		}
-		if call := module.Call; call != nil && call.Source.Literal && strings.EqualFold(module.Installed.Source, host+call.Source.Text) {
+		if call := mod.Call; call != nil && call.Source.Literal && strings.EqualFold(mod.Installed.Source, host+call.Source.Text) {
 			return true
 		}
 	}
 	return false
 }
 
-func (l *loader) rootIsEmpty() bool {
-	found, err := listFolder(l.workDir, l.engine)
-	return err == nil && len(found.primary) == 0
-}
-
-// lockedProviders returns the addresses in the dependency lock file. Without one there is just less to go by.
+// lockedProviders returns the addresses in the dependency lock file. If it cannot be read, there is only less evidence.
 func lockedProviders(workDir string) map[string]bool {
-	content, _ := os.ReadFile(filepath.Join(workDir, ".terraform.lock.hcl"))
+	const name = ".terraform.lock.hcl"
+	content, _ := os.ReadFile(filepath.Join(workDir, name))
+	parsed, err := ParseFile(name, content)
+	if err != nil {
+		return nil
+	}
+	blocks, _, _ := parsed.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"address"}}}})
 	locked := map[string]bool{}
-	for _, match := range regexp.MustCompile(`(?m)^provider "([^"]+)"`).FindAllSubmatch(content, -1) {
-		locked[string(match[1])] = true
+	for _, block := range blocks.Blocks {
+		locked[block.Labels[0]] = true
 	}
 	return locked
 }

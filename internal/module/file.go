@@ -2,7 +2,6 @@ package module
 
 import (
 	"bytes"
-	"os"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -13,40 +12,40 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
-// A file is one parsed configuration file.
-type file struct {
-	source   []byte
-	body     hcl.Body
-	json     bool
-	override bool
+// A File is one parsed configuration file.
+type File struct {
+	// Name is the file name in its ranges. It is relative to the working directory, as path.module is.
+	Name string
+	// Path is absolute. It is set for the files of a Config.
+	Path string
+	// Content is all the file's bytes. Source lacks the byte order mark, if there is one, and is what ranges count in.
+	Content, Source []byte
+	Body            hcl.Body
+	JSON, Override  bool
 }
 
-// parseFile reads the file at path, which messages call name.
-func parseFile(path, name string) (*file, error) {
-	source, err := os.ReadFile(path)
-	if err != nil {
-		return nil, diag.Errorf(CodeUnreadable, "%s cannot be read\n%v", name, err)
-	}
-	f := &file{source: bytes.TrimPrefix(source, []byte("\uFEFF")), json: IsJSON(name)}
-	if err := safehcl.CheckConfig(f.source, f.json); err != nil {
+// ParseFile parses content, in JSON syntax if the name ends in .json. It serves for variables and test files too.
+func ParseFile(name string, content []byte) (*File, error) {
+	f := &File{Name: name, Content: content, Source: bytes.TrimPrefix(content, []byte("\uFEFF")), JSON: IsJSON(name)}
+	if err := safehcl.CheckConfig(f.Source, f.JSON); err != nil {
 		return nil, diag.Errorf(CodeUnreadable, "Guard cannot read %s\nThe file is %v.", name, err)
 	}
 
 	var parsed *hcl.File
 	var diags hcl.Diagnostics
-	if f.json {
-		parsed, diags = hcljson.Parse(f.source, name)
+	if f.JSON {
+		parsed, diags = hcljson.Parse(f.Source, name)
 	} else {
-		parsed, diags = hclsyntax.ParseConfig(f.source, name, hcl.InitialPos)
+		parsed, diags = hclsyntax.ParseConfig(f.Source, name, hcl.InitialPos)
 	}
 	if diags.HasErrors() {
 		return nil, invalidFile(name, diags)
 	}
-	f.body = parsed.Body
+	f.Body = parsed.Body
 	return f, nil
 }
 
-func (f *file) text(expr hcl.Expression) string { return string(expr.Range().SliceBytes(f.source)) }
+func (f *File) text(expr hcl.Expression) string { return string(expr.Range().SliceBytes(f.Source)) }
 
 // IsJSON reports whether a configuration file is in JSON syntax.
 func IsJSON(filename string) bool { return strings.HasSuffix(filename, ".json") }
@@ -57,7 +56,8 @@ func invalidFile(name string, diags hcl.Diagnostics) error {
 	if subject := diags[0].Subject; subject != nil {
 		place, at = diag.Place(*subject), *subject
 	}
-	return diag.Errorf(CodeUnreadable, "Guard cannot read %s\n%s. Run validate for the details. If that passes, this engine needs a newer guard.", place, diags[0].Summary).At(at)
+	return diag.Errorf(CodeUnreadable, "Guard cannot read %s\n%s. Run validate for the details. If that passes, this engine needs a newer guard.",
+		place, diags[0].Summary).At(at)
 }
 
 func problem(at hcl.Range, summary string) hcl.Diagnostics {

@@ -2,18 +2,14 @@ package module
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// A folder is the names of the files that one engine reads in a module's directory, in the order that it does.
-type folder struct {
-	primary, overrides []string
-	// tofuFile is the first file that only OpenTofu reads, whichever the engine.
-	tofuFile string
-}
-
-func listFolder(dir string, as engine) (folder, error) {
+// listFolder returns the sorted names of the files that an engine reads in a module's directory,
+// and the first one there that only OpenTofu reads.
+func listFolder(dir string, as Engine) (read []string, tofuFile string, err error) {
 	entries, err := os.ReadDir(dir)
 	var names []string
 	for _, entry := range entries {
@@ -21,30 +17,38 @@ func listFolder(dir string, as engine) (folder, error) {
 			names = append(names, entry.Name())
 		}
 	}
-
-	var found folder
 	for _, name := range names {
-		native := strings.TrimSuffix(name, ".json")
-		stem, forTofu := strings.CutSuffix(native, ".tofu")
-		if forTofu {
-			if found.tofuFile == "" {
-				found.tofuFile = name
+		switch stem, extension := splitExtension(name); extension {
+		case ".tofu", ".tofu.json":
+			if tofuFile == "" {
+				tofuFile = name
 			}
-			if as != openTofu {
-				continue
+			if as == OpenTofu {
+				read = append(read, name)
 			}
-		} else {
-			stem = strings.TrimSuffix(native, ".tf")
-			_, hidden := slices.BinarySearch(names, stem+".tofu"+name[len(native):])
-			if stem == native || hidden && as == openTofu {
-				continue
+		case ".tf", ".tf.json":
+			if _, hidden := slices.BinarySearch(names, stem+".tofu"+extension[len(".tf"):]); !hidden || as != OpenTofu {
+				read = append(read, name)
 			}
-		}
-		if stem == "override" || strings.HasSuffix(stem, "_override") {
-			found.overrides = append(found.overrides, name)
-		} else {
-			found.primary = append(found.primary, name)
 		}
 	}
-	return found, err
+	return read, tofuFile, err
+}
+
+// splitExtension counts .json as part of the extension before it.
+func splitExtension(name string) (stem, extension string) {
+	native := strings.TrimSuffix(name, ".json")
+	stem = strings.TrimSuffix(native, filepath.Ext(native))
+	return stem, name[len(stem):]
+}
+
+// parseConfigFile parses the content of the file at path, which messages call name.
+func parseConfigFile(path, name string, content []byte) (*File, error) {
+	f, err := ParseFile(name, content)
+	if err != nil {
+		return nil, err
+	}
+	stem, _ := splitExtension(filepath.Base(path))
+	f.Path, f.Override = path, stem == "override" || strings.HasSuffix(stem, "_override")
+	return f, nil
 }

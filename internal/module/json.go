@@ -6,7 +6,7 @@ import (
 )
 
 // jsonItems returns the items that one property of a JSON body stands for.
-func jsonItems(name string, value hcl.Expression) []item {
+func jsonItems(name string, nameAt hcl.Range, value hcl.Expression) []item {
 	switch name {
 	case "//":
 		return nil
@@ -23,7 +23,7 @@ func jsonItems(name string, value hcl.Expression) []item {
 		}
 		return items
 	}
-	return []item{{name: name, at: value.Range(), expr: value}}
+	return []item{{name: name, at: hcl.RangeBetween(nameAt, value.Range()), nameAt: nameAt, expr: value}}
 }
 
 // jsonPairs returns the properties of an object, or of the objects in an array, which is how JSON repeats a block.
@@ -60,7 +60,7 @@ func jsonTraversals(expr hcl.Expression, iterators []string) []hcl.Traversal {
 	}
 	for _, pair := range pairs {
 		traversals = append(traversals, jsonTraversals(pair.Key, iterators)...)
-		for _, nested := range jsonItems(jsonString(pair.Key), pair.Value) {
+		for _, nested := range jsonItems(jsonString(pair.Key), pair.Key.Range(), pair.Value) {
 			traversals = append(traversals, jsonTraversals(nested.expr, append(nested.iterators, iterators...))...)
 		}
 	}

@@ -1,32 +1,43 @@
 package module
 
 import (
+	"cmp"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
 )
 
 const initAdvice = "Run terraform init or tofu init in the root module, with the same TF_DATA_DIR as now."
 
+// Local modules that each call the next one twice double the tree at every level, and no manifest ends a partial load.
+const maxModules = 100_000
+
 // A loader walks the calls from the root, as one engine sees them.
 type loader struct {
-	workDir  string
-	manifest manifest
-	engine   engine
+	*installation
+
+	options Options
+	engine  Engine
 	// configs has each folder by its path without symbolic links.
 	configs map[string]*Config
 	// modules has all that were read, also after an error.
 	modules []*Module
-	// tofuFile is the first file met that only OpenTofu reads.
+	missing diag.Diagnostics
+	// tofuFile is the first file found that only OpenTofu reads.
 	tofuFile string
 }
 
-func newLoader(workDir string, installed manifest, as engine) *loader {
-	return &loader{workDir: workDir, manifest: installed, engine: as, configs: map[string]*Config{}}
+func newLoader(installed *installation, options Options, as Engine) *loader {
+	return &loader{installation: installed, options: options, engine: as, configs: map[string]*Config{}}
 }
 
 func (l *loader) load(rootKey string) (*Tree, error) {
@@ -35,24 +46,30 @@ func (l *loader) load(rootKey string) (*Tree, error) {
 		root.Installed = l.manifest[rootKey]
 	}
 	root.Path = absolute(l.workDir, root.Installed.Dir)
+	var err error
+	if root.Config, err = l.config(root); err != nil {
+		return nil, err
+	}
 	if err := l.visit(root); err != nil {
 		return nil, err
 	}
-	return &Tree{WorkDir: l.workDir, Root: root, Modules: l.modules}, nil
+	return &Tree{WorkDir: l.workDir, Root: root, Modules: l.modules, Missing: l.missing, installation: l.installation, options: l.options}, nil
 }
 
-// visit ends on a module that calls itself too, since each level needs an entry of its own in the manifest.
-func (l *loader) visit(module *Module) (err error) {
-	if module.Config, err = l.config(module); err != nil {
-		return err
+func (l *loader) visit(parent *Module) error {
+	if l.modules = append(l.modules, parent); len(l.modules) > maxModules {
+		return diag.Errorf(CodeUnreadable, "The configuration has too many modules\nGuard reads up to %d module calls.", maxModules)
 	}
-	l.modules = append(l.modules, module)
-	for _, name := range slices.Sorted(maps.Keys(module.Config.Calls)) {
-		child, err := l.child(module, module.Config.Calls[name])
+	for _, name := range slices.Sorted(maps.Keys(parent.Config.Calls)) {
+		child, err := l.child(parent, parent.Config.Calls[name])
+		if err != nil && l.options.Partial && diag.FromError(err).Code == CodeNotInstalled {
+			l.missing = append(l.missing, diag.FromError(err))
+			continue
+		}
 		if err != nil {
 			return err
 		}
-		module.Children = append(module.Children, child)
+		parent.Children = append(parent.Children, child)
 		if err := l.visit(child); err != nil {
 			return err
 		}
@@ -62,53 +79,121 @@ func (l *loader) visit(module *Module) (err error) {
 
 func (l *loader) child(parent *Module, call *Call) (*Module, error) {
 	child := &Module{
-		Address: strings.TrimPrefix(parent.Address+".module."+call.Name, "."),
+		Address: parent.AddressOf(Symbol{ModuleCall, call.Name}),
 		Key:     strings.TrimPrefix(parent.Key+"."+call.Name, "."),
 		Parent:  parent,
 		Call:    call,
 	}
-	var listed bool
-	if child.Installed, listed = l.manifest[child.Key]; !listed {
-		return nil, diag.Errorf(CodeNotInstalled, "%s is not installed\n%s", child.Address, initAdvice).At(call.Range).About(child.Address)
-	}
-	if call.Source.Literal && localSourceDiffers(call.Source.Text, child.Installed.Source) {
-		return nil, diag.Errorf(CodeNotInstalled, "The source of %s has changed since it was installed\n%s", child.Address, initAdvice).
-			At(call.Range).About(child.Address)
+	err := l.locate(child)
+	if err != nil {
+		return nil, err
 	}
 	child.Path = absolute(l.workDir, child.Installed.Dir)
+	if child.Config, err = l.config(child); err != nil {
+		return nil, err
+	}
+	for above := parent; above != nil && l.options.Partial; above = above.Parent {
+		if above.Config == child.Config {
+			return nil, child.problem(CodeUnreadable, "%s calls a module that contains it\nA module cannot call itself. Check its source.", child.Address)
+		}
+	}
 	return child, nil
+}
+
+// locate fills in Installed.
+func (l *loader) locate(child *Module) error {
+	written := child.Call.Source
+	if l.options.Partial && written.Literal && IsLocal(written.Text) {
+		child.Installed = Installed{Source: written.Text, Dir: path.Join(filepath.ToSlash(child.Parent.Installed.Dir), strings.ReplaceAll(written.Text, `\`, "/"))}
+		return nil
+	}
+	var listed bool
+	switch child.Installed, listed = l.manifest[child.Key]; {
+	case listed && written.Literal && localSourceDiffers(written.Text, child.Installed.Source):
+		return child.problem(CodeNotInstalled, "The source of %s has changed since it was installed\n%s", child.Address, initAdvice)
+	case listed:
+		return nil
+	case l.options.Partial && written.Literal:
+		// An init that fails leaves the package that it downloaded, but does not list it.
+		dir := path.Join(filepath.ToSlash(dataDirName()), "modules", child.Key, subdirOf(written.Text))
+		if found, _, _ := listFolder(absolute(l.workDir, dir), OpenTofu); len(found) > 0 {
+			child.Installed, child.Unlisted = Installed{Source: written.Text, Dir: dir}, true
+			return nil
+		}
+	}
+	return child.problem(CodeNotInstalled, "%s is not installed\n%s", child.Address, initAdvice)
+}
+
+// subdirOf returns the folder that a source names inside its package.
+func subdirOf(address string) string {
+	address, _, _ = strings.Cut(address, "?")
+	if _, afterScheme, isURL := strings.Cut(address, "://"); isURL {
+		address = afterScheme
+	}
+	_, subdir, _ := strings.Cut(address, "//")
+	return path.Clean("/" + subdir)
 }
 
 // localSourceDiffers leaves two remote sources alone, as the manifest spells those in its own way.
 func localSourceDiffers(written, installed string) bool {
-	clean := func(source string) string { return path.Clean(strings.ReplaceAll(source, `\`, "/")) }
+	clean := func(text string) string { return path.Clean(strings.ReplaceAll(text, `\`, "/")) }
 	return (IsLocal(written) || IsLocal(installed)) && clean(written) != clean(installed)
 }
 
-func (l *loader) config(module *Module) (*Config, error) {
-	resolved, err := filepath.EvalSymlinks(module.Path)
-	if config, parsed := l.configs[resolved]; parsed {
+func (l *loader) config(mod *Module) (*Config, error) {
+	dir := RealPath(mod.Path)
+	if config, parsed := l.configs[dir]; parsed {
 		return config, nil
 	}
-	var found folder
-	if err == nil {
-		found, err = listFolder(module.Path, l.engine)
-	}
-	if l.tofuFile == "" && found.tofuFile != "" {
-		l.tofuFile = path.Join(module.Installed.Dir, found.tofuFile)
+	names, tofuFile, err := listFolder(mod.Path, l.engine)
+	if l.tofuFile == "" && tofuFile != "" {
+		l.tofuFile = path.Join(mod.Installed.Dir, tofuFile)
 	}
 	switch {
-	case err != nil && module.Parent == nil:
+	case err != nil && mod.Parent == nil:
 		return nil, diag.Errorf(CodeUnreadable, "The working directory cannot be read\n%v", err)
 	case err != nil:
-		return nil, diag.Errorf(CodeNotInstalled, "The folder of %s cannot be read\n%v\n\n%s", module.Address, err, initAdvice)
-	case module.Parent == nil && len(found.primary) == 0:
-		return nil, diag.Errorf(CodeUnreadable, "The working directory holds no configuration\nThere is no .tf file in %s. Run this in a root module.", module.Path)
+		return nil, mod.problem(CodeNotInstalled, "The folder of %s cannot be read\n%v\n\n%s", mod.Address, err, initAdvice)
+	case mod.Parent == nil && len(names) == 0:
+		return nil, diag.Errorf(CodeUnreadable, "The working directory holds no configuration\nThere is no .tf file in %s. Run this in a root module.", mod.Path)
 	}
 
-	config, err := readConfig(module.Path, module.Installed.Dir, found)
+	// Parsing is most of the time that a load takes.
+	files, errs := make([]*File, len(names)), make([]error, len(names))
+	var parsers errgroup.Group
+	parsers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, name := range names {
+		parsers.Go(func() error {
+			files[i], errs[i] = l.readFile(filepath.Join(dir, name), path.Join(mod.Installed.Dir, name))
+			return nil
+		})
+	}
+	_ = parsers.Wait() // The first error in the order of the files is reported, so that it is the same on every run.
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	config, err := newConfig(dir, slices.DeleteFunc(files, func(f *File) bool { return f == nil }))
 	if err == nil {
-		l.configs[resolved] = config
+		l.configs[dir] = config
 	}
 	return config, err
+}
+
+// readFile returns nil for a file that is not part of the module as its author wrote it.
+func (l *loader) readFile(path, name string) (*File, error) {
+	stored, exists := path, true
+	if !l.options.AsPatched {
+		stored, exists = l.authoredPath(path)
+	}
+	if !exists {
+		return nil, nil
+	}
+	content, err := os.ReadFile(stored)
+	switch {
+	case err != nil && stored != path:
+		return nil, diag.Errorf(record.CodeDamaged, "The original of the patched file %s cannot be read\n%v\n\n%s", name, err, record.ReinstallAdvice)
+	case err != nil:
+		return nil, diag.Errorf(CodeUnreadable, "%s cannot be read\n%v", name, err)
+	}
+	return parseConfigFile(path, name, content)
 }

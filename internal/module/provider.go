@@ -22,10 +22,9 @@ func (c *Config) ProviderSource(local string) string {
 }
 
 // addProvider needs no earlier block in an override file: an empty default configuration is always implied.
-func (c *Config) addProvider(f *file, block *hcl.Block) {
-	items := f.items(block.Body)
+func (c *Config) addProvider(f *File, block *hcl.Block) {
 	name := ProviderName{Local: block.Labels[0]}
-	for _, alias := range only(items, "alias") {
+	for _, alias := range only(f.items(block.Body), "alias") {
 		if alias.expr != nil {
 			name.Alias, _ = literalString(alias.expr)
 		}
@@ -33,7 +32,7 @@ func (c *Config) addProvider(f *file, block *hcl.Block) {
 	if c.Providers[name] == nil {
 		c.Providers[name] = &Block{Range: block.DefRange}
 	}
-	c.Providers[name].merge(f, items)
+	c.Providers[name].merge(f, c.Providers[name].define(f, block))
 }
 
 // providerName reads aws, aws.west, and OpenTofu's aws.by_region[each.key].

@@ -42,7 +42,7 @@ type Reference struct {
 	item string
 }
 
-func (f *file) references(in item) []Reference {
+func (f *File) references(in item) []Reference {
 	return parseReferences(f.traversals(in, nil), in.name)
 }
 
@@ -58,9 +58,9 @@ func parseReferences(traversals []hcl.Traversal, item string) []Reference {
 }
 
 // traversals returns what an item refers to, less the names that dynamic blocks around it bind.
-func (f *file) traversals(in item, iterators []string) []hcl.Traversal {
+func (f *File) traversals(in item, iterators []string) []hcl.Traversal {
 	switch {
-	case in.body == nil && f.json:
+	case in.body == nil && f.JSON:
 		return jsonTraversals(in.expr, slices.Concat(iterators, in.iterators))
 	case in.body == nil:
 		return unbound(in.expr.Variables(), iterators)

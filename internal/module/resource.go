@@ -13,6 +13,8 @@ type Resource struct {
 
 	Repetition Repetition
 	Provider   ProviderName
+	// CreateBeforeDestroy is the block's own setting. The engines also force it on whatever such a resource depends on.
+	CreateBeforeDestroy bool
 }
 
 // Repetition is how many instances a block can have, as far as its text shows.
@@ -27,17 +29,17 @@ const (
 	Many
 )
 
-func (c *Config) addResource(f *file, block *hcl.Block, kind Kind) hcl.Diagnostics {
+func (c *Config) addResource(f *File, block *hcl.Block, kind Kind) hcl.Diagnostics {
 	impliedProvider, _, _ := strings.Cut(block.Labels[0], "_")
 	fresh := &Resource{Block: Block{Range: block.DefRange}, Provider: ProviderName{Local: impliedProvider}}
 	resource, diags := declare(c.Resources, Symbol{kind, block.Labels[0] + "." + block.Labels[1]}, fresh, f, block)
 
-	items := f.items(block.Body)
+	items := resource.define(f, block)
 	resource.merge(f, without(items, "provider", "lifecycle"))
 	for _, meta := range items {
 		switch {
-		case meta.name == "lifecycle" && !f.override:
-			resource.merge(f, only(f.nested(meta), "precondition", "postcondition", "replace_triggered_by"))
+		case meta.name == "lifecycle":
+			resource.addLifecycle(f, f.nested(meta))
 		case meta.expr == nil:
 		case meta.name == "provider":
 			resource.Provider = providerName(meta.expr)
@@ -48,9 +50,21 @@ func (c *Config) addResource(f *file, block *hcl.Block, kind Kind) hcl.Diagnosti
 	return diags
 }
 
-func (f *file) repetition(argument item) Repetition {
+func (r *Resource) addLifecycle(f *File, items []item) {
+	if !f.Override {
+		r.merge(f, only(items, "precondition", "postcondition", "replace_triggered_by"))
+	}
+	for _, setting := range only(items, "create_before_destroy") {
+		if setting.expr != nil {
+			text, _ := literalString(setting.expr)
+			r.CreateBeforeDestroy = text == "true"
+		}
+	}
+}
+
+func (f *File) repetition(argument item) Repetition {
 	expr := argument.expr
-	if f.json && jsonString(expr) != "" {
+	if f.JSON && jsonString(expr) != "" {
 		expr, _ = hclsyntax.ParseTemplate([]byte(jsonString(expr)), "", hcl.InitialPos)
 	}
 	if argument.name == "count" && atMostOne(expr) {

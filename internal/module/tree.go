@@ -19,6 +19,11 @@ type Tree struct {
 	Root    *Module
 	// Modules begins with the root. Each module is followed by those below it, in the order of their names.
 	Modules []*Module
+	// Missing has an error for each call that a partial load left out because it is not installed.
+	Missing diag.Diagnostics
+
+	installation *installation
+	options      Options
 }
 
 // A Module is the root, or one module block together with what init installed for it.
@@ -32,6 +37,9 @@ type Module struct {
 	// Children is sorted by name.
 	Children  []*Module
 	Installed Installed
+	// Unlisted is set, in a partial load, for a package that a failed init downloaded but did not record.
+	// Its Installed.Source is the text of the module block, and its version is not known.
+	Unlisted bool
 	// Path is the absolute path of the module's folder. Symbolic links in it are not resolved.
 	Path string
 	// Config is shared by all the modules in one folder.
@@ -48,51 +56,26 @@ func (m *Module) Child(name string) *Module {
 	return nil
 }
 
-// Load reads the tree of the root module in workDir. It honours TF_DATA_DIR, and GUARD_ENGINE where files
-// that only OpenTofu reads make the engine matter.
-func Load(workDir string) (*Tree, error) {
-	workDir, installed, err := openWorkDir(workDir)
-	if err != nil {
-		return nil, err
-	}
-	return loadFrom(workDir, installed, "")
+// AddressOf returns the address of something that the module declares, from the root module.
+func (m *Module) AddressOf(symbol Symbol) string {
+	return strings.TrimPrefix(m.Address+"."+symbol.String(), ".")
 }
 
-func openWorkDir(workDir string) (string, manifest, error) {
-	workDir, err := filepath.Abs(workDir)
-	if err != nil {
-		return "", nil, diag.Errorf(CodeUnreadable, "The working directory cannot be found\n%v", err)
-	}
-	installed, err := readManifest(dataDir(workDir))
-	return workDir, installed, err
+// Name is the module's address, or "the root module".
+func (m *Module) Name() string { return cmp.Or(m.Address, "the root module") }
+
+// InPackage reports whether the module's files are part of a package that init installed, and so are not the user's own.
+func (m *Module) InPackage() bool {
+	return m.Installed.Source != "" && !IsLocal(m.Installed.Source) || m.Parent != nil && m.Parent.InPackage()
 }
 
-// loadFrom takes the manifest's key of the root module, which is empty but for a module under test.
-func loadFrom(workDir string, installed manifest, rootKey string) (*Tree, error) {
-	// Both engines see the same tree unless Terraform's holds a file for OpenTofu.
-	asTerraform := newLoader(workDir, installed, terraform)
-	tree, terraformErr := asTerraform.load(rootKey)
-	if asTerraform.tofuFile == "" {
-		return tree, terraformErr
-	}
-	asTofu := newLoader(workDir, installed, openTofu)
-	tofuTree, tofuErr := asTofu.load(rootKey)
-	switch running, err := findEngine(asTerraform, asTofu); {
-	case err != nil:
-		return nil, err
-	case running == openTofu:
-		return tofuTree, tofuErr
-	default:
-		return tree, terraformErr
-	}
+// problem returns an error at the module's block.
+func (m *Module) problem(code diag.Code, format string, args ...any) diag.Diagnostic {
+	return diag.Errorf(code, format, args...).At(m.Call.Range).About(m.Address)
 }
 
 // DataDir is the absolute path of the folder that init installs into.
-func (t *Tree) DataDir() string { return dataDir(t.WorkDir) }
-
-func dataDir(workDir string) string {
-	return absolute(workDir, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
-}
+func (t *Tree) DataDir() string { return DataDir(t.WorkDir) }
 
 // Find returns the modules in the folder dir, which is what path.module gives: absolute, or relative to the
 // working directory. There are several where one folder is called more than once. An empty dir means the root.

@@ -3,7 +3,6 @@ package provider
 import (
 	"context"
 	"errors"
-	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -12,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/cache"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/order"
@@ -19,29 +19,17 @@ import (
 
 type orderDataSource struct {
 	settings *settings
-	graph    func(dir string) (*order.Graph, error)
 }
 
-// orderDataSources returns data sources that share one graph. A provider lives for one plan or apply, so it cannot go stale.
-func orderDataSources(configured *settings) func() datasource.DataSource {
-	var (
-		ownTree = sync.OnceValues(loadModules)
-		lock    sync.Mutex
-		graphs  = map[*module.Tree]*order.Graph{}
-	)
-	graph := func(dir string) (*order.Graph, error) {
-		tree, err := module.LoadAround(".", dir, ownTree)
-		if err != nil {
-			return nil, err
-		}
-		lock.Lock()
-		defer lock.Unlock()
-		if graphs[tree] == nil {
-			graphs[tree] = order.New(tree, order.EngineOf(configured.engineVersion))
-		}
-		return graphs[tree], nil
+// orderGraphs has the graph of each tree, which all instances of the data source share.
+var orderGraphs cache.Cache[*module.Tree, *order.Graph]
+
+func (d *orderDataSource) graph(dir string) (*order.Graph, error) {
+	tree, err := loadModulesAround(dir, module.Options{AsPatched: true})
+	if err != nil {
+		return nil, err
 	}
-	return func() datasource.DataSource { return &orderDataSource{settings: configured, graph: graph} }
+	return orderGraphs.Get(tree, func() (*order.Graph, error) { return order.New(tree, order.EngineOf(d.settings.engineVersion)), nil })
 }
 
 type orderModel struct {

@@ -11,6 +11,6 @@ func (p *guardProvider) DataSources(context.Context) []func() datasource.DataSou
 		func() datasource.DataSource { return &checkDataSource{settings: &p.settings} },
 		func() datasource.DataSource { return &moduleDataSource{} },
 		func() datasource.DataSource { return &moduleLockDataSource{settings: &p.settings} },
-		orderDataSources(&p.settings),
+		func() datasource.DataSource { return &orderDataSource{settings: &p.settings} },
 	}
 }

@@ -8,12 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
-
-// loadModules reads the working directory, in which the CLI starts its providers.
-func loadModules() (*module.Tree, error) { return module.Load(".") }
 
 const ignoreDescription = "Paths inside modules that are not hashed, such as `builds/**`, relative to a module's folder or to its package's. " +
 	"`*` matches within one part of a path and `**` across parts. A folder's path covers all in it."

@@ -174,9 +174,9 @@ const placeholder = "VALUE"
 // hold writes the lines that make one input wait.
 func (a *adviser) hold(m *message, at site, input string, after []candidate, anchored bool) {
 	call, variable := at.callee.mod.Call, at.callee.mod.Config.Variables[input]
-	value, meaning, place := variable.Default, fmt.Sprintf("the default of %s, at %s", input, diag.Place(variable.Range)), call.Range
+	value, meaning, place := variable.Arguments["default"].SafeText(), fmt.Sprintf("the default of %s, at %s", input, diag.Place(variable.Range)), call.Range
 	if given := call.Inputs[input]; given != nil {
-		value, meaning, place = given.Text, fmt.Sprintf("what %s is set to now", input), given.Range
+		value, meaning, place = given.SafeText(), fmt.Sprintf("what %s is set to now", input), given.Range
 	}
 	hidden := value == ""
 	if hidden {

@@ -1,0 +1,90 @@
+package module
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
+)
+
+// An installation is what init and guard patch have left for one working directory.
+type installation struct {
+	workDir  string
+	manifest manifest
+	// modulesDir is the folder of installed modules, with symbolic links resolved if it exists.
+	modulesDir string
+	// patches is nil where nothing is patched.
+	patches *record.Record
+	// patchedNames has the last part of each path in patches, which spares most files a closer look.
+	patchedNames map[string]bool
+}
+
+func openInstallation(workDir string) (*installation, error) {
+	workDir, err := filepath.Abs(workDir)
+	if err != nil {
+		return nil, diag.Errorf(CodeUnreadable, "The working directory cannot be found\n%v", err)
+	}
+	opened := &installation{workDir: workDir, modulesDir: ModulesDir(workDir), patchedNames: map[string]bool{}}
+	if opened.manifest, err = readManifest(DataDir(workDir)); err != nil {
+		return nil, err
+	}
+	if opened.patches, err = record.Read(opened.modulesDir); opened.patches != nil {
+		for name := range opened.patches.Files {
+			opened.patchedNames[path.Base(name)] = true
+		}
+	}
+	return opened, err
+}
+
+// DataDir returns the folder that init installs into, given the absolute path of the working directory.
+func DataDir(workDir string) string {
+	return absolute(workDir, dataDirName())
+}
+
+func dataDirName() string { return cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform") }
+
+// ModulesDir returns the folder of installed modules in DataDir, with symbolic links resolved if it exists.
+func ModulesDir(workDir string) string { return RealPath(filepath.Join(DataDir(workDir), "modules")) }
+
+// RealPath resolves the symbolic links in a path. It returns a path that does not exist as it is.
+func RealPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// InstalledName returns the path of a file below modulesDir, with forward slashes, if its folder really is there.
+func InstalledName(modulesDir, path string) (name string, inside bool) {
+	name, err := filepath.Rel(modulesDir, filepath.Join(RealPath(filepath.Dir(path)), filepath.Base(path)))
+	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
+}
+
+// AuthoredPath returns where the author's content of a file is kept. That is the absolute path given, unless
+// guard patch has edited the file. It returns false for a file that guard patch added.
+func (t *Tree) AuthoredPath(path string) (authored string, exists bool) {
+	return t.installation.authoredPath(path)
+}
+
+func (i *installation) authoredPath(path string) (authored string, exists bool) {
+	generated := record.IsGenerated(path)
+	if !generated && !i.patchedNames[filepath.Base(path)] {
+		return path, true
+	}
+	name, inside := InstalledName(i.modulesDir, path)
+	if !inside {
+		return path, !generated
+	}
+	// In a package only the record counts. A header alone would let any file hide from the lock.
+	file, patched := i.patches.Lookup(i.modulesDir, name)
+	if !patched {
+		return path, true
+	}
+	return record.OriginalPath(i.modulesDir, file.Original), file.Original != ""
+}
+
+// Patches returns the record of patches as it was when the tree was loaded, or nil where nothing is patched.
+func (t *Tree) Patches() *record.Record { return t.installation.patches }

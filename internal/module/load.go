@@ -1,0 +1,117 @@
+package module
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Options change how a tree is loaded. The zero value loads the modules as their authors wrote them, and needs all of them installed.
+type Options struct {
+	// AsPatched reads the files as the engine does, with the edits and generated files of guard patch.
+	AsPatched bool
+	// Partial loads what there is before init, or after one that failed. It finds local modules by their source,
+	// and lists the other calls that are not installed in Tree.Missing.
+	Partial bool
+	// Engine is the engine to read the files as. If it is empty, and that matters, it is detected.
+	Engine Engine
+}
+
+// Load reads the tree of the root module in workDir, as its authors wrote it. It honors TF_DATA_DIR,
+// and GUARD_ENGINE where files that only OpenTofu reads make the engine matter.
+func Load(workDir string) (*Tree, error) { return LoadWith(workDir, Options{}) }
+
+// LoadWith is Load with options.
+func LoadWith(workDir string, options Options) (*Tree, error) {
+	installed, err := openInstallation(workDir)
+	if err != nil {
+		return nil, err
+	}
+	return installed.load("", options)
+}
+
+// load takes the manifest's key of the root module, which is empty except for a module under test.
+func (i *installation) load(rootKey string, options Options) (*Tree, error) {
+	if options.Engine != "" {
+		return newLoader(i, options, options.Engine).load(rootKey)
+	}
+	// Both engines see the same tree unless Terraform's has a file for OpenTofu.
+	asTerraform := newLoader(i, options, Terraform)
+	tree, terraformErr := asTerraform.load(rootKey)
+	if asTerraform.tofuFile == "" {
+		return tree, terraformErr
+	}
+	asTofu := newLoader(i, options, OpenTofu)
+	tofuTree, tofuErr := asTofu.load(rootKey)
+	switch running, err := findEngine(asTerraform, asTofu); {
+	case err != nil:
+		return nil, err
+	case running == OpenTofu:
+		return tofuTree, tofuErr
+	default:
+		return tree, terraformErr
+	}
+}
+
+// LoadTestRuns returns a tree for each module that a run block of the test command names, sorted by key.
+// It leaves out those that cannot be loaded, as the manifest keeps the entries of runs that are gone.
+func LoadTestRuns(workDir string, options Options) []*Tree {
+	installed, err := openInstallation(workDir)
+	if err != nil {
+		return nil
+	}
+	var trees []*Tree
+	for _, key := range installed.manifest.testRuns() {
+		if tree, err := installed.load(key, options); err == nil {
+			trees = append(trees, tree)
+		}
+	}
+	return trees
+}
+
+// testRuns returns the keys that read test.FILE.RUN. Unlike those of module blocks, they have no parent.
+func (m manifest) testRuns() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(m)), func(key string) bool {
+		if !strings.HasPrefix(key, "test.") {
+			return true
+		}
+		_, hasParent := m[key[:strings.LastIndex(key, ".")]]
+		return hasParent
+	})
+}
+
+// WithFiles returns the tree as it would be if some files, given by their real paths, were replaced or added. It writes nothing.
+func (t *Tree) WithFiles(contents map[string][]byte) (*Tree, error) {
+	l := newLoader(t.installation, t.options, t.options.Engine)
+	for _, mod := range t.Modules {
+		if l.configs[mod.Config.Dir] != nil {
+			continue
+		}
+		changed, err := mod.Config.withFiles(contents, mod.Installed.Dir)
+		if err != nil {
+			return nil, err
+		}
+		l.configs[mod.Config.Dir] = changed
+	}
+	return l.load(t.Root.Key)
+}
+
+// LoadAround returns the tree that has a module in the folder dir: the one that own loads, or else that of a test run.
+func LoadAround(workDir, dir string, own func() (*Tree, error)) (*Tree, error) {
+	tree, err := own()
+	if dir == "" || err == nil && tree.Has(dir) {
+		return tree, err
+	}
+	for _, underTest := range LoadTestRuns(workDir, Options{}) {
+		if underTest.Has(dir) {
+			return underTest, nil
+		}
+	}
+	return tree, err
+}
+
+// Has reports whether a module of the tree is in the folder dir, as Find takes it.
+func (t *Tree) Has(dir string) bool {
+	_, err := t.Find(dir)
+	return err == nil
+}
