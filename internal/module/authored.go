@@ -41,7 +41,7 @@ func openInstallation(workDir string) (*installation, error) {
 
 // DataDir returns the folder that init installs into, given the absolute path of the working directory.
 func DataDir(workDir string) string {
-	return absolute(workDir, dataDirName())
+	return Absolute(workDir, dataDirName())
 }
 
 func dataDirName() string { return cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform") }

@@ -43,7 +43,7 @@ func newConfig(dir string, files []*File) (*Config, error) {
 			}
 			config.Files = append(config.Files, f)
 			if diags := config.add(f); diags.HasErrors() {
-				return nil, invalidFile(f.Name, diags)
+				return nil, InvalidFile(f.Name, diags)
 			}
 		}
 	}

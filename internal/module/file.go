@@ -39,7 +39,7 @@ func ParseFile(name string, content []byte) (*File, error) {
 		parsed, diags = hclsyntax.ParseConfig(f.Source, name, hcl.InitialPos)
 	}
 	if diags.HasErrors() {
-		return nil, invalidFile(name, diags)
+		return nil, InvalidFile(name, diags)
 	}
 	f.Body = parsed.Body
 	return f, nil
@@ -50,8 +50,8 @@ func (f *File) text(expr hcl.Expression) string { return string(expr.Range().Sli
 // IsJSON reports whether a configuration file is in JSON syntax.
 func IsJSON(filename string) bool { return strings.HasSuffix(filename, ".json") }
 
-// invalidFile leaves out the diagnostic's detail, which can quote the file.
-func invalidFile(name string, diags hcl.Diagnostics) error {
+// InvalidFile returns the parser's first error without its detail, which can quote the file.
+func InvalidFile(name string, diags hcl.Diagnostics) error {
 	place, at := name, hcl.Range{}
 	if subject := diags[0].Subject; subject != nil {
 		place, at = diag.Place(*subject), *subject

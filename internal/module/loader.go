@@ -45,7 +45,7 @@ func (l *loader) load(rootKey string) (*Tree, error) {
 	if rootKey != "" {
 		root.Installed = l.manifest[rootKey]
 	}
-	root.Path = absolute(l.workDir, root.Installed.Dir)
+	root.Path = Absolute(l.workDir, root.Installed.Dir)
 	var err error
 	if root.Config, err = l.config(root); err != nil {
 		return nil, err
@@ -88,7 +88,7 @@ func (l *loader) child(parent *Module, call *Call) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	child.Path = absolute(l.workDir, child.Installed.Dir)
+	child.Path = Absolute(l.workDir, child.Installed.Dir)
 	if child.Config, err = l.config(child); err != nil {
 		return nil, err
 	}
@@ -116,7 +116,7 @@ func (l *loader) locate(child *Module) error {
 	case l.options.Partial && written.Literal:
 		// An init that fails leaves the package that it downloaded, but does not list it.
 		dir := path.Join(filepath.ToSlash(dataDirName()), "modules", child.Key, subdirOf(written.Text))
-		if found, _, _ := listFolder(absolute(l.workDir, dir), OpenTofu); len(found) > 0 {
+		if found, _, _ := listFolder(Absolute(l.workDir, dir), OpenTofu); len(found) > 0 {
 			child.Installed, child.Unlisted = Installed{Source: written.Text, Dir: dir}, true
 			return nil
 		}

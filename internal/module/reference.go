@@ -49,7 +49,7 @@ func (f *File) references(in item) []Reference {
 func parseReferences(traversals []hcl.Traversal, item string) []Reference {
 	var references []Reference
 	for _, traversal := range traversals {
-		if reference, refers := parseReference(traversal); refers {
+		if reference, refers := ParseReference(traversal); refers {
 			reference.Range, reference.item = traversal.SourceRange(), item
 			references = append(references, reference)
 		}
@@ -92,7 +92,8 @@ func unquoted(expr hcl.Expression) hcl.Expression {
 	return expr
 }
 
-func parseReference(traversal hcl.Traversal) (reference Reference, refers bool) {
+// ParseReference returns the symbol that a traversal begins with. It has none for each, count, path and the like.
+func ParseReference(traversal hcl.Traversal) (reference Reference, refers bool) {
 	first, second := attributeAt(traversal, 1), attributeAt(traversal, 2)
 	resource := func(kind Kind, resourceType, name string, keyAt int) (Reference, bool) {
 		return Reference{Symbol: Symbol{kind, resourceType + "." + name}, Keyed: hasKeyAt(traversal, keyAt)}, resourceType != "" && name != ""

@@ -80,7 +80,7 @@ func (t *Tree) DataDir() string { return DataDir(t.WorkDir) }
 // Find returns the modules in the folder dir, which is what path.module gives: absolute, or relative to the
 // working directory. There are several where one folder is called more than once. An empty dir means the root.
 func (t *Tree) Find(dir string) ([]*Module, error) {
-	path := absolute(t.WorkDir, dir)
+	path := Absolute(t.WorkDir, dir)
 	found := t.filter(func(m *Module) bool { return m.Path == path })
 	// Only now follow links: two calls of one absolute source are two links to one folder.
 	if folder, err := os.Stat(path); err == nil && len(found) == 0 {
@@ -105,7 +105,8 @@ func (t *Tree) filter(keep func(*Module) bool) []*Module {
 	return kept
 }
 
-func absolute(workDir, path string) string {
+// Absolute resolves a path that is absolute, or relative to workDir.
+func Absolute(workDir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
