@@ -1,6 +1,7 @@
 package source
 
 import (
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ type Pattern struct {
 
 // NewPattern takes any text.
 func NewPattern(text string) Pattern {
+	exact := Parse(text)
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	expression := wildcards(text, ".*")
 	if scheme, rest, isURL := strings.Cut(text, "://"); isURL {
@@ -27,7 +29,7 @@ func NewPattern(text string) Pattern {
 	}
 	// Only a pattern of megabytes fails to compile, and it then matches by exact alone.
 	glob, _ := regexp.Compile("^" + expression + "$")
-	return Pattern{exact: Parse(text), glob: glob}
+	return Pattern{exact: exact, glob: glob}
 }
 
 func wildcards(text, star string) string {
@@ -36,7 +38,7 @@ func wildcards(text, star string) string {
 
 // Matches reports whether the pattern matches any spelling of the source, with or without its subdirectory and arguments.
 func (p Pattern) Matches(s Source) bool {
-	if s.kind != unreadable && s == p.exact {
+	if s == p.exact {
 		return true
 	}
 	return p.glob != nil && slices.ContainsFunc(s.spellings(), func(location string) bool {
@@ -56,8 +58,18 @@ func (s Source) spellings() []string {
 	case s.kind == git && s.scheme == "https" && hasShorthand(s.host):
 		return []string{s.location(), s.host + s.path, s.host + strings.TrimSuffix(s.path, ".git")}
 	case s.kind == git && s.scheme == "ssh":
-		scp := "git@" + s.host + ":" + strings.TrimPrefix(s.path, "/")
+		unescaped, _ := url.PathUnescape(s.path) // This package escaped it.
+		scp := "git@" + s.host + ":" + strings.TrimPrefix(unescaped, "/")
 		return []string{s.location(), scp, s.getter + scp}
+	case s.getter == "s3::" && s.scheme == "https" && strings.HasSuffix(s.host, ".amazonaws.com"):
+		spellings := []string{s.location(), s.host + s.path}
+		// A bucket with a dot has no such shorthand, and could pass for part of another bucket's host.
+		if bucket, key, _ := strings.Cut(strings.TrimPrefix(s.path, "/"), "/"); !strings.Contains(bucket, ".") {
+			spellings = append(spellings, bucket+"."+s.host+"/"+key)
+		}
+		return spellings
+	case s.getter == "gcs::" && s.scheme == "https" && s.host == "www.googleapis.com":
+		return []string{s.location(), s.host + s.path}
 	case s.scheme == "file":
 		return []string{s.location(), s.getter + s.path}
 	default:

@@ -16,7 +16,7 @@ import (
 type kind int
 
 const (
-	// unreadable is neither a registry address nor a URL.
+	// unreadable is neither a registry address nor a URL. Its path could hold credentials, and is never shown.
 	unreadable kind = iota
 	// unclassified is a URL that does not tell what is behind it.
 	unclassified
@@ -63,7 +63,7 @@ func Parse(text string) Source {
 
 	parsed, err := url.Parse(location)
 	if err != nil || parsed.Scheme == "" || parsed.Opaque != "" {
-		return Source{path: path.Base(strings.ReplaceAll(location, `\`, "/"))}
+		return Source{path: strings.ReplaceAll(location, `\`, "/")}
 	}
 	arguments := publicArguments(query)
 	s := Source{
@@ -80,7 +80,6 @@ func Parse(text string) Source {
 
 var (
 	getterPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9]+::`) })
-	scpAddress   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[^@/:]+@([^@/:]+):/?(.+)$`) })
 	archiveName  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.(zip|tar|t?(gz|bz2|xz|zst))$`) })
 	digestValue  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\w+:)?[0-9a-fA-F]{32,}$`) })
 )
@@ -101,23 +100,6 @@ func cleanPath(escaped string) string {
 }
 
 func cleanSubdir(subdir string) string { return path.Clean("/" + subdir)[1:] }
-
-// expandShorthand turns what the engines take in place of a URL into one.
-func expandShorthand(getter, location, subdir string) (string, string, string) {
-	if parts := strings.SplitN(location, "/", 4); len(parts) >= 3 && hasShorthand(parts[0]) {
-		repository := strings.TrimSuffix(strings.Join(parts[:3], "/"), ".git")
-		return "git::", "https://" + repository + ".git", path.Join(append(parts[3:], subdir)...)
-	}
-	if match := scpAddress().FindStringSubmatch(location); match != nil {
-		return "git::", "ssh://" + match[1] + "/" + match[2], subdir
-	}
-	if strings.HasPrefix(location, "/") {
-		return getter, (&url.URL{Scheme: "file", Path: location}).String(), subdir
-	}
-	return getter, location, subdir
-}
-
-func hasShorthand(host string) bool { return host == "github.com" || host == "bitbucket.org" }
 
 func (s Source) classify(forcedArchive bool) kind {
 	way := s.scheme
@@ -202,9 +184,9 @@ func prefixed(prefix, text string) string {
 // InstallsAs reports whether init would record this source, from a module block, as the installed one.
 func (s Source) InstallsAs(installed Source) bool {
 	if s.kind == unreadable {
-		// The engines rearrange the shorthands of buckets, and paths on Windows, but keep their last part.
+		// However the engines rearrange a spelling that guard does not know, they keep its last part.
 		last, err := url.PathUnescape(path.Base(installed.path))
-		return s == installed || err == nil && last == s.path
+		return s == installed || err == nil && last == path.Base(s.path)
 	}
 	return s == installed
 }

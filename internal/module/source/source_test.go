@@ -1,6 +1,7 @@
 package source_test
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -22,6 +23,9 @@ func TestLockedForm(t *testing.T) {
 		{"git over SSH", "git::ssh://git@example.com:2222/net.git", "git::ssh://example.com:2222/net.git"},
 		{"scp style", "git@example.com:acme/net.git//x?ref=v1.2.0", "git::ssh://example.com/acme/net.git//x?ref=v1.2.0"},
 		{"forced scp style", "git::deploy@example.com:acme/net.git", "git::ssh://example.com/acme/net.git"},
+		{"scp style with an escape", "git@example.com:My%20Project/net", "git::ssh://example.com/My%2520Project/net"},
+		{"S3 by host", "acme.s3.eu-west-1.amazonaws.com/net.zip", "s3::https://s3.eu-west-1.amazonaws.com/acme/net.zip"},
+		{"GCS", "www.googleapis.com/storage/v1/acme/net.zip", "gcs::https://www.googleapis.com/storage/v1/acme/net.zip"},
 		{"GitHub", "github.com/acme/net?ref=v1.2.0", "git::https://github.com/acme/net.git?ref=v1.2.0"},
 		{"GitHub with a folder", "github.com/acme/net.git/a//b", "git::https://github.com/acme/net.git//a/b"},
 		{"Bitbucket", "bitbucket.org/acme/net", "git::https://bitbucket.org/acme/net.git"},
@@ -137,6 +141,13 @@ func TestPatterns(t *testing.T) {
 		{"other GitHub owner", "github.com/acme/*", "git::https://github.com/acme-x/net.git", false},
 		{"SSH with a user", "git::ssh://git@example.com/*", "git::ssh://git@example.com/net.git", true},
 		{"scp style", "git@example.com:acme/*", "git::ssh://git@example.com/acme/net.git", true},
+		{"scp style with an escape", "git@example.com:My%20Project/*", "git::ssh://git@example.com/My%2520Project/net", true},
+		{"S3 bucket", "acme.s3.eu-west-1.amazonaws.com/*", "s3::https://s3.eu-west-1.amazonaws.com/acme/net.zip", true},
+		{"other S3 bucket", "acme.s3.eu-west-1.amazonaws.com/*", "s3::https://s3.eu-west-1.amazonaws.com/other/acme/net.zip", false},
+		{"S3 bucket that looks like a host", "acme.s3.*", "s3::https://s3.amazonaws.com/acme.s3.other/net.zip", false},
+		{"GCS bucket", "www.googleapis.com/storage/v1/acme/*", "gcs::https://www.googleapis.com/storage/v1/acme/net.zip", true},
+		{"other GCS bucket", "www.googleapis.com/storage/v1/acme/*", "gcs::https://www.googleapis.com/storage/v1/other/net.zip", false},
+		{"another unreadable source", "what is/this", "who is/this", false},
 		{"namespace", "acme/*", "registry.opentofu.org/acme/net/aws", true},
 		{"the other default registry", "registry.terraform.io/acme/*", "registry.opentofu.org/acme/net/aws", true},
 		{"namespace of another registry", "acme/*", "registry.example.com/acme/net/aws", false},
@@ -151,6 +162,23 @@ func TestPatterns(t *testing.T) {
 				t.Errorf("got %t, want %t", got, row.want)
 			}
 		})
+	}
+}
+
+func TestAnySourceMatchesItself(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	for range 3000 {
+		text := pick("", "", "git::", "s3::", "gcs::", "hg::") +
+			pick("", "/", `C:\`, `\\host\`, "https://u:p@Example.com/", "ssh://git@example.com:22/", "git@example.com:",
+				"github.com/", "b.s3.eu-west-1.amazonaws.com/", "s3.amazonaws.com/", "www.googleapis.com/storage/v1/")
+		for range 1 + random.IntN(5) {
+			text += pick("acme", "My%20Project", "a b", "%", "caf\u00e9", "\xff", "*", "..", "net-1.2.0.zip") + pick("/", "/", "//", "")
+		}
+		text += pick("", "?ref=v1.2.0", "?depth=1&ref=a%2Fb", "?token=x#y")
+		if !source.NewPattern(text).Matches(source.Parse(text)) {
+			t.Fatalf("%q does not match itself", text)
+		}
 	}
 }
 
@@ -182,8 +210,7 @@ func FuzzSource(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		parsed := source.Parse(text)
 		parsed.Floats(text)
-		source.NewPattern(text).Matches(parsed)
-		if !parsed.InstallsAs(parsed) {
+		if !parsed.InstallsAs(parsed) || !source.NewPattern(text).Matches(parsed) {
 			t.Errorf("%s differs from itself", parsed)
 		}
 	})
