@@ -11,10 +11,13 @@ GUARD_TEST_CLI ?=
 TEST_TOOLS := terraform-1.15.5 opentofu-1.11.5 moto ansible provider-aws provider-null provider-time zip
 TESTARGS ?=
 
+# Where make install puts the guard command.
+BINDIR ?= $(HOME)/.local/bin
+
 # A tool that was installed for the project comes before one on PATH.
 tool = PATH="$(CURDIR)/.tools/$(1)/bin:$$PATH" $(1)
 
-.PHONY: build demo test lint fmt docs bench install package clean
+.PHONY: build demo test test-quick lint fmt docs bench install package clean
 
 build:
 	go build -ldflags='-s -w' -o $(BINARY) .
@@ -27,6 +30,10 @@ test: build
 	@scripts/tools.sh $(TEST_TOOLS) $(if $(findstring /,$(GUARD_TEST_CLI)),,$(GUARD_TEST_CLI)) \
 		|| test -n "$(GUARD_TEST_CLI)" || command -v terraform >/dev/null || command -v tofu >/dev/null
 	go test -timeout=20m $(TESTARGS) ./...
+
+# Only the tests that need nothing but Go.
+test-quick: build
+	go test -short $(TESTARGS) ./...
 
 lint:
 	@scripts/tools.sh golangci-lint || command -v golangci-lint >/dev/null
@@ -52,6 +59,9 @@ bin/$(NAME)_v$(VERSION): FORCE
 install: bin/$(NAME)_v$(VERSION)
 	@scripts/mirror.sh $< $(VERSION) "$(HOME)/.terraform.d/plugins"
 	@echo "Installed terraformproviderguard/guard $(VERSION) in $(HOME)/.terraform.d/plugins, for Terraform and OpenTofu."
+	@mkdir -p "$(BINDIR)" && install -m 0755 $< "$(BINDIR)/guard"
+	@echo "Installed the guard command as $(BINDIR)/guard."
+	@case ":$$PATH:" in *":$(BINDIR):"*) ;; *) echo "Add $(BINDIR) to your PATH to run it by name." ;; esac
 
 ZIP = dist/$(NAME)_$(VERSION)_$(shell go env GOOS)_$(shell go env GOARCH).zip
 

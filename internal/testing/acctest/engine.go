@@ -28,6 +28,7 @@ const (
 // such as opentofu-1.9.1, or else the reference Terraform, or else whichever is on PATH.
 func CLI(t testing.TB) Engine {
 	t.Helper()
+	skipIfShort(t, "Terraform or OpenTofu")
 	chosen := os.Getenv("GUARD_TEST_CLI")
 	if strings.ContainsRune(chosen, os.PathSeparator) {
 		return engineAt(t, chosen)

@@ -27,9 +27,18 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// Missing ends a test that lacks a tool. It skips on a laptop, and fails in CI.
+// skipIfShort keeps go test -short, which make test-quick runs, from using any external tool.
+func skipIfShort(t testing.TB, tool string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skipf("-short skips the tests that need %s", tool)
+	}
+}
+
+// Missing ends a test that lacks a tool. It skips on a laptop and under -short, and otherwise fails in CI.
 func Missing(t testing.TB, tool string) {
 	t.Helper()
+	skipIfShort(t, tool)
 	message := fmt.Sprintf("%s is missing: run scripts/tools.sh %[1]s", tool)
 	if os.Getenv("CI") != "" {
 		t.Fatal(message)
@@ -40,6 +49,7 @@ func Missing(t testing.TB, tool string) {
 // Tool returns a program of a tool that scripts/tools.sh installs, or else the one on PATH.
 func Tool(t testing.TB, tool, program string) string {
 	t.Helper()
+	skipIfShort(t, tool)
 	for _, candidate := range []string{filepath.Join(Root(), ".tools", tool, "bin", program), program} {
 		if path, err := exec.LookPath(candidate); err == nil {
 			return path

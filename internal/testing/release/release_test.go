@@ -64,7 +64,9 @@ func TestMakeDemoLeavesNoTrace(t *testing.T) {
 func TestDemoRunsAfterMakeInstallAndFromTheZip(t *testing.T) {
 	t.Parallel()
 	clone := newClone(t)
-	clone.Exec("make", "install", "package", "VERSION=0.1.0").OK()
+	guard := filepath.Join(clone.Env["HOME"], ".local", "bin", "guard")
+	clone.Exec("make", "install", "package", "VERSION=0.1.0").OK().Shows("Installed the guard command as " + guard)
+	clone.Exec(guard, "version").OK().Shows("guard 0.1.0 on")
 
 	for _, w := range demosOutside(t) {
 		// A provider that is found in the home is not looked for in a registry. Should that fail, this proxy refuses.
