@@ -54,7 +54,7 @@ func runLock(_ context.Context, command *cli.Command) error {
 		}
 	}
 
-	tree, err := module.Load(workDir(command))
+	tree, err := loadForLock(workDir(command))
 	if err != nil {
 		return err
 	}
@@ -71,4 +71,16 @@ func runLock(_ context.Context, command *cli.Command) error {
 		diagnostics = append(diagnostics, diag.FromText(lock.CodeUpdated, diag.Note, result.Changes))
 	}
 	return report(command, closing, inWorkDir(command, diagnostics))
+}
+
+// loadForLock falls back to what a failed init has left, in which the lock can still find the module that changed.
+func loadForLock(dir string) (*module.Tree, error) {
+	tree, err := module.Load(dir)
+	if err == nil || diag.FromError(err).Code != module.CodeNotInstalled {
+		return tree, err
+	}
+	if partial, failed := module.LoadWith(dir, module.Options{Partial: true}); failed == nil && lock.IsIncomplete(partial) {
+		return partial, nil
+	}
+	return nil, err
 }

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/sariftest"
 )
 
 const (
@@ -198,4 +200,87 @@ func TestUsage(t *testing.T) {
 	if written, _ := os.ReadDir(w.Dir); len(written) > 0 {
 		t.Errorf("wrote %v", written)
 	}
+}
+
+func TestLockNamesTheModuleThatBrokeInit(t *testing.T) {
+	t.Parallel()
+	hosts, _ := newHosts(t)
+	w := hosts.Serve(acctest.NewOn(t, acctest.Pinned(t, acctest.ReferenceTerraform),
+		call("network", "acme/network/aws", `version = "~> 1.2"`)+call("steady", repository+"?ref=v1.2.0")))
+	w.Init().OK()
+	w.Guard("lock").OK()
+	locked := w.Read(file)
+
+	hosts.Tag("acme/network", "v1.3.0", acctest.Files{"variables.tf": `variable "new" {}`})
+	hosts.Release("acme/network/aws", "1.3.0", repository+"?ref=v1.3.0")
+	acctest.Must(t, os.RemoveAll(filepath.Join(w.Dir, ".terraform")))
+	w.Init().Fails("Missing required argument")
+	for _, args := range [][]string{{"lock", "-check"}, {"lock"}} {
+		w.Guard(args...).Fails("module.network differs from the module lock in content", `set version = "1.2.0"`).
+			Hides("Run terraform init", "module.steady")
+	}
+	if w.Read(file) != locked {
+		t.Error("the lock was written after a failed init")
+	}
+}
+
+func TestLockOfARepositoryWithAnEscapeInItsPath(t *testing.T) {
+	t.Parallel()
+	hosts := acctest.NewModuleHosts(t)
+	hosts.Tag("v3/My%20Project/net", "v1.2.0", acctest.Files{"main.tf": ""})
+	for _, engine := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
+		config := call("net", "git@git.example.com:v3/My%20Project/net?ref=v1.2.0")
+		w := hosts.Serve(acctest.NewOn(t, acctest.Pinned(t, engine), config))
+		w.Init().OK()
+		w.Guard("lock").OK()
+		w.Guard("lock", "-check").OK()
+	}
+}
+
+// installByHand leaves a root module in prod as init would, with one module.
+func installByHand(t *testing.T) *acctest.Workspace {
+	t.Helper()
+	w := acctest.NewOn(t, acctest.Engine{}, "")
+	acctest.Files{
+		"main.tf":                        "\n" + `module "net" { source = "git::https://CANARY@example.com/net.git" } # CANARY`,
+		".terraform/modules/net/main.tf": "",
+		".terraform/modules/modules.json": `{"Modules": [
+			{"Key": "net", "Source": "git::https://CANARY@example.com/net.git", "Dir": ".terraform/modules/net"}]}`,
+	}.WriteTo(t, filepath.Join(w.Dir, "prod"))
+	return w
+}
+
+func TestLockInEachFormat(t *testing.T) {
+	t.Parallel()
+	w := installByHand(t)
+	type diagnostic struct {
+		Code, Severity, File, Address string
+		Line, Column                  int
+	}
+	wantJSON := func(result acctest.Result, want ...diagnostic) {
+		t.Helper()
+		got := acctest.Decode[struct{ Diagnostics []diagnostic }](t, result.Output).Diagnostics
+		if !slices.Equal(got, want) || result.Stdout != result.Output {
+			t.Errorf("want %v alone on standard output, in:\n%s", want, result.Output)
+		}
+	}
+	check := func(format string) acctest.Result { return w.Guard("-chdir=prod", "lock", "-check", "-format", format) }
+
+	wantJSON(check("json").Fails(), diagnostic{Code: "lock-missing", Severity: "error", File: "prod/modules.lock.json"})
+	wantJSON(w.Guard("lock", "--chdir", "prod", "--format=json", "-ignore", "*.{zip,log}").OK(),
+		diagnostic{Code: "lock-updated", Severity: "note"})
+	if !strings.Contains(w.Read("prod/"+file), `"*.{zip,log}"`) {
+		t.Error("the pattern was split at its comma")
+	}
+	wantJSON(check("json").OK())
+	wantJSON(w.Guard("lock", "-format=json").Fails(), diagnostic{Code: "unreadable-configuration", Severity: "error"})
+
+	w.Write("prod/.terraform/modules/net/new.tf", "")
+	wantJSON(check("json").Fails().Hides("CANARY"), diagnostic{"module-changed", "error", "prod/main.tf", "module.net", 2, 1})
+	check("github").Fails("::error file=prod/main.tf,line=2,col=1,title=module-changed::module.net differs")
+	text := check("text").Fails(`on prod/main.tf line 2, in module "net": 2: module "net" { source = "..." }`)
+	if text.Hides("CANARY", "\x1b").Stdout != "" {
+		t.Errorf("errors went to standard output:\n%s", text.Stdout)
+	}
+	sariftest.Validate(t, check("sarif").Fails(`"uri": "prod/main.tf"`, `"startLine": 2`).Stdout)
 }

@@ -41,7 +41,7 @@ func (*moduleDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 			},
 			"ignore":  patternList(ignoreDescription+" With the patterns of `guard_module_lock`, `hash` is the one in the lock.", lock.ValidateIgnore),
 			"source":  schema.StringAttribute{MarkdownDescription: "The source as the lock spells it, without credentials. For a local module, its relative path.", Computed: true},
-			"version": schema.StringAttribute{MarkdownDescription: "The installed version. It is null but for a module from a registry.", Computed: true},
+			"version": schema.StringAttribute{MarkdownDescription: "The installed version. It is null unless the module is from a registry.", Computed: true},
 			"hash":    schema.StringAttribute{MarkdownDescription: "The hash of the downloaded package, or of a local module's folder.", Computed: true},
 			"required_inputs": schema.ListAttribute{
 				MarkdownDescription: "The names of the variables that have no default, sorted.",
@@ -65,9 +65,9 @@ func (*moduleDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 	}
 	described, err := describeCall(model)
 	if err != nil {
-		judged := &verdict{}
-		judged.add(diag.FromError(err).WithSeverity(diag.Fatal))
-		resp.Diagnostics = judged.diagnostics(modeEnforce, false)
+		failed := &verdict{}
+		failed.add(diag.FromError(err).WithSeverity(diag.Fatal))
+		resp.Diagnostics = failed.diagnostics(modeEnforce, false)
 		return
 	}
 	model.lockedModule, model.RequiredInputs, model.InputTypes = lockedModuleOf(described.Entry), described.RequiredInputs, described.InputTypes
@@ -75,7 +75,7 @@ func (*moduleDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 }
 
 func describeCall(model moduleModel) (lock.Description, error) {
-	tree, err := module.LoadAround(".", model.Dir.ValueString(), loadModules)
+	tree, err := loadModulesAround(model.Dir.ValueString(), module.Options{})
 	if err != nil {
 		return lock.Description{}, err
 	}

@@ -55,15 +55,16 @@ func (*moduleLockDataSource) Schema(_ context.Context, _ datasource.SchemaReques
 		MarkdownDescription: "Fails a plan where a module that is not local, at any depth, differs from a committed lock file in source, version or content.",
 		Attributes: map[string]schema.Attribute{
 			"file": schema.StringAttribute{
-				MarkdownDescription: "The lock, relative to the root module. Default: `modules.lock.json`. It is written only where the environment has `GUARD_LOCK=update`.",
-				Optional:            true,
-				Validators:          []validator.String{stringRule(notBlank)},
+				MarkdownDescription: "The lock, relative to the root module. Default: `modules.lock.json`. " +
+					"A plan writes it only if the environment has `GUARD_LOCK=update`, which is an error in `strict` mode.",
+				Optional:   true,
+				Validators: []validator.String{stringRule(notBlank)},
 			},
 			"require_pins": schema.BoolAttribute{
 				MarkdownDescription: "Whether to refuse floating sources too, such as a registry module without an upper bound on `version`, or a git branch. Default: `false`.",
 				Optional:            true,
 			},
-			"allow_floating": patternList("Modules that are excused from `require_pins`, but still locked. Each is an address from the root without instance keys, "+
+			"allow_floating": patternList("Modules that are exempt from `require_pins`, but still locked. Each is an address from the root without instance keys, "+
 				"in which `*` matches any run of characters. A module's address covers the modules in it.", lock.ValidateModulePattern),
 			"allowed_sources": patternList("The only sources that modules may come from. `*` matches any run of characters. Default: any source. An empty list allows none.", notBlank),
 			"ignore":          patternList(ignoreDescription+" The lock records them.", lock.ValidateIgnore),
@@ -71,7 +72,8 @@ func (*moduleLockDataSource) Schema(_ context.Context, _ datasource.SchemaReques
 			"passed":          schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
 			"failures":        schema.ListAttribute{MarkdownDescription: failuresDescription, Computed: true, ElementType: types.StringType},
 			"modules": schema.MapAttribute{
-				MarkdownDescription: "The installed modules that are not local, by address, as the lock would hold them. `version` is null but for a module from a registry. " +
+				MarkdownDescription: "The installed modules that are not local, by address, as the lock would hold them. " +
+					"`version` is null unless the module is from a registry. " +
 					"The map is null where, in `warn` mode, the lock or the modules could not be read.",
 				Computed:    true,
 				ElementType: types.ObjectType{AttrTypes: map[string]attr.Type{"source": types.StringType, "version": types.StringType, "hash": types.StringType}},
@@ -91,15 +93,18 @@ func (d *moduleLockDataSource) Read(ctx context.Context, req datasource.ReadRequ
 	case action != "" && action != "update":
 		checked.add(diag.Fatalf(diag.CodeInvalidArgument, "GUARD_LOCK has a value that guard does not know\n"+
 			`Set this environment variable to "update" to write the module lock, or unset it to check the lock.`))
+	case action == "update" && d.settings.mode == modeStrict:
+		checked.add(diag.Fatalf(diag.CodeInvalidArgument, `GUARD_LOCK=update is not allowed, because guard's mode is "strict"`+
+			"\nIn this mode a plan never writes the module lock. Unset the environment variable, and run guard lock instead."))
 	default:
-		checked.add(model.run(action == "update")...)
+		checked.add(model.run(action == "update", d.settings.mode)...)
 	}
 	model.Passed, model.Failures = checked.exports()
 	resp.Diagnostics = append(checked.diagnostics(d.settings.mode, false), resp.State.Set(ctx, model)...)
 }
 
 // run checks or updates the lock, and fills in Modules.
-func (m *moduleLockModel) run(update bool) diag.Diagnostics {
+func (m *moduleLockModel) run(update bool, current mode) diag.Diagnostics {
 	tree, err := loadModules()
 	if err != nil {
 		return diag.Diagnostics{diag.FromError(err)}
@@ -112,9 +117,10 @@ func (m *moduleLockModel) run(update bool) diag.Diagnostics {
 			AllowFloating:  m.AllowFloating,
 			AllowedSources: m.AllowedSources,
 		},
-		Update:     update,
-		WarnOnly:   m.Severity.ValueString() == diag.Warning.String(),
-		DuringPlan: true,
+		Update:      update,
+		WarnOnly:    m.Severity.ValueString() == diag.Warning.String(),
+		DuringPlan:  true,
+		CommandOnly: current == modeStrict,
 	})
 	if result.Installed != nil {
 		m.Modules = make(map[string]lockedModule, len(result.Installed))

@@ -1,6 +1,7 @@
 package provider_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -142,7 +143,7 @@ output "passed" {
 	}
 }
 
-func TestModuleLockJudgesSourcesAlsoWhileItUpdates(t *testing.T) {
+func TestModuleLockChecksSourcesAlsoWhileItUpdates(t *testing.T) {
 	t.Parallel()
 	hosts := lockHosts(t, "main")
 	archive := hosts.Archive("labels-1.2.0.zip", acctest.Files{"labels/main.tf": ""})
@@ -232,7 +233,7 @@ func TestModuleLockRefusesWhatItCannotRead(t *testing.T) {
 	}
 }
 
-func TestModuleLockWithUnknownInputIsJudgedAtApply(t *testing.T) {
+func TestModuleLockWithUnknownInputIsCheckedAtApply(t *testing.T) {
 	t.Parallel()
 	w := acctest.New(t, `
 resource "terraform_data" "first" {}
@@ -269,4 +270,69 @@ func TestModuleLockAndTargetsAndSavedPlans(t *testing.T) {
 	w.Plan("-target=terraform_data.this").OK()
 	w.Plan("-target=terraform_data.this", "-target=data.guard_module_lock.this").Fails("module.labels differs")
 	w.Apply("tfplan").OK()
+}
+
+func TestModuleLockHashesConfigurationBehindLinks(t *testing.T) {
+	t.Parallel()
+	hosts := acctest.NewModuleHosts(t)
+	hosts.Tag("acme/file", "v1.2.0", acctest.Files{"w.tf": "-> .impl/w.tf", ".impl/w.tf": ""})
+	hosts.Tag("acme/folder", "v1.2.0", acctest.Files{"main.tf": lockCall("w", "./w"), "w": "-> .impl", ".impl/w.tf": ""})
+	w := hosts.Serve(acctest.New(t, lockDataSource+
+		lockCall("file", "git::https://git.example.com/acme/file.git")+
+		lockCall("folder", "git::https://git.example.com/acme/folder.git")))
+	w.Init().OK()
+	w.Guard("lock").OK()
+	w.Plan().OK()
+
+	for _, name := range []string{"file", "folder"} {
+		w.Write(".terraform/modules/"+name+"/.impl/w.tf", `resource "terraform_data" "added" {}`)
+	}
+	w.Plan().Fails("module.file differs from the module lock in content", "module.folder differs from the module lock in content")
+	w.Guard("lock", "-check").Fails("module.file differs", "module.folder differs")
+}
+
+// Buckets cannot be served on loopback, so their packages are put in place by hand. The engine still vouches for the
+// recorded spelling, because it refuses to plan with any other.
+func TestModuleLockAcceptsEachSourceAsItsOwnPattern(t *testing.T) {
+	t.Parallel()
+	recorded := [][2]string{
+		{"git@ssh.dev.azure.com:v3/acme/My%20Project/net?ref=v1.2.0", "git::ssh://git@ssh.dev.azure.com/v3/acme/My%2520Project/net?ref=v1.2.0"},
+		{"git@git.example.com:My Project/net.git", "git::ssh://git@git.example.com/My%20Project/net.git"},
+		{"github.com/acme/my%20net?ref=v1.2.0", "git::https://github.com/acme/my%20net.git?ref=v1.2.0"},
+		{"acme.s3.eu-west-1.amazonaws.com/net-1.2.0.zip", "s3::https://s3.eu-west-1.amazonaws.com/acme/net-1.2.0.zip"},
+		{"acme.s3-eu-west-1.amazonaws.com/a/net-1.2.0.zip", "s3::https://s3-eu-west-1.amazonaws.com/acme/a/net-1.2.0.zip"},
+		{"acme.s3.amazonaws.com/my%20net.zip?version=7", "s3::https://s3.amazonaws.com/acme/my%20net.zip?version=7"},
+		{"s3-eu-west-1.amazonaws.com/acme/net-1.2.0.zip", "s3::https://s3-eu-west-1.amazonaws.com/acme/net-1.2.0.zip"},
+		{"www.googleapis.com/storage/v1/acme/net-1.2.0.zip", "gcs::https://www.googleapis.com/storage/v1/acme/net-1.2.0.zip"},
+	}
+	// The only init is before there is a module block, so nothing is downloaded.
+	w := acctest.New(t, lockDataSource)
+	w.Init().OK()
+
+	var calls, patterns string
+	modules := []map[string]string{{"Key": "", "Source": "", "Dir": "."}}
+	for i, source := range recorded {
+		name := fmt.Sprint("m", i)
+		calls += lockCall(name, source[0])
+		patterns += fmt.Sprintf("%q,", source[0])
+		modules = append(modules, map[string]string{"Key": name, "Source": source[1], "Dir": ".terraform/modules/" + name})
+		w.Write(".terraform/modules/"+name+"/main.tf", "")
+	}
+	manifest, err := json.Marshal(map[string][]map[string]string{"Modules": modules})
+	acctest.Must(t, err)
+	w.Write(".terraform/modules/modules.json", string(manifest))
+	w.Config(calls + "data \"guard_module_lock\" \"this\" {\n  allowed_sources = [" + patterns + "]\n}\n")
+
+	w.Guard("lock").OK().Shows("My%2520Project")
+	w.Guard("lock", "-check").OK()
+	w.Plan().OK().Hides("Warning")
+}
+
+func TestModuleLockIsNeverWrittenByAStrictPlan(t *testing.T) {
+	t.Parallel()
+	w := acctest.New(t, "provider \"guard\" {\n  mode = \"strict\"\n}\n"+lockDataSource)
+	lockUpdate(w).Fails("GUARD_LOCK=update is not allowed", "guard lock")
+	w.Plan().Fails("modules.lock.json is missing", "guard lock").Hides("GUARD_LOCK")
+	w.Guard("lock").OK()
+	w.Lifecycle()
 }

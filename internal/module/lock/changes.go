@@ -69,7 +69,7 @@ func (c change) diagnostic(howToUpdate string) diag.Diagnostic {
 			c.address, c.locked.label(), howToUpdate)
 	}
 
-	names, lines := c.differences()
+	names, _ := c.differences()
 	var cause string
 	switch names[0] {
 	case "source":
@@ -80,6 +80,12 @@ func (c change) diagnostic(howToUpdate string) diag.Diagnostic {
 		cause = fmt.Sprintf("It still comes from %s. Either a tag or a branch has moved, or the installed files were changed: "+
 			"init -upgrade downloads them again. Files that a module writes into its own folder belong in ignore.", c.installed.label())
 	}
+	return c.differs(cause, howToUpdate)
+}
+
+// differs describes a module that is both locked and installed.
+func (c change) differs(cause, howToUpdate string) diag.Diagnostic {
+	names, lines := c.differences()
 	return diag.Errorf(CodeModuleChanged,
 		"%s differs from the module lock in %s\nFrom locked to installed:\n%s\n\n%s\n\nIf the change is intended, %s",
 		c.address, diag.Join(names, "and"), strings.Join(lines, "\n"), cause, howToUpdate)

@@ -86,12 +86,9 @@ func entryOf(tree *module.Tree, mod *module.Module, ignore []string) (Entry, err
 		if err != nil {
 			return Entry{}, err
 		}
-		return found.entry(ignore)
+		return found.entry(tree, ignore)
 	}
 
-	// An example that calls ../.. lies inside its module, and its state and plans are no part of that.
-	workDir, _ := pathBelow(mod.Path, tree.WorkDir)
-	ignored := ignorer(ignore, localFolders(mod, "."))
-	hash, err := hashFolder(mod, mod.Path, func(name string) bool { return name == workDir || ignored(name) })
+	hash, err := hashPackage(tree, mod, mod.Path, localFolders(mod, "."), ignore)
 	return Entry{Source: mod.Installed.Source, Hash: hash}, err
 }

@@ -4,14 +4,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 
 	"github.com/hashicorp/go-version"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock/hash"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 )
 
@@ -21,9 +19,8 @@ type download struct {
 
 	source source.Source
 	// root is the package's folder. The module's own is below it where the source has a subdirectory.
-	root string
-	// folders has the path below root of the module, and of each local module that it calls, directly or not.
-	folders []string
+	root    string
+	folders []folder
 }
 
 func isDownloaded(mod *module.Module) bool {
@@ -46,7 +43,8 @@ func downloadsOf(tree *module.Tree) ([]download, error) {
 
 // locate finds the package, which the manifest does not name: init puts each in a folder named for its key.
 func locate(tree *module.Tree, mod *module.Module) (download, error) {
-	found := download{Module: mod, source: source.Parse(mod.Installed.Source), root: filepath.Join(tree.DataDir(), "modules", mod.Key)}
+	root := filepath.Join(tree.DataDir(), "modules", mod.Key)
+	found := download{Module: mod, source: source.Parse(mod.Installed.Source), root: root}
 
 	subdir, inside := pathBelow(found.root, mod.Path)
 	if !inside {
@@ -54,7 +52,8 @@ func locate(tree *module.Tree, mod *module.Module) (download, error) {
 			"The list of installed modules has it in %s, which is outside %s. Delete the data directory and run init again. "+
 			"If that does not help, this engine needs a newer guard.", mod.Address, mod.Installed.Dir, found.root))
 	}
-	if _, err := version.NewVersion(mod.Installed.Version); err != nil && (mod.Installed.Version != "" || found.source.FromRegistry()) {
+	needsVersion := mod.Installed.Version != "" || found.source.FromRegistry() && !mod.Unlisted
+	if _, err := version.NewVersion(mod.Installed.Version); err != nil && needsVersion {
 		return found, atCall(mod, diag.Errorf(CodeBadInstall, "The installed version of %s is not known\n"+
 			"The list of installed modules has no valid one. Run init again. If that does not help, this engine needs a newer guard.",
 			mod.Address))
@@ -85,27 +84,7 @@ func pathBelow(top, dir string) (below string, inside bool) {
 	return "", false
 }
 
-// localFolders goes by the sources. The manifest's folders have links resolved, which two copies of a package need not share.
-func localFolders(mod *module.Module, folder string) []string {
-	folders := []string{folder}
-	for _, child := range mod.Children {
-		if !isDownloaded(child) {
-			folders = append(folders, localFolders(child, path.Join(folder, norm.NFC.String(strings.ReplaceAll(child.Installed.Source, `\`, "/"))))...)
-		}
-	}
-	return folders
-}
-
-func (d download) entry(ignore []string) (Entry, error) {
-	hash, err := hashFolder(d.Module, d.root, ignorer(ignore, append([]string{"."}, d.folders...)))
+func (d download) entry(tree *module.Tree, ignore []string) (Entry, error) {
+	hash, err := hashPackage(tree, d.Module, d.root, d.folders, ignore)
 	return Entry{Source: d.source.String(), Version: d.Installed.Version, Hash: hash}, err
-}
-
-func hashFolder(mod *module.Module, dir string, skip func(name string) bool) (string, error) {
-	hash, err := hash.Dir(dir, skip)
-	if err != nil {
-		return "", atCall(mod, diag.Errorf(CodeBadInstall, "The files of %s cannot be hashed\n"+
-			"The cause: %v. Run init again, or list the path in ignore.", mod.Address, err))
-	}
-	return hash, nil
 }

@@ -27,17 +27,20 @@ type Request struct {
 	WarnOnly bool
 	// DuringPlan says that the engine has already checked that each module block fits what is installed.
 	DuringPlan bool
+	// CommandOnly says that a plan may not update the lock, so that no message advises it.
+	CommandOnly bool
 }
 
 // A Result is what Run learned, apart from problems.
 type Result struct {
-	// Installed has the modules that are not local, by address. It is nil if they or the lock could not be read.
+	// Installed has the modules that are not local, by address. It is nil unless all of them and the lock could be read.
 	Installed map[string]Entry
 	// Changes is set by a successful update: a summary, and an indented line for each change.
 	Changes string
 }
 
 // Run checks the installed modules against the request's policy, and then against the lock or updates it.
+// The tree can be a partial one. If that is incomplete, the result is an error and the lock is never written.
 func Run(tree *module.Tree, request Request) (Result, diag.Diagnostics) {
 	c, err := compare(tree, request)
 	if err != nil {
@@ -52,6 +55,13 @@ func Run(tree *module.Tree, request Request) (Result, diag.Diagnostics) {
 	}
 	found := append(weighed(request.Policy.check(c.downloads)), unhashedFolders(c.downloads)...)
 
+	if IsIncomplete(tree) {
+		incomplete, err := c.explainIncomplete()
+		if err != nil {
+			incomplete = diag.Diagnostics{diag.FromError(err)}
+		}
+		return Result{}, append(found, incomplete...)
+	}
 	if !request.DuringPlan {
 		if stale := c.stale(); len(stale) > 0 {
 			return result, append(found, stale...)
@@ -71,9 +81,10 @@ func Run(tree *module.Tree, request Request) (Result, diag.Diagnostics) {
 
 // A comparison is the installed modules beside their lock.
 type comparison struct {
-	tree      *module.Tree
-	file      string
-	downloads []download
+	tree        *module.Tree
+	file        string
+	commandOnly bool
+	downloads   []download
 	// locked is nil where there is no file.
 	locked    *lock
 	installed *lock
@@ -81,7 +92,7 @@ type comparison struct {
 
 // compare reads the lock and hashes the installed modules.
 func compare(tree *module.Tree, request Request) (*comparison, error) {
-	c := &comparison{tree: tree, file: request.File}
+	c := &comparison{tree: tree, file: request.File, commandOnly: request.CommandOnly}
 	var err error
 	if c.locked, err = read(inWorkDir(tree, c.file), c.file); err != nil {
 		return nil, err
@@ -99,7 +110,7 @@ func compare(tree *module.Tree, request Request) (*comparison, error) {
 func (c *comparison) hash(ignore []string) (*lock, error) {
 	hashed := &lock{Version: formatVersion, Ignore: ignore, Modules: make(map[string]Entry, len(c.downloads))}
 	for _, mod := range c.downloads {
-		entry, err := mod.entry(ignore)
+		entry, err := mod.entry(c.tree, ignore)
 		if err != nil {
 			return nil, err
 		}
@@ -177,6 +188,9 @@ func (c *comparison) howToUpdate() string {
 	default:
 		command += " -ignore PATTERN   (once for each pattern)"
 	}
+	if c.commandOnly {
+		return fmt.Sprintf("run this and commit %s:\n  %s", c.file, command)
+	}
 	return fmt.Sprintf("run one of these and commit %s:\n  GUARD_LOCK=update terraform plan   (or tofu plan)\n  %s",
 		c.file, command)
 }
@@ -211,11 +225,11 @@ func unhashedFolders(downloads []download) diag.Diagnostics {
 	var found diag.Diagnostics
 	for _, mod := range downloads {
 		for _, folder := range mod.folders {
-			if folder != "." && strings.Contains("/"+folder, "/.") {
+			if folder.name != "." && strings.Contains("/"+folder.name, "/.") {
 				found = append(found, atCall(mod.Module, diag.Warningf(CodeIncomplete,
 					"The module lock does not cover all the code of %s\n"+
 						"It uses the folder %s of its package, and no path with a part that begins with a dot is hashed. "+
-						"Pin it to a commit hash or a checksum.", mod.Address, folder)))
+						"Pin it to a commit hash or a checksum.", mod.Address, folder.name)))
 				break
 			}
 		}

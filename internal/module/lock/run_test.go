@@ -346,3 +346,39 @@ func TestDescribeFromAnExampleInsideTheModule(t *testing.T) {
 		t.Error("the hash should follow the module's files alone")
 	}
 }
+
+func TestATreeIsHashedOnce(t *testing.T) {
+	r := newRoot(t)
+	tree := r.tree()
+	result, _ := lock.Run(tree, asRecorded)
+	r.write(installed+"vpc/new.txt", "")
+
+	described, err := lock.DescribeCall(tree, "", "vpc", []string{"*.log", "builds/**"})
+	if want := result.Installed["module.vpc"]; err != nil || described.Entry != want {
+		t.Errorf("the package was read again: got %v, %v; want %v", described.Entry, err, want)
+	}
+	wantMessages(t, r.check(asRecorded), "module.vpc differs")
+}
+
+func TestAnUnfinishedInitNeverPassesOrUpdates(t *testing.T) {
+	r := newRoot(t)
+	acctest.Must(t, os.Remove(filepath.Join(r.dir, manifest)))
+	acctest.Must(t, os.RemoveAll(filepath.Join(r.dir, installed, "vpc.nat.tags")))
+	run := func(update bool) []string {
+		tree, err := module.LoadWith(r.dir, module.Options{Partial: true})
+		acctest.Must(t, err)
+		_, found := lock.Run(tree, lock.Request{File: file, KeepIgnore: true, Update: update, WarnOnly: true})
+		if !found.HasErrors() || r.read(file) != fixture(t) {
+			t.Errorf("it passed or wrote the lock, with %q", found.Messages())
+		}
+		return found.Messages()
+	}
+	for _, update := range []bool{false, true} {
+		wantMessages(t, run(update), "module.local.module.zip is not installed", "Fix the error that init reported",
+			"module.tags is not installed\nThe last init did not finish")
+	}
+	r.write(installed+"vpc/new.txt", "")
+	for _, update := range []bool{false, true} {
+		wantMessages(t, run(update), "module.vpc differs from the module lock in content")
+	}
+}

@@ -1,6 +1,7 @@
 package hash
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"maps"
@@ -20,19 +21,17 @@ import (
 
 type files = acctest.Files
 
-func nothing(string) bool { return false }
-
 func hashOf(t *testing.T, content files) string {
 	t.Helper()
 	dir := t.TempDir()
 	content.WriteTo(t, dir)
-	hash, err := Dir(dir, nothing)
+	hash, err := Dir(dir, Options{})
 	acctest.Must(t, err)
 	return hash
 }
 
 func TestWhatCounts(t *testing.T) {
-	long := strings.Repeat("x", 2*bufferSize)
+	long := strings.Repeat("x", 2*headSize)
 	for _, row := range []struct {
 		name       string
 		one, other files
@@ -84,7 +83,7 @@ func TestLineEndsAcrossBuffers(t *testing.T) {
 	written, plain := files{}, files{}
 	for i := range 200 {
 		// Line ends crowd around the end of a buffer, or of the file.
-		text := strings.Repeat("x", random.IntN(3)*(bufferSize-4))
+		text := strings.Repeat("x", random.IntN(3)*(headSize-4))
 		for range random.IntN(12) {
 			text += []string{"\r", "\n", "\r\n", "y"}[random.IntN(4)]
 		}
@@ -98,7 +97,7 @@ func TestLineEndsAcrossBuffers(t *testing.T) {
 	dir := t.TempDir()
 	written.WriteTo(t, dir)
 	for name := range written {
-		opened, err := openContent(filepath.Join(dir, name), make([]byte, bufferSize))
+		opened, err := openContent(filepath.Join(dir, name), new(bytes.Buffer))
 		acctest.Must(t, err)
 		if read, err := io.ReadAll(opened); string(read) != plain[name] {
 			t.Errorf("file %s reads wrongly: %v", name, err)
@@ -109,7 +108,7 @@ func TestLineEndsAcrossBuffers(t *testing.T) {
 		return io.NopCloser(strings.NewReader(plain[name])), nil
 	})
 	acctest.Must(t, err)
-	if got, err := Dir(dir, nothing); got != want {
+	if got, err := Dir(dir, Options{}); got != want {
 		t.Errorf("got %s, %v; want %s", got, err, want)
 	}
 }
@@ -119,21 +118,71 @@ func TestRootIsFollowedAndModesDoNotCount(t *testing.T) {
 	files{"real/run.sh": "x", "real/skipped/a": "", "link": "-> real"}.WriteTo(t, dir)
 	acctest.Must(t, os.Chmod(filepath.Join(dir, "real/run.sh"), 0o700))
 	acctest.Must(t, os.Mkdir(filepath.Join(dir, "real/empty"), 0o700))
-	got, err := Dir(filepath.Join(dir, "link"), func(name string) bool { return name == "skipped" })
+	got, err := Dir(filepath.Join(dir, "link"), Options{Skip: func(name string) bool { return name == "skipped" }})
 	if want := hashOf(t, files{"run.sh": "x"}); got != want {
 		t.Errorf("got %s, %v; want %s", got, err, want)
 	}
 }
 
+func TestLoadedContentIsHashedOnlyWhereALinkHidesIt(t *testing.T) {
+	for _, row := range []struct {
+		name, loaded string
+		files        files
+		hidden       bool
+	}{
+		{"a plain file", "w.tf", files{"w.tf": "1"}, false},
+		{"a link to a hashed file", "m/w.tf", files{"m/w.tf": "-> ./../impl//w.tf", "impl/w.tf": "1"}, false},
+		{"a link to a hashed folder", "m/w.tf", files{"m": "-> impl/", "impl/w.tf": "1"}, false},
+		{"a file that is skipped on request", "skipped/w.tf", files{"skipped/w.tf": "1"}, false},
+		{"a file in a dot folder, of which the lock warns", ".m/w.tf", files{".m/w.tf": "1"}, false},
+		{"a link into a dot folder", "w.tf", files{"w.tf": "-> .impl/w.tf", ".impl/w.tf": "1"}, true},
+		{"a link to a dot folder", "m/w.tf", files{"m": "-> .impl", ".impl/w.tf": "1"}, true},
+		{"a link into a skipped folder", "w.tf", files{"w.tf": "-> skipped/w", "skipped/w": "1"}, true},
+		{"a link out of the package", "w.tf", files{"w.tf": "-> ../w", "../w": "1", "w": "1"}, true},
+		{"a way back through a hidden link", "w.tf", files{"w.tf": "-> .hop", ".hop": "-> real", "real": "1"}, true},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			dir := filepath.Join(t.TempDir(), "package")
+			row.files.WriteTo(t, dir)
+			options := Options{Skip: func(name string) bool { return name == "skipped" }}
+			plain, err := Dir(dir, options)
+			acctest.Must(t, err)
+			options.Loaded = map[string]string{row.loaded: filepath.Join(dir, row.loaded)}
+			before, err := Dir(dir, options)
+			acctest.Must(t, err)
+			files{row.loaded: "2"}.WriteTo(t, dir)
+			after, err := Dir(dir, options)
+			acctest.Must(t, err)
+			if (before != plain) != row.hidden || row.hidden && after == before {
+				t.Errorf("the hash is %s without the file, %s with it, and %s after a change", plain, before, after)
+			}
+		})
+	}
+}
+
+func TestAPatchedPackageHashesAsItsAuthorWroteIt(t *testing.T) {
+	dir := t.TempDir()
+	files{"main.tf": "patched", "added.tf": "", "link.tf": "-> main.tf", ".original": "authored"}.WriteTo(t, dir)
+	options := Options{Loaded: map[string]string{}, Authored: func(path string) (string, bool) {
+		return filepath.Join(dir, ".original"), filepath.Base(path) != "added.tf"
+	}}
+	for _, name := range []string{"main.tf", "added.tf", "link.tf"} {
+		options.Loaded[name] = filepath.Join(dir, name)
+	}
+	if got, err := Dir(dir, options); got != hashOf(t, files{"main.tf": "authored", "link.tf": "-> main.tf"}) {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func TestWhatCannotBeReadIsAnError(t *testing.T) {
 	t.Chdir(t.TempDir())
-	if _, err := Dir("missing", nothing); err == nil {
+	if _, err := Dir("missing", Options{}); err == nil {
 		t.Error("a missing folder has a hash")
 	}
 	socket, err := net.Listen("unix", "socket")
 	acctest.Must(t, err)
 	defer func() { _ = socket.Close() }()
-	if _, err := Dir(".", nothing); err == nil || !strings.Contains(err.Error(), "socket is neither a file") {
+	if _, err := Dir(".", Options{}); err == nil || !strings.Contains(err.Error(), "socket is neither a file") {
 		t.Errorf("got %v for a socket", err)
 	}
 }
@@ -150,7 +199,7 @@ func BenchmarkHash200MB(b *testing.B) {
 	b.SetBytes(count * size)
 	b.ReportAllocs()
 	for b.Loop() {
-		_, err := Dir(dir, nothing)
+		_, err := Dir(dir, Options{})
 		acctest.Must(b, err)
 	}
 }

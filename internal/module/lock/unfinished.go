@@ -1,0 +1,75 @@
+package lock
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+const afterFailedInit = "Fix the error that init reported, and run it again."
+
+// IsIncomplete reports whether a partial load left modules out, or found packages that init did not finish installing.
+func IsIncomplete(tree *module.Tree) bool { return len(tree.Missing) > 0 || initFailed(tree) }
+
+func initFailed(tree *module.Tree) bool {
+	return slices.ContainsFunc(tree.Modules, func(mod *module.Module) bool { return mod.Unlisted })
+}
+
+// explainIncomplete returns at least one error for an incomplete tree. An init often fails because a module has changed,
+// for example by gaining a required variable, so the packages that it downloaded are compared with the lock first.
+func (c *comparison) explainIncomplete() (diag.Diagnostics, error) {
+	if !initFailed(c.tree) {
+		return c.tree.Missing, nil
+	}
+	if changed, err := c.changedDownloads(); err != nil || len(changed) > 0 {
+		return changed, err
+	}
+
+	var found diag.Diagnostics
+	for _, mod := range c.downloads {
+		if mod.Unlisted {
+			found = append(found, atCall(mod.Module, diag.Errorf(module.CodeNotInstalled,
+				"%s is not installed\nIt was downloaded by an init that did not finish. %s", mod.Address, afterFailedInit)))
+		}
+	}
+	for _, missing := range c.tree.Missing {
+		missing.Detail = "The last init did not finish. " + afterFailedInit
+		found = append(found, missing)
+	}
+	return found, nil
+}
+
+// changedDownloads compares sources and content. The version of a package that init did not record is not known.
+func (c *comparison) changedDownloads() (diag.Diagnostics, error) {
+	if c.locked == nil {
+		return nil, nil
+	}
+	downloaded, err := c.hash(c.locked.Ignore)
+	if err != nil {
+		return nil, err
+	}
+	var found diag.Diagnostics
+	for _, mod := range c.downloads {
+		locked, isLocked := c.locked.Modules[mod.Address]
+		entry := downloaded.Modules[mod.Address]
+		if mod.Unlisted {
+			entry.Version = locked.Version
+		}
+		if !isLocked || entry == locked {
+			continue
+		}
+		goBack := "If its module block is unchanged, a tag or a branch has moved: pin it to a commit hash to go back."
+		switch {
+		case locked.Source != entry.Source:
+			goBack = "To go back, restore its source and run init."
+		case locked.Version != "":
+			goBack = fmt.Sprintf("To go back, set version = %q in its module block and run init.", locked.Version)
+		}
+		found = append(found, atCall(mod.Module, change{mod.Address, locked, entry}.differs(
+			"The last init downloaded this package and then failed, perhaps because of the change. "+goBack,
+			"fix the error that init reported, run it again, and update the lock.")))
+	}
+	return found, nil
+}
