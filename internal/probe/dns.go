@@ -63,9 +63,5 @@ func (p DNS) Try(ctx context.Context) error {
 	}
 	// Unlike LookupHost, this returns as soon as ctx is cancelled.
 	_, err := resolver.LookupIPAddr(ctx, name)
-	if lookupError, is := errors.AsType[*net.DNSError](err); is {
-		// The whole text would name the system's server, whichever was asked.
-		return errors.New(lookupError.Err)
-	}
-	return err
+	return explain(err)
 }

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -33,7 +34,7 @@ func ParseURL(text string) (*url.URL, error) {
 		return nil, errors.New(`must be a URL with a host that begins with http:// or https://, such as "https://api.example.com/healthz"`)
 	}
 	if port := parsed.Port(); port != "" && !isPort(port) {
-		return nil, errPort
+		return nil, ErrPort
 	}
 	return parsed, nil
 }
@@ -45,16 +46,16 @@ func ParseCertificates(text string) (*x509.CertPool, error) {
 		count++
 		certificate, err := x509.ParseCertificate(block.Bytes)
 		if err != nil {
-			return nil, fmt.Errorf("must hold certificates only, and its PEM block %d is not one", count)
+			return nil, fmt.Errorf("must contain only certificates, and its PEM block %d is not one", count)
 		}
 		pool.AddCert(certificate)
 	}
 	if count == 0 {
 		return nil, errors.New(`must be PEM text that begins with "-----BEGIN CERTIFICATE-----". Read a path with file(), and base64 with base64decode()`)
 	}
-	// The decoder passes over a damaged block in silence.
+	// The decoder silently skips a damaged block.
 	if count != strings.Count(text, "-----BEGIN ") {
-		return nil, errors.New("holds a PEM block that is damaged or cut off")
+		return nil, errors.New("contains a PEM block that is damaged or cut off")
 	}
 	return pool, nil
 }
@@ -93,7 +94,7 @@ func (p HTTP) Try(ctx context.Context) error {
 
 	response, err := (&http.Client{Transport: transport, CheckRedirect: p.redirect}).Do(request)
 	if err != nil {
-		return withoutURLs(err)
+		return explain(err)
 	}
 	_ = response.Body.Close() // Only the status counts.
 
@@ -105,27 +106,33 @@ func (p HTTP) Try(ctx context.Context) error {
 
 const maxRedirects = 10
 
+var errTooManyRedirects = errors.New("more than 10 redirects")
+
 func (p HTTP) redirect(next *http.Request, earlier []*http.Request) error {
 	if slices.Contains(p.Status, next.Response.StatusCode) {
 		return http.ErrUseLastResponse
 	}
 	if len(earlier) > maxRedirects {
-		return fmt.Errorf("more than %d redirects", maxRedirects)
+		return errTooManyRedirects
 	}
-	// Go would pass on every header that it does not know to be secret, and the query string as the referrer.
-	if !strings.EqualFold(next.URL.Host, p.URL.Host) || p.URL.Scheme == "https" && next.URL.Scheme != "https" {
+	switch {
+	case origin(next.URL) == origin(p.URL):
+		// Go keeps these two only where the redirect's URL is relative.
+		next.URL.User, next.Host = cmp.Or(next.URL.User, p.URL.User), p.Header.Get("Host")
+	case strings.EqualFold(next.URL.Host, p.URL.Host) && next.URL.Scheme == "https":
+		// Headers follow an upgrade to HTTPS.
+	default:
+		// Go would forward every header that it does not know to be secret, and the query string as the referrer.
 		clear(next.Header)
 	}
 	return nil
 }
 
-// withoutURLs drops the parts of a client's error that quote a whole URL.
-func withoutURLs(err error) error {
-	if requestError, is := errors.AsType[*url.Error](err); is {
-		err = requestError.Err
+// origin returns a URL's scheme, host and port in a form that can be compared.
+func origin(address *url.URL) [3]string {
+	port := "80"
+	if address.Scheme == "https" {
+		port = "443"
 	}
-	if strings.Contains(err.Error(), "Location header") {
-		return errors.New("a redirect to something that is not a URL")
-	}
-	return err
+	return [3]string{address.Scheme, strings.ToLower(address.Hostname()), cmp.Or(address.Port(), port)}
 }

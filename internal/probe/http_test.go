@@ -116,3 +116,41 @@ func TestHTTPSelfSignedCertificate(t *testing.T) {
 		wantError(t, want, err, want)
 	}
 }
+
+func TestHTTPErrorsQuoteNothingOfTheAnswer(t *testing.T) {
+	for answer, want := range map[string]string{
+		"GET /?token=CANARY HTTP/1.1\r\n\r\n":                               "not valid HTTP",
+		"HTTP/1.1 CANARY\r\n\r\n":                                           "not valid HTTP",
+		"HTTP/1.1 503 CANARY\r\n\r\n":                                       "status 503 Service Unavailable",
+		"HTTP/1.1 200 OK\r\nCANARY\r\n\r\n":                                 "not valid HTTP",
+		"HTTP/1.1 200 OK\r\nContent-Length: CANARY\r\n\r\n":                 "not valid HTTP",
+		"HTTP/1.1 200 OK\r\nTransfer-Encoding: CANARY\r\n\r\n":              "not valid HTTP",
+		"HTTP/1.1 302 Found\r\nLocation: other://CANARY\r\n\r\n":            "not a URL",
+		"HTTP/1.1 302 Found\r\nLocation: http://127.0.0.1:1/CANARY\r\n\r\n": "connection refused",
+	} {
+		address := acctest.StartRawHTTP(t, func(*http.Request) string { return answer })
+		wantError(t, answer, httpProbe(t, address).Try(t.Context()), want)
+	}
+}
+
+func TestHTTPCredentialsFollowARedirectWithinTheirOrigin(t *testing.T) {
+	other := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "" || r.Host == "api.test" {
+			t.Errorf("another origin got %s %v", r.Host, r.Header)
+		}
+	}))
+	defer other.Close()
+	var own *httptest.Server
+	own = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, password, _ := r.BasicAuth(); password != "CANARY" || r.Host != "api.test" {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		http.Redirect(w, r, map[string]string{"/a": own.URL + "/b", "/b": "/c", "/c": other.URL}[r.URL.Path], http.StatusFound)
+	}))
+	defer own.Close()
+
+	target := httpProbe(t, strings.Replace(own.URL, "//", "//user:CANARY@", 1)+"/a")
+	target.Header = http.Header{"Host": {"api.test"}}
+	acctest.Must(t, target.Try(t.Context()))
+}

@@ -13,7 +13,8 @@ type TCP struct {
 	Address string
 }
 
-var errPort = errors.New("must have a port from 1 to 65535")
+// ErrPort is returned for a target that is valid but for its port.
+var ErrPort = errors.New("must have a port from 1 to 65535")
 
 // ParseAddress accepts a host and a port.
 func ParseAddress(text string) (string, error) {
@@ -22,7 +23,7 @@ func ParseAddress(text string) (string, error) {
 		return "", errors.New(`must be a host and a port, such as "db.example.com:5432" or "[::1]:5432"`)
 	}
 	if !isPort(port) {
-		return "", errPort
+		return "", ErrPort
 	}
 	return text, nil
 }
@@ -47,7 +48,7 @@ func (p TCP) Target() string { return p.Address }
 func (p TCP) Try(ctx context.Context) error {
 	connection, err := new(net.Dialer).DialContext(ctx, "tcp", p.Address)
 	if err != nil {
-		return err
+		return explain(err)
 	}
 	_ = connection.Close() // It was accepted, whatever happens now.
 	return nil

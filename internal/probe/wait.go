@@ -1,6 +1,6 @@
 // Package probe waits until HTTP, TCP and DNS targets answer.
 //
-// Its errors name a target without credentials or query string, and quote no other input.
+// Its errors name a target without credentials or query string, and quote no other input and nothing that a server sent.
 package probe
 
 import (
@@ -52,7 +52,7 @@ func (e *TimeoutError) Error() string {
 	return fmt.Sprintf("%s was not ready after %s", e.Wait.Probe.Target(), e.Wait.Timeout)
 }
 
-// RunAll runs waits side by side, each to its own end, and returns their results in order.
+// RunAll runs waits concurrently, each until it succeeds or times out, and returns their results in order.
 func RunAll(ctx context.Context, waits []Wait, progress func(Attempt)) []error {
 	results := make([]error, len(waits))
 	var running sync.WaitGroup
@@ -77,7 +77,7 @@ func (w Wait) Run(ctx context.Context, progress func(Attempt)) error {
 		outcome.Tries++
 		hung, err := w.try(waiting, limit)
 		if hung && ended(waiting) {
-			// A try that the end of the wait cut short says less than the one before it.
+			// The timeout cut this try short, so the error of the previous one is more useful.
 			break
 		}
 		if err == nil {
