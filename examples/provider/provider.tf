@@ -1,5 +1,5 @@
 # The block is optional.
 provider "guard" {
-  mode       = "enforce"
+  mode       = "enforce" # Or "warn", or "strict", which GUARD_MODE cannot override.
   aws_region = "us-east-1"
 }

@@ -181,7 +181,7 @@ func TestAnchorWriteOnlyHeaders(t *testing.T) {
 	w.Destroy().OK()
 }
 
-func TestDeferHoldsBackADataSourceWhileAnAnchorWaits(t *testing.T) {
+func TestDeferDefersADataSourceWhileAnAnchorWaits(t *testing.T) {
 	t.Parallel()
 	acctest.NeedFunctions(t)
 	w := acctest.New(t, `

@@ -15,41 +15,41 @@ import (
 
 // Descriptions that the resource and the data source guard_check share.
 const (
-	assertDescription    = "A rule. Every rule is judged, and each failure is reported on its own block."
-	conditionDescription = "What must be true. Null is an error."
-	messageDescription   = "What to report when the condition is false. Its first line is the summary. It is printed even if it holds a sensitive value."
-	errorsDescription    = "Failures: a list of messages, as the `check_*` functions return, or an object of such lists, whose keys lead the messages. Nulls are skipped."
+	assertDescription    = "A rule. All rules are checked, and each failure is reported at its own block."
+	conditionDescription = "The expression that must be true. Null is an error."
+	messageDescription   = "The message to report when the condition is false. Its first line is the summary. It is printed even if it contains a sensitive value."
+	errorsDescription    = "Failures: a list of messages, as the `check_*` functions return, or an object of such lists. Each key becomes a prefix of its messages. Nulls are skipped."
 	warningsDescription  = "Warnings, in the same form as `errors`."
-	valueDescription     = "A value of any type to hand on. Whatever reads it from here waits for the check."
+	valueDescription     = "A value of any type to pass through. Whatever reads it from here waits for the check."
 )
 
-// judgeCheck judges all that is known of a guard_check's configuration.
-func judgeCheck(config tftypes.Value) *verdict {
+// evaluateCheck checks the known parts of a guard_check's configuration.
+func evaluateCheck(config tftypes.Value) *verdict {
 	arguments := attributesOf(config)
-	judged := &verdict{pending: !arguments["assert"].IsKnown()}
+	checked := &verdict{pending: !arguments["assert"].IsKnown()}
 	for i, block := range elementsOf(arguments["assert"]) {
-		judgeAssert(judged, i, block)
+		evaluateAssert(checked, i, block)
 	}
-	judgeMessages(judged, diag.Error, "errors", arguments["errors"])
-	judgeMessages(judged, diag.Warning, "warnings", arguments["warnings"])
-	return judged
+	evaluateMessages(checked, diag.Error, "errors", arguments["errors"])
+	evaluateMessages(checked, diag.Warning, "warnings", arguments["warnings"])
+	return checked
 }
 
-func checkExports(ctx context.Context, judged *verdict) map[string]tftypes.Value {
-	passed, failures := judged.exports()
+func checkExports(ctx context.Context, checked *verdict) map[string]tftypes.Value {
+	passed, failures := checked.exports()
 	return map[string]tftypes.Value{"passed": toRaw(ctx, passed), "failures": toRaw(ctx, failures)}
 }
 
-func judgeAssert(judged *verdict, index int, block tftypes.Value) {
+func evaluateAssert(checked *verdict, index int, block tftypes.Value) {
 	if !block.IsKnown() {
-		judged.pending = true
+		checked.pending = true
 		return
 	}
 	arguments := attributesOf(block)
 	condition, message := arguments["condition"], arguments["error_message"]
 	if isSet(arguments["severity"]) {
 		if err := severityRule(rawAs[string](arguments["severity"])); err != nil {
-			judged.add(diag.Fatalf(diag.CodeInvalidArgument, "Invalid assert[%d].severity\nassert[%[1]d].severity %s.", index, err).
+			checked.add(diag.Fatalf(diag.CodeInvalidArgument, "Invalid assert[%d].severity\nassert[%[1]d].severity %s.", index, err).
 				OnPath(cty.GetAttrPath("assert").IndexInt(index).GetAttr("severity")))
 			return
 		}
@@ -59,22 +59,24 @@ func judgeAssert(judged *verdict, index int, block tftypes.Value) {
 	}
 
 	at := cty.GetAttrPath("assert").IndexInt(index).GetAttr("condition")
-	weight := diag.Error
+	severity := diag.Error
 	if isWarning(arguments["severity"]) {
-		weight = diag.Warning
+		severity = diag.Warning
 	}
 	switch {
 	case condition.IsNull():
-		judged.add(diag.FromText(diag.CodeInvalidArgument, diag.Fatal, "The condition is null\nA condition must be true or false. Compare the value with null, or give it a default with coalesce().").OnPath(at))
+		checked.add(diag.Fatalf(diag.CodeInvalidArgument, "The condition is null\n"+
+			"A condition must be true or false. Compare the value with null, or give it a default with coalesce().").OnPath(at))
 	case !condition.IsKnown() || !arguments["severity"].IsKnown():
-		judged.pending = judged.pending || weight == diag.Error
+		checked.pending = checked.pending || severity == diag.Error
 	case !message.IsKnown():
-		judged.pending = judged.pending || weight == diag.Error
-		judged.add(diag.FromText(CodeCheckFailed, weight, fmt.Sprintf("The condition of assert block %d is false\nIts error_message cannot be shown, as it holds a value that is not known until apply.", index+1)).OnPath(at))
+		checked.pending = checked.pending || severity == diag.Error
+		checked.add(diag.FromText(CodeCheckFailed, severity, fmt.Sprintf("The condition of assert block %d is false\n"+
+			"Its error_message cannot be shown, as it holds a value that is not known until apply.", index+1)).OnPath(at))
 	case strings.TrimSpace(rawAs[string](message)) == "":
-		judged.add(diag.FromText(CodeCheckFailed, weight, fmt.Sprintf("The condition of assert block %d is false\nIts error_message is empty.", index+1)).OnPath(at))
+		checked.add(diag.FromText(CodeCheckFailed, severity, fmt.Sprintf("The condition of assert block %d is false\nIts error_message is empty.", index+1)).OnPath(at))
 	default:
-		judged.add(diag.FromText(CodeCheckFailed, weight, rawAs[string](message)).OnPath(at))
+		checked.add(diag.FromText(CodeCheckFailed, severity, rawAs[string](message)).OnPath(at))
 	}
 }
 
@@ -82,45 +84,46 @@ func isWarning(argument tftypes.Value) bool {
 	return rawAs[string](argument) == diag.Warning.String()
 }
 
-// judgeMessages judges the argument errors or warnings.
-func judgeMessages(judged *verdict, weight diag.Severity, name string, argument tftypes.Value) {
+// evaluateMessages reports the messages of the argument errors or warnings.
+func evaluateMessages(checked *verdict, severity diag.Severity, name string, argument tftypes.Value) {
 	at := cty.GetAttrPath(name)
 	if !isKeyed(argument.Type()) || !isSet(argument) {
-		messageList{judged: judged, weight: weight, at: at, place: name}.judge(argument)
+		messageList{checked: checked, severity: severity, at: at, name: name}.evaluate(argument)
 		return
 	}
 	entries := attributesOf(argument)
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		list := messageList{judged: judged, weight: weight, at: at.IndexString(key), place: fmt.Sprintf("%s[%q]", name, key), lead: key + ": "}
-		list.judge(entries[key])
+		list := messageList{checked: checked, severity: severity, at: at.IndexString(key), name: fmt.Sprintf("%s[%q]", name, key), prefix: key + ": "}
+		list.evaluate(entries[key])
 	}
 }
 
 // A messageList is one list of errors or warnings, and where to report it.
 type messageList struct {
-	judged *verdict
-	weight diag.Severity
-	at     cty.Path
-	place  string
-	lead   string
+	checked  *verdict
+	severity diag.Severity
+	at       cty.Path
+	name     string
+	prefix   string
 }
 
-func (l messageList) judge(value tftypes.Value) {
+func (l messageList) evaluate(value tftypes.Value) {
 	switch {
 	case !value.IsKnown():
-		l.judged.pending = l.judged.pending || l.weight == diag.Error
+		l.checked.pending = l.checked.pending || l.severity == diag.Error
 	case value.IsNull():
 	case isSequence(value.Type()):
 		for _, element := range elementsOf(value) {
-			l.judge(element)
+			l.evaluate(element)
 		}
 	case !value.Type().Is(tftypes.String):
-		l.judged.add(diag.FromText(diag.CodeInvalidArgument, diag.Fatal, fmt.Sprintf("%s holds %s where a message belongs\n"+
-			"It takes a list of strings, or an object of such lists. For a condition, use an assert block.", l.place, kindOf(value.Type()))).OnPath(l.at))
+		l.checked.add(diag.FromText(diag.CodeInvalidArgument, diag.Fatal, fmt.Sprintf("%s holds %s where a message belongs\n"+
+			"It takes a list of strings, or an object of such lists. For a condition, use an assert block.", l.name, kindOf(value.Type()))).OnPath(l.at))
 	case strings.TrimSpace(rawAs[string](value)) == "":
-		l.judged.add(diag.FromText(CodeCheckFailed, l.weight, l.place+" holds an empty message\nEvery string is reported. Use null where there is nothing to report.").OnPath(l.at))
+		l.checked.add(diag.FromText(CodeCheckFailed, l.severity, l.name+" holds an empty message\n"+
+			"Every string is reported. Use null where there is nothing to report.").OnPath(l.at))
 	default:
-		l.judged.add(diag.FromText(CodeCheckFailed, l.weight, l.lead+rawAs[string](value)).OnPath(l.at))
+		l.checked.add(diag.FromText(CodeCheckFailed, l.severity, l.prefix+rawAs[string](value)).OnPath(l.at))
 	}
 }
 

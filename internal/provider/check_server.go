@@ -15,10 +15,10 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
-// checkServer validates and plans guard_check in the framework's place, and leaves it the schema, the apply and the state.
+// checkServer validates and plans guard_check instead of the framework, which still handles the schema, apply and state.
 //
 // A plan can hold thousands of checks, and the framework's walks over each one's schema cost many times
-// what judging does. It also refuses any null in a required argument, even a message that is never needed.
+// more than the check itself. The framework also rejects any null in a required argument, even a message that is never needed.
 type checkServer struct {
 	tfprotov6.ProviderServer
 
@@ -43,7 +43,7 @@ func (s checkServer) ValidateDataResourceConfig(ctx context.Context, req *tfprot
 	return &tfprotov6.ValidateDataResourceConfigResponse{Diagnostics: diags}, err
 }
 
-// PlanResourceChange judges. It runs again at apply, with all that was unknown, if it planned a change.
+// PlanResourceChange runs the check. If it plans a change, it runs again at apply, when everything is known.
 func (s checkServer) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
 	if req.TypeName != checkTypeName {
 		return s.ProviderServer.PlanResourceChange(ctx, req)
@@ -57,11 +57,11 @@ func (s checkServer) PlanResourceChange(ctx context.Context, req *tfprotov6.Plan
 		return nil, err
 	}
 
-	judged := judgeCheck(config)
-	planned, err := tfprotov6.NewDynamicValue(checkType(), planCheck(ctx, config, prior, judged))
+	checked := evaluateCheck(config)
+	planned, err := tfprotov6.NewDynamicValue(checkType(), planCheck(ctx, config, prior, checked))
 	return &tfprotov6.PlanResourceChangeResponse{
 		PlannedState: &planned,
-		Diagnostics:  protocolDiagnostics(judged.diagnostics(s.settings.mode, !prior.IsNull())),
+		Diagnostics:  protocolDiagnostics(checked.diagnostics(s.settings.mode, !prior.IsNull())),
 	}, err
 }
 
@@ -80,16 +80,16 @@ var checkType = sync.OnceValue(func() tftypes.Type {
 	return described.Schema.Type().TerraformType(context.Background())
 })
 
-// validateCheck finds the faults of shape alone. Judging has to wait for the plan:
+// validateCheck reports only invalid arguments. Failures have to wait for the plan, because
 // validation runs without the provider's mode, and also where count is 0.
 func validateCheck(encoded *tfprotov6.DynamicValue) ([]*tfprotov6.Diagnostic, error) {
 	config, err := encoded.Unmarshal(checkType())
 	if err != nil {
 		return nil, err
 	}
-	judged := judgeCheck(config)
-	judged.found = slices.DeleteFunc(judged.found, func(found diag.Diagnostic) bool { return found.Severity != diag.Fatal })
-	return protocolDiagnostics(judged.diagnostics(modeEnforce, false)), nil
+	checked := evaluateCheck(config)
+	checked.found = slices.DeleteFunc(checked.found, func(found diag.Diagnostic) bool { return found.Severity != diag.Fatal })
+	return protocolDiagnostics(checked.diagnostics(modeEnforce, false)), nil
 }
 
 func protocolDiagnostics(diags tfdiag.Diagnostics) []*tfprotov6.Diagnostic {

@@ -33,7 +33,7 @@ func chooseMode(configured types.String, diags *diag.Diagnostics) mode {
 			"Only the provider block can change this mode. Unset the environment variable.")
 	case modeRule(string(override)) != nil:
 		diags.AddError("GUARD_MODE is not a mode of guard",
-			`Set this environment variable to "enforce" or "warn", or to "strict", or unset it.`)
+			`Set this environment variable to "enforce", "strict" or "warn", or unset it.`)
 	default:
 		diags.AddWarning(fmt.Sprintf("GUARD_MODE overrides guard's mode with %q", override),
 			fmt.Sprintf("Without this environment variable the mode is %q. Unset it to go back to that.", chosen))

@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 )
 
-// plannedOnly is the lifecycle of a resource that does all its work at plan: what was planned is stored.
+// plannedOnly is the lifecycle of a resource that does all its work at plan: apply only stores the planned state.
 type plannedOnly struct{}
 
 func (plannedOnly) Create(_ context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {

@@ -1,12 +1,11 @@
 // Package provider holds the provider, its resources and its data sources: schemas and lifecycles.
-// What they judge lives in the packages beside it.
+// The checks themselves are in the domain packages.
 package provider
 
 import (
 	"context"
 	"maps"
 
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
@@ -33,12 +32,18 @@ func NewServer(version string) tfprotov6.ProviderServer {
 }
 
 // settings is what the provider block gives its resources and data sources.
-// They hold a pointer to it from the start, and Configure fills it before any of them judges.
+// They hold a pointer to it from the start, and Configure fills it before any of them is planned or read.
 type settings struct {
 	engineVersion string
 	mode          mode
 	awsRegion     zones.Value[string]
 	live          zones.Value[zones.Lookup]
+}
+
+type providerModel struct {
+	Mode      types.String `tfsdk:"mode"`
+	AWSRegion types.String `tfsdk:"aws_region"`
+	AWS       types.List   `tfsdk:"aws"`
 }
 
 type guardProvider struct {
@@ -56,13 +61,14 @@ func (p *guardProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 		MarkdownDescription: "Stops at plan the mistakes that would otherwise show halfway through an apply.",
 		Attributes: map[string]schema.Attribute{
 			"mode": schema.StringAttribute{
-				MarkdownDescription: "`enforce` (the default), or `warn` to turn failed judgements into warnings. " +
-					"The environment variable `GUARD_MODE` overrides it. While it is unknown, guard enforces.",
+				MarkdownDescription: "`enforce` (the default) stops the run when a check fails, and `warn` reports a warning instead. " +
+					"The environment variable `GUARD_MODE` overrides both. `strict` is `enforce` that the environment cannot relax: " +
+					"`GUARD_MODE` is ignored, and `GUARD_LOCK=update` is an error. An unknown mode counts as `enforce`.",
 				Optional:   true,
 				Validators: []validator.String{modeRule},
 			},
 			"aws_region": schema.StringAttribute{
-				MarkdownDescription: "The AWS region of each `guard_availability_zones` that names none.",
+				MarkdownDescription: "The default AWS region of `guard_availability_zones`.",
 				Optional:            true,
 			},
 		},
@@ -73,13 +79,11 @@ func (p *guardProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 func (p *guardProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	p.settings.engineVersion = req.TerraformVersion
 
-	var configuredMode types.String
-	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("mode"), &configuredMode)...)
-	p.settings.mode = chooseMode(configuredMode, &resp.Diagnostics)
-
-	arguments := attributesOf(req.Config.Raw)
-	p.settings.awsRegion = zonesValue(arguments["aws_region"], rawAs[string])
-	p.settings.live = liveLookup(arguments["aws"])
+	var config providerModel
+	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
+	p.settings.mode = chooseMode(config.Mode, &resp.Diagnostics)
+	p.settings.awsRegion = zonesString[string](config.AWSRegion)
+	p.settings.live = liveLookup(ctx, config.AWS, &resp.Diagnostics)
 }
 
 func (p *guardProvider) Resources(context.Context) []func() resource.Resource {

@@ -3,6 +3,7 @@ package provider
 import (
 	"context"
 	"maps"
+	"math/big"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -11,16 +12,13 @@ import (
 	"github.com/zclconf/go-cty/cty/msgpack"
 )
 
-// Checks and anchors work on the protocol's own values. That hands a value of any type
-// on untouched, and spares a plan of thousands of guards the framework's reflection.
+// Raw protocol values are used for dynamic attributes, which must pass through untouched whatever their type,
+// and for guard_check, where the framework's reflection would slow down a plan of thousands of checks.
 
-// rawAs reads a value as T, which the schema or the caller has made sure of. Null and unknown read as zero.
-func rawAs[T bool | string | []tftypes.Value | map[string]tftypes.Value](value tftypes.Value) T {
-	var read T
+// rawAs reads a value as T. Null, unknown and a value of another type read as zero.
+func rawAs[T bool | string | big.Float | []tftypes.Value | map[string]tftypes.Value](value tftypes.Value) (read T) {
 	if isSet(value) {
-		if err := value.As(&read); err != nil {
-			panic(err)
-		}
+		_ = value.As(&read)
 	}
 	return read
 }
@@ -42,12 +40,9 @@ func withAttributes(object tftypes.Value, replacements map[string]tftypes.Value)
 	return tftypes.NewValue(object.Type(), attributes)
 }
 
-// toRaw converts one of the framework's basic values, which cannot fail.
+// toRaw converts a value of one of the framework's own types, for which the conversion cannot fail.
 func toRaw(ctx context.Context, value attr.Value) tftypes.Value {
-	raw, err := value.ToTerraformValue(ctx)
-	if err != nil {
-		panic(err)
-	}
+	raw, _ := value.ToTerraformValue(ctx)
 	return raw
 }
 
@@ -56,47 +51,18 @@ func sameValue(a, b tftypes.Value) bool {
 	if a.IsNull() || b.IsNull() {
 		return a.IsNull() && b.IsNull()
 	}
-	return a.IsFullyKnown() && toCty(a).RawEquals(toCty(b))
+	if !a.IsFullyKnown() {
+		return false
+	}
+	first, firstErr := toCty(a)
+	second, secondErr := toCty(b)
+	return firstErr == nil && secondErr == nil && first.RawEquals(second)
 }
 
-// toCty converts a value that came from the engine's own cty, which cannot fail.
-func toCty(value tftypes.Value) cty.Value {
+func toCty(value tftypes.Value) (cty.Value, error) {
 	encoded, err := tfprotov6.NewDynamicValue(tftypes.DynamicPseudoType, value)
 	if err != nil {
-		panic(err)
+		return cty.NilVal, err
 	}
-	converted, err := msgpack.Unmarshal(encoded.MsgPack, cty.DynamicPseudoType)
-	if err != nil {
-		panic(err)
-	}
-	return converted
-}
-
-// keepPrior plans the prior value of an argument whose change is no change. The engines allow that where neither is null.
-// It must not depend on whether the configured value is known, as the plan at apply has to come out the same.
-func keepPrior(configured, prior tftypes.Value) tftypes.Value {
-	if configured.IsNull() || prior.IsNull() {
-		return configured
-	}
-	return prior
-}
-
-// planBlocks plans each block with the replacements that plan returns for it and its predecessor.
-// Where blocks were added or removed there is no telling which was which, so none has a predecessor.
-func planBlocks(configured, prior tftypes.Value, plan func(configured, prior map[string]tftypes.Value) map[string]tftypes.Value) tftypes.Value {
-	blocks, priorBlocks := elementsOf(configured), elementsOf(prior)
-	if len(blocks) == 0 {
-		return configured
-	}
-	if len(blocks) != len(priorBlocks) {
-		priorBlocks = make([]tftypes.Value, len(blocks))
-	}
-	planned := make([]tftypes.Value, len(blocks))
-	for i, block := range blocks {
-		planned[i] = block
-		if block.IsKnown() {
-			planned[i] = withAttributes(block, plan(attributesOf(block), attributesOf(priorBlocks[i])))
-		}
-	}
-	return tftypes.NewValue(configured.Type(), planned)
+	return msgpack.Unmarshal(encoded.MsgPack, cty.DynamicPseudoType)
 }

@@ -3,11 +3,16 @@ package provider
 import (
 	"context"
 	"maps"
+	"slices"
+	"time"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
 type anchorResource struct{}
@@ -27,134 +32,142 @@ func (anchorResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 	}
 	resp.Schema = schema.Schema{
 		Version:             0,
-		MarkdownDescription: "Hands a value on unchanged and known at plan, and makes whatever uses it wait: for other resources, for a delay, or until a service answers.",
+		MarkdownDescription: "Makes whatever uses a value wait for other resources, for a delay, or until a service answers. The value passes through unchanged, and stays known during plan.",
 		Attributes: map[string]schema.Attribute{
-			"value": schema.DynamicAttribute{MarkdownDescription: "A value of any type. Whatever reads it from here waits for the anchor. A change waits again.", Optional: true},
+			"value": schema.DynamicAttribute{MarkdownDescription: "A value of any type. Whatever reads it from here waits for the anchor. Changing it makes the anchor wait again.", Optional: true},
 			"triggers": schema.MapAttribute{
-				MarkdownDescription: "A change waits again. Put a dependency's ID here to wait again when it is replaced.",
+				MarkdownDescription: "Changing any entry makes the anchor wait again. Put a dependency's ID here to wait when it is replaced.",
 				Optional:            true,
 				ElementType:         types.StringType,
 			},
 			"create_delay":  text("How long to sleep before the probes, such as `10s` or `2m30s`."),
-			"destroy_delay": text("How long to sleep on destroy. The value of the last apply counts."),
+			"destroy_delay": text("How long to sleep on destroy. The value from the last apply is used."),
 			"ready":         schema.BoolAttribute{MarkdownDescription: "Unknown while a wait is planned, and true after it.", Computed: true},
 		},
 		Blocks: map[string]schema.Block{
 			"wait_for": schema.ListNestedBlock{
-				MarkdownDescription: "A probe, with exactly one of `http`, `tcp` and `dns`. Probes run side by side, and only at apply. A new target waits again.",
+				MarkdownDescription: "A probe, with exactly one of `http`, `tcp` and `dns`. Probes run concurrently, and only during apply. A new target makes the anchor wait again.",
 				NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
-					"http":        text("A URL that must answer a GET request with a wanted status."),
+					"http":        text("A URL that must answer a GET request with an accepted status."),
 					"tcp":         text("A `host:port` that must accept a connection."),
 					"dns":         text("A name that must resolve to an address."),
-					"dns_server":  text("For `dns`: the server to ask, as `host` or `host:port`. Default: the system's resolver."),
-					"ca_cert_pem": text("For `http`: the certificate authorities to trust in place of the system's, as PEM text."),
+					"dns_server":  text("For `dns`: the server to ask, as `host` or `host:port`. Defaults to the system's resolver."),
+					"ca_cert_pem": text("For `http`: the certificate authorities to trust instead of the system's, as PEM text."),
 					"insecure":    schema.BoolAttribute{MarkdownDescription: "For `http`: accept any certificate.", Optional: true},
-					"status":      schema.ListAttribute{MarkdownDescription: "For `http`: the wanted status codes. Default: any 2xx.", Optional: true, ElementType: types.Int64Type},
+					"status":      schema.ListAttribute{MarkdownDescription: "For `http`: the status codes to accept. Defaults to any 2xx.", Optional: true, ElementType: types.Int64Type},
 					"headers": schema.MapAttribute{
-						MarkdownDescription: "For `http`: headers to send. Once it is set, a change of its entries plans nothing, and probes send the configured ones. The first are stored in state.",
+						MarkdownDescription: "For `http`: headers to send. Probes always send the current values, but changing them plans no change. The state keeps the values from when it was first set.",
 						Optional:            true,
 						Sensitive:           true,
 						ElementType:         types.StringType,
 					},
 					"headers_wo": schema.MapAttribute{
-						MarkdownDescription: "As `headers`, but never stored. It wins where both name a header.",
+						MarkdownDescription: "Like `headers`, but never stored. It takes precedence if both set a header.",
 						Optional:            true,
 						Sensitive:           true,
 						WriteOnly:           true,
 						ElementType:         types.StringType,
 					},
-					"successes": schema.Int64Attribute{MarkdownDescription: "How many tries in a row must succeed. Default: 1.", Optional: true},
-					"interval":  text("The pause between tries. Default: `2s`."),
-					"timeout":   text("When to give up. Default: `5m`."),
+					"successes": schema.Int64Attribute{MarkdownDescription: "How many tries in a row must succeed. Defaults to 1.", Optional: true},
+					"interval":  text("The pause between tries. Defaults to `2s`."),
+					"timeout":   text("When to give up. Defaults to `5m`."),
 				}},
 			},
 		},
 	}
 }
 
-func (anchorResource) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	_, resp.Diagnostics = readAnchorWaits(req.Config.Raw)
+func (anchorResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	var config anchorModel
+	if resp.Diagnostics = req.Config.Get(ctx, &config); !resp.Diagnostics.HasError() {
+		config.waits(ctx, &resp.Diagnostics)
+	}
 }
 
-func (anchorResource) ModifyPlan(_ context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+func (anchorResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if req.Plan.Raw.IsNull() {
 		return
 	}
-	configured, prior := attributesOf(req.Config.Raw), attributesOf(req.State.Raw)
-	ready := anchorReady
-	if req.State.Raw.IsNull() || anchorWaitsAgain(configured, prior) {
-		ready = tftypes.NewValue(tftypes.Bool, tftypes.UnknownValue)
+	var config, prior anchorModel
+	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
+	if !req.State.Raw.IsNull() {
+		resp.Diagnostics.Append(req.State.Get(ctx, &prior)...)
 	}
-	resp.Plan.Raw = withAttributes(req.Config.Raw, map[string]tftypes.Value{
-		"ready":    ready,
-		"wait_for": planBlocks(configured["wait_for"], prior["wait_for"], planHeaders),
-	})
-}
-
-// planHeaders keeps a token that changes on every run from planning a change.
-func planHeaders(configured, prior map[string]tftypes.Value) map[string]tftypes.Value {
-	return map[string]tftypes.Value{
-		"headers":    keepPrior(configured["headers"], prior["headers"]),
-		"headers_wo": tftypes.NewValue(configured["headers_wo"].Type(), nil),
-	}
-}
-
-var anchorReady = tftypes.NewValue(tftypes.Bool, true)
-
-func anchorWaitsAgain(configured, prior map[string]tftypes.Value) bool {
-	if !sameValue(configured["value"], prior["value"]) || !configured["triggers"].IsKnown() || !configured["wait_for"].IsKnown() ||
-		!maps.EqualFunc(attributesOf(configured["triggers"]), attributesOf(prior["triggers"]), tftypes.Value.Equal) {
-		return true
+	blocks, priorBlocks := config.blocks(ctx, &resp.Diagnostics), prior.blocks(ctx, &resp.Diagnostics)
+	if resp.Diagnostics.HasError() {
+		return
 	}
 
-	// Removing or reordering probes leaves nothing new to wait for.
-	waitedFor := map[probeTarget]bool{}
-	for _, block := range elementsOf(prior["wait_for"]) {
-		target, _ := targetOf(block)
-		waitedFor[target] = true
+	ready := types.BoolValue(true)
+	if req.State.Raw.IsNull() || !sameValue(attributesOf(req.Config.Raw)["value"], attributesOf(req.State.Raw)["value"]) ||
+		config.Triggers.IsUnknown() || !maps.EqualFunc(config.Triggers.Elements(), prior.Triggers.Elements(), attr.Value.Equal) ||
+		config.WaitFor.IsUnknown() || hasNewTarget(blocks, priorBlocks) {
+		ready = types.BoolUnknown()
 	}
-	for _, block := range elementsOf(configured["wait_for"]) {
-		if target, known := targetOf(block); !known || !waitedFor[target] {
-			return true
+	// The plan starts from the raw configuration, so that value passes through untouched.
+	plan := func(keepUnknown bool) {
+		resp.Plan.Raw = req.Config.Raw
+		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("ready"), ready)...)
+		if len(blocks) > 0 {
+			resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("wait_for"), planHeaders(blocks, priorBlocks, keepUnknown))...)
 		}
 	}
-	return false
+	// As in planCheck, unknown headers stay unknown if the anchor changes anyway, because they may turn out null.
+	unknown := slices.ContainsFunc(blocks, func(block waitModel) bool { return block.Headers.IsUnknown() })
+	if plan(false); unknown && !sameValue(resp.Plan.Raw, req.State.Raw) {
+		plan(true)
+	}
 }
 
-// A probeTarget is the values of probeKinds in one wait_for block.
-type probeTarget [len(probeKinds)]string
-
-func targetOf(block tftypes.Value) (target probeTarget, known bool) {
-	known = block.IsKnown()
-	for i, kind := range probeKinds {
-		argument := attributesOf(block)[kind]
-		target[i], known = rawAs[string](argument), known && argument.IsKnown()
+// planHeaders plans the stored headers, so that a token that differs on every run causes no diff.
+func planHeaders(blocks, prior []waitModel, keepUnknown bool) []waitModel {
+	planned := slices.Clone(blocks)
+	for i, block := range blocks {
+		planned[i].HeadersWO = types.MapNull(types.StringType)
+		if len(prior) == len(blocks) && !prior[i].Headers.IsNull() && !block.Headers.IsNull() && (!keepUnknown || !block.Headers.IsUnknown()) {
+			planned[i].Headers = prior[i].Headers
+		}
 	}
-	return target, known
+	return planned
+}
+
+// hasNewTarget is false where probes are only removed or reordered. An unknown target equals no stored one.
+func hasNewTarget(blocks, prior []waitModel) bool {
+	return slices.ContainsFunc(blocks, func(block waitModel) bool {
+		return !slices.ContainsFunc(prior, func(was waitModel) bool {
+			return was.HTTP.Equal(block.HTTP) && was.TCP.Equal(block.TCP) && was.DNS.Equal(block.DNS)
+		})
+	})
 }
 
 // Create and Update store nothing until the wait is over, so after a failure the next apply waits again.
 func (anchorResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	if resp.Diagnostics = runAnchorWaits(ctx, req.Config.Raw); !resp.Diagnostics.HasError() {
-		resp.State.Raw = markReady(req.Plan.Raw)
-	}
+	resp.Diagnostics = applyAnchor(ctx, req.Config, req.Plan, &resp.State)
 }
 
 func (anchorResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	if !attributesOf(req.Plan.Raw)["ready"].IsKnown() {
-		resp.Diagnostics = runAnchorWaits(ctx, req.Config.Raw)
-	}
-	if !resp.Diagnostics.HasError() {
-		resp.State.Raw = markReady(req.Plan.Raw)
-	}
+	resp.Diagnostics = applyAnchor(ctx, req.Config, req.Plan, &resp.State)
 }
 
-func markReady(plan tftypes.Value) tftypes.Value {
-	return withAttributes(plan, map[string]tftypes.Value{"ready": anchorReady})
+func applyAnchor(ctx context.Context, config tfsdk.Config, plan tfsdk.Plan, state *tfsdk.State) diag.Diagnostics {
+	var planned anchorModel
+	diags := plan.Get(ctx, &planned)
+	if planned.Ready.IsUnknown() {
+		diags.Append(runAnchorWaits(ctx, config)...)
+	}
+	if diags.HasError() {
+		return diags
+	}
+	state.Raw = plan.Raw
+	return state.SetAttribute(ctx, path.Root("ready"), true)
 }
 
 func (anchorResource) Read(context.Context, resource.ReadRequest, *resource.ReadResponse) {}
 
 func (anchorResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	resp.Diagnostics = runDestroyDelay(ctx, req.State.Raw)
+	var stored anchorModel
+	resp.Diagnostics = req.State.Get(ctx, &stored)
+	// The stored delay has been validated, and a stricter rule in a later release must not block a destroy.
+	delay, _ := time.ParseDuration(stored.DestroyDelay.ValueString())
+	resp.Diagnostics.Append(runDelay(ctx, "destroy_delay", delay)...)
 }

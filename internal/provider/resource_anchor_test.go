@@ -45,7 +45,7 @@ resource "terraform_data" "each" { count = length(guard_anchor.this.value.a) }`,
 	)
 }
 
-func TestValuesOfEveryKindAreHandedOnUnchanged(t *testing.T) {
+func TestValuesOfEveryKindPassThroughUnchanged(t *testing.T) {
 	t.Parallel()
 	values := []string{
 		`null`, `tostring(null)`, `[null]`, `{ a = null, b = { c = tolist([]) } }`, `tolist([])`, `tomap({})`, `toset([])`, `[]`, `{}`,

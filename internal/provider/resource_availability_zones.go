@@ -2,6 +2,8 @@ package provider
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -9,7 +11,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones"
@@ -36,7 +37,7 @@ func (*zonesResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 	}
 	resp.Schema = schema.Schema{
 		Version:             0,
-		MarkdownDescription: "Validates or chooses availability zones at plan, at any module depth and also under `depends_on`. A chosen zone keeps its position.",
+		MarkdownDescription: "Validates or chooses availability zones during plan, in any module, even one with `depends_on`. A chosen zone keeps its position.",
 		// cloud and region are computed so that the state says where its zones are, whatever the provider block says later.
 		Attributes: map[string]schema.Attribute{
 			"cloud": schema.StringAttribute{
@@ -46,35 +47,40 @@ func (*zonesResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 				Validators:          []validator.String{oneOf(string(zones.AWS), string(zones.GCP), string(zones.Azure))},
 			},
 			"region": schema.StringAttribute{
-				MarkdownDescription: "The region. For AWS the default is the provider's `aws_region`, and never the environment's. It is optional with `available`.",
+				MarkdownDescription: "The region. For AWS it defaults to the provider's `aws_region`, and is never read from the environment. Optional with `available`.",
 				Optional:            true,
 				Computed:            true,
 			},
-			"zones": argument("The names or IDs to validate. If it is null, guard chooses."),
+			"zones": argument("The zone names or IDs to validate. If null, guard chooses."),
 			"size": schema.NumberAttribute{
-				MarkdownDescription: "How many zones to choose. If it is null, all that will do at the time. With `zones`, the least number allowed.",
+				MarkdownDescription: "How many zones to choose. If null, all that are suitable at the time. With `zones`, the minimum number.",
 				Optional:            true,
 			},
-			"prefer":  argument("Zones to take first, in this order, when guard has to choose. One that is excluded is passed over, and one that is taken is judged like those of `zones`."),
+			"prefer":  argument("Zones to choose first, in this order. An excluded one is skipped. The chosen ones are validated like `zones`."),
 			"exclude": argument("Zones that must not be used. A chosen zone that is put here is replaced in place. Zones of other regions are ignored."),
-			"services": argument("AWS services whose barred zones to keep out of: " +
+			"services": argument("AWS services that each zone must support: " +
 				"`cloudfront_vpc_origins`, `eks`, `global_accelerator`, `msk`, `rds_proxy`, `ses_smtp_vpc_endpoint` or `vpc_lattice`."),
-			"instance_types": argument("EC2 instance types that each zone must offer. It needs the provider's `aws` block."),
+			"instance_types": argument("EC2 instance types that each zone must offer. Requires the provider's `aws` block."),
 			"include_local_zones": schema.BoolAttribute{
-				MarkdownDescription: "Whether AWS's Local Zones and Wavelength Zones are allowed. The default is false.",
+				MarkdownDescription: "Whether AWS's Local Zones and Wavelength Zones are allowed. Defaults to `false`.",
 				Optional:            true,
+			},
+			"allow_none": schema.BoolAttribute{
+				MarkdownDescription: "Whether a region without zones, an empty `available` or an empty `zones` gives an empty `selected` " +
+					"instead of an error. Defaults to `false`.",
+				Optional: true,
 			},
 			"available": schema.DynamicAttribute{
-				MarkdownDescription: "Your own zones, in place of EC2's or the catalogue's: a list of names or IDs, or a map of name to ID.",
+				MarkdownDescription: "Your own list of zones, used instead of EC2 or the catalogue: a list of names or IDs, or a map of name to ID.",
 				Optional:            true,
 			},
 			"severity": schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators},
 
-			"selected": export("The zones: as given in `zones`, or as chosen. Guard chooses IDs on AWS and names elsewhere, unless held or preferred zones are spelled otherwise."),
+			"selected": export("The zones: as given in `zones`, or as chosen. Guard chooses IDs on AWS and names elsewhere, unless stored or preferred zones are spelled the other way."),
 			"ids":      export("The IDs of `selected`, in its order. An ID that cannot be known is null, and so is the list if none can."),
 			"names":    export("The names of `selected`, in its order. A name that cannot be known is null, and so is the list if none can."),
-			"unverified": export("The zones of `selected` that no source has ever listed as usable. It is empty unless a failure was let through as a warning. " +
-				"Such a zone goes on failing, and is not taken for one in an outage."),
+			"unverified": export("The zones of `selected` that the current source has never listed as usable. " +
+				"It is empty unless a failure was reported as a warning. Such a zone keeps failing, and does not count as an outage."),
 			"source":   schema.StringAttribute{MarkdownDescription: "Where the region's zones came from: `catalog`, `aws` or `given`.", Computed: true},
 			"passed":   schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
 			"failures": export(failuresDescription),
@@ -82,42 +88,57 @@ func (*zonesResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 	}
 }
 
-// ModifyPlan judges and chooses. It runs again at apply, with all that was unknown, if it planned a change.
+// ModifyPlan checks or chooses the zones. If it plans a change, it runs again at apply, when everything is known.
 func (r *zonesResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if req.Plan.Raw.IsNull() {
 		return
 	}
-	configured := attributesOf(req.Config.Raw)
-	request, valid := r.request(configured)
+	var planned, prior zonesModel
+	var state *zones.State
+	resp.Diagnostics.Append(req.Config.Get(ctx, &planned)...)
+	// There is no state for a new resource, nor in the second plan of a -replace.
+	if !req.State.Raw.IsNull() {
+		resp.Diagnostics.Append(req.State.Get(ctx, &prior)...)
+		state = prior.state()
+	}
+	available := attributesOf(req.Config.Raw)["available"]
+	request, valid := r.request(planned, available)
 	if !valid {
-		resp.Diagnostics.AddAttributeError(path.Root("available"), "Invalid available",
-			"available must be a list of zone names or IDs, or a map of name to ID, with nothing null or empty in it.")
+		resp.Diagnostics.Append(invalidArgument(path.Root("available"),
+			errors.New("must be a list of zone names or IDs, or a map of name to ID, with nothing null or empty in it")))
+	}
+	if resp.Diagnostics.HasError() {
 		return
 	}
-	result := zones.Plan(ctx, request, zonesState(req.State.Raw))
-	judged := zonesVerdict(result, configured["severity"])
-	resp.Diagnostics = append(resp.Diagnostics, judged.diagnostics(r.settings.mode, !req.State.Raw.IsNull())...)
 
-	passed, failures := judged.exports()
-	resp.Plan.Raw = withAttributes(req.Config.Raw, map[string]tftypes.Value{
-		"cloud":      zonesRawString(request.Cloud),
-		"region":     zonesRawString(request.Region),
-		"selected":   zonesRawList(result.Selected),
-		"ids":        zonesRawList(result.IDs),
-		"names":      zonesRawList(result.Names),
-		"unverified": zonesRawList(result.Unverified),
-		"source":     zonesRawString(result.Source),
-		"passed":     toRaw(ctx, passed),
-		"failures":   toRaw(ctx, failures),
-	})
+	result := zones.Plan(ctx, request, state)
+	checked := zonesVerdict(result, planned.Severity)
+	resp.Diagnostics = append(resp.Diagnostics, checked.diagnostics(r.settings.mode, state != nil)...)
+
+	planned.Cloud, planned.Region = stringAttribute(request.Cloud), stringAttribute(request.Region)
+	planned.Selected, planned.Unverified = listAttribute(result.Selected), listAttribute(result.Unverified)
+	planned.IDs, planned.Names = listAttribute(result.IDs), listAttribute(result.Names)
+	planned.Source = stringAttribute(result.Source)
+	planned.Passed, planned.Failures = checked.exports()
+	resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
+	resp.Plan.Raw = withAttributes(resp.Plan.Raw, map[string]tftypes.Value{"available": available})
+
+	// A release may reword a failure or date it by a newer catalogue. That alone must not plan a change.
+	if count := len(planned.Failures.Elements()); count > 0 && count == len(prior.Failures.Elements()) {
+		reworded := withAttributes(resp.Plan.Raw, map[string]tftypes.Value{"failures": toRaw(ctx, prior.Failures)})
+		if sameValue(reworded, req.State.Raw) {
+			resp.Plan.Raw = reworded
+		}
+	}
 }
 
-func (r *zonesResource) request(configured map[string]tftypes.Value) (request zones.Request, valid bool) {
-	request = zonesRequest(configured)
-	request.Available, valid = zonesOffers(configured["available"])
+// request adds available and the provider's settings to the other arguments.
+func (r *zonesResource) request(config zonesModel, available tftypes.Value) (request zones.Request, valid bool) {
+	request = config.request()
+	request.Available, valid = readAvailable(available)
 	request.Live = r.settings.live
 	switch {
-	case !configured["region"].IsNull():
+	case !config.Region.IsNull():
 	case request.Cloud.Unknown:
 		request.Region = zones.Unknown[string]()
 	case request.Cloud.V == zones.AWS:
@@ -126,27 +147,13 @@ func (r *zonesResource) request(configured map[string]tftypes.Value) (request zo
 	return request, valid
 }
 
-// zonesVerdict weighs the problems. While it is pending, passed is unknown, which plans a change and so a judgement at apply.
-func zonesVerdict(result zones.Result, severityArgument tftypes.Value) *verdict {
-	judged := &verdict{pending: result.Pending}
-	for _, problem := range result.Problems {
-		var at cty.Path
-		if problem.At.Argument != "" {
-			at = cty.GetAttrPath(problem.At.Argument)
-		}
-		if problem.At.Index.Set {
-			at = at.IndexInt(problem.At.Index.V)
-		}
-		switch {
-		case problem.Weight == zones.Fatal:
-			judged.add(diag.FromText(diag.CodeInvalidArgument, diag.Fatal, problem.Message).OnPath(at))
-		case problem.Weight == zones.Warning || isWarning(severityArgument):
-			judged.add(diag.FromText(CodeCheckFailed, diag.Warning, problem.Message).OnPath(at))
-		case severityArgument.IsKnown():
-			judged.add(diag.FromText(CodeCheckFailed, diag.Error, problem.Message).OnPath(at))
-		default:
-			judged.pending = true
-		}
+// zonesVerdict applies severity. A pending verdict makes passed unknown, which plans a change and so a check at apply.
+func zonesVerdict(result zones.Result, severity types.String) *verdict {
+	checked, found := &verdict{pending: result.Pending}, result.Diagnostics
+	if severity.IsUnknown() {
+		found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })
+		checked.pending = checked.pending || len(found) < len(result.Diagnostics)
 	}
-	return judged
+	checked.addWithSeverity(severity, found)
+	return checked
 }

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -21,7 +22,7 @@ func (*checkResource) Metadata(_ context.Context, _ resource.MetadataRequest, re
 func (*checkResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		Version:             0,
-		MarkdownDescription: "Judges rules at plan, at any module depth and also under `depends_on`. What is unknown then it judges at apply, before anything that depends on it.",
+		MarkdownDescription: "Checks rules during plan, in any module, even one with `depends_on`. A rule that is unknown during plan is checked during apply.",
 		// Messages are sensitive because old text stays in state, where it has lost its marks.
 		Attributes: map[string]schema.Attribute{
 			"errors":   schema.DynamicAttribute{MarkdownDescription: errorsDescription, Optional: true},
@@ -43,28 +44,53 @@ func (*checkResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 	}
 }
 
-// planCheck returns the configuration with its exports, less the changes that are none.
-func planCheck(ctx context.Context, config, state tftypes.Value, judged *verdict) tftypes.Value {
+// planCheck builds the planned state. It reuses prior messages, so that rewording one causes no diff.
+func planCheck(ctx context.Context, config, state tftypes.Value, checked *verdict) tftypes.Value {
 	configured, prior := attributesOf(config), attributesOf(state)
-	planned := checkExports(ctx, judged)
-	planned["assert"] = planBlocks(configured["assert"], prior["assert"], keepPriorAssert)
-	planned["warnings"] = planWarnings(configured["warnings"], prior["warnings"])
-	return withAttributes(config, planned)
-}
+	replaced := checkExports(ctx, checked)
+	replaced["warnings"] = planWarnings(configured["warnings"], prior["warnings"])
+	replaced["assert"] = planAsserts(configured["assert"], prior["assert"], false)
+	planned := withAttributes(config, replaced)
 
-// keepPriorAssert keeps the message, and a warning's condition. An error's condition is never kept:
-// a prior true over an unknown one would plan nothing, and it would go unjudged.
-func keepPriorAssert(configured, prior map[string]tftypes.Value) map[string]tftypes.Value {
-	kept := map[string]tftypes.Value{"error_message": keepPrior(configured["error_message"], prior["error_message"])}
-	// An unknown severity plans a change by itself, and most likely turns out as it was.
-	if isWarning(prior["severity"]) && (isWarning(configured["severity"]) || !configured["severity"].IsKnown()) {
-		kept["condition"] = keepPrior(configured["condition"], prior["condition"])
+	// An unknown message may turn out null, and the engines allow no prior value in place of null. That matters only
+	// if the check changes anyway, because only then is it planned again at apply. So in that case it stays unknown.
+	if !state.IsNull() && !configured["assert"].IsFullyKnown() && !sameValue(planned, state) {
+		replaced["assert"] = planAsserts(configured["assert"], prior["assert"], true)
+		planned = withAttributes(config, replaced)
 	}
-	return kept
+	return planned
 }
 
-// planWarnings keeps what is in state. A null of some type is stored as a value without messages, because
-// the engines let no prior null stand in for a warning that comes later.
+// planAsserts suppresses the diff of each message, and of a warning's condition, by planning the stored value.
+// It never does so for an error's condition: a stored true in place of an unknown one would skip the check at apply.
+func planAsserts(configured, prior tftypes.Value, keepUnknown bool) tftypes.Value {
+	blocks, priorBlocks := elementsOf(configured), elementsOf(prior)
+	// If blocks were added or removed, there is no telling which was which.
+	if len(blocks) == 0 || len(blocks) != len(priorBlocks) {
+		return configured
+	}
+	planned := slices.Clone(blocks)
+	for i, block := range blocks {
+		now, was, kept := attributesOf(block), attributesOf(priorBlocks[i]), map[string]tftypes.Value{}
+		keep := func(name string) {
+			if !now[name].IsNull() && !was[name].IsNull() && (now[name].IsKnown() || !keepUnknown) {
+				kept[name] = was[name]
+			}
+		}
+		keep("error_message")
+		// An unknown severity plans a change by itself, and most likely turns out as it was.
+		if isWarning(was["severity"]) && (isWarning(now["severity"]) || !now["severity"].IsKnown()) {
+			keep("condition")
+		}
+		if len(kept) > 0 {
+			planned[i] = withAttributes(block, kept)
+		}
+	}
+	return tftypes.NewValue(configured.Type(), planned)
+}
+
+// planWarnings plans the stored warnings. A typed null is stored as an empty value, because the engines
+// do not allow a stored null in place of a later warning.
 func planWarnings(configured, prior tftypes.Value) tftypes.Value {
 	switch {
 	case !prior.IsNull():

@@ -196,7 +196,7 @@ provider "guard" { mode = "warn" }
 	w.Destroy("-refresh=false").OK().Shows("1 destroyed")
 }
 
-func TestCheckJudgesAtApplyWhatWasUnknown(t *testing.T) {
+func TestCheckEvaluatesAtApplyWhatWasUnknown(t *testing.T) {
 	t.Parallel()
 	w := acctest.New(t, `
 variable "size" { default = "small" }

@@ -2,11 +2,12 @@ package provider
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
+	"time"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	tfdiag "github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
@@ -19,6 +20,9 @@ var (
 	severityValidators = []validator.String{severityRule}
 )
 
+// hasValue reports whether a value is known and not null.
+func hasValue(value attr.Value) bool { return !value.IsNull() && !value.IsUnknown() }
+
 // stringRule validates a known string. The stock validators quote the value, which may be a secret.
 // Its error completes a sentence that begins with the argument's name, and must not quote the value either.
 type stringRule func(value string) error
@@ -27,7 +31,7 @@ func (stringRule) Description(context.Context) string         { return "" }
 func (stringRule) MarkdownDescription(context.Context) string { return "" }
 
 func (rule stringRule) ValidateString(_ context.Context, req validator.StringRequest, resp *validator.StringResponse) {
-	if req.ConfigValue.IsNull() || req.ConfigValue.IsUnknown() {
+	if !hasValue(req.ConfigValue) {
 		return
 	}
 	if err := rule(req.ConfigValue.ValueString()); err != nil {
@@ -45,10 +49,22 @@ func oneOf(choices ...string) stringRule {
 		if slices.Contains(choices, value) {
 			return nil
 		}
-		quoted := make([]string, len(choices))
-		for i, choice := range choices {
-			quoted[i] = strconv.Quote(choice)
-		}
-		return fmt.Errorf("must be %s", strings.Join(quoted, " or "))
+		return fmt.Errorf("must be %s", diag.Join(diag.Quoted(choices), "or"))
 	}
+}
+
+func parseDelay(text string) (time.Duration, error) {
+	duration, err := time.ParseDuration(text)
+	if err != nil || duration < 0 {
+		return 0, errors.New(`must be a duration such as "500ms", "30s" or "1h30m": with a unit, and not negative`)
+	}
+	return duration, nil
+}
+
+func parsePeriod(text string) (time.Duration, error) {
+	duration, err := parseDelay(text)
+	if err == nil && duration == 0 {
+		return 0, errors.New("must be longer than zero")
+	}
+	return duration, err
 }

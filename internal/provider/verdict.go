@@ -14,8 +14,8 @@ import (
 
 // Descriptions that every resource and data source that checks something shares.
 const (
-	passedDescription   = "Whether nothing failed. It can be false only in `warn` mode. Warnings do not count."
-	failuresDescription = "The messages of what failed, in a stable order. Warnings are not among them."
+	passedDescription   = "Whether every check passed. It can be false only in `warn` mode. Warnings do not count."
+	failuresDescription = "The messages of the failed checks, in a stable order. Warnings are not included."
 	severityDescription = "`error` (the default), or `warning` to report a failure without stopping the run or counting it in `passed` and `failures`."
 )
 

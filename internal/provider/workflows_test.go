@@ -41,7 +41,7 @@ func TestWorkflows(t *testing.T) {
 	w := acctest.New(t, strings.ReplaceAll(chainOfGuards, "NAME", "old"))
 	const tooLow, otherZone = "-var=limit=1", "-var=prefer=use1-az6"
 
-	t.Log("-target judges the guards that its target depends on, and no others")
+	t.Log("-target checks the guards that its target depends on, and no others")
 	w.Plan(tooLow, "-target=terraform_data.subnet").Fails("The limit is too low.")
 	w.Apply(tooLow, "-target=terraform_data.unguarded").OK().Shows("1 added")
 
@@ -54,10 +54,10 @@ func TestWorkflows(t *testing.T) {
 	}
 	w.WantOutput("zones", `["use1-az4", "use1-az1"]`)
 
-	t.Log("-refresh-only judges no resource, and finds no drift")
+	t.Log("-refresh-only checks no resource, and finds no drift")
 	w.Plan(tooLow, "-refresh-only").OK().Shows("No changes.")
 
-	t.Log("moved keeps the held zones, and waits for nothing")
+	t.Log("moved keeps the stored zones, and waits for nothing")
 	moved := strings.ReplaceAll(chainOfGuards, "NAME", "new")
 	for _, kind := range []string{"guard_availability_zones", "guard_check", "guard_anchor"} {
 		moved += "moved {\n  from = " + kind + ".old\n  to = " + kind + ".new\n}\n"

@@ -54,7 +54,7 @@ func TestZonesLiveRefusals(t *testing.T) {
 		"not_opted_in": {arguments: []string{`zones = ["use1-bos1-az1"]`, `include_local_zones = true`}, at: "zones", text: "not opted in"},
 		"impaired":     {arguments: []string{`zones = ["us-east-1c"]`}, at: "zones", text: "is not available"},
 		"twice":        {arguments: []string{`zones = ["us-east-1a", "use1-az4"]`}, at: "zones", text: "listed twice"},
-		"type":         {arguments: []string{`zones = ["use1-az2"]`, `instance_types = ["m7g.large"]`}, at: "zones", text: "Zones that would do: use1-az4."},
+		"type":         {arguments: []string{`zones = ["use1-az2"]`, `instance_types = ["m7g.large"]`}, at: "zones", text: "Suitable zones: use1-az4."},
 		"denied":       {arguments: []string{`region = "eu-west-1"`, `zones = ["euw1-az1"]`}, at: "region", text: "could not check the zones of eu-west-1"},
 	})
 }

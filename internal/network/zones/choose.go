@@ -5,17 +5,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
-// choose keeps the held zones where they are, and fills the other positions.
-// It returns nothing if the selection is unknown as a whole, or cannot be had.
+// choose keeps the stored zones in their positions, and fills the other positions.
+// It returns nothing if the selection is unknown as a whole, or there are too few zones.
 func (p *planner) choose() []pick {
-	if p.placeUnknown() || p.Size.Unknown || !whollyKnown(p.Exclude) {
+	if p.locationUnknown() || p.Size.Unknown || !whollyKnown(p.Exclude) {
 		return nil
 	}
-	picks, certain := p.keepHeld()
-	takeAll := !p.Size.Set && !p.held.all
+	picks, certain := p.keepStored()
+	takeAll := !p.Size.Set && !p.stored.all
 	if !takeAll && !slices.ContainsFunc(picks, isVacant) {
 		return picks
 	}
@@ -43,12 +46,12 @@ func (p *planner) choose() []pick {
 	case !certain:
 		return nil
 	case len(p.listing.zones) == 0:
-		for i := range p.listing.problems {
-			p.listing.problems[i].Weight = Fatal
+		for i := range p.listing.diagnostics {
+			p.listing.diagnostics[i].Severity = diag.Fatal
 		}
 		return nil
 	case !p.Size.Set && slices.ContainsFunc(picks, func(pick pick) bool { return !isVacant(pick) }):
-		return p.closeGaps(picks)
+		return closeGaps(picks)
 	default:
 		p.reportShortage(slices.DeleteFunc(picks, isVacant))
 		return nil
@@ -59,21 +62,21 @@ var vacancy = pick{text: Unknown[string]()}
 
 func isVacant(pick pick) bool { return pick.text.Unknown }
 
-// keepHeld returns a position for each zone wanted, vacant where no zone is held or the held one is excluded.
+// keepStored returns a position for each zone wanted, vacant where no zone is stored or the stored one is excluded.
 // They are not certain if only a listing that is still unknown can tell whether a zone is excluded.
-func (p *planner) keepHeld() (picks []pick, certain bool) {
-	size := len(p.held.zones)
+func (p *planner) keepStored() (picks []pick, certain bool) {
+	size := len(p.stored.zones)
 	if p.Size.Set {
 		size = p.Size.V
 	}
 	picks, certain = slices.Repeat([]pick{vacancy}, size), true
-	for i, held := range p.held.zones[:min(size, len(p.held.zones))] {
-		zone, _ := p.identify(held.text)
+	for i, stored := range p.stored.zones[:min(size, len(p.stored.zones))] {
+		zone, _ := p.identify(stored.text)
 		switch excluded := p.excluded(zone); {
 		case excluded == unsure && p.listing.pending:
 			certain = false
 		case excluded != same:
-			picks[i] = pick{text: Known(held.text)}
+			picks[i] = pick{text: Known(stored.text)}
 		}
 	}
 	return picks, certain
@@ -81,8 +84,8 @@ func (p *planner) keepHeld() (picks []pick, certain bool) {
 
 // candidates returns the zones to add, best first, and whether those are certain to be all.
 //
-// A preferred zone is passed over only if it is excluded. Whatever else is wrong with it gets
-// reported, because to take another in silence would move a subnet of the network that prefers it.
+// A preferred zone is skipped only if it is excluded. Any other problem with it is reported,
+// because silently taking another zone would move an existing subnet.
 func (p *planner) candidates(kept []pick) (spare []pick, complete bool) {
 	var taken []catalog.Zone
 	for _, pick := range kept {
@@ -106,7 +109,10 @@ func (p *planner) candidates(kept []pick) (spare []pick, complete bool) {
 
 	wanted := p.spellingToFollow(spare)
 	// The catalogue cannot tell which Local Zones an account has opted in to, so there they come last.
-	last := func(zone catalog.Zone) bool { return zone.Local && p.listing.source.V == SourceCatalog }
+	// So does a zone about which EC2 has a notice.
+	last := func(zone catalog.Zone) bool {
+		return zone.Local && p.listing.source.V == SourceCatalog || zone.State == catalog.StateInformation
+	}
 	for _, late := range []bool{false, true} {
 		for _, text := range p.listing.spell(wanted, func(zone catalog.Zone) bool { return last(zone) == late }) {
 			if zone, _ := p.identify(text); p.choosable(zone) && closest(zone, taken) != same {
@@ -119,8 +125,8 @@ func (p *planner) candidates(kept []pick) (spare []pick, complete bool) {
 
 func (p *planner) spellingToFollow(preferred []pick) spelling {
 	switch {
-	case len(p.held.zones) > 0:
-		return p.spellingOf(p.held.zones[0].text)
+	case len(p.stored.zones) > 0:
+		return p.spellingOf(p.stored.zones[0].text)
 	case len(preferred) > 0:
 		return p.spellingOf(preferred[0].text.V)
 	case p.Cloud.V == AWS:
@@ -132,13 +138,9 @@ func (p *planner) spellingToFollow(preferred []pick) spelling {
 
 // closeGaps shortens a selection of all zones from which some were excluded.
 // The last zone fills each gap, as with a smaller size, so that the zones between keep their positions.
-func (p *planner) closeGaps(picks []pick) []pick {
+func closeGaps(picks []pick) []pick {
 	for gap := slices.IndexFunc(picks, isVacant); gap >= 0; gap = slices.IndexFunc(picks, isVacant) {
 		last := len(picks) - 1
-		if !isVacant(picks[last]) {
-			p.report(Warning, Place{Argument: "exclude"}, fmt.Sprintf("%s moves from selected[%d] to selected[%d]", quote(picks[last].text.V), last, gap),
-				fmt.Sprintf("No other zone is left to replace the excluded %s, so the last one takes its position.", quote(p.held.zones[gap].text)))
-		}
 		picks[gap] = picks[last]
 		picks = picks[:last]
 	}
@@ -146,7 +148,7 @@ func (p *planner) closeGaps(picks []pick) []pick {
 }
 
 func (p *planner) reportShortage(found []pick) {
-	var texts, passedOver []string
+	var texts, skipped []string
 	for _, pick := range found {
 		texts = append(texts, pick.text.V)
 	}
@@ -157,24 +159,25 @@ func (p *planner) reportShortage(found []pick) {
 			causes = append(causes, obstacle.cause)
 		}
 		if zone.Constrained {
-			causes = append(causes, "is constrained: newer accounts lack it")
+			causes = append(causes, "is constrained, so guard does not choose it")
 		}
 		// A large region has dozens of Local Zones that nobody asked for.
 		unasked := zone.Local && !p.IncludeLocalZones.V && p.listing.source.V != SourceGiven
 		if len(causes) > 0 && !unasked && !slices.Contains(texts, text) {
-			passedOver = append(passedOver, fmt.Sprintf("%s %s.", text, strings.Join(causes, ", and ")))
+			skipped = append(skipped, fmt.Sprintf("%s %s.", text, strings.Join(causes, ", and ")))
 		}
 	}
 
-	at, summary, remedy := Place{}, fmt.Sprintf("No zone in %s will do", p.where()), "Ask less of the zones, or look elsewhere."
+	var at cty.Path
+	summary, remedy := fmt.Sprintf("No zone in %s is suitable", p.where()), "Relax the arguments, or use another region."
 	if len(found) > 0 {
-		at = Place{Argument: "size"}
-		summary = fmt.Sprintf("size asks for %s, but only %d in %s will do", countZones(p.Size.V), len(found), p.where())
+		at = cty.GetAttrPath("size")
+		summary = fmt.Sprintf("size asks for %s, but %s has only %s", diag.Count(p.Size.V, "zone"), p.where(), diag.Count(len(found), "suitable zone"))
 		remedy = fmt.Sprintf("Lower size to %d, for %s.", len(found), enumerate(texts))
 	}
-	details := append(passedOver, remedy)
+	details := append(skipped, remedy)
 	if p.listing.source.V == SourceCatalog {
 		details = append(details, p.catalogNote("zone"))
 	}
-	p.report(Fatal, at, summary, details...)
+	p.report(diag.Fatal, CodeNotEnoughZones, at, summary, details...)
 }

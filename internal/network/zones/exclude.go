@@ -3,19 +3,20 @@ package zones
 import (
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
-// An exclusion is an entry of exclude that may stand for a zone of this region.
+// An exclusion is an entry of exclude.
 type exclusion struct {
 	catalog.Zone
 
 	text string
-	at   Place
+	at   cty.Path
 }
 
-// readExclusions refuses a mistyped entry, which would exclude nothing. One list can serve many regions
-// and accounts, so it lets an entry be that is of another region, or that the account happens to lack.
+// readExclusions checks and identifies the known entries of exclude.
 func (p *planner) readExclusions() []exclusion {
 	var exclusions []exclusion
 	for i, entry := range p.Exclude.V {
@@ -23,42 +24,52 @@ func (p *planner) readExclusions() []exclusion {
 			continue
 		}
 		at, text := element("exclude", i), entry.V
-		// What the state knows of an excluded zone is gone after this plan, so the judgement must not rest on it.
+		// The state forgets an excluded zone after this plan, so its stored name and ID must not be used here.
 		parsed, _ := p.catalog.Parse(text)
 		zone, listed := p.lookUp(text, parsed)
-		_, inState := p.held.find(text)
-
-		switch summary, remedy, miswritten := p.describeMiswriting(text); {
-		case listed || inState:
-		case miswritten:
-			p.report(Failure, at, summary, remedy)
-			continue
-		case p.otherRegion(text) != "":
-			continue
-		case len(p.listing.zones) == 0 || p.heardOf(text):
-		case p.listing.source.V != SourceGiven:
-			summary, details := p.describeUnknown(text)
-			p.report(Failure, at, summary, details...)
-			continue
-		case !p.listedOtherwise(text, zone):
-			// The caller's list may lack a zone for a while, and nothing tells that from a mistake.
-			p.report(Warning, at, quote(text)+` is not in "available", so it excludes nothing`, didYouMean(text, p.listing.allTexts()))
-			continue
+		if !listed && !p.checkUnlistedExclusion(at, text, zone) {
+			// It still excludes its own text, so that the selection is the same whether or not that is in state.
+			zone.Malformed = true
 		}
 		exclusions = append(exclusions, exclusion{Zone: zone, text: text, at: at})
 	}
 	return exclusions
 }
 
-// heardOf reports whether the catalogue has a zone, if only as one that a service bars.
-func (p *planner) heardOf(text string) bool {
+// checkUnlistedExclusion fails a mistyped entry, and reports whether the entry may be a zone of this region.
+// One list can serve many regions and accounts, so a zone of another region is no mistake, nor one that the account lacks.
+func (p *planner) checkUnlistedExclusion(at cty.Path, text string, zone catalog.Zone) bool {
+	// exclude is the way to replace a chosen zone, however that is spelled. The entry stays valid once the zone is gone.
+	if _, inState := p.stored.find(text); inState && !p.Zones.Set {
+		return true
+	}
+	accepted := slices.Contains(p.stored.acceptedExclusions, text)
+
+	switch summary, remedy, misspelled := p.describeMisspelling(text); {
+	case misspelled && !accepted:
+		p.fail(CodeUnknownZone, at, summary, remedy)
+	case p.otherRegion(text) != "":
+	case len(p.listing.zones) == 0 || p.inCatalog(text) || p.listedOtherwise(text, zone):
+		return true
+	case p.listing.source.V == SourceGiven:
+		// The caller's list may lack a zone for a while, which cannot be told from a mistake.
+		p.warn(CodeUnknownZone, at, quote(text)+` is not in "available", so it excludes nothing`, didYouMean(text, p.listing.allTexts()))
+	case !accepted:
+		summary, details := p.describeUnknown(text)
+		p.fail(CodeUnknownZone, at, summary, details...)
+	}
+	return false
+}
+
+// inCatalog reports whether the catalogue has a zone, if only as one that a service bars.
+func (p *planner) inCatalog(text string) bool {
 	for _, service := range catalog.Services() {
 		if service.Bars(text) {
 			return true
 		}
 	}
 	zones := p.catalog.Regions[p.catalog.RegionOf(text)]
-	return slices.ContainsFunc(zones, func(zone catalog.Zone) bool { return answersTo(zone, text) })
+	return slices.ContainsFunc(zones, func(zone catalog.Zone) bool { return hasText(zone, text) })
 }
 
 func (p *planner) excluded(zone catalog.Zone) relation {

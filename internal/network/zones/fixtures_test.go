@@ -102,19 +102,21 @@ func in(cloud Cloud, name string) option {
 // available reads elements between commas, each a text or name=ID.
 func available(text string) option {
 	return func(r *Request) {
-		r.Available = Known([]Offer{})
+		r.Available = Known([]AvailableZone{})
 		for element := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' }) {
 			name, id, _ := strings.Cut(element, "=")
-			r.Available.V = append(r.Available.V, Offer{Text: name, ID: id})
+			r.Available.V = append(r.Available.V, AvailableZone{Text: name, ID: id})
 		}
 	}
 }
 
 func localZones(r *Request)       { r.IncludeLocalZones = Known(true) }
+func allowNone(r *Request)        { r.AllowNone = Known(true) }
+func noZones(r *Request)          { r.Zones = List{Set: true} }
 func noRegion(r *Request)         { r.Region = Value[string]{} }
 func unknownRegion(r *Request)    { r.Region = Unknown[string]() }
 func unknownCloud(r *Request)     { r.Cloud = Unknown[Cloud]() }
 func unknownSize(r *Request)      { r.Size = Unknown[int]() }
-func unknownAvailable(r *Request) { r.Available = Unknown[[]Offer]() }
+func unknownAvailable(r *Request) { r.Available = Unknown[[]AvailableZone]() }
 func unknownLookup(r *Request)    { r.Live = Known[Lookup](nil) }
 func unknownBlock(r *Request)     { r.Live = Unknown[Lookup]() }

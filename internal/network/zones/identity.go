@@ -7,7 +7,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
-// A relation says whether two zones are one.
+// A relation says whether two zones are the same.
 type relation int
 
 const (
@@ -44,11 +44,16 @@ func closest(zone catalog.Zone, others []catalog.Zone) relation {
 	return found
 }
 
-func answersTo(zone catalog.Zone, text string) bool {
+func hasText(zone catalog.Zone, text string) bool {
 	return text != "" && (zone.Name == text || zone.ID == text)
 }
 
-func usable(zone catalog.Zone) bool { return zone.State == "" && !zone.NotOptedIn }
+// isDown reports whether EC2 gives a zone a state in which it takes no new resources.
+func isDown(zone catalog.Zone) bool {
+	return zone.State != "" && zone.State != catalog.StateConstrained && zone.State != catalog.StateInformation
+}
+
+func usable(zone catalog.Zone) bool { return !isDown(zone) && !zone.NotOptedIn }
 
 // A spelling picks a zone's name or its ID, which may be empty.
 type spelling func(catalog.Zone) string
@@ -71,7 +76,7 @@ func (p *planner) spellingOf(text string) spelling {
 // identify returns all that is known of the zone that a name or an ID stands for, and whether the source lists it.
 // The source comes first, then the state, then the form of the text.
 func (p *planner) identify(text string) (zone catalog.Zone, listed bool) {
-	zone, remembered := p.held.find(text)
+	zone, remembered := p.stored.find(text)
 	if !remembered {
 		zone, _ = p.catalog.Parse(text)
 	}
@@ -80,9 +85,9 @@ func (p *planner) identify(text string) (zone catalog.Zone, listed bool) {
 
 // lookUp finds a name or an ID in the listing. zone is what is known of it otherwise.
 func (p *planner) lookUp(text string, zone catalog.Zone) (found catalog.Zone, listed bool) {
-	index := slices.IndexFunc(p.listing.zones, func(listed catalog.Zone) bool { return answersTo(listed, text) })
+	index := slices.IndexFunc(p.listing.zones, func(listed catalog.Zone) bool { return hasText(listed, text) })
 	if index < 0 {
-		// A list of names can still vouch for an ID whose name is in state, and the other way round.
+		// A list of names can still confirm an ID whose name is in state, and the other way round.
 		index = slices.IndexFunc(p.listing.zones, func(listed catalog.Zone) bool {
 			return p.listing.source.V == SourceGiven && (listed.ID == "" && zone.ID == text || listed.Name == "" && zone.Name == text) && compare(listed, zone) == same
 		})

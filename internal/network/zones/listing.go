@@ -6,24 +6,25 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
 // A listing is what the source says of the region.
 type listing struct {
+	reporter
+
 	source Value[Source]
-	// zones is empty while the listing is pending, and where it could not be had.
+	// zones is empty while the listing is pending, and if it could not be read.
 	zones   []catalog.Zone
 	pending bool
-	// region is where the zones are, if anything tells.
+	// noZones is set if the source says that the region has no zones.
+	noZones bool
+	// region is where the zones are, if that is known.
 	region string
 	// offerings has the IDs of the zones that offer each instance type. It is nil where they were not looked up.
 	offerings map[string][]string
-	problems  []Problem
-}
-
-func (l *listing) fail(at Place, summary string, details ...string) {
-	l.problems = append(l.problems, newProblem(Failure, at, summary, details...))
 }
 
 // mayBeGiven reports whether the zones are the caller's own, or may turn out to be. Those can be named anything.
@@ -46,19 +47,19 @@ func (p *planner) source() Value[Source] {
 
 func (p *planner) list(ctx context.Context) listing {
 	l := listing{source: p.source(), region: p.region}
-	wellWritten := p.checkRegionSpelling(&l)
+	wellSpelled := p.checkRegionSpelling(&l)
 	switch {
 	case l.source.Unknown || p.Cloud.Unknown || p.Region.Unknown && l.source.V != SourceGiven:
 		l.pending = true
 	case l.source.V == SourceGiven:
 		p.listGiven(&l)
-	case !wellWritten:
+	case !wellSpelled:
 	case l.source.V == SourceAWS:
 		p.listLive(ctx, &l)
 	default:
 		p.listCatalog(&l)
 	}
-	if !wellWritten && l.source.V != SourceGiven {
+	if !wellSpelled && l.source.V != SourceGiven {
 		l.region = ""
 	}
 
@@ -69,7 +70,8 @@ func (p *planner) list(ctx context.Context) listing {
 		} else if l.source.V == SourceGiven {
 			remedy = "Only EC2 knows which zone offers what, and available replaces that lookup. Remove available and give the provider an aws block, or remove instance_types."
 		}
-		l.fail(Place{Argument: "instance_types"}, "Guard could not check which zones offer "+enumerate(quoteAll(instanceTypes)), remedy)
+		l.fail(CodeZonesNotChecked, cty.GetAttrPath("instance_types"),
+			"Guard could not check which zones offer "+enumerate(quoteAll(instanceTypes)), remedy)
 	}
 	return l
 }
@@ -84,18 +86,19 @@ func quoteAll(texts []string) []string {
 
 func (p *planner) listGiven(l *listing) {
 	if len(p.Available.V) == 0 {
-		l.fail(Place{Argument: "available"}, "available is empty", "Give it at least one zone, or set it to null to have guard look the zones up.")
+		l.noZones = true
 		return
 	}
-	for _, offer := range p.Available.V {
-		zone, _ := p.catalog.Parse(offer.Text)
-		if offer.ID != "" {
-			zone.Name, zone.ID = offer.Text, offer.ID
+	for _, entry := range p.Available.V {
+		zone, _ := p.catalog.Parse(entry.Text)
+		if entry.ID != "" {
+			zone.Name, zone.ID = entry.Text, entry.ID
 		}
 		if closest(zone, l.zones) != same {
 			l.zones = append(l.zones, zone)
-		} else if offer.ID != "" {
-			l.fail(Place{Argument: "available"}, fmt.Sprintf("available gives the ID %s to more than one name", quote(offer.ID)), "Each zone has an ID of its own.")
+		} else if entry.ID != "" {
+			l.fail(CodeRepeatedZone, cty.GetAttrPath("available"),
+				fmt.Sprintf("available gives the ID %s to more than one name", quote(entry.ID)), "Each zone has an ID of its own.")
 		}
 	}
 	l.region = cmp.Or(p.catalog.RegionOf(p.Available.V[0].Text), l.region)
@@ -105,12 +108,13 @@ func (p *planner) listCatalog(l *listing) {
 	zones, found := p.catalog.Regions[p.region]
 	switch {
 	case !found:
-		l.fail(p.regionPlace(), fmt.Sprintf("%s is not a region of %s", quote(p.Region.V), p.catalog.Title),
+		l.fail(CodeUnknownRegion, p.regionPath(), fmt.Sprintf("%s is not a region of %s", quote(p.Region.V), p.catalog.Title),
 			p.regionOrigin(), p.regionHint(), "Valid regions: "+enumerate(p.catalog.RegionNames())+".", p.catalogNote("region"))
 	case zones == nil:
-		l.fail(p.regionPlace(), "Guard could not check the zones of "+p.region, "It knows of this region, but not of its zones.", p.catalogNote("region"))
+		l.fail(CodeZonesNotChecked, p.regionPath(), "Guard could not check the zones of "+p.region,
+			"The catalogue has this region, but not its zones.", p.catalogNote("region"))
 	case len(zones) == 0:
-		l.fail(p.regionPlace(), p.region+" has no availability zones", "Use a region that has some.", p.catalogNote("zone"))
+		l.noZones = true
 	}
 	l.zones = zones
 }
@@ -125,7 +129,8 @@ func (p *planner) catalogNote(missing string) string {
 
 func (p *planner) listLive(ctx context.Context, l *listing) {
 	if !hostLabel().MatchString(p.region) {
-		l.fail(p.regionPlace(), quote(p.region)+" is not a region of AWS", p.regionOrigin(), p.regionHint(), `A region is written like "us-east-1".`)
+		l.fail(CodeUnknownRegion, p.regionPath(), quote(p.region)+" is not a region of AWS",
+			p.regionOrigin(), p.regionHint(), `A region is written like "us-east-1".`)
 		return
 	}
 	if p.Live.V == nil {
@@ -141,14 +146,15 @@ func (p *planner) listLive(ctx context.Context, l *listing) {
 		if _, found := p.catalog.Regions[p.region]; !found {
 			cause += fmt.Sprintf("\nGuard's catalogue of %s has no such region.", p.catalog.AsOf)
 		}
-		l.fail(p.regionPlace(), "Guard could not check the zones of "+p.region, cause, p.regionHint())
+		l.fail(CodeZonesNotChecked, p.regionPath(), "Guard could not check the zones of "+p.region, cause, p.regionHint())
 		return
 	}
 	l.zones = zones
 
 	if instanceTypes := textsOf(p.InstanceTypes); len(instanceTypes) > 0 {
 		if l.offerings, err = p.Live.V.Offerings(ctx, p.region, instanceTypes); err != nil {
-			l.fail(Place{Argument: "instance_types"}, fmt.Sprintf("Guard could not check which zones of %s offer %s", p.region, enumerate(quoteAll(instanceTypes))), err.Error())
+			l.fail(CodeZonesNotChecked, cty.GetAttrPath("instance_types"),
+				fmt.Sprintf("Guard could not check which zones of %s offer %s", p.region, enumerate(quoteAll(instanceTypes))), err.Error())
 		}
 	}
 }

@@ -34,9 +34,19 @@ resource "guard_availability_zones" "this" {
   zones          = ["us-east-1e"]
   instance_types = ["m5.large", "t2.micro"]
 }`, moto.URL))
-			w.Plan().Fails(`"us-east-1e" does not offer the instance type "m5.large"`, "Zones that would do: us-east-1a,").Hides(`type "t2.micro"`)
+			w.Plan().Fails(`"us-east-1e" does not offer the instance type "m5.large"`, "Suitable zones: us-east-1a,").Hides(`type "t2.micro"`)
 		})
 	}
+
+	t.Run("a chain of roles into another account", func(t *testing.T) {
+		w := workspace(t, acctest.ReferenceTerraform)
+		w.Copy("examples/guides/zones/credentials", ".")
+		w.Write("versions.tf", acctest.RequiredProviders)
+		w.Write("token", "token\n")
+		w.Plan("-var=token_file=token").Changes().Shows(`source = "aws"`)
+		w.Write("main.tf", strings.Replace(w.Read("main.tf"), `["222222222222"]`, `["111111111111"]`, 1))
+		w.Plan("-var=token_file=token").Fails("allowed_account_ids or forbidden_account_ids rules out")
+	})
 
 	vpcExample := func(t *testing.T, engine string) *acctest.Workspace {
 		w := workspace(t, engine)

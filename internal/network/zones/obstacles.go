@@ -7,33 +7,47 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
-// An obstacle is a reason why a zone that exists will not do.
+// An obstacle is a reason why a zone that exists is not suitable.
 type obstacle struct {
 	// cause completes a sentence that begins with the zone.
 	cause  string
 	remedy string
-	// outage is set for what can befall a zone in use, with no change to the configuration.
+	// outage is set for what can happen to a zone in use, with no change to the configuration.
 	outage bool
 }
 
-// obstacles returns all that is known to speak against a zone.
+// obstacles returns every known reason not to use a zone.
 func (p *planner) obstacles(zone catalog.Zone, listed bool) []obstacle {
 	var found []obstacle
 	if p.excluded(zone) == same {
 		found = append(found, obstacle{cause: "is excluded", remedy: "Use another zone, or take it out of exclude."})
 	}
 	if zone.Local && !p.IncludeLocalZones.V && !p.IncludeLocalZones.Unknown {
-		found = append(found, obstacle{cause: "is a Local Zone or a Wavelength Zone", remedy: "Such zones offer few services. To allow them, set include_local_zones = true."})
+		found = append(found, obstacle{
+			cause:  "is a Local Zone or a Wavelength Zone",
+			remedy: "Such zones offer few services. To allow them, set include_local_zones = true.",
+		})
 	}
 	if zone.NotOptedIn {
-		found = append(found, obstacle{cause: "is not opted in to by this account", remedy: "Opt in to its group with aws ec2 modify-availability-zone-group, or use another zone.", outage: true})
+		found = append(found, obstacle{
+			cause:  "is not opted in to by this account",
+			remedy: "Opt in to its group with aws ec2 modify-availability-zone-group, or use another zone.",
+			outage: true,
+		})
 	}
-	if zone.State != "" {
-		found = append(found, obstacle{cause: fmt.Sprintf("is not available: EC2 gives its state as %s", quote(zone.State)), remedy: "Use another zone, or wait until it is.", outage: true})
+	if isDown(zone) {
+		found = append(found, obstacle{
+			cause:  fmt.Sprintf("is not available: EC2 gives its state as %s", quote(zone.State)),
+			remedy: "Use another zone, or wait until it is.",
+			outage: true,
+		})
 	}
 	for _, name := range distinct(p.Services) {
 		if service := catalog.Services()[name]; service.Bars(zone.ID) {
-			found = append(found, obstacle{cause: "is barred for " + name, remedy: fmt.Sprintf("AWS does not allow %s in %s.", service.Title, zone.ID)})
+			found = append(found, obstacle{
+				cause:  "is barred for " + name,
+				remedy: fmt.Sprintf("AWS does not allow %s in %s.", service.Title, zone.ID),
+			})
 		}
 	}
 	if p.listing.offerings == nil {
@@ -49,7 +63,7 @@ func (p *planner) obstacles(zone catalog.Zone, listed bool) []obstacle {
 			lack.remedy = fmt.Sprintf("No zone of %s offers it. Check its spelling.", p.region)
 		}
 		// A zone that is down may offer nothing. That is part of its outage, unless the type is new here.
-		if listed && usable(zone) || p.held.verified(zone) && !slices.Contains(p.held.instanceTypes, instanceType) {
+		if listed && usable(zone) || p.stored.verified(zone) && !slices.Contains(p.stored.instanceTypes, instanceType) {
 			found = append(found, lack)
 		}
 	}
@@ -60,32 +74,32 @@ func distinct(list List) []string {
 	return slices.Compact(slices.Sorted(slices.Values(textsOf(list))))
 }
 
-// choosable reports whether guard would take a listed zone of its own accord.
+// choosable reports whether guard would choose a listed zone that the user did not name.
 func (p *planner) choosable(zone catalog.Zone) bool {
 	return !zone.Constrained && !zone.OnRequest && len(p.obstacles(zone, true)) == 0
 }
 
-// alternatives names the zones that would do in place of one.
+// alternatives names the suitable zones, spelled like text.
 func (p *planner) alternatives(text string) string {
 	if len(p.listing.zones) == 0 {
 		return ""
 	}
-	if p.fit == nil {
-		p.fit = map[catalog.Zone]bool{}
+	if p.suitable == nil {
+		p.suitable = map[catalog.Zone]bool{}
 		for _, zone := range p.listing.zones {
-			p.fit[zone] = p.provablyFit(zone)
+			p.suitable[zone] = p.provablySuitable(zone)
 		}
 	}
 	for _, wanted := range []spelling{p.spellingOf(text), byID} {
-		if texts := p.listing.spell(wanted, func(zone catalog.Zone) bool { return p.fit[zone] }); len(texts) > 0 {
-			return "Zones that would do: " + enumerate(texts) + "."
+		if texts := p.listing.spell(wanted, func(zone catalog.Zone) bool { return p.suitable[zone] }); len(texts) > 0 {
+			return "Suitable zones: " + enumerate(texts) + "."
 		}
 	}
-	return fmt.Sprintf("Guard finds no zone in %s that would do.", p.where())
+	return fmt.Sprintf("No zone in %s is suitable.", p.where())
 }
 
-// provablyFit is choosable, less the zones that would fail for want of a mapping between names and IDs.
-func (p *planner) provablyFit(zone catalog.Zone) bool {
+// provablySuitable is choosable, without the zones that would fail because nothing maps names to IDs.
+func (p *planner) provablySuitable(zone catalog.Zone) bool {
 	mayBeBarred := zone.ID == "" && slices.ContainsFunc(textsOf(p.Services), func(name string) bool {
 		return len(catalog.Services()[name].Barred[p.listing.region]) > 0
 	})

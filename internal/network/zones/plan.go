@@ -4,53 +4,64 @@ import (
 	"context"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
 // A planner is one run of Plan.
 type planner struct {
 	Request
+	reporter
 
 	catalog *catalog.Catalog
 	// region is Region in the catalogue's spelling.
 	region     string
-	held       held
+	stored     stored
 	listing    listing
 	exclusions []exclusion
-	// fit remembers which listed zones to advise, as every refusal names them.
-	fit      map[catalog.Zone]bool
-	problems []Problem
+	// suitable caches which listed zones to suggest, because every failure names them.
+	suitable map[catalog.Zone]bool
 }
 
 // A pick is one position of the selection.
 type pick struct {
 	// text is the zone's name or ID, as selected has it.
 	text Value[string]
-	at   Place
+	at   cty.Path
 }
 
-// Plan judges the zones that a request gives, or chooses some. prior is nil for a new resource.
+// Plan checks the zones that a request gives, or chooses some. prior is nil for a new resource.
 func Plan(ctx context.Context, request Request, prior *State) Result {
 	p := &planner{Request: request, catalog: catalogOf(request.Cloud.V), region: canonicalRegion(request)}
-	if p.checkArguments(); len(p.problems) > 0 {
-		return Result{Selection: unknownSelection(), Source: Unknown[Source](), Problems: p.problems, Pending: true}
+	if p.checkArguments(); len(p.diagnostics) > 0 {
+		return Result{Selection: unknownSelection(), Diagnostics: p.diagnostics, Pending: true}
 	}
-	p.held = p.recall(prior)
+	p.stored = p.readState(prior)
 	p.listing = p.list(ctx)
 	p.exclusions = p.readExclusions()
 
+	selection := p.selectZones()
+	selection.Source = p.listing.source
+	return Result{Selection: selection, Diagnostics: slices.Concat(p.listing.diagnostics, p.diagnostics), Pending: p.pending()}
+}
+
+func (p *planner) selectZones() Selection {
+	switch none := p.selectsNone(); {
+	case none.Unknown:
+		return unknownSelection()
+	case none.V:
+		return p.selectNone()
+	case p.listing.noZones:
+		p.reportNoZones()
+	}
 	picks := p.given()
 	if !p.Zones.Set && !p.Zones.Unknown {
 		picks = p.choose()
 	}
-	p.judge(picks)
-
-	return Result{
-		Selection: p.selection(picks),
-		Source:    p.listing.source,
-		Problems:  slices.Concat(p.listing.problems, p.problems),
-		Pending:   p.pending(),
-	}
+	p.check(picks)
+	p.checkPositions(picks)
+	return p.selection(picks)
 }
 
 func catalogOf(cloud Cloud) *catalog.Catalog {
@@ -74,13 +85,14 @@ func (p *planner) given() []pick {
 	return picks
 }
 
-func (p *planner) placeUnknown() bool { return p.Cloud.Unknown || p.Region.Unknown }
+func (p *planner) locationUnknown() bool { return p.Cloud.Unknown || p.Region.Unknown }
 
-// criteriaKnown reports whether it is known which zones would do, apart from exclude.
+// criteriaKnown reports whether it is known which zones are suitable, apart from exclude.
 func (p *planner) criteriaKnown() bool {
 	return !p.listing.pending && whollyKnown(p.Services) && whollyKnown(p.InstanceTypes) && !p.IncludeLocalZones.Unknown
 }
 
 func (p *planner) pending() bool {
-	return p.placeUnknown() || !p.criteriaKnown() || p.Size.Unknown || !whollyKnown(p.Zones) || !whollyKnown(p.Exclude) || !whollyKnown(p.Prefer)
+	return p.locationUnknown() || !p.criteriaKnown() || p.Size.Unknown || p.AllowNone.Unknown ||
+		!whollyKnown(p.Zones) || !whollyKnown(p.Exclude) || !whollyKnown(p.Prefer)
 }

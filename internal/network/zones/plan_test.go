@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
@@ -26,7 +27,7 @@ func run(t *testing.T, rows []row) {
 		t.Run(row.name, func(t *testing.T) {
 			var state *State
 			for _, earlier := range row.before {
-				state = &State{Request: earlier, Selection: Plan(t.Context(), earlier, state).Selection}
+				state = stateAfter(earlier, Plan(t.Context(), earlier, state))
 			}
 			result := Plan(t.Context(), row.plan, state)
 
@@ -39,9 +40,9 @@ func run(t *testing.T, rows []row) {
 				}
 			}
 			var problems []string
-			for _, problem := range result.Problems {
-				weight := map[Weight]string{Failure: "failure", Warning: "warning", Fatal: "fatal"}[problem.Weight]
-				problems = append(problems, fmt.Sprintf("%s %s: %s", weight, problem.At, problem.Message))
+			for _, problem := range result.Diagnostics {
+				weight := map[diag.Severity]string{diag.Error: "failure", diag.Warning: "warning", diag.Fatal: "fatal"}[problem.Severity]
+				problems = append(problems, fmt.Sprintf("%s %s: %s", weight, pathText(problem.Path), problem.Message()))
 				t.Log(problems[len(problems)-1])
 			}
 			if len(problems) != len(row.problems) {
@@ -56,6 +57,10 @@ func run(t *testing.T, rows []row) {
 			}
 		})
 	}
+}
+
+func stateAfter(request Request, result Result) *State {
+	return &State{Request: request, Selection: result.Selection, Passed: !result.Diagnostics.HasErrors()}
 }
 
 func after(requests ...Request) []Request { return requests }
@@ -100,14 +105,14 @@ func TestGivenZones(t *testing.T) {
 		{name: "twice", plan: request(given("use1-az1,use1-az1")), problems: has(`failure zones[1]: "use1-az1" is listed twice`)},
 		{name: "twice by name and ID", plan: request(given("use1-az4,us-east-1a"), live(ordinary)), problems: has(`failure zones[1]|listed twice: it is the same zone as "use1-az4"`)},
 		{name: "excluded by its other spelling", plan: request(given("us-east-1a"), exclude("use1-az4"), live(ordinary)), problems: has(`failure zones[0]: "us-east-1a" is excluded`)},
-		{name: "barred", plan: request(given("use1-az3"), services("eks")), problems: has("failure zones[0]|barred for eks|would do: use1-az1, use1-az2, use1-az4, use1-az5, use1-az6.")},
+		{name: "barred", plan: request(given("use1-az3"), services("eks")), problems: has("failure zones[0]|barred for eks|Suitable zones: use1-az1, use1-az2, use1-az4, use1-az5, use1-az6.")},
 		{name: "every cause of a zone", plan: request(given("us-east-1d"), services("msk,eks,eks"), instanceTypes("m5.large"), live(ordinary)),
-			problems: has("failure zones[0]|barred for eks", "failure zones[0]|barred for msk", `failure zones[0]|instance type "m5.large"|would do: us-east-1a, us-east-1b.`)},
+			problems: has("failure zones[0]|barred for eks", "failure zones[0]|barred for msk", `failure zones[0]|instance type "m5.large"|Suitable zones: us-east-1a, us-east-1b.`)},
 		{name: "type that nothing offers", plan: request(given("use1-az1"), instanceTypes("m5.lrage"), live(ordinary)), problems: has("failure zones[0]|No zone of us-east-1 offers it")},
 		{name: "not opted in", plan: request(given("us-east-1-bos-1a"), localZones, live(ordinary.with(boston))), problems: has("failure zones[0]|not opted in")},
 		{name: "not available", plan: request(given("use1-az1"), live(impaired)), unverified: "use1-az1", problems: has(`failure zones[0]|is not available|"impaired"`)},
 		{name: "Local Zone", plan: request(given("us-east-1-bos-1a")), problems: has("failure zones[0]|is a Local Zone|include_local_zones = true")},
-		{name: "no name is advised that cannot be checked", plan: request(given("us-east-1-bos-1a"), services("eks")), problems: has("failure zones[0]|would do: use1-az1, use1-az2, use1-az4")},
+		{name: "no name is advised that cannot be checked", plan: request(given("us-east-1-bos-1a"), services("eks")), problems: has("failure zones[0]|Suitable zones: use1-az1, use1-az2, use1-az4")},
 		{name: "Wavelength Zone", plan: request(region("eu-west-3"), given("euw3-cmn1-wlz1")), problems: has("failure zones[0]|Wavelength Zone")},
 		{name: "wrong case", plan: request(given("US-EAST-1A")), selected: "US-EAST-1A", problems: has(`failure zones[0]|wrong case|Write "us-east-1a"`)},
 		{name: "wrapped", plan: request(given(`"use1-az1", use1-az2`)), problems: has("failure zones[0]|literal quotes", `failure zones[1]|holds spaces|"use1-az2"`)},
@@ -191,8 +196,8 @@ func TestChoosing(t *testing.T) {
 		{name: "preferred but mistyped", plan: request(size(1), prefer("use1-az44")), problems: has("failure prefer[0]|not an availability zone")},
 		{name: "preferred but barred", plan: request(size(1), prefer("use1-az3"), services("eks")), problems: has("failure prefer[0]|barred")},
 		{name: "too few", plan: request(region("us-west-1"), size(3), exclude("usw1-az3")),
-			problems: has("fatal size: size asks for 3 zones, but only 1 in us-west-1 will do|usw1-az2 is constrained|usw1-az3 is excluded.|Lower size to 1")},
-		{name: "none", plan: request(instanceTypes("x1.none"), live(ordinary)), problems: has(`fatal : No zone in us-east-1 will do|use1-az1 does not offer the instance type "x1.none"`)},
+			problems: has("fatal size: size asks for 3 zones, but us-west-1 has only 1 suitable zone|usw1-az2 is constrained|usw1-az3 is excluded.|Lower size to 1")},
+		{name: "none", plan: request(instanceTypes("x1.none"), live(ordinary)), problems: has(`fatal : No zone in us-east-1 is suitable|use1-az1 does not offer the instance type "x1.none"`)},
 	})
 }
 
@@ -255,7 +260,7 @@ func TestUnknownInputs(t *testing.T) {
 		{name: "region", before: two, plan: request(size(2), unknownRegion), selected: "?"},
 		{name: "cloud", before: two, plan: request(size(2), unknownCloud), selected: "?"},
 		{name: "one zone hides no other", plan: request(given("?,some-bs")), selected: "?,some-bs", problems: has("failure zones[1]")},
-		{name: "what needs no lookup is judged", plan: request(given("use1-az3,usw2-az1,USE1-AZ1,use1-az3"), services("eks"), unknownLookup),
+		{name: "what needs no lookup is checked", plan: request(given("use1-az3,usw2-az1,USE1-AZ1,use1-az3"), services("eks"), unknownLookup),
 			problems: has("failure zones[0]|barred", "failure zones[1]|region us-west-2", "failure zones[2]|wrong case", "failure zones[3]|twice")},
 	})
 }

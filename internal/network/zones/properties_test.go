@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
@@ -45,7 +46,7 @@ func (w *world) changeSource() {
 		}
 		now.zones, names, pairs = append(now.zones, zone), append(names, zone.Name), append(pairs, zone.Name+"="+zone.ID)
 	}
-	w.request.Live, w.request.Available = Value[Lookup]{}, Value[[]Offer]{}
+	w.request.Live, w.request.Available = Value[Lookup]{}, Value[[]AvailableZone]{}
 	sources := []option{live(now), live(now), live(now), live(denied), available(strings.Join(names, ",")), available(strings.Join(pairs, ",")), func(*Request) {}}
 	sources[w.IntN(len(sources))](&w.request)
 }
@@ -64,7 +65,7 @@ func (w *world) change() {
 	case 6, 7:
 		r.Exclude = w.someZones(2)
 	case 8:
-		r.Prefer = w.someZones(3)
+		r.Prefer, r.AllowNone = w.someZones(3), Known(w.IntN(4) == 0)
 	case 9:
 		r.Services = []List{{}, list("eks")}[w.IntN(2)]
 		r.InstanceTypes = []List{{}, {}, {}, list("m5.large")}[w.IntN(4)]
@@ -89,17 +90,17 @@ func (w *world) atPlan() Request {
 }
 
 func (w *world) idOf(text string) string {
-	return w.zones[slices.IndexFunc(w.zones, func(zone catalog.Zone) bool { return answersTo(zone, text) })].ID
+	return w.zones[slices.IndexFunc(w.zones, func(zone catalog.Zone) bool { return hasText(zone, text) })].ID
 }
 
-func weighs(result Result, weight Weight) bool {
-	return slices.ContainsFunc(result.Problems, func(problem Problem) bool { return problem.Weight == weight })
+func hasSeverity(result Result, severity diag.Severity) bool {
+	return slices.ContainsFunc(result.Diagnostics, func(problem diag.Diagnostic) bool { return problem.Severity == severity })
 }
 
 func failuresOf(result Result) (messages []string) {
-	for _, problem := range result.Problems {
-		if problem.Weight == Failure {
-			messages = append(messages, problem.Message)
+	for _, problem := range result.Diagnostics {
+		if problem.Severity == diag.Error {
+			messages = append(messages, problem.Message())
 		}
 	}
 	return messages
@@ -121,7 +122,7 @@ func TestRulesHoldOverSequencesOfChanges(t *testing.T) {
 		for step := range 25 {
 			w.change()
 			result := Plan(t.Context(), w.request, state)
-			if weighs(result, Fatal) {
+			if hasSeverity(result, diag.Fatal) {
 				continue
 			}
 			applies++
@@ -135,17 +136,17 @@ func TestRulesHoldOverSequencesOfChanges(t *testing.T) {
 
 			masked := w.atPlan()
 			planned := Plan(t.Context(), masked, state)
-			demand(!weighs(planned, Fatal), "an unknown input stopped the plan")
+			demand(!hasSeverity(planned, diag.Fatal), "an unknown input stopped the plan")
 			demand(refines(planned.Selected, result.Selected) && refines(planned.IDs, result.IDs) && refines(planned.Names, result.Names) &&
 				refines(planned.Unverified, result.Unverified) && (planned.Source.Unknown || planned.Source == result.Source), "what was known at plan changed at apply")
-			demand(!weighs(planned, Failure) || weighs(result, Failure), "a failure at plan was none at apply")
-			demand(planned.Pending || reflect.DeepEqual(planned, result), "something went unjudged")
+			demand(!hasSeverity(planned, diag.Error) || hasSeverity(result, diag.Error), "a failure at plan was none at apply")
+			demand(planned.Pending || reflect.DeepEqual(planned, result), "something went unchecked")
 
-			stored := &State{Request: w.request, Selection: result.Selection}
+			stored := stateAfter(w.request, result)
 			again := Plan(t.Context(), w.request, stored)
 			demand(reflect.DeepEqual(again.Selection, result.Selection), "the second plan moves a zone")
 			// A zone in an outage fails for a new instance type alone.
-			newTypes := state != nil && show(state.Request.InstanceTypes) != show(w.request.InstanceTypes) && weighs(result, Failure)
+			newTypes := state != nil && show(state.Request.InstanceTypes) != show(w.request.InstanceTypes) && hasSeverity(result, diag.Error)
 			demand(newTypes || slices.Equal(failuresOf(again), failuresOf(result)), "the second plan changes the failures")
 			state = stored
 		}
@@ -161,7 +162,7 @@ func (w *world) checkSelection(result Result, state *State, demand func(holds bo
 	excluded := func(text string) bool {
 		return slices.ContainsFunc(textsOf(w.request.Exclude), func(entry string) bool { return w.idOf(entry) == w.idOf(text) })
 	}
-	if len(result.Problems) == 0 {
+	if len(result.Diagnostics) == 0 {
 		seen := map[string]bool{}
 		for _, text := range selected {
 			demand(!seen[w.idOf(text)] && !excluded(text), "a zone passed that is there twice or excluded")
@@ -178,6 +179,11 @@ func (w *world) checkSelection(result Result, state *State, demand func(holds bo
 		return
 	}
 	held := textsOf(state.Selection.Selected)
+	for to, text := range selected {
+		from := slices.Index(held, text)
+		warned := slices.ContainsFunc(result.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == CodeZoneMoved })
+		demand(from < 0 || from == to || warned || to < len(held) && held[to] == text, "a zone moved in silence")
+	}
 	for i, text := range held[:min(len(held), len(selected))] {
 		demand(selected[i] == text || excluded(text), "a held zone moved")
 	}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/zclconf/go-cty/cty"
 )
 
 // hostLabel matches what EC2 could have as a region, also one that is newer than the catalogue.
@@ -20,7 +22,7 @@ func canonicalRegion(request Request) string {
 
 // checkRegionSpelling reports a region that is wrapped or in the wrong case, which is wrong for any source.
 func (p *planner) checkRegionSpelling(l *listing) bool {
-	if p.placeUnknown() {
+	if p.locationUnknown() {
 		return true
 	}
 	summary, remedy, wrong := describeWrapping(p.region)
@@ -30,16 +32,16 @@ func (p *planner) checkRegionSpelling(l *listing) bool {
 		wrong = true
 	}
 	if wrong {
-		l.fail(p.regionPlace(), "The region "+summary, p.regionOrigin(), remedy)
+		l.fail(CodeUnknownRegion, p.regionPath(), "The region "+summary, p.regionOrigin(), remedy)
 	}
 	return !wrong
 }
 
-func (p *planner) regionPlace() Place {
+func (p *planner) regionPath() cty.Path {
 	if p.RegionInherited {
-		return Place{}
+		return nil
 	}
-	return Place{Argument: "region"}
+	return cty.GetAttrPath("region")
 }
 
 func (p *planner) regionOrigin() string {
@@ -65,7 +67,7 @@ func (p *planner) regionHint() string {
 	return didYouMean(p.region, p.catalog.RegionNames())
 }
 
-// where names the place of the listed zones in a message.
+// where names the region, or available, in a message.
 func (p *planner) where() string {
 	if p.listing.source.V == SourceGiven {
 		return `"available"`

@@ -1,4 +1,4 @@
-// Package zones validates and chooses availability zones, and keeps a choice where it is.
+// Package zones validates and chooses availability zones, and keeps each chosen zone in its position.
 //
 // Plan runs at plan, where any input may be unknown, and again at apply, where it cannot see its first result.
 // So whatever it returns as known must not depend on anything that is unknown.
@@ -7,6 +7,7 @@ package zones
 import (
 	"context"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
@@ -23,7 +24,7 @@ const (
 // A Source is where the zones of a region come from.
 type Source string
 
-// The values of the export source.
+// The values of the attribute source.
 const (
 	SourceCatalog Source = "catalog"
 	SourceAWS     Source = "aws"
@@ -47,6 +48,8 @@ func Unknown[T any]() Value[T] { return Value[T]{Unknown: true} }
 
 // A List of strings may be null or unknown as a whole, and so may each element.
 type List = Value[[]Value[string]]
+
+func isEmpty(list List) bool { return list.Set && len(list.V) == 0 }
 
 func whollyKnown(list List) bool {
 	for _, element := range list.V {
@@ -83,16 +86,17 @@ type Request struct {
 	Services          List
 	InstanceTypes     List
 	IncludeLocalZones Value[bool]
+	AllowNone         Value[bool]
 	// Available is unknown if any part of it is.
-	Available Value[[]Offer]
+	Available Value[[]AvailableZone]
 
-	// Live is null where the provider has no aws block, and unknown while even that is.
-	// It is set to nil where there is a block, but not all of it is known.
+	// Live is null if the provider has no aws block, and unknown if it may have one.
+	// It is set to nil if there is a block with unknown arguments.
 	Live Value[Lookup]
 }
 
-// An Offer is one element of available: a name and its ID from a map, or either from a list.
-type Offer struct {
+// An AvailableZone is one element of available: a name and its ID from a map, or either from a list.
+type AvailableZone struct {
 	Text string
 	ID   string
 }
@@ -106,27 +110,29 @@ type Lookup interface {
 	Offerings(ctx context.Context, region string, instanceTypes []string) (map[string][]string, error)
 }
 
-// A Selection is the zones that a resource hands on.
+// A Selection is the zones that a resource exports.
 type Selection struct {
 	Selected List
 	// IDs and Names are null where nothing is known, and else have a null for each zone of which it is not.
 	IDs, Names List
-	// Unverified has the selected zones that no source has ever listed as usable. Only a tolerated failure
-	// lets one in, and without this record it would pass for an outage from then on.
+	// Unverified has the selected zones that Source has never listed as usable. One gets into state only when its
+	// failure is a warning. Without this record, later plans would mistake it for a zone in an outage.
 	Unverified List
+	Source     Value[Source]
 }
 
 // A State is what an earlier apply stored.
 type State struct {
 	Request   Request
 	Selection Selection
+	// Passed is set if nothing failed, not even as a warning.
+	Passed bool
 }
 
 // A Result is what to plan.
 type Result struct {
 	Selection
-	Source   Value[Source]
-	Problems []Problem
-	// Pending is set where the plan at apply has more to judge.
+	Diagnostics diag.Diagnostics
+	// Pending is set where the plan at apply has more to check.
 	Pending bool
 }

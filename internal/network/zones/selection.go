@@ -4,10 +4,10 @@ import "slices"
 
 func unknownSelection() Selection {
 	unknown := List{Unknown: true}
-	return Selection{Selected: unknown, IDs: unknown, Names: unknown, Unverified: unknown}
+	return Selection{Selected: unknown, IDs: unknown, Names: unknown, Unverified: unknown, Source: Unknown[Source]()}
 }
 
-// selection returns the exports for some picks. No picks at all stand for an unknown selection.
+// selection returns the exports for some picks. An empty list of picks stands for an unknown selection.
 func (p *planner) selection(picks []pick) Selection {
 	if len(picks) == 0 {
 		return unknownSelection()
@@ -27,26 +27,26 @@ func (p *planner) selection(picks []pick) Selection {
 	return Selection{Selected: Known(selected), IDs: collapse(ids), Names: collapse(names), Unverified: unverified}
 }
 
-// describe returns a selected zone's ID and name, and whether a source has ever listed it as usable.
+// describe returns a selected zone's ID and name, and whether the source has ever listed it as usable.
 //
-// While the source is unknown, a held zone keeps the ID and the name in state. Unknown ones would replace
-// its subnets, whereas the worst that these can do is to make the engine refuse an apply in another account.
+// While the source is unknown, a zone in state keeps its stored ID and name, because unknown ones would replace
+// its subnets. If the source then maps the zone differently, the engine stops the apply and asks for a new plan.
 func (p *planner) describe(text Value[string]) (id, name Value[string], verified Value[bool]) {
 	if text.Unknown {
 		return text, text, Unknown[bool]()
 	}
 	zone, listed := p.identify(text.V)
-	_, remembered := p.held.find(text.V)
-	verified = Known(listed && usable(zone) || p.held.verified(zone))
+	_, remembered := p.stored.find(text.V)
+	verified = Known(listed && usable(zone) || p.stored.verified(zone))
 
-	if p.placeUnknown() || p.listing.pending && !remembered {
+	if p.locationUnknown() || p.listing.pending && !remembered {
 		parsed, wellFormed := p.catalog.Parse(text.V)
 		if zone = parsed; !wellFormed {
 			zone.Name = ""
 		}
 	}
-	open := p.placeUnknown() || p.listing.pending
-	if p.placeUnknown() || open && !verified.V {
+	open := p.locationUnknown() || p.listing.pending
+	if p.locationUnknown() || open && !verified.V {
 		verified = Unknown[bool]()
 	}
 	export := func(text string) Value[string] {

@@ -13,8 +13,8 @@ func (l *listing) allTexts() []string {
 	return slices.Concat(l.spell(byID, all), l.spell(byName, all))
 }
 
-// describeMiswriting explains a zone that is wrapped or in the wrong case.
-func (p *planner) describeMiswriting(text string) (summary, remedy string, miswritten bool) {
+// describeMisspelling explains a zone that is wrapped or in the wrong case.
+func (p *planner) describeMisspelling(text string) (summary, remedy string, misspelled bool) {
 	if summary, remedy, wrapped := describeWrapping(text); wrapped {
 		return summary, remedy, true
 	}
@@ -43,7 +43,7 @@ func (p *planner) otherRegion(text string) string {
 	return region
 }
 
-// listedOtherwise reports whether available could hold an unlisted zone under its other spelling.
+// listedOtherwise reports whether available could list an unlisted zone under its other spelling.
 func (p *planner) listedOtherwise(text string, zone catalog.Zone) bool {
 	_, wellFormed := p.catalog.Parse(text)
 	return p.listing.source.V == SourceGiven && wellFormed && closest(zone, p.listing.zones) == unsure

@@ -14,6 +14,9 @@ import (
 	"testing"
 )
 
+// FakeAccountID is the account that a FakeEC2 reports to every caller.
+const FakeAccountID = "123456789012"
+
 // A FakeZone is a zone of a FakeAccount. Unless it says otherwise, it is ordinary and available.
 type FakeZone struct {
 	Name, ID           string
@@ -80,9 +83,13 @@ func (f *FakeEC2) serve(w http.ResponseWriter, r *http.Request) {
 		content = account.zones(parameters)
 	case "DescribeInstanceTypeOfferings":
 		content = account.offerings(parameters)
-	case "AssumeRole":
-		content = "<AssumeRoleResult><Credentials><AccessKeyId>assumed</AccessKeyId><SecretAccessKey>testing</SecretAccessKey>" +
-			"<SessionToken>testing</SessionToken><Expiration>2999-01-01T00:00:00Z</Expiration></Credentials></AssumeRoleResult>"
+	case "GetCallerIdentity":
+		content = "<GetCallerIdentityResult><Account>" + FakeAccountID + "</Account></GetCallerIdentityResult>"
+	case "AssumeRole", "AssumeRoleWithWebIdentity":
+		// The key is "assumed", followed by NAME for the role chain/NAME, so that a test can follow a chain of roles.
+		_, name, _ := strings.Cut(parameters.Get("RoleArn"), ":role/chain/")
+		content = "<" + action + "Result><Credentials><AccessKeyId>assumed" + name + "</AccessKeyId><SecretAccessKey>testing</SecretAccessKey>" +
+			"<SessionToken>testing</SessionToken><Expiration>2999-01-01T00:00:00Z</Expiration></Credentials></" + action + "Result>"
 	default:
 		RefuseEC2(w, http.StatusBadRequest, "InvalidAction")
 		return

@@ -23,10 +23,11 @@ func describeZones(ctx context.Context, client client) ([]catalog.Zone, error) {
 		// Emulators leave fields out, so an absent one counts as the ordinary value.
 		kind := aws.ToString(listed.ZoneType)
 		zone := catalog.Zone{
-			Name:       aws.ToString(listed.ZoneName),
-			ID:         aws.ToString(listed.ZoneId),
-			Local:      kind != "" && kind != "availability-zone",
-			NotOptedIn: listed.OptInStatus == types.AvailabilityZoneOptInStatusNotOptedIn,
+			Name:        aws.ToString(listed.ZoneName),
+			ID:          aws.ToString(listed.ZoneId),
+			Local:       kind != "" && kind != "availability-zone",
+			Constrained: listed.State == catalog.StateConstrained,
+			NotOptedIn:  listed.OptInStatus == types.AvailabilityZoneOptInStatusNotOptedIn,
 		}
 		if listed.State != types.AvailabilityZoneStateAvailable {
 			zone.State = string(listed.State)

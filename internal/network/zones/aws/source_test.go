@@ -150,13 +150,18 @@ func TestEachFailureHasItsCause(t *testing.T) {
 		environment map[string]string
 		want        string
 	}{
-		"denied":       {account: refusing(403, "UnauthorizedOperation"), want: "Allow ec2:" + offeringsAction},
-		"bad keys":     {account: refusing(401, "AuthFailure"), want: "has not enabled this region"},
-		"throttled":    {account: refusing(503, "RequestLimitExceeded"), want: "throttled"},
-		"server fault": {account: refusing(500, "InternalError"), want: "InternalError. Try again"},
-		"hangs":        {account: always(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }), config: aws.Config{Timeout: 200 * time.Millisecond}, want: "did not answer within 200ms"},
-		"hangs up":     {account: always(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }), want: "EC2 could not be reached"},
-		"not XML":      {account: always(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<CANARY><") }), want: "could not be read"},
+		"denied":            {account: refusing(403, "UnauthorizedOperation"), want: "Allow ec2:" + offeringsAction},
+		"echoed code":       {account: refusing(400, "token=CANARY"), want: "with an unknown error"},
+		"no token":          {config: aws.Config{WebIdentity: &aws.WebIdentity{TokenFile: "CANARY"}}, want: "token is missing"},
+		"other account":     {config: aws.Config{AllowedAccountIDs: []string{"CANARY"}}, want: "rules out"},
+		"forbidden account": {config: aws.Config{ForbiddenAccountIDs: []string{acctest.FakeAccountID}}, want: "rules out"},
+		"unidentified":      {account: refusing(403, "AccessDenied"), config: aws.Config{AllowedAccountIDs: []string{"1"}}, want: "identify the account"},
+		"bad keys":          {account: refusing(401, "AuthFailure"), want: "has not enabled this region"},
+		"throttled":         {account: refusing(503, "RequestLimitExceeded"), want: "throttled"},
+		"server fault":      {account: refusing(500, "InternalError"), want: "InternalError. Try again"},
+		"hangs":             {account: always(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }), config: aws.Config{Timeout: 200 * time.Millisecond}, want: "did not answer within 200ms"},
+		"hangs up":          {account: always(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }), want: "EC2 could not be reached"},
+		"not XML":           {account: always(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<CANARY><") }), want: "could not be read"},
 		"endless pages": {account: always(func(w http.ResponseWriter, _ *http.Request) {
 			_, _ = io.WriteString(w, "<r><nextToken>1</nextToken></r>")
 		}), want: "the same page"},
@@ -169,7 +174,7 @@ func TestEachFailureHasItsCause(t *testing.T) {
 				w.WriteHeader(http.StatusForbidden)
 				_, _ = io.WriteString(w, "<ErrorResponse><Error><Code>AccessDenied</Code><Message>CANARY</Message></Error></ErrorResponse>")
 			}),
-			config: aws.Config{RoleARN: "arn:aws:iam::123456789012:role/CANARY"}, want: "assume the role (AccessDenied)",
+			config: aws.Config{Roles: []aws.Role{{Session: aws.Session{RoleARN: "arn:aws:iam::123456789012:role/CANARY"}}}}, want: "assume the role (AccessDenied)",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

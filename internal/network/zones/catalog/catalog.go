@@ -14,7 +14,7 @@ type Zone struct {
 	Name, ID string
 	// Local is set for AWS's Local and Wavelength Zones.
 	Local bool
-	// Constrained is set for a zone that newer accounts lack.
+	// Constrained is set for a zone that newer accounts lack, or that EC2 reports as constrained.
 	Constrained bool
 	// OnRequest is set for a zone that is valid when asked for, but never chosen.
 	OnRequest bool
@@ -25,6 +25,12 @@ type Zone struct {
 	// Malformed is set for text that no source lists and that has the form of no name or ID, so it maps to nothing.
 	Malformed bool
 }
+
+// The states of a zone that EC2 does not call available, but that can still be used.
+const (
+	StateConstrained = "constrained"
+	StateInformation = "information"
+)
 
 // A Catalog is what guard knows of one cloud. The zero value knows nothing.
 type Catalog struct {

@@ -55,7 +55,7 @@ func TestZonesRefusalsAreOnTheArgumentAtFault(t *testing.T) {
 		"quoted_region": {arguments: []string{`region = "\"us-east-1\""`}, at: "region", text: "holds literal quotes"},
 		"barred": {
 			arguments: []string{east, `zones = ["use1-az3"]`, `services = ["eks"]`},
-			at:        "zones", text: "Zones that would do: use1-az1, use1-az2, use1-az4, use1-az5, use1-az6.",
+			at:        "zones", text: "Suitable zones: use1-az1, use1-az2, use1-az4, use1-az5, use1-az6.",
 		},
 		"no_region":        {at: "resource", text: "No region is set"},
 		"azure":            {arguments: []string{`cloud = "azure"`, `region = "East US"`, `available = [1, 2]`, `zones = [3]`}, at: "zones", text: "Valid zones: 1, 2."},
@@ -175,7 +175,7 @@ func TestZonesWithUnknownArguments(t *testing.T) {
 	w.Plan("-var=run=2").NoChanges()
 }
 
-func TestZonesAreJudgedAtApplyBeforeTheirDependants(t *testing.T) {
+func TestZonesAreCheckedAtApplyBeforeTheirDependants(t *testing.T) {
 	t.Parallel()
 	w := acctest.New(t, zonesLater(`["a", "b"]`)+zonesBlock("this", `zones = ["c"]`, `available = local.later`)+`
 resource "terraform_data" "subnet" {
