@@ -122,3 +122,31 @@ output "pools" {
 	w.Write("main.tf", strings.Replace(example, "provider::guard::fill", "try", 1))
 	w.Plan().Fails(`attribute "disk_type" is required`)
 }
+
+// A provider that read the tree or hashed the module again would see the file that is added between the two reads.
+func TestModuleTreeIsReadOnceForEachProcess(t *testing.T) {
+	t.Parallel()
+	w := acctest.New(t, lockCall("part", "./part")+`
+resource "terraform_data" "start" {}
+data "guard_module" "before" {
+  call       = "part"
+  depends_on = [terraform_data.start]
+}
+resource "terraform_data" "edit" {
+  depends_on = [data.guard_module.before]
+  provisioner "local-exec" {
+    command = "echo 'variable \"added\" {}' > part/added.tf"
+  }
+}
+data "guard_module" "after" {
+  call       = "part"
+  depends_on = [terraform_data.edit]
+}
+output "seen" {
+  value = [data.guard_module.after.hash == data.guard_module.before.hash, data.guard_module.after.required_inputs]
+}`)
+	w.Write("part/main.tf", "")
+	w.Apply().OK()
+	w.Read("part/added.tf")
+	w.WantOutput("seen", `[true, []]`)
+}

@@ -77,8 +77,9 @@ func (c change) diagnostic(howToUpdate string) diag.Diagnostic {
 	case "version":
 		cause = fmt.Sprintf("To go back, set version = %q in its module block and run init.", c.locked.Version)
 	default:
-		cause = fmt.Sprintf("It still comes from %s. Either a tag or a branch has moved, or the installed files were changed: "+
-			"init -upgrade downloads them again. Files that a module writes into its own folder belong in ignore.", c.installed.label())
+		cause = fmt.Sprintf("It still comes from %s. Either a tag or a branch has moved, or the installed files "+
+			"were changed: init -upgrade downloads them again. "+
+			"Files that a module writes into its own folder belong in ignore.", c.installed.label())
 	}
 	return c.differs(cause, howToUpdate)
 }

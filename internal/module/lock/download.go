@@ -55,8 +55,8 @@ func locate(tree *module.Tree, mod *module.Module) (download, error) {
 	needsVersion := mod.Installed.Version != "" || found.source.FromRegistry() && !mod.Unlisted
 	if _, err := version.NewVersion(mod.Installed.Version); err != nil && needsVersion {
 		return found, atCall(mod, diag.Errorf(CodeBadInstall, "The installed version of %s is not known\n"+
-			"The list of installed modules has no valid one. Run init again. If that does not help, this engine needs a newer guard.",
-			mod.Address))
+			"The list of installed modules has no valid one. Run init again. "+
+			"If that does not help, this engine needs a newer guard.", mod.Address))
 	}
 	found.folders = localFolders(mod, subdir)
 	return found, nil

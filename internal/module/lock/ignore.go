@@ -13,7 +13,8 @@ import (
 // Matching takes time that doubles with each group of alternatives, and grows as fast with each **.
 const maxBranches = 8
 
-// ValidateIgnore refuses a pattern that could never match. Its error completes a sentence that begins with the pattern's place.
+// ValidateIgnore refuses a pattern that could never match.
+// Its error completes a sentence that begins with the pattern's place.
 func ValidateIgnore(pattern string) error {
 	switch cleaned := path.Clean(pattern); {
 	case cleaned == "." || path.IsAbs(cleaned) || cleaned == ".." || strings.HasPrefix(cleaned, "../") || strings.Contains(cleaned, ":/"):

@@ -12,7 +12,8 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 )
 
-// ValidateModulePattern refuses a pattern that could match no module. Its error completes a sentence that begins with the pattern's place.
+// ValidateModulePattern refuses a pattern that could match no module.
+// Its error completes a sentence that begins with the pattern's place.
 func ValidateModulePattern(pattern string) error {
 	if !strings.HasPrefix(pattern, "module.") && !strings.HasPrefix(pattern, "*") {
 		return errors.New("must be the address of a module, such as module.eks.module.kms")

@@ -215,7 +215,8 @@ func (c *comparison) update() (string, error) {
 	}
 
 	if err := write(inWorkDir(c.tree, c.file), c.installed); err != nil {
-		return "", inFile(c.file, diag.Fatalf(CodeUnwritable, "The module lock %s cannot be written\nThe cause: %v.", c.file, err))
+		return "", inFile(c.file, diag.Fatalf(CodeUnwritable,
+			"The module lock %s cannot be written\nThe cause: %v.", c.file, err))
 	}
 	return strings.Join(append([]string{summary}, lines...), "\n  "), nil
 }

@@ -42,7 +42,8 @@ func (p Pattern) Matches(s Source) bool {
 		return true
 	}
 	return p.glob != nil && slices.ContainsFunc(s.spellings(), func(location string) bool {
-		return slices.ContainsFunc([]string{"", prefixed("//", s.subdir), prefixed("?", s.query), s.suffix()}, func(suffix string) bool {
+		suffixes := []string{"", prefixed("//", s.subdir), prefixed("?", s.query), s.suffix()}
+		return slices.ContainsFunc(suffixes, func(suffix string) bool {
 			return p.glob.MatchString(location + suffix)
 		})
 	})
