@@ -89,3 +89,16 @@ func BenchmarkRules(b *testing.B) {
 		}
 	}
 }
+
+func TestDefaultsThatDoubleStopAtTheLimit(t *testing.T) {
+	t.Parallel()
+	for _, level := range [][2]string{
+		{"object({ a = optional(list(", "), [{}, {}]) })"},
+		{"object({ a = optional(object({ b = list(", ") }), { b = [{}, {}] }) })"},
+	} {
+		ty := strings.Repeat(level[0], 40) + "object({})" + strings.Repeat(level[1], 40)
+		if _, err := call("conform", cty.EmptyObjectVal, cty.StringVal(ty)); err == nil || !strings.Contains(err.Error(), "nested defaults") {
+			t.Errorf("got %v", err)
+		}
+	}
+}

@@ -9,7 +9,6 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
@@ -76,7 +75,7 @@ var assumeEqualSpec = &function.Spec{
 	Type: function.StaticReturnType(cty.DynamicPseudoType),
 	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 		expected := args[1]
-		actual, err := safehcl.Convert(new(limits.Budget), args[0], expected.Type())
+		actual, err := safehcl.Convert(args[0], expected.Type())
 		if err != nil {
 			return cty.NilVal, function.NewArgErrorf(0, "the value does not convert to the expected value's type: %s", safehcl.WithPath(err))
 		}

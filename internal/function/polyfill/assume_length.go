@@ -61,7 +61,7 @@ func (k collectionKind) assumeLength(value cty.Value, least, most int) (cty.Valu
 	if value.IsNull() && value.Type() == cty.DynamicPseudoType {
 		return value, nil
 	}
-	collection, err := safehcl.Convert(new(limits.Budget), value, k.of(cty.DynamicPseudoType))
+	collection, err := safehcl.Convert(value, k.of(cty.DynamicPseudoType))
 	if err != nil {
 		return cty.NilVal, function.NewArgErrorf(0, "must be a %s: %s", k.name, safehcl.WithPath(err))
 	}

@@ -17,11 +17,18 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
-// A renderer shares one budget among a template and all that it calls. The zero renderer makes a budget for each call.
+// HCL evaluates a branch that is not taken and drops its error, so a recursion that ends can still reach the depth
+// limit. One that reaches it this often has branches, and would not end.
+const maxOverflows = 1000
+
+// A renderer is one call of templatestring. The zero renderer is the outermost.
 type renderer struct {
-	budget *limits.Budget
-	depth  int
+	depth int
+	// overflows counts the nested calls that reached the depth limit, for the whole outermost call.
+	overflows *int
 }
+
+var errRecursion = fmt.Errorf("calls of templatestring are %w", limits.ErrDepth)
 
 func (r renderer) spec() *function.Spec {
 	return &function.Spec{
@@ -36,7 +43,12 @@ func (r renderer) spec() *function.Spec {
 		},
 		Type: function.StaticReturnType(cty.DynamicPseudoType),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			return renderer{budget: cmp.Or(r.budget, new(limits.Budget)), depth: r.depth}.render(args[0], args[1])
+			overflows := cmp.Or(r.overflows, new(int))
+			result, err := renderer{depth: r.depth, overflows: overflows}.render(args[0], args[1])
+			if err == nil && *overflows >= maxOverflows {
+				return cty.NilVal, errRecursion
+			}
+			return result, err
 		},
 	}
 }
@@ -47,8 +59,9 @@ func (r renderer) render(template, vars cty.Value) (cty.Value, error) {
 		return cty.NilVal, function.NewArgErrorf(1, "must be an object or a map, such as { name = \"web\" }")
 	case len(template.AsString()) > limits.MaxSourceBytes:
 		return cty.NilVal, fmt.Errorf("the template is %w", limits.ErrSourceSize)
-	case r.depth == limits.MaxDepth:
-		return cty.NilVal, fmt.Errorf("calls of templatestring are %w", limits.ErrDepth)
+	case r.depth == limits.MaxDepth || *r.overflows >= maxOverflows:
+		*r.overflows++
+		return cty.NilVal, errRecursion
 	case !vars.IsKnown():
 		return cty.DynamicVal, nil
 	}
@@ -60,17 +73,28 @@ func (r renderer) render(template, vars cty.Value) (cty.Value, error) {
 		}
 	}
 
-	expr, err := safehcl.ParseTemplate(r.budget, template.AsString())
+	expr, err := safehcl.ParseTemplate(template.AsString())
 	if err != nil {
 		return cty.NilVal, inTemplate(err)
 	}
 	// As in OpenTofu, a variable must be there even where it is not evaluated, or is inside try.
+	checked := map[string]bool{}
 	for _, reference := range expr.Variables() {
-		if _, given := variables[reference.RootName()]; !given {
-			return cty.NilVal, inTemplate(&safehcl.Error{Pos: reference.SourceRange().Start, Cause: r.missingVariable(reference.RootName(), names)})
+		name := reference.RootName()
+		if checked[name] {
+			continue
+		}
+		checked[name] = true
+		if value, given := variables[name]; !given {
+			err = missingVariable(name, names)
+		} else {
+			err = new(limits.Total).Add(value)
+		}
+		if err != nil {
+			return cty.NilVal, inTemplate(&safehcl.Error{Pos: reference.SourceRange().Start, Cause: err})
 		}
 	}
-	result, err := safehcl.Evaluate(r.budget, expr, variables, r.call)
+	result, err := safehcl.Evaluate(expr, variables, r.call)
 	if err != nil {
 		return cty.NilVal, inTemplate(err)
 	}
@@ -84,10 +108,7 @@ func inTemplate(err error) error {
 	return err
 }
 
-func (r renderer) missingVariable(name string, given []string) error {
-	if err := r.budget.Spend(float64(len(given) * len(name))); err != nil {
-		return err
-	}
+func missingVariable(name string, given []string) error {
 	if nearest, found := diag.Nearest(name, given); found {
 		return fmt.Errorf("vars has no %q; the nearest is %q", name, nearest)
 	}
@@ -96,10 +117,10 @@ func (r renderer) missingVariable(name string, given []string) error {
 
 func (r renderer) call(name string, args []cty.Value) (cty.Value, error) {
 	if name != "templatestring" {
-		return template.Call(r.budget, name, args)
+		return template.Call(name, args)
 	}
-	inner := renderer{budget: r.budget, depth: r.depth + 1}
-	result, err := template.CallFunction(r.budget, name, function.New(inner.spec()), args)
+	inner := renderer{depth: r.depth + 1, overflows: r.overflows}
+	result, err := template.CallFunction(name, function.New(inner.spec()), args)
 	if err == nil {
 		return result, nil
 	}

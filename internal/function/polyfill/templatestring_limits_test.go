@@ -13,15 +13,13 @@ import (
 )
 
 // render gives a template the variables t, which is the template itself, r, of 1,000 numbers, and mb, a megabyte of text.
-func render(template string) (cty.Value, error) { return renderWith(new(limits.Budget), template) }
-
-func renderWith(budget *limits.Budget, template string) (cty.Value, error) {
+func render(template string) (cty.Value, error) {
 	numbers := make([]cty.Value, 1000)
 	for i := range numbers {
 		numbers[i] = cty.NumberIntVal(int64(i))
 	}
 	vars := cty.ObjectVal(map[string]cty.Value{"t": cty.StringVal(template), "r": cty.ListVal(numbers), "mb": cty.StringVal(strings.Repeat("a", 1<<20))})
-	return function.New(renderer{budget: budget}.spec()).Call([]cty.Value{cty.StringVal(template), vars})
+	return function.New(renderer{}.spec()).Call([]cty.Value{cty.StringVal(template), vars})
 }
 
 // iterate feeds an expression of x into itself.
@@ -47,27 +45,20 @@ type blowUp struct {
 }
 
 func blowUps() []blowUp {
-	const many = `flatten([for i in range(100) : [for j in r : 1000 * i + j]])`
 	return []blowUp{
 		{"a long template", strings.Repeat("a", limits.MaxSourceBytes+1), limits.ErrSourceSize},
 		{"deep brackets", "${" + strings.Repeat("(", 100_000), limits.ErrDepth},
 		{"deep directives", strings.Repeat("%{ if true }", 1000), limits.ErrDepth},
-		{"a long block of lines", "%{ if true }" + strings.Repeat("a\n", 500_000) + "%{ endif }", limits.ErrSteps},
 		{"recursion", "${templatestring(t, { t = t })}", limits.ErrDepth},
 		{"recursion inside deep brackets", "${" + strings.Repeat("(", 250) + "templatestring(t, { t = t })" + strings.Repeat(")", 250) + "}", limits.ErrDepth},
 		{"recursion that branches", "${templatestring(t, { t = t })}${templatestring(t, { t = t })}", limits.ErrDepth},
+		{"recursion that branches in a tuple", "${[templatestring(t, { t = t }), templatestring(t, { t = t })]}", limits.ErrDepth},
+		{"a limit inside can, after another error", `${can([r.a, indent(1e15, "a")])}`, limits.ErrResultSize},
+		{"a tuple that doubles", iterate(60, "mb", "[x, x]"), limits.ErrResultSize},
 		{"recursion inside try", `${try(templatestring(t, { t = t }), "")}`, limits.ErrDepth},
-		{"empty loops", often("%{ for k in r }%{ endfor }"), limits.ErrIterations},
-		{"empty loops inside can", `${can("` + often("%{ for k in r }%{ endfor }") + `")}`, limits.ErrIterations},
-		{"empty loops in a branch not taken", `${true ? 1 : "` + often("%{ for k in r }%{ endfor }") + `"}`, limits.ErrIterations},
-		{"splats", often("${length(r[*])}"), limits.ErrIterations},
-		{"errors in a loop", often("${try(upper(), nope(), [][0], 1)}"), limits.ErrSteps},
 		{"a large result", often("${mb}"), limits.ErrResultSize},
 		{"a string that doubles", iterate(60, `"a"`, `"${x}${x}"`), limits.ErrResultSize},
-		{"a tuple that doubles", iterate(60, "1", "[x, x]"), limits.ErrSteps},
-		{"a type that doubles", iterate(60, "1", "true ? null : [x, x]"), limits.ErrSteps},
 		{"a value that deepens", iterate(100, "1", "[[[x]]]"), limits.ErrDepth},
-		{"sets in sets", iterate(60, "toset([1])", "toset([x, []])"), limits.ErrSteps},
 		{"a number that squares", iterate(60, "10", "x * x"), limits.ErrExponent},
 		{"escapes that double", iterate(60, `"\""`, "jsonencode(x)"), limits.ErrResultSize},
 		{"a huge literal", "a${1e30000000}", limits.ErrExponent},
@@ -80,9 +71,6 @@ func blowUps() []blowUp {
 		{"a huge number to format", `${format("%[2]s%[1]d", "1e30000000", 1)}`, limits.ErrExponent},
 		{"many digits", `${tonumber(replace(mb, "a", "1"))}`, limits.ErrExponent},
 		{"many digits to parseint", "${parseint(mb, 16)}", limits.ErrExponent},
-		{"tiny numbers printed", often("${1e-9999}"), limits.ErrSteps},
-		{"fractions compared", often("${i / 3 == j / 7}"), limits.ErrSteps},
-		{"numbers encoded", often("${length(jsonencode(range(1, 1000, 1.0)))}"), limits.ErrSteps},
 		{"a format's width", `${format("%99999999999999999999s", "")}`, limits.ErrResultSize},
 		{"a format's precision", `${format("%.2000000000f", 1)}`, limits.ErrResultSize},
 		{"a format that repeats", `${format(replace(substr(mb, 0, 1000), "a", "%[1]s"), mb)}`, limits.ErrResultSize},
@@ -91,42 +79,20 @@ func blowUps() []blowUp {
 		{"join", "${join(mb, r)}", limits.ErrResultSize},
 		{"replace", `${replace(mb, "", mb)}`, limits.ErrResultSize},
 		{"replace with references", `${replace(mb, "/.+/", replace(substr(mb, 0, 1000), "a", "$0"))}`, limits.ErrResultSize},
-		{"a search that reads ahead", `${regexall("a.*b|a", mb)}`, limits.ErrSteps},
-		{"a large pattern", `${regex("(a?){1000}(a?){1000}b", mb)}`, limits.ErrSteps},
-		{"a pattern that is slow to parse", often(`${can(regex("(?i)[\\x{100}-\\x{1e000}]", "a"))}`), limits.ErrSteps},
-		{"trim", `${trim(mb, "${replace(mb, "a", "é")}a")}`, limits.ErrSteps},
-		{"split", often(`${length(split("", mb))}`), limits.ErrSteps},
 		{"setproduct", "${setproduct(r, r, r, r)}", limits.ErrResultSize},
-		{"setproduct of sets", "${setproduct(toset(r), r)}", limits.ErrSteps},
-		{"numbers with one hash", `${toset([for n in ` + many + ` : 1e20 + n])}`, limits.ErrSteps},
-		{"mixed types in a list", `${tolist(concat(["a"], ` + many + `))}`, limits.ErrSteps},
-		{"mixed types in a conditional", `${true ? ` + many + ` : []}`, limits.ErrSteps},
-		{"a long key", often("${lookup({}, mb, 1)}"), limits.ErrSteps},
-		{"a long condition", often("${can(mb ? 1 : 2)}"), limits.ErrSteps},
 		{"a long namespace", "${a" + strings.Repeat("::a", 100_000) + "()}", limits.ErrDepth},
-		{"hashes", often("${sha512(mb)}"), limits.ErrSteps},
-		{"compression", often(`${length(base64gzip(""))}`), limits.ErrSteps},
 		{"deep JSON", `${jsondecode(replace(mb, "a", "["))}`, limits.ErrDepth},
 		{"a huge number in JSON", `${jsondecode("[1e30000000]")}`, limits.ErrExponent},
 		{"deep YAML", `${yamldecode(replace(mb, "a", "- "))}`, limits.ErrDepth},
-		{"YAML aliases", yamlAliases(60), limits.ErrSteps},
+		{"YAML aliases", yamlAliases(60), limits.ErrResultSize},
 		{"a huge key in YAML", `${yamldecode("1.0e+30000000: a")}`, limits.ErrExponent},
-		{"a long CSV header", `${csvdecode("${mb}${replace(mb, "a", "\n1")}")}`, limits.ErrSteps},
 	}
 }
 
 func TestTemplatesStopAtALimit(t *testing.T) {
 	for _, row := range blowUps() {
 		t.Run(row.name, func(t *testing.T) {
-			// These would not end without the limit, so a nearly spent budget shows as much, and sooner.
-			budget := new(limits.Budget)
-			switch {
-			case errors.Is(row.want, limits.ErrSteps):
-				_ = budget.Spend(0.8 * limits.MaxSteps)
-			case errors.Is(row.want, limits.ErrIterations):
-				_ = budget.Iterate(limits.MaxIterations - 100_000)
-			}
-			if _, err := renderWith(budget, row.template); !errors.Is(err, row.want) || len(err.Error()) > 400 {
+			if _, err := render(row.template); !errors.Is(err, row.want) || len(err.Error()) > 400 {
 				t.Errorf("got %.500v, want a short error with: %v", err, row.want)
 			}
 		})
@@ -148,6 +114,8 @@ func TestLargeTemplatesStayWithinTheLimits(t *testing.T) {
 		{"large sets", `${join("", setunion([for s in [flatten([for i in range(10) : [for j in r : format("%d%03d", i, j)]])] : [s, s]][0]...))}`, 40_000},
 		{"many matches", `${replace(mb, "/a{8}/", "b")}`, 1 << 17},
 		{"recursion that ends", `${templatestring(` + "\"$${templatestring(u, { u = u, n = 200 })}\"" + `, { u = "%%{ if n > 0 }.$${templatestring(u, { u = u, n = n - 1 })}%%{ endif }" })}`, 200},
+		{"a search for each element", `%{ for l in [[for n in concat(r, r) : "u${n}"]] }%{ for u in l }${contains(l, u) ? "." : ""}%{ endfor }%{ endfor }`, 2000},
+		{"a key that looks like a huge number", `${{ "1e3000000" = "a" }["1e3000000"]}${{ "1e3000000" = "a" }[lower("1e3000000")]}`, 2},
 		{"try in try", "${" + strings.Repeat("try(", 100) + `"a"` + strings.Repeat(")", 100) + "}", 1},
 	} {
 		t.Run(row.name, func(t *testing.T) {

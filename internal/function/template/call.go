@@ -1,4 +1,4 @@
-// Package template holds the pure functions of OpenTofu 1.11. They run within a budget, and their errors quote no value.
+// Package template holds the pure functions of OpenTofu 1.11. Their results are limited in size, and their errors quote no value.
 package template
 
 import (
@@ -16,33 +16,30 @@ import (
 type builtin struct {
 	function.Function
 
-	// cost pays, before the call, for any work beyond reading the arguments and writing a result of about their size.
-	// It sees only arguments that are known and, unless the function takes nulls, not null.
-	cost cost
+	// check refuses, before the call, arguments that would give a result far past a limit.
+	// It sees an unknown or a null only where the parameter allows one, and never an unknown string.
+	check func(args []cty.Value) error
 	// explain replaces the error of a library function that quotes values.
 	explain func(args []cty.Value, err error) error
 	// direct, where it answers, takes the place of the function. It spares the walk that cty makes over every argument.
-	direct func(budget *limits.Budget, args []cty.Value) (result cty.Value, answered bool, err error)
+	direct func(args []cty.Value) (result cty.Value, answered bool, err error)
 }
 
-type cost func(budget *limits.Budget, args []cty.Value) error
-
 // Call runs the function of this name. An error names the function.
-func Call(budget *limits.Budget, name string, args []cty.Value) (cty.Value, error) {
+func Call(name string, args []cty.Value) (cty.Value, error) {
 	f, exists := table()[name]
 	if !exists {
-		_ = budget.Spend(2000) // for the search for a similar name
 		return cty.NilVal, notOffered(name)
 	}
-	return f.callAs(budget, name, args)
+	return f.callAs(name, args)
 }
 
 // CallFunction runs a function of the caller's own, as Call would.
-func CallFunction(budget *limits.Budget, name string, f function.Function, args []cty.Value) (cty.Value, error) {
-	return builtin{Function: f}.callAs(budget, name, args)
+func CallFunction(name string, f function.Function, args []cty.Value) (cty.Value, error) {
+	return builtin{Function: f}.callAs(name, args)
 }
 
-func (f builtin) callAs(budget *limits.Budget, name string, args []cty.Value) (cty.Value, error) {
+func (f builtin) callAs(name string, args []cty.Value) (cty.Value, error) {
 	params := f.Params()
 	switch {
 	case f.VarParam() == nil && len(args) != len(params):
@@ -54,7 +51,7 @@ func (f builtin) callAs(budget *limits.Budget, name string, args []cty.Value) (c
 		params = append(params, *f.VarParam())
 	}
 
-	result, err := f.call(budget, params, args)
+	result, err := f.call(params, args)
 	if argError, ok := errors.AsType[function.ArgError](err); ok {
 		// Wrapping it would blame the argument of templatestring that has the same index.
 		return cty.NilVal, fmt.Errorf("%s failed on argument %d: %s", name, argError.Index+1, argError.Error())
@@ -72,43 +69,25 @@ func arguments(count int) string {
 	return fmt.Sprintf("%d arguments", count)
 }
 
-// cty walks each argument to look for marks, and copies it to remove them.
-const (
-	stepsPerCall    = 8
-	walksPerOperand = 3
-)
-
-func (f builtin) call(budget *limits.Budget, params []function.Parameter, args []cty.Value) (cty.Value, error) {
-	if err := budget.Spend(stepsPerCall); err != nil {
-		return cty.NilVal, err
-	}
+func (f builtin) call(params []function.Parameter, args []cty.Value) (cty.Value, error) {
 	usable := true
 	for i, param := range params {
 		var err error
-		if args[i], err = safehcl.Convert(budget, args[i], param.Type); err != nil {
+		if args[i], err = safehcl.Convert(args[i], param.Type); err != nil {
 			return cty.NilVal, blame(i, err)
 		}
 		if args[i].IsNull() && !param.AllowNull {
 			return cty.NilVal, function.NewArgErrorf(i, "it must not be null")
 		}
-		if param.Type == cty.String && args[i].IsKnown() && !args[i].IsNull() {
-			// Even a function that walks nothing reads its strings.
-			if err := budget.Spend(byteLength(args[i]) / limits.BytesPerStep); err != nil {
-				return cty.NilVal, err
-			}
-		}
 		usable = usable && (args[i].IsKnown() || param.AllowUnknown && param.Type != cty.String)
 	}
 	if f.direct != nil && usable {
-		if result, answered, err := f.direct(budget, args); answered || err != nil {
+		if result, answered, err := f.direct(args); answered || err != nil {
 			return result, err
 		}
 	}
-	if err := spendOnWalks(budget, args...); err != nil {
-		return cty.NilVal, err
-	}
-	if f.cost != nil && usable {
-		if err := f.cost(budget, args); err != nil {
+	if f.check != nil && usable {
+		if err := f.check(args); err != nil {
 			return cty.NilVal, err
 		}
 	}
@@ -116,10 +95,9 @@ func (f builtin) call(budget *limits.Budget, params []function.Parameter, args [
 	result, err := f.Call(args)
 	switch {
 	case err == nil:
-		return result, spendOnWalks(budget, result)
+		return result, new(limits.Total).Add(result)
 	case errors.As(err, new(function.PanicError)):
 		// OpenTofu fails here too, with a stack trace.
-		_ = budget.Spend(1000)
 		return cty.NilVal, errors.New("it has no result for these arguments")
 	case f.explain != nil:
 		return cty.NilVal, f.explain(args, err)
@@ -133,17 +111,4 @@ func blame(index int, err error) error {
 		return err
 	}
 	return function.NewArgError(index, safehcl.WithPath(err))
-}
-
-func spendOnWalks(budget *limits.Budget, values ...cty.Value) error {
-	for _, value := range values {
-		size, err := budget.Weigh(value)
-		if err != nil {
-			return err
-		}
-		if !value.Type().IsPrimitiveType() {
-			_ = budget.Spend(walksPerOperand * size.Steps)
-		}
-	}
-	return budget.Err()
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
@@ -99,12 +100,62 @@ func transpose(args []cty.Value) (cty.Value, error) {
 func conversion(want cty.Type) builtin {
 	return builtin{
 		Function: stdlib.MakeToFunc(want),
-		direct: func(budget *limits.Budget, args []cty.Value) (cty.Value, bool, error) {
-			converted, err := safehcl.Convert(budget, args[0], want)
+		direct: func(args []cty.Value) (cty.Value, bool, error) {
+			converted, err := safehcl.Convert(args[0], want)
 			if err != nil {
 				return cty.NilVal, false, blame(0, err)
 			}
-			return converted, true, spendOnWalks(budget, converted)
+			return converted, true, nil
 		},
 	}
+}
+
+func matchKeys(args []cty.Value) (cty.Value, error) {
+	values := args[0]
+	common, _ := convert.UnifyUnsafe([]cty.Type{args[1].Type(), args[2].Type()})
+	if common == cty.NilType {
+		return cty.NilVal, errors.New("the keys and the search set must have the same type")
+	}
+	if values.LengthInt() != args[1].LengthInt() {
+		return cty.NilVal, errors.New("there must be as many keys as values")
+	}
+	var lists [2][]cty.Value
+	for i, arg := range args[1:] {
+		list, err := safehcl.Convert(arg, common)
+		if err != nil {
+			return cty.NilVal, blame(i+1, err)
+		}
+		lists[i] = list.AsValueSlice()
+	}
+	keys, wanted := lists[0], lists[1]
+	if len(wanted) > 0 && !allKnown(args) {
+		return cty.UnknownVal(values.Type()), nil
+	}
+
+	var matched []cty.Value
+	for i, value := range values.AsValueSlice() {
+		if slices.ContainsFunc(wanted, func(key cty.Value) bool { return key.Equals(keys[i]).True() }) {
+			matched = append(matched, value)
+		}
+	}
+	if len(matched) == 0 {
+		return cty.ListValEmpty(values.Type().ElementType()), nil
+	}
+	return cty.ListVal(matched), nil
+}
+
+func checkProductSize(args []cty.Value) error {
+	rows, rowBytes := 1.0, 1.0
+	for _, arg := range args {
+		if !arg.IsKnown() || !isSequence(arg.Type()) || arg.LengthInt() == 0 {
+			return nil
+		}
+		var size limits.Total
+		if err := size.Add(arg); err != nil {
+			return err
+		}
+		rows *= float64(arg.LengthInt())
+		rowBytes += float64(size.Bytes()) / float64(arg.LengthInt())
+	}
+	return limits.CheckBytes(rows * rowBytes)
 }

@@ -4,13 +4,10 @@ import (
 	"crypto/rsa"
 	"errors"
 	"hash"
-	"math"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"golang.org/x/crypto/ssh"
-
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
 func base64Hash(newHash func() hash.Hash) function.Function {
@@ -37,9 +34,4 @@ func rsaDecrypt(args []cty.Value) (cty.Value, error) {
 		return cty.NilVal, errors.New("the key does not decrypt the ciphertext")
 	}
 	return decodedText(plain)
-}
-
-// rsaCost grows with the cube of the key's length.
-func rsaCost(budget *limits.Budget, args []cty.Value) error {
-	return budget.Spend(4 * math.Pow(byteLength(args[1])/100, 3))
 }

@@ -6,13 +6,11 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
-
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
-// directly makes a builtin that needs the budget while it works. Its result
+// directly makes a builtin that runs without cty's walk over its arguments. Its result
 // is unknown where an argument is, unless the parameter allows unknown values.
-func directly(impl func(*limits.Budget, []cty.Value) (cty.Value, error), variadic *function.Parameter, params ...function.Parameter) builtin {
+func directly(impl func([]cty.Value) (cty.Value, error), variadic *function.Parameter, params ...function.Parameter) builtin {
 	return builtin{
 		Function: function.New(&function.Spec{
 			Params:   params,
@@ -20,8 +18,8 @@ func directly(impl func(*limits.Budget, []cty.Value) (cty.Value, error), variadi
 			Type:     function.StaticReturnType(cty.DynamicPseudoType),
 			Impl:     func([]cty.Value, cty.Type) (cty.Value, error) { return cty.DynamicVal, nil },
 		}),
-		direct: func(budget *limits.Budget, args []cty.Value) (cty.Value, bool, error) {
-			result, err := impl(budget, args)
+		direct: func(args []cty.Value) (cty.Value, bool, error) {
+			result, err := impl(args)
 			return result, true, err
 		},
 	}

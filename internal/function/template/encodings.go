@@ -10,8 +10,6 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/ianaindex"
-
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
 func toBase64(data []byte) cty.Value { return cty.StringVal(base64.StdEncoding.EncodeToString(data)) }
@@ -34,16 +32,6 @@ func base64Gzip(args []cty.Value) (cty.Value, error) {
 		return cty.NilVal, err
 	}
 	return toBase64(compressed.Bytes()), nil
-}
-
-// gzipCost allows for the compressor's tables, which take most of a megabyte.
-func gzipCost(budget *limits.Budget, args []cty.Value) error {
-	return budget.Spend(2000 + byteLength(args[0])/4)
-}
-
-// gunzipCost allows for the most that deflate can expand, since a call that fails has no result to weigh.
-func gunzipCost(budget *limits.Budget, args []cty.Value) error {
-	return budget.Spend(200 + min(1000*byteLength(args[0]), limits.MaxResultBytes)/64)
 }
 
 func characterSet(name cty.Value) (encoding.Encoding, error) {

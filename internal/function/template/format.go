@@ -13,7 +13,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
-// A verb is what matters to the cost of one %-sequence of a format.
+// A verb is what matters to the size of one %-sequence of a format.
 type verb struct {
 	width, precision float64
 	// argument counts from 0.
@@ -46,11 +46,11 @@ func parseVerbs(format string) []verb {
 	return verbs
 }
 
-func formatCost(budget *limits.Budget, args []cty.Value) error {
-	return spendOnFormat(budget, args[0], 1, func(_, argument int) cty.Value { return args[1+argument] }, len(args)-1)
+func checkFormatSize(args []cty.Value) error {
+	return checkFormattedSize(args[0], 1, func(_, argument int) cty.Value { return args[1+argument] }, len(args)-1)
 }
 
-func formatListCost(budget *limits.Budget, args []cty.Value) error {
+func checkFormatListSize(args []cty.Value) error {
 	rows, columns := 1, make([][]cty.Value, len(args)-1)
 	for i, arg := range args[1:] {
 		if arg.IsKnown() && !arg.IsNull() && isSequence(arg.Type()) {
@@ -58,7 +58,7 @@ func formatListCost(budget *limits.Budget, args []cty.Value) error {
 			rows = max(rows, len(columns[i]))
 		}
 	}
-	return spendOnFormat(budget, args[0], rows, func(row, argument int) cty.Value {
+	return checkFormattedSize(args[0], rows, func(row, argument int) cty.Value {
 		if row < len(columns[argument]) {
 			return columns[argument][row]
 		}
@@ -66,18 +66,14 @@ func formatListCost(budget *limits.Budget, args []cty.Value) error {
 	}, len(columns))
 }
 
-func spendOnFormat(budget *limits.Budget, format cty.Value, rows int, valueAt func(row, argument int) cty.Value, arguments int) error {
-	steps := byteLength(format)/4 + 8*float64(strings.Count(format.AsString(), "%")) + float64(arguments)
-	if err := budget.Spend(float64(rows) * steps); err != nil {
-		return err
-	}
+func checkFormattedSize(format cty.Value, rows int, valueAt func(row, argument int) cty.Value, arguments int) error {
 	verbs, bytes := parseVerbs(format.AsString()), 0.0
 	for row := range rows {
 		for _, verb := range verbs {
 			if verb.argument < 0 || verb.argument >= arguments {
 				return nil // The function fails here.
 			}
-			size, err := formattedSize(budget, verb, valueAt(row, verb.argument))
+			size, err := formattedSize(verb, valueAt(row, verb.argument))
 			if err != nil {
 				return err
 			}
@@ -85,17 +81,14 @@ func spendOnFormat(budget *limits.Budget, format cty.Value, rows int, valueAt fu
 			if err := limits.CheckBytes(bytes); err != nil {
 				return err
 			}
-			if err := budget.Spend(size / 8); err != nil {
-				return err
-			}
 		}
 	}
 	return nil
 }
 
-func formattedSize(budget *limits.Budget, verb verb, value cty.Value) (float64, error) {
+func formattedSize(verb verb, value cty.Value) (float64, error) {
 	if verb.numeric {
-		number, err := safehcl.Convert(budget, value, cty.Number)
+		number, err := safehcl.Convert(value, cty.Number)
 		if limits.Exceeded(err) {
 			return 0, err
 		}
@@ -103,11 +96,9 @@ func formattedSize(budget *limits.Budget, verb verb, value cty.Value) (float64, 
 			value = number
 		}
 	}
-	size, err := budget.Weigh(value)
-	if err != nil {
-		return 0, err
-	}
-	return max(verb.width, verb.precision+float64(size.Bytes)), budget.Spend(size.Printing + 4*size.Steps)
+	var size limits.Total
+	err := size.Add(value)
+	return max(verb.width, verb.precision+float64(size.Bytes())), err
 }
 
 // explainFormat keeps the kind of the mistake. The library's text quotes pieces of the format.

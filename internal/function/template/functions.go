@@ -33,7 +33,10 @@ func plainFunction(name string) function.Function {
 		},
 		Type: function.StaticReturnType(cty.DynamicPseudoType),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			result, err := Call(new(limits.Budget), name, slices.Clone(args))
+			if limits.CheckResult(cty.TupleVal(args)) != nil {
+				return cty.DynamicVal, nil
+			}
+			result, err := Call(name, slices.Clone(args))
 			if limits.Exceeded(err) {
 				return cty.DynamicVal, nil
 			}

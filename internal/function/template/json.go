@@ -11,16 +11,11 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
-// jsonDecodeCost refuses deep nesting and huge numbers. cty reads a value again for each level around it.
-func jsonDecodeCost(budget *limits.Budget, args []cty.Value) error {
-	text := args[0].AsString()
-	if err := budget.Spend(64 + float64(len(text))/4); err != nil {
-		return err
-	}
-	decoder := json.NewDecoder(strings.NewReader(text))
+// checkJSON refuses deep nesting and huge numbers.
+func checkJSON(args []cty.Value) error {
+	decoder := json.NewDecoder(strings.NewReader(args[0].AsString()))
 	decoder.UseNumber()
 	for depth := 0; ; {
-		start := decoder.InputOffset()
 		token, malformed := decoder.Token()
 		if malformed != nil {
 			return nil //nolint:nilerr // The text has ended, or the function reports what is wrong with it.
@@ -39,9 +34,6 @@ func jsonDecodeCost(budget *limits.Budget, args []cty.Value) error {
 				return fmt.Errorf("a number is %w", err)
 			}
 		}
-		if err := budget.Spend(16 + float64(depth)*float64(decoder.InputOffset()-start)/limits.BytesPerStep); err != nil {
-			return err
-		}
 	}
 }
 
@@ -50,12 +42,4 @@ func explainJSON(args []cty.Value, _ error) error {
 		return fmt.Errorf("the text is not valid JSON at byte %d", syntaxError.Offset)
 	}
 	return errors.New("the JSON has an object with the same key twice, or a number out of range")
-}
-
-func jsonEncodeCost(budget *limits.Budget, args []cty.Value) error {
-	size, err := budget.Weigh(args[0])
-	if err != nil {
-		return err
-	}
-	return budget.Spend(size.Printing + 2*size.Steps)
 }

@@ -3,7 +3,6 @@ package template
 import (
 	"errors"
 	"fmt"
-	"math"
 	"math/big"
 
 	"github.com/zclconf/go-cty/cty"
@@ -37,16 +36,16 @@ func integer(args []cty.Value, index int) (*big.Int, error) {
 	return whole, nil
 }
 
-func sum(budget *limits.Budget, args []cty.Value) (cty.Value, error) {
+func sum(args []cty.Value) (cty.Value, error) {
 	if !isSequence(args[0].Type()) || args[0].LengthInt() == 0 {
 		return cty.NilVal, function.NewArgErrorf(0, "it must be a list, a set or a tuple of at least one number")
 	}
-	if err := spendOnWalks(budget, args[0]); err != nil || !allKnown(args) {
-		return cty.UnknownVal(cty.Number), err
+	if !allKnown(args) {
+		return cty.UnknownVal(cty.Number), nil
 	}
 	var total cty.Value
 	for i, element := range args[0].AsValueSlice() {
-		term, err := safehcl.Convert(budget, element, cty.Number)
+		term, err := safehcl.Convert(element, cty.Number)
 		switch {
 		case limits.Exceeded(err):
 			return cty.NilVal, err
@@ -60,36 +59,16 @@ func sum(budget *limits.Budget, args []cty.Value) (cty.Value, error) {
 			total = total.Add(term)
 		}
 	}
-	return total, spendOnWalks(budget, total)
+	return total, new(limits.Total).Add(total)
 }
 
-// parseIntCost refuses more digits than the largest number has in base 2, since reading them takes quadratic time.
-func parseIntCost(budget *limits.Budget, args []cty.Value) error {
+// checkDigits refuses more digits than the largest number has in base 2, since reading them takes quadratic time.
+func checkDigits(args []cty.Value) error {
 	if args[0].Type() != cty.String {
 		return nil
 	}
-	digits := len(args[0].AsString())
-	if digits > 4*limits.MaxExponent {
+	if len(args[0].AsString()) > 4*limits.MaxExponent {
 		return fmt.Errorf("the number is %w", limits.ErrExponent)
 	}
-	return budget.Spend(float64(digits))
-}
-
-// rangeCost allows for the most numbers that range makes before it fails, unless it is plain how many there will be.
-func rangeCost(budget *limits.Budget, args []cty.Value) error {
-	const mostNumbers, stepsPerNumber = 1024, 2
-	count := float64(mostNumbers)
-	if len(args) == 1 || len(args) == 2 {
-		first, _ := args[0].AsBigFloat().Float64()
-		last, _ := args[len(args)-1].AsBigFloat().Float64()
-		if bound := math.Abs(first) + math.Abs(last); bound < count {
-			count = bound
-		}
-	}
-	// Each number is compared with the end, and fractions are compared as text.
-	size, err := budget.Weigh(cty.TupleVal(args))
-	if err != nil {
-		return err
-	}
-	return budget.Spend(count * (stepsPerNumber + size.Steps))
+	return nil
 }

@@ -3,7 +3,6 @@ package template
 import (
 	"net/netip"
 	"regexp"
-	"strings"
 	"testing"
 
 	ctyyaml "github.com/zclconf/go-cty-yaml"
@@ -11,12 +10,6 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
-
-func smallBudget() *limits.Budget {
-	budget := new(limits.Budget)
-	_ = budget.Spend(limits.MaxSteps - 200_000)
-	return budget
-}
 
 // Padding each field with zeros changes no prefix, and trimming changes none that Go reads.
 func FuzzLeadingZeros(f *testing.F) {
@@ -39,7 +32,7 @@ func FuzzFormatVerbs(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, format string) {
 		text := cty.StringVal(format)
-		result, err := Call(smallBudget(), "format", []cty.Value{text, cty.StringVal("a"), cty.NumberIntVal(7), cty.StringVal("1")})
+		result, err := Call("format", []cty.Value{text, cty.StringVal("a"), cty.NumberIntVal(7), cty.StringVal("1")})
 		if err != nil {
 			return
 		}
@@ -53,25 +46,6 @@ func FuzzFormatVerbs(f *testing.F) {
 	})
 }
 
-// A rehearsal ends, and finds no less than the search does.
-func FuzzRehearsal(f *testing.F) {
-	for _, seed := range []string{"", "a*", `\b`, "(?m)^.", "é|(b)$", `\Qa.`, "a.*b|a"} {
-		f.Add(seed, "aa.b é\nba aéb, and more")
-	}
-	f.Fuzz(func(t *testing.T, pattern, text string) {
-		text = strings.ToValidUTF8(text, "?")
-		found, err := rehearse(smallBudget(), pattern, text, len(text)+1)
-		compiled, invalid := regexp.Compile(pattern)
-		if err != nil || invalid != nil {
-			return
-		}
-		matches := compiled.FindAllString(text, -1)
-		if found.matches < float64(len(matches)) || found.bytes < float64(len(strings.Join(matches, ""))) {
-			t.Errorf("rehearsed %+v, but the matches are %q", found, matches)
-		}
-	})
-}
-
 // The parser that measures YAML refuses nothing that the one that decodes it reads.
 func FuzzYAML(f *testing.F) {
 	for _, seed := range []string{"a: &x [1, {b: c}]\nd: *x\n<<: {e: !!str 1}\n", "- |+\n  a\n- >-\n  b\n- \"c\\n\"\n- ? d\n  : 'e' # f\n", "%YAML 1.1\n---\na\n...\n"} {
@@ -79,7 +53,7 @@ func FuzzYAML(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		args := []cty.Value{cty.StringVal(text)}
-		if _, err := Call(smallBudget(), "yamldecode", args); err != nil && !limits.Exceeded(err) {
+		if _, err := Call("yamldecode", args); err != nil && !limits.Exceeded(err) {
 			if decoded, libraryErr := ctyyaml.YAMLDecodeFunc.Call(args); libraryErr == nil {
 				t.Errorf("got %v, want %#v", err, decoded)
 			}

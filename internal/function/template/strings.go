@@ -2,7 +2,6 @@ package template
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
@@ -36,40 +35,18 @@ func startsWith() function.Function {
 	return function.New(spec)
 }
 
-// perByte is the cost of a function that is slow over its first argument.
-func perByte(steps float64) cost {
-	return func(budget *limits.Budget, args []cty.Value) error {
-		return budget.Spend(16 + steps*byteLength(args[0]))
-	}
-}
-
 func byteLength(text cty.Value) float64 { return float64(len(text.AsString())) }
 
-func indentCost(budget *limits.Budget, args []cty.Value) error {
+func checkIndentSize(args []cty.Value) error {
 	spaces, _ := args[0].AsBigFloat().Float64()
 	breaks := strings.Count(args[1].AsString(), "\n")
-	if err := limits.CheckBytes(byteLength(args[1]) + spaces*float64(max(breaks, 1))); err != nil {
-		return err
-	}
-	return budget.Spend(max(spaces, 0) / limits.BytesPerStep)
+	return limits.CheckBytes(byteLength(args[1]) + spaces*float64(max(breaks, 1)))
 }
 
-func joinCost(_ *limits.Budget, args []cty.Value) error {
+func checkJoinSize(args []cty.Value) error {
 	elements := 0
 	for _, list := range args[1:] {
 		elements += list.LengthInt()
 	}
 	return limits.CheckBytes(byteLength(args[0]) * float64(elements-1))
-}
-
-func splitCost(budget *limits.Budget, args []cty.Value) error {
-	return budget.Spend(4 * float64(strings.Count(args[1].AsString(), args[0].AsString())))
-}
-
-// trimCost allows for a search of the whole cutset for each character, which Go spares only an ASCII one.
-func trimCost(budget *limits.Budget, args []cty.Value) error {
-	if cutset := args[1].AsString(); utf8.RuneCountInString(cutset) == len(cutset) {
-		return nil
-	}
-	return budget.Spend(byteLength(args[0]) * byteLength(args[1]) / 128)
 }

@@ -8,8 +8,6 @@ import (
 	cidrfuncs "github.com/hashicorp/go-cty-funcs/cidr"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
-
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
 func cidrHost(args []cty.Value) (cty.Value, error) {
@@ -68,10 +66,6 @@ func cidrSubnetsFunction() function.Function {
 	spec := specOf(cty.List(cty.String), cidrSubnets, cty.String)
 	spec.VarParam = new(known(cty.Number))
 	return function.New(spec)
-}
-
-func cidrSubnetsCost(budget *limits.Budget, args []cty.Value) error {
-	return budget.Spend(16 * float64(len(args)))
 }
 
 // cidrSubnets leaves the allocation to go-cty-funcs, which differs only in refusing leading zeros.

@@ -1,6 +1,7 @@
 package template
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -12,14 +13,10 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
-// yamlDecodeCost reads the document first with a parser that bounds its depth and leaves its aliases alone. cty's does neither.
-func yamlDecodeCost(budget *limits.Budget, args []cty.Value) error {
-	text := args[0].AsString()
-	if err := budget.Spend(256 + 2*float64(len(text))); err != nil {
-		return err
-	}
+// checkYAML reads the document first with a parser that bounds its depth and leaves its aliases alone. cty's does neither.
+func checkYAML(args []cty.Value) error {
 	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
+	if err := yaml.Unmarshal([]byte(args[0].AsString()), &document); err != nil {
 		if strings.Contains(err.Error(), "exceeded max depth") {
 			return fmt.Errorf("the YAML is %w", limits.ErrDepth)
 		}
@@ -27,42 +24,45 @@ func yamlDecodeCost(budget *limits.Budget, args []cty.Value) error {
 		_, _ = fmt.Sscanf(err.Error(), "yaml: line %d:", &line)
 		return invalidYAML(line)
 	}
-	return spendOnYAML(budget, &document, 0, map[*yaml.Node]bool{})
+	_, err := yamlSizes{}.measure(&document)
+	return err
 }
 
-// spendOnYAML pays for a node each time that an alias repeats it.
-func spendOnYAML(budget *limits.Budget, node *yaml.Node, depth int, expanding map[*yaml.Node]bool) error {
-	if err := budget.Spend(8 + float64(len(node.Value))/limits.BytesPerStep); err != nil {
-		return err
+// A yamlSize is that of a node with its aliases expanded.
+type yamlSize struct{ bytes, depth int }
+
+// yamlSizes remembers the nodes that have an anchor. A node has no entry while it is being measured.
+type yamlSizes map[*yaml.Node]*yamlSize
+
+func (sizes yamlSizes) measure(node *yaml.Node) (yamlSize, error) {
+	if node.Kind == yaml.AliasNode {
+		if sizes[node.Alias] == nil {
+			return yamlSize{}, invalidYAML(node.Line)
+		}
+		return *sizes[node.Alias], nil
 	}
-	switch node.Kind {
-	case yaml.AliasNode:
-		if expanding[node] {
-			return invalidYAML(node.Line)
-		}
-		expanding[node] = true
-		defer delete(expanding, node)
-		return spendOnYAML(budget, node.Alias, depth, expanding)
-	case yaml.ScalarNode:
-		return checkYAMLScalar(node)
-	case yaml.MappingNode, yaml.SequenceNode:
-		if depth++; depth > limits.MaxDepth {
-			return fmt.Errorf("the YAML is %w", limits.ErrDepth)
-		}
-	}
-	for i, child := range node.Content {
-		if err := spendOnYAML(budget, child, depth, expanding); err != nil {
-			return err
-		}
-		// A number that is a key is printed.
-		if node.Kind == yaml.MappingNode && i%2 == 0 && len(child.Value) < 2*limits.MaxExponent {
-			if number, notOne := cty.ParseNumberVal(strings.ReplaceAll(child.Value, "_", "")); notOne == nil {
-				size, _ := budget.Weigh(number)
-				_ = budget.Spend(2 * size.Printing)
-			}
+	size := yamlSize{bytes: 1 + len(node.Value)}
+	if node.Kind == yaml.ScalarNode {
+		if err := checkYAMLScalar(node); err != nil {
+			return size, err
 		}
 	}
-	return budget.Err()
+	for _, child := range node.Content {
+		part, err := sizes.measure(child)
+		size = yamlSize{bytes: size.bytes + part.bytes, depth: max(size.depth, part.depth)}
+		if err := cmp.Or(err, limits.CheckBytes(float64(size.bytes))); err != nil {
+			return size, err
+		}
+	}
+	if node.Kind == yaml.MappingNode || node.Kind == yaml.SequenceNode {
+		if size.depth++; size.depth > limits.MaxDepth {
+			return size, fmt.Errorf("the YAML is %w", limits.ErrDepth)
+		}
+	}
+	if node.Anchor != "" {
+		sizes[node] = new(size)
+	}
+	return size, nil
 }
 
 func checkYAMLScalar(node *yaml.Node) error {
@@ -87,13 +87,4 @@ func invalidYAML(line int) error {
 		return errors.New(problem)
 	}
 	return fmt.Errorf("%s; see near its line %d", problem, line)
-}
-
-// yamlEncodeCost allows for the indentation of each line, and a string may have a line for every byte.
-func yamlEncodeCost(budget *limits.Budget, args []cty.Value) error {
-	size, err := budget.Weigh(args[0])
-	if err != nil {
-		return err
-	}
-	return budget.Spend(64 + size.Printing + 16*size.Steps + float64(size.Bytes)*float64(size.Depth)/limits.BytesPerStep)
 }

@@ -57,7 +57,6 @@ func TestEveryLimitUnderACapOnMemory(t *testing.T) {
 		{"a huge exponent in a string", `conform(TEXT, "number")`, "1e30000000", exponent},
 		{"a huge exponent in a default", "encode_var({}, TEXT)", "object({ a = optional(string, 1e30000000) })", exponent},
 		{"endless recursion", template, "${templatestring(self, { self = self })}", "limit"},
-		{"a billion iterations", template, nest("%{ for i in range(1000) }", "", "%{ endfor }", 3), "limit"},
 		{"endless expansion", template, nest("%{ for i in range(1000) }", strings.Repeat("a", 1<<16), "%{ endfor }", 2), "limit"},
 		{"a huge product", template, "${length(setproduct(range(1000), range(1000), range(1000)))}", "limit"},
 		{"a huge indent", template, `${indent(2000000000, "a\nb")}`, "limit"},

@@ -1,13 +1,10 @@
-// Package limits holds the bounds that keep any input from crashing or hanging the provider.
+// Package limits has the bounds on the size, depth and exponents of values and of source text.
 package limits
 
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-
-	"github.com/zclconf/go-cty/cty"
 )
 
 const (
@@ -19,10 +16,8 @@ const (
 	MaxDepth = 256
 	// MaxExponent bounds a number's power of ten, up and down, since printing it takes quadratic time.
 	MaxExponent = 10_000
-	// MaxIterations bounds the turns of all loops in one call.
-	MaxIterations = 1 << 20
-	// MaxSteps bounds the work of one call. See Budget.
-	MaxSteps = 25_000_000
+	// MaxDefaults bounds the size of one default of a type, as the number of further defaults that are filled into it.
+	MaxDefaults = 100_000
 )
 
 // The errors name their limit, and read as the end of "the result is ..." or "the type is ...".
@@ -31,25 +26,11 @@ var (
 	ErrSourceSize = fmt.Errorf("larger than the limit of %d MiB", MaxSourceBytes>>20)
 	ErrDepth      = fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)
 	ErrExponent   = fmt.Errorf("past the limit for numbers, an exponent of %d either way", MaxExponent)
-	ErrIterations = fmt.Errorf("past the limit of %d iterations", MaxIterations)
-	ErrSteps      = fmt.Errorf("past the limit of %d million steps of work", MaxSteps/1_000_000)
+	ErrDefaults   = fmt.Errorf("past the limit of %d nested defaults", MaxDefaults)
 )
 
 // Exceeded reports whether err comes from one of the limits.
 func Exceeded(err error) bool {
-	all := []error{ErrResultSize, ErrSourceSize, ErrDepth, ErrExponent, ErrIterations, ErrSteps}
+	all := []error{ErrResultSize, ErrSourceSize, ErrDepth, ErrExponent, ErrDefaults}
 	return slices.ContainsFunc(all, func(limit error) bool { return errors.Is(err, limit) })
-}
-
-// CheckDepth refuses a type nested deeper than MaxDepth. No value is deeper than its type.
-func CheckDepth(ty cty.Type) error {
-	s := survey{maxSteps: math.Inf(1), maxBytes: math.MaxInt}
-	return s.addType(ty, 0, 1)
-}
-
-// CheckResult refuses a value that is too large or too deep, or that holds too long a number.
-// It stops at the limit, so it is quick also on a huge value that shares its parts.
-func CheckResult(value cty.Value) error {
-	s := survey{maxSteps: math.Inf(1), maxBytes: MaxResultBytes}
-	return s.addValue(value, 0, 1)
 }

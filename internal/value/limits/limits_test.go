@@ -3,7 +3,6 @@ package limits
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 	"testing"
 
@@ -83,35 +82,8 @@ func TestCheckNumberText(t *testing.T) {
 	}
 }
 
-func TestBudgetStaysExhausted(t *testing.T) {
-	for _, row := range []struct {
-		name    string
-		exhaust func(*Budget) error
-		want    error
-	}{
-		{"steps", func(b *Budget) error { return b.Spend(MaxSteps) }, ErrSteps},
-		{"an overflow", func(b *Budget) error { return b.Spend(math.Inf(1)) }, ErrSteps},
-		{"iterations", func(b *Budget) error { return b.Iterate(MaxIterations) }, ErrIterations},
-		{"a huge value", func(b *Budget) error {
-			_ = b.Spend(MaxSteps - 1000)
-			_, err := b.Weigh(repeated(100, cty.True, doubled))
-			return err
-		}, ErrSteps},
-	} {
-		budget := new(Budget)
-		if err := budget.Iterate(1); err != nil {
-			t.Fatal(err)
-		}
-		for _, err := range []error{row.exhaust(budget), budget.Spend(0), budget.Err()} {
-			if !errors.Is(err, row.want) {
-				t.Errorf("%s: got %v, want %v", row.name, err, row.want)
-			}
-		}
-	}
-}
-
 func TestExceeded(t *testing.T) {
-	for _, limit := range []error{ErrResultSize, ErrSourceSize, ErrDepth, ErrExponent, ErrIterations, ErrSteps} {
+	for _, limit := range []error{ErrResultSize, ErrSourceSize, ErrDepth, ErrExponent, ErrDefaults} {
 		if !Exceeded(fmt.Errorf("it is %w", limit)) || Exceeded(errors.New(limit.Error())) {
 			t.Errorf("Exceeded is wrong about: %v", limit)
 		}

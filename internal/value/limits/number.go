@@ -36,9 +36,3 @@ func CheckNumberText(text string) error {
 func digits(number *big.Float) int {
 	return int(math.Abs(float64(number.MantExp(nil))) * (math.Ln2 / math.Ln10))
 }
-
-// printingSteps is the cost of writing a number in decimal, which is quadratic in its bits.
-func printingSteps(number *big.Float) float64 {
-	bits := float64(number.Prec()) + math.Abs(float64(number.MantExp(nil)))
-	return bits/4 + bits*bits/2000
-}

@@ -2,114 +2,89 @@ package safehcl
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/ext/customdecode"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
 )
 
-func (e evaluator) call(expr *hclsyntax.FunctionCallExpr) evaluation {
-	e.meterAll(expr.Args)
-	name := strings.TrimPrefix(expr.Name, "core::")
-	if name == "try" || name == "can" {
-		// They walk a value to see whether it is known.
-		for i, arg := range expr.Args {
-			expr.Args[i] = replaced{arg, e.weighed(arg, arg.Value)}
-		}
-	}
-	return func(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-		if e.caller == nil {
-			return fail(expr.NameRange, errors.New("functions may not be called here"))
-		}
-		args := expr.Args
-		if expr.ExpandFinal {
-			final, diags := args[len(args)-1].Value(ctx)
-			if diags.HasErrors() {
-				return cty.DynamicVal, diags
-			}
-			var err error
-			if args, err = e.expand(args, final); err != nil {
-				return fail(expr.NameRange, fmt.Errorf("%s failed: %w", name, err))
-			}
-			if !final.IsKnown() {
-				return cty.DynamicVal, nil
-			}
-		}
-		switch name {
-		case "try":
-			return try(ctx, args, expr.NameRange)
-		case "can":
-			return can(ctx, args, expr.NameRange)
-		}
+// A Caller runs the function of this name. It checks the size of its result, and quotes no value in an error.
+// A nil Caller has no functions. Any other also gets try and can.
+type Caller func(name string, args []cty.Value) (cty.Value, error)
 
-		values := make([]cty.Value, len(args))
-		for i, arg := range args {
-			var diags hcl.Diagnostics
-			if values[i], diags = arg.Value(ctx); diags.HasErrors() {
-				return cty.DynamicVal, diags
-			}
-		}
-		result, err := e.caller(name, values)
-		if err != nil {
-			return fail(expr.NameRange, err)
-		}
-		return result, nil
-	}
+// function returns a function that HCL passes its arguments to unevaluated, as try and can need.
+// For the others, that spares cty's walk over every argument in search of marks.
+func (call Caller) function(name string) function.Function {
+	return function.New(&function.Spec{
+		VarParam: &function.Parameter{Name: "arguments", Type: customdecode.ExpressionClosureType},
+		Type:     function.StaticReturnType(cty.DynamicPseudoType),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			return call.run(strings.TrimPrefix(name, "core::"), args)
+		},
+	})
 }
 
-// expand puts the elements of the final argument in its place.
-func (e evaluator) expand(args []hclsyntax.Expression, final cty.Value) ([]hclsyntax.Expression, error) {
-	ty := final.Type()
-	if final.IsNull() || ty.IsPrimitiveType() || isKeyed(ty) {
-		return nil, errors.New("the argument before ... must be a list, a set or a tuple")
+func (call Caller) run(name string, args []cty.Value) (cty.Value, error) {
+	switch {
+	case call == nil:
+		return cty.NilVal, errors.New("functions may not be called here")
+	case name == "try":
+		return try(args)
+	case name == "can":
+		return can(args)
 	}
-	if _, err := e.budget.Weigh(final); err != nil || !final.IsKnown() {
-		return nil, err
+	values := make([]cty.Value, len(args))
+	for i, arg := range args {
+		var err error
+		if values[i], err = evaluateArgument(arg); err != nil {
+			return cty.NilVal, err
+		}
 	}
-	if err := e.budget.Spend(4 * float64(final.LengthInt())); err != nil {
-		return nil, err
-	}
-	last := len(args) - 1
-	expanded := args[:last:last]
-	for _, element := range final.Elements() {
-		expanded = append(expanded, evaluated(args[last], element, nil))
-	}
-	return expanded, nil
+	return call(name, values)
 }
 
-// try and can stand in for HCL's tryfunc, which catches the errors of limits, quotes
-// values, and evaluates each argument twice, so that nested calls take exponential time.
-func try(ctx *hcl.EvalContext, args []hclsyntax.Expression, where hcl.Range) (cty.Value, hcl.Diagnostics) {
+// An argumentError is already located, so the call around the argument adds nothing to it.
+type argumentError struct{ located *Error }
+
+func (a argumentError) Error() string { return a.located.Error() }
+func (a argumentError) Unwrap() error { return a.located }
+
+func evaluateArgument(closure cty.Value) (cty.Value, error) {
+	value, diags := customdecode.ExpressionClosureFromVal(closure).Value()
+	if diags.HasErrors() {
+		return cty.NilVal, argumentError{firstError(diags)}
+	}
+	return value, nil
+}
+
+// try and can replace HCL's tryfunc, which catches the errors of limits, quotes values,
+// and evaluates each argument twice, so that nested calls take exponential time.
+func try(args []cty.Value) (cty.Value, error) {
 	failure := errors.New("try needs at least one argument")
 	for _, arg := range args {
-		value, diags := arg.Value(ctx)
-		if !diags.HasErrors() {
-			if !value.IsWhollyKnown() {
-				return cty.DynamicVal, nil
-			}
+		switch value, err := evaluateArgument(arg); {
+		case err == nil && value.IsWhollyKnown():
 			return value, nil
+		case err == nil || !catchable(err):
+			return cty.DynamicVal, err
+		default:
+			failure = errors.New("every argument of try failed, the last " + err.Error())
 		}
-		if uncatchable(diags) {
-			return cty.DynamicVal, diags
-		}
-		failure = fmt.Errorf("every argument of try failed, the last %w", firstError(diags))
 	}
-	return fail(where, failure)
+	return cty.NilVal, failure
 }
 
-func can(ctx *hcl.EvalContext, args []hclsyntax.Expression, where hcl.Range) (cty.Value, hcl.Diagnostics) {
+func can(args []cty.Value) (cty.Value, error) {
 	if len(args) != 1 {
-		return fail(where, errors.New("can takes one argument"))
+		return cty.NilVal, errors.New("can takes one argument")
 	}
-	switch value, diags := args[0].Value(ctx); {
-	case uncatchable(diags):
-		return cty.DynamicVal, diags
-	case diags.HasErrors():
-		return cty.False, nil
-	case !value.IsWhollyKnown():
+	switch value, err := evaluateArgument(args[0]); {
+	case err != nil && !catchable(err):
+		return cty.NilVal, err
+	case err == nil && !value.IsWhollyKnown():
 		return cty.UnknownVal(cty.Bool), nil
+	default:
+		return cty.BoolVal(err == nil), nil
 	}
-	return cty.True, nil
 }

@@ -12,8 +12,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
-
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
@@ -49,8 +47,7 @@ func randomCase(random *rand.Rand, depth int) (string, func() cty.Value) {
 			like = cty.Map(cty.Bool)
 		}
 		if len(parts) > 0 && sameTypes(parts) && parts[0].Type() != cty.DynamicPseudoType && random.IntN(3) == 0 {
-			collection, _ := collect(new(limits.Budget), like, names, parts)
-			return collection
+			return collect(like, names, parts)
 		}
 		return Structure(like, names, parts)
 	}

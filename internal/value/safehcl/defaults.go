@@ -1,33 +1,33 @@
 package safehcl
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
 // applyDefaults has the result of Defaults.Apply. That takes quadratic time on a long list, and
 // exponential space where the default of a list holds objects that have such defaults in turn.
-func applyDefaults(budget *limits.Budget, defaults *typeexpr.Defaults, value cty.Value) (cty.Value, error) {
+// So inside a default, nested counts the further ones. It is nil elsewhere.
+func applyDefaults(defaults *typeexpr.Defaults, value cty.Value, nested *int) (cty.Value, error) {
 	if defaults == nil || !value.IsKnown() || value.IsNull() || !value.CanIterateElements() {
 		return value, nil
-	}
-	if err := budget.Spend(float64(8 + value.LengthInt() + 4*len(defaults.DefaultValues))); err != nil {
-		return cty.NilVal, err
 	}
 
 	ty := value.Type()
 	names, parts := PartsOf(value)
+	var defaulted map[string]bool
 	if isKeyed(ty) && len(defaults.DefaultValues) > 0 {
-		filled, err := fillAttributes(budget, defaults.DefaultValues, value.AsValueMap())
-		if err != nil {
-			return cty.NilVal, err
-		}
+		var filled map[string]cty.Value
+		filled, defaulted = fillAttributes(defaults.DefaultValues, value.AsValueMap())
 		names, parts = PartsOf(cty.ObjectVal(filled))
 	}
 	for i := range parts {
@@ -38,8 +38,15 @@ func applyDefaults(budget *limits.Budget, defaults *typeexpr.Defaults, value cty
 		case !isKeyed(ty) && defaults.Type.IsTupleType():
 			child = strconv.Itoa(i)
 		}
+		count := nested
+		if isKeyed(ty) && defaulted[names[i]] {
+			count = cmp.Or(nested, new(int))
+			if *count++; *count > limits.MaxDefaults {
+				return cty.NilVal, fmt.Errorf("a default is %w", limits.ErrDefaults)
+			}
+		}
 		var err error
-		if parts[i], err = applyDefaults(budget, defaults.Children[child], parts[i]); err != nil {
+		if parts[i], err = applyDefaults(defaults.Children[child], parts[i], count); err != nil {
 			return cty.NilVal, err
 		}
 	}
@@ -48,27 +55,50 @@ func applyDefaults(budget *limits.Budget, defaults *typeexpr.Defaults, value cty
 		return value, nil
 	}
 	if ty.IsCollectionType() {
-		if unified, ok := unifyValues(budget, parts); ok {
-			return collect(budget, ty, names, unified)
+		if unified, ok := unifyValues(parts); ok {
+			return collect(ty, names, unified), nil
 		}
 	}
-	return Structure(ty, names, parts), budget.Err()
+	return Structure(ty, names, parts), nil
 }
 
-func fillAttributes(budget *limits.Budget, defaults, given map[string]cty.Value) (map[string]cty.Value, error) {
-	filled := map[string]cty.Value{}
+func fillAttributes(defaults, given map[string]cty.Value) (filled map[string]cty.Value, defaulted map[string]bool) {
+	filled, defaulted = map[string]cty.Value{}, map[string]bool{}
 	maps.Copy(filled, given)
-	for _, name := range slices.Sorted(maps.Keys(defaults)) {
+	for name := range defaults {
 		switch value, present := given[name]; {
 		case !present || value.IsNull():
-			if _, err := budget.Weigh(defaults[name]); err != nil {
-				return nil, err
-			}
-			filled[name] = defaults[name]
+			filled[name], defaulted[name] = defaults[name], true
 		case !value.IsKnown() && value.Type() != cty.DynamicPseudoType && !defaults[name].IsNull():
 			// If it turns out null, the default takes its place.
 			filled[name] = value.RefineNotNull()
 		}
 	}
-	return filled, nil
+	return filled, defaulted
+}
+
+// unifyValues converts values to their common type, if they have one.
+func unifyValues(values []cty.Value) ([]cty.Value, bool) {
+	if sameTypes(values) {
+		return values, true
+	}
+	types := make([]cty.Type, len(values))
+	for i, value := range values {
+		types[i] = value.Type()
+	}
+	common, conversions := convert.UnifyUnsafe(types)
+	if common == cty.NilType {
+		return nil, false
+	}
+	unified := slices.Clone(values)
+	for i, conversion := range conversions {
+		if conversion == nil {
+			continue
+		}
+		var err error
+		if unified[i], err = conversion(values[i]); err != nil {
+			return nil, false
+		}
+	}
+	return unified, cty.CanListVal(unified)
 }

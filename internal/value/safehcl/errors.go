@@ -1,12 +1,14 @@
 package safehcl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
@@ -29,29 +31,45 @@ type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
 
-func catchable(err error) bool { return !limits.Exceeded(err) && !errors.As(err, new(Refusal)) }
+func catchable(err error) bool {
+	return !limits.Exceeded(err) && !errors.As(err, new(Refusal)) && !errors.As(err, new(function.PanicError))
+}
 
-func uncatchable(diags hcl.Diagnostics) bool {
-	if len(diags) == 0 {
-		return false
+// uncatchable returns the first diagnostic that try and can must not catch, if there is one.
+func uncatchable(diags hcl.Diagnostics) *hcl.Diagnostic {
+	for _, diag := range diags {
+		if cause := causeOf(diag); cause != nil && !catchable(cause) {
+			return diag
+		}
 	}
-	err, carried := diags[0].Extra.(error)
-	return carried && !catchable(err)
+	return nil
 }
 
-// fail carries an error through HCL's evaluator.
-func fail(where hcl.Range, err error) (cty.Value, hcl.Diagnostics) {
-	return cty.DynamicVal, hcl.Diagnostics{{Severity: hcl.DiagError, Subject: &where, Extra: err}}
+// diagnosticOf carries an error through HCL's evaluator.
+func diagnosticOf(where hcl.Range, err error) *hcl.Diagnostic {
+	return &hcl.Diagnostic{Severity: hcl.DiagError, Subject: &where, Extra: err}
 }
 
-// firstError returns the first of HCL's errors, or the one that fail put in.
+// causeOf returns the error of a function or of a limit. It is nil for HCL's own diagnostics.
+func causeOf(diag *hcl.Diagnostic) error {
+	if call, isCall := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diag); isCall {
+		return call.FunctionCallError()
+	}
+	cause, _ := diag.Extra.(error)
+	return cause
+}
+
+// firstError returns the first error, but prefers one that is uncatchable, so that no other can hide it from try.
 func firstError(diags hcl.Diagnostics) *Error {
-	first := diags[0]
-	located := &Error{Pos: hcl.InitialPos}
+	first := cmp.Or(uncatchable(diags), diags[0])
+	located := &Error{Pos: hcl.InitialPos, Cause: causeOf(first)}
+	if inArgument, is := located.Cause.(argumentError); is { //nolint:errorlint // A wrapped one is from another template.
+		return inArgument.located
+	}
 	if first.Subject != nil {
 		located.Pos = first.Subject.Start
 	}
-	if located.Cause, _ = first.Extra.(error); located.Cause == nil {
+	if located.Cause == nil {
 		located.Cause = errors.New(strings.TrimSuffix(discreetDetail(first), "."))
 	}
 	return located

@@ -4,165 +4,95 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
+	"github.com/zclconf/go-cty/cty/function"
 )
 
-// A Caller runs the function of this name. It pays for its work, weighs its result, and quotes no value in an error.
-type Caller func(name string, args []cty.Value) (cty.Value, error)
+// Evaluate returns the value of an expression. HCL does the work, and its loops take as long as in the engines.
+// Only the size, depth and exponent of values are limited. The checks for those are added to expr, so it can be
+// evaluated only once. Errors are of type *Error.
+func Evaluate(expr hclsyntax.Expression, variables map[string]cty.Value, call Caller) (cty.Value, error) {
+	var nodes []hclsyntax.Node
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		nodes = append(nodes, node)
+		return nil
+	})
 
-// Evaluate has the result of expr.Value, within a budget. Without a Caller there are no functions, and with one
-// there are also try and can. It rewrites expr, which is good for one evaluation. Its errors are of type *Error.
-func Evaluate(budget *limits.Budget, expr hclsyntax.Expression, variables map[string]cty.Value, call Caller) (cty.Value, error) {
-	e := evaluator{budget: budget, caller: call}
-	value, diags := e.meter(expr).Value(&hcl.EvalContext{Variables: variables})
+	ctx := &hcl.EvalContext{Variables: variables, Functions: map[string]function.Function{}}
+	for _, node := range nodes {
+		switch node := node.(type) {
+		case *hclsyntax.FunctionCallExpr:
+			ctx.Functions[node.Name] = call.function(node.Name)
+		case *hclsyntax.TemplateWrapExpr:
+			node.Wrapped = skipUnusedText(node.Wrapped)
+		case *hclsyntax.TemplateExpr:
+			limitText(node)
+		case *hclsyntax.ForExpr:
+			limitLoop(node)
+		case *hclsyntax.BinaryOpExpr:
+			if node.Op.Impl.Params()[0].Type == cty.Number {
+				node.LHS, node.RHS = checked(node.LHS, checkExponent), checked(node.RHS, checkExponent)
+			}
+		case *hclsyntax.UnaryOpExpr:
+			if node.Op == hclsyntax.OpNegate {
+				node.Val = checked(node.Val, checkExponent)
+			}
+		case *hclsyntax.IndexExpr:
+			limitIndex(node)
+		case *hclsyntax.ScopeTraversalExpr:
+			limitTraversal(node.Traversal)
+		case *hclsyntax.RelativeTraversalExpr:
+			limitTraversal(node.Traversal)
+		}
+	}
+
+	value, diags := expr.Value(ctx)
 	if diags.HasErrors() {
 		return cty.NilVal, firstError(diags)
-	}
-	// HCL drops the errors of a branch that is not taken, but its type may be wrong once the budget has run out.
-	if err := budget.Err(); err != nil {
-		return cty.NilVal, &Error{Pos: expr.Range().Start, Cause: err}
 	}
 	return value, nil
 }
 
-type evaluator struct {
-	budget *limits.Budget
-	caller Caller
-	// loops counts the scopes through which a variable is looked up.
-	loops int
-}
-
-type evaluation func(*hcl.EvalContext) (cty.Value, hcl.Diagnostics)
-
-// replaced is an expression with another evaluation.
-type replaced struct {
+// hooked is an expression with another way to evaluate it.
+type hooked struct {
 	hclsyntax.Expression
 
-	evaluate evaluation
+	evaluate func(*hcl.EvalContext) (cty.Value, hcl.Diagnostics)
 }
 
-func (r replaced) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) { return r.evaluate(ctx) }
+func (h hooked) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) { return h.evaluate(ctx) }
 
-// evaluated hands HCL an operand that has been checked.
-func evaluated(expr hclsyntax.Expression, value cty.Value, diags hcl.Diagnostics) hclsyntax.Expression {
-	return replaced{expr, func(*hcl.EvalContext) (cty.Value, hcl.Diagnostics) { return value, diags }}
-}
-
-// meter makes an expression, and all in it, pay for each evaluation.
-func (e evaluator) meter(expr hclsyntax.Expression) hclsyntax.Expression {
-	if expr == nil {
-		return nil
-	}
-	where := expr.Range()
-	evaluate, steps := e.rewrite(expr), 1+float64(e.loops)/8
-	return replaced{expr, func(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-		if err := e.budget.Spend(steps); err != nil {
-			return fail(where, err)
+// checked returns an expression that fails if check refuses its value.
+func checked(expr hclsyntax.Expression, check func(cty.Value) error) hclsyntax.Expression {
+	return hooked{expr, func(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+		value, diags := expr.Value(ctx)
+		if err := check(value); err != nil {
+			return cty.DynamicVal, diags.Append(diagnosticOf(expr.Range(), err))
 		}
-		value, diags := evaluate(ctx)
-		if len(diags) == 0 {
-			return value, nil
-		}
-		_ = e.budget.Spend(4)
-		return value, diags[:1:1]
+		return value, diags
 	}}
 }
 
-func (e evaluator) meterAll(exprs []hclsyntax.Expression) {
-	for i, expr := range exprs {
-		exprs[i] = e.meter(expr)
+// skipUnusedText evaluates only the chosen branch of a conditional between two texts, so that a template can recurse
+// inside an if directive. HCL would evaluate both to find their common type.
+func skipUnusedText(expr hclsyntax.Expression) hclsyntax.Expression {
+	conditional, isConditional := expr.(*hclsyntax.ConditionalExpr)
+	if !isConditional {
+		return expr
 	}
-}
-
-func (e evaluator) rewrite(expr hclsyntax.Expression) evaluation {
-	switch expr := expr.(type) {
-	case *hclsyntax.ParenthesesExpr:
-		return e.meter(expr.Expression).Value
-	case *hclsyntax.TemplateWrapExpr:
-		return e.meter(expr.Wrapped).Value
-	case *hclsyntax.TemplateExpr:
-		return e.template(expr)
-	case *hclsyntax.TemplateJoinExpr:
-		expr.Tuple = e.meter(expr.Tuple)
-		return expr.Value
-	case *hclsyntax.TupleConsExpr:
-		e.meterAll(expr.Exprs)
-		return e.weighed(expr, expr.Value)
-	case *hclsyntax.ObjectConsExpr:
-		for i, item := range expr.Items {
-			expr.Items[i] = hclsyntax.ObjectConsItem{KeyExpr: e.converted(e.meter(item.KeyExpr), cty.String), ValueExpr: e.meter(item.ValueExpr)}
-		}
-		return e.weighed(expr, expr.Value)
-	case *hclsyntax.ObjectConsKeyExpr:
-		// HCL looks at the syntax of a bare name, which is no variable here.
-		if _, isName := expr.Wrapped.(*hclsyntax.ScopeTraversalExpr); !isName && hcl.ExprAsKeyword(expr.Wrapped) == "" {
-			expr.Wrapped = e.meter(expr.Wrapped)
-		}
-		return expr.Value
-	case *hclsyntax.UnaryOpExpr:
-		expr.Val = e.operand(expr.Val, expr.Op)
-		return e.weighed(expr, expr.Value)
-	case *hclsyntax.BinaryOpExpr:
-		expr.LHS, expr.RHS = e.operand(expr.LHS, expr.Op), e.operand(expr.RHS, expr.Op)
-		return e.weighed(expr, expr.Value)
-	case *hclsyntax.ConditionalExpr:
-		return e.conditional(expr)
-	case *hclsyntax.ScopeTraversalExpr:
-		return e.traversal(expr.Traversal[:1].TraverseAbs, expr.Traversal[1:])
-	case *hclsyntax.RelativeTraversalExpr:
-		return e.traversal(e.meter(expr.Source).Value, expr.Traversal)
-	case *hclsyntax.IndexExpr:
-		return e.index(expr)
-	case *hclsyntax.ForExpr:
-		return e.loop(expr)
-	case *hclsyntax.SplatExpr:
-		expr.Source, expr.Each = e.iterated(expr.Source), e.meter(expr.Each)
-		return e.weighed(expr, expr.Value)
-	case *hclsyntax.FunctionCallExpr:
-		return e.call(expr)
-	default:
-		return expr.Value
+	_, trueIsText := conditional.TrueResult.(*hclsyntax.TemplateExpr)
+	_, falseIsText := conditional.FalseResult.(*hclsyntax.TemplateExpr)
+	if !trueIsText || !falseIsText {
+		return expr
 	}
-}
-
-// then passes the value of an expression on to a check, which may replace it.
-func then(where hcl.Range, evaluate evaluation, check func(cty.Value) (cty.Value, error)) evaluation {
-	return func(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-		value, diags := evaluate(ctx)
-		checked, err := check(value)
-		switch {
-		case err == nil:
-			return checked, diags
+	return hooked{expr, func(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+		switch condition, diags := conditional.Condition.Value(ctx); {
 		case diags.HasErrors():
-			return cty.DynamicVal, diags
+			return cty.UnknownVal(cty.String), diags
+		case condition.RawEquals(cty.True):
+			return conditional.TrueResult.Value(ctx)
+		case condition.RawEquals(cty.False):
+			return conditional.FalseResult.Value(ctx)
 		}
-		return fail(where, err)
-	}
-}
-
-// weighed checks a value that may be far larger than the work of making it, since it shares its parts.
-func (e evaluator) weighed(expr hclsyntax.Expression, evaluate evaluation) evaluation {
-	return then(expr.Range(), evaluate, func(value cty.Value) (cty.Value, error) {
-		_, err := e.budget.Weigh(value)
-		return value, err
-	})
-}
-
-// converted does, within the limits, a conversion that HCL is about to do. One that fails is left for HCL to report.
-func (e evaluator) converted(expr hclsyntax.Expression, want cty.Type) hclsyntax.Expression {
-	return replaced{expr, then(expr.Range(), expr.Value, func(value cty.Value) (cty.Value, error) { return e.tryConvert(value, want) })}
-}
-
-func (e evaluator) tryConvert(value cty.Value, want cty.Type) (cty.Value, error) {
-	if value.IsKnown() && !value.IsNull() && value.Type().IsPrimitiveType() {
-		converted, err := Convert(e.budget, value, want)
-		if err == nil {
-			value = converted
-		} else if !catchable(err) {
-			return cty.NilVal, err
-		}
-	}
-	_, err := e.budget.Weigh(value)
-	return value, err
+		return conditional.Value(ctx)
+	}}
 }

@@ -13,15 +13,12 @@ import (
 // HCL joins the lines of a text in quadratic time, so a template is parsed in pieces of about so many tokens.
 const pieceTokens = 128
 
-// ParseTemplate reads a template, whose size the caller has checked. Its errors are of type *Error, or the budget's.
-func ParseTemplate(budget *limits.Budget, source string) (hclsyntax.Expression, error) {
-	return parseInPieces(budget, []byte(source), pieceTokens)
+// ParseTemplate reads a template, whose size the caller has checked. Its errors are of type *Error.
+func ParseTemplate(source string) (hclsyntax.Expression, error) {
+	return parseInPieces([]byte(source), pieceTokens)
 }
 
-func parseInPieces(budget *limits.Budget, source []byte, pieceTokens int) (hclsyntax.Expression, error) {
-	if err := budget.Spend(20 + float64(len(source))); err != nil {
-		return nil, err
-	}
+func parseInPieces(source []byte, pieceTokens int) (hclsyntax.Expression, error) {
 	tokens, _ := hclsyntax.LexTemplate(source, "template", hcl.InitialPos)
 	starts := []int{0}
 	err := checkTokens(tokens, limits.MaxDepth, func(i int) {
@@ -39,9 +36,6 @@ func parseInPieces(budget *limits.Budget, source []byte, pieceTokens int) (hclsy
 		if i+1 < len(starts) {
 			end = starts[i+1]
 			endByte = tokens[end].Range.Start.Byte
-		}
-		if err := budget.Spend(parsingSteps(tokens[start:end])); err != nil {
-			return nil, err
 		}
 		from := hcl.InitialPos
 		if start > 0 {
@@ -69,22 +63,4 @@ func canCutAfter(tokens hclsyntax.Tokens, i int) bool {
 
 func isText(token hclsyntax.Token) bool {
 	return token.Type == hclsyntax.TokenStringLit || token.Type == hclsyntax.TokenQuotedLit
-}
-
-// parsingSteps allows for each join of two tokens of text, which copies the text so far and moves all later parts.
-func parsingSteps(tokens hclsyntax.Tokens) float64 {
-	const bytesPerPart, copiedPerStep = 8, 2048
-	var copied float64
-	run := 0
-	for i, token := range tokens {
-		if !isText(token) {
-			run = 0
-			continue
-		}
-		if run > 0 {
-			copied += float64(run + (len(tokens)-i)*bytesPerPart)
-		}
-		run += len(token.Bytes)
-	}
-	return 8*float64(len(tokens)) + copied/copiedPerStep
 }

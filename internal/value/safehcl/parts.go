@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
 func isKeyed(ty cty.Type) bool { return ty.IsMapType() || ty.IsObjectType() }
@@ -38,39 +36,14 @@ func Structure(like cty.Type, names []string, parts []cty.Value) cty.Value {
 }
 
 // collect makes a map, a list or a set of one or more parts of the same type.
-func collect(budget *limits.Budget, like cty.Type, names []string, parts []cty.Value) (cty.Value, error) {
+func collect(like cty.Type, names []string, parts []cty.Value) cty.Value {
 	switch {
 	case like.IsMapType():
-		return cty.MapVal(byName(names, parts)), nil
+		return cty.MapVal(byName(names, parts))
 	case like.IsListType():
-		return cty.ListVal(parts), nil
+		return cty.ListVal(parts)
 	}
-	distinct, err := Distinct(budget, parts)
-	if err != nil {
-		return cty.NilVal, err
-	}
-	return cty.SetVal(distinct), nil
-}
-
-// Distinct drops each value that is known to equal an earlier one. It does the work of making a set, and pays for
-// each comparison: cty hashes only ten digits of a number, and all unknown values alike, so there can be very many.
-func Distinct(budget *limits.Budget, values []cty.Value) ([]cty.Value, error) {
-	var distinct []cty.Value
-	buckets := map[int][]cty.Value{}
-	for _, value := range values {
-		size, err := budget.Weigh(value)
-		if err != nil {
-			return nil, err
-		}
-		hash := value.Hash()
-		if err := budget.Spend(size.Printing/8 + 4*size.Steps*float64(2+len(buckets[hash]))); err != nil {
-			return nil, err
-		}
-		if !slices.ContainsFunc(buckets[hash], func(earlier cty.Value) bool { return earlier.Equals(value).RawEquals(cty.True) }) {
-			distinct, buckets[hash] = append(distinct, value), append(buckets[hash], value)
-		}
-	}
-	return distinct, nil
+	return cty.SetVal(parts)
 }
 
 func sameTypes(values []cty.Value) bool {

@@ -36,7 +36,7 @@ func TestNestingIsMeasuredOnTheTokens(t *testing.T) {
 		{"operators on the lines of a for", "{\n/* note */ for v in a : v => " + strings.Repeat("!\n", many) + "v }", limits.ErrDepth},
 		{"chains that begin with chains", nested(20, "(", "1", strings.Repeat(" + 1", 20)+")"), limits.ErrDepth},
 	} {
-		if _, err := ParseTemplate(new(limits.Budget), "${"+row.expr+"}"); !errors.Is(err, row.want) {
+		if _, err := ParseTemplate("${" + row.expr + "}"); !errors.Is(err, row.want) {
 			t.Errorf("%s: got %v, want %v", row.name, err, row.want)
 		}
 	}
@@ -44,13 +44,13 @@ func TestNestingIsMeasuredOnTheTokens(t *testing.T) {
 
 func TestPositionsSurviveParsingInPieces(t *testing.T) {
 	t.Parallel()
-	_, err := ParseTemplate(new(limits.Budget), "\uFEFF"+strings.Repeat("line\n", 1000)+"é ${1 1}")
+	_, err := ParseTemplate("\uFEFF" + strings.Repeat("line\n", 1000) + "é ${1 1}")
 	if located, _ := errors.AsType[*Error](err); located == nil || located.Pos.Line != 1001 || located.Pos.Column != 7 {
 		t.Errorf("got %v", err)
 	}
 }
 
-// FuzzTemplate holds the parsing in pieces and the metered evaluation to HCL's own.
+// FuzzTemplate compares the parsing in pieces and the checked evaluation with HCL's own.
 func FuzzTemplate(f *testing.F) {
 	for _, seed := range []string{
 		"a\n\n  b $c %d\n${~ s ~}\n \n\uFEFFe\n$${f}\r\n",
@@ -68,12 +68,10 @@ func FuzzTemplate(f *testing.F) {
 		"o": cty.ObjectVal(map[string]cty.Value{"a": cty.TupleVal([]cty.Value{cty.True}), "b": cty.NullVal(cty.String)}),
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		budget := new(limits.Budget)
-		_ = budget.Spend(limits.MaxSteps - 100_000)
 		var got cty.Value
-		expr, err := parseInPieces(budget, []byte(cty.NormalizeString(source)), 1)
+		expr, err := parseInPieces([]byte(cty.NormalizeString(source)), 1)
 		if err == nil {
-			got, err = Evaluate(budget, expr, variables, nil)
+			got, err = Evaluate(expr, variables, nil)
 		}
 		if limits.Exceeded(err) {
 			return

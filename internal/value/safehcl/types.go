@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/cache"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
@@ -22,53 +23,53 @@ type Type struct {
 // Convert applies the type's defaults to a value and converts it, as a variable of the type would, within the limits.
 // An error quotes no value. It is a cty.PathError where it concerns a part of the value.
 func (t Type) Convert(value cty.Value) (cty.Value, error) {
-	budget := new(limits.Budget)
-	filled, err := applyDefaults(budget, t.Defaults, value)
+	filled, err := applyDefaults(t.Defaults, value, nil)
 	if err != nil {
 		return cty.NilVal, err
 	}
-	return Convert(budget, filled, t.Constraint)
+	return Convert(filled, t.Constraint)
 }
 
-var parsedTypes typeCache
+var parsedTypes = cache.Cache[string, Type]{MaxSize: limits.MaxSourceBytes}
 
 // ParseType reads a type in Terraform's syntax. It remembers recent types, as a plan passes the same few again and again.
 func ParseType(source string) (Type, error) {
 	if len(source) > limits.MaxSourceBytes {
 		return Type{}, fmt.Errorf("the type is %w", limits.ErrSourceSize)
 	}
-	if parsed, cached := parsedTypes.get(source); cached {
+	return parsedTypes.GetSized(source, len(source), func() (Type, error) {
+		parsed, err := parseType([]byte(source))
+		if err != nil {
+			return Type{}, fmt.Errorf("the type is not valid %w", err)
+		}
+		if err := limits.CheckDepth(parsed.Constraint); err != nil {
+			return Type{}, fmt.Errorf("the type is %w", err)
+		}
 		return parsed, nil
-	}
-	budget := new(limits.Budget)
-	parsed, err := parseType(budget, []byte(source))
-	if err != nil {
-		return Type{}, fmt.Errorf("the type is not valid %w", err)
-	}
-	if err := limits.CheckDepth(parsed.Constraint); err != nil {
-		return Type{}, fmt.Errorf("the type is %w", err)
-	}
-	parsedTypes.put(source, parsed, budget.Spent())
-	return parsed, nil
+	})
 }
 
 // One level of a type takes up to three brackets: object({ a = optional(...) }).
 const maxTypeBrackets = 3*limits.MaxDepth + 1
 
 // parseType returns errors of type *Error.
-func parseType(budget *limits.Budget, source []byte) (Type, error) {
+func parseType(source []byte) (Type, error) {
 	tokens, _ := hclsyntax.LexExpression(source, "type", hcl.InitialPos)
 	if err := checkTokens(tokens, maxTypeBrackets, nil); err != nil {
 		return Type{}, err
-	}
-	if err := budget.Spend(float64(len(source)) + parsingSteps(tokens)); err != nil {
-		return Type{}, &Error{Pos: hcl.InitialPos, Cause: err}
 	}
 	expr, diags := hclsyntax.ParseExpression(source, "type", hcl.InitialPos)
 	if diags.HasErrors() {
 		return Type{}, firstError(diags)
 	}
-	if err := settleDefaults(budget, expr); err != nil {
+	// A variable block takes these two keywords alone, but not inside another type.
+	switch hcl.ExprAsKeyword(expr) {
+	case "list":
+		return Type{Constraint: cty.List(cty.DynamicPseudoType)}, nil
+	case "map":
+		return Type{Constraint: cty.Map(cty.DynamicPseudoType)}, nil
+	}
+	if err := convertDefaults(expr); err != nil {
 		return Type{}, err
 	}
 	constraint, defaults, diags := typeexpr.TypeConstraintWithDefaults(expr)
@@ -78,8 +79,8 @@ func parseType(budget *limits.Budget, source []byte) (Type, error) {
 	return Type{Constraint: constraint, Defaults: defaults}, nil
 }
 
-// settleDefaults replaces each default by its converted value, since typeexpr would work that out without bounds.
-func settleDefaults(budget *limits.Budget, expr hclsyntax.Expression) error {
+// convertDefaults replaces each default by its converted value, since typeexpr would work that out without bounds.
+func convertDefaults(expr hclsyntax.Expression) error {
 	written := map[*hclsyntax.FunctionCallExpr]hclsyntax.Expression{}
 	var calls []*hclsyntax.FunctionCallExpr
 	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
@@ -91,33 +92,30 @@ func settleDefaults(budget *limits.Budget, expr hclsyntax.Expression) error {
 	})
 
 	// No call has its default while the types are read, so an outer one does not convert the inner ones again.
-	settled := make([]hclsyntax.Expression, len(calls))
+	converted := make([]hclsyntax.Expression, len(calls))
 	for i, call := range calls {
-		value, err := settleDefault(budget, call.Args[0], written[call])
+		value, err := convertDefault(call.Args[0], written[call])
 		if err != nil {
 			return err
 		}
-		settled[i] = &hclsyntax.LiteralValueExpr{Val: value, SrcRange: written[call].Range()}
+		converted[i] = &hclsyntax.LiteralValueExpr{Val: value, SrcRange: written[call].Range()}
 	}
 	for i, call := range calls {
-		call.Args = append(call.Args, settled[i])
+		call.Args = append(call.Args, converted[i])
 	}
 	return nil
 }
 
-func settleDefault(budget *limits.Budget, typeExpr, defaultExpr hclsyntax.Expression) (cty.Value, error) {
-	if err := budget.Spend(float64(typeExpr.Range().End.Byte - typeExpr.Range().Start.Byte)); err != nil {
-		return cty.NilVal, &Error{Pos: typeExpr.Range().Start, Cause: err}
-	}
+func convertDefault(typeExpr, defaultExpr hclsyntax.Expression) (cty.Value, error) {
 	ty, diags := typeexpr.TypeConstraint(typeExpr)
 	if diags.HasErrors() {
 		return cty.NilVal, firstError(diags)
 	}
-	value, err := Evaluate(budget, defaultExpr, nil, nil)
+	value, err := Evaluate(defaultExpr, nil, nil)
 	if err != nil {
 		return cty.NilVal, err
 	}
-	if value, err = Convert(budget, value, ty); err != nil {
+	if value, err = Convert(value, ty); err != nil {
 		return cty.NilVal, &Error{Pos: defaultExpr.Range().Start, Cause: fmt.Errorf("the default does not fit the attribute's type: %w", WithPath(err))}
 	}
 	return value, nil

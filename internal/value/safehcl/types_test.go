@@ -48,16 +48,6 @@ func TestParseTypeLimits(t *testing.T) {
 	}
 }
 
-func TestDefaultsShareTheBudget(t *testing.T) {
-	t.Parallel()
-	budget := new(limits.Budget)
-	_ = budget.Spend(limits.MaxSteps - 100_000)
-	source := withDefault("any", nested(4, "[for v in ["+strings.Repeat("0,", 100)+"] : ", "0", "]"))
-	if _, err := parseType(budget, []byte(source)); !errors.Is(err, limits.ErrSteps) {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestParseTypeErrors(t *testing.T) {
 	t.Parallel()
 	for _, row := range []struct{ name, source, want string }{
@@ -77,10 +67,6 @@ func TestTypeConvertLimits(t *testing.T) {
 	t.Parallel()
 	empty := cty.TupleVal([]cty.Value{cty.EmptyObjectVal})
 	huge := cty.TupleVal([]cty.Value{cty.StringVal("1e30000000"), cty.True})
-	sets := cty.EmptyTupleVal
-	for range 60 {
-		sets = cty.TupleVal([]cty.Value{sets, cty.EmptyTupleVal})
-	}
 	for _, row := range []struct {
 		name, source string
 		value        cty.Value
@@ -88,7 +74,6 @@ func TestTypeConvertLimits(t *testing.T) {
 		{"a huge number", "tuple([number, any])", huge},
 		{"a huge number in a set", "set(number)", huge},
 		{"defaults that double", nested(40, "list(object({ a = optional(", "list(object({}))", ", [{}, {}]) }))"), empty},
-		{"sets in sets", nested(61, "set(", "string", ")"), sets},
 	} {
 		if _, err := mustParse(t, row.source).Convert(row.value); !limits.Exceeded(err) {
 			t.Errorf("%s: got %v, want a limit", row.name, err)
@@ -121,18 +106,6 @@ func BenchmarkTypeConvert(b *testing.B) {
 				_, _ = ty.Convert(value)
 			}
 		})
-	}
-}
-
-func TestTypeCacheIsBounded(t *testing.T) {
-	t.Parallel()
-	var cache typeCache
-	for i := range 100 {
-		cache.put(fmt.Sprint(i), Type{}, cacheSteps/10)
-	}
-	cache.put("huge", Type{}, cacheSteps+1)
-	if _, cached := cache.get("99"); !cached || len(cache.types) > 10 {
-		t.Errorf("the cache holds %d types, and the latest is there: %t", len(cache.types), cached)
 	}
 }
 

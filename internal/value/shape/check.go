@@ -17,14 +17,13 @@ func Check(value cty.Value, ty safehcl.Type) *finding.List {
 }
 
 type checker struct {
-	found  *finding.List
-	budget *limits.Budget
+	found *finding.List
 	// dropsNulls lets an undeclared attribute pass if it is null.
 	dropsNulls bool
 }
 
 func (c checker) run(value cty.Value, ty safehcl.Type) *finding.List {
-	c.found, c.budget = new(finding.List), new(limits.Budget)
+	c.found = new(finding.List)
 	root := newNode(ty.Constraint, ty.Defaults)
 	root.defaulted = true // A null subject has no problems, whatever its type.
 	c.check(nil, value, root)
@@ -68,7 +67,7 @@ func (c checker) converts(value cty.Value, want *node) bool {
 	if value.IsNull() && safehcl.MapMeetsObject(value.Type(), want.Constraint) {
 		return convert.GetConversionUnsafe(value.Type(), want.Constraint) != nil
 	}
-	_, err := safehcl.Convert(c.budget, value, want.Constraint)
+	_, err := safehcl.Convert(value, want.Constraint)
 	if limits.Exceeded(err) {
 		c.found.Stop(err)
 	}

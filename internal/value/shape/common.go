@@ -5,7 +5,6 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
@@ -33,15 +32,14 @@ func toCommonType(elements []cty.Value, want cty.Type) ([]cty.Value, bool) {
 		return nil, false
 	}
 
-	budget := new(limits.Budget)
-	list, err := safehcl.Convert(budget, cty.TupleVal(samples), cty.List(want))
+	list, err := safehcl.Convert(cty.TupleVal(samples), cty.List(want))
 	if err != nil || list.Type().HasDynamicTypes() {
 		return nil, false
 	}
 	converted := slices.Clone(elements)
 	for i := range converted {
 		for _, ty := range []cty.Type{want, list.Type().ElementType()} {
-			if converted[i], err = safehcl.Convert(budget, converted[i], ty); err != nil {
+			if converted[i], err = safehcl.Convert(converted[i], ty); err != nil {
 				return nil, false
 			}
 		}

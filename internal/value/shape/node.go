@@ -45,7 +45,9 @@ func newNode(ty cty.Type, defaults *typeexpr.Defaults) *node {
 		_, child.defaulted = defaults.DefaultValues[key]
 		child.openDefault = child.openDefault || child.defaulted && child.open
 		n.open, n.openDefault = n.open || child.open, n.openDefault || child.openDefault
-		n.plain = n.plain && child.plain
+		// Only the general conversion limits defaults that multiply: several elements that each get defaults in turn.
+		multiplies := child.defaulted && child.Defaults != nil && hasSeveralElements(defaults.DefaultValues[key])
+		n.plain = n.plain && child.plain && !multiplies
 		return child
 	}
 
@@ -97,4 +99,14 @@ func (n *node) part(index int, name string) *node {
 	default:
 		return n.attributes[name]
 	}
+}
+
+// hasSeveralElements reports whether a value is or contains a collection of more than one element.
+func hasSeveralElements(value cty.Value) bool {
+	for _, part := range cty.DeepValues(value) {
+		if part.Type().IsCollectionType() && !part.IsNull() && part.LengthInt() > 1 {
+			return true
+		}
+	}
+	return false
 }

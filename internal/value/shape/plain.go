@@ -3,7 +3,6 @@ package shape
 import (
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
@@ -11,7 +10,7 @@ import (
 // The value must have passed the check.
 func (n *node) convert(value cty.Value) (cty.Value, error) {
 	if n.plain {
-		return n.convertPlain(new(limits.Budget), value)
+		return n.convertPlain(value)
 	}
 	value, _ = settle(value, n)
 	return n.Convert(value)
@@ -19,14 +18,14 @@ func (n *node) convert(value cty.Value) (cty.Value, error) {
 
 // convertPlain builds each object once. The general conversion builds it for the defaults and again for
 // the types, which is most of the time that a long list takes.
-func (n *node) convertPlain(budget *limits.Budget, value cty.Value) (cty.Value, error) {
+func (n *node) convertPlain(value cty.Value) (cty.Value, error) {
 	switch ty := value.Type(); {
 	case !value.IsKnown() || value.IsNull():
 	case n.Constraint.IsObjectType() && n.unifiesMap(ty):
 		value, _ = settle(value, n)
 		return n.Convert(value)
 	case n.Constraint.IsObjectType():
-		return n.convertObject(budget, value.AsValueMap())
+		return n.convertObject(value.AsValueMap())
 	case ty.IsPrimitiveType() || value.LengthInt() == 0:
 	case ty.IsSetType() && !value.Length().IsKnown():
 		return safehcl.Retype(value, n.Constraint), nil
@@ -34,7 +33,7 @@ func (n *node) convertPlain(budget *limits.Budget, value cty.Value) (cty.Value, 
 		elements := value.AsValueSlice()
 		for i, element := range elements {
 			var err error
-			if elements[i], err = n.element.convertPlain(budget, element); err != nil {
+			if elements[i], err = n.element.convertPlain(element); err != nil {
 				return cty.NilVal, err
 			}
 		}
@@ -43,20 +42,17 @@ func (n *node) convertPlain(budget *limits.Budget, value cty.Value) (cty.Value, 
 		elements := value.AsValueMap()
 		for key, element := range elements {
 			var err error
-			if elements[key], err = n.element.convertPlain(budget, element); err != nil {
+			if elements[key], err = n.element.convertPlain(element); err != nil {
 				return cty.NilVal, err
 			}
 		}
 		return cty.MapVal(elements), nil
 	}
 	value, _ = settle(value, n)
-	return safehcl.Convert(budget, value, n.Constraint)
+	return safehcl.Convert(value, n.Constraint)
 }
 
-func (n *node) convertObject(budget *limits.Budget, given map[string]cty.Value) (cty.Value, error) {
-	if err := budget.Spend(8 * float64(len(n.names))); err != nil {
-		return cty.NilVal, err
-	}
+func (n *node) convertObject(given map[string]cty.Value) (cty.Value, error) {
 	attributes := make(map[string]cty.Value, len(n.names))
 	for _, name := range n.names {
 		declared := n.attributes[name]
@@ -67,7 +63,7 @@ func (n *node) convertObject(budget *limits.Budget, given map[string]cty.Value) 
 		case !present:
 			attribute = cty.NullVal(cty.DynamicPseudoType)
 		}
-		converted, err := declared.convertPlain(budget, attribute)
+		converted, err := declared.convertPlain(attribute)
 		if err != nil {
 			return cty.NilVal, err
 		}
