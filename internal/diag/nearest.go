@@ -1,21 +1,52 @@
 package diag
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/agext/levenshtein"
 )
 
-// Edit distance is quadratic, and nobody mistypes a name longer than this.
-const longestName = 256
+const (
+	// Edit distance is quadratic, and nobody mistypes a name longer than this.
+	longestName     = 256
+	mostSuggestions = 3
+)
 
-// Nearest returns the candidate that name most likely misspells, if any is close enough.
-// Case counts for nothing, and of equally near candidates the one that sorts first wins.
+// Nearest returns the first of Suggestions, if there is one.
 func Nearest(name string, candidates []string) (nearest string, found bool) {
-	if len(name) > longestName {
-		return "", false
+	if similar := Suggestions(name, candidates); len(similar) > 0 {
+		return similar[0], true
 	}
+	return "", false
+}
+
+// Suggestions returns the candidates that name was most likely meant for, best first. That is the one that it
+// misspells, or else up to three that share words with it, as desired_size does with desired_capacity.
+// Case is ignored, and of equally good candidates the one that sorts first wins.
+func Suggestions(name string, candidates []string) []string {
+	if len(name) > longestName {
+		return nil
+	}
+	spelling, edits, found := nearestSpelling(name, candidates)
+	if found && edits <= 2 {
+		return []string{spelling}
+	}
+	// More edits can turn one real word into another: cluster_name is closer to name than to cluster_tags.
+	similar := sharingWords(name, candidates)
+	if found && (len(similar) == 0 || lastWord(similar[0]) != lastWord(name) || lastWord(spelling) == lastWord(name)) {
+		return []string{spelling}
+	}
+	return similar
+}
+
+func lastWord(name string) string { return name[strings.LastIndexAny(name, "_.")+1:] }
+
+func nearestSpelling(name string, candidates []string) (nearest string, edits int, found bool) {
 	name = strings.ToLower(name)
 	length := utf8.RuneCountInString(name)
 	// Two edits cover swapped letters, but would turn any very short name into any other.
@@ -30,5 +61,83 @@ func Nearest(name string, candidates []string) (nearest string, found bool) {
 			nearest, least, found = candidate, distance, true
 		}
 	}
-	return nearest, found
+	return nearest, least, found
+}
+
+func sharingWords(name string, candidates []string) []string {
+	words := wordsOf(name)
+	if len(words) == 0 {
+		return nil
+	}
+	// Half of a name's words must be shared. An address needs more, as its first words only say where it is.
+	needed := (len(words) + 1) / 2
+	if strings.Contains(name, ".") {
+		needed = len(words)/2 + 1
+	}
+
+	scores := map[string]float64{}
+	for _, candidate := range candidates {
+		if len(candidate) > longestName {
+			continue
+		}
+		if score := similarity(words, wordsOf(candidate), needed); score > 0 {
+			scores[candidate] = score
+		}
+	}
+	ranked := slices.SortedFunc(maps.Keys(scores), func(a, b string) int {
+		return cmp.Or(cmp.Compare(scores[b], scores[a]), strings.Compare(a, b))
+	})
+	return ranked[:min(len(ranked), mostSuggestions)]
+}
+
+// similarity is 0 unless the needed number of words is shared, and they are a third of the candidate's.
+// A word in the same place counts for more, and the last one most, since it says what the thing is.
+func similarity(words, candidate []string, needed int) float64 {
+	shared, score := 0, 0.0
+	for i, word := range words {
+		switch position := slices.Index(candidate, word); {
+		case position < 0:
+			continue
+		case i == len(words)-1 && position == len(candidate)-1:
+			score += 1.75
+		case i == position:
+			score += 1.5
+		default:
+			score++
+		}
+		shared++
+	}
+	if shared < needed || 3*shared < len(candidate) {
+		return 0
+	}
+	return score / float64(max(len(words), len(candidate)))
+}
+
+// wordsOf splits a name at underscores, dots and the capitals of camelCase. A hyphen does not split, as regions that
+// share "east" are not alike. Numbers are left out, and so are words that most names could have.
+func wordsOf(name string) []string {
+	var words []string
+	start, previous := 0, rune(0)
+	for i, r := range name + "_" {
+		separates := r == '_' || r == '.'
+		if separates || unicode.IsUpper(r) && unicode.IsLower(previous) {
+			if word := strings.ToLower(name[start:i]); isDistinctive(word) {
+				words = append(words, word)
+			}
+			if start = i; separates {
+				start++
+			}
+		}
+		previous = r
+	}
+	return words
+}
+
+func isDistinctive(word string) bool {
+	switch word {
+	case "module", "data", "this", "aws", "azurerm", "google", "create", "enable", "enabled", "use", "is", "id", "ids":
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(word)
+	return len(word) > 1 && unicode.IsLetter(first)
 }

@@ -35,3 +35,33 @@ func TestNearest(t *testing.T) {
 		})
 	}
 }
+
+func TestSuggestions(t *testing.T) {
+	t.Parallel()
+	names := []string{
+		"capacity_type", "cluster_tags", "create_iam_role", "desired_size", "kubernetes_version", "max_size", "min_size",
+		"name", "disk_size", "vpc_id", "us-east-1", "module.eks.aws_eks_addon.before_compute", "module.eks.aws_iam_role.this",
+	}
+	for name, want := range map[string][]string{
+		"desired_capacity":                 {"desired_size", "capacity_type"},
+		"desiredCapacity":                  {"desired_size", "capacity_type"},
+		"cluster_version":                  {"kubernetes_version", "cluster_tags"},
+		"cluster_name":                     {"name", "cluster_tags"},
+		"instance_size":                    {"desired_size", "disk_size", "max_size"},
+		"max_sise":                         {"max_size"},
+		"module.eks.aws_eks_addon.compute": {"module.eks.aws_eks_addon.before_compute"},
+		"module.dns.aws_route53_zone.this": nil,
+		"module.eks.bucket":                nil,
+		"create_bucket":                    nil,
+		"account_id":                       nil,
+		"mars-east-77":                     nil,
+		"_":                                nil,
+	} {
+		for range 2 {
+			if got := Suggestions(name, names); !slices.Equal(got, want) {
+				t.Errorf("%s: got %q, want %q", name, got, want)
+			}
+			slices.Reverse(names)
+		}
+	}
+}

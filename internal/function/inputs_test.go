@@ -15,7 +15,8 @@ func TestCombinations(t *testing.T) {
 		{name: "a list for the object", expr: `check_exactly_one(["CANARY"])`, fails: `names the inputs`},
 		{name: "an unknown cannot undo at least one", expr: `check_at_least_one({ a = 1, b = unknown })`},
 		{name: "one unknown alone is at most one", expr: `check_at_most_one({ a = null, b = unknown })`},
-		{name: "an unknown could change the text", expr: `check_at_most_one({ a = 1, b = 1, c = unknown })`, unknown: true},
+		{name: "two are too many beside an unknown", expr: `check_at_most_one({ a = 1, b = 1, c = unknown })`, finds: finds(`"a" and "b" are set`)},
+		{name: "neither all nor none beside an unknown", expr: `check_all_or_none({ a = 1, b = null, c = untyped })`, finds: finds(`"a" is set`)},
 		{name: "an unknown with a prefix is set", expr: `check_exactly_one({ a = 1, b = "id-${unknown}" })`, finds: finds(`both are set`)},
 		{name: "an unknown number may be null", expr: `check_at_least_one({ a = unknown_number })`, unknown: true},
 	})
@@ -30,7 +31,8 @@ func TestMembers(t *testing.T) {
 		{name: "null subject", expr: `check_members(null, unknown_list)`},
 		{name: "found among the known", expr: `check_members(["a"], ["a", unknown])`},
 		{name: "perhaps among the unknown", expr: `check_members(["b"], ["a", unknown])`, unknown: true},
-		{name: "an unknown value", expr: `check_members(["b", unknown], ["a"])`, unknown: true},
+		{name: "an unknown value", expr: `check_members(["b", unknown], ["a"])`, finds: finds(`"b" at [0] is not allowed`)},
+		{name: "only an unknown value", expr: `check_members(["a", unknown], ["a"])`, unknown: true},
 		{name: "null allowed", expr: `check_members(["a"], null)`, fails: `must not be null`},
 		{name: "a huge number", expr: `check_members([1e30000000], ["a"])`, fails: `limit for numbers`},
 	})
@@ -51,7 +53,9 @@ func TestCIDRs(t *testing.T) {
 		{name: "a malformed range", expr: `check_cidrs([], "10.0.0.0")`, fails: `"10.0.0.0" is not a CIDR prefix`},
 		{name: "inside a known range", expr: `check_cidrs(["10.0.0.0/24"], unknown, "10.0.0.0/8")`},
 		{name: "perhaps inside an unknown one", expr: `check_cidrs(["10.0.0.0/24"], unknown)`, unknown: true},
-		{name: "an unknown prefix", expr: `check_cidrs(["x", unknown])`, unknown: true},
+		{name: "an unknown prefix", expr: `check_cidrs(["x", unknown])`, finds: finds(`"x" at [0] is not a CIDR prefix`)},
+		{name: "an overlap beside an unknown range", expr: `check_cidrs(["::/0", "::/1"], unknown)`, finds: finds(`overlaps`)},
+		{name: "only an unknown prefix", expr: `check_cidrs(["::/0", unknown])`, unknown: true},
 		{name: "null subject", expr: `check_cidrs(null_list, unknown)`},
 	})
 }
@@ -62,6 +66,7 @@ func TestVersion(t *testing.T) {
 		{name: "patch level", expr: `check_version("10.1.0", "~> 10.0.0")`, finds: finds(`does not meet`)},
 		{name: "excluded", expr: `check_version("1.5.0", ">= 1.2, != 1.5.0")`, finds: finds(`does not meet`)},
 		{name: "a pre-release", expr: `check_version("10.1.0-rc1", "~> 10.0")`, finds: finds(`A pre-release meets only`)},
+		{name: "a vendor's suffix", expr: `check_version("v1.29.3-eks-adc7111", ">= 1.28")`, finds: finds(`split("-", version)[0]`)},
 		{name: "no version", expr: `check_version("main", unknown)`, finds: finds(`"main" is not a version`)},
 		{name: "no constraint", expr: `check_version(unknown, "^1.0")`, fails: `"^1.0" is not a version constraint`},
 		{name: "null subject", expr: `check_version(null, unknown)`},
@@ -84,6 +89,9 @@ func TestQuoting(t *testing.T) {
 		{name: "text with quotes", expr: `check_quoting(["\"a\" and \"b\"", "'a' or 'b'", "it's", "say \"hi\"", "\"", "'", "", "6\""])`},
 		{name: "text with brackets", expr: `check_quoting(["[prod] it's 'up'", "{{ x['a'] }}", "['a'] + b", "[::1]", "[None of it]", "[01]", "\\\\host\\share"])`},
 		{name: "unknowns that are safe", expr: `check_quoting([unknown_number, "id-${unknown}", null])`},
-		{name: "an unknown string", expr: `check_quoting(["'a'", unknown])`, unknown: true},
+		{name: "an unknown string", expr: `check_quoting(["'a'", unknown])`, finds: finds(`single quotes`)},
+		{name: "null as text", expr: `check_quoting({ x = "null", y = ["null\n"] })`, finds: finds(`x is the text "null"`, `y[0] is the text "null"`)},
+		{name: "other words for nothing", expr: `check_quoting(["None", "NULL", "nul", "n", "nullable", "none-${unknown}"])`},
+		{name: "an unknown that may become null", expr: `check_quoting("nul${unknown}")`, unknown: true},
 	})
 }

@@ -15,7 +15,7 @@ const (
 )
 
 // rule is the spec of a function that returns a list of messages.
-func rule(description string, find func(args []cty.Value) (*finding.List, error), params ...function.Parameter) *function.Spec {
+func rule(description string, find func(args []cty.Value) (finding.Result, error), params ...function.Parameter) *function.Spec {
 	return &function.Spec{
 		Description: description + ruleResult,
 		Params:      params,
@@ -25,12 +25,29 @@ func rule(description string, find func(args []cty.Value) (*finding.List, error)
 			if err != nil {
 				return cty.NilVal, err
 			}
-			return found.Value()
+			return messageList(found), nil
 		},
 	}
 }
 
-// subject is the parameter for the value that a function judges.
+// messageList returns the problems that are certain, even if unknown values could add more, so that the plan fails.
+// The engines have no partly known list of unknown length, so the result is unknown only while there is no such problem.
+func messageList(found finding.Result) cty.Value {
+	switch {
+	case len(found.Diagnostics) > 0:
+		messages := make([]cty.Value, len(found.Diagnostics))
+		for i, problem := range found.Diagnostics {
+			messages[i] = cty.StringVal(problem.Message())
+		}
+		return cty.ListVal(messages)
+	case found.Undecided:
+		return cty.UnknownVal(cty.List(cty.String)).RefineNotNull()
+	default:
+		return cty.ListValEmpty(cty.String)
+	}
+}
+
+// subject is the parameter for the value that a function checks.
 func subject(name, description string) function.Parameter {
 	param := anyValue(name, description+bareNullNote)
 	// No mark reaches a provider, and cty would copy the whole value in search of one.

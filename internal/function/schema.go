@@ -14,17 +14,15 @@ func checkSchemaSpec() *function.Spec {
 		"It takes drafts 4, 6, 7, 2019-09 and, by default, 2020-12. `format` is asserted, and a format that JSON Schema does not define is ignored. "+
 		"Patterns are in RE2 syntax, as for `regex`. No `$ref` is fetched or read from disk: put what it names in `$defs`. "+
 		"A schema may hold up to 25,000 objects and booleans.",
-		func(args []cty.Value) (*finding.List, error) {
+		func(args []cty.Value) (finding.Result, error) {
 			if !args[1].IsWhollyKnown() {
-				found := new(finding.List)
-				found.Undecided()
-				return found, nil
+				return finding.Result{Undecided: true}, nil
 			}
 			schema, err := schemacheck.Parse(args[1])
 			if err != nil {
-				return nil, blame(1, err)
+				return finding.Result{}, blame(1, err)
 			}
-			return schema.Check(args[0]), nil
+			return schema.Check(args[0])
 		},
 		subject("value", "The value to check. Null is JSON's `null`, also as an attribute, and the schema decides whether it may be."),
 		function.Parameter{Name: "schema", Description: "The schema, as JSON text or as a decoded value.", Type: cty.DynamicPseudoType, AllowUnknown: true, AllowDynamicType: true})

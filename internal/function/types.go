@@ -25,19 +25,15 @@ func checkTypeSpec() *function.Spec {
 	return rule("Finds all that keeps a value from fitting a type. "+
 		"That is each missing attribute, each wrong type, and each attribute that Terraform would drop in silence, with the nearest name. "+
 		"Messages give paths such as `[0].size`, with `[*]` for an element of a set, and never a value.\n\n"+rawValueNote,
-		func(args []cty.Value) (*finding.List, error) {
+		func(args []cty.Value) (finding.Result, error) {
 			if !args[1].IsKnown() {
-				found := new(finding.List)
-				if !args[0].IsNull() {
-					found.Undecided()
-				}
-				return found, nil
+				return finding.Result{Undecided: !args[0].IsNull()}, nil
 			}
 			ty, err := safehcl.ParseType(args[1].AsString())
 			if err != nil {
-				return nil, blame(1, err)
+				return finding.Result{}, blame(1, err)
 			}
-			return shape.Check(args[0], ty), nil
+			return shape.Check(args[0], ty)
 		},
 		subject("value", "The value to check. Null has no problems."), ty)
 }

@@ -1,6 +1,8 @@
 package function_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
@@ -32,6 +34,24 @@ func agrees(planned, applied cty.Value) bool {
 	return true
 }
 
+// keepsProblems reports whether the problems that a rule found at plan are all there at apply, in the same words.
+func keepsProblems(name string, planned, applied cty.Value) bool {
+	if !strings.HasPrefix(name, "check_") || !planned.IsKnown() || planned.LengthInt() == 0 {
+		return false
+	}
+	for _, message := range planned.AsValueSlice() {
+		// These messages name other parts of the value, which a part that was unknown can join or displace.
+		stem := message.AsString()
+		for _, marker := range []string{`"c": `, " overlaps ", "Fix one of them:"} {
+			stem, _, _ = strings.Cut(stem, marker)
+		}
+		if !slices.ContainsFunc(applied.AsValueSlice(), func(later cty.Value) bool { return strings.HasPrefix(later.AsString(), stem) }) {
+			return false
+		}
+	}
+	return true
+}
+
 func TestWhatIsKnownAtPlanHoldsAtApply(t *testing.T) {
 	t.Parallel()
 	type g = valuegen.Generator
@@ -56,7 +76,7 @@ func TestWhatIsKnownAtPlanHoldsAtApply(t *testing.T) {
 		"check_exactly_one": inputs, "check_at_most_one": inputs, "check_at_least_one": inputs, "check_all_or_none": inputs,
 		"check_type": typed, "conform": typed, "fill": typed, "encode_var": typed,
 		"check_quoting": func(g g) []cty.Value {
-			return []cty.Value{cty.TupleVal([]cty.Value{typed(g)[0], some(g, `"a"`, ` 'a'`, `['a']`, "a b c", `[1]`)})}
+			return []cty.Value{cty.TupleVal([]cty.Value{typed(g)[0], some(g, `"a"`, ` 'a'`, `['a']`, "a b c", `[1]`, "null")})}
 		},
 		"check_members": func(g g) []cty.Value { return []cty.Value{some(g, "dev", "prd", "prod"), some(g, "dev", "prod")} },
 		"check_version": func(g g) []cty.Value { return []cty.Value{one(g, "1.0", "2.0", "x"), one(g, "~> 1.0", ">= 2")} },
@@ -84,7 +104,7 @@ func TestWhatIsKnownAtPlanHoldsAtApply(t *testing.T) {
 				switch {
 				case planErr != nil && applyErr == nil:
 					t.Fatalf("%#v\nfails with %.300v, but\n%#v\ndoes not", partial, planErr, final)
-				case planErr == nil && applyErr == nil && !agrees(planned, applied):
+				case planErr == nil && applyErr == nil && !agrees(planned, applied) && !keepsProblems(name, planned, applied):
 					t.Fatalf("%#v\ngives %#v, but\n%#v\ngives %#v", partial, planned, final, applied)
 				case applyErr == nil && !applied.IsWhollyKnown():
 					t.Fatalf("%#v gives %#v", final, applied)
@@ -108,5 +128,6 @@ func randomSchema(g valuegen.Generator, depth int) string {
 	return valuegen.Pick(g,
 		`{"items":`+a+`}`, `{"prefixItems":[`+a+`],"unevaluatedItems":`+b+`}`, `{"contains":`+a+`}`, `{"propertyNames":`+a+`}`,
 		`{"properties":{"name":`+a+`},"additionalProperties":`+b+`}`, `{"patternProperties":{"e$":`+a+`},"unevaluatedProperties":`+b+`}`,
-		`{"not":`+a+`}`, `{"anyOf":[`+a+`,`+b+`]}`, `{"oneOf":[`+a+`,`+b+`]}`, `{"if":`+a+`,"then":`+b+`}`)
+		`{"not":`+a+`}`, `{"anyOf":[`+a+`,`+b+`]}`, `{"oneOf":[`+a+`,`+b+`]}`, `{"if":`+a+`,"then":`+b+`}`,
+		`{"if":`+a+`,"else":`+b+`}`, `{"allOf":[`+a+`,`+b+`]}`, `{"anyOf":[`+a+`,`+b+`],"unevaluatedProperties":false,"unevaluatedItems":false}`)
 }

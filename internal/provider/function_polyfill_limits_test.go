@@ -37,6 +37,11 @@ func TestPolyfillGunzipsALargeTextWhole(t *testing.T) {
 func TestPolyfillLimits(t *testing.T) {
 	t.Parallel()
 	acctest.CheckCalls(t, []acctest.Call{
+		{
+			Name: "a search for each of 2,000 strings",
+			Expr: `length(g::templatestring("%%{ for u in l }$${contains(l, u) ? 1 : \"\"}%%{ endfor }", { l = [for p in setproduct(range(40), range(50)) : join("-", p)] }))`,
+			Want: `2000`,
+		},
 		{Name: "a gzip bomb", Expr: fmt.Sprintf(`g::base64gunzip(%q)`, polyfillGzip(t, polyfillMebibyte, 200)), Error: "larger than the limit of 32 MiB"},
 		{Name: "endless recursion", Expr: `g::templatestring("$${templatestring(t, { t = t })}", { t = "$${templatestring(t, { t = t })}" })`, Error: "calls of templatestring are nested deeper than the limit of 256 levels"},
 		{Name: "endless expansion", Expr: `g::templatestring("%%{ for a in r }%%{ for b in r }$${s}%%{ endfor }%%{ endfor }", { r = range(1000), s = format("%1000s", "") })`, Error: "larger than the limit of 32 MiB"},

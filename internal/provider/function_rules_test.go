@@ -53,6 +53,17 @@ func TestRuleFunctions(t *testing.T) {
 		{Name: "a schema and an unknown", Expr: `length(g::check_schema([local.unknown], { items = { minLength = 2 } }))`, Want: `1`, UnknownAtPlan: true},
 		{Name: "a schema that refers to a file", Expr: `g::check_schema(1, { "$ref" = "main.tf" })`, Error: "reads none from disk"},
 
+		{Name: "null as text", Expr: `length(g::check_quoting({ x = "null", y = "None" }))`, Want: `1`},
+		{Name: "an escaped name in a schema", Expr: `length(g::check_schema({ "a\u0308" = 1 }, "{\"properties\":{\"a\\u0308\":{\"type\":\"string\"}}}"))`, Want: `1`},
+		{Name: "ECMA-262 patterns", Expr: `g::check_schema("a c", { allOf = [for p in ["^.{1,1024}$", "\\u0020", "^(?=a)", "(?i)A", "[[:alpha:]]"] : { pattern = p }] })`, Want: none},
+		{Name: "list and map alone", Expr: `[g::check_type([1], "list"), g::conform({ a = 1 }, "map"), g::convert([1], "list"), g::encode_var(["a"], "list")]`, Want: `[` + none + `, tomap({ a = 1 }), tolist([1]), "[\"a\"]"]`},
+		{Name: "a name that shares a word", Expr: `g::conform({ desired_capacity = 1 }, "object({ desired_size = optional(number) })")`, Error: `Did you mean "desired_size"? Correct the value, or change the type.`},
+		{Name: "a question as the message", Expr: `g::require(1, false, "Is it set?\n")`, Error: `Is it set.`},
+		{Name: "a vendor's suffix", Expr: `strcontains(one(g::check_version("v1.29.3-eks-adc7111", ">= 1.28")), "split(")`, Want: `true`},
+		{Name: "without the suffix", Expr: `g::check_version(split("-", "v1.29.3-eks-adc7111")[0], ">= 1.28")`, Want: none},
+		{Name: "a date in YAML", Expr: `[for m in g::check_schema(yamldecode("[2024-01-31, '2024-01-31']"), { items = { format = "date" } }) : endswith(m, "in quotes.")]`, Want: `[true]`},
+		{Name: "a remote reference", Expr: `g::check_schema(1, { "$ref" = "https://example.com/s" })`, Error: "set the copy's $id to this address"},
+
 		{Name: "conform converts", Expr: `g::conform({ a = ["1"] }, "object({ a = set(number), b = optional(bool, true) })")`, Want: `{ a = toset([1]), b = true }`},
 		{Name: "conform keeps known parts", Expr: `g::conform([{ a = 1, b = local.unknown }], "list(object({ a = string, b = string }))")[0].a`, Want: `"1"`},
 		{Name: "conform of an unknown", Expr: `g::conform(local.unknown_list, "set(string)")`, Want: `toset(["x"])`, UnknownAtPlan: true},

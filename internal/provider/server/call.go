@@ -73,8 +73,8 @@ func functionError(name string, err error) *tfprotov6.FunctionError {
 		return &tfprotov6.FunctionError{Text: name + " met an internal error. This is a bug in guard: please report it, with the types of the arguments"}
 	}
 
-	// The engines end the text with a full stop of their own.
-	failure := &tfprotov6.FunctionError{Text: strings.TrimSuffix(err.Error(), ".")}
+	// The engines end the text with a full stop of their own, which must not follow another.
+	failure := &tfprotov6.FunctionError{Text: strings.TrimRight(err.Error(), ".?! \t\r\n")}
 	if argError := new(function.ArgError); errors.As(err, argError) {
 		failure.FunctionArgument = new(int64(argError.Index))
 	}

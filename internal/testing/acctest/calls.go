@@ -69,13 +69,18 @@ func checkResults(t *testing.T, calls []Call) {
 	var config strings.Builder
 	for i, call := range calls {
 		// A tuple around a value makes its type count in the comparison, also that of a null.
+		// The CLI prints each result that is not sensitive, so a secret that has lost its mark shows.
 		fmt.Fprintf(&config, `
 locals {
-  got_%[1]d = %[2]s
+  got_%[1]d  = %[2]s
+  text_%[1]d = jsonencode(local.got_%[1]d)
+}
+output "printed_%[1]d" {
+  value = [local.text_%[1]d, "hidden"][issensitive(local.text_%[1]d) ? 1 : 0]
 }
 output "row_%[1]d" {
   sensitive = true
-  value     = { got = jsonencode(local.got_%[1]d), equal = [local.got_%[1]d] == [%[3]s], sensitive = issensitive(local.got_%[1]d) }
+  value     = { got = local.text_%[1]d, equal = [local.got_%[1]d] == [%[3]s], sensitive = issensitive(local.got_%[1]d) }
 }
 `, i, expand(call.Expr), expand(call.Want))
 	}
@@ -108,7 +113,7 @@ func checkErrors(t *testing.T, calls []Call) {
 	t.Helper()
 	w := New(t, callFixtures)
 	for i, call := range calls {
-		// Variables are unknown while the CLI validates, so this puts every call off to the plan, where all of them run.
+		// Variables are unknown while the CLI validates, so this defers every call to the plan, where all of them run.
 		w.Write(fmt.Sprintf("row_%d.tf", i), fmt.Sprintf("output \"row_%d\" {\n  sensitive = true\n  value = [for _ in var.once : %s]\n}\n", i, expand(call.Expr)))
 	}
 	w.Write("once.tf", "variable \"once\" {\n  type    = list(number)\n  default = [1]\n}\n")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -96,19 +97,30 @@ func compact(t *testing.T, raw json.RawMessage) string {
 }
 
 // compare runs one side of each pair on the reference and the other through guard on Terraform.
-func compare(t *testing.T, reference string, pairs []pair) {
+// Two failures agree but prove little, so each of the functions must have a call that succeeds.
+func compare(t *testing.T, reference string, pairs []pair, functions ...string) {
 	t.Helper()
 	var natives, guarded, failing []string
 	for _, p := range pairs {
 		natives, guarded = append(natives, p.native), append(guarded, p.guard)
 	}
 	want, got := evaluate(t, reference, natives), evaluate(t, acctest.ReferenceTerraform, guarded)
+	succeeded := map[string]bool{}
 	for i, p := range pairs {
 		if got[i] != want[i] {
 			t.Errorf("%.500s\n  guard: %s\n  %s: %s", p.native, got[i], reference, want[i])
 		}
 		if got[i] == failure {
 			failing = append(failing, p.guard)
+			continue
+		}
+		for _, name := range succeedingFunctions(p.native) {
+			succeeded[name] = true
+		}
+	}
+	for _, name := range functions {
+		if !succeeded[name] {
+			t.Errorf("no call of %s succeeds", name)
 		}
 	}
 	t.Logf("%d expressions, of which %d fail", len(pairs), len(failing))
@@ -116,6 +128,22 @@ func compare(t *testing.T, reference string, pairs []pair) {
 		t.Fatal("a table needs both expressions that fail and expressions that succeed")
 	}
 	checkErrors(t, failing)
+}
+
+var functionCall = regexp.MustCompile(`(\w+)\(`)
+
+// succeedingFunctions returns the functions that must have succeeded if an expression did.
+// Any call after the first try or can may have failed, and so may any in a conditional.
+func succeedingFunctions(expression string) (names []string) {
+	if strings.Contains(expression, " ? ") {
+		return nil
+	}
+	for _, call := range functionCall.FindAllStringSubmatch(expression, -1) {
+		if names = append(names, call[1]); call[1] == "try" || call[1] == "can" {
+			break
+		}
+	}
+	return names
 }
 
 // checkErrors reads the errors that try hid: none may quote a value or come from a crash.

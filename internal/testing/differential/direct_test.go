@@ -13,7 +13,7 @@ import (
 
 func TestDirectFunctions(t *testing.T) {
 	t.Parallel()
-	compare(t, acctest.ReferenceTofu, prefixed(slices.Concat(urlDecodeCalls(), gunzipCalls(t), cidrContainsCalls())))
+	compare(t, acctest.ReferenceTofu, prefixed(slices.Concat(urlDecodeCalls(), gunzipCalls(t), cidrContainsCalls())), "urldecode", "base64gunzip", "cidrcontains")
 }
 
 func urlDecodeCalls() []string {

@@ -62,13 +62,9 @@ func TestTemplatesOfferOrRefuseEveryFunction(t *testing.T) {
 	if !strings.Contains(errorOfCalling("nope"), "no function named") {
 		t.Fatalf("a function that does not exist gives: %s", errorOfCalling("nope"))
 	}
-	table := testdata(t, "calls.txt") + strings.Join(rsaCalls(t), "")
 	for name := range signatures(t, acctest.ReferenceTofu) {
 		if strings.Contains(errorOfCalling(name), "no function named") {
 			t.Errorf("templates neither offer nor refuse %s", name)
-		}
-		if !refused(name) && !strings.Contains(table, name+"(") {
-			t.Errorf("calls.txt has no call of %s", name)
 		}
 	}
 }
@@ -84,7 +80,13 @@ func inTemplates(expressions []string) []pair {
 
 func TestWrittenCalls(t *testing.T) {
 	t.Parallel()
-	compare(t, acctest.ReferenceTofu, inTemplates(slices.Concat(lines(t, "calls.txt"), rsaCalls(t))))
+	compare(t, acctest.ReferenceTofu, inTemplates(slices.Concat(lines(t, "calls.txt"), rsaCalls(t))), offered(t)...)
+}
+
+// offered returns the sorted names of OpenTofu's functions that a template may call.
+func offered(t *testing.T) []string {
+	t.Helper()
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(signatures(t, acctest.ReferenceTofu))), refused)
 }
 
 // rsaCalls uses a fresh key, so that the repository holds none.

@@ -83,7 +83,7 @@ func TestGeneratedCalls(t *testing.T) {
 		}
 	}
 	slices.Sort(calls)
-	compare(t, acctest.ReferenceTofu, inTemplates(slices.Compact(calls)))
+	compare(t, acctest.ReferenceTofu, inTemplates(slices.Compact(calls)), offered(t)...)
 }
 
 func (g generator) expression(depth int) string {
@@ -143,7 +143,7 @@ func TestGeneratedTemplates(t *testing.T) {
 	for _, vars := range slices.Concat(objects, []string{"[]", `"a"`, "tomap(null)", `{"a b" = 1}`, `{"1a" = 1}`, `{a = 1, "b-c" = 1, _d = 1}`, `{a = 1, "" = 1}`}) {
 		calls = append(calls, fmt.Sprintf(`templatestring("$${a}", %s)`, vars), fmt.Sprintf(`templatestring(1, %s)`, vars))
 	}
-	compare(t, acctest.ReferenceTofu, prefixed(calls))
+	compare(t, acctest.ReferenceTofu, prefixed(calls), "templatestring")
 }
 
 func TestConvert(t *testing.T) {
@@ -167,5 +167,5 @@ func TestConvert(t *testing.T) {
 	} {
 		add("{}", invalid)
 	}
-	compare(t, acctest.ReferenceTerraform, pairs)
+	compare(t, acctest.ReferenceTerraform, pairs, "convert")
 }

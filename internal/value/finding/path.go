@@ -9,7 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// A Path leads from a value to one of its parts. Siblings share memory, so it is for printing, not for keeping.
+// A Path leads from a value to one of its parts. Siblings share memory, so clone one before keeping it.
 type Path []step
 
 type step struct {
@@ -27,16 +27,16 @@ const (
 	memberStep
 )
 
-// Attribute leads on to an object's attribute.
+// Attribute continues the path to an object's attribute.
 func (p Path) Attribute(name string) Path { return append(p, step{kind: attributeStep, name: name}) }
 
-// Key leads on to a map's element.
+// Key continues the path to a map's element.
 func (p Path) Key(key string) Path { return append(p, step{kind: keyStep, name: key}) }
 
-// Index leads on to an element of a list or a tuple.
+// Index continues the path to an element of a list or a tuple.
 func (p Path) Index(index int) Path { return append(p, step{kind: indexStep, index: index}) }
 
-// Member leads on to any element of a set, whose only key is its value.
+// Member continues the path to any element of a set, whose only key is its value.
 func (p Path) Member() Path { return append(p, step{kind: memberStep}) }
 
 // Located reports whether the path says more than "the value" or "one of its members".
@@ -63,6 +63,24 @@ func (p Path) String() string {
 		}
 	}
 	return text.String()
+}
+
+// toCty returns a copy that can be kept. The key of a set's element is unknown, since it would be the value itself.
+func (p Path) toCty() cty.Path {
+	path := make(cty.Path, len(p))
+	for i, step := range p {
+		switch step.kind {
+		case attributeStep:
+			path[i] = cty.GetAttrStep{Name: step.name}
+		case keyStep:
+			path[i] = cty.IndexStep{Key: cty.StringVal(step.name)}
+		case indexStep:
+			path[i] = cty.IndexStep{Key: cty.NumberIntVal(int64(step.index))}
+		case memberStep:
+			path[i] = cty.IndexStep{Key: cty.DynamicVal}
+		}
+	}
+	return path
 }
 
 func isIdentifier(name string) bool {

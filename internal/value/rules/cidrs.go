@@ -50,11 +50,12 @@ func (r *Ranges) contain(prefix netip.Prefix) bool {
 type network struct {
 	prefix netip.Prefix
 	label  string
+	at     finding.Path
 }
 
 // CIDRs finds malformed prefixes, host bits, overlaps, and prefixes outside the ranges.
-func CIDRs(cidrs cty.Value, within Ranges) *finding.List {
-	found := new(finding.List)
+func CIDRs(cidrs cty.Value, within Ranges) (finding.Result, error) {
+	found := new(finding.Collector)
 	ranges := diag.Choices(within.names)
 	var networks []network
 	finding.Leaves(cidrs, func(at finding.Path, leaf cty.Value) {
@@ -63,35 +64,35 @@ func CIDRs(cidrs cty.Value, within Ranges) *finding.List {
 			return
 		}
 		if leaf.Type() != cty.String {
-			found.Addf(`%s must be a CIDR prefix such as "10.0.0.0/16", but is %s.`, at, diag.Kind(leaf.Type()))
+			found.Addf(CodeMalformedPrefix, at, `%s must be a CIDR prefix such as "10.0.0.0/16", but is %s.`, at, diag.Kind(leaf.Type()))
 			return
 		}
 		name := label(at, leaf.AsString())
 		prefix, err := netip.ParsePrefix(leaf.AsString())
 		if err != nil {
-			found.Addf("%s is not a CIDR prefix. %s", name, prefixAdvice(leaf.AsString()))
+			found.Addf(CodeMalformedPrefix, at, "%s is not a CIDR prefix. %s", name, prefixAdvice(leaf.AsString()))
 			return
 		}
 
-		networks = append(networks, network{prefix: prefix.Masked(), label: name})
+		networks = append(networks, network{prefix: prefix.Masked(), label: name, at: slices.Clone(at)})
 		if prefix != prefix.Masked() {
-			found.Addf("%s has host bits set. Write %q for the network.", name, prefix.Masked())
+			found.Addf(CodeMalformedPrefix, at, "%s has host bits set. Write %q for the network.", name, prefix.Masked())
 		}
 		switch {
 		case ranges == "" && !within.unknown || within.contain(prefix):
 		case within.unknown:
 			found.Undecided()
 		default:
-			found.Addf("%s is not inside %s.", name, ranges)
+			found.Addf(CodePrefixOutsideRange, at, "%s is not inside %s.", name, ranges)
 		}
 	})
 	findOverlaps(found, networks)
-	return found
+	return found.Result()
 }
 
-// findOverlaps reports each network once, with the narrowest one that holds it: all pairs would be quadratic.
-// Two prefixes are either apart or nested, so in sorted order those that hold the next one form a stack.
-func findOverlaps(found *finding.List, networks []network) {
+// findOverlaps reports each network once, with the narrowest one that contains it: all pairs would be quadratic.
+// Two prefixes are either apart or nested, so in sorted order those that contain the next one form a stack.
+func findOverlaps(found *finding.Collector, networks []network) {
 	slices.SortStableFunc(networks, func(a, b network) int { return a.prefix.Compare(b.prefix) })
 	var open []network
 	for _, next := range networks {
@@ -100,7 +101,7 @@ func findOverlaps(found *finding.List, networks []network) {
 		}
 		if len(open) > 0 {
 			outer := open[len(open)-1]
-			found.Addf("%s overlaps %s. Give each a range of its own.", next.label, outer.label)
+			found.Addf(CodeOverlappingPrefixes, next.at, "%s overlaps %s. Give each a range of its own.", next.label, outer.label)
 			if outer.prefix == next.prefix {
 				continue
 			}

@@ -1,4 +1,4 @@
-// Package rules judges inputs: their combinations, members, CIDR prefixes, versions and quoting.
+// Package rules checks inputs: their combinations, members, CIDR prefixes, versions and quoting.
 package rules
 
 import (
@@ -24,17 +24,17 @@ var (
 	AllOrNone  = Combination{demand: "Set all or none of %s", allows: func(set, all int) bool { return set == 0 || set == all }}
 )
 
-// Check judges an object or a map of inputs.
-func (c Combination) Check(inputs cty.Value) (*finding.List, error) {
-	found := new(finding.List)
+// Check validates an object or a map of inputs.
+func (c Combination) Check(inputs cty.Value) (finding.Result, error) {
+	found := new(finding.Collector)
 	switch ty := inputs.Type(); {
 	case inputs.IsNull():
-		return found, nil
+		return found.Result()
 	case !ty.IsObjectType() && !ty.IsMapType() && ty != cty.DynamicPseudoType:
-		return nil, fmt.Errorf("it takes an object that names the inputs, such as { vpc_id = var.vpc_id, vpc_cidr = var.vpc_cidr }, but this is %s", diag.Kind(ty))
+		return finding.Result{}, fmt.Errorf("it takes an object that names the inputs, such as { vpc_id = var.vpc_id, vpc_cidr = var.vpc_cidr }, but this is %s", diag.Kind(ty))
 	case !inputs.IsKnown():
 		found.Undecided()
-		return found, nil
+		return found.Result()
 	}
 
 	var all, set []string
@@ -49,18 +49,22 @@ func (c Combination) Check(inputs cty.Value) (*finding.List, error) {
 		}
 	}
 
+	canPass, canFail := false, false
 	for count := len(set); count <= len(set)+unknown; count++ {
-		switch {
-		case c.allows(count, len(all)):
-		case unknown > 0:
-			found.Undecided()
-		case len(all) == 0:
-			found.Addf(c.demand+": there are none.", "the inputs")
-		default:
-			found.Addf(c.demand+": %s.", diag.Join(diag.Quoted(all), "and"), whichAreSet(set, all))
-		}
+		passes := c.allows(count, len(all))
+		canPass, canFail = canPass || passes, canFail || !passes
 	}
-	return found, nil
+	switch {
+	case !canFail:
+	case canPass:
+		found.Undecided()
+	case len(all) == 0:
+		found.Addf(CodeWrongCombination, nil, c.demand+": there are none.", "the inputs")
+	default:
+		// The message names the inputs that are known to be set.
+		found.Addf(CodeWrongCombination, nil, c.demand+": %s.", diag.Join(diag.Quoted(all), "and"), whichAreSet(set, all))
+	}
+	return found.Result()
 }
 
 func whichAreSet(set, all []string) string {

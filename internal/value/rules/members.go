@@ -14,7 +14,7 @@ import (
 )
 
 // Members finds the strings in values that are not in a list of allowed strings.
-func Members(values, allowed cty.Value) *finding.List {
+func Members(values, allowed cty.Value) (finding.Result, error) {
 	members, complete := knownStrings(allowed)
 	choices := slices.Sorted(maps.Keys(members))
 	remedy := "Use " + diag.Choices(diag.Quoted(choices)) + "."
@@ -22,7 +22,7 @@ func Members(values, allowed cty.Value) *finding.List {
 		remedy = "The list of allowed values is empty."
 	}
 
-	found := new(finding.List)
+	found := new(finding.Collector)
 	finding.Leaves(values, func(at finding.Path, leaf cty.Value) {
 		if !leaf.IsKnown() {
 			found.Undecided()
@@ -37,10 +37,10 @@ func Members(values, allowed cty.Value) *finding.List {
 			found.Undecided()
 		default:
 			hint := finding.Hint{Name: text, Candidates: choices, Otherwise: remedy}
-			found.AddHinted(hint, "%s is not allowed.", label(at, text))
+			found.AddHinted(CodeNotAllowed, at, hint, "%s is not allowed.", label(at, text))
 		}
 	})
-	return found
+	return found.Result()
 }
 
 // knownStrings returns the strings of a list, and whether no unknown could add to them.

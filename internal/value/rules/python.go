@@ -12,7 +12,7 @@ var pythonScalar = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // isPythonLiteral reports whether a text is a list or a dict as Python prints it, and is not JSON as well.
-// Python's brackets nest as JSON's do, so with each scalar swapped for a JSON string, JSON's parser can judge the rest.
+// Python's brackets nest as JSON's do, so with each scalar swapped for a JSON string, JSON's parser can check the rest.
 func isPythonLiteral(text string) bool {
 	if !strings.HasPrefix(text, "[") && !strings.HasPrefix(text, "{") || json.Valid([]byte(text)) {
 		return false

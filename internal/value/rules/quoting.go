@@ -16,14 +16,16 @@ const (
 	inSingleQuotes  = "is wrapped in literal single quotes. They were probably meant for a shell that never saw them: pass it without them."
 	inEscapedQuotes = "is wrapped in literal quotes with backslashes. A wrapper has probably escaped it once too often: " +
 		"pass it without them."
-	encodedTwice = "holds JSON that was encoded twice. A wrapper has probably JSON-encoded text that was JSON already: encode it once."
+	encodedTwice = "contains JSON that was encoded twice. A wrapper has probably JSON-encoded text that was JSON already: encode it once."
+	nullAsText   = `is the text "null". A wrapper has probably JSON-encoded a null, but a string variable takes its text as it is: ` +
+		"leave the variable out, or pass the null in a .tfvars.json file."
 	pythonAdvice = " as text. A wrapper such as Ansible has probably printed it, not encoded it: " +
 		"pass it as HCL or in a .tfvars.json file, to a variable with a collection type."
 )
 
 // Quoting finds the strings in a value that a wrapper has encoded wrongly.
-func Quoting(value cty.Value) *finding.List {
-	found := new(finding.List)
+func Quoting(value cty.Value) (finding.Result, error) {
+	found := new(finding.Collector)
 	finding.Leaves(value, func(at finding.Path, leaf cty.Value) {
 		switch {
 		case !leaf.IsKnown():
@@ -32,31 +34,34 @@ func Quoting(value cty.Value) *finding.List {
 			}
 		case leaf.Type() == cty.String:
 			if damage := damageOf(leaf.AsString()); damage != "" {
-				found.Addf("%s %s", at, damage)
+				found.Addf(CodeMisquoted, at, "%s %s", at, damage)
 			}
 		}
 	})
-	return found
+	return found.Result()
 }
 
 func couldBeDamaged(unknown cty.Value) bool {
 	if unknown.Type() == cty.String {
-		return !beginsHonestly(strings.TrimSpace(unknown.Range().StringPrefix()))
+		return !rulesOutDamage(strings.TrimSpace(unknown.Range().StringPrefix()))
 	}
-	return holdsStrings(unknown.Type())
+	return containsStrings(unknown.Type())
 }
 
-func beginsHonestly(text string) bool { return text != "" && !strings.Contains(`"'\[{`, text[:1]) }
+// rulesOutDamage reports whether no text that begins this way is encoded wrongly.
+func rulesOutDamage(start string) bool {
+	return !strings.HasPrefix("null", start) && !strings.Contains(`"'\[{`, start[:1])
+}
 
-func holdsStrings(ty cty.Type) bool {
+func containsStrings(ty cty.Type) bool {
 	switch {
 	case ty.IsCollectionType():
-		return holdsStrings(ty.ElementType())
+		return containsStrings(ty.ElementType())
 	case ty.IsTupleType():
-		return slices.ContainsFunc(ty.TupleElementTypes(), holdsStrings)
+		return slices.ContainsFunc(ty.TupleElementTypes(), containsStrings)
 	case ty.IsObjectType():
 		for _, attribute := range ty.AttributeTypes() {
-			if holdsStrings(attribute) {
+			if containsStrings(attribute) {
 				return true
 			}
 		}
@@ -67,11 +72,13 @@ func holdsStrings(ty cty.Type) bool {
 // damageOf says what is wrong with a text, as the end of a sentence, or nothing.
 func damageOf(text string) string {
 	text = strings.TrimSpace(text)
-	if text == "" || beginsHonestly(text) {
+	if text == "" || rulesOutDamage(text) {
 		return ""
 	}
 	decoded, isJSONString := decodeJSONString(text)
 	switch {
+	case text == "null":
+		return nullAsText
 	case isJSONString && isJSONDocument(decoded):
 		return encodedTwice
 	case isJSONString || isWrapped(text, `"`):

@@ -1,79 +1,56 @@
-// Package schemacheck compares a value with a JSON Schema, in words that quote the schema and never the value.
+// Package schemacheck compares a value with a JSON Schema. Its messages quote the schema, and never the value.
 package schemacheck
 
 import (
 	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/cache"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/finding"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
-// A Schema is compiled, and safe to share.
+// A Schema is compiled, and safe for concurrent use.
 type Schema struct {
 	root *jsonschema.Schema
+	// byLocation has each subschema, under the address that the library's errors give.
+	byLocation map[string]*jsonschema.Schema
 	// declared gives the sorted names of the properties of the subschema at a location.
 	declared map[string]func() []string
-
-	// The meter is wired into the compiled schema, so validations take turns.
-	lock  sync.Mutex
-	meter meter
 }
 
 // Check finds the violations of the schema in a value.
-func (s *Schema) Check(value cty.Value) *finding.List {
-	found := new(finding.List)
+func (s *Schema) Check(value cty.Value) (_ finding.Result, err error) {
+	defer catchSlowPattern(&err)
+
 	var read reader
-	document := read.value(value, 0)
+	document := read.value(value)
 	if read.err != nil {
-		found.Stop(fmt.Errorf("the value %w", read.err))
-		return found
+		return finding.Result{}, fmt.Errorf("the value %w", read.err)
 	}
 
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	s.meter.reset(read.size, read.depth)
-	var violation *jsonschema.ValidationError
-	switch {
-	case read.unknown && s.looksAtUnknown(value, []*jsonschema.Schema{s.root}):
+	found := new(finding.Collector)
+	violation, _ := errors.AsType[*jsonschema.ValidationError](s.root.Validate(document))
+	if read.unknown && looksAtUnknown(value, s.root) {
 		found.Undecided()
-	case errors.As(s.root.Validate(document), &violation) && !s.meter.exhausted():
+		violation = s.certainPart(violation, value)
+	}
+	if violation != nil {
 		reporter{found: found, document: document, declared: s.declared}.report(violation)
 	}
-	if s.meter.exhausted() {
-		found.Stop(errSteps)
-	}
-	return found
+	return found.Result()
 }
 
-// cacheBytes bounds the text of the schemas that are remembered. A full cache starts afresh.
-const cacheBytes = 4 * limits.MaxSourceBytes
+var compiled = cache.Cache[string, *Schema]{MaxSize: 4 * limits.MaxSourceBytes}
 
-var cache struct {
-	sync.Mutex
-	schemas map[string]func() (*Schema, error)
-	bytes   int
-}
-
-// Parse compiles a known schema, given as JSON text or as a decoded value. It does so once, however often it is asked.
+// Parse compiles a known schema, given as JSON text or as a decoded value. Equal schemas are compiled once.
 func Parse(source cty.Value) (*Schema, error) {
 	text, err := sourceText(source)
 	if err != nil {
 		return nil, err
 	}
-	cache.Lock()
-	compiled, cached := cache.schemas[text]
-	if !cached {
-		if cache.bytes += len(text); cache.schemas == nil || cache.bytes > cacheBytes {
-			cache.schemas, cache.bytes = map[string]func() (*Schema, error){}, len(text)
-		}
-		compiled = sync.OnceValues(func() (*Schema, error) { return compile(text) })
-		cache.schemas[text] = compiled
-	}
-	cache.Unlock()
-	return compiled()
+	return compiled.GetSized(text, len(text), func() (*Schema, error) { return compile(text) })
 }

@@ -19,7 +19,7 @@ func check(value cty.Value, text string) error {
 	if err != nil {
 		return err
 	}
-	_, err = schema.Check(value).Value()
+	_, err = schema.Check(value)
 	return err
 }
 
@@ -35,17 +35,11 @@ func chain(links int, link, last string) string {
 func TestLimits(t *testing.T) {
 	t.Parallel()
 	start := func(defs string) string { return `{"$ref": "#/$defs/d0", "$defs": {` + defs + `}}` }
-	doubling := chain(60, `{"allOf": [NEXT, NEXT]}`, "true")
 	for name, row := range map[string]struct{ schema, want string }{
-		"doubling allOf":      {start(doubling), "limit of 1000000 steps"},
-		"doubling failures":   {start(chain(60, `{"anyOf": [NEXT, NEXT]}`, "false")), "limit of 1000000 steps"},
-		"doubling under not":  {`{"not": {"$ref": "#/$defs/d0"}, "$defs": {` + doubling + `}}`, "limit of 1000000 steps"},
 		"a long chain":        {start(chain(300, "NEXT", "true")), "256 levels"},
 		"deep text":           {strings.Repeat("[", 1<<20), "256 levels"},
 		"long text":           {strings.Repeat(" ", 4<<20) + "{}", "4 MiB"},
 		"too many subschemas": {`{"allOf": [` + strings.Repeat("{},", 30_000) + `{}]}`, "25000 objects"},
-		"doubling behind a dynamic anchor": {`{"$ref": "inner", "$defs": {"x y": {"$dynamicAnchor": "a", "$ref": "#/$defs/d0"},
-			"inner": {"$id": "inner", "$dynamicRef": "#a", "$defs": {"a": {"$dynamicAnchor": "a"}}},` + doubling + `}}`, "limit of 1000000 steps"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if err := check(cty.True, row.schema); err == nil || !strings.Contains(err.Error(), row.want) {

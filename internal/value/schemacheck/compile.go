@@ -1,6 +1,7 @@
 package schemacheck
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -27,6 +28,7 @@ func compile(text string) (*Schema, error) {
 	compiler := jsonschema.NewCompiler()
 	compiler.DefaultDraft(jsonschema.Draft2020)
 	compiler.AssertFormat()
+	compiler.UseRegexpEngine(compilePattern)
 	addInternationalFormats(compiler)
 	compiler.UseLoader(nil) // The default reads files.
 	if err := compiler.AddResource(schemaURL, document); err != nil {
@@ -41,11 +43,11 @@ func compile(text string) (*Schema, error) {
 	if err := checkReferences(all); err != nil {
 		return nil, err
 	}
-	s := &Schema{root: root, declared: make(map[string]func() []string, len(all))}
+	s := &Schema{root: root, byLocation: make(map[string]*jsonschema.Schema, len(all)), declared: make(map[string]func() []string, len(all))}
 	for _, subschema := range all {
 		s.declared[subschema.Location] = sync.OnceValue(func() []string { return propertiesOf(subschema) })
-		s.meter.attach(subschema)
-		locateNameErrors(subschema)
+		s.byLocation[subschema.Location] = subschema
+		adapt(subschema)
 	}
 	return s, nil
 }
@@ -74,7 +76,8 @@ func dynamicTargets(compiler *jsonschema.Compiler, document any, pointer string)
 
 func compileError(err error, document any) error {
 	if load := new(jsonschema.LoadURLError); errors.As(err, &load) {
-		return fmt.Errorf("the schema refers to %q, but guard fetches no $ref or $schema and reads none from disk. Copy what it names into $defs", withoutSecrets(load.URL))
+		return fmt.Errorf("the schema refers to %q, but guard fetches no $ref or $schema and reads none from disk. "+
+			"Copy that schema into $defs, and set the copy's $id to this address", withoutSecrets(load.URL))
 	}
 	invalid, violation := new(jsonschema.SchemaValidationError), new(jsonschema.ValidationError)
 	if errors.As(err, &invalid) && errors.As(invalid.Err, &violation) {
@@ -82,9 +85,10 @@ func compileError(err error, document any) error {
 		if place := relative(invalid.URL); len(place) > len("#") {
 			heading, document = heading+" under "+place, nil
 		}
-		found := new(finding.List)
+		found := new(finding.Collector)
 		reporter{found: found, document: document}.report(violation)
-		return found.Err(heading)
+		result, err := found.Result()
+		return cmp.Or(err, result.Err(heading, "Correct the schema"), errors.New(heading))
 	}
 	return errors.New("the schema cannot be used: " + relative(err.Error()))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
@@ -25,7 +26,10 @@ func demand(violation *jsonschema.ValidationError) string {
 		return "must be " + encode(cause.Want)
 	case *kind.Format:
 		if cause.Want == "regex" {
-			return "must be a regular expression in RE2 syntax, which has no lookaround and no backreferences"
+			return "must be a regular expression in RE2 or ECMA-262 syntax"
+		}
+		if text, _ := cause.Got.(string); cause.Want == "date" && isMidnight(text) {
+			return `must have the format "date", but is a timestamp. yamldecode turns an unquoted date into one, so put the date in quotes`
 		}
 		return fmt.Sprintf("must have the format %q", cause.Want)
 	case *kind.Pattern:
@@ -106,4 +110,10 @@ func kindOf(name string) string {
 func decimal(number *big.Rat) string {
 	places, _ := number.FloatPrec()
 	return number.FloatString(places)
+}
+
+// isMidnight reports whether a text is what yamldecode makes of a date.
+func isMidnight(text string) bool {
+	_, err := time.Parse(time.DateOnly+"T00:00:00Z", text)
+	return err == nil
 }

@@ -12,18 +12,14 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
-// A reader turns a value into the Go form of JSON that the validator takes, and measures it.
+// A reader turns a value into the Go form of JSON that the validator takes.
 type reader struct {
-	size    int
-	depth   int
 	unknown bool
 	// err reads as the end of "the value ...".
 	err error
 }
 
-func (r *reader) value(value cty.Value, depth int) any {
-	r.size++
-	r.depth = max(r.depth, depth)
+func (r *reader) value(value cty.Value) any {
 	switch ty := value.Type(); {
 	case !value.IsKnown():
 		r.unknown = true
@@ -31,7 +27,6 @@ func (r *reader) value(value cty.Value, depth int) any {
 	case value.IsNull():
 		return nil
 	case ty == cty.String:
-		r.size += len(value.AsString()) / bytesPerStep
 		return value.AsString()
 	case ty == cty.Bool:
 		return value.True()
@@ -40,13 +35,13 @@ func (r *reader) value(value cty.Value, depth int) any {
 	case ty.IsObjectType() || ty.IsMapType():
 		object := make(map[string]any, value.LengthInt())
 		for name, attribute := range value.Elements() {
-			object[name.AsString()] = r.value(attribute, depth+1)
+			object[name.AsString()] = r.value(attribute)
 		}
 		return object
 	default:
 		array := make([]any, 0, value.LengthInt())
 		for _, element := range value.Elements() {
-			array = append(array, r.value(element, depth+1))
+			array = append(array, r.value(element))
 		}
 		return array
 	}
@@ -57,9 +52,9 @@ func (r *reader) number(number *big.Float) any {
 		return whole
 	}
 	if err := limits.CheckNumber(number); err != nil {
-		r.err = fmt.Errorf("holds a number %w", err)
+		r.err = fmt.Errorf("contains a number %w", err)
 	} else if number.IsInf() {
-		r.err = errors.New("holds an infinite number, which JSON does not have")
+		r.err = errors.New("contains an infinite number, which JSON does not have")
 	}
 	if r.err != nil {
 		return nil
@@ -91,7 +86,7 @@ func sourceText(source cty.Value) (string, error) {
 		text = source.AsString()
 	} else {
 		var read reader
-		document := read.value(source, 0)
+		document := read.value(source)
 		if read.err != nil {
 			return "", fmt.Errorf("the schema %w", read.err)
 		}
@@ -107,6 +102,6 @@ func encode(document any) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(document) // It holds nothing but what JSON has.
+	_ = encoder.Encode(document) // It contains nothing but what JSON has.
 	return strings.TrimSuffix(text.String(), "\n")
 }

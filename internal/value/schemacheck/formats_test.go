@@ -36,8 +36,8 @@ func TestEveryFormatOfJSONSchemaIsAsserted(t *testing.T) {
 		schema, err := schemacheck.Parse(cty.StringVal(`{"format": "` + format + `"}`))
 		acctest.Must(t, err)
 		for text, want := range map[string]int{texts.good: 0, texts.bad: 1} {
-			messages, err := schema.Check(cty.StringVal(text)).Value()
-			if err != nil || messages.LengthInt() != want {
+			messages, err := schema.Check(cty.StringVal(text))
+			if err != nil || len(messages.Diagnostics) != want {
 				t.Errorf("%s, %q: got %#v and %v, want %d messages", format, text, messages, err, want)
 			}
 		}

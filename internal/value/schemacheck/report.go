@@ -16,7 +16,7 @@ const longestReasons = 1000
 
 // A reporter turns the library's tree of errors into messages.
 type reporter struct {
-	found    *finding.List
+	found    *finding.Collector
 	document any
 	// declared is nil where the document is itself a schema.
 	declared map[string]func() []string
@@ -35,7 +35,7 @@ func (r reporter) report(violation *jsonschema.ValidationError) {
 	case *kind.PropertyNames:
 		r.lead = "The name of "
 		if r.declared == nil { // The library has checked a schema, and its path is unreliable.
-			r.found.Addf("The name %q is not valid where it stands.", cause.Property)
+			r.addf(nil, "The name %q is not valid where it stands.", cause.Property)
 			return
 		}
 		r.reportCauses(violation)
@@ -43,7 +43,8 @@ func (r reporter) report(violation *jsonschema.ValidationError) {
 		r.found.Stop(errCycle)
 	case *kind.Required:
 		for _, name := range cause.Missing {
-			r.found.Addf("%s is required, but missing.", at.Attribute(name))
+			at := at.Attribute(name)
+			r.addf(at, "%s is required, but missing.", at)
 		}
 	case *kind.Dependency:
 		r.missingBeside(at, cause.Prop, cause.Missing)
@@ -56,7 +57,7 @@ func (r reporter) report(violation *jsonschema.ValidationError) {
 		if last := len(violation.InstanceLocation) - 1; unevaluated && last >= 0 {
 			r.undeclared(at[:last], owner, violation.InstanceLocation[last])
 		} else {
-			r.found.Addf("%s%s is not allowed by the schema. Remove it.", r.lead, at)
+			r.addf(at, "%s%s is not allowed by the schema. Remove it.", r.lead, at)
 		}
 	case *kind.AnyOf:
 		r.noAlternative(at, violation)
@@ -64,11 +65,15 @@ func (r reporter) report(violation *jsonschema.ValidationError) {
 		if len(cause.Subschemas) == 0 {
 			r.noAlternative(at, violation)
 		} else {
-			r.found.Addf("%s%s must match exactly one of the schema's alternatives, but matches both %d and %d.", r.lead, at, cause.Subschemas[0]+1, cause.Subschemas[1]+1)
+			r.addf(at, "%s%s must match exactly one of the schema's alternatives, but matches both %d and %d.", r.lead, at, cause.Subschemas[0]+1, cause.Subschemas[1]+1)
 		}
 	default:
-		r.found.Addf("%s%s %s.", r.lead, at, demand(violation))
+		r.addf(at, "%s%s %s.", r.lead, at, demand(violation))
 	}
+}
+
+func (r reporter) addf(at finding.Path, format string, args ...any) {
+	r.found.Addf(CodeSchemaViolation, at, format, args...)
 }
 
 func (r reporter) reportCauses(violation *jsonschema.ValidationError) {
@@ -94,7 +99,8 @@ func (r reporter) path(location []string) (at finding.Path) {
 
 func (r reporter) missingBeside(at finding.Path, present string, missing []string) {
 	for _, name := range missing {
-		r.found.Addf("%s is required where %q is set, but missing.", at.Attribute(name), present)
+		at := at.Attribute(name)
+		r.addf(at, "%s is required where %q is set, but missing.", at, present)
 	}
 }
 
@@ -108,7 +114,8 @@ func (r reporter) undeclared(at finding.Path, location string, names ...string) 
 		if _, known := slices.BinarySearch(declared, name); known { // It is declared in a subschema that does not match.
 			hint.Candidates = nil
 		}
-		r.found.AddHinted(hint, "%s is not in the schema.", at.Attribute(name))
+		at := at.Attribute(name)
+		r.found.AddHinted(CodeSchemaViolation, at, hint, "%s is not in the schema.", at)
 	}
 }
 
@@ -125,23 +132,22 @@ func (r reporter) noAlternative(at finding.Path, violation *jsonschema.Validatio
 	}
 	switch len(near) {
 	case 0:
-		r.found.Addf("%s%s %s.", r.lead, at, typeDemand(&types))
+		r.addf(at, "%s%s %s.", r.lead, at, typeDemand(&types))
 	case 1:
 		r.report(near[0])
 	default:
-		r.found.Addf("%s%s matches none of the schema's alternatives. Mend one of them:%s", r.lead, at, r.reasons(near))
+		r.addf(at, "%s%s matches none of the schema's alternatives. Fix one of them:%s", r.lead, at, r.reasons(near))
 	}
 }
 
 func (r reporter) reasons(alternatives []*jsonschema.ValidationError) (text string) {
 	for i, alternative := range alternatives {
 		inner := r
-		inner.found = new(finding.List)
+		inner.found = new(finding.Collector)
 		inner.report(alternative)
-		if inner.found.Stopped() {
-			r.found.Stop(inner.found.Err(""))
-		}
-		text += " (" + strconv.Itoa(i+1) + ") " + strings.Join(inner.found.Messages(), " ")
+		reasons, err := inner.found.Result()
+		r.found.Stop(err)
+		text += " (" + strconv.Itoa(i+1) + ") " + strings.Join(reasons.Messages(), " ")
 		if len(text) > longestReasons {
 			return strings.ToValidUTF8(text[:longestReasons], "") + "..."
 		}

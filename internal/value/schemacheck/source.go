@@ -4,9 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
@@ -26,7 +29,29 @@ func decode(text string) (any, error) {
 		return nil, fmt.Errorf("the schema is not valid JSON at line %d, column %d. For YAML, pass it through yamldecode; for a path, through file",
 			strings.Count(before, "\n")+1, len(before)-strings.LastIndex(before, "\n"))
 	}
-	return jsonschema.UnmarshalJSON(strings.NewReader(text))
+	document, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
+	return normalized(document), err
+}
+
+// normalized puts a schema's strings and keys in the Unicode form that the engines give to every value.
+// They have done so for its text already, but not for what JSON's escapes stand for.
+func normalized(document any) any {
+	switch document := document.(type) {
+	case string:
+		return cty.NormalizeString(document)
+	case []any:
+		for i, element := range document {
+			document[i] = normalized(element)
+		}
+	case map[string]any:
+		object := make(map[string]any, len(document))
+		// Two keys can become one, and the same of them must win each time.
+		for _, name := range slices.Sorted(maps.Keys(document)) {
+			object[cty.NormalizeString(name)] = normalized(document[name])
+		}
+		return object
+	}
+	return document
 }
 
 // checkLimits reads as far as the text is JSON.
@@ -52,7 +77,7 @@ func checkLimits(text string) error {
 		case subschemas > maxSubschemas:
 			return errSubschemas
 		case isNumber && limits.CheckNumberText(number.String()) != nil:
-			return fmt.Errorf("the schema holds a number %w", limits.ErrExponent)
+			return fmt.Errorf("the schema contains a number %w", limits.ErrExponent)
 		}
 	}
 	return nil

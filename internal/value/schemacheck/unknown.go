@@ -9,12 +9,12 @@ import (
 
 // looksAtUnknown reports whether an unknown part of a value could change what the schemas say.
 // Where none can, any stand-in gives the right result. It counts every branch as taken, so it errs towards true.
-func (s *Schema) looksAtUnknown(value cty.Value, schemas []*jsonschema.Schema) bool {
+func looksAtUnknown(value cty.Value, schemas ...*jsonschema.Schema) bool {
 	if len(schemas) == 0 || value.IsWhollyKnown() {
 		return false
 	}
 	schemas = reachable(schemas, inPlace)
-	if !s.meter.spend(len(schemas)) || slices.ContainsFunc(schemas, looksAtAll) {
+	if slices.ContainsFunc(schemas, looksAtAll) {
 		return true
 	}
 	// The order and the length of a set depend on its unknown elements.
@@ -34,7 +34,7 @@ func (s *Schema) looksAtUnknown(value cty.Value, schemas []*jsonschema.Schema) b
 				applied = append(applied, forElement(schema, index)...)
 			}
 		}
-		if !s.meter.spend(len(schemas)) || s.looksAtUnknown(part, applied) {
+		if looksAtUnknown(part, applied...) {
 			return true
 		}
 		index++
@@ -43,8 +43,10 @@ func (s *Schema) looksAtUnknown(value cty.Value, schemas []*jsonschema.Schema) b
 }
 
 func looksAtAll(s *jsonschema.Schema) bool {
-	return s.Enum != nil || s.Const != nil || s.UniqueItems || s.DynamicRef != nil || s.RecursiveRef != nil
+	return s.Enum != nil || s.Const != nil || s.UniqueItems || isDynamic(s)
 }
+
+func isDynamic(s *jsonschema.Schema) bool { return s.DynamicRef != nil || s.RecursiveRef != nil }
 
 func looksAtType(s *jsonschema.Schema, value cty.Value) bool {
 	if s.Types == nil {
@@ -60,7 +62,7 @@ func looksAtType(s *jsonschema.Schema, value cty.Value) bool {
 
 func looksAtContent(s *jsonschema.Schema, ty cty.Type) bool {
 	looks := map[string]bool{
-		"string": s.MinLength != nil || s.MaxLength != nil || s.Pattern != nil || s.Format != nil && s.Format.Name != "",
+		"string": s.MinLength != nil || s.MaxLength != nil || s.Pattern != nil || s.Format != nil,
 		"number": s.Minimum != nil || s.Maximum != nil || s.ExclusiveMinimum != nil || s.ExclusiveMaximum != nil || s.MultipleOf != nil,
 		"array":  s.MinItems != nil || s.MaxItems != nil || s.PrefixItems != nil || s.Items != nil || len(forElement(s, 0)) > 0,
 		"object": s.MinProperties != nil || s.MaxProperties != nil || s.AdditionalProperties != nil || s.UnevaluatedProperties != nil ||

@@ -12,22 +12,22 @@ import (
 )
 
 // Check finds all that keeps a value from converting to a type, and the attributes that the conversion would drop.
-func Check(value cty.Value, ty safehcl.Type) *finding.List {
+func Check(value cty.Value, ty safehcl.Type) (finding.Result, error) {
 	return checker{}.run(value, ty)
 }
 
 type checker struct {
-	found *finding.List
+	found *finding.Collector
 	// dropsNulls lets an undeclared attribute pass if it is null.
 	dropsNulls bool
 }
 
-func (c checker) run(value cty.Value, ty safehcl.Type) *finding.List {
-	c.found = new(finding.List)
+func (c checker) run(value cty.Value, ty safehcl.Type) (finding.Result, error) {
+	c.found = new(finding.Collector)
 	root := newNode(ty.Constraint, ty.Defaults)
 	root.defaulted = true // A null subject has no problems, whatever its type.
 	c.check(nil, value, root)
-	return c.found
+	return c.found.Result()
 }
 
 func (c checker) check(at finding.Path, value cty.Value, want *node) {
@@ -41,11 +41,11 @@ func (c checker) check(at finding.Path, value cty.Value, want *node) {
 	case value.IsNull() || value.Type().IsCollectionType() && want.element != nil && value.LengthInt() == 0:
 		// Terraform compares the types of the parts even where there are no parts.
 		if !c.converts(value, want) {
-			c.found.Addf("%s must be of type %s, but is of type %s.", at, typeexpr.TypeString(want.Constraint), typeexpr.TypeString(value.Type()))
+			c.found.Addf(CodeWrongType, at, "%s must be of type %s, but is of type %s.", at, typeexpr.TypeString(want.Constraint), typeexpr.TypeString(value.Type()))
 		}
 	case want.Constraint.IsPrimitiveType():
 		if value.Type() == cty.String && want.Constraint != cty.String && !c.converts(value, want) {
-			c.found.Addf("%s must be %s, but is a string that does not spell one.", at, diag.Kind(want.Constraint))
+			c.found.Addf(CodeWrongType, at, "%s must be %s, but is a string that does not spell one.", at, diag.Kind(want.Constraint))
 		}
 	case want.Constraint.IsObjectType():
 		c.checkObject(at, value, want)
@@ -59,7 +59,7 @@ func (c checker) wrongKind(at finding.Path, given cty.Type, want *node) {
 	if given.IsTupleType() && !want.Constraint.IsTupleType() {
 		kind = "a list" // That is what its author sees in [...].
 	}
-	c.found.Addf("%s must be %s, but is %s.", at, diag.Kind(want.Constraint), kind)
+	c.found.Addf(CodeWrongType, at, "%s must be %s, but is %s.", at, diag.Kind(want.Constraint), kind)
 }
 
 // converts is for a value without parts, to which no default applies.
@@ -85,7 +85,7 @@ func (c checker) checkElements(at finding.Path, value cty.Value, want *node) {
 	}
 }
 
-// checkCommonType judges a collection of "any", whose elements must all convert to one type.
+// checkCommonType checks a collection of "any", whose elements must all convert to one type.
 func (c checker) checkCommonType(at finding.Path, value cty.Value, want *node, elementsFit bool) {
 	known := value.IsWhollyKnown()
 	if !known && (lacksType(value) || want.element.openDefault) {
@@ -100,10 +100,7 @@ func (c checker) checkCommonType(at finding.Path, value cty.Value, want *node, e
 	case limits.Exceeded(err):
 		c.found.Stop(err)
 	case err != nil:
-		c.found.Addf("%s must have elements of one type, which Terraform puts in place of \"any\", but they have none in common.", at)
-		if !known {
-			c.found.Undecided()
-		}
+		c.found.Addf(CodeWrongType, at, "%s must have elements of one type, which Terraform puts in place of \"any\", but they have none in common.", at)
 	case !known && (lacksType(converted) || !alwaysFits(value.Type(), newNode(converted.Type(), nil), false)):
 		c.found.Undecided()
 	}

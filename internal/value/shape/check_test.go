@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/valuegen"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/shape"
@@ -74,7 +75,11 @@ func TestCheckFindsNothingExactlyWhenAValueConvertsWhole(t *testing.T) {
 			continue
 		}
 		want, refusal := asVariable(value, ty)
-		converts, messages := refusal == nil, shape.Check(value, ty).Messages()
+		found, err := shape.Check(value, ty)
+		if err != nil {
+			t.Fatal(err)
+		}
+		converts, messages := refusal == nil, found.Messages()
 		// cty gives the attributes that a map lacks a wrong type, and then trips over that.
 		if !converts && len(messages) == 0 && strings.Contains(refusal.Error(), "types must all match") && strings.Contains(value.Type().GoString(), "cty.Map(") {
 			excused++
@@ -106,5 +111,24 @@ func TestCheckFindsNothingExactlyWhenAValueConvertsWhole(t *testing.T) {
 	}
 	if min(fitting, refused, dropping) < 300 || excused > 10 {
 		t.Errorf("%d fit, %d are refused, %d lose an attribute and %d are excused", fitting, refused, dropping, excused)
+	}
+}
+
+func TestProblemsHaveCodesAndPaths(t *testing.T) {
+	t.Parallel()
+	ty, _ := safehcl.ParseType("list(object({ port = number, size = number }))")
+	element := cty.ObjectVal(map[string]cty.Value{"port": cty.True, "szie": cty.DynamicVal})
+	found, err := shape.Check(cty.TupleVal([]cty.Value{element, cty.DynamicVal}), ty)
+	if err != nil || !found.Undecided || len(found.Diagnostics) != 3 {
+		t.Fatalf("got %+v, %v", found, err)
+	}
+	for i, want := range []diag.Diagnostic{
+		{Code: shape.CodeWrongType, Path: cty.IndexIntPath(0).GetAttr("port")},
+		{Code: shape.CodeMissingAttribute, Path: cty.IndexIntPath(0).GetAttr("size")},
+		{Code: shape.CodeUndeclaredAttribute, Path: cty.IndexIntPath(0).GetAttr("szie")},
+	} {
+		if got := found.Diagnostics[i]; got.Code != want.Code || !got.Path.Equals(want.Path) {
+			t.Errorf("got %#v, want %#v", got, want)
+		}
 	}
 }

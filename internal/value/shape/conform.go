@@ -1,31 +1,32 @@
 package shape
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/finding"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
-// Conform converts a value to a type and applies its defaults, or fails with all that Check is certain of.
+// Conform converts a value to a type and applies its defaults, or fails with the problems that Check finds.
 func Conform(value cty.Value, ty safehcl.Type) (cty.Value, error) {
-	return convertChecked(Check(value, ty), value, ty)
+	return checker{}.convert(value, ty)
 }
 
 // Fill is Conform, but a missing attribute becomes null, and an undeclared one that is null is dropped.
 func Fill(value cty.Value, ty safehcl.Type) (cty.Value, error) {
 	ty.Constraint = allOptional(ty.Constraint)
-	return convertChecked(checker{dropsNulls: true}.run(value, ty), value, ty)
+	return checker{dropsNulls: true}.convert(value, ty)
 }
 
-func convertChecked(found *finding.List, value cty.Value, ty safehcl.Type) (cty.Value, error) {
+func (c checker) convert(value cty.Value, ty safehcl.Type) (cty.Value, error) {
 	const heading = "the value does not fit the type"
-	if err := found.Err(heading); err != nil {
+	found, err := c.run(value, ty)
+	if err := cmp.Or(err, found.Err(heading, "Correct the value, or change the type")); err != nil {
 		return cty.NilVal, err
 	}
 	converted, err := newNode(ty.Constraint, ty.Defaults).convert(value)

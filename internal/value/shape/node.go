@@ -13,13 +13,16 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
+// A message lists the attributes of an object type only if they are this few.
+const mostNamesListed = 3
+
 // A node is one level of a type, with what every element of a long list would otherwise work out again.
 type node struct {
 	safehcl.Type
 
 	// defaulted is whether a default takes the place of a null here.
 	defaulted bool
-	// open is whether the type is "any", or holds it.
+	// open is whether the type is "any", or contains it.
 	open bool
 	// openDefault is whether a default, here or below, can decide what "any" is.
 	openDefault bool
@@ -68,7 +71,7 @@ func newNode(ty cty.Type, defaults *typeexpr.Defaults) *node {
 			}
 		}
 		n.remedy = "Remove it."
-		if len(n.names) > 0 {
+		if len(n.names) > 0 && len(n.names) <= mostNamesListed {
 			n.remedy = "Remove it, or use " + diag.Choices(diag.Quoted(n.names)) + "."
 		}
 	}

@@ -14,7 +14,8 @@ func (c checker) checkObject(at finding.Path, value cty.Value, want *node) {
 	attributes := c.asConverted(value, want).AsValueMap()
 	for _, name := range want.required {
 		if _, present := attributes[name]; !present {
-			c.found.Addf("%s is required, but missing. Set it to %s.", at.Attribute(name), anyOf(want.attributes[name].Constraint))
+			at := at.Attribute(name)
+			c.found.Addf(CodeMissingAttribute, at, "%s is required, but missing. Set it to %s.", at, anyOf(want.attributes[name].Constraint))
 		}
 	}
 	for name, attribute := range attributes {
@@ -26,7 +27,8 @@ func (c checker) checkObject(at finding.Path, value cty.Value, want *node) {
 			c.found.Undecided()
 		default:
 			hint := finding.Hint{Name: name, Candidates: want.names, Otherwise: want.remedy}
-			c.found.AddHinted(hint, "%s is not in the type, so Terraform would drop it.", at.Attribute(name))
+			at := at.Attribute(name)
+			c.found.AddHinted(CodeUndeclaredAttribute, at, hint, "%s is not in the type, so Terraform would drop it.", at)
 		}
 	}
 }
@@ -39,7 +41,13 @@ func (c checker) asConverted(value cty.Value, want *node) cty.Value {
 	}
 	if !value.IsWhollyKnown() {
 		c.found.Undecided()
-		return value
+		if elements := value.AsValueMap(); lacksType(value) || want.mayTakeDefault(elements) {
+			// The common type is not known yet, so only the names can be checked.
+			for name := range elements {
+				elements[name] = cty.DynamicVal
+			}
+			return cty.ObjectVal(elements)
+		}
 	}
 	defaulted, err := safehcl.Type{Constraint: cty.DynamicPseudoType, Defaults: want.Defaults}.Convert(value)
 	if err != nil {
@@ -49,7 +57,17 @@ func (c checker) asConverted(value cty.Value, want *node) cty.Value {
 	return defaulted
 }
 
-// unifiesMap reports whether that could change a verdict. Primitives can only become strings,
+// mayTakeDefault reports whether an unknown attribute could turn out null, and be replaced by its default.
+func (n *node) mayTakeDefault(attributes map[string]cty.Value) bool {
+	for name := range n.Defaults.DefaultValues {
+		if attribute, present := attributes[name]; present && !attribute.IsKnown() && attribute.Range().CouldBeNull() {
+			return true
+		}
+	}
+	return false
+}
+
+// unifiesMap reports whether the conversion of a map's elements to one type could change the result. Primitives can only become strings,
 // which matters in one case: "1" is a bool, and 1 is not.
 func (n *node) unifiesMap(given cty.Type) bool {
 	if n.Defaults == nil || !given.IsMapType() {
