@@ -8,12 +8,13 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 )
 
-const optionalDependencyNote = " Put one that may be null in brackets, as in `[one(x[*].id)]`: " +
-	"OpenTofu calls no provider function with a `null` that has no type, and the apply then fails on an unknown value."
+const optionalDependencyNote = " If one may be null, put it in brackets, as in `[one(x[*].id)]`. " +
+	"Otherwise OpenTofu can skip the call, and the apply fails on an unknown value."
 
 var requireSpec = &function.Spec{
 	Description: "Returns a value, or fails with a message when a condition is false. " +
-		"While the condition is unknown it returns the value, and may fail only on the next plan: use `guard_check` for such conditions.",
+		"While the condition is unknown, it returns the value, and may not fail until the next plan. " +
+		"Use `guard_check` for such conditions.",
 	Params: []function.Parameter{
 		anyValue("value", "The value to return."+bareNullNote),
 		{Name: "condition", Description: "What must be true.", Type: cty.Bool, AllowUnknown: true},
@@ -36,8 +37,8 @@ var requireSpec = &function.Spec{
 }
 
 var afterSpec = &function.Spec{
-	Description: "Returns a value as known as it was, and makes whatever uses it wait for the dependencies. " +
-		"It orders resources on create, replace and destroy, and defers no data source.",
+	Description: "Returns a value unchanged, and makes whatever uses it wait for the dependencies. " +
+		"It orders resources on create, replace and destroy, and does not defer data sources.",
 	Params:   []function.Parameter{anyValue("value", "The value to return."+bareNullNote)},
 	VarParam: new(anyValue("dependencies", "Attributes of what must come first. Pass `x.id` rather than `x`: one sensitive attribute makes the whole result sensitive."+optionalDependencyNote)),
 	Type:     typeOfFirst,
@@ -47,7 +48,7 @@ var afterSpec = &function.Spec{
 
 var deferSpec = &function.Spec{
 	Description: "Returns a value only once all its dependencies are known. " +
-		"Until then the result is unknown, of the value's type, which holds back the data sources that use it.",
+		"Until then the result is unknown, of the value's type, which defers the data sources that use it.",
 	Params:   []function.Parameter{anyValue("value", "The value to return."+bareNullNote)},
 	VarParam: new(anyValue("dependencies", "Values that are unknown while there is something to wait for, such as an anchor's `ready`."+optionalDependencyNote)),
 	Type:     typeOfFirst,

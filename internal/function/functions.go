@@ -1,4 +1,4 @@
-// Package function holds guard's own functions, one function.Spec each.
+// Package function has guard's own functions, one function.Spec each.
 package function
 
 import (
@@ -32,7 +32,7 @@ func Specs() map[string]*function.Spec {
 	}
 }
 
-// anyValue is a parameter that takes all there is: any type, null and unknown.
+// anyValue is a parameter that accepts any type, null and unknown.
 func anyValue(name, description string) function.Parameter {
 	return function.Parameter{
 		Name:             name,

@@ -8,10 +8,13 @@ import (
 )
 
 const (
-	ruleResult = "\n\nThe result is a sorted list of messages, empty where all is well, for the `errors` or `warnings` of `guard_check`, or for a `validation` block. " +
-		"It is unknown for as long as an unknown value could change it."
-	bareNullNote = " OpenTofu calls no provider function with a `null` that has no type, and makes the result unknown: " +
-		"give a variable that may be null a type other than `any`."
+	ruleResult = "\n\nThe result is a sorted list of messages, which is empty if there are no problems. " +
+		"Pass it to `errors` or `warnings` in `guard_check`, or use it in a `validation` block.\n\n" +
+		"A problem that is certain is reported at plan, even if other values are unknown. " +
+		"If there is none, the result is unknown while an unknown value could still cause one. " +
+		"See [Validating inputs](../guides/validating-inputs.md#unknown-values)."
+	bareNullNote = " If this is a `null` with no type, OpenTofu skips the call and returns an unknown value. " +
+		"To avoid that, give a variable that may be null a type other than `any`."
 )
 
 // rule is the spec of a function that returns a list of messages.

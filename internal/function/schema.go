@@ -10,10 +10,15 @@ import (
 
 func checkSchemaSpec() *function.Spec {
 	return rule("Finds the violations of a JSON Schema in a value, such as decoded YAML or JSON. "+
-		"Messages give paths such as `[0].size`, and quote what the schema asks for, never the value. Nothing is converted: `\"80\"` is not an integer.\n\n"+
-		"It takes drafts 4, 6, 7, 2019-09 and, by default, 2020-12. `format` is asserted, and a format that JSON Schema does not define is ignored. "+
-		"Patterns are in RE2 syntax, as for `regex`. No `$ref` is fetched or read from disk: put what it names in `$defs`. "+
-		"A schema may hold up to 25,000 objects and booleans.",
+		"Messages give paths such as `[0].size`, and quote the schema but never the value. "+
+		"Nothing is converted: `\"80\"` is not an integer.\n\n"+
+		"It supports drafts 4, 6, 7, 2019-09 and, by default, 2020-12. "+
+		"`format` is enforced, but a format that JSON Schema does not define is ignored. "+
+		"`yamldecode` turns an unquoted date into a timestamp, so quote one that must have the format `date`.\n\n"+
+		"A pattern that is valid RE2 means what it does in `regex`. Any other, such as one with a lookahead, is read as ECMA-262. "+
+		"One match of such a pattern may take up to 2 seconds.\n\n"+
+		"A `$ref` is never fetched or read from disk. Copy its target into `$defs`, and set the copy's `$id` to the address in the `$ref`.\n\n"+
+		"A schema may contain up to 25,000 objects and booleans. The time that a check takes is not limited.",
 		func(args []cty.Value) (finding.Result, error) {
 			if !args[1].IsWhollyKnown() {
 				return finding.Result{Undecided: true}, nil
@@ -24,6 +29,6 @@ func checkSchemaSpec() *function.Spec {
 			}
 			return schema.Check(args[0])
 		},
-		subject("value", "The value to check. Null is JSON's `null`, also as an attribute, and the schema decides whether it may be."),
+		subject("value", "The value to check. A null, here or in an attribute, is JSON's `null`: the schema decides whether it is allowed."),
 		function.Parameter{Name: "schema", Description: "The schema, as JSON text or as a decoded value.", Type: cty.DynamicPseudoType, AllowUnknown: true, AllowDynamicType: true})
 }

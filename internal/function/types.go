@@ -10,8 +10,8 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/varflag"
 )
 
-const rawValueNote = "A typed variable has lost its undeclared attributes before any provider sees it, " +
-	"so pass the raw value: the caller's literal, decoded YAML, or a variable of type `any`."
+const rawValueNote = "Terraform drops a typed variable's undeclared attributes before any provider sees them. " +
+	"So pass the raw value: the caller's literal, decoded YAML, or a variable of type `any`."
 
 var typeParam = function.Parameter{
 	Name:        "type",
@@ -22,9 +22,9 @@ var typeParam = function.Parameter{
 func checkTypeSpec() *function.Spec {
 	ty := typeParam
 	ty.AllowUnknown = true
-	return rule("Finds all that keeps a value from fitting a type. "+
-		"That is each missing attribute, each wrong type, and each attribute that Terraform would drop in silence, with the nearest name. "+
-		"Messages give paths such as `[0].size`, with `[*]` for an element of a set, and never a value.\n\n"+rawValueNote,
+	return rule("Finds every way in which a value does not match a type. "+
+		"It reports missing attributes, wrong types, and attributes that Terraform would silently drop, with up to three similar names. "+
+		"Messages give paths such as `[0].size`, with `[*]` for an element of a set, and never quote a value.\n\n"+rawValueNote,
 		func(args []cty.Value) (finding.Result, error) {
 			if !args[1].IsKnown() {
 				return finding.Result{Undecided: !args[0].IsNull()}, nil
@@ -35,31 +35,32 @@ func checkTypeSpec() *function.Spec {
 			}
 			return shape.Check(args[0], ty)
 		},
-		subject("value", "The value to check. Null has no problems."), ty)
+		subject("value", "The value to check. Null passes."), ty)
 }
 
 func conformSpec() *function.Spec {
 	return conversion("Converts a value to a type, and fails where Terraform would drop an attribute. "+
-		"It applies the defaults of optional attributes, and its error lists all that `check_type` finds. "+
-		"Known parts stay known, and unknown ones are judged once they are known.\n\n"+rawValueNote,
+		"It applies the defaults of optional attributes, and its error lists every problem that `check_type` finds. "+
+		"Known parts stay known, and unknown ones are checked once they are known.\n\n"+rawValueNote,
 		cty.DynamicPseudoType, shape.Conform)
 }
 
 func fillSpec() *function.Spec {
-	return conversion("Converts a value to a type, with null for each required attribute that it lacks. "+
-		"An undeclared attribute is dropped if it is null, and is an error otherwise. In all else it is `conform`.\n\n"+
-		"With a type from the `input_types` of `guard_module`, one caller works with versions of a module that require different attributes. "+
-		"The module must accept null for them. An undeclared attribute that is unknown is dropped at plan, and may fail only on the next plan.",
+	return conversion("Converts a value to a type, and sets each missing attribute to null. "+
+		"An undeclared attribute is dropped if it is null, and is an error otherwise. Apart from that, it works like `conform`.\n\n"+
+		"Use it with `input_types` from `guard_module` to call versions of a module that require different attributes. "+
+		"The module must accept null for them. "+
+		"An undeclared attribute that is unknown is dropped at plan, and may fail only on the next plan.",
 		cty.DynamicPseudoType, shape.Fill)
 }
 
 func encodeVarSpec() *function.Spec {
-	return conversion("Returns the text for `-var` or `TF_VAR_` that gives a variable of a type exactly this value. "+
-		"A `string`, `number` or `bool` variable takes its text as it is, and any other parses it as HCL, so JSON is not a safe encoding. "+
+	return conversion("Returns the text for `-var` or `TF_VAR_` that sets a variable of the given type to exactly this value. "+
+		"A `string`, `number` or `bool` variable takes the text literally. Any other parses it as HCL, so JSON is not a safe encoding. "+
 		"For a variable that declares no type, pass `\"string\"`, not the `\"any\"` that `guard_module` lists for it.\n\n"+
-		"The value must fit the type, as for `conform`. No text gives null to a `string`, `number` or `bool`: that takes a variables file. "+
+		"The value must fit the type, as for `conform`. To pass null to a `string`, `number` or `bool`, use a variables file instead. "+
 		"Where the type says `any`, a list or a set arrives as a tuple, and a map as an object. "+
-		"The text is not quoted for a shell, so hand it over in an environment variable or a list of arguments.",
+		"The text is not quoted for a shell, so pass it in an environment variable or a list of arguments.",
 		cty.String, varflag.Encode)
 }
 

@@ -13,11 +13,11 @@ import (
 )
 
 // assumption ends the description of each function that refines an unknown value.
-const assumption = " A known value comes back as it is, or fails if it breaks the assumption. OpenTofu has this function from 1.13."
+const assumption = " A known value is returned unchanged, or is an error if it breaks the assumption. OpenTofu has this function from 1.13."
 
 var assumeNotNullSpec = &function.Spec{
-	Description: "Promises that a value is not null, so that `!= null` is known at plan while the value is not." + assumption,
-	Params:      []function.Parameter{anyValue("value", "The value. An unknown one whose type is unknown too cannot carry the promise, and stays as it is: give it a type with `convert` first.")},
+	Description: "Declares that a value is not null, so that `!= null` is known at plan even if the value is unknown." + assumption,
+	Params:      []function.Parameter{anyValue("value", "The value. If its type is also unknown, the function has no effect: give it a type with `convert` first.")},
 	Type:        function.StaticReturnType(cty.DynamicPseudoType),
 	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 		switch value := args[0]; {
@@ -36,8 +36,8 @@ var assumeNotNullSpec = &function.Spec{
 }
 
 var assumeStringPrefixSpec = &function.Spec{
-	Description: "Promises how a string begins, so that `startswith` and `!= \"\"` can be known at plan while the string is not. " +
-		"The plan does not rely on a last character that could combine with the next, such as a letter, so end the prefix with punctuation. " +
+	Description: "Declares how a string begins, so that `startswith` and `!= \"\"` can be known at plan even if the string is unknown. " +
+		"End the prefix with punctuation: the plan ignores a last character that could combine with the next one, such as a letter. " +
 		"Null passes." + assumption,
 	Params: []function.Parameter{
 		{Name: "value", Description: "The string.", Type: cty.String, AllowNull: true, AllowUnknown: true},
@@ -66,8 +66,9 @@ var assumeStringPrefixSpec = &function.Spec{
 }
 
 var assumeEqualSpec = &function.Spec{
-	Description: "Promises what an unknown value will be, and returns that at plan. " +
-		"It converts `actual` to the type of `expected`, fails if the two are known to differ, and else returns `expected`. OpenTofu has this function from 1.13.",
+	Description: "Declares what an unknown value will be, and returns that value at plan. " +
+		"It converts `actual` to the type of `expected`. It fails if the two are known to differ, and otherwise returns `expected`. " +
+		"OpenTofu has this function from 1.13.",
 	Params: []function.Parameter{
 		anyValue("actual", "The value that may be unknown until apply."),
 		anyValue("expected", "What it will be."),

@@ -35,7 +35,7 @@ func (k collectionKind) spec(promise string, bounds ...bound) *function.Spec {
 		params = append(params, function.Parameter{Name: string(b), Description: description + ", a whole number from 0.", Type: cty.Number})
 	}
 	return &function.Spec{
-		Description: fmt.Sprintf("Promises that a %s has %s elements, so that comparisons of its `length` can be known at plan while the %[1]s is not. ", k.name, promise) +
+		Description: fmt.Sprintf("Declares that a %s has %s elements, so that comparisons of its `length` can be known at plan even if the %[1]s is unknown. ", k.name, promise) +
 			"Null passes, and a tuple or an object is converted first." + assumption,
 		Params: params,
 		Type:   function.StaticReturnType(cty.DynamicPseudoType),

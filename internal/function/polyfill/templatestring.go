@@ -34,12 +34,13 @@ func (r renderer) spec() *function.Spec {
 	return &function.Spec{
 		Description: "Renders a string as a template, as OpenTofu's `templatestring` does. " +
 			"Unlike Terraform's, it takes any expression as the template. " +
-			"Every pure function of OpenTofu 1.11 works inside, `templatestring` too. " +
-			"Those that need files, the clock, randomness or marks do not: pass their results in `vars`. " +
-			"A template that is a single interpolation returns that value, of whatever type.",
+			"Every pure function of OpenTofu 1.11 can be called in it, including `templatestring`. " +
+			"Those that need files, the clock, randomness or sensitivity cannot: pass their results in `vars`. " +
+			"A template that is a single interpolation returns that value, of whatever type. " +
+			"A template's loops cost what they cost in the engines: guard limits the size of their results, but not their time.",
 		Params: []function.Parameter{
 			{Name: "template", Description: "The template, of at most 4 MiB. In a quoted string or a heredoc, write `$${` for `${` and `%%{` for `%{`.", Type: cty.String},
-			{Name: "vars", Description: "An object or a map with every variable that the template names.", Type: cty.DynamicPseudoType, AllowUnknown: true},
+			{Name: "vars", Description: "An object or a map with every variable that the template uses.", Type: cty.DynamicPseudoType, AllowUnknown: true},
 		},
 		Type: function.StaticReturnType(cty.DynamicPseudoType),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
@@ -69,7 +70,7 @@ func (r renderer) render(template, vars cty.Value) (cty.Value, error) {
 	names := slices.Sorted(maps.Keys(variables))
 	for _, name := range names {
 		if !hclsyntax.ValidIdentifier(name) {
-			return cty.NilVal, function.NewArgErrorf(1, "the key %q is no variable name: use letters, digits, _ and -, and begin with a letter or _", name)
+			return cty.NilVal, function.NewArgErrorf(1, "the key %q is not a valid variable name: use letters, digits, _ and -, and begin with a letter or _", name)
 		}
 	}
 
@@ -124,7 +125,7 @@ func (r renderer) call(name string, args []cty.Value) (cty.Value, error) {
 	if err == nil {
 		return result, nil
 	}
-	// Of a chain of calls, an error tells only of the first and the last.
+	// Of a chain of calls, an error mentions only the first and the last.
 	if innermost, ok := errors.AsType[nestedFailure](err); ok {
 		return cty.NilVal, innermost
 	}

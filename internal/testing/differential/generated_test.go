@@ -67,14 +67,45 @@ func (g generator) call(name string, signature *tfjson.FunctionSignature) string
 	return fmt.Sprintf("%s(%s)", name, strings.Join(args, ", "))
 }
 
+// validArguments are for the functions that random arguments hardly ever suit.
+var validArguments = map[string][]string{
+	"base64gunzip":     {`base64gzip("a")`},
+	"cidrcontains":     {`"10.0.0.0/8"`, `"10.0.0.0/16"`},
+	"index":            {`["b", "a", 1]`, `"a"`},
+	"parseint":         {`"12"`, "16"},
+	"slice":            {"[3, 1, 2]", "0", "2"},
+	"textdecodebase64": {`"aGk="`, `"UTF-16BE"`},
+	"textencodebase64": {`"a"`, `"UTF-16BE"`},
+	"timeadd":          {`"2024-02-29T12:00:00Z"`, `"1h"`},
+	"timecmp":          {`"2024-02-29T12:00:00Z"`, `"2024-02-29T12:00:00+01:00"`},
+	"tobool":           {`"true"`},
+	"uuidv5":           {`"dns"`, `"a"`},
+}
+
+// nearlyValidCalls returns a valid call, and calls that differ from it in one argument.
+func (g generator) nearlyValidCalls(name string, signature *tfjson.FunctionSignature) []string {
+	valid := validArguments[name]
+	if valid == nil {
+		return nil
+	}
+	calls := []string{name + "(" + strings.Join(valid, ", ") + ")"}
+	for i := range 4 * len(valid) {
+		args, changed := slices.Clone(valid), i%len(valid)
+		args[changed] = g.argument(signature.Parameters[changed].Type)
+		calls = append(calls, name+"("+strings.Join(args, ", ")+")")
+	}
+	return calls
+}
+
 func TestGeneratedCalls(t *testing.T) {
 	t.Parallel()
 	g, all := newGenerator(), signatures(t, acctest.ReferenceTofu)
-	var calls []string
+	calls := rsaCalls(t)[:1]
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		if refused(name) {
 			continue
 		}
+		calls = append(calls, newGenerator().nearlyValidCalls(name, all[name])...)
 		for range 12 * (1 + len(all[name].Parameters)) {
 			// OpenTofu runs out of memory on an indent of 2^53 spaces.
 			if call := g.call(name, all[name]); !strings.HasPrefix(call, "indent(9007") {
@@ -83,7 +114,12 @@ func TestGeneratedCalls(t *testing.T) {
 		}
 	}
 	slices.Sort(calls)
-	compare(t, acctest.ReferenceTofu, inTemplates(slices.Compact(calls)), offered(t)...)
+	// Another seed is for exploring, and may by chance give a function no valid call.
+	var required []string
+	if *seed == 1 {
+		required = offered(t)
+	}
+	compare(t, acctest.ReferenceTofu, inTemplates(slices.Compact(calls)), required...)
 }
 
 func (g generator) expression(depth int) string {
