@@ -80,5 +80,6 @@ func (w Wait) Diagnose(err error) diag.Diagnostic {
 	if timeout.Streak > 0 {
 		detail += fmt.Sprintf(" Successes in a row at the end: %d of %d.", timeout.Streak, w.Successes)
 	}
-	return diag.Fatalf(CodeProbeTimeout, "%s\n%s\n\nCheck that this machine can reach the target, or raise timeout. %s", timeout, detail, waitsAgain)
+	return diag.Fatalf(CodeProbeTimeout, "%s\n%s\n\nCheck that this machine can reach the target, or raise timeout. %s",
+		timeout, detail, waitsAgain)
 }

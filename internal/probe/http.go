@@ -67,7 +67,8 @@ func CheckHeader(name, value string) error {
 		return errors.New("has a key that is not a header name. Give the name alone, without a colon or spaces")
 	}
 	if !httpguts.ValidHeaderFieldValue(value) {
-		return fmt.Errorf("has a line break or another control character in the value of %s. If it comes from a file, use trimspace()", name)
+		return fmt.Errorf("has a line break or another control character in the value of %s. "+
+			"If it comes from a file, use trimspace()", name)
 	}
 	return nil
 }

@@ -122,7 +122,8 @@ func (m waitModel) checkCombination(errs blockErrors) {
 	var targets []string
 	var misplaced [][2]string
 	for _, kind := range [][]argument{
-		{{"http", m.HTTP}, {"status", m.Status}, {"headers", m.Headers}, {"headers_wo", m.HeadersWO}, {"ca_cert_pem", m.CACertPEM}, {"insecure", m.Insecure}},
+		{{"http", m.HTTP}, {"status", m.Status}, {"headers", m.Headers}, {"headers_wo", m.HeadersWO},
+			{"ca_cert_pem", m.CACertPEM}, {"insecure", m.Insecure}},
 		{{"tcp", m.TCP}},
 		{{"dns", m.DNS}, {"dns_server", m.DNSServer}},
 	} {

@@ -49,7 +49,8 @@ func awsArguments() map[string]schema.Attribute {
 		"endpoint": awsString("A URL to call instead of EC2 and STS, such as an emulator's. No other service's calls go there. "+
 			"For EC2 alone, set `AWS_ENDPOINT_URL_EC2`.", stringRule(checkEndpoint)),
 		"max_retries": schema.Int32Attribute{
-			MarkdownDescription: "How often to retry a call. Defaults to what `AWS_MAX_ATTEMPTS` or the profile's `max_attempts` allows, " +
+			MarkdownDescription: "How often to retry a call. " +
+				"Defaults to what `AWS_MAX_ATTEMPTS` or the profile's `max_attempts` allows, " +
 				"or else to 25 retries while AWS throttles and 2 for other temporary failures.",
 			Optional:   true,
 			Validators: []validator.Int32{int32validator.Between(0, 1000)},
@@ -91,7 +92,11 @@ func sessionBlock(description string, attributes map[string]schema.Attribute, va
 		"policy":      awsString("An IAM policy, as JSON, that restricts the session further."),
 		"policy_arns": awsSet("The ARNs of IAM policies that restrict the session further."),
 	})
-	return schema.ListNestedBlock{MarkdownDescription: description, Validators: validators, NestedObject: schema.NestedBlockObject{Attributes: attributes}}
+	return schema.ListNestedBlock{
+		MarkdownDescription: description,
+		Validators:          validators,
+		NestedObject:        schema.NestedBlockObject{Attributes: attributes},
+	}
 }
 
 func awsString(description string, validators ...validator.String) schema.Attribute {

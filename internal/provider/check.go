@@ -17,10 +17,12 @@ import (
 const (
 	assertDescription    = "A rule. All rules are checked, and each failure is reported at its own block."
 	conditionDescription = "The expression that must be true. Null is an error."
-	messageDescription   = "The message to report when the condition is false. Its first line is the summary. It is printed even if it contains a sensitive value."
-	errorsDescription    = "Failures: a list of messages, as the `check_*` functions return, or an object of such lists. Each key becomes a prefix of its messages. Nulls are skipped."
-	warningsDescription  = "Warnings, in the same form as `errors`."
-	valueDescription     = "A value of any type to pass through. Whatever reads it from here waits for the check."
+	messageDescription   = "The message to report when the condition is false. Its first line is the summary. " +
+		"It is printed even if it contains a sensitive value."
+	errorsDescription = "Failures: a list of messages, as the `check_*` functions return, or an object of such lists. " +
+		"Each key becomes a prefix of its messages. Nulls are skipped."
+	warningsDescription = "Warnings, in the same form as `errors`."
+	valueDescription    = "A value of any type to pass through. Whatever reads it from here waits for the check."
 )
 
 // evaluateCheck checks the known parts of a guard_check's configuration.
@@ -93,7 +95,8 @@ func evaluateMessages(checked *verdict, severity diag.Severity, name string, arg
 	}
 	entries := attributesOf(argument)
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		list := messageList{checked: checked, severity: severity, at: at.IndexString(key), name: fmt.Sprintf("%s[%q]", name, key), prefix: key + ": "}
+		list := messageList{checked: checked, severity: severity, at: at.IndexString(key), name: fmt.Sprintf("%s[%q]",
+			name, key), prefix: key + ": "}
 		list.evaluate(entries[key])
 	}
 }
@@ -118,7 +121,8 @@ func (l messageList) evaluate(value tftypes.Value) {
 		}
 	case !value.Type().Is(tftypes.String):
 		l.checked.add(diag.FromText(diag.CodeInvalidArgument, diag.Fatal, fmt.Sprintf("%s holds %s where a message belongs\n"+
-			"It takes a list of strings, or an object of such lists. For a condition, use an assert block.", l.name, kindOf(value.Type()))).OnPath(l.at))
+			"It takes a list of strings, or an object of such lists. For a condition, use an assert block.",
+			l.name, kindOf(value.Type()))).OnPath(l.at))
 	case strings.TrimSpace(rawAs[string](value)) == "":
 		l.checked.add(diag.FromText(CodeCheckFailed, l.severity, l.name+" holds an empty message\n"+
 			"Every string is reported. Use null where there is nothing to report.").OnPath(l.at))

@@ -23,7 +23,8 @@ func (*checkDataSource) Metadata(_ context.Context, req datasource.MetadataReque
 
 func (*checkDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Checks rules on a root module's variables. Unlike the resource, it never plans a change, so depending on it does not defer a module's data sources.",
+		MarkdownDescription: "Checks rules on a root module's variables. " +
+			"Unlike the resource, it never plans a change, so depending on it does not defer a module's data sources.",
 		Attributes: map[string]schema.Attribute{
 			"errors":   schema.DynamicAttribute{MarkdownDescription: errorsDescription, Optional: true},
 			"warnings": schema.DynamicAttribute{MarkdownDescription: warningsDescription, Optional: true, Sensitive: true},
@@ -48,9 +49,10 @@ func (d *checkDataSource) Read(ctx context.Context, req datasource.ReadRequest, 
 	checked := evaluateCheck(req.Config.Raw)
 	for _, name := range slices.Sorted(maps.Keys(attributesOf(req.Config.Raw))) {
 		if !attributesOf(req.Config.Raw)[name].IsFullyKnown() {
-			checked.add(diag.FromText(diag.CodeInvalidArgument, diag.Fatal, "Guard could not check "+name+", which is still unknown at apply\n"+
-				"OpenTofu makes the result of a provider's function permanently unknown if an argument is a null without a type. "+
-				"Give that variable a type other than any, or put the value in an object or a list.").OnPath(cty.GetAttrPath(name)))
+			checked.add(diag.FromText(diag.CodeInvalidArgument, diag.Fatal,
+				"Guard could not check "+name+", which is still unknown at apply\n"+
+					"OpenTofu makes the result of a provider's function permanently unknown if an argument is a null without a type. "+
+					"Give that variable a type other than any, or put the value in an object or a list.").OnPath(cty.GetAttrPath(name)))
 		}
 	}
 	resp.Diagnostics = checked.diagnostics(d.settings.mode, false)

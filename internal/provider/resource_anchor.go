@@ -31,14 +31,16 @@ func (anchorResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 		return schema.StringAttribute{MarkdownDescription: description, Optional: true}
 	}
 	resp.Schema = schema.Schema{
-		Version:             0,
-		MarkdownDescription: "Makes whatever uses a value wait for other resources, for a delay, or until a service answers. The value passes through unchanged, and stays known during plan.",
+		Version: 0,
+		MarkdownDescription: "Makes whatever uses a value wait for other resources, for a delay, or until a service answers. " +
+			"The value passes through unchanged, and stays known during plan.",
 		Attributes: map[string]schema.Attribute{
 			"value": schema.DynamicAttribute{MarkdownDescription: "A value of any type. Whatever reads it from here waits for the anchor. Changing it makes the anchor wait again.", Optional: true},
 			"triggers": schema.MapAttribute{
-				MarkdownDescription: "Changing any entry makes the anchor wait again. Put a dependency's ID here to wait when it is replaced.",
-				Optional:            true,
-				ElementType:         types.StringType,
+				MarkdownDescription: "Changing any entry makes the anchor wait again. " +
+					"Put a dependency's ID here to wait when it is replaced.",
+				Optional:    true,
+				ElementType: types.StringType,
 			},
 			"create_delay":  text("How long to sleep before the probes, such as `10s` or `2m30s`."),
 			"destroy_delay": text("How long to sleep on destroy. The value from the last apply is used."),
@@ -46,7 +48,8 @@ func (anchorResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 		},
 		Blocks: map[string]schema.Block{
 			"wait_for": schema.ListNestedBlock{
-				MarkdownDescription: "A probe, with exactly one of `http`, `tcp` and `dns`. Probes run concurrently, and only during apply. A new target makes the anchor wait again.",
+				MarkdownDescription: "A probe, with exactly one of `http`, `tcp` and `dns`. " +
+					"Probes run concurrently, and only during apply. A new target makes the anchor wait again.",
 				NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
 					"http":        text("A URL that must answer a GET request with an accepted status."),
 					"tcp":         text("A `host:port` that must accept a connection."),
@@ -56,10 +59,12 @@ func (anchorResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 					"insecure":    schema.BoolAttribute{MarkdownDescription: "For `http`: accept any certificate.", Optional: true},
 					"status":      schema.ListAttribute{MarkdownDescription: "For `http`: the status codes to accept. Defaults to any 2xx.", Optional: true, ElementType: types.Int64Type},
 					"headers": schema.MapAttribute{
-						MarkdownDescription: "For `http`: headers to send. Probes always send the current values, but changing them plans no change. The state keeps the values from when it was first set.",
-						Optional:            true,
-						Sensitive:           true,
-						ElementType:         types.StringType,
+						MarkdownDescription: "For `http`: headers to send. " +
+							"Probes always send the current values, but changing them plans no change. " +
+							"The state keeps the values from when it was first set.",
+						Optional:    true,
+						Sensitive:   true,
+						ElementType: types.StringType,
 					},
 					"headers_wo": schema.MapAttribute{
 						MarkdownDescription: "Like `headers`, but never stored. It takes precedence if both set a header.",

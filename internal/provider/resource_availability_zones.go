@@ -36,8 +36,9 @@ func (*zonesResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 		return schema.ListAttribute{MarkdownDescription: description, Computed: true, ElementType: types.StringType}
 	}
 	resp.Schema = schema.Schema{
-		Version:             0,
-		MarkdownDescription: "Validates or chooses availability zones during plan, in any module, even one with `depends_on`. A chosen zone keeps its position.",
+		Version: 0,
+		MarkdownDescription: "Validates or chooses availability zones during plan, in any module, even one with `depends_on`. " +
+			"A chosen zone keeps its position.",
 		// cloud and region are computed so that the state says where its zones are, whatever the provider block says later.
 		Attributes: map[string]schema.Attribute{
 			"cloud": schema.StringAttribute{
@@ -53,11 +54,14 @@ func (*zonesResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 			},
 			"zones": argument("The zone names or IDs to validate. If null, guard chooses."),
 			"size": schema.NumberAttribute{
-				MarkdownDescription: "How many zones to choose. If null, all that are suitable at the time. With `zones`, the minimum number.",
-				Optional:            true,
+				MarkdownDescription: "How many zones to choose. If null, all that are suitable at the time. " +
+					"With `zones`, the minimum number.",
+				Optional: true,
 			},
-			"prefer":  argument("Zones to choose first, in this order. An excluded one is skipped. The chosen ones are validated like `zones`."),
-			"exclude": argument("Zones that must not be used. A chosen zone that is put here is replaced in place. Zones of other regions are ignored."),
+			"prefer": argument("Zones to choose first, in this order. An excluded one is skipped. " +
+				"The chosen ones are validated like `zones`."),
+			"exclude": argument("Zones that must not be used. A chosen zone that is put here is replaced in place. " +
+				"Zones of other regions are ignored."),
 			"services": argument("AWS services that each zone must support: " +
 				"`cloudfront_vpc_origins`, `eks`, `global_accelerator`, `msk`, `rds_proxy`, `ses_smtp_vpc_endpoint` or `vpc_lattice`."),
 			"instance_types": argument("EC2 instance types that each zone must offer. Requires the provider's `aws` block."),
@@ -71,14 +75,18 @@ func (*zonesResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 				Optional: true,
 			},
 			"available": schema.DynamicAttribute{
-				MarkdownDescription: "Your own list of zones, used instead of EC2 or the catalogue: a list of names or IDs, or a map of name to ID.",
-				Optional:            true,
+				MarkdownDescription: "Your own list of zones, used instead of EC2 or the catalogue: " +
+					"a list of names or IDs, or a map of name to ID.",
+				Optional: true,
 			},
 			"severity": schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators},
 
-			"selected": export("The zones: as given in `zones`, or as chosen. Guard chooses IDs on AWS and names elsewhere, unless stored or preferred zones are spelled the other way."),
-			"ids":      export("The IDs of `selected`, in its order. An ID that cannot be known is null, and so is the list if none can."),
-			"names":    export("The names of `selected`, in its order. A name that cannot be known is null, and so is the list if none can."),
+			"selected": export("The zones: as given in `zones`, or as chosen. " +
+				"Guard chooses IDs on AWS and names elsewhere, unless stored or preferred zones are spelled the other way."),
+			"ids": export("The IDs of `selected`, in its order. " +
+				"An ID that cannot be known is null, and so is the list if none can."),
+			"names": export("The names of `selected`, in its order. " +
+				"A name that cannot be known is null, and so is the list if none can."),
 			"unverified": export("The zones of `selected` that the current source has never listed as usable. " +
 				"It is empty unless a failure was reported as a warning. Such a zone keeps failing, and does not count as an outage."),
 			"source":   schema.StringAttribute{MarkdownDescription: "Where the region's zones came from: `catalog`, `aws` or `given`.", Computed: true},

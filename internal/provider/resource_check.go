@@ -21,8 +21,9 @@ func (*checkResource) Metadata(_ context.Context, _ resource.MetadataRequest, re
 
 func (*checkResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		Version:             0,
-		MarkdownDescription: "Checks rules during plan, in any module, even one with `depends_on`. A rule that is unknown during plan is checked during apply.",
+		Version: 0,
+		MarkdownDescription: "Checks rules during plan, in any module, even one with `depends_on`. " +
+			"A rule that is unknown during plan is checked during apply.",
 		// Messages are sensitive because old text stays in state, where it has lost its marks.
 		Attributes: map[string]schema.Attribute{
 			"errors":   schema.DynamicAttribute{MarkdownDescription: errorsDescription, Optional: true},

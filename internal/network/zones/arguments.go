@@ -19,7 +19,8 @@ func (p *planner) checkArguments() {
 	if !p.locationUnknown() && !p.Region.Set && !p.Available.Set && !p.Available.Unknown {
 		remedy := "Set region, or give the zones to choose from in available."
 		if p.Cloud.V == AWS {
-			remedy = "Set region here, or aws_region in the provider block. Guard does not read it from the environment or from the AWS provider."
+			remedy = "Set region here, or aws_region in the provider block. " +
+				"Guard does not read it from the environment or from the AWS provider."
 		}
 		p.invalid(cty.GetAttrPath("region"), "No region is set", remedy)
 	}
@@ -67,7 +68,8 @@ func (p *planner) checkList(argument string, list List, check func(at cty.Path, 
 
 func (p *planner) checkService(at cty.Path, name string) {
 	if p.Cloud.Set && p.Cloud.V != AWS {
-		p.invalid(at, fmt.Sprintf("%s cannot be used with %s", pathText(at), p.catalog.Title), "Guard knows the barred zones of AWS services only. Use exclude.")
+		p.invalid(at, fmt.Sprintf("%s cannot be used with %s", pathText(at), p.catalog.Title),
+			"Guard knows the barred zones of AWS services only. Use exclude.")
 		return
 	}
 	if _, found := catalog.Services()[name]; !found {
@@ -107,11 +109,13 @@ func describeWrapping(text string) (summary, remedy string, wrapped bool) {
 		return "", "", false
 	}
 	return fmt.Sprintf("%s holds %s", quote(text), wrapping),
-		fmt.Sprintf("They are part of the value, so the cloud would get them too. Correct it to %s where it is set, often in a -var or a TF_VAR_ variable.", quote(bare)), true
+		fmt.Sprintf("They are part of the value, so the cloud would get them too. "+
+			"Correct it to %s where it is set, often in a -var or a TF_VAR_ variable.", quote(bare)), true
 }
 
 func describeCase(text, right string) (summary, remedy string) {
-	return quote(text) + " is in the wrong case", fmt.Sprintf("Write %s. The cloud would get the value as it is, so guard does not correct it.", quote(right))
+	return quote(text) + " is in the wrong case",
+		fmt.Sprintf("Write %s. The cloud would get the value as it is, so guard does not correct it.", quote(right))
 }
 
 func didYouMean(text string, candidates []string) string {

@@ -104,14 +104,16 @@ func (p *planner) checkUnlisted(pick pick, zone catalog.Zone) bool {
 		p.failPick(CodeUnknownZone, pick, summary, remedy)
 	case p.otherRegion(text) != "":
 		p.failPick(CodeUnknownZone, pick,
-			fmt.Sprintf("%s belongs to the region %s, not to %s", quote(text), p.otherRegion(text), p.listing.region), p.validZones(text))
+			fmt.Sprintf("%s belongs to the region %s, not to %s",
+				quote(text), p.otherRegion(text), p.listing.region), p.validZones(text))
 	case len(p.listing.zones) == 0:
 		return true
 	case p.listedOtherwise(text, zone):
 		p.fail(CodeZonesNotChecked, pick.at, fmt.Sprintf(`Guard could not check whether %s is in "available"`, quote(text)),
 			"One has names where the other has IDs, and AWS maps them for each account. Give available as a map of name to ID.")
 	case p.stored.verified(zone):
-		p.warn(CodeZoneOutage, pick.at, fmt.Sprintf("%s is no longer listed in %s", quote(text), p.where()), outageAdvice, p.outageRemedy(pick))
+		p.warn(CodeZoneOutage, pick.at, fmt.Sprintf("%s is no longer listed in %s", quote(text), p.where()),
+			outageAdvice, p.outageRemedy(pick))
 		return true
 	default:
 		summary, details := p.describeUnknown(text)
@@ -179,13 +181,15 @@ func (p *planner) checkUnmapped(zones []pickedZone) {
 	for _, zone := range zones {
 		if others := unsureOf(zone.Zone); zone.ID == "" && len(others) > 0 {
 			p.fail(CodeZonesNotChecked, zone.pick.at,
-				fmt.Sprintf("Guard could not check that %s is a different zone from %s", quote(zone.pick.text.V), enumerate(others)), mappingAdvice)
+				fmt.Sprintf("Guard could not check that %s is a different zone from %s",
+					quote(zone.pick.text.V), enumerate(others)), mappingAdvice)
 		}
 	}
 	for _, exclusion := range p.exclusions {
 		if texts := unsureOf(exclusion.Zone); len(texts) > 0 {
 			p.fail(CodeZonesNotChecked, exclusion.at,
-				fmt.Sprintf("Guard could not check that the excluded %s is none of %s", quote(exclusion.text), enumerate(texts)), mappingAdvice)
+				fmt.Sprintf("Guard could not check that the excluded %s is none of %s",
+					quote(exclusion.text), enumerate(texts)), mappingAdvice)
 		}
 	}
 	names := textsWhere(func(zone catalog.Zone) bool { return zone.ID == "" && !zone.Local })
@@ -195,7 +199,8 @@ func (p *planner) checkUnmapped(zones []pickedZone) {
 		}
 		summary := fmt.Sprintf("Guard could not check %s for %s", enumerate(names), name.V)
 		if barred := catalog.Services()[name.V].Barred[p.listing.region]; len(barred) > 0 {
-			p.fail(CodeZonesNotChecked, element("services", i), summary, fmt.Sprintf("In %s, the service bars %s.", p.listing.region, enumerate(barred)), mappingAdvice)
+			p.fail(CodeZonesNotChecked, element("services", i), summary,
+				fmt.Sprintf("In %s, the service bars %s.", p.listing.region, enumerate(barred)), mappingAdvice)
 		} else if p.listing.region == "" {
 			p.fail(CodeZonesNotChecked, element("services", i), summary, "The region of these zones is not known. Set region.")
 		}

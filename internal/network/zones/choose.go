@@ -172,7 +172,8 @@ func (p *planner) reportShortage(found []pick) {
 	summary, remedy := fmt.Sprintf("No zone in %s is suitable", p.where()), "Relax the arguments, or use another region."
 	if len(found) > 0 {
 		at = cty.GetAttrPath("size")
-		summary = fmt.Sprintf("size asks for %s, but %s has only %s", diag.Count(p.Size.V, "zone"), p.where(), diag.Count(len(found), "suitable zone"))
+		summary = fmt.Sprintf("size asks for %s, but %s has only %s",
+			diag.Count(p.Size.V, "zone"), p.where(), diag.Count(len(found), "suitable zone"))
 		remedy = fmt.Sprintf("Lower size to %d, for %s.", len(found), enumerate(texts))
 	}
 	details := append(skipped, remedy)

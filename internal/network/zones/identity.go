@@ -17,7 +17,8 @@ const (
 	same
 )
 
-const mappingAdvice = "AWS maps names to IDs for each account. Use IDs throughout, give available as a map of name to ID, or add an aws block to the provider."
+const mappingAdvice = "AWS maps names to IDs for each account. " +
+	"Use IDs throughout, give available as a map of name to ID, or add an aws block to the provider."
 
 func compare(a, b catalog.Zone) relation {
 	var equal bool
@@ -89,7 +90,8 @@ func (p *planner) lookUp(text string, zone catalog.Zone) (found catalog.Zone, li
 	if index < 0 {
 		// A list of names can still confirm an ID whose name is in state, and the other way round.
 		index = slices.IndexFunc(p.listing.zones, func(listed catalog.Zone) bool {
-			return p.listing.source.V == SourceGiven && (listed.ID == "" && zone.ID == text || listed.Name == "" && zone.Name == text) && compare(listed, zone) == same
+			otherSpelling := listed.ID == "" && zone.ID == text || listed.Name == "" && zone.Name == text
+			return p.listing.source.V == SourceGiven && otherSpelling && compare(listed, zone) == same
 		})
 	}
 	if index < 0 {

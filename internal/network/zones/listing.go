@@ -68,7 +68,8 @@ func (p *planner) list(ctx context.Context) listing {
 		if p.Cloud.Set && p.Cloud.V != AWS {
 			remedy = "Guard can look up the instance types of AWS only. Remove instance_types."
 		} else if l.source.V == SourceGiven {
-			remedy = "Only EC2 knows which zone offers what, and available replaces that lookup. Remove available and give the provider an aws block, or remove instance_types."
+			remedy = "Only EC2 knows which zone offers what, and available replaces that lookup. " +
+				"Remove available and give the provider an aws block, or remove instance_types."
 		}
 		l.fail(CodeZonesNotChecked, cty.GetAttrPath("instance_types"),
 			"Guard could not check which zones offer "+enumerate(quoteAll(instanceTypes)), remedy)
@@ -154,7 +155,8 @@ func (p *planner) listLive(ctx context.Context, l *listing) {
 	if instanceTypes := textsOf(p.InstanceTypes); len(instanceTypes) > 0 {
 		if l.offerings, err = p.Live.V.Offerings(ctx, p.region, instanceTypes); err != nil {
 			l.fail(CodeZonesNotChecked, cty.GetAttrPath("instance_types"),
-				fmt.Sprintf("Guard could not check which zones of %s offer %s", p.region, enumerate(quoteAll(instanceTypes))), err.Error())
+				fmt.Sprintf("Guard could not check which zones of %s offer %s",
+					p.region, enumerate(quoteAll(instanceTypes))), err.Error())
 		}
 	}
 }

@@ -35,7 +35,8 @@ func (p *planner) selectNone() Selection {
 		p.checkSize(nil)
 	default:
 		p.warn(CodeZonesUnused, cty.GetAttrPath("allow_none"), "selected stays empty, although "+p.where()+" now has zones",
-			"Adding zones could replace the resources that were created without any. To use them, plan with -replace for this resource.")
+			"Adding zones could replace the resources that were created without any. "+
+				"To use them, plan with -replace for this resource.")
 	}
 	empty := Known([]Value[string]{})
 	return Selection{Selected: empty, IDs: empty, Names: empty, Unverified: empty}

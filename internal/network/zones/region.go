@@ -61,7 +61,8 @@ func (p *planner) regionHint() string {
 	}
 	for _, cloud := range []Cloud{AWS, GCP, Azure} {
 		if _, found := catalogOf(cloud).Regions[p.region]; found {
-			return strings.TrimSpace(fmt.Sprintf("%s If you mean the region in %s, set cloud = %q.", didYouMean(p.region, p.catalog.RegionNames()), catalogOf(cloud).Title, cloud))
+			return strings.TrimSpace(fmt.Sprintf("%s If you mean the region in %s, set cloud = %q.",
+				didYouMean(p.region, p.catalog.RegionNames()), catalogOf(cloud).Title, cloud))
 		}
 	}
 	return didYouMean(p.region, p.catalog.RegionNames())

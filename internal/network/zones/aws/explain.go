@@ -43,12 +43,14 @@ func explain(ctx context.Context, err error, action string, settings Config) err
 	case is[config.SharedConfigProfileNotExistError](err):
 		return say("The AWS profile does not exist. Check profile in the provider's aws block, and AWS_PROFILE.")
 	case errors.Is(err, errConfig):
-		return say("The AWS configuration could not be loaded. Check the shared config and credentials files and the AWS_ variables, for example with aws configure list.")
+		return say("The AWS configuration could not be loaded. " +
+			"Check the shared config and credentials files and the AWS_ variables, for example with aws configure list.")
 	case errors.Is(err, errCredentials):
 		if code != "" {
 			code = " (" + code + ")"
 		}
-		return say("No AWS credentials were found%s. Guard does not share the AWS provider's: log in, set the AWS_ variables, or set profile in the provider's aws block. "+
+		return say("No AWS credentials were found%s. Guard does not share the AWS provider's: "+
+			"log in, set the AWS_ variables, or set profile in the provider's aws block. "+
 			"Without that block guard uses its catalogue.", code)
 	case errors.Is(err, errNoToken):
 		return say("The web identity token is missing, empty or unreadable. " +
@@ -60,7 +62,8 @@ func explain(ctx context.Context, err error, action string, settings Config) err
 		return say("%s did not answer within %s, or was still throttling the account. "+
 			"Check the network and the endpoint, or raise timeout in the provider's aws block.", service, settings.Timeout)
 	case assuming && code != "":
-		return say("STS refused to assume the role (%s). Check %s in the provider's aws block, and the role's trust policy.", code, role.block)
+		return say("STS refused to assume the role (%s). Check %s in the provider's aws block, and the role's trust policy.",
+			code, role.block)
 	case errors.Is(err, errAccount) && code != "":
 		return say("STS refused to identify the account (%s). Check the credentials and the endpoint.", code)
 	case code != "":

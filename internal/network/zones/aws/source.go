@@ -50,9 +50,10 @@ func (s *Source) Zones(ctx context.Context, region string) ([]catalog.Zone, erro
 func (s *Source) Offerings(ctx context.Context, region string, instanceTypes []string) (map[string][]string, error) {
 	var missing []string
 	lookUpMissing := sync.OnceValues(func() (map[string][]string, error) {
-		return lookUp(ctx, s, region, "DescribeInstanceTypeOfferings", func(ctx context.Context, client client) (map[string][]string, error) {
-			return describeOfferings(ctx, client, missing)
-		})
+		return lookUp(ctx, s, region, "DescribeInstanceTypeOfferings",
+			func(ctx context.Context, client client) (map[string][]string, error) {
+				return describeOfferings(ctx, client, missing)
+			})
 	})
 	lookups := make([]offeringsLookup, len(instanceTypes))
 	s.batching.Lock()
