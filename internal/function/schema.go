@@ -10,7 +10,7 @@ import (
 
 func checkSchemaSpec() *function.Spec {
 	return rule("Finds the violations of a JSON Schema in a value, such as decoded YAML or JSON. "+
-		"Messages give paths such as `[0].size`, and quote the schema but never the value. "+
+		"Messages give paths such as `[0].size`, with `[*]` for an element of a set. They quote the schema but never the value. "+
 		"Nothing is converted: `\"80\"` is not an integer.\n\n"+
 		"It supports drafts 4, 6, 7, 2019-09 and, by default, 2020-12. "+
 		"`format` is enforced, but a format that JSON Schema does not define is ignored. "+

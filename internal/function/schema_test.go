@@ -45,6 +45,8 @@ func TestCheckSchema(t *testing.T) {
 		{name: "problems beside an unknown", expr: `check_schema({ id = untyped, prot = 1, size = "a" }, { required = ["port"], additionalProperties = false, properties = { id = { minLength = 1 }, port = {}, size = { type = "number" } } })`, finds: finds(`port is required`, `prot is not in the schema`, `size must be a number`)},
 		{name: "unevaluated beside an unknown", expr: `check_schema({ id = untyped, prot = 1 }, { allOf = [{ properties = { id = { type = "string" } } }], unevaluatedProperties = false })`, finds: finds(`prot is not in the schema`)},
 		{name: "a nullable object with an unknown", expr: `check_schema({ id = untyped }, { anyOf = [{ type = "null" }, { required = ["a"], properties = { id = { type = "string" } } }] })`, finds: finds(`a is required`)},
+		{name: "a set with an unknown", expr: `check_schema(toset(["CANARY", unknown]), { items = { maxLength = 2 } })`, finds: finds(`[*] must have at most 2`)},
+		{name: "positions in a set with an unknown", expr: `check_schema(toset(["CANARY", unknown]), { prefixItems = [{ maxLength = 2 }] })`, unknown: true},
 		{name: "a known condition", expr: `check_schema({ tls = true, id = untyped }, { if = { required = ["tls"] }, then = { required = ["key"] }, properties = { id = { type = "string" } } })`, finds: finds(`key is required`)},
 		{name: "an unknown condition", expr: `check_schema({ id = untyped }, { if = { properties = { id = { const = "a" } } }, else = { required = ["key"] } })`, unknown: true},
 		{name: "a dangling reference", expr: `check_schema(1, { "$ref" = "#/$defs/a" })`, fails: `"#/$defs/a" not found`},

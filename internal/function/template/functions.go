@@ -33,7 +33,7 @@ func plainFunction(name string) function.Function {
 		},
 		Type: function.StaticReturnType(cty.DynamicPseudoType),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			if limits.CheckResult(cty.TupleVal(args)) != nil {
+			if limits.Exceeded(limits.CheckResult(cty.TupleVal(args))) {
 				return cty.DynamicVal, nil
 			}
 			result, err := Call(name, slices.Clone(args))

@@ -32,10 +32,9 @@ func parseInPieces(source []byte, pieceTokens int) (hclsyntax.Expression, error)
 
 	var pieces []hclsyntax.Expression
 	for i, start := range starts {
-		end, endByte := len(tokens), len(source)
+		endByte := len(source)
 		if i+1 < len(starts) {
-			end = starts[i+1]
-			endByte = tokens[end].Range.Start.Byte
+			endByte = tokens[starts[i+1]].Range.Start.Byte
 		}
 		from := hcl.InitialPos
 		if start > 0 {

@@ -1,6 +1,7 @@
 package schemacheck
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,13 +11,22 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
+// A pruner separates the violations in a partly unknown value that are certain from those that are not.
+type pruner struct {
+	*Schema
+
+	value cty.Value
+	// sets has the elements of the sets seen so far, by location, since cty sorts a set each time that it is read.
+	sets map[string][]cty.Value
+}
+
 // certainPart takes the violations that were found with stand-ins for the unknown parts of a value.
 // It returns those that every real value would have too, or nil.
-func (s *Schema) certainPart(violation *jsonschema.ValidationError, root cty.Value) *jsonschema.ValidationError {
-	if violation == nil || !s.certainlyApplies(violation, root) {
+func (p pruner) certainPart(violation *jsonschema.ValidationError) *jsonschema.ValidationError {
+	if violation == nil || !p.certainlyApplies(violation) {
 		return nil
 	}
-	value, found := partAt(root, violation.InstanceLocation)
+	value, found := p.partAt(violation.InstanceLocation)
 	if !found {
 		return nil
 	}
@@ -27,14 +37,14 @@ func (s *Schema) certainPart(violation *jsonschema.ValidationError, root cty.Val
 	pruned := *violation
 	pruned.Causes = nil
 	for _, cause := range violation.Causes {
-		if certain := s.certainPart(cause, root); certain != nil {
+		if certain := p.certainPart(cause); certain != nil {
 			pruned.Causes = append(pruned.Causes, certain)
 		}
 	}
 	everyAlternativeFails := len(pruned.Causes) > 0 && len(pruned.Causes) == len(violation.Causes)
 	// The length of a set depends on its unknown elements.
 	shapeIsKnown := value.IsKnown() && !value.Type().IsSetType()
-	owner := s.byLocation[violation.SchemaURL]
+	owner := p.byLocation[violation.SchemaURL]
 
 	var certain bool
 	switch violation.ErrorKind.(type) {
@@ -65,19 +75,19 @@ func (s *Schema) certainPart(violation *jsonschema.ValidationError, root cty.Val
 
 // certainlyApplies reports whether the subschema behind a violation applies whatever the unknown parts are.
 // That is in doubt only for the keywords that markConditional marks.
-func (s *Schema) certainlyApplies(violation *jsonschema.ValidationError, root cty.Value) bool {
+func (p pruner) certainlyApplies(violation *jsonschema.ValidationError) bool {
 	location, keyword, marked := strings.Cut(violation.SchemaURL, conditionalMark)
 	if !marked {
 		return true
 	}
-	owner, at := s.byLocation[location], violation.InstanceLocation
+	owner, at := p.byLocation[location], violation.InstanceLocation
 	if keyword == "if" {
-		value, found := partAt(root, at)
+		value, found := p.partAt(at)
 		return found && !looksAtUnknown(value, owner.If)
 	}
 
 	// A part is unevaluated if no other subschema that matches has looked at it.
-	parent, found := partAt(root, at[:len(at)-1])
+	parent, found := p.partAt(at[:len(at)-1])
 	if !found {
 		return false
 	}
@@ -91,9 +101,10 @@ func (s *Schema) certainlyApplies(violation *jsonschema.ValidationError, root ct
 }
 
 // partAt follows a location in the JSON form of a value.
-// It finds nothing inside a set with unknown parts, since those decide the order of its elements.
-func partAt(value cty.Value, location []string) (_ cty.Value, found bool) {
-	for _, token := range location {
+// The order of a set depends on its unknown parts, so it finds nothing in such a set if the schema looks at positions.
+func (p pruner) partAt(location []string) (_ cty.Value, found bool) {
+	value := p.value
+	for i, token := range location {
 		index, _ := strconv.Atoi(token)
 		switch ty := value.Type(); {
 		case ty.IsObjectType():
@@ -101,8 +112,17 @@ func partAt(value cty.Value, location []string) (_ cty.Value, found bool) {
 		case ty.IsMapType():
 			value = value.Index(cty.StringVal(token))
 		case ty.IsSetType():
-			// All parts of a known set are known, so the set can stand for them.
-			return value, value.IsWhollyKnown()
+			key := fmt.Sprintf("%q", location[:i])
+			if _, seen := p.sets[key]; !seen {
+				p.sets[key] = nil
+				if !p.positional || value.IsWhollyKnown() {
+					p.sets[key] = value.AsValueSlice()
+				}
+			}
+			if p.sets[key] == nil {
+				return cty.NilVal, false
+			}
+			value = p.sets[key][index]
 		default:
 			value = value.Index(cty.NumberIntVal(int64(index)))
 		}

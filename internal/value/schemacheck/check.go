@@ -20,6 +20,8 @@ type Schema struct {
 	byLocation map[string]*jsonschema.Schema
 	// declared gives the sorted names of the properties of the subschema at a location.
 	declared map[string]func() []string
+	// positional is whether any subschema applies to an element by its position.
+	positional bool
 }
 
 // Check finds the violations of the schema in a value.
@@ -36,10 +38,10 @@ func (s *Schema) Check(value cty.Value) (_ finding.Result, err error) {
 	violation, _ := errors.AsType[*jsonschema.ValidationError](s.root.Validate(document))
 	if read.unknown && looksAtUnknown(value, s.root) {
 		found.Undecided()
-		violation = s.certainPart(violation, value)
+		violation = pruner{Schema: s, value: value, sets: map[string][]cty.Value{}}.certainPart(violation)
 	}
 	if violation != nil {
-		reporter{found: found, document: document, declared: s.declared}.report(violation)
+		reporter{found: found, document: document, ty: value.Type(), declared: s.declared}.report(violation)
 	}
 	return found.Result()
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/finding"
 )
@@ -47,6 +48,8 @@ func compile(text string) (*Schema, error) {
 	for _, subschema := range all {
 		s.declared[subschema.Location] = sync.OnceValue(func() []string { return propertiesOf(subschema) })
 		s.byLocation[subschema.Location] = subschema
+		_, itemsByPosition := subschema.Items.([]*jsonschema.Schema)
+		s.positional = s.positional || itemsByPosition || subschema.PrefixItems != nil
 		adapt(subschema)
 	}
 	return s, nil
@@ -86,7 +89,7 @@ func compileError(err error, document any) error {
 			heading, document = heading+" under "+place, nil
 		}
 		found := new(finding.Collector)
-		reporter{found: found, document: document}.report(violation)
+		reporter{found: found, document: document, ty: cty.DynamicPseudoType}.report(violation)
 		result, err := found.Result()
 		return cmp.Or(err, result.Err(heading, "Correct the schema"), errors.New(heading))
 	}

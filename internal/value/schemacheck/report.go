@@ -7,6 +7,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/finding"
 )
@@ -18,6 +19,8 @@ const longestReasons = 1000
 type reporter struct {
 	found    *finding.Collector
 	document any
+	// ty is the type of the value that the document was made from.
+	ty cty.Type
 	// declared is nil where the document is itself a schema.
 	declared map[string]func() []string
 	// lead goes before each path.
@@ -82,16 +85,28 @@ func (r reporter) reportCauses(violation *jsonschema.ValidationError) {
 	}
 }
 
-// path needs the document to tell an index from a key that is a number.
+// path needs the document to tell an index from a key that is a number, and the type to tell a set from a list.
 func (r reporter) path(location []string) (at finding.Path) {
-	document := r.document
+	document, ty := r.document, r.ty
 	for _, token := range location {
 		array, _ := document.([]any)
-		if index, err := strconv.Atoi(token); err == nil && index >= 0 && index < len(array) {
+		index, err := strconv.Atoi(token)
+		switch {
+		case ty.IsSetType():
+			at, document = at.Member(), array[index]
+		case err == nil && index >= 0 && index < len(array):
 			at, document = at.Index(index), array[index]
-		} else {
+		default:
 			object, _ := document.(map[string]any)
 			at, document = at.Attribute(token), object[token]
+		}
+		switch {
+		case ty.IsCollectionType():
+			ty = ty.ElementType()
+		case ty.IsTupleType():
+			ty = ty.TupleElementType(index)
+		case ty.IsObjectType():
+			ty = ty.AttributeType(token)
 		}
 	}
 	return at
