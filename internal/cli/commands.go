@@ -8,9 +8,10 @@ import "github.com/urfave/cli/v3"
 // One with no ArgsUsage accepts no arguments. Its Action returns the result of report, a usageErrorf, or any other
 // error, which is then reported as a diagnostic.
 func commands() []*cli.Command {
-	return []*cli.Command{
+	return append(installCommands(),
+		patchCommand(),
 		lockCommand(),
 		versionCommand(),
 		helpCommand(),
-	}
+	)
 }

@@ -62,7 +62,7 @@ func (b *Block) merge(f *File, items []item) {
 		}
 		elements, _ := hcl.ExprList(added.expr)
 		for _, element := range elements {
-			b.References = append(b.References, parseReferences(unquoted(element).Variables(), added.name)...)
+			b.References = append(b.References, parseReferences(Unquoted(element).Variables(), added.name)...)
 		}
 	}
 }

@@ -60,9 +60,16 @@ func LoadTestRuns(workDir string, options Options) []*Tree {
 	if err != nil {
 		return nil
 	}
+	return installed.loadTestRuns(options)
+}
+
+// TestRuns is LoadTestRuns for the tree's working directory and options.
+func (t *Tree) TestRuns() []*Tree { return t.installation.loadTestRuns(t.options) }
+
+func (i *installation) loadTestRuns(options Options) []*Tree {
 	var trees []*Tree
-	for _, key := range installed.manifest.testRuns() {
-		if tree, err := installed.load(key, options); err == nil {
+	for _, key := range i.manifest.testRuns() {
+		if tree, err := i.load(key, options); err == nil {
 			trees = append(trees, tree)
 		}
 	}
@@ -94,20 +101,6 @@ func (t *Tree) WithFiles(contents map[string][]byte) (*Tree, error) {
 		l.configs[mod.Config.Dir] = changed
 	}
 	return l.load(t.Root.Key)
-}
-
-// LoadAround returns the tree that has a module in the folder dir: the one that own loads, or else that of a test run.
-func LoadAround(workDir, dir string, own func() (*Tree, error)) (*Tree, error) {
-	tree, err := own()
-	if dir == "" || err == nil && tree.Has(dir) {
-		return tree, err
-	}
-	for _, underTest := range LoadTestRuns(workDir, Options{}) {
-		if underTest.Has(dir) {
-			return underTest, nil
-		}
-	}
-	return tree, err
 }
 
 // Has reports whether a module of the tree is in the folder dir, as Find takes it.

@@ -37,7 +37,7 @@ func (c *Config) addProvider(f *File, block *hcl.Block) {
 
 // providerName reads aws, aws.west, and OpenTofu's aws.by_region[each.key].
 func providerName(expr hcl.Expression) ProviderName {
-	traversals := unquoted(expr).Variables()
+	traversals := Unquoted(expr).Variables()
 	if len(traversals) == 0 {
 		return ProviderName{}
 	}

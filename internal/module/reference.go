@@ -80,8 +80,8 @@ func unbound(traversals []hcl.Traversal, iterators []string) []hcl.Traversal {
 	return slices.DeleteFunc(traversals, func(traversal hcl.Traversal) bool { return slices.Contains(iterators, traversal.RootName()) })
 }
 
-// unquoted reads a string as the expression in it. That is how JSON, and native syntax of old, write a bare reference.
-func unquoted(expr hcl.Expression) hcl.Expression {
+// Unquoted reads a string as the expression in it. That is how JSON, and native syntax of old, write a bare reference.
+func Unquoted(expr hcl.Expression) hcl.Expression {
 	// No address is this long, and the parser's stack is safe from so short a text.
 	const longest = 4096
 	if text, literal := literalString(expr); literal && len(text) <= longest {

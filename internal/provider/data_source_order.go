@@ -2,12 +2,10 @@ package provider
 
 import (
 	"context"
-	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/zclconf/go-cty/cty"
 
@@ -29,7 +27,9 @@ func (d *orderDataSource) graph(dir string) (*order.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return orderGraphs.Get(tree, func() (*order.Graph, error) { return order.New(tree, order.EngineOf(d.settings.engineVersion)), nil })
+	return orderGraphs.Get(tree, func() (*order.Graph, error) {
+		return order.New(tree, order.EngineOf(tree.Engine(), d.settings.engineVersion)), nil
+	})
 }
 
 type orderModel struct {
@@ -53,21 +53,13 @@ func (*orderDataSource) Metadata(_ context.Context, req datasource.MetadataReque
 }
 
 func (*orderDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
-	patterns := func(description string) schema.ListAttribute {
-		return schema.ListAttribute{
-			MarkdownDescription: description,
-			Required:            true,
-			ElementType:         types.StringType,
-			Validators:          []validator.List{somePatterns{patternRule{module.ValidatePattern}}},
-		}
-	}
 	addresses := types.ListType{ElemType: types.StringType}
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Proves that some resources wait for others, across any modules, and says how to make them where they do not. It adds no order itself.",
 		Attributes: map[string]schema.Attribute{
-			"dir":      schema.StringAttribute{MarkdownDescription: "The module that the patterns are relative to, as `path.module`. Default: the root module.", Optional: true},
-			"first":    patterns("Patterns for the managed resources that must come first: addresses without instance keys, in which `*` matches any run of characters. A module's address means all in it."),
-			"then":     patterns("Patterns for the managed resources that must each wait for all of `first`."),
+			"dir":      schema.StringAttribute{MarkdownDescription: patternDirDescription, Optional: true},
+			"first":    requiredPatterns("Patterns for the managed resources that must come first: addresses without instance keys, in which `*` matches any run of characters. A module's address means all in it."),
+			"then":     requiredPatterns("Patterns for the managed resources that must each wait for all of `first`."),
 			"severity": schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators},
 			"passed":   schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
 			"failures": schema.ListAttribute{MarkdownDescription: failuresDescription, Computed: true, ElementType: types.StringType},
@@ -80,43 +72,33 @@ func (*orderDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 	}
 }
 
-// somePatterns also refuses an empty list, of which anything could be proved.
-type somePatterns struct{ patternRule }
-
-func (rule somePatterns) ValidateList(ctx context.Context, req validator.ListRequest, resp *validator.ListResponse) {
-	if list := req.ConfigValue; !list.IsNull() && !list.IsUnknown() && len(list.Elements()) == 0 {
-		resp.Diagnostics.Append(invalidArgument(req.Path, errors.New("must have at least one pattern")))
-	}
-	rule.patternRule.ValidateList(ctx, req, resp)
-}
-
 func (d *orderDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	var model orderModel
 	if resp.Diagnostics = req.Config.Get(ctx, &model); resp.Diagnostics.HasError() {
 		return
 	}
-	judged := d.judge(&model)
-	model.Passed, model.Failures = judged.exports()
-	resp.Diagnostics = append(judged.diagnostics(d.settings.mode, false), resp.State.Set(ctx, model)...)
+	checked := d.prove(&model)
+	model.Passed, model.Failures = checked.exports()
+	resp.Diagnostics = append(checked.diagnostics(d.settings.mode, false), resp.State.Set(ctx, model)...)
 }
 
-// judge also fills in Matched.
-func (d *orderDataSource) judge(model *orderModel) *verdict {
-	judged := &verdict{}
+// prove also fills in Matched.
+func (d *orderDataSource) prove(model *orderModel) *verdict {
+	checked := &verdict{}
 	model.Matched = &orderMatches{First: []string{}, Then: []string{}}
 	graph, err := d.graph(model.Dir.ValueString())
 	if err != nil {
 		// What could not be checked is never a pass, whatever the severity.
-		judged.add(diag.FromError(err))
-		return judged
+		checked.add(diag.FromError(err))
+		return checked
 	}
 	proof, err := graph.Prove(order.Rule{Dir: model.Dir.ValueString(), First: model.First, Then: model.Then})
 	if err != nil {
-		judged.add(diag.FromError(err).WithSeverity(diag.Fatal).OnPath(cty.GetAttrPath("dir")))
-		return judged
+		checked.add(diag.FromError(err).WithSeverity(diag.Fatal).OnPath(cty.GetAttrPath("dir")))
+		return checked
 	}
 
 	model.Matched = &orderMatches{First: proof.First, Then: proof.Then}
-	judged.addWithSeverity(model.Severity, proof.Failures)
-	return judged
+	checked.addWithSeverity(model.Severity, proof.Failures)
+	return checked
 }

@@ -108,7 +108,7 @@ func TestOrderAdviceFollowedToTheLetter(t *testing.T) {
 
 	// The module's next version no longer uses the input for its nodes.
 	w.Write("../modules/cluster/main.tf", strings.Replace(w.Read("../modules/cluster/main.tf"), "var.subnet_ids", "[]", 1))
-	w.Plan().Fails(orderNodes + " does not wait for " + orderRoute).Hides("subnet_ids (holds")
+	w.Plan().Fails(orderNodes + " does not wait for " + orderRoute).Hides("subnet_ids (blocks")
 }
 
 func TestOrderExports(t *testing.T) {
@@ -230,5 +230,61 @@ func TestOrderPastAnAnchorNeedsTerraform17(t *testing.T) {
 		w.Plan().Changes()
 	} else {
 		w.Plan().Fails("Terraform 1.5 drops that", "subnet_ids = [guard_anchor.egress.value, module.network.nat_route_id][0]")
+	}
+}
+
+func TestAdviceOfSeveralOrdersCanBePastedTogether(t *testing.T) {
+	t.Parallel()
+	w := acctest.New(t, `
+locals { ids = [] }
+module "cluster" {
+  source     = "./cluster"
+  subnet_ids = local.ids
+}
+resource "terraform_data" "route" {}
+resource "terraform_data" "dns" {}
+resource "terraform_data" "role" {}
+data "guard_order" "each" {
+  for_each = toset(["route", "dns", "role"])
+  first    = ["terraform_data.${each.key}"]
+  then     = ["module.cluster"]
+}
+`)
+	w.Write("cluster/main.tf", "variable \"subnet_ids\" {}\nresource \"terraform_data\" \"nodes\" { input = var.subnet_ids }\n")
+	edits := 0
+	for _, failure := range w.Plan("-json").Fails().Diagnostics() {
+		edits += acctest.FollowAdvice(t, w.Dir, failure.Detail)
+	}
+	if edits != 3 {
+		t.Errorf("followed %d edits, want 3", edits)
+	}
+	w.Plan().Changes()
+}
+
+func TestOrderPastAKeyInARepeatedModuleHoldsOnTerraform(t *testing.T) {
+	t.Parallel()
+	acctest.NeedVersion(t, "1.7", "order past a resource")
+	w := acctest.New(t, `
+module "each" {
+  source   = "./inner"
+  for_each = toset(["a", "b"])
+}
+data "guard_order" "this" {
+  first = ["*.first"]
+  then  = ["*.then"]
+}
+`)
+	w.Write("inner/main.tf", `
+resource "terraform_data" "first" {}
+resource "terraform_data" "between" {
+  count = 1
+  input = terraform_data.first.id
+}
+resource "terraform_data" "then" { input = terraform_data.between[0].id }
+`)
+	if w.Engine.Tofu {
+		w.Plan().Fails("OpenTofu drops that")
+	} else {
+		w.Plan().Changes()
 	}
 }

@@ -12,5 +12,6 @@ func (p *guardProvider) DataSources(context.Context) []func() datasource.DataSou
 		func() datasource.DataSource { return &moduleDataSource{} },
 		func() datasource.DataSource { return &moduleLockDataSource{settings: &p.settings} },
 		func() datasource.DataSource { return &orderDataSource{settings: &p.settings} },
+		func() datasource.DataSource { return &patchDataSource{settings: &p.settings} },
 	}
 }

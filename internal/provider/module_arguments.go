@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 const ignoreDescription = "Paths inside modules that are not hashed, such as `builds/**`, relative to a module's folder or to its package's. " +
@@ -38,4 +40,26 @@ func notBlank(value string) error {
 		return errors.New("must not be empty")
 	}
 	return nil
+}
+
+const patternDirDescription = "The module that the patterns are relative to, as `path.module`. Default: the root module."
+
+// requiredPatterns is a list of address patterns.
+func requiredPatterns(description string) schema.ListAttribute {
+	return schema.ListAttribute{
+		MarkdownDescription: description,
+		Required:            true,
+		ElementType:         types.StringType,
+		Validators:          []validator.List{somePatterns{patternRule{module.ValidatePattern}}},
+	}
+}
+
+// somePatterns also refuses an empty list, of which anything could be proved.
+type somePatterns struct{ patternRule }
+
+func (rule somePatterns) ValidateList(ctx context.Context, req validator.ListRequest, resp *validator.ListResponse) {
+	if list := req.ConfigValue; !list.IsNull() && !list.IsUnknown() && len(list.Elements()) == 0 {
+		resp.Diagnostics.Append(invalidArgument(req.Path, errors.New("must have at least one pattern")))
+	}
+	rule.patternRule.ValidateList(ctx, req, resp)
 }

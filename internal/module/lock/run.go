@@ -10,6 +10,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/patch"
 )
 
 // A Request names a lock file, and says what to do with it.
@@ -71,7 +72,9 @@ func Run(tree *module.Tree, request Request) (Result, diag.Diagnostics) {
 	if request.Update {
 		result.Changes, err = c.update()
 	} else {
+		// The hashes are of the originals, so the patched files need a check of their own.
 		differences, err = c.differences()
+		differences = append(differences, patch.Inspect(tree).Problems...)
 	}
 	if err != nil {
 		return result, append(found, diag.FromError(err))

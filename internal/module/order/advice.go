@@ -1,10 +1,8 @@
 package order
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -18,13 +16,15 @@ type adviser struct {
 	anchors map[inFolder]bool
 	// advised has the holder that each module block, or "" for the resources, was first advised on in.
 	advised map[inFolder]*scope
+	// edited is set only where the advice is not shown, to collect what it would make each input wait for.
+	edited map[inFolder]map[string][]candidate
 }
 
 func (a *adviser) describe(base *scope, found gap) string {
 	m := &message{}
 	m.gap(found)
 	if a.given++; a.given > mostAdvice {
-		m.paragraph("Guard advises on the first %d failures. Mend those, and plan again.", mostAdvice)
+		m.paragraph("Guard advises on the first %d failures. Fix those, and plan again.", mostAdvice)
 		return m.String()
 	}
 	if a.amended == nil {
@@ -54,16 +54,12 @@ func (a *adviser) advise(m *message, base *scope, found gap) {
 		return
 	}
 	if foreign := found.holder.installedBelow(base); foreign != nil {
-		m.paragraph("Both sides are inside %s, which init downloads, and no input or output can order two resources of one module. "+
-			"Have a depends_on added in %s, upstream or in a fork. Or, if the module can leave out each part, call it once for each, and order the two calls.",
-			foreign.name(), found.holder.name())
+		m.paragraph("Both sides are inside %s, which init downloads, and no input or output can order two resources of one module.", foreign.name())
+		m.patch(base, then, found.first)
 		return
 	}
 
-	block := inFolder{folder: found.holder.mod.Config}
-	if found.callee != nil {
-		block.name = found.callee.mod.Call.Name
-	}
+	block := found.call()
 	if earlier := a.advised[block]; earlier != nil {
 		m.paragraph("%s has the same files as %s. Follow the advice for that, and plan again.", found.holder.name(), earlier.name())
 		return
@@ -76,6 +72,7 @@ func (a *adviser) advise(m *message, base *scope, found gap) {
 	if len(after.cyclic) > 0 {
 		m.paragraph("No output that comes after %s can be used without a cycle, and neither can its module as a whole. "+
 			"That module needs an output that depends on little else, or the two must be applied in stages with -target.", nameSome(after.cyclic))
+		m.patch(base, then, found.first)
 		return
 	}
 
@@ -86,11 +83,15 @@ func (a *adviser) advise(m *message, base *scope, found gap) {
 		}
 		return
 	}
-	a.adviseOnCall(m, found, then, after.picked, anchored)
+	evaluable := !anchored || namesOf(a.findSources(found, behind, true).picked) == namesOf(after.picked)
+	if narrow := a.adviseOnCall(m, found, then, wait{after: after.picked, anchored: anchored, evaluable: evaluable}); !narrow {
+		m.patch(base, then, found.first)
+	}
 }
 
-func (a *adviser) adviseOnCall(m *message, found gap, then []*resource, after []candidate, anchored bool) {
-	call := found.callee.mod.Call
+// adviseOnCall reports whether its advice blocks only the resources that must wait.
+func (a *adviser) adviseOnCall(m *message, found gap, then []*resource, advised wait) (narrow bool) {
+	call, after := found.callee.module.Call, advised.after
 	ahead := reachDrawn(a.amended, nodesOf(after)...)
 	inputs := a.findInputs(found.callee, then, ahead)
 	m.inputs(found.callee, then, inputs)
@@ -98,25 +99,26 @@ func (a *adviser) adviseOnCall(m *message, found gap, then []*resource, after []
 	picked, unreached := cover(inputs, then)
 	if len(unreached) == 0 {
 		for _, input := range picked {
-			a.hold(m, found.site, input.name, after, anchored)
+			a.blockInput(m, found.site, input.name, advised)
 			a.propose(input.nodes[0], after)
 		}
-		return
+		return !slices.ContainsFunc(picked, func(input candidate) bool { return len(input.others) > 0 })
 	}
 
 	m.paragraph("No input of %s reaches %s%s. One other way is to pass the module a provider alias that is configured through an anchor, "+
-		"which holds all that uses that provider: the ordering guide has the recipe.",
+		"which blocks all that uses that provider: the ordering guide has the recipe.",
 		found.callee.name(), nameSome(unreached),
 		pick(ahead[found.callee.begin], " without a cycle", when(a.engine.dropsUnchanged, " without passing another resource, which takes Terraform 1.7")))
 	if ahead[found.callee.begin] || found.callee.configuresProviders() {
-		m.paragraph("The last is to apply in stages with -target. depends_on is no way here, as %s.",
+		m.paragraph("The last is to apply in stages with -target. depends_on cannot be used here, as %s.",
 			pick(ahead[found.callee.begin], "it would be a cycle", "the module has provider blocks of its own"))
-		return
+		return false
 	}
-	m.paragraph("Another is depends_on, which holds the whole module (%s), and puts its data sources off to apply whenever what it waits for changes.",
+	m.paragraph("Another is depends_on, which blocks the whole module (%s), and defers its data sources until apply whenever what it waits for changes.",
 		counted(found.callee.to-found.callee.from, "resource"))
 	m.dependsOn(callHeader(call), call.Range, after)
 	a.propose(found.callee.begin, after)
+	return false
 }
 
 func (a *adviser) propose(from node, after []candidate) {
@@ -138,62 +140,9 @@ func nodesOf(candidates []candidate) []node {
 // installedBelow returns the outermost module below base, on the way to this one, that is a download and not the user's to edit.
 func (s *scope) installedBelow(base *scope) (foreign *scope) {
 	for ; s != base; s = s.parent {
-		if !module.IsLocal(s.mod.Installed.Source) {
+		if !module.IsLocal(s.module.Installed.Source) {
 			foreign = s
 		}
 	}
 	return foreign
-}
-
-// canAnchor reports whether an anchor in the holder can stand in for the callee's inputs.
-// An argument of a repeated call may use each or count, which mean nothing in another block.
-func (a *adviser) canAnchor(at site) bool {
-	call := at.callee.mod.Call
-	return !a.engine.dropsUnchanged && call.Repetition == module.Single && !module.IsJSON(call.Range.Filename) && at.holder.mod.Config.ProviderSources["guard"] != ""
-}
-
-// An inFolder is a name in the files of a folder, which all its calls share.
-type inFolder struct {
-	folder *module.Config
-	name   string
-}
-
-func (a *adviser) nameAnchor(at site, input string) string {
-	config, stem := at.holder.mod.Config, at.callee.mod.Call.Name+"_"+input
-	name := stem
-	for i := 2; config.Resources[module.Symbol{Name: "guard_anchor." + name}] != nil || a.anchors[inFolder{config, name}]; i++ {
-		name = fmt.Sprintf("%s_%d", stem, i)
-	}
-	a.anchors[inFolder{config, name}] = true
-	return name
-}
-
-// placeholder stands for an expression that guard does not repeat, as it may hold a secret.
-const placeholder = "VALUE"
-
-// hold writes the lines that make one input wait.
-func (a *adviser) hold(m *message, at site, input string, after []candidate, anchored bool) {
-	call, variable := at.callee.mod.Call, at.callee.mod.Config.Variables[input]
-	value, meaning, place := variable.Arguments["default"].SafeText(), fmt.Sprintf("the default of %s, at %s", input, diag.Place(variable.Range)), call.Range
-	if given := call.Inputs[input]; given != nil {
-		value, meaning, place = given.SafeText(), fmt.Sprintf("what %s is set to now", input), given.Range
-	}
-	hidden := value == ""
-	if hidden {
-		value = placeholder
-	}
-
-	// An anchor stores its value, which an ephemeral one must not be.
-	if anchored && !variable.Ephemeral {
-		name := a.nameAnchor(at, input)
-		m.paragraph("Add to %s:", call.Range.Filename)
-		m.lines(fmt.Sprintf(`resource "guard_anchor" %q {`, name), "  value      = "+value, "  depends_on = ["+namesOf(after)+"]", "}")
-		value = "guard_anchor." + name + ".value"
-	} else {
-		value = fmt.Sprintf("[%s, %s][0]", value, namesOf(after))
-	}
-	m.edit(callHeader(call), place, "set", input, value, "${"+value+"}")
-	if hidden {
-		m.paragraph("%s stands for %s.", placeholder, meaning)
-	}
 }

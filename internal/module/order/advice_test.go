@@ -52,22 +52,30 @@ func TestFailures(t *testing.T) {
 		want []string
 	}{
 		{name: "narrowest first", root: net + app, first: "module.net.t.a", then: "module.app.t.one", want: []string{
-			"module.app.t.one does not wait for module.net.t.a\n", "  module.net.a\n  module.net.b\n", "  narrow (holds no other resources)\n  wide (holds 2 other resources)\n",
+			"module.app.t.one does not wait for module.net.t.a\n", "  module.net.a\n  module.net.b\n", "  narrow (blocks no other resources)\n  wide (blocks 2 other resources: module.app.t.three, module.app.t.two)\n",
 			"value      = VALUE\n    depends_on = [module.net.a]", "narrow = guard_anchor.app_narrow.value", "VALUE stands for the default of narrow, at app/main.tf line 3", "!CANARY",
 		}},
-		{name: "what is held outside the module counts", root: net + app + `resource "t" "out" { x = module.app.one }`, first: "module.net.t.a", then: "module.app.t.one", want: []string{"narrow (holds 1 other resource)"}},
+		{name: "what is held outside the module counts", root: net + app + `resource "t" "out" { x = module.app.one }`, first: "module.net.t.a", then: "module.app.t.one", want: []string{"narrow (blocks 1 other resource: t.out)"}},
 		{name: "one output and one input for several", root: net + app, first: "module.net.t.a module.net.t.b", then: "module.app.t.one module.app.t.two", want: []string{
 			"module.app.t.one and 1 other resource do not wait for all of first", "  module.app.t.two (for module.net.t.a and 1 more)", "module.net.a (after 1 of 2)",
-			"narrow (reaches 1 of 2, holds no other resources)", "value      = {}\n    depends_on = [module.net.b]", "!guard_anchor.app_narrow",
+			"narrow (reaches 1 of 2, blocks no other resources)", "value      = {}\n    depends_on = [module.net.b]", "!guard_anchor.app_narrow",
 		}},
 		{name: "two inputs", root: net + app, first: "module.net.t.a", then: "module.app.t.two module.app.t.login", want: []string{"token = [VALUE, module.net.a][0]", "wide = guard_anchor.app_wide.value"}},
 		{name: "only what is missed", root: net + call("app", "./app", "wide = module.net.a"), first: "module.net.t.a module.net.t.b", then: "module.app.t.two", want: []string{
 			"module.app.t.two does not wait for module.net.t.b\n", "value      = module.net.a\n",
 		}},
-		{name: "a secret argument", root: net + call("app", "./app", `wide = "CANARY"`), first: "module.net.t.a", then: "module.app.t.two", want: []string{"VALUE stands for what wide is set to now", "!CANARY"}},
+		{name: "a secret argument", root: net + call("app", "./app", `wide = "CANARY"`), first: "module.net.t.a", then: "module.app.t.two", want: []string{
+			"wide = [VALUE, module.net.a][0]", "VALUE stands for what wide is set to now", "wide = provider::guard::after(VALUE, [module.net.a])", "!CANARY", "!guard_anchor",
+		}},
+		{name: "no narrow input of a download", root: net + call("app", "app"), first: "module.net.t.a", then: "module.app.t.two", want: []string{
+			"wide = guard_anchor", "run guard patch", `targets = ["module.app.t.two"]`, `after   = ["module.net.t.a"]`,
+		}},
+		{name: "no input of a download", root: net + call("app", "app"), first: "module.net.t.a", then: "module.app.t.alone", want: []string{`data "guard_patch" "alone_`}},
+		{name: "a narrow input of a download", root: net + call("app", "app"), first: "module.net.t.a", then: "module.app.t.one", want: []string{"!guard_patch"}},
+		{name: "a renamed resource behind a star", root: net, first: "*t.hiding", then: "module.net.t.a", want: []string{`Did you mean "module.net.t.hidden"?`}},
 		{name: "a taken name", root: net + app + `resource "guard_anchor" "app_wide" {}`, first: "module.net.t.a", then: "module.app.t.two", want: []string{"guard_anchor.app_wide_2.value"}},
 		{name: "a repeated call", root: net + call("app", "./app", "for_each = {}", "wide = each.value"), first: "module.net.t.a", then: "module.app.t.two", want: []string{"wide = [each.value, module.net.a][0]"}},
-		{name: "an old engine", engine: EngineOf("1.5.7"), root: net + app, first: "module.net.t.a", then: "module.app.t.two", want: []string{"wide = [{}, module.net.a][0]", "!anchor"}},
+		{name: "an old engine", engine: EngineOf("", "1.5.7"), root: net + app, first: "module.net.t.a", then: "module.app.t.two", want: []string{"wide = [{}, module.net.a][0]", "!anchor"}},
 		{name: "a call in JSON", root: net, more: files{"x.tf.json": `{"module": {"app": {"source": "./app"}}}`}, first: "module.net.t.a", then: "module.app.t.two", want: []string{`"wide": "${[{}, module.net.a][0]}"`}},
 		{name: "no output", root: net + app, first: "module.net.t.hidden", then: "module.app.t.two", want: []string{"No output comes after module.net.t.hidden", "depends_on = [module.net]"}},
 		{name: "no input", root: net + app, first: "module.net.t.a", then: "module.app.t.alone", want: []string{
@@ -79,11 +87,11 @@ func TestFailures(t *testing.T) {
 		{name: "own resources", root: `resource "t" "r" {}` + "\n" + `resource "t" "s" {}`, first: "t.r", then: "t.s", want: []string{`In resource "t" "s" at main.tf line 7`, "depends_on = [t.r]"}},
 		{name: "the other way round", root: net, first: "module.net.t.b", then: "module.net.t.a", want: []string{"the other way round: module.net.t.b waits for it"}},
 		{name: "inside a local module", root: net, first: "module.net.t.a", then: "module.net.t.hidden", want: []string{`In resource "t" "hidden" at net/main.tf line 5`, "depends_on = [t.a]"}},
-		{name: "inside a download", root: call("net", "net"), first: "module.net.t.a", then: "module.net.t.hidden", want: []string{"Both sides are inside module.net", "!depends_on ="}},
+		{name: "inside a download", root: call("net", "net"), first: "module.net.t.a", then: "module.net.t.hidden", want: []string{"Both sides are inside module.net", `targets = ["module.net.t.hidden"]`, "!depends_on ="}},
 		{name: "a download's own rule", root: call("net", "net"), dir: "net", first: "t.a", then: "t.hidden", want: []string{"depends_on = [t.a]"}},
 		{name: "one folder twice", root: net + call("other", "./net"), dir: "net", first: "t.a", then: "t.hidden", want: []string{"depends_on = [t.a]", "module.other has the same files as module.net"}},
 		{name: "both sides", root: net, first: "module.net.t.a", then: "module.net.t.a module.net.t.b", want: []string{"Both \"first\" and \"then\" match module.net.t.a\n", "!does not wait"}},
-		{name: "a data source", root: net, first: "module.net.data.t.d", then: "module.net.t.a", want: []string{"It matches a data source"}},
+		{name: "a data source", root: net, first: "module.net.data.t.d", then: "module.net.t.a", want: []string{"It matches a data source", "unless it refers directly"}},
 		{name: "an empty module", root: net + call("e", "./nothing"), first: "module.e", then: "module.net.t.a", want: []string{"module.e has no managed resources"}},
 		{name: "a pattern from the root", root: net, dir: "net", first: "module.net.t.a", then: "t.b", want: []string{`in module.net`, `leave out "module.net."`}},
 		{name: "nothing like it", root: net, first: "zzz", then: "module.nte", want: []string{"as state list prints it", `Did you mean "module.net"?`}},
@@ -140,7 +148,7 @@ func TestEveryFailureIsListed(t *testing.T) {
 	tree["main.tf"] = strings.Replace(tree["main.tf"], "module.a00005.last", "1", 1)
 	failures := prove(t, load(t, tree.install(t), Engine{}), Rule{First: []string{"module.a*"}, Then: []string{"module.b*"}})
 	all := strings.Join(failures, "\n")
-	if len(failures) != 12 || strings.Count(all, "(for module.a00000.aws_thing.r0 and 149 more)") != 12*25 || strings.Count(all, "Mend those") != 2 {
+	if len(failures) != 12 || strings.Count(all, "(for module.a00000.aws_thing.r0 and 149 more)") != 12*25 || strings.Count(all, "Fix those") != 2 {
 		t.Errorf("got:\n%s", all)
 	}
 }

@@ -12,7 +12,7 @@ import (
 func (g *Graph) declare(mod *module.Module, parent *scope) *scope {
 	config := mod.Config
 	s := &scope{
-		mod: mod, parent: parent, children: map[string]*scope{},
+		module: mod, parent: parent, children: map[string]*scope{},
 		begin: g.newNode(), end: g.newNode(), whole: g.newNode(),
 		inputs: nodesFor(g, config.Variables), locals: nodesFor(g, config.Locals), outputs: nodesFor(g, config.Outputs),
 		resources: make(map[module.Symbol]*resource, len(config.Resources)),
@@ -52,7 +52,7 @@ func sortedSymbols[T any](declared map[module.Symbol]T) []module.Symbol {
 
 // connect adds the edges that leave the nodes of one module.
 func (g *Graph) connect(s *scope) {
-	config, call := s.mod.Config, s.mod.Call
+	config, call := s.module.Config, s.module.Call
 	// An apply has no node for what nothing refers to, and the end of a module does not count as referring.
 	member := func(n node, references []module.Reference) {
 		g.link(n, edge{to: s.begin})
@@ -110,7 +110,7 @@ func (g *Graph) refer(from node, s *scope, references []module.Reference, passin
 		if r, declared := s.resources[reference.Symbol]; declared && r.start != from {
 			g.referToResource(from, r, reference, passing)
 		} else if to, declared := s.value(reference); declared && to != from {
-			g.link(from, edge{to: to, from: &reference.Range})
+			g.link(from, edge{to: to, from: reference})
 		}
 	}
 }
@@ -131,7 +131,7 @@ func (s *scope) value(reference *module.Reference) (n node, declared bool) {
 }
 
 func (g *Graph) referToResource(from node, r *resource, reference *module.Reference, passing caveat) {
-	done := edge{to: r.done, from: &reference.Range}
+	done := edge{to: r.done, from: reference}
 	if reference.Keyed && r.config.Repetition == module.Many {
 		done.caveat = oneInstance
 	}
@@ -142,8 +142,8 @@ func (g *Graph) referToResource(from node, r *resource, reference *module.Refere
 		passing = throughResource
 	case r.symbol.Kind == module.Ephemeral:
 		passing = throughEphemeral
-	case reference.Keyed && r.config.Repetition != module.Single && r.scope.repeated:
+	case reference.Keyed && r.config.Repetition != module.Single && r.scope.repeated && !g.engine.keepsKeyed:
 		passing = keyInRepeatedModule
 	}
-	g.link(from, edge{to: r.start, caveat: passing, from: &reference.Range})
+	g.link(from, edge{to: r.start, caveat: passing, from: reference})
 }

@@ -8,15 +8,14 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// A candidate is one end of an edge that could close a gap: something to wait for, or an input to hold.
+// A candidate is one end of an edge that could close a gap: something to wait for, or an input to block.
 type candidate struct {
 	// name is an address in the holder, or the name of an input.
 	name string
 	// nodes are what the edge would lead to or from.
 	nodes []node
-	// covers is the resources of its side of the gap that it stands for, and others counts the rest that it involves.
-	covers []*resource
-	others int
+	// covers is the resources of its side of the gap that it stands for, and others is the rest that it involves.
+	covers, others []*resource
 }
 
 // measure fills in covers and others, given whether the candidate involves a resource.
@@ -27,16 +26,15 @@ func (g *Graph) measure(c candidate, side []*resource, involves func(*resource) 
 		}
 	}
 	for _, r := range g.managed {
-		if involves(r) {
-			c.others++
+		if _, covered := slices.BinarySearchFunc(c.covers, r, byOrder); involves(r) && !covered {
+			c.others = append(c.others, r)
 		}
 	}
-	c.others -= len(c.covers)
 	return c
 }
 
 func narrowestFirst(candidates []candidate) {
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.others, b.others) })
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(len(a.others), len(b.others)) })
 }
 
 // cover picks few candidates that together cover a side, the earliest of equals, and returns what none covers.
@@ -99,7 +97,7 @@ func (g *Graph) findSources(found gap, behind nodeSet, evaluated bool) sources {
 }
 
 func (g *Graph) addModuleSources(result *sources, child *scope, first []*resource, behind nodeSet, evaluated bool) {
-	address := "module." + child.mod.Call.Name
+	address := "module." + child.module.Call.Name
 	var outputs []candidate
 	for _, name := range slices.Sorted(maps.Keys(child.outputs)) {
 		if n := child.outputs[name]; !behind[n] {
@@ -114,7 +112,7 @@ func (g *Graph) addModuleSources(result *sources, child *scope, first []*resourc
 	result.outputs = append(result.outputs, outputs...)
 
 	picked, uncovered := cover(outputs, first)
-	if len(uncovered) == 0 && (!evaluated || child.mod.Call.Repetition == module.Single) {
+	if len(uncovered) == 0 && (!evaluated || child.module.Call.Repetition == module.Single) {
 		result.picked = append(result.picked, picked...)
 		return
 	}
@@ -143,10 +141,10 @@ func (g *Graph) findInputs(callee *scope, then []*resource, ahead nodeSet) []can
 		if ahead[n] {
 			continue
 		}
-		held := reachKept(g.reversed(), n)
-		switch input := g.measure(candidate{name: name, nodes: []node{n}}, then, func(r *resource) bool { return held[r.start] }); {
+		blocked := reachKept(g.reversed(), n)
+		switch input := g.measure(candidate{name: name, nodes: []node{n}}, then, func(r *resource) bool { return blocked[r.start] }); {
 		case len(input.covers) == 0:
-		case callee.mod.Call.Inputs[name] != nil:
+		case callee.module.Call.Inputs[name] != nil:
 			set = append(set, input)
 		default:
 			unset = append(unset, input)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
@@ -136,7 +137,11 @@ func wantKept(t *testing.T, w *acctest.Workspace, proved map[pair]bool) {
 
 func graphOf(t *testing.T, w *acctest.Workspace) *Graph {
 	t.Helper()
-	return load(t, w.Dir, EngineOf(w.Engine.Version.String()))
+	kind := module.Terraform
+	if w.Engine.Tofu {
+		kind = module.OpenTofu
+	}
+	return load(t, w.Dir, EngineOf(kind, w.Engine.Version.String()))
 }
 
 func TestConstructsEqualTheEnginesGraph(t *testing.T) {

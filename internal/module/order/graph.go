@@ -8,8 +8,6 @@ package order
 import (
 	"sync"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -20,8 +18,8 @@ type node int32
 type edge struct {
 	to     node
 	caveat caveat
-	// from is where the reference is written, if a reference made the edge.
-	from *hcl.Range
+	// from is the reference that made the edge, if one did.
+	from *module.Reference
 }
 
 // A resource is two nodes, since waiting for a resource and waiting for what it waits for are kept apart.
@@ -37,7 +35,7 @@ func (r *resource) address() string { return r.scope.prefix() + r.symbol.String(
 
 // A scope is the nodes of one module.
 type scope struct {
-	mod      *module.Module
+	module   *module.Module
 	parent   *scope
 	children map[string]*scope
 	// All in the module waits for begin, and end waits for all in it. whole is what module.x refers to.
@@ -55,7 +53,7 @@ func (s *scope) prefix() string {
 	if s.parent == nil {
 		return ""
 	}
-	return s.mod.Address + "."
+	return s.module.Address + "."
 }
 
 // A Graph does not change once it is built, so it is safe for concurrent use.
@@ -64,9 +62,13 @@ type Graph struct {
 	engine Engine
 	scopes map[*module.Module]*scope
 	// managed is in the order of the tree's modules, and by name within each.
-	managed  []*resource
-	edges    [][]edge
-	reversed func() [][]edge
+	managed []*resource
+	edges   [][]edge
+
+	// These are worked out when they are first needed.
+	reversed  func() [][]edge
+	byAddress func() map[string]*resource
+	allEdits  func() map[inFolder]*callEdits
 }
 
 // New builds the graph of a tree.
@@ -77,6 +79,14 @@ func New(tree *module.Tree, engine Engine) *Graph {
 		g.connect(g.scopes[mod])
 	}
 	g.reversed = sync.OnceValue(func() [][]edge { return reverse(g.edges) })
+	g.byAddress = sync.OnceValue(func() map[string]*resource {
+		resources := make(map[string]*resource, len(g.managed))
+		for _, r := range g.managed {
+			resources[r.address()] = r
+		}
+		return resources
+	})
+	g.allEdits = sync.OnceValue(g.adviseOnAllRules)
 	return g
 }
 

@@ -2,6 +2,8 @@ package order
 
 import (
 	"fmt"
+	"hash/crc32"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -71,7 +73,7 @@ func (m *message) inputs(callee *scope, then []*resource, inputs []candidate) {
 	m.paragraph("Inputs of %s that reach %s, narrowest first:", callee.name(), pronoun(then, then[0].address(), "the resources that do not wait"))
 	m.candidates(inputs, func(input candidate) string {
 		reaches := when(len(input.covers) < len(then), fmt.Sprintf("reaches %d of %d, ", len(input.covers), len(then)))
-		return fmt.Sprintf(" (%sholds %s)", reaches, counted(input.others, "other resource"))
+		return fmt.Sprintf(" (%sblocks %s%s)", reaches, counted(len(input.others), "other resource"), nameFirstFew(input.others))
 	})
 }
 
@@ -103,6 +105,31 @@ func (m *message) dependsOn(header string, at hcl.Range, after []candidate) {
 	m.edit(header, at, "add this to any depends_on that it has", "depends_on", "["+namesOf(after)+"]", strings.Split(namesOf(after), ", ")...)
 }
 
+// patch offers a guard_patch block, if all that must wait is in downloaded modules.
+func (m *message) patch(base *scope, then, first []*resource) {
+	if slices.ContainsFunc(then, func(r *resource) bool { return r.scope.installedBelow(base) == nil }) {
+		return
+	}
+	relative := func(resources []*resource) []string {
+		addresses := addressesOf(resources)
+		for i, address := range addresses {
+			addresses[i] = strings.TrimPrefix(address, base.prefix())
+		}
+		return addresses
+	}
+	targets, after := relative(then), relative(first)
+	// Several blocks can advise at once, so the name comes from all that the patch does.
+	_, target, _ := strings.Cut(then[0].symbol.Name, ".")
+	name := fmt.Sprintf("%s_%04x", target, uint16(crc32.ChecksumIEEE(fmt.Append(nil, targets, after))))
+
+	m.paragraph("To make only %s wait, add this to %s and run guard patch:", pronoun(then, "this resource", "these resources"), base.name())
+	m.lines(fmt.Sprintf(`data "guard_patch" %q {`, name))
+	if base.module.Installed.Dir != "." {
+		m.lines("  dir     = path.module")
+	}
+	m.lines("  targets = ["+strings.Join(diag.Quoted(targets), ", ")+"]", "  after   = ["+strings.Join(diag.Quoted(after), ", ")+"]", "}")
+}
+
 func callHeader(call *module.Call) string { return fmt.Sprintf("module %q", call.Name) }
 
 func resourceHeader(r *resource) string {
@@ -120,6 +147,13 @@ func namesOf(candidates []candidate) string {
 
 func nameSome(resources []*resource) string {
 	return resources[0].address() + andMore(len(resources)-1)
+}
+
+// nameFirstFew returns a colon and the first addresses, or nothing for no resources.
+func nameFirstFew(resources []*resource) string {
+	const most = 3
+	named := resources[:min(len(resources), most)]
+	return when(len(named) > 0, ": "+strings.Join(addressesOf(named), ", ")+andMore(len(resources)-len(named)))
 }
 
 func andMore(count int) string { return when(count > 0, fmt.Sprintf(" and %d more", count)) }

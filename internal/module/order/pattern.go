@@ -2,8 +2,11 @@ package order
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/agext/levenshtein"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -55,7 +58,8 @@ func (g *Graph) noMatch(base *scope, pattern string, addresses []string) string 
 		names = append(names, name)
 		for symbol := range mod.Config.Resources {
 			if symbol.Kind == module.Data && parsed.Matches(inside+symbol.String()) {
-				return summary + "It matches a data source, which is read at plan whatever it waits for. To hold one back, pass it a value through provider::guard::defer."
+				return summary + "It matches a data source, and only managed resources can be ordered. A data source is read at plan unless it refers directly " +
+					"to a resource that is changing, or has an unknown argument. To defer one, pass it a value through provider::guard::defer."
 			}
 		}
 	}
@@ -66,13 +70,21 @@ func (g *Graph) noMatch(base *scope, pattern string, addresses []string) string 
 	if nearest, found := diag.Nearest(pattern, names); found {
 		return summary + fmt.Sprintf("Did you mean %q?", nearest)
 	}
+	// A renamed resource mostly keeps its type and its module, which also finds it for a pattern with a star.
+	if dot := strings.LastIndex(pattern, "."); dot > 0 {
+		sameType := module.NewPattern(pattern[:dot] + ".*")
+		similar := slices.DeleteFunc(slices.Clone(addresses), func(address string) bool {
+			return !sameType.Matches(address) || strings.HasSuffix(pattern[:dot], "module")
+		})
+		if len(similar) > 0 {
+			return summary + fmt.Sprintf("Did you mean %q? A new version of a module may have renamed the resource.",
+				slices.MinFunc(similar, func(a, b string) int {
+					return levenshtein.Distance(pattern[dot:], path.Ext(a), nil) - levenshtein.Distance(pattern[dot:], path.Ext(b), nil)
+				}))
+		}
+	}
 	return summary + "A pattern is an address as state list prints it, without instance keys, and * matches any run of characters. " +
 		"If it used to match, a new version of a module may have renamed the resource."
 }
 
-func (s *scope) name() string {
-	if s.parent == nil {
-		return "the root module"
-	}
-	return s.mod.Address
-}
+func (s *scope) name() string { return s.module.Name() }

@@ -29,14 +29,16 @@ type Proof struct {
 // Advice takes many walks over the graph, and nobody reads more of it than this.
 const mostAdvice = 10
 
-// Prove judges a rule. The error is for a Dir that is no module's.
-func (g *Graph) Prove(rule Rule) (Proof, error) {
+// Prove checks a rule. The error is for a Dir that is no module's.
+func (g *Graph) Prove(rule Rule) (Proof, error) { return (&adviser{Graph: g}).prove(rule) }
+
+func (a *adviser) prove(rule Rule) (Proof, error) {
+	g := a.Graph
 	bases, err := g.tree.Find(rule.Dir)
 	if err != nil {
 		return Proof{}, err
 	}
 	proof := Proof{First: []string{}, Then: []string{}}
-	helper := &adviser{Graph: g}
 	for _, module := range bases {
 		base := g.scopes[module]
 		first, unmatchedFirst := g.match(base, "first", rule.First)
@@ -49,7 +51,7 @@ func (g *Graph) Prove(rule Rule) (Proof, error) {
 			proof.Failures = append(proof.Failures, diag.FromText(CodeOverlap, diag.Error, describeOverlap(both)).OnPath(cty.GetAttrPath("then")))
 		}
 		for _, found := range g.gaps(first, then) {
-			proof.Failures = append(proof.Failures, diag.FromText(CodeMissingOrder, diag.Error, helper.describe(base, found)).
+			proof.Failures = append(proof.Failures, diag.FromText(CodeMissingOrder, diag.Error, a.describe(base, found)).
 				OnPath(cty.GetAttrPath("then")).About(found.early[0].address()))
 		}
 	}

@@ -23,17 +23,17 @@ func sortedProviders[T any](declared map[module.ProviderName]T) []module.Provide
 }
 
 func (g *Graph) declareProviders(s *scope) {
-	for _, name := range sortedProviders(s.mod.Config.Providers) {
-		s.providers = append(s.providers, providerConfig{name: name, config: s.mod.Config.Providers[name], node: g.newNode()})
+	for _, name := range sortedProviders(s.module.Config.Providers) {
+		s.providers = append(s.providers, providerConfig{name: name, config: s.module.Config.Providers[name], node: g.newNode()})
 	}
 }
 
 // provider returns the edge to the provider block that a name in this module stands for, if there is one.
 func (s *scope) provider(name module.ProviderName) (to edge, configured bool) {
-	source := s.mod.Config.ProviderSource(name.Local)
+	source := s.module.Config.ProviderSource(name.Local)
 	// Modules match providers by source, whatever each of them calls it.
 	matches := func(in *scope, candidate module.ProviderName) bool {
-		other := in.mod.Config.ProviderSource(candidate.Local)
+		other := in.module.Config.ProviderSource(candidate.Local)
 		if candidate.Alias != name.Alias || withoutDefaultHost(other) != withoutDefaultHost(source) {
 			return false
 		}
@@ -44,7 +44,7 @@ func (s *scope) provider(name module.ProviderName) (to edge, configured bool) {
 	}
 
 	for in := s; in != nil; in = in.parent {
-		if call := in.mod.Call; call != nil && len(call.Providers) > 0 {
+		if call := in.module.Call; call != nil && len(call.Providers) > 0 {
 			for _, inside := range sortedProviders(call.Providers) {
 				if matches(in, inside) {
 					passed, configured := in.parent.provider(call.Providers[inside])

@@ -35,19 +35,39 @@ func reach(edges [][]edge, roots []node, follow func(edge) bool) nodeSet {
 
 // weakLink returns the first edge with a caveat on a shortest path between two nodes, if there is such a path.
 func (g *Graph) weakLink(from, to node) (weak edge, found bool) {
-	firstWeak := map[node]edge{from: {}}
-	for pending := []node{from}; len(pending) > 0; pending = pending[1:] {
-		for _, e := range g.edges[pending[0]] {
-			if _, seen := firstWeak[e.to]; seen {
-				continue
-			}
-			if firstWeak[e.to] = firstWeak[pending[0]]; firstWeak[e.to].caveat == kept {
-				firstWeak[e.to] = e
-			}
-			pending = append(pending, e.to)
+	for _, e := range g.shortestPath(from, to) {
+		if e.caveat != kept {
+			return e, true
 		}
 	}
-	return firstWeak[to], firstWeak[to].caveat != kept
+	return edge{}, false
+}
+
+// shortestPath returns a path of at least one edge, over all edges, or nil.
+func (g *Graph) shortestPath(from, to node) []edge {
+	type arrival struct {
+		previous node
+		by       edge
+	}
+	arrivals := map[node]arrival{}
+	for pending := []node{from}; len(pending) > 0; pending = pending[1:] {
+		for _, e := range g.edges[pending[0]] {
+			if _, seen := arrivals[e.to]; !seen {
+				arrivals[e.to], pending = arrival{pending[0], e}, append(pending, e.to)
+			}
+		}
+	}
+	last, reached := arrivals[to]
+	if !reached {
+		return nil
+	}
+	path := []edge{last.by}
+	for last.previous != from {
+		last = arrivals[last.previous]
+		path = append(path, last.by)
+	}
+	slices.Reverse(path)
+	return path
 }
 
 // batchSize is how many resources one pass over the graph asks about: one for each bit of a mask.

@@ -31,6 +31,8 @@ type Record struct {
 	Patches  []Patch `json:"patches"`
 	// Polyfills has the functions that the engine lacked, if any patch sets polyfill.
 	Polyfills []string `json:"polyfills,omitempty"`
+	// TestRuns has the keys of the installed test runs whose modules have guard_patch blocks.
+	TestRuns []string `json:"test_runs,omitempty"`
 	// Files is by path below the folder of installed modules, with forward slashes.
 	Files map[string]File `json:"files"`
 	// Generated has the files that guard added to the user's own modules, relative to the root module.

@@ -49,12 +49,3 @@ func eachInstances(value cty.Value) (instances []Names, known bool) {
 	}
 	return instances, true
 }
-
-// Absent reports whether the scope's module certainly has no instance.
-func (s *Scope) Absent() bool {
-	if s.Parent == nil {
-		return false
-	}
-	instances, known := s.Parent.Instances(&s.Module.Call.Block)
-	return known && len(instances) == 0 || s.Parent.Absent()
-}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/static"
+)
+
+// variableFlags returns -var and -var-file. They share one list, since the last of them wins whichever it is.
+func variableFlags() []cli.Flag {
+	options := new([]static.Option)
+	return []cli.Flag{
+		&cli.GenericFlag{
+			Name:  "var",
+			Usage: "Set a root variable, as `NAME=VALUE`. Give it once for each variable.",
+			Value: variableValue{options, func(text string) static.Option { return static.Option{Var: text} }},
+		},
+		&cli.GenericFlag{
+			Name:  "var-file",
+			Usage: "Read root variables from `FILE`, relative to the root module. Give it once for each file.",
+			Value: variableValue{options, func(text string) static.Option { return static.Option{VarFile: text} }},
+		},
+	}
+}
+
+// variableOptions returns the values of variableFlags, in the order of the command line.
+func variableOptions(command *cli.Command) []static.Option {
+	return slices.Clone(*findFlag(command, "var").(*cli.GenericFlag).Value.(variableValue).options)
+}
+
+// A variableValue accepts any text, because the library would print a value that it refuses.
+type variableValue struct {
+	options *[]static.Option
+	option  func(text string) static.Option
+}
+
+func (v variableValue) Set(text string) error {
+	*v.options = append(*v.options, v.option(text))
+	return nil
+}
+
+func (variableValue) String() string { return "" }
+func (variableValue) Get() any       { return nil }
+
+// cliFlag is for every command that needs the engine.
+func cliFlag() cli.Flag {
+	return &cli.StringFlag{
+		Name:  "cli",
+		Usage: "The `PATH` of terraform or tofu. Default: the engine that GUARD_ENGINE names, or that last ran init here, or that is on PATH.",
+	}
+}

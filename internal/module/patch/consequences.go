@@ -1,0 +1,85 @@
+package patch
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/order"
+)
+
+// checkConsequences reads one tree as the patched files leave it, before any is written, and checks its graph.
+func (p *planner) checkConsequences(tree *module.Tree, contents map[string][]byte) {
+	patched, err := tree.WithFiles(contents)
+	if err != nil {
+		p.report(diag.FromError(err))
+		return
+	}
+	graph := order.New(patched, order.Engine{})
+	targets := slices.DeleteFunc(slices.Clone(p.targets), func(target order.Resource) bool { return !contains(tree.Root, target.Module) })
+
+	for _, target := range targets {
+		if len(p.wishes[target].after) == 0 {
+			continue
+		}
+		if cycle := graph.Cycle(target.Address()); cycle != nil {
+			p.report(p.wishes[target].blame(cycle[1]).locate(diag.Errorf(CodeCycle, "The patch would make %s wait for itself\n"+
+				"Each of these would wait for the next:\n  %s\n\nNarrow targets or after, or break the cycle with remove_depends_on.",
+				target.Address(), strings.Join(cycle, "\n  ")), "after"))
+			return
+		}
+	}
+	for _, found := range p.matches {
+		if found.patch.tree == tree && len(found.after) > 0 {
+			p.report(graph.ProveResources(found.after, found.targets)...)
+		}
+	}
+	for _, target := range targets {
+		p.warnOfRemainingOrder(graph, target)
+	}
+	p.checkCreateBeforeDestroy(p.graphs[tree], graph, targets)
+}
+
+// blame returns the patch that makes the resource wait for an address, or else the first that changes it.
+func (w *wish) blame(address string) *Patch {
+	for first, patch := range w.after {
+		if first.Address() == address {
+			return patch
+		}
+	}
+	return w.by
+}
+
+func (p *planner) warnOfRemainingOrder(patched *order.Graph, target order.Resource) {
+	notAfter := p.wishes[target].notAfter
+	for _, address := range slices.Sorted(maps.Keys(notAfter)) {
+		if at, waits := patched.FirstReference(target.Address(), address); waits {
+			p.report(diag.Warningf(CodeStillWaits, "%s still waits for %s\n%s removes only entries of the target's own depends_on. "+
+				"The reference to %s at %s also leads there.", target.Address(), address, notAfter[address].Block, at.Symbol, diag.Place(at.Range)).
+				About(target.Address()).At(notAfter[address].rangeOf("remove_depends_on")))
+		}
+	}
+}
+
+// checkCreateBeforeDestroy follows the setting to all that the engines force it on.
+func (p *planner) checkCreateBeforeDestroy(authored, patched *order.Graph, targets []order.Resource) {
+	before, after := authored.InheritedCreateBeforeDestroy(), patched.InheritedCreateBeforeDestroy()
+	for _, target := range targets {
+		setting, isSet := p.wishes[target].lifecycle["create_before_destroy"]
+		if dependant := after[target.Address()]; isSet && setting.value == "false" && dependant != "" {
+			p.report(setting.by.locate(diag.Errorf(CodeConflict, "create_before_destroy cannot be turned off for %s\n"+
+				"%s has that setting and depends on it, so the engine forces it on both. Turn it off there too.",
+				target.Address(), dependant), "create_before_destroy"))
+			delete(after, target.Address())
+		}
+	}
+	for _, address := range slices.Sorted(maps.Keys(after)) {
+		if before[address] == "" {
+			p.report(diag.Warningf(CodeInheritsLifecycle, "%s inherits create_before_destroy\n"+
+				"With the patches, %s has that setting and depends on it. When it is replaced, its successor is created first, "+
+				"which fails if the two cannot exist together.", address, after[address]).About(address))
+		}
+	}
+}

@@ -1,0 +1,179 @@
+package patch
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
+)
+
+// A folder collects the changes to one directory. Several modules can have their files there.
+type folder struct {
+	// modules is never empty.
+	modules []*module.Module
+	// id is in the name of all that guard generates here, so that two root modules can patch through one folder.
+	id      string
+	editors map[string]*editor
+	// passed has the name of the module block and of the argument, for each one that is added.
+	passed map[[2]string]bool
+
+	// The rest goes into generated files. The maps are by name.
+	variables map[string]bool
+	locals    map[string]string
+	outputs   map[string]sources
+	// arguments has, for each module block of the user's, the arguments that an override file adds.
+	arguments map[string]map[string]string
+	// providerName and providerSource are set where the module must come to require guard.
+	providerName, providerSource string
+}
+
+func newFolder(workDir string, first *module.Module) *folder {
+	return &folder{
+		id: rootID(workDir, first), editors: map[string]*editor{}, passed: map[[2]string]bool{}, variables: map[string]bool{},
+		locals: map[string]string{}, outputs: map[string]sources{}, arguments: map[string]map[string]string{},
+	}
+}
+
+// rootID identifies the root module and its data directory, as seen from the nearest of the user's own modules.
+// It uses relative paths, so that every checkout gets the same bytes.
+func rootID(workDir string, mod *module.Module) string {
+	for mod.InPackage() && mod.Parent != nil {
+		mod = mod.Parent
+	}
+	return shortHash(relative(mod.Config.Dir, module.RealPath(workDir)), relative(workDir, module.DataDir(workDir)))
+}
+
+// relative returns a path with forward slashes. It is absolute where there is no way from base, as between two drives.
+func relative(base, target string) string {
+	if found, err := filepath.Rel(base, target); err == nil {
+		target = found
+	}
+	return filepath.ToSlash(target)
+}
+
+func shortHash(parts ...string) string { return record.Hash([]byte(strings.Join(parts, "\x00")))[:10] }
+
+func (f *folder) editor(file *module.File) *editor {
+	if f.editors[file.Path] == nil {
+		f.editors[file.Path] = newEditor(file)
+	}
+	return f.editors[file.Path]
+}
+
+func (f *folder) block(definition module.Definition) block {
+	return f.editor(definition.File).block(definition)
+}
+
+// A File is one that the patches edit or add.
+type File struct {
+	// Path is absolute, with the links in its folder resolved. Name is relative to the working directory, as path.module is.
+	Path, Name string
+	// Original is nil for a generated file.
+	Original, Patched []byte
+	// InPackage is false for a generated file in one of the user's own modules.
+	InPackage bool
+}
+
+// files returns the folder's edited and generated files.
+func (f *folder) files() []File {
+	first := f.modules[0]
+	var files []File
+	add := func(name string, original, patched []byte) {
+		files = append(files, File{
+			Path: filepath.Join(first.Config.Dir, name), Name: path.Join(filepath.ToSlash(first.Installed.Dir), name),
+			Original: original, Patched: patched, InPackage: first.InPackage(),
+		})
+	}
+	for _, at := range slices.Sorted(maps.Keys(f.editors)) {
+		if patched := f.editors[at].finish(); patched != nil {
+			add(filepath.Base(at), f.editors[at].file.Content, patched)
+		}
+	}
+	for i, body := range []string{f.declarations(), f.overrides()} {
+		if body != "" {
+			add(generatedNames(f.id)[i], nil, hclwrite.Format([]byte(header+body)))
+		}
+	}
+	return files
+}
+
+// generatedNames returns the ordinary file and the override file.
+func generatedNames(id string) [2]string {
+	stem := record.GeneratedPrefix + "_" + id
+	return [2]string{stem + ".tf", stem + overrideSuffix}
+}
+
+const (
+	overrideSuffix = "_override.tf"
+
+	header = record.GeneratedMark + ` Do not edit or commit it.
+#
+# It is part of a guard_patch of one root module and data directory, and does nothing for any other.
+# Deleting it is safe: plans then fail until guard patch has written it again.
+`
+	// The engines quote the line of an error, and so show this comment where a generated file has gone stale.
+	remedy = " # If this line fails, run: guard patch\n"
+)
+
+func (f *folder) declarations() string {
+	var body strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(f.variables)) {
+		fmt.Fprintf(&body, "\nvariable %q {\ndescription = \"Always null. What depends on it waits for the resources that a guard_patch names.\"\ndefault = null\n}\n", name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.locals)) {
+		fmt.Fprintf(&body, "\nlocals {\n%s = %s%s}\n", name, f.locals[name], remedy)
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.outputs)) {
+		waited := f.outputs[name]
+		fmt.Fprintf(&body, "\noutput %q {\ndescription = \"Always null. It waits for the resources that a guard_patch names.\"\n", name)
+		fmt.Fprintf(&body, "value = %s%s", waitFor(waited.outputs), remedy)
+		if len(waited.resources) > 0 {
+			fmt.Fprintf(&body, "\ndepends_on = [%s]%s", strings.Join(waited.resources, ", "), remedy)
+		}
+		body.WriteString("}\n")
+	}
+	return body.String()
+}
+
+func (f *folder) overrides() string {
+	var body strings.Builder
+	for _, call := range slices.Sorted(maps.Keys(f.arguments)) {
+		fmt.Fprintf(&body, "\nmodule %q {%s", call, remedy)
+		for _, name := range slices.Sorted(maps.Keys(f.arguments[call])) {
+			fmt.Fprintf(&body, "%s = %s%s", name, f.arguments[call][name], remedy)
+		}
+		body.WriteString("}\n")
+	}
+	if f.providerName != "" {
+		fmt.Fprintf(&body, "\nterraform {\nrequired_providers {\n%s = { source = %s }\n}\n}\n",
+			f.providerName, hclwrite.TokensForValue(cty.StringVal(f.providerSource)).Bytes())
+	}
+	return body.String()
+}
+
+// checkWritable refuses a file whose change would go through a link, or replace one of the user's own.
+func (p *planner) checkWritable(in *folder, file File) {
+	mod := in.modules[0]
+	info, err := os.Lstat(file.Path)
+	switch _, installed := module.InstalledName(p.modulesDir, file.Path); {
+	case file.InPackage && !installed:
+		p.report(diag.Errorf(CodeShared, "%s is installed as a link, so guard cannot patch it\n"+
+			"Its files are outside the data directory, as for a source that is an absolute path. "+
+			"Edit them there, or call the module from a repository or an archive.", mod.Name()).About(mod.Address))
+	case err == nil && info.Mode()&os.ModeSymlink != 0 || p.linked[file.Path]:
+		p.report(diag.Errorf(CodeShared, "%s is shared through a symbolic link, so guard cannot patch it\n"+
+			"The edit could reach other modules than %s.", file.Name, mod.Name()).About(mod.Address))
+	case err == nil && file.Original == nil && !record.IsGenerated(file.Path):
+		p.report(diag.Errorf(CodeConflict, "%s is in the way\nGuard must generate a file of this name, but this one lacks guard's header. Rename it.", file.Name))
+	}
+}

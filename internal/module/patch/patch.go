@@ -1,0 +1,280 @@
+// Package patch applies guard_patch blocks to the modules that init has downloaded, and checks that they are applied.
+//
+// Both work from one plan, which is a function of the modules as their authors wrote them and of the patches.
+// The command writes the plan's files, and the data source and the lock compare them with what is installed.
+package patch
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/engine"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/static"
+)
+
+// A Request names a root module, and what the arguments of its patches can depend on.
+type Request struct {
+	WorkDir string
+	// Variables has the -var and -var-file options.
+	Variables []static.Option
+	// CLI is the path of the engine. If it is empty, the engine is looked for where a patch sets polyfill.
+	CLI string
+}
+
+// A Result is what the declared patches come to.
+type Result struct {
+	// Blocks counts the guard_patch blocks.
+	Blocks int
+	// Files has all that the patches edit or add, sorted by name.
+	Files []File
+	// Changed is whether anything was written.
+	Changed bool
+}
+
+// Diff returns a unified diff from the modules as their authors wrote them to the patched ones.
+func (r Result) Diff() string {
+	var diff strings.Builder
+	for _, file := range r.Files {
+		from := "a/" + file.Name
+		if file.Original == nil {
+			from = "/dev/null"
+		}
+		diff.WriteString(udiff.Unified(from, "b/"+file.Name, string(file.Original), string(file.Patched)))
+	}
+	return diff.String()
+}
+
+// Apply makes the installed modules have exactly the declared patches. On a refusal it changes nothing, except that
+// it removes stale generated files first.
+func Apply(ctx context.Context, request Request) (Result, diag.Diagnostics) {
+	run, err := start(ctx, request)
+	if err != nil {
+		return Result{}, failure(err)
+	}
+	release, err := waitForOtherRuns(ctx, run.WorkDir)
+	if err != nil {
+		return Result{}, failure(err)
+	}
+	defer release()
+
+	found := RemoveStale(run.WorkDir, run.cli.Kind)
+	trees, wanted, problems := run.plan(ctx)
+	if found = append(found, problems...); found.HasErrors() {
+		return Result{}, found
+	}
+	files, err := openDisk(run.WorkDir, trees)
+	if err != nil {
+		return Result{}, append(found, failure(err)...)
+	}
+	result := wanted.result()
+	if result.Changed, err = files.write(wanted); err != nil {
+		return result, append(found, failure(err)...)
+	}
+	return result, append(found, reminders(files.recorded, files.recordOf(wanted))...)
+}
+
+// Preview returns what Apply would make of the modules, and writes nothing. With check, it is an error if they are not so yet.
+func Preview(ctx context.Context, request Request, check bool) (Result, diag.Diagnostics) {
+	run, err := start(ctx, request)
+	if err != nil {
+		return Result{}, failure(err)
+	}
+	trees, wanted, found := run.plan(ctx)
+	if found.HasErrors() {
+		return Result{}, found
+	}
+	if check {
+		found = append(found, checkCurrent(trees, wanted)...)
+	}
+	return wanted.result(), found
+}
+
+// CheckDeclared is Preview with check, for a tree that is loaded already and with no engine at hand.
+// It takes the engine to be the one that the modules were patched for.
+func CheckDeclared(tree *module.Tree, variables []static.Option) diag.Diagnostics {
+	trees := withTestRuns(tree)
+	patches, found := declare(trees, variables)
+	if found.HasErrors() || len(patches) == 0 && tree.Patches() == nil {
+		return found
+	}
+	wanted, problems := makePlan(trees, patches, cmp.Or(tree.Patches(), &record.Record{}).Polyfills)
+	if found = append(found, problems...); wanted == nil {
+		return found
+	}
+	return append(found, checkCurrent(trees, wanted)...)
+}
+
+// Undo restores the modules as their authors wrote them, and removes this root's generated files.
+// It works also where the configuration cannot be read.
+func Undo(ctx context.Context, workDir string) (changed bool, found diag.Diagnostics) {
+	workDir, err := filepath.Abs(workDir)
+	if err != nil {
+		return false, failure(err)
+	}
+	if _, err := os.Stat(workDir); err != nil {
+		return false, diag.Diagnostics{diag.Errorf(module.CodeUnreadable, "The working directory cannot be read\n%v", err)}
+	}
+	release, err := waitForOtherRuns(ctx, workDir)
+	if err != nil {
+		return false, failure(err)
+	}
+	defer release()
+
+	// The trees serve only to find generated files that the record has lost, for which either engine's view will do.
+	options := module.Options{Partial: true, Engine: module.OpenTofu}
+	trees := module.LoadTestRuns(workDir, options)
+	if tree, err := module.LoadWith(workDir, options); err == nil {
+		trees = append(trees, tree)
+	}
+	files, err := openDisk(workDir, trees)
+	if err == nil {
+		changed, err = files.write(&plan{})
+	}
+	if err != nil {
+		return changed, failure(err)
+	}
+	return changed, reminders(files.recorded, &record.Record{})
+}
+
+func failure(err error) diag.Diagnostics { return diag.Diagnostics{diag.FromError(err)} }
+
+// A run is a request whose working directory is absolute.
+type run struct {
+	Request
+
+	// cli is zero until the engine is needed.
+	cli engine.CLI
+}
+
+func start(ctx context.Context, request Request) (*run, error) {
+	started := &run{Request: request}
+	var err error
+	if started.WorkDir, err = filepath.Abs(request.WorkDir); err == nil && request.CLI != "" {
+		started.cli, err = engine.Find(ctx, started.WorkDir, request.CLI)
+	}
+	return started, err
+}
+
+// plan returns no plan if there is an error.
+func (r *run) plan(ctx context.Context) ([]*module.Tree, *plan, diag.Diagnostics) {
+	tree, err := module.LoadWith(r.WorkDir, module.Options{Engine: r.cli.Kind})
+	if err != nil {
+		return nil, nil, failure(err)
+	}
+	trees := withTestRuns(tree)
+	patches, found := declare(trees, r.Variables)
+	if found.HasErrors() {
+		return nil, nil, found
+	}
+
+	var polyfills []string
+	if i := slices.IndexFunc(patches, func(patch *Patch) bool { return patch.Polyfill }); i >= 0 {
+		if r.cli.Path == "" {
+			if r.cli, err = engine.Find(ctx, r.WorkDir, ""); err != nil {
+				return nil, nil, append(found, failure(err)...)
+			}
+		}
+		if !r.cli.AtLeast("1.8") {
+			return nil, nil, append(found, patches[i].locate(diag.Errorf(CodeNotRewritten,
+				"polyfill needs Terraform 1.8 or later\nVersion %s cannot call the functions of a provider.", r.cli.Version), "polyfill"))
+		}
+		polyfills = lackedBy(r.cli)
+	}
+	wanted, problems := makePlan(trees, patches, polyfills)
+	return trees, wanted, append(found, problems...)
+}
+
+func (p *plan) result() Result {
+	blocks := map[string]bool{}
+	for _, patch := range p.patches {
+		blocks[patch.Block] = true
+	}
+	return Result{Blocks: len(blocks), Files: p.files}
+}
+
+// withTestRuns returns the tree, followed by those of the test runs that declare patches.
+func withTestRuns(tree *module.Tree) []*module.Tree {
+	return append([]*module.Tree{tree}, slices.DeleteFunc(tree.TestRuns(), func(underTest *module.Tree) bool {
+		return len(static.DataBlocks(underTest, withoutVariables(underTest), blockType)) == 0
+	})...)
+}
+
+// declare reads the guard_patch blocks of the trees.
+func declare(trees []*module.Tree, variables []static.Option) (patches []*Patch, found diag.Diagnostics) {
+	for _, tree := range trees {
+		assignments, unreadable := static.ReadAssignments(tree, variables)
+		blocks := static.DataBlocks(tree, static.Root(tree, assignments), blockType)
+		if len(unreadable) > 0 && len(blocks) > 0 {
+			return nil, unreadable
+		}
+		for _, block := range blocks {
+			patch := patchOf(tree, block)
+			found = append(found, inTestRun(tree, block.Problems)...)
+			isRepeat := slices.ContainsFunc(patches, func(earlier *Patch) bool {
+				return earlier.tree == tree && earlier.Block == patch.Block && sameArguments(earlier.Arguments, patch.Arguments)
+			})
+			if len(block.Problems) == 0 && !isRepeat {
+				patches = append(patches, patch)
+			}
+		}
+	}
+	return patches, found
+}
+
+func patchOf(tree *module.Tree, block *static.Declared) *Patch {
+	return &Patch{
+		Patch: record.Patch{TestRun: tree.Root.Key, Block: block.Address, Arguments: argumentsOf(tree.WorkDir, block)},
+		tree:  tree, module: block.Module, block: block.Block,
+	}
+}
+
+// checkCurrent returns an error unless Apply would do nothing.
+func checkCurrent(trees []*module.Tree, wanted *plan) diag.Diagnostics {
+	found := compare(trees, wanted)
+	if len(found) == 0 {
+		// compare has just opened the disk and listed its changes without an error.
+		files, _ := openDisk(trees[0].WorkDir, trees)
+		if steps, _ := files.steps(wanted); len(steps) > 0 || len(staleFiles(trees)) > 0 {
+			found = diag.Diagnostics{outdated("The patches are missing or out of date", "The record of patches or a generated file does not fit the configuration.")}
+		}
+	}
+	if len(found) > 0 && found[0].Code == CodeOutdated && len(wanted.patches) > 0 {
+		found[0] = wanted.patches[0].locate(found[0], "")
+	}
+	return found
+}
+
+// reminders returns notes on what the user must do after the record has changed.
+func reminders(before, after *record.Record) diag.Diagnostics {
+	var notes diag.Diagnostics
+	if !slices.Equal(ordersOf(before), ordersOf(after)) {
+		notes = append(notes, diag.FromText(CodeOrderChanged, diag.Note, "An order was added or removed\n"+
+			"State records an order only at an apply. If these resources exist already, and no apply has had this order yet, "+
+			"apply once before you replace or remove them."))
+	}
+	if len(after.Generated) > 0 && !slices.Equal(before.Generated, after.Generated) {
+		notes = append(notes, diag.FromText(CodeGeneratedFiles, diag.Note, "Guard generated files in your own modules\nThey carry an order through:\n  "+
+			strings.Join(after.Generated, "\n  ")+"\n\nDo not commit them. Add this line to .gitignore:\n  "+record.GeneratedPrefix+"_*.tf"))
+	}
+	return notes
+}
+
+func ordersOf(recorded *record.Record) []string {
+	var orders []string
+	for _, patch := range recorded.Patches {
+		if len(patch.After)+len(patch.RemoveDependsOn) > 0 {
+			orders = append(orders, fmt.Sprint(patch.Dir, patch.Targets, patch.After, patch.RemoveDependsOn))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(orders)))
+}

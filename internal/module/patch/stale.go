@@ -1,0 +1,104 @@
+package patch
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
+)
+
+// RemoveStale deletes the generated files in the user's modules that refer to something which is gone, whichever root
+// they were made for. One that overrides a renamed module block would stop the engine's init. It needs no installed modules.
+func RemoveStale(workDir string, as module.Engine) diag.Diagnostics {
+	options := module.Options{Partial: true, Engine: as}
+	tree, err := module.LoadWith(workDir, options)
+	if err != nil {
+		// A configuration that cannot be read does not show what is gone. The next step reports it.
+		return nil
+	}
+	var found diag.Diagnostics
+	var removed []string
+	for _, path := range staleFiles(append(module.LoadTestRuns(workDir, options), tree)) {
+		if err := removeIfPresent(path); err != nil {
+			found = append(found, diag.Errorf(diag.CodeFailed, "A stale generated file cannot be removed\nThe cause: %v.", err))
+			continue
+		}
+		removed = append(removed, relative(module.RealPath(tree.WorkDir), path))
+	}
+	if len(removed) > 0 {
+		found = append(found, diag.FromText(CodeGeneratedFiles, diag.Note, "Removed generated files that no longer fit the configuration\n  "+strings.Join(removed, "\n  ")))
+	}
+	return found
+}
+
+func staleFiles(trees []*module.Tree) []string {
+	var stale []string
+	for _, tree := range trees {
+		for _, mod := range tree.Modules {
+			if mod.InPackage() {
+				continue
+			}
+			// The ordinary file and the override file of one root stand or fall together.
+			pairs := map[string][]string{}
+			names, _ := fs.Glob(os.DirFS(mod.Config.Dir), record.GeneratedPrefix+"*.tf") // The pattern is valid.
+			for _, name := range names {
+				if path := filepath.Join(mod.Config.Dir, name); record.IsGenerated(path) {
+					stem := strings.TrimSuffix(strings.TrimSuffix(name, overrideSuffix), ".tf")
+					pairs[stem] = append(pairs[stem], path)
+				}
+			}
+			for _, paths := range pairs {
+				if !fits(mod.Config, paths) {
+					stale = append(stale, paths...)
+				}
+			}
+		}
+	}
+	slices.Sort(stale)
+	return slices.Compact(stale)
+}
+
+// fits reports whether all that some generated files refer to is declared, in the module or in those files.
+func fits(config *module.Config, paths []string) bool {
+	variables := map[string]bool{}
+	var needed []module.Symbol
+	for _, path := range paths {
+		content, _ := os.ReadFile(path) // It was read a moment ago.
+		file, err := module.ParseFile(path, content)
+		if err != nil {
+			return false
+		}
+		for _, block := range file.Body.(*hclsyntax.Body).Blocks {
+			switch {
+			case len(block.Labels) != 1:
+			case block.Type == "variable":
+				variables[block.Labels[0]] = true
+			case block.Type == "module":
+				needed = append(needed, module.Symbol{Kind: module.ModuleCall, Name: block.Labels[0]})
+			}
+			for _, attribute := range block.Body.Attributes {
+				for _, traversal := range attribute.Expr.Variables() {
+					reference, _ := module.ParseReference(traversal)
+					needed = append(needed, reference.Symbol)
+				}
+			}
+		}
+	}
+	return !slices.ContainsFunc(needed, func(symbol module.Symbol) bool {
+		switch symbol.Kind {
+		case module.InputValue:
+			return !variables[symbol.Name]
+		case module.ModuleCall:
+			return config.Calls[symbol.Name] == nil
+		default:
+			return config.Resources[symbol] == nil
+		}
+	})
+}

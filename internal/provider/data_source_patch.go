@@ -1,0 +1,125 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/engine"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/patch"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
+)
+
+type patchDataSource struct {
+	settings *settings
+}
+
+type patchModel struct {
+	Dir                 types.String  `tfsdk:"dir"`
+	Targets             []string      `tfsdk:"targets"`
+	After               []string      `tfsdk:"after"`
+	RemoveDependsOn     []string      `tfsdk:"remove_depends_on"`
+	PreventDestroy      types.Bool    `tfsdk:"prevent_destroy"`
+	CreateBeforeDestroy types.Bool    `tfsdk:"create_before_destroy"`
+	IgnoreChanges       []string      `tfsdk:"ignore_changes"`
+	Set                 types.Dynamic `tfsdk:"set"`
+	Polyfill            types.Bool    `tfsdk:"polyfill"`
+	Severity            types.String  `tfsdk:"severity"`
+
+	Passed   types.Bool `tfsdk:"passed"`
+	Failures types.List `tfsdk:"failures"`
+	Matched  []string   `tfsdk:"matched"`
+}
+
+func (*patchDataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_patch"
+}
+
+func (*patchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	lifecycle := func(name string) schema.BoolAttribute {
+		return schema.BoolAttribute{
+			MarkdownDescription: "`true` adds `" + name + "` to the targets, and `false` removes the module's own. Null leaves it as it is.",
+			Optional:            true,
+		}
+	}
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Declares a change to resources inside a downloaded module. The command `guard patch` makes the change, " +
+			"and every plan fails while it is missing or out of date.",
+		Attributes: map[string]schema.Attribute{
+			"dir": schema.StringAttribute{MarkdownDescription: patternDirDescription, Optional: true},
+			"targets": requiredPatterns("Patterns for the managed resources to change, as in `guard_order`. " +
+				"With `polyfill`, they match module calls."),
+			"after":                 patternList("Patterns for the managed resources that every target must wait for, in any module.", module.ValidatePattern),
+			"remove_depends_on":     patternList("Patterns for the entries to remove from the targets' `depends_on`.", module.ValidatePattern),
+			"prevent_destroy":       lifecycle("prevent_destroy"),
+			"create_before_destroy": lifecycle("create_before_destroy"),
+			"ignore_changes": patternList("Attributes to add to the targets' `ignore_changes`, such as `tags` or `scaling_config[0].desired_size`. "+
+				"`[\"*\"]` ignores all.", patch.ValidateIgnoreChanges),
+			"set": schema.DynamicAttribute{MarkdownDescription: "An object of top-level arguments to add to the targets, or to replace in them.", Optional: true},
+			"polyfill": schema.BoolAttribute{
+				MarkdownDescription: "Whether to rewrite calls of OpenTofu's functions that the engine lacks into calls of guard's. Default: `false`.",
+				Optional:            true,
+			},
+			"severity": schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators},
+			"passed":   schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
+			"failures": schema.ListAttribute{MarkdownDescription: failuresDescription, Computed: true, ElementType: types.StringType},
+			"matched": schema.ListAttribute{
+				MarkdownDescription: "The sorted addresses that `targets` matches, from the root module. It is empty until `guard patch` has applied this patch.",
+				Computed:            true,
+				ElementType:         types.StringType,
+			},
+		},
+	}
+}
+
+func (d *patchDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	var model patchModel
+	if resp.Diagnostics = req.Config.Get(ctx, &model); resp.Diagnostics.HasError() {
+		return
+	}
+	checked := &verdict{}
+	matched, found, err := d.check(ctx, model)
+	if err != nil {
+		// What could not be checked is never a pass, whatever the severity.
+		checked.add(diag.FromError(err))
+	}
+	checked.addWithSeverity(model.Severity, found)
+	model.Matched = append([]string{}, matched...)
+	model.Passed, model.Failures = checked.exports()
+	resp.Diagnostics = append(checked.diagnostics(d.settings.mode, false), resp.State.Set(ctx, model)...)
+}
+
+func (d *patchDataSource) check(ctx context.Context, model patchModel) (matched []string, found diag.Diagnostics, err error) {
+	set, err := toCty(toRaw(ctx, model.Set))
+	if err != nil {
+		return nil, nil, err
+	}
+	literals, err := patch.Literals(set)
+	if err != nil {
+		return nil, nil, diag.Fatalf(diag.CodeInvalidArgument, "Invalid set\nset %v.", err).OnPath(cty.GetAttrPath("set"))
+	}
+	tree, err := loadModules()
+	if err != nil {
+		return nil, nil, err
+	}
+	// Without a version, the patch is not compared with the engine.
+	running, _ := version.NewVersion(d.settings.engineVersion)
+	matched, found = patch.Inspect(tree).Check(record.Arguments{
+		Dir:                 patch.RelativeDir(tree.WorkDir, model.Dir.ValueString()),
+		Targets:             model.Targets,
+		After:               model.After,
+		RemoveDependsOn:     model.RemoveDependsOn,
+		PreventDestroy:      model.PreventDestroy.ValueBoolPointer(),
+		CreateBeforeDestroy: model.CreateBeforeDestroy.ValueBoolPointer(),
+		IgnoreChanges:       model.IgnoreChanges,
+		Set:                 literals,
+		Polyfill:            model.Polyfill.ValueBool(),
+	}, engine.CLI{Kind: tree.Engine(), Version: running})
+	return matched, found, nil
+}
