@@ -28,45 +28,11 @@ func onEngines(t *testing.T, names []string, test func(t *testing.T, engine acct
 	}
 }
 
-var (
-	dotEdge      = regexp.MustCompile(`(?m)"\[root\] (.*?)" -> "\[root\] (.*)"$`)
-	managedNode  = regexp.MustCompile(`^(module\.[^.]+\.)*(terraform_data|guard_anchor)\.[^. ]+$`)
-	instanceKeys = regexp.MustCompile(`\[.*?\]`)
-)
-
-// engineGraph runs graph, and returns for each managed resource or instance all those that it reaches.
-// Such a node's name is its address and then suffix.
-func engineGraph(w *acctest.Workspace, option, suffix string) map[string]map[string]bool {
-	edges := map[string][]string{}
-	for _, found := range dotEdge.FindAllStringSubmatch(w.Run("graph", option).OK().Stdout, -1) {
-		edges[found[1]] = append(edges[found[1]], found[2])
-	}
-	addresses := map[string]string{}
-	for name := range edges {
-		if address, has := strings.CutSuffix(name, suffix); has && managedNode.MatchString(address) {
-			addresses[name] = address
-		}
-	}
-
-	reached := map[string]map[string]bool{}
-	for name, address := range addresses {
-		reached[address] = map[string]bool{}
-		seen := map[string]bool{}
-		for pending := slices.Clone(edges[name]); len(pending) > 0; pending = pending[1:] {
-			if next := pending[0]; !seen[next] {
-				seen[next], pending = true, append(pending, edges[next]...)
-				if addresses[next] != "" {
-					reached[address][addresses[next]] = true
-				}
-			}
-		}
-	}
-	return reached
-}
+var instanceKeys = regexp.MustCompile(`\[.*?\]`)
 
 func planPairs(w *acctest.Workspace) map[pair]bool {
 	found := map[pair]bool{}
-	for then, reached := range engineGraph(w, "-type=plan", " (expand)") {
+	for then, reached := range w.Graph("-type=plan", " (expand)") {
 		for first := range reached {
 			found[pair{then, first}] = true
 		}
@@ -83,7 +49,7 @@ func applyPairs(w *acctest.Workspace) map[pair]bool {
 			changing = append(changing, strings.ReplaceAll(change.Address, `"`, `\"`))
 		}
 	}
-	reached, ordered := engineGraph(w, "-plan=tfplan", ""), map[pair]bool{}
+	reached, ordered := w.Graph("-plan=tfplan", ""), map[pair]bool{}
 	for _, then := range changing {
 		for _, first := range changing {
 			if !inOtherInstance(then, first) {

@@ -27,20 +27,18 @@ type disk struct {
 	generated []string
 }
 
-// openDisk also looks for generated files in the trees' folders, which outlive a deleted data directory.
-func openDisk(workDir string, trees []*module.Tree) (*disk, error) {
+// openDisk also looks for generated files in the modules' folders, which outlive a deleted data directory.
+func openDisk(workDir string, modules []*module.Module) (*disk, error) {
 	d := &disk{workDir: module.RealPath(workDir), modulesDir: module.ModulesDir(workDir)}
 	recorded, err := record.Read(d.modulesDir)
 	d.recorded = cmp.Or(recorded, &record.Record{Complete: true})
 	for _, name := range d.recorded.Generated {
 		d.generated = append(d.generated, module.Absolute(d.workDir, filepath.FromSlash(name)))
 	}
-	for _, tree := range trees {
-		for _, mod := range tree.Modules {
+	for _, mod := range modules {
+		if !mod.InPackage() {
 			for _, name := range generatedNames(rootID(workDir, mod)) {
-				if !mod.InPackage() {
-					d.generated = append(d.generated, filepath.Join(mod.Config.Dir, name))
-				}
+				d.generated = append(d.generated, filepath.Join(mod.Config.Dir, name))
 			}
 		}
 	}

@@ -72,7 +72,7 @@ func Apply(ctx context.Context, request Request) (Result, diag.Diagnostics) {
 	if found = append(found, problems...); found.HasErrors() {
 		return Result{}, found
 	}
-	files, err := openDisk(run.WorkDir, trees)
+	files, err := openDisk(run.WorkDir, modulesOf(trees))
 	if err != nil {
 		return Result{}, append(found, failure(err)...)
 	}
@@ -130,13 +130,8 @@ func Undo(ctx context.Context, workDir string) (changed bool, found diag.Diagnos
 	}
 	defer release()
 
-	// The trees serve only to find generated files that the record has lost, for which either engine's view will do.
-	options := module.Options{Partial: true, Engine: module.OpenTofu}
-	trees := module.LoadTestRuns(workDir, options)
-	if tree, err := module.LoadWith(workDir, options); err == nil {
-		trees = append(trees, tree)
-	}
-	files, err := openDisk(workDir, trees)
+	// The modules serve only to find generated files that the record has lost, for which either engine's view is enough.
+	files, err := openDisk(workDir, module.LoadOwn(workDir, module.OpenTofu))
 	if err == nil {
 		changed, err = files.write(&plan{})
 	}
@@ -209,6 +204,14 @@ func withTestRuns(tree *module.Tree) []*module.Tree {
 	})...)
 }
 
+func modulesOf(trees []*module.Tree) []*module.Module {
+	var modules []*module.Module
+	for _, tree := range trees {
+		modules = append(modules, tree.Modules...)
+	}
+	return modules
+}
+
 // declare reads the guard_patch blocks of the trees.
 func declare(trees []*module.Tree, variables []static.Option) (patches []*Patch, found diag.Diagnostics) {
 	for _, tree := range trees {
@@ -243,8 +246,8 @@ func checkCurrent(trees []*module.Tree, wanted *plan) diag.Diagnostics {
 	found := compare(trees, wanted)
 	if len(found) == 0 {
 		// compare has just opened the disk and listed its changes without an error.
-		files, _ := openDisk(trees[0].WorkDir, trees)
-		if steps, _ := files.steps(wanted); len(steps) > 0 || len(staleFiles(trees)) > 0 {
+		files, _ := openDisk(trees[0].WorkDir, modulesOf(trees))
+		if steps, _ := files.steps(wanted); len(steps) > 0 || len(staleFiles(trees[0].WorkDir, trees[0].Engine())) > 0 {
 			found = diag.Diagnostics{outdated("The patches are missing or out of date", "The record of patches or a generated file does not fit the configuration.")}
 		}
 	}

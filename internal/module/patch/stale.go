@@ -17,20 +17,18 @@ import (
 // RemoveStale deletes the generated files in the user's modules that refer to something which is gone, whichever root
 // they were made for. One that overrides a renamed module block would stop the engine's init. It needs no installed modules.
 func RemoveStale(workDir string, as module.Engine) diag.Diagnostics {
-	options := module.Options{Partial: true, Engine: as}
-	tree, err := module.LoadWith(workDir, options)
+	workDir, err := filepath.Abs(workDir)
 	if err != nil {
-		// A configuration that cannot be read does not show what is gone. The next step reports it.
-		return nil
+		return failure(err)
 	}
 	var found diag.Diagnostics
 	var removed []string
-	for _, path := range staleFiles(append(module.LoadTestRuns(workDir, options), tree)) {
+	for _, path := range staleFiles(workDir, as) {
 		if err := removeIfPresent(path); err != nil {
 			found = append(found, diag.Errorf(diag.CodeFailed, "A stale generated file cannot be removed\nThe cause: %v.", err))
 			continue
 		}
-		removed = append(removed, relative(module.RealPath(tree.WorkDir), path))
+		removed = append(removed, relative(module.RealPath(workDir), path))
 	}
 	if len(removed) > 0 {
 		found = append(found, diag.FromText(CodeGeneratedFiles, diag.Note, "Removed generated files that no longer fit the configuration\n  "+strings.Join(removed, "\n  ")))
@@ -38,31 +36,34 @@ func RemoveStale(workDir string, as module.Engine) diag.Diagnostics {
 	return found
 }
 
-func staleFiles(trees []*module.Tree) []string {
+func staleFiles(workDir string, as module.Engine) []string {
+	if as == "" {
+		// A file is stale only if it is so for either engine, which matters where a module has .tofu files.
+		forTofu := staleFiles(workDir, module.OpenTofu)
+		if len(forTofu) == 0 {
+			return nil
+		}
+		return slices.DeleteFunc(staleFiles(workDir, module.Terraform), func(path string) bool { return !slices.Contains(forTofu, path) })
+	}
 	var stale []string
-	for _, tree := range trees {
-		for _, mod := range tree.Modules {
-			if mod.InPackage() {
-				continue
+	for _, mod := range module.LoadOwn(workDir, as) {
+		// The ordinary file and the override file of one root stand or fall together.
+		pairs := map[string][]string{}
+		names, _ := fs.Glob(os.DirFS(mod.Config.Dir), record.GeneratedPrefix+"*.tf") // The pattern is valid.
+		for _, name := range names {
+			if path := filepath.Join(mod.Config.Dir, name); record.IsGenerated(path) {
+				stem := strings.TrimSuffix(strings.TrimSuffix(name, overrideSuffix), ".tf")
+				pairs[stem] = append(pairs[stem], path)
 			}
-			// The ordinary file and the override file of one root stand or fall together.
-			pairs := map[string][]string{}
-			names, _ := fs.Glob(os.DirFS(mod.Config.Dir), record.GeneratedPrefix+"*.tf") // The pattern is valid.
-			for _, name := range names {
-				if path := filepath.Join(mod.Config.Dir, name); record.IsGenerated(path) {
-					stem := strings.TrimSuffix(strings.TrimSuffix(name, overrideSuffix), ".tf")
-					pairs[stem] = append(pairs[stem], path)
-				}
-			}
-			for _, paths := range pairs {
-				if !fits(mod.Config, paths) {
-					stale = append(stale, paths...)
-				}
+		}
+		for _, paths := range pairs {
+			if !fits(mod.Config, paths) {
+				stale = append(stale, paths...)
 			}
 		}
 	}
 	slices.Sort(stale)
-	return slices.Compact(stale)
+	return stale
 }
 
 // fits reports whether all that some generated files refer to is declared, in the module or in those files.

@@ -109,7 +109,7 @@ func stillDeclared(trees []*module.Tree, recorded []record.Patch) (patches []*Pa
 
 // compare returns an error if the files differ from a plan's.
 func compare(trees []*module.Tree, wanted *plan) diag.Diagnostics {
-	files, err := openDisk(trees[0].WorkDir, trees)
+	files, err := openDisk(trees[0].WorkDir, modulesOf(trees))
 	var changes []step
 	if err == nil {
 		changes, err = files.changes(wanted)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -20,7 +21,7 @@ var errConfigDepth = fmt.Errorf("nested deeper than the limit of %d levels", max
 
 // CheckConfig refuses a configuration file that would overflow the parser's stack. It leaves all else to the parser.
 func CheckConfig(source []byte, isJSON bool) error {
-	if len(source) <= maxConfigDepth {
+	if len(source) <= maxConfigDepth || !isJSON && isPlainlyShallow(source) {
 		return nil
 	}
 	if !isJSON {
@@ -55,6 +56,23 @@ func CheckConfig(source []byte, isJSON bool) error {
 		}
 	}
 	return errConfigDepth
+}
+
+// isPlainlyShallow reports whether a file has too few brackets, operators and digits to pass a limit, and no long exponent.
+// That spares nearly every real file the lexer, which costs more than half of a parse.
+func isPlainlyShallow(source []byte) bool {
+	risky := 0
+	for i, char := range source {
+		if strings.IndexByte(`([{"<>:!?&|+-*/%=0123456789`, char) >= 0 {
+			risky++
+		}
+		if (char == 'e' || char == 'E') && i > 0 && strings.IndexByte(".0123456789", source[i-1]) >= 0 {
+			if exponent := source[i+1 : min(i+6, len(source))]; len(exponent) == 5 && len(bytes.TrimLeft(exponent, "+-0123456789")) == 0 {
+				return false
+			}
+		}
+	}
+	return risky <= maxConfigDepth
 }
 
 func checkConfigTokens(tokens hclsyntax.Tokens) error {
