@@ -9,6 +9,7 @@ import "github.com/urfave/cli/v3"
 // error, which is then reported as a diagnostic.
 func commands() []*cli.Command {
 	return append(installCommands(),
+		auditCommand(),
 		patchCommand(),
 		lockCommand(),
 		versionCommand(),

@@ -8,6 +8,7 @@ import (
 
 func (p *guardProvider) DataSources(context.Context) []func() datasource.DataSource {
 	return []func() datasource.DataSource{
+		func() datasource.DataSource { return &auditDataSource{settings: &p.settings} },
 		func() datasource.DataSource { return &checkDataSource{settings: &p.settings} },
 		func() datasource.DataSource { return &moduleDataSource{} },
 		func() datasource.DataSource { return &moduleLockDataSource{settings: &p.settings} },

@@ -37,6 +37,9 @@ type Scope struct {
 	assigned map[string]hclsyntax.Expression
 	// callNames has each or count, for one instance of a module call.
 	callNames Names
+	// variablesUnknown is set by WithUnknownVariables.
+	variablesUnknown bool
+
 	functions map[string]function.Function
 	values    map[module.Symbol]cty.Value
 	children  map[string]*Scope
@@ -69,6 +72,11 @@ func (s *Scope) Of(mod *module.Module) *Scope {
 // Instance returns a new scope for one instance of a child module, given the names that Instances returned for it.
 func (s *Scope) Instance(child *module.Module, names Names) *Scope {
 	return &Scope{Module: child, Parent: s, Resolve: s.Resolve, callNames: names, functions: s.functions}
+}
+
+// WithUnknownVariables returns a new scope of the same module in which every variable is unknown, as it is for validate.
+func (s *Scope) WithUnknownVariables() *Scope {
+	return &Scope{Module: s.Module, Parent: s.Parent, Resolve: s.Resolve, functions: s.functions, variablesUnknown: true}
 }
 
 // Value evaluates an expression of the scope's module. names can be nil.
@@ -159,7 +167,7 @@ func (s *Scope) Lookup(symbol module.Symbol) cty.Value {
 	config, value := s.Module.Config, cty.DynamicVal
 	switch {
 	case symbol.Kind == module.InputValue:
-		if variable := config.Variables[symbol.Name]; variable != nil {
+		if variable := config.Variables[symbol.Name]; variable != nil && !s.variablesUnknown {
 			value = s.variable(variable)
 		}
 	case symbol.Kind == module.LocalValue:
@@ -176,7 +184,7 @@ func (s *Scope) Lookup(symbol module.Symbol) cty.Value {
 func (s *Scope) variable(variable *module.Variable) cty.Value {
 	value, given := s.given(variable.Name)
 	if fallback := variable.Arguments["default"]; fallback != nil && (!given || value.IsNull() && !variable.Nullable) {
-		value = literal(module.LiteralSyntax(fallback.Expr))
+		value, _ = Literal(module.LiteralSyntax(fallback.Expr))
 	}
 	ty, defaults := variable.Constraint()
 	// The conversion can move the parts of a value, so a mark anywhere covers all of it.
@@ -198,7 +206,8 @@ func (s *Scope) variable(variable *module.Variable) cty.Value {
 func (s *Scope) given(name string) (value cty.Value, given bool) {
 	if s.Parent == nil {
 		expr, given := s.assigned[name]
-		return literal(expr), given
+		value, _ = Literal(expr)
+		return value, given
 	}
 	if input := s.Module.Call.Inputs[name]; input != nil {
 		return s.Parent.Value(input.Expr, s.callNames), true
@@ -206,12 +215,15 @@ func (s *Scope) given(name string) (value cty.Value, given bool) {
 	return cty.DynamicVal, false
 }
 
-// literal evaluates an expression that can refer to nothing, and can be nil.
-func literal(expr hclsyntax.Expression) cty.Value {
-	if expr != nil {
-		if value, diags := expr.Value(nil); !diags.HasErrors() && !tooLarge(value) {
-			return value
-		}
+// Literal evaluates an expression that can refer to nothing, and can be nil. The value is unknown if the expression
+// is not valid, and also if the value is too large.
+func Literal(expr hclsyntax.Expression) (value cty.Value, valid bool) {
+	if expr == nil {
+		return cty.DynamicVal, false
 	}
-	return cty.DynamicVal
+	value, diags := expr.Value(nil)
+	if diags.HasErrors() || tooLarge(value) {
+		return cty.DynamicVal, !diags.HasErrors()
+	}
+	return value, true
 }

@@ -1,0 +1,147 @@
+package audit
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/order"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/patch"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/static"
+)
+
+// Gate checks all that the guard blocks of a configuration would check in a plan, and that needs no credentials.
+// It audits the inputs as each guard_audit block says, or as the request says if there is none. Then it evaluates
+// the guard_module_lock, guard_order and guard_patch blocks. It writes nothing.
+func Gate(tree *module.Tree, request Request) diag.Diagnostics {
+	assignments, _ := static.ReadAssignments(tree, request.Variables) // Run reports what cannot be read.
+	root := static.Root(tree, assignments)
+
+	var found diag.Diagnostics
+	blocks := static.DataBlocks(tree, root, "guard_audit")
+	if len(blocks) == 0 {
+		found = Run(tree, request)
+	}
+	for _, block := range blocks {
+		found = append(found, Run(tree, requestOf(block, request))...)
+		found = append(found, block.Problems...)
+	}
+
+	locks, orders := static.DataBlocks(tree, root, "guard_module_lock"), static.DataBlocks(tree, root, order.BlockType)
+	if len(tree.Missing) > 0 {
+		for _, block := range slices.Concat(locks, orders, static.DataBlocks(tree, root, "guard_patch")) {
+			found = append(found, block.Locate(diag.Warningf(module.CodeNotInstalled,
+				"%s was not checked\nIt needs all modules to be installed. Run guard init.", block.Address), ""))
+		}
+		return sortedOnce(found)
+	}
+	for _, block := range locks {
+		found = append(found, checkLock(tree, block)...)
+	}
+	graph := sync.OnceValues(func() (*order.Graph, error) { return orderGraph(tree) })
+	for _, block := range orders {
+		found = append(found, checkOrder(graph, block)...)
+	}
+	if found = append(found, patch.CheckDeclared(tree, request.Variables)...); !request.Notes {
+		found = WithoutNotes(found)
+	}
+	return sortedOnce(found)
+}
+
+// requestOf adds the arguments of a guard_audit block to the command's request.
+func requestOf(block *static.Declared, request Request) Request {
+	block.RefuseOthers("ignore", "severity", "var_files")
+	var files []static.Option
+	for _, name := range block.Strings("var_files", notBlank) {
+		files = append(files, static.Option{VarFile: name})
+	}
+	request.Variables = append(files, request.Variables...)
+	request.Ignore = slices.Concat(request.Ignore, block.Strings("ignore", ValidateIgnore))
+	request.WarnOnly = warnsOnly(block)
+	return request
+}
+
+func checkLock(tree *module.Tree, block *static.Declared) diag.Diagnostics {
+	block.RefuseOthers("allow_floating", "allowed_sources", "file", "ignore", "require_pins", "severity")
+	requirePins := block.Bool("require_pins")
+	request := lock.Request{
+		File:   cmp.Or(block.String("file"), lock.DefaultFile),
+		Ignore: block.Strings("ignore", lock.ValidateIgnore),
+		Policy: lock.Policy{
+			RequirePins:    requirePins != nil && *requirePins,
+			AllowFloating:  block.Strings("allow_floating", lock.ValidateModulePattern),
+			AllowedSources: block.Strings("allowed_sources", notBlank),
+		},
+		WarnOnly:    warnsOnly(block),
+		CommandOnly: true,
+	}
+	if len(block.Problems) > 0 {
+		return block.Problems
+	}
+	_, found := lock.Run(tree, request)
+	return found
+}
+
+// orderGraph reads the modules again, since an order can come from a patch.
+func orderGraph(tree *module.Tree) (*order.Graph, error) {
+	patched, err := module.LoadWith(tree.WorkDir, module.Options{AsPatched: true, Partial: true})
+	if err != nil {
+		return nil, err
+	}
+	return order.New(patched, order.EngineOf(tree.Engine(), "")), nil
+}
+
+func checkOrder(graph func() (*order.Graph, error), block *static.Declared) diag.Diagnostics {
+	block.RefuseOthers("dir", "first", "severity", "then")
+	rule, warnOnly := order.RuleOf(block), warnsOnly(block)
+	if len(block.Problems) == 0 && len(rule.First) == 0 {
+		block.Invalid("first", errors.New("must have at least one pattern"))
+	}
+	if len(block.Problems) == 0 && len(rule.Then) == 0 {
+		block.Invalid("then", errors.New("must have at least one pattern"))
+	}
+	if len(block.Problems) > 0 {
+		return block.Problems
+	}
+	built, err := graph()
+	if err != nil {
+		return diag.Diagnostics{diag.FromError(err)}
+	}
+	proof, err := built.Prove(rule)
+	if err != nil {
+		return diag.Diagnostics{block.Locate(diag.FromError(err), "dir")}
+	}
+	for i, failure := range proof.Failures {
+		var argument cty.GetAttrStep
+		if len(failure.Path) > 0 {
+			argument, _ = failure.Path[0].(cty.GetAttrStep)
+		}
+		proof.Failures[i] = block.Locate(failure, argument.Name)
+	}
+	if warnOnly {
+		return proof.Failures.AsWarnings()
+	}
+	return proof.Failures
+}
+
+func warnsOnly(block *static.Declared) bool {
+	severity := block.String("severity")
+	if !slices.Contains([]string{"", diag.Error.String(), diag.Warning.String()}, severity) {
+		block.Invalid("severity", errors.New(`must be "error" or "warning"`))
+	}
+	return severity == diag.Warning.String()
+}
+
+func notBlank(text string) error {
+	if strings.TrimSpace(text) == "" {
+		return errors.New("must not be empty")
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+package provider
+
+import (
+	"context"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/audit"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/static"
+)
+
+type auditDataSource struct {
+	settings *settings
+}
+
+type auditModel struct {
+	VarFiles []string     `tfsdk:"var_files"`
+	Ignore   []string     `tfsdk:"ignore"`
+	Severity types.String `tfsdk:"severity"`
+
+	Passed   types.Bool `tfsdk:"passed"`
+	Failures types.List `tfsdk:"failures"`
+}
+
+func (*auditDataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_audit"
+}
+
+func (*auditDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Fails a plan where a variable's type silently drops an attribute, " +
+			"in any module call at any depth, or in the values of the root module's variables.",
+		Attributes: map[string]schema.Attribute{
+			"var_files": patternList("Variables files to audit besides those that load automatically, "+
+				"relative to the root module. A provider cannot see `-var-file`.", notBlank),
+			"ignore": patternList("Findings to leave out. Each is a code, or a code, a colon and an address pattern, "+
+				"as in `dropped-attribute:module.legacy`.", audit.ValidateIgnore),
+			"severity": schema.StringAttribute{
+				MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators,
+			},
+			"passed":   schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
+			"failures": schema.ListAttribute{MarkdownDescription: failuresDescription, Computed: true, ElementType: types.StringType},
+		},
+	}
+}
+
+func (d *auditDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	var model auditModel
+	if resp.Diagnostics = req.Config.Get(ctx, &model); resp.Diagnostics.HasError() {
+		return
+	}
+	checked := &verdict{found: model.run()}
+	model.Passed, model.Failures = checked.exports()
+	resp.Diagnostics = append(checked.diagnostics(d.settings.mode, false), resp.State.Set(ctx, model)...)
+}
+
+func (m *auditModel) run() diag.Diagnostics {
+	tree, err := loadModules()
+	if err != nil {
+		return diag.Diagnostics{diag.FromError(err)}
+	}
+	request := audit.Request{Ignore: m.Ignore, WarnOnly: m.Severity.ValueString() == diag.Warning.String(), DuringPlan: true}
+	for _, name := range m.VarFiles {
+		request.Variables = append(request.Variables, static.Option{VarFile: name})
+	}
+	found := audit.Run(tree, request)
+	// The engine shows every diagnostic at the data block, and folds warnings that have the same summary.
+	for i, d := range found {
+		if place := diag.Place(d.Range); d.Range.Filename != "" && !strings.Contains(d.Summary, place) {
+			found[i].Summary += ", on " + place
+		}
+	}
+	return found
+}
