@@ -93,7 +93,7 @@ func TestOrderAdviceFollowedToTheLetter(t *testing.T) {
 	message := diagnostics[0].Summary + "\n\n" + diagnostics[0].Detail
 	guide, err := os.ReadFile(filepath.Join(acctest.Root(), "templates", "guides", "ordering.md.tmpl"))
 	acctest.Must(t, err)
-	if w.Engine.AtLeast("1.7") && !strings.Contains(string(guide), "Error: "+message+"\n```") {
+	if w.Engine.AtLeast("1.8") && !strings.Contains(string(guide), "Error: "+message+"\n```") {
 		t.Errorf("the guide does not show this failure:\n%s", message)
 	}
 

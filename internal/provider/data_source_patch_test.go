@@ -244,3 +244,29 @@ output "matched" { value = data.guard_patch.portable.matched }
 		t.Errorf("want %d rewritten calls in:\n%s", want, text)
 	}
 }
+
+// The modules are stand-ins with the real ones' resource names, so the examples are patched and not planned.
+func TestPatchExamples(t *testing.T) {
+	t.Parallel()
+	acctest.NeedFunctions(t)
+	hosts := acctest.NewModuleHosts(t)
+	root := ""
+	for name, files := range map[string]acctest.Files{
+		"eks": {
+			"main.tf":       "resource \"aws_eks_addon\" \"before_compute\" {}\nmodule \"group\" { source = \"./group\" }\n",
+			"group/main.tf": `resource "aws_eks_node_group" "this" {}`,
+		},
+		"db":     {"main.tf": `resource "aws_db_instance" "this" {}`},
+		"legacy": {"main.tf": `output "x" { value = assumenotnull(1) }`},
+	} {
+		root += fmt.Sprintf("module %q { source = %q }\n", name, hosts.Archive(name+".zip", files))
+	}
+	w := acctest.New(t, root)
+	w.Copy("examples/data-sources/guard_patch", ".")
+	w.Copy("examples/guides/patching", ".")
+	w.Run("get").OK()
+	w.Guard("patch", "-cli", w.Engine.Path).OK()
+	w.Guard("patch", "-check", "-diff", "-cli", w.Engine.Path).OK().Shows(
+		"[aws_eks_addon.before_compute]", "prevent_destroy = true", "[engine_version]", "copy_tags_to_snapshot = true", "provider::guard::assumenotnull(1)")
+	w.Guard("patch", "-check", "-var", "protect=false", "-cli", w.Engine.Path).Fails("out of date")
+}

@@ -1,6 +1,8 @@
 package server
 
 import (
+	"io"
+	"log"
 	"os"
 	"strings"
 
@@ -13,6 +15,8 @@ var sdkLevels = []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK
 // SetUpLogging returns the process's logger, and silences it and the SDK unless a TF_LOG variable asks for logs.
 // Left alone, the SDK writes trace lines for every call, which the CLI parses only to drop them.
 func SetUpLogging() hclog.Logger {
+	// net/http logs what a server sends out of turn, which could echo a secret.
+	log.SetOutput(io.Discard)
 	level := hclog.Trace
 	if !logsWanted(os.Environ()) {
 		level = hclog.Off

@@ -19,17 +19,20 @@ func Environment(home string) (map[string]string, error) {
 	err := os.WriteFile(cliConfig, fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror), 0o600)
 
 	return map[string]string{
-		"PATH":                        os.Getenv("PATH"),
-		"HOME":                        home,
-		"TF_CLI_CONFIG_FILE":          cliConfig,
-		"TF_IN_AUTOMATION":            "1",
-		"TF_INPUT":                    "0",
-		"CHECKPOINT_DISABLE":          "1",
-		"GIT_CONFIG_NOSYSTEM":         "1",
-		"AWS_EC2_METADATA_DISABLED":   "true",
-		"AWS_ACCESS_KEY_ID":           "testing",
-		"AWS_SECRET_ACCESS_KEY":       "testing",
-		"AWS_ENDPOINT_URL":            "http://127.0.0.1:1",
+		"PATH":                      os.Getenv("PATH"),
+		"HOME":                      home,
+		"TF_CLI_CONFIG_FILE":        cliConfig,
+		"TF_IN_AUTOMATION":          "1",
+		"TF_INPUT":                  "0",
+		"CHECKPOINT_DISABLE":        "1",
+		"GIT_CONFIG_NOSYSTEM":       "1",
+		"AWS_EC2_METADATA_DISABLED": "true",
+		"AWS_ACCESS_KEY_ID":         "testing",
+		"AWS_SECRET_ACCESS_KEY":     "testing",
+		"AWS_ENDPOINT_URL":          "http://127.0.0.1:1",
+		// The SDK ignores the general endpoint when it fetches a profile's credentials.
+		"AWS_ENDPOINT_URL_SSO":        "http://127.0.0.1:1",
+		"AWS_ENDPOINT_URL_SSO_OIDC":   "http://127.0.0.1:1",
 		"AWS_CONFIG_FILE":             filepath.Join(home, "aws-config"),
 		"AWS_SHARED_CREDENTIALS_FILE": filepath.Join(home, "aws-credentials"),
 		// These two only save time: a key pair at each start of a plugin, and collections in a short run.

@@ -31,7 +31,7 @@ func Encode(value cty.Value, ty safehcl.Type) (cty.Value, error) {
 	case ty.Constraint == cty.String:
 		return value, nil
 	}
-	text, err := literal(value)
+	text, err := Literal(value)
 	if errors.Is(err, errUnknown) {
 		return cty.UnknownVal(cty.String).RefineNotNull(), nil
 	}
@@ -51,7 +51,7 @@ func arrivesAs(text string, value cty.Value, ty safehcl.Type) bool {
 	if err != nil {
 		return false
 	}
-	again, err := literal(arrived)
+	again, err := Literal(arrived)
 	return err == nil && again == text
 }
 

@@ -15,8 +15,8 @@ import (
 
 var errUnknown = errors.New("a part of the value is unknown")
 
-// literal writes a value as HCL on one line. hclwrite would spread it over many, and leave a key named "for" bare.
-func literal(value cty.Value) (string, error) {
+// Literal writes a value as HCL on one line. hclwrite would spread it over many, and leave a key named "for" bare.
+func Literal(value cty.Value) (string, error) {
 	var text strings.Builder
 	err := write(&text, value)
 	return text.String(), err

@@ -13,7 +13,7 @@ func TestEveryShortStringOfSignsReadsBack(t *testing.T) {
 	var try func(text string, more int)
 	try = func(text string, more int) {
 		want := cty.StringVal(text)
-		written, _ := literal(want)
+		written, _ := Literal(want)
 		expr, diags := hclsyntax.ParseExpression([]byte(cty.NormalizeString(written)), "", hcl.InitialPos)
 		if got, _ := expr.Value(nil); diags.HasErrors() || !got.RawEquals(want) {
 			t.Fatalf("%q is written as %s, which reads as %#v", text, written, got)

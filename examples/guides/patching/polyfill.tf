@@ -1,0 +1,4 @@
+data "guard_patch" "portable" {
+  targets  = ["module.legacy"]
+  polyfill = true
+}
