@@ -8,17 +8,18 @@ import (
 	"context"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
 // A Cloud is a value of the argument cloud.
-type Cloud string
+type Cloud = network.Cloud
 
 // The clouds that have a catalogue.
 const (
-	AWS   Cloud = "aws"
-	GCP   Cloud = "gcp"
-	Azure Cloud = "azure"
+	AWS   = network.AWS
+	GCP   = network.GCP
+	Azure = network.Azure
 )
 
 // A Source is where the zones of a region come from.
