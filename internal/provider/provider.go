@@ -91,5 +91,6 @@ func (p *guardProvider) Resources(context.Context) []func() resource.Resource {
 		func() resource.Resource { return &checkResource{} },
 		func() resource.Resource { return &zonesResource{settings: &p.settings} },
 		func() resource.Resource { return anchorResource{} },
+		func() resource.Resource { return subnetsResource{} },
 	}
 }

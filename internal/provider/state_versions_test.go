@@ -2,8 +2,9 @@ package provider_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -39,31 +40,41 @@ func (s storedState) attributes(t *testing.T) map[string]any {
 
 func TestStateOfVersion0OpensWhole(t *testing.T) {
 	t.Parallel()
-	w := acctest.New(t, "")
-	w.Copy("internal/provider/testdata/state/v0", ".")
-	w.Write("terraform.tfstate", w.Read("state.json"))
+	for fixture, destroyed := range map[string]string{"v0": "6 destroyed", "subnets-v0": "3 destroyed"} {
+		t.Run(fixture, func(t *testing.T) {
+			t.Parallel()
+			w := acctest.New(t, "")
+			w.Copy("internal/provider/testdata/state/"+fixture, ".")
+			w.Write("terraform.tfstate", w.Read("state.json"))
 
-	w.Apply().OK().Shows("0 added, 0 changed, 0 destroyed")
-	want := acctest.Decode[storedState](t, w.Read("state.json")).attributes(t)
-	if diff := cmp.Diff(want, acctest.Decode[storedState](t, w.Read("terraform.tfstate")).attributes(t)); diff != "" {
-		t.Error(diff)
+			w.Apply().OK().Shows("0 added, 0 changed, 0 destroyed")
+			want := acctest.Decode[storedState](t, w.Read("state.json")).attributes(t)
+			if diff := cmp.Diff(want, acctest.Decode[storedState](t, w.Read("terraform.tfstate")).attributes(t)); diff != "" {
+				t.Error(diff)
+			}
+			w.Destroy().OK().Shows(destroyed)
+		})
 	}
-	w.Destroy().OK().Shows("6 destroyed")
 }
 
 func TestEachResourceVersionHasAFixture(t *testing.T) {
 	t.Parallel()
+	fixtures, err := filepath.Glob("testdata/state/*/state.json")
+	acctest.Must(t, err)
+	stored := map[string][]int64{}
+	for _, fixture := range fixtures {
+		text, err := os.ReadFile(fixture)
+		acctest.Must(t, err)
+		for _, resource := range acctest.Decode[storedState](t, string(text)).Resources {
+			stored[resource.Type] = append(stored[resource.Type], resource.Instances[0].SchemaVersion)
+		}
+	}
+
 	served, err := provider.NewServer("test").GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})
 	acctest.Must(t, err)
 	for name, schema := range served.ResourceSchemas {
 		for version := range schema.Version + 1 {
-			text, err := os.ReadFile(fmt.Sprintf("testdata/state/v%d/state.json", version))
-			acctest.Must(t, err)
-			found := false
-			for _, resource := range acctest.Decode[storedState](t, string(text)).Resources {
-				found = found || resource.Type == name && resource.Instances[0].SchemaVersion == version
-			}
-			if !found {
+			if !slices.Contains(stored[name], version) {
 				t.Errorf("no fixture holds version %d of %s", version, name)
 			}
 		}

@@ -1,0 +1,18 @@
+package subnets
+
+import "github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+
+const (
+	// CodeNoRoom means that the pool of guard_subnets has no free block for a new subnet. Add a range to cidr_blocks,
+	// or use a longer prefix.
+	CodeNoRoom diag.Code = "no-room"
+	// CodeSubnetMoved means that a subnet gets another range because its tier's prefix length changed, which replaces
+	// the subnet. To keep it, restore the length and add a new tier.
+	CodeSubnetMoved diag.Code = "subnet-moved"
+	// CodeExistingMismatch means that an entry of existing names no subnet, differs from the range in state, or has
+	// another size than its tier. Correct the entry, or remove it.
+	CodeExistingMismatch diag.Code = "existing-mismatch"
+	// CodeSubnetUndecided means that the prefix length or the existing entry of a subnet in state is unknown during
+	// plan, so guard cannot tell whether the subnet keeps its range. Use a value that is known during plan.
+	CodeSubnetUndecided diag.Code = "subnet-undecided"
+)
