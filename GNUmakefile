@@ -8,7 +8,7 @@ export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
 
 # A path, or a name of scripts/tools.sh such as opentofu-1.9.1.
 GUARD_TEST_CLI ?=
-TEST_TOOLS := terraform-1.15.5 opentofu-1.11.5 moto ansible provider-aws provider-null provider-time zip
+TEST_TOOLS := terraform-1.15.5 opentofu-1.11.5 moto ansible terragrunt pre-commit provider-aws provider-null provider-time zip
 TESTARGS ?=
 
 # Where make install puts the guard command.
@@ -17,7 +17,7 @@ BINDIR ?= $(HOME)/.local/bin
 # A tool that was installed for the project comes before one on PATH.
 tool = PATH="$(CURDIR)/.tools/$(1)/bin:$$PATH" $(1)
 
-.PHONY: build demo test test-quick lint fmt docs bench install package clean
+.PHONY: build demo test test-quick lint vet-systems fmt docs bench install package clean
 
 build:
 	go build -ldflags='-s -w' -o $(BINARY) .
@@ -39,9 +39,15 @@ lint:
 	@scripts/tools.sh golangci-lint || command -v golangci-lint >/dev/null
 	go vet ./...
 	$(call tool,golangci-lint) run ./...
+	cd tools && go vet ./... && $(call tool,golangci-lint) run ./...
+
+# Optimizing the dependencies for each system would take most of the time, and vet needs only their types.
+vet-systems:
+	GOOS=windows go vet -gcflags='all=-N -l' ./...
+	GOOS=darwin go vet -gcflags='all=-N -l' ./...
 
 fmt:
-	gofmt -w main.go internal
+	gofmt -w main.go internal tools
 	@scripts/tools.sh terraform-1.15.5
 	CHECKPOINT_DISABLE=1 .tools/terraform-1.15.5/bin/terraform fmt -recursive examples
 
@@ -63,12 +69,15 @@ install: bin/$(NAME)_v$(VERSION)
 	@echo "Installed the guard command as $(BINDIR)/guard."
 	@case ":$$PATH:" in *":$(BINDIR):"*) ;; *) echo "Add $(BINDIR) to your PATH to run it by name." ;; esac
 
-ZIP = dist/$(NAME)_$(VERSION)_$(shell go env GOOS)_$(shell go env GOARCH).zip
+PLATFORM = $(shell go env GOOS)_$(shell go env GOARCH)
+ZIP = dist/$(NAME)_$(VERSION)_$(PLATFORM).zip
 
+# The zip is the provider, for a filesystem mirror. The other archive has the same program as guard, for PATH.
 package: bin/$(NAME)_v$(VERSION)
 	@command -v zip >/dev/null || scripts/tools.sh zip
 	@mkdir -p dist && rm -f $(ZIP)
 	$(call tool,zip) --quiet --junk-paths $(ZIP) $< LICENSE
+	cp $< bin/guard && tar -czf dist/guard_$(VERSION)_$(PLATFORM).tar.gz LICENSE -C bin guard
 
 clean:
 	rm -rf bin dist

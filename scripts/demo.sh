@@ -25,5 +25,6 @@ if [ -z "$cli" ]; then
 fi
 
 mkdir "$sandbox/demo"
-cp -R examples/demo/{*.tf,run.sh,modules} "$sandbox/demo"
-sandboxed bash "$sandbox/demo/run.sh" "$cli"
+cp -R examples/demo/{*.tf,*.tfvars,run.sh,modules} "$sandbox/demo"
+ln -s "$PWD/$1" "$sandbox/guard"
+sandboxed bash "$sandbox/demo/run.sh" "$cli" "$sandbox/guard"

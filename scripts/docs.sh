@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Writes docs/ from the provider's schemas, templates/ and examples/.
+# Writes docs/ from the provider's schemas, templates/, examples/, the command's help and the diagnostic codes.
 # Usage: scripts/docs.sh BINARY VERSION
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -19,4 +19,13 @@ tfplugindocs() {
     { cat "$sandbox/log" && return 1; }
 }
 tfplugindocs generate
+
+go -C tools run ./codes "$PWD/internal" >>docs/guides/codes.md
+
+# The help names the program as it was started.
+ln -s "$PWD/$1" "$sandbox/guard"
+for command in $("$sandbox/guard" help | sed -n '/^Commands:/,/^$/s/^  \([a-z][a-z]*\) .*/\1/p'); do
+  printf '\n### guard %s\n\n```text\n%s\n```\n' "$command" "$("$sandbox/guard" help "$command")"
+done >>docs/guides/command.md
+
 tfplugindocs validate

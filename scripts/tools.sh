@@ -9,12 +9,17 @@ packages_of() {
   case $1 in
     terraform-[0-9]* | opentofu-[0-9]*) echo "${1%-*}=${1##*-}" ;;
     provider-aws) echo terraform-provider-aws=6.46.0 ;;
+    provider-azurerm) echo terraform-provider-azurerm=4.74.0 ;;
+    provider-google) echo terraform-provider-google=7.33.0 ;;
     provider-null) echo terraform-provider-null=3.3.0 ;;
     provider-time) echo terraform-provider-time=0.14.0 ;;
     moto) echo moto=5.1.22 flask=3.1.3 flask-cors=6.0.2 python=3.12 ;;
     ansible) echo ansible=13.4.0 python=3.12 ;;
     golangci-lint) echo golangci-lint=2.12.2 ;;
     goreleaser) echo goreleaser=2.11.2 ;;
+    terragrunt) echo terragrunt=1.0.6 ;;
+    pre-commit) echo pre-commit=4.7.0 python=3.12 ;;
+    actionlint) echo actionlint=1.7.12 shellcheck=0.11.0 ;;
     zip) echo zip=3.0 ;;
     *) echo "tools.sh: no tool is named $1" >&2 && return 2 ;;
   esac
@@ -37,7 +42,7 @@ for name in "${missing[@]}"; do
 
   # These packages would each bring a compiler or a CLI that goes unused.
   dependencies=
-  case $name in provider-* | golangci-lint | goreleaser) dependencies=--no-deps ;; esac
+  case $name in provider-* | golangci-lint | goreleaser | terragrunt) dependencies=--no-deps ;; esac
 
   echo "Installing $packages into .tools/$name" >&2
   rm -rf "${tools:?}/$name"

@@ -17,7 +17,7 @@ import (
 func globalFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "chdir", Usage: "The root module is in `DIR`. Default: the current directory."},
-		&cli.BoolFlag{Name: "no-color", Usage: "Print no colour. Setting NO_COLOR does the same."},
+		&cli.BoolFlag{Name: "no-color", Usage: "Print no color. Setting NO_COLOR does the same."},
 	}
 }
 

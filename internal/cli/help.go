@@ -52,7 +52,7 @@ func writeHelp(w io.Writer, command *cli.Command) {
 	if description == "" {
 		description = command.Usage + "."
 	}
-	_, _ = fmt.Fprintf(w, "Usage: %s\n\n%s\n", usage, wordwrap.WrapString(description, helpWidth))
+	_, _ = fmt.Fprintf(w, "Usage: %s\n\n%s\n", usage, reflow(description))
 
 	var commands, options []helpRow
 	for _, sub := range command.Commands {
@@ -65,6 +65,17 @@ func writeHelp(w io.Writer, command *cli.Command) {
 	}
 	writeTable(w, "Commands", commands)
 	writeTable(w, "Options", options)
+}
+
+// reflow wraps each paragraph anew. An indented line, such as an example, keeps its line.
+func reflow(text string) string {
+	paragraphs := strings.Split(text, "\n\n")
+	for i, paragraph := range paragraphs {
+		if !strings.Contains("\n"+paragraph, "\n ") {
+			paragraphs[i] = wordwrap.WrapString(strings.Join(strings.Fields(paragraph), " "), helpWidth)
+		}
+	}
+	return strings.Join(paragraphs, "\n\n")
 }
 
 type helpRow struct{ term, meaning string }

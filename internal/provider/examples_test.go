@@ -93,7 +93,7 @@ func TestDemo(t *testing.T) {
 	acctest.NeedFunctions(t)
 	w := acctest.New(t, "")
 	w.Copy("examples/demo", ".")
-	w.RunDemo()
+	w.RunDemo(w.GuardPath())
 	w.Plan().NoChanges()
 	w.Destroy().OK()
 }

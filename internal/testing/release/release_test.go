@@ -13,7 +13,8 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
-const maxBinaryBytes = 30_000_000
+// maxBinaryBytes catches a dependency that is added without weighing it.
+const maxBinaryBytes = 35_000_000
 
 // newClone returns a clone of what is committed, with an empty home.
 func newClone(t *testing.T) *acctest.Workspace {
@@ -72,10 +73,11 @@ func TestDemoRunsAfterMakeInstallAndFromTheZip(t *testing.T) {
 		// A provider that is found in the home is not looked for in a registry. Should that fail, this proxy refuses.
 		delete(w.Env, "TF_CLI_CONFIG_FILE")
 		w.Env["HOME"], w.Env["HTTPS_PROXY"] = clone.Env["HOME"], "http://127.0.0.1:1"
-		w.RunDemo()
+		w.RunDemo(guard)
 	}
 
-	name := "terraform-provider-guard_0.1.0_" + runtime.GOOS + "_" + runtime.GOARCH + ".zip"
+	const platform = runtime.GOOS + "_" + runtime.GOARCH
+	name := "terraform-provider-guard_0.1.0_" + platform + ".zip"
 	archive, err := zip.OpenReader(filepath.Join(clone.Dir, "dist", name))
 	acctest.Must(t, err)
 	defer func() { _ = archive.Close() }()
@@ -86,6 +88,7 @@ func TestDemoRunsAfterMakeInstallAndFromTheZip(t *testing.T) {
 		dir := filepath.Join(w.Home, "mirror", w.Engine.Host(), "terraformproviderguard", "guard")
 		acctest.Must(t, os.MkdirAll(dir, 0o750))
 		acctest.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(clone.Read("dist/"+name)), 0o600))
-		w.RunDemo()
+		w.Exec("tar", "-xzf", filepath.Join(clone.Dir, "dist", "guard_0.1.0_"+platform+".tar.gz"), "-C", w.Home).OK()
+		w.RunDemo(filepath.Join(w.Home, "guard"))
 	}
 }

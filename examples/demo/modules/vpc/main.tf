@@ -15,7 +15,7 @@ resource "guard_check" "inputs" {
     condition     = var.nat_gateways <= length(var.zones)
     error_message = <<-END
       ${var.nat_gateways} NAT gateways do not fit in ${length(var.zones)} zones
-      A zone holds one at most. Lower nat_gateways, or add a zone.
+      A zone has one at most. Lower nat_gateways, or add a zone.
     END
   }
 
@@ -26,7 +26,7 @@ resource "terraform_data" "vpc" {
   input = guard_check.inputs.value
 }
 
-# This depends_on would put a data source inside the module off until apply.
+# This depends_on would defer a data source inside the module until apply.
 module "subnets" {
   source     = "./subnets"
   cidr       = var.cidr

@@ -1,0 +1,3 @@
+node_pools = {
+  web = { max_sise = 5 }
+}
