@@ -29,11 +29,11 @@ publish commit --no-gpg-sign --message "Release"
 publish tag --no-sign v1.0.0
 GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$host/.insteadOf" GIT_CONFIG_VALUE_0=https://git.example.com/demo/ "$cli" init >/dev/null
 
-refused "A misspelled attribute, which the module's type would drop in silence" "$guard" audit -var-file=typo.tfvars
 refused "A patch to someone else's module that is declared but not applied" "$cli" plan
 announce "The command applies it" "$guard" patch
 "$guard" patch 2>&1
 
+refused "A misspelled attribute, which the module's type would drop in silence" "$guard" audit -var-file=typo.tfvars
 refused "Two inputs that are valid alone and wrong together" "$cli" plan -var=nat_gateways=3
 refused "A zone that does not exist, two modules deep and under depends_on" "$cli" plan '-var=zones=["use1-az1","use1-az7"]'
 

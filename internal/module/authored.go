@@ -23,9 +23,9 @@ type installation struct {
 }
 
 func openInstallation(workDir string) (*installation, error) {
-	workDir, err := filepath.Abs(workDir)
+	workDir, err := WorkDir(workDir)
 	if err != nil {
-		return nil, diag.Errorf(CodeUnreadable, "The working directory cannot be found\n%v", err)
+		return nil, err
 	}
 	opened := &installation{workDir: workDir, modulesDir: ModulesDir(workDir), patchedNames: map[string]bool{}}
 	if opened.manifest, err = readManifest(DataDir(workDir)); err != nil {
@@ -37,6 +37,19 @@ func openInstallation(workDir string) (*installation, error) {
 		}
 	}
 	return opened, err
+}
+
+// WorkDir returns the absolute path of a working directory. It resolves symbolic links, because the engines
+// follow a source such as ../modules from where the directory really is.
+func WorkDir(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return "", diag.Errorf(CodeUnreadable, "The working directory cannot be read\n%v", err)
+	}
+	return dir, nil
 }
 
 // DataDir returns the folder that init installs into, given the absolute path of the working directory.

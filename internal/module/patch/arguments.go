@@ -56,7 +56,7 @@ func RelativeDir(workDir, dir string) string {
 	if dir == "" {
 		return ""
 	}
-	if relative, err := filepath.Rel(module.RealPath(workDir), module.RealPath(module.Absolute(workDir, dir))); err == nil && filepath.IsAbs(dir) {
+	if relative, err := filepath.Rel(workDir, module.RealPath(module.Absolute(workDir, dir))); err == nil && filepath.IsAbs(dir) {
 		dir = relative
 	}
 	return filepath.ToSlash(filepath.Clean(dir))

@@ -29,7 +29,7 @@ type disk struct {
 
 // openDisk also looks for generated files in the modules' folders, which outlive a deleted data directory.
 func openDisk(workDir string, modules []*module.Module) (*disk, error) {
-	d := &disk{workDir: module.RealPath(workDir), modulesDir: module.ModulesDir(workDir)}
+	d := &disk{workDir: workDir, modulesDir: module.ModulesDir(workDir)}
 	recorded, err := record.Read(d.modulesDir)
 	d.recorded = cmp.Or(recorded, &record.Record{Complete: true})
 	for _, name := range d.recorded.Generated {

@@ -159,3 +159,28 @@ func TestRecordOfVersion1(t *testing.T) {
 		}
 	}
 }
+
+func TestADeletedBlockFailsTheOthers(t *testing.T) {
+	t.Parallel()
+	kept := download("a") + download("b") + orderPatch("module.b", "module.a")
+	dir := install(t, twoDownloads(kept+patchBlock("deleted", `targets = ["module.a"]`, "prevent_destroy = true")))
+	mustApply(t, dir)
+	acctest.Files{"main.tf": kept}.WriteTo(t, dir)
+	tree, err := module.Load(dir)
+	acctest.Must(t, err)
+	_, problems := Inspect(tree).Check(record.Arguments{Targets: []string{"module.b"}, After: []string{"module.a"}}, engine.CLI{})
+	wantDiagnostic(t, problems, CodeOutdated, "data.guard_patch.deleted is still applied")
+}
+
+func TestAWorkingDirectoryBehindALink(t *testing.T) {
+	t.Parallel()
+	files := twoDownloads(download("a") + download("b") + orderPatch("module.b", "module.a") + call("shared", "../shared"))
+	dir := install(t, files)
+	acctest.Files{"../shared/main.tf": ""}.WriteTo(t, dir)
+	link := filepath.Join(t.TempDir(), "link")
+	acctest.Must(t, os.Symlink(dir, link))
+	mustApply(t, link)
+	if result, _ := mustApply(t, dir); result.Changed {
+		t.Error("the two paths give different patches")
+	}
+}

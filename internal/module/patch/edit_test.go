@@ -108,7 +108,7 @@ func TestWholeReads(t *testing.T) {
 		},
 		"count = 1": {
 			`module.a`: true, `module.a[0]`: true, `module.a[local.i]`: true, `one(module.a)`: true, `[for i in module.a : i]`: true, `length(module.a[0])`: true,
-			`{ x = module.a }[local.i]`: true, `local.list[module.a]`: true,
+			`[for i in try(module.a, i[*]) : i.id]`: true, `{ x = module.a }[local.i]`: true, `local.list[module.a]`: true,
 			`module.a[0].id`: false, `module.a[local.i].id`: false, `module.a.*.id`: false, `one(module.a[*]).id`: false, `length(module.a)`: false,
 			`[for i in module.a : i.id]`: false, `values(module.a)[*].id`: false, `"${module.a[0].id}!"`: false,
 		},
@@ -119,7 +119,7 @@ func TestWholeReads(t *testing.T) {
 			_, found := Preview(t.Context(), Request{WorkDir: install(t, twoDownloads(root))}, false)
 			if found.HasErrors() != whole {
 				t.Errorf("%s with %q: got %v", expression, repetition, found)
-			} else if whole && wantDiagnostic(t, found, CodeWholeModule).Range.Start.Line != strings.Count(root, "\n")-1 {
+			} else if whole && found[wantDiagnostic(t, found, CodeWholeModule)].Range.Start.Line != strings.Count(root, "\n")-1 {
 				t.Errorf("%s: got the place %v", expression, found[0].Range)
 			}
 		}

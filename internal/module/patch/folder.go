@@ -50,7 +50,7 @@ func rootID(workDir string, mod *module.Module) string {
 	for mod.InPackage() && mod.Parent != nil {
 		mod = mod.Parent
 	}
-	return shortHash(relative(mod.Config.Dir, module.RealPath(workDir)), relative(workDir, module.DataDir(workDir)))
+	return shortHash(relative(mod.Config.Dir, workDir), relative(workDir, module.DataDir(workDir)))
 }
 
 // relative returns a path with forward slashes. It is absolute where there is no way from base, as between two drives.

@@ -114,18 +114,18 @@ func mustUndo(t testing.TB, dir string) {
 	}
 }
 
-// wantDiagnostic demands one with the code and all the texts.
-func wantDiagnostic(t testing.TB, found diag.Diagnostics, code diag.Code, texts ...string) diag.Diagnostic {
+// wantDiagnostic demands one with the code and all the texts, and returns its index.
+func wantDiagnostic(t testing.TB, found diag.Diagnostics, code diag.Code, texts ...string) int {
 	t.Helper()
-	for _, candidate := range found {
+	for i, candidate := range found {
 		fits := candidate.Code == code
 		for _, text := range texts {
 			fits = fits && strings.Contains(candidate.Message(), text)
 		}
 		if fits {
-			return candidate
+			return i
 		}
 	}
 	t.Fatalf("want %s with %q in:\n%s", code, texts, strings.Join(found.Messages(), "\n\n"))
-	return diag.Diagnostic{}
+	return -1
 }

@@ -8,8 +8,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -117,12 +115,9 @@ func CheckDeclared(tree *module.Tree, variables []static.Option) diag.Diagnostic
 // Undo restores the modules as their authors wrote them, and removes this root's generated files.
 // It works also where the configuration cannot be read.
 func Undo(ctx context.Context, workDir string) (changed bool, found diag.Diagnostics) {
-	workDir, err := filepath.Abs(workDir)
+	workDir, err := module.WorkDir(workDir)
 	if err != nil {
 		return false, failure(err)
-	}
-	if _, err := os.Stat(workDir); err != nil {
-		return false, diag.Diagnostics{diag.Errorf(module.CodeUnreadable, "The working directory cannot be read\n%v", err)}
 	}
 	release, err := waitForOtherRuns(ctx, workDir)
 	if err != nil {
@@ -154,7 +149,7 @@ type run struct {
 func start(ctx context.Context, request Request) (*run, error) {
 	started := &run{Request: request}
 	var err error
-	if started.WorkDir, err = filepath.Abs(request.WorkDir); err == nil && request.CLI != "" {
+	if started.WorkDir, err = module.WorkDir(request.WorkDir); err == nil && request.CLI != "" {
 		started.cli, err = engine.Find(ctx, started.WorkDir, request.CLI)
 	}
 	return started, err

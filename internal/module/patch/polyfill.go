@@ -17,6 +17,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/engine"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/static"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
@@ -148,14 +149,17 @@ func (p *planner) checkTemplateFile(patch *Patch, mod *module.Module, path hcl.E
 	for _, candidate := range candidates {
 		// A file that cannot be read or parsed is the engine's to report.
 		content, _ := static.ReadRegularFile(patch.tree.WorkDir, candidate)
-		if safehcl.CheckConfig(slices.Concat([]byte("a = <<GUARD\n"), content), false) != nil {
+		if len(content) > limits.MaxSourceBytes {
 			continue
 		}
-		template, _ := hclsyntax.ParseTemplate(content, filepath.ToSlash(candidate), hcl.InitialPos)
+		template, err := safehcl.ParseTemplate(string(content))
+		if err != nil {
+			continue
+		}
 		for _, call := range functionCalls(template) {
 			if p.engineLacks(call) {
 				p.report(diag.Warningf(CodeNotRewritten, "The call of %s in a template file is not rewritten\n"+
-					"It is at %s, and fails on this engine when %s renders it.", functionName(call), diag.Place(call.NameRange), mod.Address).At(at).About(mod.Address))
+					"It is at %s line %d, and fails on this engine when %s renders it.", functionName(call), filepath.ToSlash(candidate), call.NameRange.Start.Line, mod.Address).At(at).About(mod.Address))
 			}
 		}
 	}

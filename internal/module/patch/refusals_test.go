@@ -90,7 +90,7 @@ func TestRefusalsChangeNothing(t *testing.T) {
 			dir := install(t, files)
 			before := snapshot(t, dir)
 			_, found := Apply(t.Context(), Request{WorkDir: dir})
-			if refusal := wantDiagnostic(t, found, row.code, row.want); !refusal.Severity.IsError() || strings.Contains(refusal.Message(), "CANARY") {
+			if refusal := found[wantDiagnostic(t, found, row.code, row.want)]; !refusal.Severity.IsError() || strings.Contains(refusal.Message(), "CANARY") {
 				t.Errorf("got %+v", refusal)
 			}
 			wantFiles(t, dir, before, "after a refusal")

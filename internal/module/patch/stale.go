@@ -17,7 +17,7 @@ import (
 // RemoveStale deletes the generated files in the user's modules that refer to something which is gone, whichever root
 // they were made for. One that overrides a renamed module block would stop the engine's init. It needs no installed modules.
 func RemoveStale(workDir string, as module.Engine) diag.Diagnostics {
-	workDir, err := filepath.Abs(workDir)
+	workDir, err := module.WorkDir(workDir)
 	if err != nil {
 		return failure(err)
 	}
@@ -28,7 +28,7 @@ func RemoveStale(workDir string, as module.Engine) diag.Diagnostics {
 			found = append(found, diag.Errorf(diag.CodeFailed, "A stale generated file cannot be removed\nThe cause: %v.", err))
 			continue
 		}
-		removed = append(removed, relative(module.RealPath(workDir), path))
+		removed = append(removed, relative(workDir, path))
 	}
 	if len(removed) > 0 {
 		found = append(found, diag.FromText(CodeGeneratedFiles, diag.Note, "Removed generated files that no longer fit the configuration\n  "+strings.Join(removed, "\n  ")))

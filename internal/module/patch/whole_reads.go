@@ -78,15 +78,16 @@ func wholeReads(root hclsyntax.Node, call *module.Call) []*hclsyntax.ScopeTraver
 	if call.Repetition != module.Single {
 		steps = fromInstances
 	}
-	return usedWhole(root, steps, "module", call.Name)
+	return usedWhole(root, steps, true, "module", call.Name)
 }
 
 // usedWhole returns the references that begin with some names, and that do not go on to select an output.
-func usedWhole(root hclsyntax.Node, steps int, names ...string) []*hclsyntax.ScopeTraversalExpr {
+// With intoLoops, it follows the instances into a for expression or a for_each, to see how each of them is used.
+func usedWhole(root hclsyntax.Node, steps int, intoLoops bool, names ...string) []*hclsyntax.ScopeTraversalExpr {
 	var found []*hclsyntax.ScopeTraversalExpr
 	walk(root, func(node hclsyntax.Node, around []hclsyntax.Node) {
 		reference, isReference := node.(*hclsyntax.ScopeTraversalExpr)
-		if isReference && beginsWith(reference.Traversal, names) && escapes(reference, around, steps-len(reference.Traversal)+len(names)) {
+		if isReference && beginsWith(reference.Traversal, names) && escapes(reference, around, steps-len(reference.Traversal)+len(names), intoLoops) {
 			found = append(found, reference)
 		}
 	})
@@ -107,7 +108,7 @@ func beginsWith(traversal hcl.Traversal, names []string) bool {
 }
 
 // escapes follows a value outward through the expressions around it, until they have selected an output or do something else.
-func escapes(value hclsyntax.Node, around []hclsyntax.Node, steps int) bool {
+func escapes(value hclsyntax.Node, around []hclsyntax.Node, steps int, intoLoops bool) bool {
 	if slices.ContainsFunc(around, isAddressArgument) {
 		return false
 	}
@@ -129,12 +130,12 @@ func escapes(value hclsyntax.Node, around []hclsyntax.Node, steps int) bool {
 				return true
 			}
 		case *hclsyntax.ForExpr:
-			return steps == fromInstance || len(usedWhole(outer, fromInstance, outer.ValVar)) > 0
+			return !intoLoops || steps == fromInstance || len(usedWhole(outer, fromInstance, false, outer.ValVar)) > 0
 		case *hclsyntax.Attribute:
 			// The block is around its body, which is around the set of its attributes.
 			owner, _ := around[i-3].(*hclsyntax.Block)
-			repeats := outer.Name == "for_each" && i == 3 && steps == fromInstances
-			return !repeats || len(usedWhole(owner, fromInstances, "each")) > len(usedWhole(owner, fromInstance, "each", "key"))
+			repeats := intoLoops && outer.Name == "for_each" && i == 3 && steps == fromInstances
+			return !repeats || len(usedWhole(owner, fromInstances, false, "each")) > len(usedWhole(owner, fromInstance, false, "each", "key"))
 		default:
 			return true
 		}

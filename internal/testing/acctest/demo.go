@@ -11,8 +11,8 @@ func (r Result) ShowsDemo() {
 	r.t.Helper()
 	r.InOrder("terraform_data.cni: Creation complete", `terraform_data.nodes["web"]: Creation complete`)
 	r.OK().InOrder(
-		`"max_sise"`, "typo.tfvars line 2", `"max_size"`,
 		"Error: This patch is not applied", "Applied 1 guard_patch block",
+		`"max_sise"`, "typo.tfvars line 2", `"max_size"`,
 		"Error: 3 NAT gateways do not fit in 2 zones",
 		`Error: "use1-az7" is not an availability zone`, "module.vpc.module.subnets.guard_availability_zones.this",
 		"nat_gateway[0]: Creation complete", "node_group", `bastion_zone = "use1-az2"`,

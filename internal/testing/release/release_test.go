@@ -28,7 +28,7 @@ func newClone(t *testing.T) *acctest.Workspace {
 	clone.Env["PATH"] = strings.Join([]string{filepath.Dir(engine.Path), filepath.Dir(acctest.Tool(t, "zip", "zip")), os.Getenv("PATH")}, string(os.PathListSeparator))
 
 	// Go keeps its caches, stays offline, and puts its own counters outside the home that is watched.
-	settings, err := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPATH", "GOFLAGS", "GOTOOLCHAIN").Output()
+	settings, err := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPATH", "GOFLAGS", "GOTOOLCHAIN", "CGO_ENABLED").Output()
 	acctest.Must(t, err)
 	for name, value := range acctest.Decode[map[string]string](t, string(settings)) {
 		clone.Env[name] = value
