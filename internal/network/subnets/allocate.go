@@ -25,6 +25,9 @@ func (p *planner) allocate() {
 			waiting = append(waiting, &p.subnets[i])
 		}
 	}
+	if len(waiting) == 0 {
+		return
+	}
 	// Each size divides all larger ones. So if the largest go first, a subnet is left over only if no arrangement fits.
 	slices.SortStableFunc(waiting, func(a, b *Subnet) int { return a.length.V - b.length.V })
 

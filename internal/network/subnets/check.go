@@ -61,9 +61,10 @@ func (p *planner) checkKeys() {
 
 // checkPlacement checks the kept and adopted ranges against the pool, each other and reserved.
 func (p *planner) checkPlacement() {
-	var placed []Subnet
+	var placed []*Subnet
 	var lost []string
-	for _, subnet := range p.subnets {
+	for i := range p.subnets {
+		subnet := &p.subnets[i]
 		if !subnet.Range.IsValid() {
 			continue
 		}
@@ -83,7 +84,7 @@ func (p *planner) checkPlacement() {
 			"To renumber every subnet, taint this resource.", diag.Count(len(lost), "subnet"), firstFew(lost))
 	}
 
-	for inner, outer := range network.Overlaps(placed, func(s Subnet) netip.Prefix { return s.Range }) {
+	for inner, outer := range network.Overlaps(placed, func(s *Subnet) netip.Prefix { return s.Range }) {
 		if p.state[inner.Key] == inner.Range {
 			inner, outer = outer, inner // The subnet in state was there first.
 		}
