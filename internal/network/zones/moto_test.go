@@ -59,7 +59,16 @@ resource "guard_availability_zones" "this" {
 	t.Run("VPC example on OpenTofu", func(t *testing.T) {
 		w := vpcExample(t, acctest.ReferenceTofu)
 		w.Apply(`-var=zones=["use1-az6", "use1-az1"]`).OK()
-		w.WantOutput("subnet_cidrs", `{"use1-az6": "10.0.0.0/20", "use1-az1": "10.0.16.0/20"}`)
+		w.WantOutput("subnet_cidrs", `{
+			"private/use1-az6": "10.0.0.0/20", "private/use1-az1": "10.0.16.0/20",
+			"public/use1-az6": "10.0.32.0/24", "public/use1-az1": "10.0.33.0/24"}`)
+	})
+
+	t.Run("adopting subnets", func(t *testing.T) {
+		w := workspace(t, acctest.ReferenceTerraform)
+		w.AddProvider("aws")
+		w.Env["AWS_REGION"] = "us-east-1"
+		checkSubnetAdoptionExample(w)
 	})
 
 	t.Run("100 modules make one call of each kind", func(t *testing.T) {
@@ -79,11 +88,40 @@ resource "guard_availability_zones" "this" {
 
 func checkVPCExample(w *acctest.Workspace) {
 	w.Plan(`-var=zones=["use1-az1", "use1-az3"]`).Fails(`"use1-az3" is barred for eks`, "module.subnets.guard_availability_zones.this")
-	w.Apply().OK().Shows("4 added")
-	w.Apply("-var=zone_count=3").OK().Shows("1 added, 1 changed, 0 destroyed")
-	w.WantOutput("subnet_cidrs", `{"use1-az1": "10.0.0.0/20", "use1-az2": "10.0.16.0/20", "use1-az4": "10.0.32.0/20"}`)
-	w.Plan("-var=zone_count=3").NoChanges()
-	w.Destroy("-var=zone_count=3").OK().Shows("5 destroyed")
+	w.Apply().OK().Shows("7 added")
+	// The only changes in place are those of guard's own resources.
+	w.Apply("-var=zone_count=3").OK().Shows("2 added, 2 changed, 0 destroyed")
+	const tiers = "-var=tiers={ data = 22, private = 20, public = 24 }"
+	w.Apply("-var=zone_count=3", tiers).OK().Shows("3 added, 1 changed, 0 destroyed")
+
+	const retired = `-var=retired_zones=["use1-az1"]`
+	w.Apply(tiers, retired).OK().Shows("0 added, 2 changed, 3 destroyed",
+		`["data/use1-az1"]: Destroying`, `["private/use1-az1"]: Destroying`, `["public/use1-az1"]: Destroying`)
+	w.WantOutput("subnet_cidrs", `{
+		"private/use1-az2": "10.0.16.0/20", "public/use1-az2": "10.0.33.0/24", "data/use1-az2": "10.0.40.0/22",
+		"private/use1-az4": "10.0.48.0/20", "public/use1-az4": "10.0.34.0/24", "data/use1-az4": "10.0.44.0/22"}`)
+	w.Plan(tiers, retired).NoChanges()
+	w.Destroy(tiers, retired).OK().Shows("9 destroyed")
+}
+
+func checkSubnetAdoptionExample(w *acctest.Workspace) {
+	w.Write("versions.tf", acctest.RequiredProviders)
+	w.Write("vpc.tf", `resource "aws_vpc" "this" { cidr_block = "10.0.0.0/16" }`)
+	w.Write("main.tf", `
+resource "aws_subnet" "private" {
+  count             = 2
+  vpc_id            = aws_vpc.this.id
+  availability_zone = ["us-east-1d", "us-east-1b"][count.index]
+  cidr_block        = ["10.0.64.0/20", "10.0.16.0/20"][count.index]
+}`)
+	w.Apply().OK()
+	w.Copy("examples/guides/zones/adopt-subnets", "example")
+	w.Write("main.tf", w.Read("example/main.tf"))
+	w.Apply().OK().Shows("1 added, 0 changed, 0 destroyed")
+
+	// The guide's way back from a lost state begins with guard's resource alone.
+	w.Run("state", "rm", "guard_subnets.this").OK()
+	w.Apply("-target=guard_subnets.this").OK().Shows("1 added", `"10.0.64.0/20"`, `"10.0.16.0/20"`)
 }
 
 func TestAdoptionExample(t *testing.T) {

@@ -21,6 +21,16 @@ variable "zone_count" {
   default = 2
 }
 
+variable "retired_zones" {
+  type    = list(string)
+  default = []
+}
+
+variable "tiers" {
+  type    = map(number)
+  default = { private = 20, public = 24 }
+}
+
 provider "aws" {
   region = var.region
 }
@@ -42,8 +52,10 @@ module "subnets" {
   cidr_block = aws_vpc.this.cidr_block
   zones      = var.zones
   zone_count = var.zone_count
+  exclude    = var.retired_zones
+  tiers      = var.tiers
 
-  # This would put a data source in the module off to apply.
+  # This would defer a data source in the module to apply.
   depends_on = [aws_vpc.this]
 }
 

@@ -23,21 +23,38 @@ variable "zone_count" {
   type        = number
 }
 
+variable "exclude" {
+  description = "Zones that must not be used."
+  type        = list(string)
+}
+
+variable "tiers" {
+  description = "The prefix length of each kind of subnet."
+  type        = map(number)
+}
+
 resource "guard_availability_zones" "this" {
   zones          = var.zones
   size           = var.zone_count
+  exclude        = var.exclude
   services       = ["eks"]
   instance_types = ["m5.large"]
 }
 
+resource "guard_subnets" "this" {
+  cidr_blocks = [var.cidr_block]
+  zones       = guard_availability_zones.this.ids
+  tiers       = var.tiers
+}
+
 resource "aws_subnet" "this" {
-  count = length(guard_availability_zones.this.ids)
+  for_each = guard_subnets.this.subnets
 
   vpc_id               = var.vpc_id
-  availability_zone_id = guard_availability_zones.this.ids[count.index]
-  cidr_block           = cidrsubnet(var.cidr_block, 4, count.index)
+  availability_zone_id = each.value.zone
+  cidr_block           = each.value.cidr_block
 }
 
 output "cidrs" {
-  value = { for subnet in aws_subnet.this : subnet.availability_zone_id => subnet.cidr_block }
+  value = { for key, subnet in aws_subnet.this : key => subnet.cidr_block }
 }
