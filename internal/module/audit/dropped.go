@@ -58,8 +58,8 @@ func (w *writtenKey) clearestLoss(ignored ignoreList) (clearest loss, found bool
 	var candidates []loss
 	var through []*writtenKey
 	for _, k := range w.onwards() {
-		if k.declaration != nil && k.declaration != w {
-			through = append(through, k.declaration)
+		if k.written != nil && k.written != w {
+			through = append(through, k.written)
 		}
 		for _, d := range k.drops {
 			if !ignored.covers(CodeDroppedAttribute, d.by.address()) {

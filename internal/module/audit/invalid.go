@@ -48,7 +48,7 @@ func checkValues(
 	tree *module.Tree, assignments []static.Assignment, tests []*testFile, keyNames map[string]bool, duringPlan bool,
 ) diag.Diagnostics {
 	c := &valueChecker{keyNames: keyNames, types: map[*module.Variable]safehcl.Type{}}
-	root := static.Root(tree, assignments)
+	root := rootScope(tree, assignments)
 
 	last := map[string]static.Assignment{}
 	for _, assignment := range assignments {
@@ -84,9 +84,11 @@ func (c *valueChecker) checkAssignment(variable *module.Variable, assignment sta
 
 	// Quotes are part of the value where the engine takes the text as it is. Where it parses the text, they can be right.
 	takenAsText := given.value.RawEquals(cty.StringVal(assignment.Text))
+	ty, _ := variable.Constraint()
+	quotedCollection := given.value.Type() == cty.String && ty != cty.DynamicPseudoType
 	quoting, _ := rules.Quoting(cty.StringVal(assignment.Text))
 	switch {
-	case len(quoting.Diagnostics) > 0 && (takenAsText || !isLiteral):
+	case len(quoting.Diagnostics) > 0 && (takenAsText || quotedCollection || !isLiteral):
 		c.report(given, given.at, quoting.Diagnostics[0].Summary)
 	case !isLiteral:
 		c.report(given, given.at, "For this variable's type the text must be a literal in HCL syntax, and it is not. "+

@@ -13,8 +13,9 @@ type key struct {
 	drops []drop
 	// next has its continuation in each variable that accepts it.
 	next []*key
-	// declaration is set for a continuation through an object type. It is the attribute as that type writes it.
-	declaration *writtenKey
+	// written is where the module that has this key writes it: in an object, or in the type that accepted it.
+	// It is nil for a continuation through a type that names no attributes.
+	written *writtenKey
 
 	lostKnown, lost bool
 }
@@ -90,6 +91,7 @@ func (t *tracer) keyAt(name string, at hcl.Range, from origin, object *value) *w
 	written := t.keysByPlace[place]
 	if written == nil {
 		written = &writtenKey{origin: from, name: name, at: at, object: object}
+		written.written = written
 		// JSON has no comments, so people write these two for readers and for editors.
 		written.used = name == "//" || name == "$schema"
 		t.keysByPlace[place] = written

@@ -119,9 +119,13 @@ func withoutRepeats(reports []Report) []Report {
 		reports[i].Diagnostics = slices.DeleteFunc(report.Diagnostics, func(d diag.Diagnostic) bool {
 			start := d.Range.Start
 			id := identity{realPath(report.Dir, d.Range.Filename), d.Summary, start.Line, start.Column, d.Code, d.Severity}
-			if d.Code == module.CodeUnreadable && start.Line > 0 {
+			switch {
+			case d.Code == module.CodeUnreadable && start.Line > 0:
 				// The summary spells the file's name from each root.
 				id.summary = ""
+			case d.Code == module.CodeUnknownEngine:
+				// One setting is the remedy for all roots.
+				id.file = ""
 			}
 			if _, seen := firstRoot[id]; !seen {
 				firstRoot[id] = i

@@ -79,7 +79,7 @@ func (s *scope) newSlot(variable, path string, typeExpr hcl.Expression) *slot {
 func (s *scope) addAttribute(object *slot, pair hcl.KeyValuePair) {
 	name := cty.NormalizeString(hcl.ExprAsKeyword(pair.Key))
 	declaration := s.keyAt(name, pair.Key.Range(), origin{inPackage: s.inPackage, inType: true}, nil)
-	added := &attribute{key: &key{declaration: declaration}}
+	added := &attribute{key: &key{written: declaration}}
 	declaration.next = append(declaration.next, added.key)
 
 	arguments := []hcl.Expression{pair.Value}

@@ -53,7 +53,7 @@ func trace(tree *module.Tree, assignments []static.Assignment, tests []*testFile
 			given[assignment.Name] = append(given[assignment.Name], from.evaluate(assignment.Expr))
 		}
 	}
-	root := static.Root(tree, assignments)
+	root := rootScope(tree, assignments)
 	t.traceTests(tests, root, given)
 	t.traceModule(root, given, everyOutput)
 	return t
@@ -87,9 +87,11 @@ func (t *tracer) traceModule(of *static.Scope, given inputs, isRead func(output 
 	s.useOtherBlocks()
 	for name, block := range config.Outputs {
 		s.frame().useBlock(block, "value")
-		if argument := block.Arguments["value"]; argument == nil {
+		argument := block.Arguments["value"]
+		if argument == nil {
 			continue
-		} else if result := s.frame().evaluate(module.Syntax(argument.Expr)); isRead(name) {
+		}
+		if result := s.frame().evaluate(module.Syntax(argument.Expr)); isRead(name) {
 			result.use()
 		} else {
 			result.export()

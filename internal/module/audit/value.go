@@ -140,7 +140,7 @@ func (v *value) use() {
 }
 
 // export records that the value is an output which this configuration does not read. Another caller of the module
-// could read it, so the attributes that a type declares for it have a purpose.
+// could read it, so the keys that the module itself writes or declares have a purpose.
 func (v *value) export() {
 	if v.exported {
 		return
@@ -148,8 +148,8 @@ func (v *value) export() {
 	v.exported = true
 	for _, f := range v.fields {
 		for _, k := range f.keys {
-			if k.declaration != nil {
-				k.declaration.used = true
+			if k.written != nil {
+				k.written.used = true
 			}
 		}
 	}

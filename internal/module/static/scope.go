@@ -11,10 +11,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
 type mark string
@@ -32,6 +32,9 @@ type Scope struct {
 	Parent *Scope
 	// Resolve, if set, gives the value of a resource or a module call, which is otherwise unknown. Children inherit it.
 	Resolve func(*Scope, module.Symbol) cty.Value
+	// LimitGrowth makes a result unknown if it is far larger than what it was made from. Set it to evaluate all of a
+	// configuration, where one runaway local value would cost minutes before it is too large. Children inherit it.
+	LimitGrowth bool
 
 	// assigned has the root module's variables.
 	assigned map[string]hclsyntax.Expression
@@ -71,19 +74,27 @@ func (s *Scope) Of(mod *module.Module) *Scope {
 
 // Instance returns a new scope for one instance of a child module, given the names that Instances returned for it.
 func (s *Scope) Instance(child *module.Module, names Names) *Scope {
-	return &Scope{Module: child, Parent: s, Resolve: s.Resolve, callNames: names, functions: s.functions}
+	return &Scope{
+		Module: child, Parent: s, Resolve: s.Resolve, LimitGrowth: s.LimitGrowth, callNames: names, functions: s.functions,
+	}
 }
 
 // WithUnknownVariables returns a new scope of the same module in which every variable is unknown, as it is for validate.
 func (s *Scope) WithUnknownVariables() *Scope {
-	return &Scope{Module: s.Module, Parent: s.Parent, Resolve: s.Resolve, functions: s.functions, variablesUnknown: true}
+	fresh := *s
+	fresh.values, fresh.children, fresh.variablesUnknown = nil, nil, true
+	return &fresh
 }
 
 // Value evaluates an expression of the scope's module. names can be nil.
 func (s *Scope) Value(expr hcl.Expression, names Names) cty.Value {
 	native := module.Syntax(expr)
-	value, diags := native.Value(&hcl.EvalContext{Variables: s.variablesFor(native, names), Functions: calledFunctions(native, s.functions)})
-	if diags.HasErrors() || tooLarge(value) {
+	context := &hcl.EvalContext{Variables: s.variablesFor(native, names), Functions: calledFunctions(native, s.functions)}
+	value, diags := native.Value(context)
+	if diags.HasErrors() {
+		return cty.DynamicVal
+	}
+	if parts := countParts(value); parts > maxParts || s.LimitGrowth && grewTooMuch(parts, native, context) {
 		return cty.DynamicVal
 	}
 	return value
@@ -189,10 +200,7 @@ func (s *Scope) variable(variable *module.Variable) cty.Value {
 	ty, defaults := variable.Constraint()
 	// The conversion can move the parts of a value, so a mark anywhere covers all of it.
 	value, marks := value.UnmarkDeep()
-	if defaults != nil && !value.IsNull() {
-		value = defaults.Apply(value)
-	}
-	value, err := convert.Convert(value, ty)
+	value, err := safehcl.Type{Constraint: ty, Defaults: defaults}.Convert(value)
 	if err != nil {
 		value = cty.DynamicVal
 	}
@@ -222,7 +230,7 @@ func Literal(expr hclsyntax.Expression) (value cty.Value, valid bool) {
 		return cty.DynamicVal, false
 	}
 	value, diags := expr.Value(nil)
-	if diags.HasErrors() || tooLarge(value) {
+	if diags.HasErrors() || countParts(value) > maxParts {
 		return cty.DynamicVal, !diags.HasErrors()
 	}
 	return value, true
