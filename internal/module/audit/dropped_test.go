@@ -93,6 +93,7 @@ func TestAKeyThatSomethingUsesIsNotReported(t *testing.T) {
 		local("read", "[for k, v in local.o : k]"), local("read", "keys(local.o)"), local("read", "jsonencode([local.o])"),
 		local("read", "provider::x::y(local.o)"), local("read", "local.o == x.y.z"),
 		local("read", `"%{ for v in local.o }a%{ endfor }"`), local("read", `[for n in ["extra"] : local.o[n]]`),
+		local("read", `local.o[merge({ name = "other" }, x.y.z).name]`),
 		local("read", "[for k, v in toset([local.o]) : k.extra]"),
 		resource("a = local.o"), resource("b {\na = { c = local.o }\n}"), resource("for_each = local.o"),
 		resource("for_each = { a = local.o }\na = each.value.extra"),
@@ -106,11 +107,7 @@ func TestAKeyThatSomethingUsesIsNotReported(t *testing.T) {
 	} {
 		t.Run(use, func(t *testing.T) {
 			config := root(local("o", "{ extra = 5 }"), call("one", "local.o"), use)
-			for _, found := range expect(t, config, Request{SkipUninstalled: true}) {
-				if found.Code == CodeDroppedAttribute {
-					t.Error(found.Message())
-				}
-			}
+			expect(t, config, Request{SkipUninstalled: true})
 		})
 	}
 }

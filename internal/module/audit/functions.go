@@ -88,8 +88,9 @@ func merge(args []*value) *value {
 			for name, f := range option.fields {
 				given[name] = append(given[name], f)
 			}
-			if option.kind == mapping && option.rest != nil {
-				unnamed = append(unnamed, option.rest)
+			// An argument that is not known can replace any attribute.
+			if option.kind != mapping || option.rest != nil {
+				unnamed = append(unnamed, anyOf(option.rest))
 			}
 		}
 		for name, fields := range given {

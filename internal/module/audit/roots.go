@@ -44,7 +44,21 @@ func Folders(dirs []string, recursive bool, request Request) []Report {
 			reports = append(reports, report)
 		}
 	}
+	if len(reports) > 1 {
+		nameRoots(reports)
+	}
 	return withoutRepeats(reports)
+}
+
+// nameRoots says which root is meant in each diagnostic that has no file to show it.
+func nameRoots(reports []Report) {
+	for _, report := range reports {
+		for i, d := range report.Diagnostics {
+			if d.Range.Filename == "" {
+				report.Diagnostics[i].Detail = strings.TrimSpace(d.Detail + "\n\nThe root module is " + report.Dir + ".")
+			}
+		}
+	}
 }
 
 // configurationsBelow lists the folders that have configuration files, without hidden folders and downloaded modules.
