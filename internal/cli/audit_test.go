@@ -95,7 +95,7 @@ func TestAuditOfDownloadedModules(t *testing.T) {
 	w := hosts.Serve(acctest.New(t, ""))
 
 	// Whether init stops at these mistakes depends on the engine.
-	w.Write("main.tf", call("network", source, "nmae = 1", "in = {}"))
+	w.Write("main.tf", call("network", source, "namme = 1", "in = {}"))
 	w.Init()
 	wantAuditFindings(t, auditFindings(t, w),
 		"main.tf:1 error missing-argument", "main.tf:1 error missing-argument", "main.tf:3 error unknown-argument")

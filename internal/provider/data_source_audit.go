@@ -42,8 +42,10 @@ func (*auditDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 			"severity": schema.StringAttribute{
 				MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators,
 			},
-			"passed":   schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
-			"failures": schema.ListAttribute{MarkdownDescription: failuresDescription, Computed: true, ElementType: types.StringType},
+			"passed": schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
+			"failures": schema.ListAttribute{
+				MarkdownDescription: failuresDescription, Computed: true, ElementType: types.StringType,
+			},
 		},
 	}
 }

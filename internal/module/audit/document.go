@@ -108,8 +108,8 @@ func (f frame) decodeYAML(content []byte) *value {
 
 func (d *document) undecodable(summary string, line int) *value {
 	at := d.rangeAt(line, 1, 0)
-	problem := diag.Errorf(module.CodeUnreadable, "Guard cannot read %s\n%s. Correct the file.", diag.Place(at), summary).At(at)
-	problem.HideSource = true
+	problem := diag.Errorf(module.CodeUnreadable, "Guard cannot read %s\n%s. Correct the file.", diag.Place(at), summary)
+	problem.Range, problem.HideSource = at, true
 	return &value{kind: undecodable, problem: &problem}
 }
 

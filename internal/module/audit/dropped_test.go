@@ -54,25 +54,35 @@ func TestAKeyIsFoundWhereverItIsWritten(t *testing.T) {
 		"in one of several instances": root(
 			local("all", "{ a = "+literal+", b = { max_size = 1 } }"),
 			call("one", "merge({ key = each.key }, each.value)", "for_each = local.all")),
-		"by count":                           root(local("all", "["+typo+"]"), call("one", "local.all[count.index]", "count = length(local.all)")),
-		"once for two calls":                 root(local("o", typo), call("one", "local.o"), call("list", "[local.o, local.o]")),
-		"only the outermost":                 root(call("one", "{ <error>disk = { size = 1 } }")),
-		"in a default":                       root(`variable "in" {`, "type = "+groupType, "default = "+literal, "}"),
-		"in an optional attribute's default": root(variable("object({ inner = optional(" + groupType + ", " + literal + ") })")),
-		"in a default that is passed down":   root(`variable "in" { default = `+literal+" }", call("one", "var.in")),
-		"in terraform.tfvars":                with(typed(), "terraform.tfvars", "\nin = "+literal),
-		"in a JSON variables file":           with(typed(), "x.auto.tfvars.json", "{\"in\":\n"+jsonLiteral+"}"),
-		"in a file that another overrides":   with(with(typed(), "terraform.tfvars", "in = "+literal), "x.auto.tfvars", "in = {}"),
-		"in a variables file, passed down":   with(root(variable("any"), call("one", "var.in")), "terraform.tfvars", "in = "+literal),
-		"through two modules":                with(root(call("outer", typo)), "outer/main.tf", variable("map(any)")+call("../one", "var.in")),
-		"in a test file":                     with(typed(), "tests/a.tftest.hcl", "variables {\nin = "+literal+"\n}\nrun \"a\" {}"),
-		"in a run":                           with(typed(), "a.tofutest.hcl", "run \"a\" {\nvariables {\nin = "+literal+"\n}\n}"),
-		"in a JSON test file":                with(typed(), "a.tftest.json", `{"run": {"a": {"variables": {"in": `+jsonLiteral+`}}}}`),
+		"by count": root(
+			local("all", "["+typo+"]"), call("one", "local.all[count.index]", "count = length(local.all)")),
+		"once for two calls": root(
+			local("o", typo), call("one", "local.o"), call("list", "[local.o, local.o]")),
+		"only the outermost": root(call("one", "{ <error>disk = { size = 1 } }")),
+		"in a default":       root(`variable "in" {`, "type = "+groupType, "default = "+literal, "}"),
+		"in an optional attribute's default": root(
+			variable("object({ inner = optional(" + groupType + ", " + literal + ") })")),
+		"in a default that is passed down": root(`variable "in" { default = `+literal+" }", call("one", "var.in")),
+		"in terraform.tfvars":              with(typed(), "terraform.tfvars", "\nin = "+literal),
+		"in a JSON variables file":         with(typed(), "x.auto.tfvars.json", "{\"in\":\n"+jsonLiteral+"}"),
+		"in a file that another overrides": with(
+			with(typed(), "terraform.tfvars", "in = "+literal), "x.auto.tfvars", "in = {}"),
+		"in a variables file, passed down": with(
+			root(variable("any"), call("one", "var.in")), "terraform.tfvars", "in = "+literal),
+		"through two modules": with(
+			root(call("outer", typo)), "outer/main.tf", variable("map(any)")+call("../one", "var.in")),
+		"in a test file": with(
+			typed(), "tests/a.tftest.hcl", "variables {\nin = "+literal+"\n}\nrun \"a\" {}"),
+		"in a run": with(
+			typed(), "a.tofutest.hcl", "run \"a\" {\nvariables {\nin = "+literal+"\n}\n}"),
+		"in a JSON test file": with(
+			typed(), "a.tftest.json", `{"run": {"a": {"variables": {"in": `+jsonLiteral+`}}}}`),
 		"in a test's shared variable": with(typed(), "a.tftest.hcl",
 			"variables {\nbase = "+literal+"\n}\nrun \"a\" {\nvariables {\nin = merge(var.base, {})\n}\n}"),
 		"in a run of another module": with(root(variable("any"), call("one", "{}")), "a.tftest.hcl",
 			"run \"a\" {\nmodule { source = \"./one\" }\nvariables {\nin = "+literal+"\n}\n}"),
-		"in an override file": with(root(call("one", "{ replaced = 1 }")), "override.tf", "module \"one\" {\nin = "+literal+"\n}"),
+		"in an override file": with(
+			root(call("one", "{ replaced = 1 }")), "override.tf", "module \"one\" {\nin = "+literal+"\n}"),
 		"in a YAML file": with(root(call("map", `yamldecode(file("${path.module}/g.yaml")).groups`)),
 			"g.yaml", "unrelated: 1\ngroups:\n  a:\n    <error>max_sise: 5\n"),
 		"behind a YAML alias": with(root(call("map", `yamldecode(file("g.yaml")).groups`)),
@@ -130,13 +140,14 @@ func TestTheAuditIsSilentWhereItCannotFollow(t *testing.T) {
 	outer := variable("any") + call("../one", "var.in") + `output "o" { value = var.in }`
 	decoded := call("one", `yamldecode(file("g.yaml"))`)
 	expectEach(t, map[string]files{
-		"a whole resource":   root(`resource "x" "y" {}`, call("id", "x.y")),
-		"another function":   root(call("one", "jsondecode(jsonencode({ extra = 1 }))")),
-		"a computed key":     root(local("name", `"extra"`), call("one", "{ (local.name) = 1 }")),
-		"an unknown key":     root(call("nested", "{ (x.y.z) = { extra = 1 } }")),
-		"another element":    root(local("all", "{ a = {}, b = { extra = 1 } }"), call("one", "local.all.a")),
-		"a replaced value":   root(call("nested", "merge({ inner = { extra = 1 } }, { inner = {} })")),
-		"an output, if read": with(root(call("outer", "{ extra = 1 }"), local("read", "module.outer.o")), "outer/main.tf", outer),
+		"a whole resource": root(`resource "x" "y" {}`, call("id", "x.y")),
+		"another function": root(call("one", "jsondecode(jsonencode({ extra = 1 }))")),
+		"a computed key":   root(local("name", `"extra"`), call("one", "{ (local.name) = 1 }")),
+		"an unknown key":   root(call("nested", "{ (x.y.z) = { extra = 1 } }")),
+		"another element":  root(local("all", "{ a = {}, b = { extra = 1 } }"), call("one", "local.all.a")),
+		"a replaced value": root(call("nested", "merge({ inner = { extra = 1 } }, { inner = {} })")),
+		"an output, if read": with(
+			root(call("outer", "{ extra = 1 }"), local("read", "module.outer.o")), "outer/main.tf", outer),
 		"a module's own output": with(root(call("outer", "1")), "outer/main.tf",
 			variable("any")+local("o", "{ extra = 1 }")+call("../one", "local.o")+`output "o" { value = local.o }`),
 		"a missing file":       root(decoded),
@@ -172,9 +183,10 @@ func TestAnAttributeThatATypeOnlyPassesOn(t *testing.T) {
 	}
 	far := func(input string) files { return root("module \"far\" {\nsource = \"a/b/c\"\nin = " + input + "\n}") }
 	expectEach(t, map[string]files{
-		"not set":      with(root(call("outer", "{}")), "outer/main.tf", outer("<error>")),
-		"set":          with(root(call("outer", `{ a = { <error>tier = "x" } }`)), "outer/main.tf", outer("")),
-		"read too":     with(root(call("outer", `{ a = { tier = "x" } }`)), "outer/main.tf", outer("", local("t", "var.in.a.tier"))),
+		"not set": with(root(call("outer", "{}")), "outer/main.tf", outer("<error>")),
+		"set":     with(root(call("outer", `{ a = { <error>tier = "x" } }`)), "outer/main.tf", outer("")),
+		"read too": with(
+			root(call("outer", `{ a = { tier = "x" } }`)), "outer/main.tf", outer("", local("t", "var.in.a.tier"))),
 		"an output":    with(root(call("outer", "{}")), "outer/main.tf", outer("", `output "o" { value = var.in }`)),
 		"in the root":  root(variable("object({ <error>tier = string })"), call("one", "var.in")),
 		"a wider type": root(variable("object({ id = string, <note>tier = string })"), call("id", "var.in")),
@@ -210,8 +222,9 @@ func TestIgnoreComments(t *testing.T) {
 	t.Parallel()
 	const comment = "# guard:ignore dropped-attribute"
 	expectEach(t, map[string]files{
-		"on the line":     root(call("one", "{\na = 1 "+comment+" because\n<error>b = 1\n}")),
-		"above":           root(call("one", "{\n// guard:ignore invalid-value, dropped-attribute\r\na = 1\n<error>b = 1\n}")),
+		"on the line": root(call("one", "{\na = 1 "+comment+" because\n<error>b = 1\n}")),
+		"above": root(
+			call("one", "{\n// guard:ignore invalid-value, dropped-attribute\r\na = 1\n<error>b = 1\n}")),
 		"after a brace":   root(call("one", "{ "+comment+"\na = 1\n}")),
 		"another code":    root(call("one", "{\n<error>a = 1 # guard:ignore invalid-value\n}")),
 		"in a string":     root(call("one", "{\n<error>a = \""+comment+"\"\n}")),

@@ -265,8 +265,9 @@ func (f frame) loop(expr *hclsyntax.ForExpr) *value {
 		}
 	}
 
+	keepsPositions := expr.CondExpr == nil && collection.hasPositions() && len(collection.elements) == len(unnamed)
 	switch {
-	case expr.KeyExpr == nil && expr.CondExpr == nil && collection.hasPositions() && len(collection.elements) == len(unnamed):
+	case expr.KeyExpr == nil && keepsPositions:
 		return &value{kind: sequence, elements: unnamed}
 	case expr.KeyExpr == nil:
 		return listOf(unnamed...)

@@ -101,9 +101,9 @@ func merge(args []*value) *value {
 				keys, values, maybe = append(keys, f.keys...), append(values, f.value), maybe || f.maybe
 			}
 			if maybe && exists {
-				values = append(values, earlier.value)
+				values, maybe = append(values, earlier.value), earlier.maybe
 			}
-			merged.fields[name] = field{keys: distinct(keys), value: anyOf(values...), maybe: maybe && (!exists || earlier.maybe)}
+			merged.fields[name] = field{keys: distinct(keys), value: anyOf(values...), maybe: maybe}
 		}
 	}
 	if len(unnamed) > 0 {

@@ -108,7 +108,8 @@ func (c *valueChecker) checkDefaults(tree *module.Tree) {
 		for _, variable := range mod.Config.Variables {
 			if argument := variable.Arguments["default"]; argument != nil {
 				given := subject{
-					variable: variable, expr: module.LiteralSyntax(argument.Expr), at: argument.NameRange, module: mod.Address,
+					variable: variable, module: mod.Address,
+					expr: module.LiteralSyntax(argument.Expr), at: argument.NameRange,
 				}
 				if given.value, _ = static.Literal(given.expr); !given.value.IsNull() {
 					c.check(given)

@@ -11,7 +11,7 @@ func TestArgumentsAreAllReportedAtOnce(t *testing.T) {
 	found := expect(t, files{
 		"main.tf": `<error missing-argument><error missing-argument>module "m" {
 			source = "./m"
-			<error unknown-argument>nmae = "CANARY"
+			<error unknown-argument>namme = "CANARY"
 			<error unknown-argument>tags {}
 		}
 		<error not-installed>module "far" { source = "a/b/c" }`,
@@ -36,17 +36,22 @@ func TestInvalidValues(t *testing.T) {
 		"a missing required":    root(input("id", "{}")),
 		"a sensitive one":       root(input("number", `sensitive("x")`)),
 		"in a call that is off": root(input("number", "[]", "count = 0")),
-		"two modules down":      with(root(call("outer", `"x"`)), "outer/main.tf", variable("string")+input("../number", "var.in")),
-		"a default":             root(`variable "in" {`, "type = number", bad+"default = []", "}"),
-		"a variables file":      with(root(variable("number")), "terraform.tfvars", bad+"in = []"),
-		"a reference there":     with(root(variable("number")), "terraform.tfvars", bad+"in = local.a"),
-		"a test file":           with(root(variable("number")), "a.tftest.hcl", "variables {\n"+bad+"in = []\n}"),
-		"null, not nullable":    with(root(input("strict", "null")), "strict/main.tf", `variable "in" { nullable = false }`),
+		"two modules down": with(
+			root(call("outer", `"x"`)), "outer/main.tf", variable("string")+input("../number", "var.in")),
+		"a default":         root(`variable "in" {`, "type = number", bad+"default = []", "}"),
+		"a variables file":  with(root(variable("number")), "terraform.tfvars", bad+"in = []"),
+		"a reference there": with(root(variable("number")), "terraform.tfvars", bad+"in = local.a"),
+		"a test file":       with(root(variable("number")), "a.tftest.hcl", "variables {\n"+bad+"in = []\n}"),
+		"null, not nullable": with(
+			root(input("strict", "null")), "strict/main.tf", `variable "in" { nullable = false }`),
 
-		"none if it converts":                           root(call("number", `"5"`), call("one", "null"), call("id", "x.y")),
-		"none in a branch not taken":                    root(call("number", `x.y.z ? "1" : "x"`)),
-		"none where the variable switches the call off": root(off, call("number", "var.port", `count = var.port == "" ? 0 : 1`)),
-		"none if it is overridden":                      with(with(root(variable("number")), "terraform.tfvars", "in = []"), "a.auto.tfvars", "in = 1"),
+		"none if it converts": root(
+			call("number", `"5"`), call("one", "null"), call("id", "x.y")),
+		"none in a branch not taken": root(call("number", `x.y.z ? "1" : "x"`)),
+		"none where the variable switches the call off": root(
+			off, call("number", "var.port", `count = var.port == "" ? 0 : 1`)),
+		"none if it is overridden": with(
+			with(root(variable("number")), "terraform.tfvars", "in = []"), "a.auto.tfvars", "in = 1"),
 	})
 	// A plan can have been given another value.
 	expect(t, root(off, call("number", "var.port")), Request{DuringPlan: true})

@@ -92,7 +92,8 @@ func configurationsBelow(tops []string) (dirs []string, failures []Report) {
 // holdsDownloads recognizes a data directory by its manifest, since TF_DATA_DIR can give it any name.
 func holdsDownloads(dir string) bool {
 	name := filepath.Base(dir)
-	return name == "modules.vendor" || name == "node_modules" || name == "modules" && exists(filepath.Join(dir, "modules.json"))
+	return name == "modules.vendor" || name == "node_modules" ||
+		name == "modules" && exists(filepath.Join(dir, "modules.json"))
 }
 
 func isConfigFile(name string) bool {

@@ -88,7 +88,8 @@ func readTestFile(workDir, name string) (*testFile, error) {
 
 // blocksOf leaves it to the engine to refuse blocks that are malformed.
 func blocksOf(body hcl.Body, blockType string, labels ...string) hcl.Blocks {
-	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: blockType, LabelNames: labels}}})
+	schema := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: blockType, LabelNames: labels}}}
+	content, _, _ := body.PartialContent(schema)
 	return content.Blocks
 }
 

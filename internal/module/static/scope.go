@@ -125,7 +125,7 @@ func (s *Scope) variablesFor(expr hcl.Expression, names Names) map[string]cty.Va
 		case root == "resource":
 			used.add(strings.Split("resource."+reference.Name, "."), s.Lookup(reference.Symbol))
 		default:
-			used.add(strings.Split(reference.Symbol.String(), "."), s.Lookup(reference.Symbol))
+			used.add(strings.Split(reference.String(), "."), s.Lookup(reference.Symbol))
 		}
 	}
 	variables := used.values()
