@@ -66,12 +66,6 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics {
 	return sortedOnce(found)
 }
 
-func rootScope(tree *module.Tree, assignments []static.Assignment) *static.Scope {
-	root := static.Root(tree, assignments)
-	root.LimitGrowth = true
-	return root
-}
-
 // WithoutNotes returns a copy that lacks the diagnostics of severity Note.
 func WithoutNotes(found diag.Diagnostics) diag.Diagnostics {
 	return slices.DeleteFunc(slices.Clone(found), func(d diag.Diagnostic) bool { return d.Severity == diag.Note })

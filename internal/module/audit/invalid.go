@@ -48,7 +48,7 @@ func checkValues(
 	tree *module.Tree, assignments []static.Assignment, tests []*testFile, keyNames map[string]bool, duringPlan bool,
 ) diag.Diagnostics {
 	c := &valueChecker{keyNames: keyNames, types: map[*module.Variable]safehcl.Type{}}
-	root := rootScope(tree, assignments)
+	root := static.Root(tree, assignments)
 
 	last := map[string]static.Assignment{}
 	for _, assignment := range assignments {

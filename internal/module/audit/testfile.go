@@ -158,7 +158,7 @@ func (t *tracer) moduleUnderTest(source hcl.Expression, root *static.Scope, inst
 	}
 	for _, tree := range installed {
 		if tree.Root.Path == module.Absolute(t.tree.WorkDir, dir) {
-			return rootScope(tree, nil)
+			return static.Root(tree, nil)
 		}
 	}
 	return nil

@@ -53,7 +53,7 @@ func trace(tree *module.Tree, assignments []static.Assignment, tests []*testFile
 			given[assignment.Name] = append(given[assignment.Name], from.evaluate(assignment.Expr))
 		}
 	}
-	root := rootScope(tree, assignments)
+	root := static.Root(tree, assignments)
 	t.traceTests(tests, root, given)
 	t.traceModule(root, given, everyOutput)
 	return t

@@ -7,7 +7,6 @@ package patch
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -190,89 +189,4 @@ func (p *plan) result() Result {
 		blocks[patch.Block] = true
 	}
 	return Result{Blocks: len(blocks), Files: p.files}
-}
-
-// withTestRuns returns the tree, followed by those of the test runs that declare patches.
-func withTestRuns(tree *module.Tree) []*module.Tree {
-	return append([]*module.Tree{tree}, slices.DeleteFunc(tree.TestRuns(), func(underTest *module.Tree) bool {
-		return len(static.DataBlocks(underTest, withoutVariables(underTest), blockType)) == 0
-	})...)
-}
-
-func modulesOf(trees []*module.Tree) []*module.Module {
-	var modules []*module.Module
-	for _, tree := range trees {
-		modules = append(modules, tree.Modules...)
-	}
-	return modules
-}
-
-// declare reads the guard_patch blocks of the trees.
-func declare(trees []*module.Tree, variables []static.Option) (patches []*Patch, found diag.Diagnostics) {
-	for _, tree := range trees {
-		assignments, unreadable := static.ReadAssignments(tree, variables)
-		blocks := static.DataBlocks(tree, static.Root(tree, assignments), blockType)
-		if len(unreadable) > 0 && len(blocks) > 0 {
-			return nil, unreadable
-		}
-		for _, block := range blocks {
-			patch := patchOf(tree, block)
-			found = append(found, inTestRun(tree, block.Problems)...)
-			isRepeat := slices.ContainsFunc(patches, func(earlier *Patch) bool {
-				return earlier.tree == tree && earlier.Block == patch.Block && sameArguments(earlier.Arguments, patch.Arguments)
-			})
-			if len(block.Problems) == 0 && !isRepeat {
-				patches = append(patches, patch)
-			}
-		}
-	}
-	return patches, found
-}
-
-func patchOf(tree *module.Tree, block *static.Declared) *Patch {
-	return &Patch{
-		Patch: record.Patch{TestRun: tree.Root.Key, Block: block.Address, Arguments: argumentsOf(tree.WorkDir, block)},
-		tree:  tree, module: block.Module, block: block.Block,
-	}
-}
-
-// checkCurrent returns an error unless Apply would do nothing.
-func checkCurrent(trees []*module.Tree, wanted *plan) diag.Diagnostics {
-	found := compare(trees, wanted)
-	if len(found) == 0 {
-		// compare has just opened the disk and listed its changes without an error.
-		files, _ := openDisk(trees[0].WorkDir, modulesOf(trees))
-		if steps, _ := files.steps(wanted); len(steps) > 0 || len(staleFiles(trees[0].WorkDir, trees[0].Engine())) > 0 {
-			found = diag.Diagnostics{outdated("The patches are missing or out of date", "The record of patches or a generated file does not fit the configuration.")}
-		}
-	}
-	if len(found) > 0 && found[0].Code == CodeOutdated && len(wanted.patches) > 0 {
-		found[0] = wanted.patches[0].locate(found[0], "")
-	}
-	return found
-}
-
-// reminders returns notes on what the user must do after the record has changed.
-func reminders(before, after *record.Record) diag.Diagnostics {
-	var notes diag.Diagnostics
-	if !slices.Equal(ordersOf(before), ordersOf(after)) {
-		notes = append(notes, diag.FromText(CodeOrderChanged, diag.Note, "An order was added or removed\n"+
-			"State records an order only at an apply. If these resources exist already, and no apply has had this order yet, "+
-			"apply once before you replace or remove them."))
-	}
-	if len(after.Generated) > 0 && !slices.Equal(before.Generated, after.Generated) {
-		notes = append(notes, diag.FromText(CodeGeneratedFiles, diag.Note, "Guard generated files in your own modules\nThey carry an order through:\n  "+
-			strings.Join(after.Generated, "\n  ")+"\n\nDo not commit them. Add this line to .gitignore:\n  "+record.GeneratedPrefix+"_*.tf"))
-	}
-	return notes
-}
-
-func ordersOf(recorded *record.Record) []string {
-	var orders []string
-	for _, patch := range recorded.Patches {
-		if len(patch.After)+len(patch.RemoveDependsOn) > 0 {
-			orders = append(orders, fmt.Sprint(patch.Dir, patch.Targets, patch.After, patch.RemoveDependsOn))
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(orders)))
 }

@@ -6,32 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/order"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/static"
 )
-
-// A Patch is one instance of a guard_patch block.
-type Patch struct {
-	record.Patch
-
-	tree   *module.Tree
-	module *module.Module
-	block  *module.Resource
-	// matched has the sorted addresses of its targets, once it is planned.
-	matched []string
-}
-
-func (p *Patch) rangeOf(argument string) hcl.Range { return static.RangeOf(p.block, argument) }
-
-// locate places a diagnostic at an argument of the patch's block.
-func (p *Patch) locate(found diag.Diagnostic, argument string) diag.Diagnostic {
-	return found.At(p.rangeOf(argument)).About(p.Block).OnPath(nil)
-}
 
 // A plan is all that some patches make of the modules as their authors wrote them. It is the same for the same input.
 type plan struct {

@@ -137,7 +137,7 @@ func providerName(config *module.Config, source string) (name string, required b
 // checkTemplateFile warns of calls in a template file. The module can read that file for other purposes too, so it is not edited.
 func (p *planner) checkTemplateFile(patch *Patch, mod *module.Module, path hcl.Expression, at hcl.Range) {
 	// The path must not depend on root variables, which a plan cannot see.
-	name := withoutVariables(patch.tree).Of(mod).Value(path, nil)
+	name := static.Root(patch.tree, nil).WithUnknownVariables().Of(mod).Value(path, nil)
 	candidates, _ := fs.Glob(os.DirFS(mod.Path), "*.tftpl")
 	for i, candidate := range candidates {
 		candidates[i] = filepath.Join(mod.Installed.Dir, candidate)

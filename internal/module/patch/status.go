@@ -1,7 +1,6 @@
 package patch
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -71,15 +70,6 @@ func outdated(summary, cause string) diag.Diagnostic {
 	return diag.Errorf(CodeOutdated, "%s\n%s %s", summary, cause, runAdvice)
 }
 
-// withoutVariables returns a scope in which every root variable is unknown.
-func withoutVariables(tree *module.Tree) *static.Scope {
-	var unknown []static.Assignment
-	for name := range maps.Keys(tree.Root.Config.Variables) {
-		unknown = append(unknown, static.Assignment{Name: name})
-	}
-	return static.Root(tree, unknown)
-}
-
 // stillDeclared finds the block of each recorded patch. A block that depends on variables could declare any patch.
 func stillDeclared(trees []*module.Tree, recorded []record.Patch) (patches []*Patch, problems diag.Diagnostics) {
 	type candidate struct {
@@ -88,7 +78,7 @@ func stillDeclared(trees []*module.Tree, recorded []record.Patch) (patches []*Pa
 	}
 	var candidates []candidate
 	for _, tree := range trees {
-		for _, block := range static.DataBlocks(tree, withoutVariables(tree), blockType) {
+		for _, block := range static.DataBlocks(tree, static.Root(tree, nil).WithUnknownVariables(), blockType) {
 			candidates = append(candidates, candidate{patchOf(tree, block), len(block.Problems) > 0})
 		}
 	}
@@ -105,6 +95,22 @@ func stillDeclared(trees []*module.Tree, recorded []record.Patch) (patches []*Pa
 		patches = append(patches, &patch)
 	}
 	return patches, slices.CompactFunc(problems, func(a, b diag.Diagnostic) bool { return a.Address == b.Address })
+}
+
+// checkCurrent returns an error unless Apply would do nothing.
+func checkCurrent(trees []*module.Tree, wanted *plan) diag.Diagnostics {
+	found := compare(trees, wanted)
+	if len(found) == 0 {
+		// compare has just opened the disk and listed its changes without an error.
+		files, _ := openDisk(trees[0].WorkDir, modulesOf(trees))
+		if steps, _ := files.steps(wanted); len(steps) > 0 || len(staleFiles(trees[0].WorkDir, trees[0].Engine())) > 0 {
+			found = diag.Diagnostics{outdated("The patches are missing or out of date", "The record of patches or a generated file does not fit the configuration.")}
+		}
+	}
+	if len(found) > 0 && found[0].Code == CodeOutdated && len(wanted.patches) > 0 {
+		found[0] = wanted.patches[0].locate(found[0], "")
+	}
+	return found
 }
 
 // compare returns an error if the files differ from a plan's.

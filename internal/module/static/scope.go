@@ -32,9 +32,6 @@ type Scope struct {
 	Parent *Scope
 	// Resolve, if set, gives the value of a resource or a module call, which is otherwise unknown. Children inherit it.
 	Resolve func(*Scope, module.Symbol) cty.Value
-	// LimitGrowth makes a result unknown if it is far larger than what it was made from. Set it to evaluate all of a
-	// configuration, where one runaway local value would cost minutes before it is too large. Children inherit it.
-	LimitGrowth bool
 
 	// assigned has the root module's variables.
 	assigned map[string]hclsyntax.Expression
@@ -74,9 +71,7 @@ func (s *Scope) Of(mod *module.Module) *Scope {
 
 // Instance returns a new scope for one instance of a child module, given the names that Instances returned for it.
 func (s *Scope) Instance(child *module.Module, names Names) *Scope {
-	return &Scope{
-		Module: child, Parent: s, Resolve: s.Resolve, LimitGrowth: s.LimitGrowth, callNames: names, functions: s.functions,
-	}
+	return &Scope{Module: child, Parent: s, Resolve: s.Resolve, callNames: names, functions: s.functions}
 }
 
 // WithUnknownVariables returns a new scope of the same module in which every variable is unknown, as it is for validate.
@@ -86,7 +81,8 @@ func (s *Scope) WithUnknownVariables() *Scope {
 	return &fresh
 }
 
-// Value evaluates an expression of the scope's module. names can be nil.
+// Value evaluates an expression of the scope's module. names can be nil. A result that is far larger than what it
+// was made from is unknown, since one runaway local value would otherwise cost minutes before it is too large.
 func (s *Scope) Value(expr hcl.Expression, names Names) cty.Value {
 	native := module.Syntax(expr)
 	context := &hcl.EvalContext{Variables: s.variablesFor(native, names), Functions: calledFunctions(native, s.functions)}
@@ -94,7 +90,7 @@ func (s *Scope) Value(expr hcl.Expression, names Names) cty.Value {
 	if diags.HasErrors() {
 		return cty.DynamicVal
 	}
-	if parts := countParts(value); parts > maxParts || s.LimitGrowth && grewTooMuch(parts, native, context) {
+	if parts := countParts(value); parts > maxParts || grewTooMuch(parts, native, context) {
 		return cty.DynamicVal
 	}
 	return value

@@ -12,7 +12,7 @@ import (
 const (
 	// maxParts bounds a static value. It stops locals that double at every step: from some step on, they are unknown.
 	maxParts = 200_000
-	// maxGrowth bounds the parts that one expression can add, where Scope.LimitGrowth is set.
+	// maxGrowth bounds the parts that one expression can add.
 	maxGrowth = 2_000
 )
 
