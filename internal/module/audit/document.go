@@ -3,7 +3,9 @@ package audit
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -28,12 +30,12 @@ type document struct {
 	decoded map[string]*value
 }
 
-// file returns the text of the file at a path, if the path is static.
+// file returns the text of the file at a path, if the path is static. It can be another one for each instance of a block.
 func (f frame) file(pathExpr hclsyntax.Expression) *value {
 	if f.static == nil {
 		return unknown
 	}
-	names := static.Names{}
+	names, instances := static.Names{}, []static.Names{nil}
 	for b := f.bound; b != nil; b = b.outer {
 		if _, shadowed := names[b.name]; shadowed {
 			continue
@@ -41,8 +43,21 @@ func (f frame) file(pathExpr hclsyntax.Expression) *value {
 		if names[b.name] = cty.DynamicVal; b.value.kind == constant {
 			names[b.name] = cty.StringVal(b.value.text)
 		}
+		if b.repeated != nil && slices.ContainsFunc(pathExpr.Variables(), isEach) {
+			instances, _ = f.static.Instances(b.repeated)
+		}
 	}
-	path := f.static.Value(pathExpr, names)
+	var files []*value
+	for _, instance := range instances {
+		maps.Copy(names, instance)
+		files = append(files, f.fileAt(f.static.Value(pathExpr, names)))
+	}
+	return anyOf(files...)
+}
+
+func isEach(traversal hcl.Traversal) bool { return traversal.RootName() == "each" }
+
+func (f frame) fileAt(path cty.Value) *value {
 	if path.IsMarked() || !path.IsKnown() || path.IsNull() || path.Type() != cty.String {
 		return unknown
 	}
@@ -60,7 +75,20 @@ func (f frame) file(pathExpr hclsyntax.Expression) *value {
 	return &value{kind: fileText, document: f.documents[absolute]}
 }
 
-// decode applies jsondecode or yamldecode to a file.
+// decodeAny applies jsondecode or yamldecode to a value that can be the text of one of several files.
+func (f frame) decodeAny(text *value, function string) *value {
+	var results []*value
+	for _, option := range text.alternatives() {
+		if option.kind == fileText {
+			results = append(results, f.decode(option.document, function))
+		} else {
+			option.use()
+			results = append(results, unknown)
+		}
+	}
+	return anyOf(results...)
+}
+
 func (f frame) decode(doc *document, function string) *value {
 	if doc.decoded[function] == nil {
 		from := frame{scope: f.newScope(nil), origin: origin{document: doc, inPackage: doc.inPackage, inValuesFile: true}}

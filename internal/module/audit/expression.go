@@ -30,10 +30,12 @@ type binding struct {
 	name  string
 	value *value
 	outer *binding
+	// repeated is set for each. It is the block with the for_each.
+	repeated *module.Block
 }
 
 func (f frame) bind(name string, v *value) frame {
-	f.bound = &binding{name, v, f.bound}
+	f.bound = &binding{name: name, value: v, outer: f.bound}
 	return f
 }
 

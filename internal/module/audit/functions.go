@@ -52,8 +52,8 @@ func (f frame) call(expr *hclsyntax.FunctionCallExpr) *value {
 	case "file":
 		return f.file(expr.Args[0])
 	case "jsondecode", "yamldecode":
-		if len(args) == 1 && args[0].kind == fileText {
-			return f.decode(args[0].document, name)
+		if len(args) == 1 {
+			return f.decodeAny(args[0], name)
 		}
 	}
 	anyOf(args...).use()

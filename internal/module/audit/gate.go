@@ -49,7 +49,14 @@ func Gate(tree *module.Tree, request Request) diag.Diagnostics {
 	for _, block := range orders {
 		found = append(found, checkOrder(graph, block)...)
 	}
-	if found = append(found, patch.CheckDeclared(tree, request.Variables)...); !request.Notes {
+	unpatched := patch.CheckDeclared(tree, request.Variables)
+	// The lock checks the patches too, but cannot point to their blocks.
+	found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
+		return d.Code == patch.CodeOutdated && slices.ContainsFunc(unpatched, func(other diag.Diagnostic) bool {
+			return other.Code == d.Code && other.Severity == d.Severity
+		})
+	})
+	if found = append(found, unpatched...); !request.Notes {
 		found = WithoutNotes(found)
 	}
 	return sortedOnce(found)
@@ -64,7 +71,7 @@ func requestOf(block *static.Declared, request Request) Request {
 	}
 	request.Variables = append(files, request.Variables...)
 	request.Ignore = slices.Concat(request.Ignore, block.Strings("ignore", ValidateIgnore))
-	request.WarnOnly = warnsOnly(block)
+	request.WarnOnly = block.WarnsOnly()
 	return request
 }
 
@@ -79,7 +86,7 @@ func checkLock(tree *module.Tree, block *static.Declared) diag.Diagnostics {
 			AllowFloating:  block.Strings("allow_floating", lock.ValidateModulePattern),
 			AllowedSources: block.Strings("allowed_sources", notBlank),
 		},
-		WarnOnly:    warnsOnly(block),
+		WarnOnly:    block.WarnsOnly(),
 		CommandOnly: true,
 	}
 	if len(block.Problems) > 0 {
@@ -100,7 +107,7 @@ func orderGraph(tree *module.Tree) (*order.Graph, error) {
 
 func checkOrder(graph func() (*order.Graph, error), block *static.Declared) diag.Diagnostics {
 	block.RefuseOthers("dir", "first", "severity", "then")
-	rule, warnOnly := order.RuleOf(block), warnsOnly(block)
+	rule, warnOnly := order.RuleOf(block), block.WarnsOnly()
 	if len(block.Problems) == 0 && len(rule.First) == 0 {
 		block.Invalid("first", errors.New("must have at least one pattern"))
 	}
@@ -129,14 +136,6 @@ func checkOrder(graph func() (*order.Graph, error), block *static.Declared) diag
 		return proof.Failures.AsWarnings()
 	}
 	return proof.Failures
-}
-
-func warnsOnly(block *static.Declared) bool {
-	severity := block.String("severity")
-	if !slices.Contains([]string{"", diag.Error.String(), diag.Warning.String()}, severity) {
-		block.Invalid("severity", errors.New(`must be "error" or "warning"`))
-	}
-	return severity == diag.Warning.String()
 }
 
 func notBlank(text string) error {

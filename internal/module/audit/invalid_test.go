@@ -96,5 +96,5 @@ func TestFilesThatDoNotParse(t *testing.T) {
 		"a.tftest.hcl":     bad + "run {{",
 		"a.auto.tfvars":    "<warning undeclared-variable>a = \"CANARY\"",
 	}, Request{})
-	wantText(t, found, "Guard cannot read g.yaml line 2\nInvalid YAML")
+	wantText(t, found, "Guard cannot read g.yaml line 2\nInvalid YAML", "Correct the file. A plan shows the details.")
 }

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -29,7 +30,7 @@ func Folders(dirs []string, recursive bool, request Request) []Report {
 	called := map[string]bool{}
 	// Only one tree is in memory at a time. So a folder is audited before it is known whether another one calls it.
 	for _, dir := range dirs {
-		tree, err := module.LoadWith(dir, module.Options{Partial: true})
+		tree, err := loadRoot(dir)
 		if err != nil {
 			audited = append(audited, Report{dir, diag.Diagnostics{diag.FromError(err)}})
 			continue
@@ -48,6 +49,17 @@ func Folders(dirs []string, recursive bool, request Request) []Report {
 		nameRoots(reports)
 	}
 	return withoutRepeats(reports)
+}
+
+func loadRoot(dir string) (*module.Tree, error) {
+	switch info, err := os.Stat(dir); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, diag.Errorf(module.CodeUnreadable, "There is no folder %s\nCheck the path.", dir)
+	case err == nil && !info.IsDir():
+		return nil, diag.Errorf(module.CodeUnreadable, "%s is not a folder\nName the folder of a root module. "+
+			"Give a variables file with -var-file.", dir)
+	}
+	return module.LoadWith(dir, module.Options{Partial: true})
 }
 
 // nameRoots says which root is meant in each diagnostic that has no file to show it.

@@ -151,7 +151,7 @@ func (s *scope) local(name string) *value {
 func (s *scope) callArguments(call *module.Call, child *module.Module) inputs {
 	f := s.frame()
 	f.inCall = true
-	f = f.withEach(call.Arguments["for_each"])
+	f = f.withEach(&call.Block)
 	given := inputs{}
 	for _, name := range slices.Sorted(maps.Keys(call.Arguments)) {
 		if name == "for_each" || name == "depends_on" {
@@ -167,12 +167,15 @@ func (s *scope) callArguments(call *module.Call, child *module.Module) inputs {
 	return given
 }
 
-// withEach binds each for a block whose for_each argument, which can be nil, is given.
-func (f frame) withEach(forEach *module.Argument) frame {
+// withEach binds each if the block has for_each.
+func (f frame) withEach(block *module.Block) frame {
+	forEach := block.Arguments["for_each"]
 	if forEach == nil {
 		return f
 	}
-	return f.bindIterator("each", f.evaluate(module.Syntax(forEach.Expr)))
+	f = f.bindIterator("each", f.evaluate(module.Syntax(forEach.Expr)))
+	f.bound.repeated = block
+	return f
 }
 
 // useOtherBlocks records what resources, validation rules, providers and every other kind of block use.
@@ -182,7 +185,7 @@ func (s *scope) useOtherBlocks() {
 		f.useBlock(&variable.Block, "type", "default")
 	}
 	for _, resource := range config.Resources {
-		f.withEach(resource.Arguments["for_each"]).useBlock(&resource.Block, "for_each")
+		f.withEach(&resource.Block).useBlock(&resource.Block, "for_each")
 	}
 	for _, file := range config.Files {
 		f.useBody(file.Body, "variable", "locals", "output", "module", "resource", "data", "ephemeral")

@@ -23,6 +23,11 @@ import (
 
 const blockType = "guard_patch"
 
+// changingArguments are the arguments that say what a patch changes.
+var changingArguments = []string{
+	"after", "remove_depends_on", "prevent_destroy", "create_before_destroy", "ignore_changes", "set", "polyfill",
+}
+
 // argumentsOf reads a guard_patch block. The result is incomplete if that adds to the block's problems.
 func argumentsOf(workDir string, block *static.Declared) record.Arguments {
 	if len(block.Problems) > 0 {
@@ -47,7 +52,7 @@ func argumentsOf(workDir string, block *static.Declared) record.Arguments {
 	if len(arguments.Targets) == 0 && len(block.Problems) == 0 {
 		block.Invalid("targets", errors.New("must have at least one pattern"))
 	}
-	block.RefuseOthers("dir", "targets", "after", "remove_depends_on", "prevent_destroy", "create_before_destroy", "ignore_changes", "set", "polyfill", "severity")
+	block.RefuseOthers(append([]string{"dir", "targets", "severity"}, changingArguments...)...)
 	return arguments
 }
 
@@ -76,6 +81,9 @@ const ignoreAll = "*"
 
 // ValidateIgnoreChanges returns an error that completes a sentence about an entry of ignore_changes.
 func ValidateIgnoreChanges(entry string) error {
+	if attributePath(entry) == "all" {
+		return errors.New(`must be "*" to ignore all attributes, in place of the keyword all`)
+	}
 	if entry != ignoreAll && attributePath(entry) == "" {
 		return errors.New(`must be the path of an attribute, such as tags["Name"] or scaling_config[0].desired_size, or "*" for all`)
 	}

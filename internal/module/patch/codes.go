@@ -17,6 +17,9 @@ const (
 	CodeWholeModule diag.Code = "patch-whole-module"
 	// CodeStillWaits means that a target of `remove_depends_on` still waits for the resource, through a reference. It is a warning.
 	CodeStillWaits diag.Code = "patch-still-waits"
+	// CodeNoEffect means that a `guard_patch` block asks for no change, or that no target has an entry for its
+	// `remove_depends_on` to remove. It is a warning. Correct the block, or delete it.
+	CodeNoEffect diag.Code = "patch-no-effect"
 	// CodeInheritsLifecycle means that a patch makes the engine force `create_before_destroy` on another resource. It is a warning.
 	CodeInheritsLifecycle diag.Code = "patch-inherits-lifecycle"
 	// CodeNotRewritten means that `polyfill` cannot rewrite a call or a module, so that it can still fail on this engine.

@@ -175,6 +175,27 @@ func TestModulesInEveryForm(t *testing.T) {
 	})
 }
 
+func TestAWholeReadOfAModuleThatCanBeNull(t *testing.T) {
+	t.Parallel()
+	hosts := acctest.NewModuleHosts(t)
+	hosts.Tag("acme/optional", "v1", acctest.Files{
+		"main.tf": "variable \"on\" {}\n" + call("inner", "./inner", "lifecycle { enabled = var.on }") + `
+resource "terraform_data" "nodes" { triggers_replace = module.inner }
+locals { whole = module.inner }
+output "name" { value = try(local.whole.name, "none") }
+`,
+		"inner/main.tf": network + "output \"secret\" {\n  value = 1\n  sensitive = true\n}\n",
+	})
+	config := download("optional", "count = 2", "on = count.index == 0") +
+		"output \"names\" { value = module.optional[*].name }\n"
+	w := hosts.Serve(acctest.NewOn(t, acctest.Pinned(t, acctest.ReferenceTofu), config))
+	w.Apply().OK().Shows(`"network"`, `"none"`)
+
+	w.Config(config + orderPatch("*.nodes", "*.route"))
+	w.Guard("patch").OK()
+	w.Plan().NoChanges()
+}
+
 func TestGeneratedFilesAreHarmlessToAnotherRoot(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, w *acctest.Workspace, _ *acctest.ModuleHosts) {
 		w.Write("shared/main.tf", download("a")+call("inner", "./inner"))

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/order"
@@ -50,6 +52,25 @@ func (w *wish) blame(address string) *Patch {
 		}
 	}
 	return w.by
+}
+
+// warnOfNoEffect leaves out a patch whose arguments are null or empty, which is how variables switch one off.
+func (p *planner) warnOfNoEffect(found match) {
+	patch := found.patch
+	if !slices.ContainsFunc(changingArguments, func(name string) bool { return patch.declared.Block.Arguments[name] != nil }) {
+		p.report(patch.locate(diag.Warningf(CodeNoEffect, "%s changes nothing\nSet %s directly in the block.",
+			patch.Block, diag.Join(changingArguments, "or")), ""))
+	}
+	removesAny := slices.ContainsFunc(found.targets, func(target order.Resource) bool {
+		return slices.ContainsFunc(dependsOnEntries(target.Config()), func(entry hcl.Expression) bool {
+			return slices.Contains(found.notAfter, dependencyAddress(target.Module, entry))
+		})
+	})
+	if len(found.notAfter) > 0 && !removesAny {
+		p.report(patch.locate(diag.Warningf(CodeNoEffect, "remove_depends_on of %s removes nothing\n"+
+			"No target lists what it matches in its own depends_on. The depends_on of a module block cannot be patched.",
+			patch.Block), "remove_depends_on"))
+	}
 }
 
 func (p *planner) warnOfRemainingOrder(patched *order.Graph, target order.Resource) {

@@ -15,14 +15,13 @@ import (
 type Patch struct {
 	record.Patch
 
-	tree   *module.Tree
-	module *module.Module
-	block  *module.Resource
+	tree     *module.Tree
+	declared *static.Declared
 	// matched has the sorted addresses of its targets, once it is planned.
 	matched []string
 }
 
-func (p *Patch) rangeOf(argument string) hcl.Range { return static.RangeOf(p.block, argument) }
+func (p *Patch) rangeOf(argument string) hcl.Range { return static.RangeOf(p.declared.Block, argument) }
 
 // locate places a diagnostic at an argument of the patch's block.
 func (p *Patch) locate(found diag.Diagnostic, argument string) diag.Diagnostic {
@@ -69,6 +68,6 @@ func declare(trees []*module.Tree, variables []static.Option) (patches []*Patch,
 func patchOf(tree *module.Tree, block *static.Declared) *Patch {
 	return &Patch{
 		Patch: record.Patch{TestRun: tree.Root.Key, Block: block.Address, Arguments: argumentsOf(tree.WorkDir, block)},
-		tree:  tree, module: block.Module, block: block.Block,
+		tree:  tree, declared: block,
 	}
 }

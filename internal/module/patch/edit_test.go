@@ -104,6 +104,7 @@ func TestWholeReads(t *testing.T) {
 		"": {
 			`module.a`: true, `[module.a]`: true, `keys(module.a)`: true, `length(module.a)`: true, `module.a[*]`: true, `[for o in module.a : o]`: true,
 			`true ? module.a : null`: true, `try(module.a, null)`: true, `module.other`: false,
+			`module.a != null`: false, `null == module.a`: false, `module.a == local.other`: true,
 			`module.a.id`: false, `module.a["id"]`: false, `(module.a).id`: false, `module.a[*].id`: false, `lookup(module.a, "id", 1)`: false,
 		},
 		"count = 1": {

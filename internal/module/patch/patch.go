@@ -97,7 +97,8 @@ func Preview(ctx context.Context, request Request, check bool) (Result, diag.Dia
 }
 
 // CheckDeclared is Preview with check, for a tree that is loaded already and with no engine at hand.
-// It takes the engine to be the one that the modules were patched for.
+// It takes the engine to be the one that the modules were patched for. It follows the blocks' severity as
+// a plan does: the failures are warnings unless a block of severity error would fail too.
 func CheckDeclared(tree *module.Tree, variables []static.Option) diag.Diagnostics {
 	trees := withTestRuns(tree)
 	patches, found := declare(trees, variables)
@@ -105,10 +106,24 @@ func CheckDeclared(tree *module.Tree, variables []static.Option) diag.Diagnostic
 		return found
 	}
 	wanted, problems := makePlan(trees, patches, cmp.Or(tree.Patches(), &record.Record{}).Polyfills)
-	if found = append(found, problems...); wanted == nil {
-		return found
+	if wanted != nil {
+		problems = append(problems, checkCurrent(trees, wanted)...)
 	}
-	return append(found, checkCurrent(trees, wanted)...)
+
+	var warns, fails bool
+	for _, patch := range patches {
+		if patch.declared.WarnsOnly() {
+			warns = true
+		} else if problems.HasErrors() && !fails {
+			_, failures := Inspect(tree).Check(patch.Arguments, engine.CLI{})
+			fails = len(failures) > 0
+		}
+		found = append(found, patch.declared.Problems...)
+	}
+	if warns && !fails {
+		problems = problems.AsWarnings()
+	}
+	return append(found, problems...)
 }
 
 // Undo restores the modules as their authors wrote them, and removes this root's generated files.

@@ -61,6 +61,7 @@ func makePlan(trees []*module.Tree, patches []*Patch, polyfills []string) (*plan
 	}
 	for _, found := range p.matches {
 		p.addWishes(found)
+		p.warnOfNoEffect(found)
 		for _, call := range found.calls {
 			p.polyfilled[call] = found.patch
 		}

@@ -80,7 +80,7 @@ func (p *planner) rewriteCalls(in *folder) {
 	}
 	mod, patch := in.modules[first], p.polyfilled[in.modules[first]]
 	// In its own block's module guard is required already, under the source that works for this user.
-	source := patch.module.Config.ProviderSource(patch.block.Provider.Local)
+	source := patch.declared.Module.Config.ProviderSource(patch.declared.Block.Provider.Local)
 	provider, required := providerName(mod.Config, source)
 
 	var rewritten []hcl.Range

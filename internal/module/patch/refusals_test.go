@@ -62,6 +62,7 @@ func TestRefusalsChangeNothing(t *testing.T) {
 		{name: "code as a name", root: patchBlock("p", nodes, `set = { "CANARY = 1\nb" = 0 }`), code: diag.CodeInvalidArgument},
 		{name: "a list to set", root: patchBlock("p", nodes, "set = [1]"), code: diag.CodeInvalidArgument},
 		{name: "code as a path", root: patchBlock("p", nodes, `ignore_changes = ["CANARY] }"]`), code: diag.CodeInvalidArgument},
+		{name: "the keyword all", root: patchBlock("p", nodes, `ignore_changes = ["all"]`), code: diag.CodeInvalidArgument, want: `"*"`},
 		{name: "no targets", root: patchBlock("p", "prevent_destroy = true"), code: diag.CodeInvalidArgument},
 		{name: "a null pattern", root: patchBlock("p", "targets = [null]"), code: diag.CodeInvalidArgument},
 		{name: "a misspelled argument", root: patchBlock("p", nodes, `afer = ["*.role"]`), code: diag.CodeInvalidArgument, want: "but after is"},

@@ -60,12 +60,17 @@ func dependsOnEntries(config *module.Resource) []hcl.Expression {
 
 // removes reports whether an entry of a depends_on in mod names something that remove_depends_on matches.
 func (w *wish) removes(mod *module.Module, entry hcl.Expression) bool {
-	traversals := module.Unquoted(entry).Variables()
-	if len(traversals) == 0 {
-		return false
+	return w.notAfter[dependencyAddress(mod, entry)] != nil
+}
+
+// dependencyAddress returns the address of what an entry of a depends_on in mod names, or "".
+func dependencyAddress(mod *module.Module, entry hcl.Expression) string {
+	if traversals := module.Unquoted(entry).Variables(); len(traversals) > 0 {
+		if reference, refers := module.ParseReference(traversals[0]); refers {
+			return mod.AddressOf(reference.Symbol)
+		}
 	}
-	reference, refers := module.ParseReference(traversals[0])
-	return refers && w.notAfter[mod.AddressOf(reference.Symbol)] != nil
+	return ""
 }
 
 // withoutListed returns the references that a list does not have yet.

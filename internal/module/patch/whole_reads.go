@@ -11,6 +11,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/static"
 )
 
 // hideAddedOutputs keeps the value of each module that gains an output as it was, for whatever reads it as a whole.
@@ -61,6 +62,9 @@ func withoutOutputs(call *module.Call, outputs []string) string {
 		return fmt.Sprintf("([for instance in %s : %s])", whole, filter("instance"))
 	case call.Arguments["for_each"] != nil:
 		return fmt.Sprintf("({ for key, instance in %s : key => %s })", whole, filter("instance"))
+	case static.Enabled(&call.Block) != nil:
+		// The module can be null. A comparison with null would make all of the result sensitive if one output is.
+		return fmt.Sprintf("concat([for instance in %s[*] : %s], [null])[0]", whole, filter("instance"))
 	default:
 		return "(" + filter(whole) + ")"
 	}
@@ -129,6 +133,8 @@ func escapes(value hclsyntax.Node, around []hclsyntax.Node, steps int, intoLoops
 			if steps, follows = stepsAfterCall(outer, value, steps); !follows {
 				return true
 			}
+		case *hclsyntax.BinaryOpExpr:
+			return !isNull(outer.LHS) && !isNull(outer.RHS)
 		case *hclsyntax.ForExpr:
 			return !intoLoops || steps == fromInstance || len(usedWhole(outer, fromInstance, false, outer.ValVar)) > 0
 		case *hclsyntax.Attribute:
@@ -141,6 +147,11 @@ func escapes(value hclsyntax.Node, around []hclsyntax.Node, steps int, intoLoops
 		}
 	}
 	return steps > 0
+}
+
+func isNull(expr hclsyntax.Expression) bool {
+	literal, isLiteral := expr.(*hclsyntax.LiteralValueExpr)
+	return isLiteral && literal.Val.IsNull()
 }
 
 func isAddressArgument(node hclsyntax.Node) bool {

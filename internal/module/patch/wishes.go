@@ -2,6 +2,7 @@ package patch
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -80,8 +81,20 @@ func (p *planner) addWishes(found match) {
 
 func (p *planner) addSetting(target order.Resource, settings map[string]setting, name string, added setting) {
 	if earlier, isSet := settings[name]; isSet && earlier.value != added.value {
-		p.report(added.by.locate(diag.Errorf(CodeConflict, "Two patches give %s of %s different values\n"+
-			"They are %s and %s. Make them agree, or narrow their targets.", name, target.Address(), earlier.by.Block, added.by.Block), name))
+		advice := fmt.Sprintf("They are %s and %s. Make them agree, or narrow their targets.", earlier.by.Block, added.by.Block)
+		switch first, second := earlier.by.declared, added.by.declared; {
+		case first.Address == second.Address:
+			advice = fmt.Sprintf("They are instances of %s. Make them agree, or narrow their targets.", first.Address)
+		case first.Module.Config.Dir == second.Module.Config.Dir && first.Module != second.Module && added.by.Dir != "":
+			advice = fmt.Sprintf("They are %s and %s. With dir, each applies to every call of that folder. "+
+				"To patch the calls differently, declare the patches in the root module.", first.Address, second.Address)
+		}
+		argument := name
+		if added.by.declared.Block.Arguments[name] == nil {
+			argument = "set"
+		}
+		p.report(added.by.locate(diag.Errorf(CodeConflict, "Two patches give %s of %s different values\n%s",
+			name, target.Address(), advice), argument))
 	}
 	settings[name] = added
 }

@@ -31,7 +31,7 @@ type Declared struct {
 }
 
 // DataBlocks returns the instances of every data block of a type, such as guard_patch, in the whole tree.
-// A block whose count or for_each is not static is returned once, with that problem.
+// A block whose count, for_each or enabled is not static is returned once, with that problem.
 func DataBlocks(tree *module.Tree, root *Scope, dataType string) []*Declared {
 	var found []*Declared
 	for _, mod := range tree.Modules {
@@ -77,11 +77,14 @@ func (s *Scope) declared(symbol module.Symbol) []*Declared {
 	block := Declared{Address: s.Module.AddressOf(symbol), Module: s.Module, Block: s.Module.Config.Resources[symbol], scope: s}
 	instances, known := s.Instances(&block.Block.Block)
 	if !known {
-		repetition := "for_each"
-		if block.Block.Arguments["count"] != nil {
-			repetition = "count"
+		if enabled := Enabled(&block.Block.Block); enabled != nil {
+			block.notStatic(enabled.Name, enabled.Expr)
 		}
-		block.notStatic(repetition)
+		for _, name := range []string{"count", "for_each"} {
+			if argument := block.Block.Arguments[name]; argument != nil {
+				block.notStatic(name, argument.Expr)
+			}
+		}
 		return []*Declared{&block}
 	}
 	found := make([]*Declared, len(instances))
@@ -100,17 +103,30 @@ func (d *Declared) Value(name string) cty.Value {
 		d.Problems = append(d.Problems, d.Locate(diag.Errorf(CodeNotStatic, "%s of %s is sensitive\n"+
 			"Guard could write it to a file or show it in a message. If it is no secret, pass it through nonsensitive().", name, d.Address), name))
 	case !value.IsWhollyKnown():
-		d.notStatic(name)
+		d.notStatic(name, d.Block.Arguments[name].Expr)
 	default:
 		return value
 	}
 	return cty.NullVal(cty.DynamicPseudoType)
 }
 
-func (d *Declared) notStatic(name string) {
-	d.Problems = append(d.Problems, d.Locate(diag.Errorf(CodeNotStatic, "%s of %s cannot be worked out before a plan\n"+
-		"It must be a valid expression of literals, locals, pure functions and root variables. "+
-		"Give each variable that it uses a value: by a default, TF_VAR_, -var or -var-file.", name, d.Address), name))
+func (d *Declared) notStatic(name string, expr hcl.Expression) {
+	cause := d.scope.whyUnknown(expr, d.names, map[*module.Block]bool{})
+	if d.scope.Value(expr, d.names).IsWhollyKnown() {
+		// Only count, for_each and enabled can be known, and still of no use.
+		cause = "Its value is null, sensitive, too large, or of the wrong type."
+	}
+	problem := diag.Errorf(CodeNotStatic, "%s of %s cannot be worked out before a plan\n%s", name, d.Address, cause)
+	d.Problems = append(d.Problems, d.Locate(problem, name))
+}
+
+// WarnsOnly reports whether the argument severity asks for warnings.
+func (d *Declared) WarnsOnly() bool {
+	severity := d.String("severity")
+	if !slices.Contains([]string{"", diag.Error.String(), diag.Warning.String()}, severity) {
+		d.Invalid("severity", errors.New(`must be "error" or "warning"`))
+	}
+	return severity == diag.Warning.String()
 }
 
 // String returns a string argument, or "".

@@ -122,11 +122,11 @@ func readVariablesFile(workDir, name string) ([]Assignment, error) {
 	}
 	file, err := module.ParseFile(filepath.ToSlash(name), content)
 	if err != nil {
-		return nil, err
+		return nil, withoutValidateAdvice(err)
 	}
 	attributes, diags := file.Body.JustAttributes()
 	if diags.HasErrors() {
-		return nil, module.InvalidFile(file.Name, diags)
+		return nil, withoutValidateAdvice(module.InvalidFile(file.Name, diags))
 	}
 	var assignments []Assignment
 	for _, attribute := range attributes {
@@ -136,6 +136,15 @@ func readVariablesFile(workDir, name string) ([]Assignment, error) {
 	}
 	slices.SortFunc(assignments, func(a, b Assignment) int { return a.NameRange.Start.Byte - b.NameRange.Start.Byte })
 	return assignments, nil
+}
+
+// withoutValidateAdvice corrects the advice for a variables file, since validate does not read one.
+func withoutValidateAdvice(err error) error {
+	problem := diag.FromError(err)
+	if cause, _, found := strings.Cut(problem.Detail, "Run validate"); found {
+		problem.Detail = cause + "Correct the file. A plan shows the details."
+	}
+	return problem
 }
 
 // ReadRegularFile reads a file that a configuration names, by a path that is absolute or relative to workDir.

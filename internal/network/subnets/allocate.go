@@ -43,6 +43,9 @@ func (p *planner) allocate() {
 		if len(place(waiting, freeBlocks(p.blocks, taken), rule)) == 0 {
 			remedy = "There would be room in the ranges that this plan frees, but their old subnets may still exist " +
 				"when the new ones are created. Apply the removal first, or add a range to cidr_blocks."
+			if slices.ContainsFunc(waiting, func(subnet *Subnet) bool { return p.state[subnet.Key].IsValid() }) {
+				remedy += " To resize a subnet where it is, give its new range in existing."
+			}
 		}
 		p.fail(CodeNoRoom, cty.GetAttrPath("cidr_blocks"), "No room in the pool for %s\nNo free block is left for %s. %s %s\n\n%s",
 			diag.Count(len(leftOver), "subnet"), firstFew(leftOver), p.describeNeed(waiting), describeFree(free), remedy)

@@ -111,6 +111,9 @@ func TestPlan(t *testing.T) {
 		"a resized subnet moves": {
 			arguments: arguments{pool: pool, tiers: "t=25"}, state: "t=10.0.0.0/26", code: subnets.CodeSubnetMoved,
 			want: `"t" moves from 10.0.0.0/26 to 10.0.0.128/25`},
+		"a resized subnet fits only where it is": {
+			arguments: arguments{pool: pool, tiers: "t=24"}, state: "t=10.0.0.0/26", code: subnets.CodeNoRoom,
+			want: "give its new range in existing"},
 		"a resized subnet grows in place": {
 			arguments: arguments{pool: pool, tiers: "t=25", existing: "t=10.0.0.0/25"}, state: "t=10.0.0.0/26",
 			code: subnets.CodeSubnetMoved, want: "t=10.0.0.0/25"},
