@@ -1,6 +1,76 @@
 package cli
 
-import "github.com/urfave/cli/v3"
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli/format"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/compare"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/engine"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/install"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock"
+)
 
 // installCommands lists the commands that install modules and compare their versions.
-func installCommands() []*cli.Command { return nil }
+func installCommands() []*cli.Command {
+	return []*cli.Command{initCommand(), upgradeCommand(), diffCommand(), vendorCommand()}
+}
+
+// installFlags returns a command's own flags, followed by those that runInstall reads.
+func installFlags(own ...cli.Flag) []cli.Flag {
+	file := &cli.StringFlag{
+		Name: "file",
+		Usage: "The lock's `FILE`, relative to the root module. " +
+			"Default: the file of the guard_module_lock block, or " + lock.DefaultFile + ".",
+	}
+	return slices.Concat(own, []cli.Flag{file}, variableFlags(), []cli.Flag{cliFlag(), formatFlag()})
+}
+
+// An installer is one of the commands of the package install.
+type installer func(context.Context, install.Request) (install.Result, diag.Diagnostics)
+
+// runInstall runs an installer and reports its result. engineArgs are the arguments that go to the engine's init.
+func runInstall(ctx context.Context, command *cli.Command, engineArgs []string, run installer) error {
+	ctx, stop := engine.WithInterrupts(ctx)
+	defer stop()
+
+	program := command.Root()
+	request := install.Request{
+		WorkDir: workDir(command), CLI: command.String("cli"), File: command.String("file"),
+		Variables: variableOptions(command), Stdout: program.Writer, Stderr: program.ErrWriter,
+	}
+	// Standard output carries one format: guard's, or the engine's JSON.
+	if !printsText(command) {
+		request.Stdout = program.ErrWriter
+	} else if slices.Contains(engineArgs, "-json") {
+		program.Writer = program.ErrWriter
+	}
+	request.Progress = printableWriter{program.ErrWriter}
+
+	result, found := run(ctx, request)
+	if result.Patches.Blocks > 0 || result.Patches.Changed {
+		result.Summary = append(result.Summary, describePatches(result.Patches))
+	}
+	if found.HasErrors() {
+		result.Summary = nil
+	}
+	return report(command, strings.Join(result.Summary, "\n"), inWorkDir(command, found))
+}
+
+// reportOptions returns how to present the changes between versions.
+func reportOptions(command *cli.Command) compare.Options {
+	return compare.Options{Check: command.Bool("check"), Fold: printsText(command)}
+}
+
+// A printableWriter takes whole lines, in which a package's file names could otherwise control the terminal.
+type printableWriter struct{ out io.Writer }
+
+func (w printableWriter) Write(line []byte) (int, error) {
+	_, err := io.WriteString(w.out, format.Printable(string(line)))
+	return len(line), err
+}

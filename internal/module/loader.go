@@ -34,6 +34,8 @@ type loader struct {
 	missing diag.Diagnostics
 	// tofuFile is the first file found that only OpenTofu reads.
 	tofuFile string
+	// locator, if set, takes the place of the manifest.
+	locator Locator
 }
 
 func newLoader(installed *installation, options Options, as Engine) *loader {
@@ -45,6 +47,10 @@ func (l *loader) load(rootKey string) (*Tree, error) {
 	if rootKey != "" {
 		root.Installed = l.manifest[rootKey]
 	}
+	return l.loadFrom(root)
+}
+
+func (l *loader) loadFrom(root *Module) (*Tree, error) {
 	root.Path = Absolute(l.workDir, root.Installed.Dir)
 	var err error
 	if root.Config, err = l.config(root); err != nil {
@@ -62,7 +68,7 @@ func (l *loader) visit(parent *Module) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(parent.Config.Calls)) {
 		child, err := l.child(parent, parent.Config.Calls[name])
-		if err != nil && l.options.Partial && diag.FromError(err).Code == CodeNotInstalled {
+		if err != nil && l.options.Partial && (l.locator != nil || diag.FromError(err).Code == CodeNotInstalled) {
 			l.missing = append(l.missing, diag.FromError(err))
 			continue
 		}
@@ -101,10 +107,14 @@ func (l *loader) child(parent *Module, call *Call) (*Module, error) {
 }
 
 // locate fills in Installed.
-func (l *loader) locate(child *Module) error {
+func (l *loader) locate(child *Module) (err error) {
+	if l.locator != nil {
+		child.Installed, err = l.locator(child)
+		return err
+	}
 	written := child.Call.Source
 	if l.options.Partial && written.Literal && IsLocal(written.Text) {
-		child.Installed = Installed{Source: written.Text, Dir: path.Join(filepath.ToSlash(child.Parent.Installed.Dir), strings.ReplaceAll(written.Text, `\`, "/"))}
+		child.Installed = Installed{Source: written.Text, Dir: LocalDir(child.Parent.Installed.Dir, written.Text)}
 		return nil
 	}
 	var listed bool
@@ -154,7 +164,7 @@ func (l *loader) config(mod *Module) (*Config, error) {
 		return nil, diag.Errorf(CodeUnreadable, "The working directory cannot be read\n%v", err)
 	case err != nil:
 		return nil, mod.problem(CodeNotInstalled, "The folder of %s cannot be read\n%v\n\n%s", mod.Address, err, initAdvice)
-	case mod.Parent == nil && len(names) == 0:
+	case mod.Parent == nil && len(names) == 0 && l.locator == nil:
 		return nil, diag.Errorf(CodeUnreadable, "The working directory holds no configuration\nThere is no .tf file in %s. Run this in a root module.", mod.Path)
 	}
 

@@ -1,12 +1,17 @@
 package module
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+
+	"github.com/natefinch/atomic"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
@@ -16,13 +21,42 @@ type Installed struct {
 	// Source is in the engine's normal form: with the registry's host, and with shorthands spelt out.
 	Source string
 	// Version is empty but for a module from a registry.
-	Version string
+	Version string `json:",omitempty"`
 	// Dir is what path.module gives. It is relative to the working directory unless TF_DATA_DIR is absolute.
 	Dir string
 }
 
 // A manifest is modules.json by key. It keeps the entries of calls that are gone, so it is only for looking up.
 type manifest map[string]Installed
+
+// WriteManifest replaces the list of installed modules, which is by key. The engines take a source in any spelling.
+func WriteManifest(workDir string, installed map[string]Installed) error {
+	type entry struct {
+		Key string
+		Installed
+	}
+	entries := []entry{{Installed: Installed{Dir: "."}}}
+	for _, key := range slices.Sorted(maps.Keys(installed)) {
+		if key != "" {
+			entries = append(entries, entry{key, installed[key]})
+		}
+	}
+	content, err := json.Marshal(map[string][]entry{"Modules": entries})
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(DataDir(workDir), "modules", "modules.json")
+	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil {
+		return err
+	}
+	// The library lets only the owner read a new file, and the engines let everyone.
+	return os.Chmod(path, 0o644)
+}
+
+// ReadManifest returns the list of installed modules by key. It can have entries of calls that are gone.
+func ReadManifest(workDir string) (map[string]Installed, error) {
+	return readManifest(DataDir(workDir))
+}
 
 func readManifest(dataDir string) (manifest, error) {
 	path := filepath.Join(dataDir, "modules", "modules.json")

@@ -130,7 +130,8 @@ func (m *moduleLockModel) run(update bool, current mode) diag.Diagnostics {
 	}
 	if result.Changes != "" {
 		found = append(found, diag.Warningf(lock.CodeUpdated, "%s\n\n"+
-			"GUARD_LOCK=update is set, so this run accepts whatever is installed. Unset it to enforce the lock.", result.Changes))
+			"GUARD_LOCK=update is set, so this run accepts whatever is installed. Unset it to enforce the lock. "+
+			"For a report of what an upgrade changes for this configuration, upgrade with guard upgrade instead.", result.Changes))
 	}
 	return found
 }

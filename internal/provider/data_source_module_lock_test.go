@@ -99,7 +99,7 @@ func TestModuleLockLifecycle(t *testing.T) {
 	hosts.Tag("acme/labels", "v1.2.0", acctest.Files{"main.tf": "locals {\n  team = \"b\"\n}\n"})
 	w.Init("-upgrade").OK()
 	w.Plan().Fails("module.network.module.labels differs from the module lock in content").Hides("module.network differs")
-	lockUpdate(w).OK().InOrder("Updated the module lock", "~ module.network.module.labels", "content: "+*labels.Hash+" -> h1:")
+	lockUpdate(w).OK().InOrder("Updated the module lock", "~ module.network.module.labels", "content: "+*labels.Hash+" -> h1:", "guard upgrade")
 	w.Destroy().OK()
 }
 
@@ -219,7 +219,7 @@ func TestModuleLockRefusesWhatItCannotRead(t *testing.T) {
 		config += fmt.Sprintf("data \"guard_module_lock\" %q {\n%s\n}\n", name, row.arguments)
 	}
 	w := acctest.New(t, config)
-	files := acctest.Files{"damaged.json": `{"version": 1, "modules": {"CANARY`, "newer.json": `{"version": 2, "modules": []}`}
+	files := acctest.Files{"damaged.json": `{"version": 1, "modules": {"CANARY`, "newer.json": `{"version": 3, "modules": []}`}
 	files.WriteTo(t, w.Dir)
 
 	findings := lockFindings(lockUpdate(w, "-json").Fails().Hides("CANARY"))

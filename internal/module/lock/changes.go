@@ -23,7 +23,7 @@ func changesBetween(locked, installed map[string]Entry) []change {
 	maps.Copy(all, locked)
 	var changes []change
 	for _, address := range slices.Sorted(maps.Keys(all)) {
-		if locked[address] != installed[address] {
+		if !locked[address].Matches(installed[address]) {
 			changes = append(changes, change{address: address, locked: locked[address], installed: installed[address]})
 		}
 	}
@@ -33,7 +33,8 @@ func changesBetween(locked, installed map[string]Entry) []change {
 // shownSource strips a source again, as someone may have pasted one into the lock.
 func (e Entry) shownSource() string { return source.Parse(e.Source).String() }
 
-func (e Entry) label() string { return strings.TrimSpace(e.shownSource() + " " + e.Version) }
+// Label is the source and the version, for messages.
+func (e Entry) Label() string { return strings.TrimSpace(e.shownSource() + " " + e.Version) }
 
 // differences returns the names of what differs, and an indented line for each.
 func (c change) differences() (names, lines []string) {
@@ -62,24 +63,25 @@ func (c change) diagnostic(howToUpdate string) diag.Diagnostic {
 	case c.locked == Entry{}:
 		return diag.Errorf(CodeModuleAdded,
 			"%s is not in the module lock\nIt is installed from %s.\n\nIf it is meant to be there, %s",
-			c.address, c.installed.label(), howToUpdate)
+			c.address, c.installed.Label(), howToUpdate)
 	case c.installed == Entry{}:
 		return diag.Errorf(CodeModuleRemoved, "%s is in the module lock, but is gone\n"+
 			"It was locked as %s, and is now local or not called.\n\nIf that is intended, %s",
-			c.address, c.locked.label(), howToUpdate)
+			c.address, c.locked.Label(), howToUpdate)
 	}
 
 	names, _ := c.differences()
 	var cause string
 	switch names[0] {
 	case "source":
-		cause = "To go back, restore its source and run init."
+		cause = "To go back, restore its source and run guard init."
 	case "version":
-		cause = fmt.Sprintf("To go back, set version = %q in its module block and run init.", c.locked.Version)
+		cause = fmt.Sprintf("To go back, run guard init, or set version = %q in its module block and run init.",
+			c.locked.Version)
 	default:
 		cause = fmt.Sprintf("It still comes from %s. Either a tag or a branch has moved, or the installed files "+
-			"were changed: init -upgrade downloads them again. "+
-			"Files that a module writes into its own folder belong in ignore.", c.installed.label())
+			"were changed: guard init restores the locked ones. "+
+			"Files that a module writes into its own folder belong in ignore.", c.installed.Label())
 	}
 	return c.differs(cause, howToUpdate)
 }
@@ -96,9 +98,9 @@ func (c change) differs(cause, howToUpdate string) diag.Diagnostic {
 func (c change) updateLines() []string {
 	switch {
 	case c.locked == Entry{}:
-		return []string{fmt.Sprintf("+ %s (%s)", c.address, c.installed.label())}
+		return []string{fmt.Sprintf("+ %s (%s)", c.address, c.installed.Label())}
 	case c.installed == Entry{}:
-		return []string{fmt.Sprintf("- %s (%s)", c.address, c.locked.label())}
+		return []string{fmt.Sprintf("- %s (%s)", c.address, c.locked.Label())}
 	default:
 		_, lines := c.differences()
 		return append([]string{"~ " + c.address}, lines...)

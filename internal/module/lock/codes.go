@@ -23,7 +23,7 @@ const (
 	// CodeModuleRemoved means that a locked module is now local or no longer called. If that is intended, update the lock.
 	CodeModuleRemoved diag.Code = "module-removed"
 	// CodeModuleChanged means that a module's source, version or content differs from the module lock.
-	// Install the locked module again, or update the lock.
+	// Run `guard init` to install the locked module, or `guard upgrade` to accept a new one.
 	CodeModuleChanged diag.Code = "module-changed"
 	// CodeBadInstall means that an installed module cannot be hashed, or is not as `init` leaves it.
 	// Delete the data directory, and run `init` again.

@@ -62,13 +62,6 @@ func locate(tree *module.Tree, mod *module.Module) (download, error) {
 	return found, nil
 }
 
-func inWorkDir(tree *module.Tree, name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(tree.WorkDir, name)
-}
-
 // pathBelow returns the way from the folder top down to dir, however links spell the way to top.
 func pathBelow(top, dir string) (below string, inside bool) {
 	wanted, err := os.Stat(top)

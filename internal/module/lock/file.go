@@ -11,6 +11,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // DefaultFile is the lock's name where none is given.
@@ -19,8 +20,9 @@ const DefaultFile = "modules.lock.json"
 // A lock of 100,000 modules is smaller.
 const maxFileBytes = 32 << 20
 
-// read returns nil where there is no such file. Messages call it name.
-func read(path, name string) (*lock, error) {
+// Read returns the lock in a file that is absolute or relative to workDir, or nil where there is no such file.
+func Read(workDir, name string) (*Lock, error) {
+	path := module.Absolute(workDir, name)
 	info, err := os.Stat(path)
 	var content []byte
 	switch {
@@ -53,7 +55,7 @@ func read(path, name string) (*lock, error) {
 }
 
 // write replaces the file at once, so that a reader or a crash sees the old lock or the new one.
-func write(path string, locked *lock) error {
+func write(path string, locked *Lock) error {
 	content, err := locked.encode()
 	if err != nil {
 		return err

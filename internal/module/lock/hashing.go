@@ -48,32 +48,58 @@ func localFolders(mod *module.Module, name string) []folder {
 // hashPackage hashes the unpatched files below root, in which the module has the given folders.
 func hashPackage(tree *module.Tree, mod *module.Module, root string, folders []folder, ignore []string) (string, error) {
 	return hashes.Get(hashKey{mod, strings.Join(ignore, "\x00")}, func() (string, error) {
-		bases := []string{"."}
-		for _, used := range folders {
-			bases = append(bases, used.name)
-		}
-		ignored := ignorer(ignore, bases)
+		ignored := ignorerOf(ignore, folders)
 		// An example that calls ../.. lies inside its module, and its state and plans are no part of that.
 		var workDir string
 		if !isDownloaded(mod) {
 			workDir, _ = pathBelow(root, tree.WorkDir)
 		}
 
-		var sum string
-		loaded, err := configurationFiles(folders)
-		if err == nil {
-			sum, err = hash.Dir(root, hash.Options{
-				Skip:     func(name string) bool { return name == workDir || ignored(name) },
-				Loaded:   loaded,
-				Authored: tree.AuthoredPath,
-			})
-		}
+		sum, err := hashFiles(tree, root, folders, func(name string) bool { return name == workDir || ignored(name) })
 		if err != nil {
 			return "", atCall(mod, diag.Errorf(CodeBadInstall, "The files of %s cannot be hashed\n"+
 				"The cause: %v. Run init again, or list the path in ignore.", mod.Address, err))
 		}
 		return sum, nil
 	})
+}
+
+func hashFiles(tree *module.Tree, root string, folders []folder, skip func(name string) bool) (string, error) {
+	loaded, err := configurationFiles(folders)
+	if err != nil {
+		return "", err
+	}
+	return hash.Dir(root, hash.Options{Skip: skip, Loaded: loaded, Authored: tree.AuthoredPath})
+}
+
+func ignorerOf(ignore []string, folders []folder) func(name string) bool {
+	bases := []string{"."}
+	for _, used := range folders {
+		bases = append(bases, used.name)
+	}
+	return ignorer(ignore, bases)
+}
+
+// A Package is a copy of a package in any folder, installed or not.
+type Package struct {
+	Root string
+	// Subdir is the called module's folder below Root, with forward slashes. It is "." for Root itself.
+	Subdir string
+	// Tree is what module.Reader.Folder reads in that folder.
+	Tree *module.Tree
+}
+
+func (p Package) folders() []folder { return localFolders(p.Tree.Root, norm.NFC.String(p.Subdir)) }
+
+// Hash returns the hash that a lock with these patterns would have for the package.
+func (p Package) Hash(ignore []string) (string, error) {
+	return hashFiles(p.Tree, p.Root, p.folders(), ignorerOf(ignore, p.folders()))
+}
+
+// Ignorer returns a function that reports whether the patterns match a path below Root, with forward slashes.
+func (p Package) Ignorer(ignore []string) func(name string) bool {
+	ignored := ignorerOf(ignore, p.folders())
+	return func(name string) bool { return ignored(norm.NFC.String(name)) }
 }
 
 // configurationFiles returns the path of each file that either engine would load, so that both get the same hash.

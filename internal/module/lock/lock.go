@@ -18,10 +18,11 @@ import (
 )
 
 // formatVersion covers the file's layout, the spelling of its sources and the way that its hashes are made.
-const formatVersion = 1
+// Version 2 added commit.
+const formatVersion = 2
 
-// A lock is the content of a lock file.
-type lock struct {
+// A Lock is the content of a lock file.
+type Lock struct {
 	Version int      `json:"version"`
 	Ignore  []string `json:"ignore"`
 	// Modules is by address.
@@ -33,10 +34,18 @@ type Entry struct {
 	Source string `json:"source"`
 	// Version is empty unless the module is from a registry.
 	Version string `json:"version,omitempty"`
-	Hash    string `json:"hash"`
+	// Commit is set for a package that came from git. It serves to fetch the package again, and is never compared.
+	Commit string `json:"commit,omitempty"`
+	Hash   string `json:"hash"`
 }
 
-func (l *lock) encode() ([]byte, error) {
+// Matches reports whether two entries have the same source, version and content.
+func (e Entry) Matches(other Entry) bool {
+	e.Commit = other.Commit
+	return e == other
+}
+
+func (l *Lock) encode() ([]byte, error) {
 	var content bytes.Buffer
 	encoder := json.NewEncoder(&content)
 	encoder.SetEscapeHTML(false)
@@ -53,7 +62,7 @@ func (n newerFormat) Error() string {
 }
 
 // decode gives errors that quote no value, since the file could be any file.
-func decode(content []byte) (*lock, error) {
+func decode(content []byte) (*Lock, error) {
 	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	if err != nil {
 		return nil, errors.New("it is not text")
@@ -76,7 +85,7 @@ func decode(content []byte) (*lock, error) {
 		return nil, errors.New(`it has no "version" from 1 up`)
 	}
 
-	var read lock
+	var read Lock
 	decoder := json.NewDecoder(bytes.NewReader(content))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&read); err != nil {
@@ -140,7 +149,7 @@ func refuseRepeatedKeys(content []byte) error {
 	}
 }
 
-func (l *lock) validate() error {
+func (l *Lock) validate() error {
 	if l.Modules == nil {
 		return errors.New(`it has no "modules"`)
 	}
@@ -162,6 +171,8 @@ func (l *lock) validate() error {
 			return fmt.Errorf("%s has no valid version", address)
 		case !hash.MatchString(entry.Hash):
 			return fmt.Errorf("%s has no valid hash", address)
+		case entry.Commit != "" && !isCommit(entry.Commit):
+			return fmt.Errorf("%s has no valid commit", address)
 		}
 	}
 	return nil

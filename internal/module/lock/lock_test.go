@@ -11,7 +11,7 @@ import (
 )
 
 func TestALockSavedAnotherWayReadsTheSame(t *testing.T) {
-	plain := fixture(t)
+	plain := fixtureOf(t, 2)
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
 	acctest.Must(t, err)
 	for name, content := range map[string]string{
@@ -47,7 +47,7 @@ func TestADamagedLockNamesItsFault(t *testing.T) {
 		{"huge", strings.Repeat(" ", 33<<20), "limit of 32 MiB"},
 		{"another tool's file", `{"name": "CANARY"}`, `no "version"`},
 		{"version as text", edited(`: 1,`, `: "CANARY",`), "line 2 has a value of the wrong type"},
-		{"newer", `{"version": 2, "modules": ["CANARY"]}`, "format version 2, and this release of guard reads up to version 1. Upgrade guard."},
+		{"newer", `{"version": 3, "modules": ["CANARY"]}`, "format version 3, and this release of guard reads up to version 2. Upgrade guard."},
 		{"no modules", `{"version": 1}`, `no "modules"`},
 		{"unknown field", edited(`"hash"`, `"hashes"`), `unknown field "hashes"`},
 		{"module twice", edited("module.local.module.zip", "module.vpc"), "line 12 repeats a key"},
@@ -56,6 +56,7 @@ func TestADamagedLockNamesItsFault(t *testing.T) {
 		{"bad address", edited("module.local.module.zip", "zip"), `"zip" is not the address of a module`},
 		{"bad hash", edited("h1:", "h1:CANARY"), "module.local.module.zip has no valid hash"},
 		{"bad version", edited("1.2.0", "CANARY"), "module.vpc has no valid version"},
+		{"bad commit", edited(`"hash"`, `"commit": "--CANARY", "hash"`), "module.local.module.zip has no valid commit"},
 		{"bad pattern", edited("*.log", "[CANARY"), "ignore[0] has a ["},
 	} {
 		t.Run(row.name, func(t *testing.T) {

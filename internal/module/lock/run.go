@@ -30,6 +30,8 @@ type Request struct {
 	DuringPlan bool
 	// CommandOnly says that a plan may not update the lock, so that no message advises it.
 	CommandOnly bool
+	// BeforePatching checks only the modules as their authors wrote them, because the patches are applied next.
+	BeforePatching bool
 }
 
 // A Result is what Run learned, apart from problems.
@@ -70,11 +72,16 @@ func Run(tree *module.Tree, request Request) (Result, diag.Diagnostics) {
 	}
 	var differences diag.Diagnostics
 	if request.Update {
-		result.Changes, err = c.update()
+		update := c.update()
+		if err = update.Write(); err == nil {
+			result.Changes = update.Changes
+		}
 	} else {
 		// The hashes are of the originals, so the patched files need a check of their own.
 		differences, err = c.differences()
-		differences = append(differences, patch.Inspect(tree).Problems...)
+		if !request.BeforePatching {
+			differences = append(differences, patch.Inspect(tree).Problems...)
+		}
 	}
 	if err != nil {
 		return result, append(found, diag.FromError(err))
@@ -89,15 +96,15 @@ type comparison struct {
 	commandOnly bool
 	downloads   []download
 	// locked is nil where there is no file.
-	locked    *lock
-	installed *lock
+	locked    *Lock
+	installed *Lock
 }
 
 // compare reads the lock and hashes the installed modules.
 func compare(tree *module.Tree, request Request) (*comparison, error) {
 	c := &comparison{tree: tree, file: request.File, commandOnly: request.CommandOnly}
 	var err error
-	if c.locked, err = read(inWorkDir(tree, c.file), c.file); err != nil {
+	if c.locked, err = Read(tree.WorkDir, c.file); err != nil {
 		return nil, err
 	}
 	if c.downloads, err = downloadsOf(tree); err != nil {
@@ -110,8 +117,8 @@ func compare(tree *module.Tree, request Request) (*comparison, error) {
 	return c, err
 }
 
-func (c *comparison) hash(ignore []string) (*lock, error) {
-	hashed := &lock{Version: formatVersion, Ignore: ignore, Modules: make(map[string]Entry, len(c.downloads))}
+func (c *comparison) hash(ignore []string) (*Lock, error) {
+	hashed := &Lock{Version: formatVersion, Ignore: ignore, Modules: make(map[string]Entry, len(c.downloads))}
 	for _, mod := range c.downloads {
 		entry, err := mod.entry(c.tree, ignore)
 		if err != nil {
@@ -196,32 +203,6 @@ func (c *comparison) howToUpdate() string {
 	}
 	return fmt.Sprintf("run one of these and commit %s:\n  GUARD_LOCK=update terraform plan   (or tofu plan)\n  %s",
 		c.file, command)
-}
-
-// update writes the installed modules to the lock, and returns a message that says what changed.
-// It leaves a lock that is up to date as it is, with the line ends of its checkout.
-func (c *comparison) update() (string, error) {
-	var locked map[string]Entry
-	summary := "Created the module lock " + c.file
-	if c.locked != nil {
-		summary, locked = "Updated the module lock "+c.file, c.locked.Modules
-	}
-	var lines []string
-	if c.locked != nil && c.ignoreChanged() {
-		lines = append(lines, "~ ignore")
-	}
-	for _, changed := range changesBetween(locked, c.installed.Modules) {
-		lines = append(lines, changed.updateLines()...)
-	}
-	if c.locked != nil && len(lines) == 0 {
-		return fmt.Sprintf("The module lock %s is up to date", c.file), nil
-	}
-
-	if err := write(inWorkDir(c.tree, c.file), c.installed); err != nil {
-		return "", inFile(c.file, diag.Fatalf(CodeUnwritable,
-			"The module lock %s cannot be written\nThe cause: %v.", c.file, err))
-	}
-	return strings.Join(append([]string{summary}, lines...), "\n  "), nil
 }
 
 // unhashedFolders warns of each module that runs code which the hash leaves out, although ignore does not list it.

@@ -33,7 +33,7 @@ type root struct {
 	dir string
 }
 
-// newRoot installs what testdata/version1.lock.json locks. Neither may ever change.
+// newRoot installs what the fixtures in testdata lock. None of them may ever change.
 func newRoot(t *testing.T) root {
 	t.Helper()
 	t.Setenv("TF_DATA_DIR", "")
@@ -63,9 +63,16 @@ func newRoot(t *testing.T) root {
 	return r
 }
 
-func fixture(t testing.TB) string {
+func fixture(t testing.TB) string { return fixtureOf(t, 1) }
+
+// migrated is the first fixture after an update, which finds no commit in newRoot.
+func migrated(t testing.TB) string {
+	return strings.Replace(fixture(t), `"version": 1`, `"version": 2`, 1)
+}
+
+func fixtureOf(t testing.TB, version int) string {
 	t.Helper()
-	content, err := os.ReadFile("testdata/version1.lock.json")
+	content, err := os.ReadFile(fmt.Sprintf("testdata/version%d.lock.json", version))
 	acctest.Must(t, err)
 	return strings.ReplaceAll(string(content), "\r\n", "\n")
 }
@@ -135,10 +142,29 @@ func TestVersion1StillPasses(t *testing.T) {
 	wantMessages(t, newRoot(t).check(lock.Request{File: file, Ignore: []string{"builds/**", "*.log"}}))
 }
 
+func TestACommitLastsAsLongAsItsContent(t *testing.T) {
+	r := newRoot(t)
+	r.write(file, fixtureOf(t, 2))
+	wantMessages(t, r.check(asRecorded))
+
+	// Another entry changes, so the lock is written, from copies that have no repository.
+	r.edit(file, "module.local.module.zip", "module.old")
+	r.update(asRecorded)
+	if got := r.read(file); got != fixtureOf(t, 2) {
+		t.Errorf("wrote:\n%s", got)
+	}
+
+	r.write(installed+"vpc.nat.tags/main.tf", "# Other tags\n")
+	r.update(asRecorded)
+	if got := r.read(file); strings.Count(got, `"commit"`) != 1 || strings.Contains(got, "89abcdef") {
+		t.Errorf("the old commit is locked with new content:\n%s", got)
+	}
+}
+
 func TestWritingIsStable(t *testing.T) {
 	r := newRoot(t)
 	r.update(lock.Request{File: "locks/new.json", Ignore: []string{"./builds/**", "*.log", "builds/**"}})
-	if got := r.read("locks/new.json"); got != fixture(t) {
+	if got := r.read("locks/new.json"); got != migrated(t) {
 		t.Errorf("wrote:\n%s", got)
 	}
 }
@@ -198,6 +224,7 @@ func TestUpdateSaysWhatChanged(t *testing.T) {
 	r.edit(file, "git::ssh://", "git::ssh://user:CANARY@")
 	wantMessages(t, r.check(asRecorded), "not in the module lock", "is gone", `set version = "1.2.0"`, "in source")
 	const want = `Updated the module lock modules.lock.json
+  ~ format: version 1 -> 2
   + module.local.module.zip (https://example.com/zip-1.0.0.zip?archive=zip)
   - module.old (https://example.com/zip-1.0.0.zip?archive=zip)
   ~ module.vpc
@@ -207,7 +234,7 @@ func TestUpdateSaysWhatChanged(t *testing.T) {
 	if got := r.update(asRecorded); got != want {
 		t.Errorf("got:\n%s", got)
 	}
-	if got := r.read(file); got != strings.Replace(fixture(t), "1.2.0", "1.3.0", 1) {
+	if got := r.read(file); got != strings.Replace(migrated(t), "1.2.0", "1.3.0", 1) {
 		t.Errorf("wrote:\n%s", got)
 	}
 }

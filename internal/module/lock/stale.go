@@ -19,21 +19,22 @@ func (c *comparison) stale() diag.Diagnostics {
 			found = append(found, atCall(mod.Module, diag.Errorf(module.CodeNotInstalled,
 				"The source of %s has changed since it was installed\nIt was installed from %s. %s",
 				mod.Address, mod.source, initAdvice)))
-		case !allows(call.Version, mod.Installed.Version):
+		case call.Version.Literal && !Allows(call.Version.Text, mod.Installed.Version):
 			found = append(found, atCall(mod.Module, diag.Errorf(module.CodeNotInstalled,
 				"The version of %s has changed since it was installed\n"+
 					"Its module block does not allow what is installed, %s. %s",
-				mod.Address, c.installed.Modules[mod.Address].label(), initAdvice)))
+				mod.Address, c.installed.Modules[mod.Address].Label(), initAdvice)))
 		}
 	}
 	return found
 }
 
-func allows(constraint module.Setting, installed string) bool {
-	if !constraint.Literal || constraint.Text == "" {
+// Allows reports whether a module block's version argument, which can be empty, allows a version.
+func Allows(constraint, installed string) bool {
+	if constraint == "" {
 		return true
 	}
-	constraints, badConstraint := version.NewConstraint(constraint.Text)
+	constraints, badConstraint := version.NewConstraint(constraint)
 	found, badVersion := version.NewVersion(installed)
 	return badConstraint == nil && badVersion == nil && constraints.Check(found)
 }

@@ -57,15 +57,16 @@ func (c *comparison) changedDownloads() (diag.Diagnostics, error) {
 		if mod.Unlisted {
 			entry.Version = locked.Version
 		}
-		if !isLocked || entry == locked {
+		if !isLocked || entry.Matches(locked) {
 			continue
 		}
-		goBack := "If its module block is unchanged, a tag or a branch has moved: pin it to a commit hash to go back."
+		goBack := "If its module block is unchanged, a tag or a branch has moved: run guard init to go back."
 		switch {
 		case locked.Source != entry.Source:
-			goBack = "To go back, restore its source and run init."
+			goBack = "To go back, restore its source and run guard init."
 		case locked.Version != "":
-			goBack = fmt.Sprintf("To go back, set version = %q in its module block and run init.", locked.Version)
+			goBack = fmt.Sprintf("To go back, run guard init, or set version = %q in its module block and run init.",
+				locked.Version)
 		}
 		found = append(found, atCall(mod.Module, change{mod.Address, locked, entry}.differs(
 			"The last init downloaded this package and then failed, perhaps because of the change. "+goBack,

@@ -56,20 +56,37 @@ func (h *ModuleHosts) Tag(repository, tag string, files Files) string {
 	h.t.Helper()
 	dir := h.RepositoryDir(repository)
 	files.WriteTo(h.t, dir)
-	git := func(args ...string) string {
-		h.t.Helper()
-		command := exec.Command(Tool(h.t, "git", "git"), append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
-		command.Dir = dir
-		command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + h.repositories, "GIT_CONFIG_NOSYSTEM=1"}
-		output, err := command.CombinedOutput()
-		if err != nil {
-			h.t.Fatalf("git %s: %v\n%s", args[0], err, output)
-		}
-		return strings.TrimSpace(string(output))
+	commitAll(h.t, dir, tag)
+	Git(h.t, dir, "tag", "--force", tag)
+	return Git(h.t, dir, "rev-parse", "HEAD")
+}
+
+// DeleteRepositories makes every git source fail, as it would without a network.
+func (h *ModuleHosts) DeleteRepositories() {
+	h.t.Helper()
+	Must(h.t, os.RemoveAll(h.repositories))
+}
+
+func commitAll(t testing.TB, dir, message string) {
+	t.Helper()
+	Git(t, dir, "init", "--initial-branch=main", "--template=")
+	Git(t, dir, "add", "--all")
+	Git(t, dir, "commit", "--allow-empty", "--message", message)
+}
+
+// Git runs git in dir, and returns what it prints. The same history gets the same commits on every run.
+func Git(t testing.TB, dir string, args ...string) string {
+	t.Helper()
+	identity := []string{"-c", "user.name=test", "-c", "user.email=test@example.com"}
+	command := exec.Command(Tool(t, "git", "git"), append(identity, args...)...)
+	command.Dir = dir
+	command.Env = []string{
+		"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file",
+		"GIT_AUTHOR_DATE=2026-01-01T00:00:00Z", "GIT_COMMITTER_DATE=2026-01-01T00:00:00Z",
 	}
-	git("init", "--initial-branch=main", "--template=")
-	git("add", "--all")
-	git("commit", "--allow-empty", "--message", tag)
-	git("tag", "--force", tag)
-	return git("rev-parse", "HEAD")
+	output, err := command.CombinedOutput()
+	if err != nil {
+		t.Fatalf("git %s: %v\n%s", args[0], err, output)
+	}
+	return strings.TrimSpace(string(output))
 }

@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/compare"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/install"
+)
+
+func initCommand() *cli.Command {
+	return passThrough(&cli.Command{
+		Name:      "init",
+		Usage:     "Run the engine's init with the locked modules and the declared patches",
+		ArgsUsage: "[INIT OPTIONS]",
+		Description: `Installs exactly the modules of the lock, from ` + install.VendorDir + ` if that exists. ` +
+			`Then it runs terraform init or tofu init with the options that are not listed below, verifies the lock, ` +
+			`and applies the guard_patch blocks. It never changes the lock. With no lock it runs init and patches.`,
+		Flags: installFlags(&cli.BoolFlag{Name: "upgrade", Usage: "Do what guard upgrade does, and upgrade the providers too."}),
+	}, runInit)
+}
+
+func runInit(ctx context.Context, command *cli.Command, args []string) error {
+	if command.Bool("no-color") {
+		args = append([]string{"-no-color"}, args...)
+	}
+	return runInstall(ctx, command, args, func(ctx context.Context, request install.Request) (install.Result, diag.Diagnostics) {
+		if !command.Bool("upgrade") {
+			return install.Init(ctx, request, args)
+		}
+		options := install.UpgradeOptions{Report: compare.Options{Fold: printsText(command)}, Providers: true, InitArgs: args}
+		return install.Upgrade(ctx, request, options)
+	})
+}

@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/install"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock"
+)
+
+func upgradeCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "upgrade",
+		Usage:     "Upgrade modules, say what changes for this configuration, and update the lock",
+		ArgsUsage: "[ADDRESS...]",
+		Description: `Installs the newest versions that the module blocks allow, and leaves the providers alone. ` +
+			`An address such as module.eks limits it to that module and those in it. It reports what changes, ` +
+			`then updates the lock, the vendored copy and the patches. If a step fails, all of them stay as they were.`,
+		Flags: installFlags(&cli.BoolFlag{
+			Name: "check", Usage: "Only report, and fail on a breaking change. Install and write nothing.",
+		}),
+		Action: runUpgrade,
+	}
+}
+
+func runUpgrade(ctx context.Context, command *cli.Command) error {
+	options := install.UpgradeOptions{Addresses: command.Args().Slice(), Report: reportOptions(command)}
+	for _, address := range options.Addresses {
+		if err := lock.ValidateModulePattern(address); err != nil {
+			return usageErrorf(command, "%q %v", address, err)
+		}
+	}
+	return runInstall(ctx, command, nil, func(ctx context.Context, request install.Request) (install.Result, diag.Diagnostics) {
+		return install.Upgrade(ctx, request, options)
+	})
+}

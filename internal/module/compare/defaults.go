@@ -1,0 +1,107 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
+)
+
+// A longer default is left for the reader to look up.
+const longestShown = 80
+
+func (t typeComparison) compareDefaults(at input, before, after cty.Value, beforeType, afterType cty.Type) {
+	if !isPrintable(before) || !isPrintable(after) || spell(before) == spell(after) {
+		return
+	}
+	// "1" and 1 are one value of either type, and so are two orders of a set.
+	sameAs := func(ty cty.Type) bool {
+		one, oneErr := convert.Convert(before, ty)
+		other, otherErr := convert.Convert(after, ty)
+		return oneErr == nil && otherErr == nil && isPrintable(one) && isPrintable(other) && spell(one) == spell(other)
+	}
+	if sameAs(beforeType) && sameAs(afterType) {
+		return
+	}
+
+	found := finding{
+		code: CodeDefaultChanged, minor: isEmpty(before) && isEmpty(after),
+		summary: fmt.Sprintf("The default of %q changed", at),
+		detail:  "A caller that does not set it gets the new value. To keep the old one, set it.",
+		use:     func(c *caller) (hcl.Range, bool) { return c.takesDefault(at) },
+	}
+	from, to := spell(before), spell(after)
+	if !t.secret && !suggestsSecret(at.String()+from+to) && max(len(from), len(to)) <= longestShown {
+		found.summary += fmt.Sprintf(" from %s to %s", from, to)
+	}
+	t.add(at, found)
+}
+
+// suggestsSecret covers the variables that should be marked sensitive and are not, and attributes, which cannot be.
+func suggestsSecret(text string) bool {
+	words := []string{"pass", "secret", "token", "credential", "key", "@"}
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(text), word) })
+}
+
+// literal evaluates an argument that can refer to nothing. It is unknown if that fails, and null for a nil argument.
+func literal(argument *module.Argument) cty.Value {
+	if argument == nil {
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	value, diags := module.LiteralSyntax(argument.Expr).Value(nil)
+	if diags.HasErrors() {
+		return cty.DynamicVal
+	}
+	return value
+}
+
+// textOf returns a string, or "" for any other value.
+func textOf(value cty.Value) string {
+	if value.Type() != cty.String || !value.IsKnown() || value.IsNull() {
+		return ""
+	}
+	return value.AsString()
+}
+
+func isPrintable(value cty.Value) bool {
+	return value.IsWhollyKnown() && limits.CheckResult(value) == nil
+}
+
+func isEmpty(value cty.Value) bool {
+	return slices.Contains([]string{"null", `""`, "[]", "{}"}, spell(value))
+}
+
+// spell writes a value on one line. It leaves out null attributes, as a type adds those for its optional ones.
+func spell(value cty.Value) string {
+	ty := value.Type()
+	switch {
+	case value.IsNull():
+		return "null"
+	case ty == cty.String:
+		return strconv.Quote(value.AsString())
+	case ty == cty.Number:
+		return value.AsBigFloat().Text('f', -1)
+	case ty == cty.Bool:
+		return strconv.FormatBool(value.True())
+	}
+	keyed := ty.IsObjectType() || ty.IsMapType()
+	var parts []string
+	for key, element := range value.Elements() {
+		if !keyed {
+			parts = append(parts, spell(element))
+		} else if !element.IsNull() {
+			parts = append(parts, key.AsString()+" = "+spell(element))
+		}
+	}
+	if keyed {
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return "[" + strings.Join(parts, ", ") + "]"
+}

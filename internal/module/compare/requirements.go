@@ -1,0 +1,122 @@
+package compare
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// theEngine is the key of required_version among the providers' sources.
+const theEngine = ""
+
+// A requirement is the oldest version of the engine or of a provider that a module accepts.
+type requirement struct {
+	// least is nil where any version is accepted.
+	least    *version.Version
+	declared hcl.Range
+}
+
+func (r requirement) exceeds(other requirement) bool {
+	return r.least != nil && (other.least == nil || r.least.GreaterThan(other.least))
+}
+
+func (p *pair) compareRequirements() {
+	before, after := requirementsOf(p.before), requirementsOf(p.after)
+	for _, name := range slices.Sorted(maps.Keys(after)) {
+		was, existed := before[name]
+		found := finding{
+			code: CodeRequirementRaised, declared: after[name].declared, use: everyCaller,
+			summary: "The provider " + name, detail: "Run guard init -upgrade if the installed provider is missing or older.",
+		}
+		if name == theEngine {
+			found.summary, found.detail = "The engine", "An older Terraform or OpenTofu refuses the module."
+		}
+		switch {
+		case after[name].exceeds(was):
+			found.summary += fmt.Sprintf(" must now be version %s or later", after[name].least.Original())
+			if was.least != nil {
+				found.summary += ", up from " + was.least.Original()
+			}
+		case !existed && name != theEngine:
+			found.summary += " is now required"
+		default:
+			continue
+		}
+		p.add(found)
+	}
+}
+
+// requirementsOf returns the highest requirements of a module and its local modules, by the provider's source.
+func requirementsOf(top *module.Module) map[string]requirement {
+	all := map[string]requirement{}
+	add := func(name, constraint string, declared hcl.Range) {
+		found := requirement{leastOf(constraint), declared}
+		if earlier, listed := all[name]; !listed || found.exceeds(earlier) {
+			all[name] = found
+		}
+	}
+	for _, mod := range localModules(top) {
+		for _, file := range mod.Config.Files {
+			content, _, _ := file.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "terraform"}}})
+			for _, block := range content.Blocks {
+				settings, _, _ := block.Body.PartialContent(&hcl.BodySchema{
+					Attributes: []hcl.AttributeSchema{{Name: "required_version"}},
+					Blocks:     []hcl.BlockHeaderSchema{{Type: "required_providers"}},
+				})
+				if required := settings.Attributes["required_version"]; required != nil {
+					add(theEngine, constraintIn(required.Expr), required.Range)
+				}
+				for _, providers := range settings.Blocks {
+					entries, _ := providers.Body.JustAttributes()
+					for name, entry := range entries {
+						add(providerName(mod.Config, name), constraintIn(entry.Expr), entry.Range)
+					}
+				}
+			}
+		}
+		// A resource implies its provider.
+		for _, resource := range mod.Config.Resources {
+			if resource.Provider.Local != "terraform" {
+				add(providerName(mod.Config, resource.Provider.Local), "", resource.Range)
+			}
+		}
+	}
+	return all
+}
+
+func providerName(config *module.Config, local string) string {
+	name := config.ProviderSource(local)
+	for _, engine := range []module.Engine{module.Terraform, module.OpenTofu} {
+		name = strings.TrimPrefix(name, engine.RegistryHost()+"/")
+	}
+	return name
+}
+
+// constraintIn reads a string, or the version in an entry of required_providers.
+func constraintIn(expr hcl.Expression) string {
+	pairs, _ := hcl.ExprMap(expr)
+	for _, pair := range pairs {
+		if key, _ := pair.Key.Value(nil); textOf(key) == "version" {
+			expr = pair.Value
+		}
+	}
+	value, _ := expr.Value(nil)
+	return textOf(value)
+}
+
+func leastOf(constraint string) (least *version.Version) {
+	for clause := range strings.SplitSeq(constraint, ",") {
+		// What is left of an upper bound or an exclusion is no version.
+		bound, err := version.NewVersion(strings.Trim(clause, ">=~ "))
+		if err == nil && (least == nil || bound.GreaterThan(least)) {
+			least = bound
+		}
+	}
+	return least
+}

@@ -1,0 +1,102 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/audit"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/static"
+)
+
+// An Upgrade is a module call whose package has changed.
+type Upgrade struct {
+	// Before and After are the module in two trees of one configuration.
+	Before, After *module.Module
+	// BeforeRoot and AfterRoot are the folders of the two packages.
+	BeforeRoot, AfterRoot string
+	// Summary says which versions these are. Detail can be empty.
+	Summary, Detail string
+}
+
+// Upgrades reports what the upgrades change for their callers. root is the scope of the new tree's root module.
+// An upgrade comes after those of the modules that contain it.
+func Upgrades(upgrades []Upgrade, root *static.Scope) Report {
+	var report Report
+	var reported []string
+	for _, upgrade := range upgrades {
+		after := upgrade.After
+		called := calledPair(upgrade.Before, after, root)
+		// The resources of a module include those of the modules in it.
+		if !slices.ContainsFunc(reported, func(outer string) bool { return strings.HasPrefix(after.Address, outer+".") }) {
+			called.compareResources()
+		}
+		reported = append(reported, after.Address)
+		changes := called.compareInterface()
+		if after.Parent.InPackage() {
+			for i := range changes {
+				// Whether a value fits is for the package's author to see to, and the audit reports it if not.
+				changes[i].touches = changes[i].touches && changes[i].Code != CodeTypeChanged
+			}
+		}
+		changes = append(changes, innerDefaults(upgrade.Before, after, root)...)
+
+		heading := diag.Diagnostic{
+			Code: CodeCompared, Severity: diag.Note, Address: after.Address, Summary: upgrade.Summary,
+			Detail: paragraphs(upgrade.Detail, furtherReading(upgrade.BeforeRoot, upgrade.AfterRoot)),
+		}
+		report.sections = append(report.sections, section{heading, changes})
+	}
+	return report
+}
+
+func calledPair(before, after *module.Module, root *static.Scope) *pair {
+	return &pair{before: before, after: after, name: after.Address, caller: &caller{after, root.Of(after.Parent)}}
+}
+
+// innerDefaults returns the changed defaults that a package relies on in its own local modules.
+// Their other changes are the package's own business.
+func innerDefaults(before, after *module.Module, root *static.Scope) []change {
+	var changes []change
+	for _, child := range after.Children {
+		if earlier := before.Child(child.Call.Name); earlier != nil && module.IsLocal(child.Installed.Source) {
+			inner := calledPair(earlier, child, root)
+			inner.compareVariables()
+			relied := slices.DeleteFunc(inner.changes, func(c change) bool { return c.Code != CodeDefaultChanged || !c.touches })
+			changes = slices.Concat(changes, relied, innerDefaults(earlier, child, root))
+		}
+	}
+	return changes
+}
+
+// AddAudit adds, as warnings, what an audit finds with the new versions and did not with the old ones.
+// It leaves out what the report already says about the same line.
+func (r *Report) AddAudit(before, after diag.Diagnostics) {
+	sameLine := func(a, b diag.Diagnostic) bool {
+		return a.Range.Filename == b.Range.Filename && a.Range.Start.Line == b.Range.Start.Line
+	}
+	for _, found := range after {
+		isOld := slices.ContainsFunc(before, func(old diag.Diagnostic) bool {
+			return sameLine(old, found) && old.Code == found.Code && old.Summary == found.Summary
+		})
+		isReported := slices.ContainsFunc(r.sections, func(s section) bool {
+			return slices.ContainsFunc(s.changes, func(c change) bool {
+				return c.touches && explains(c.Code, found.Code) && sameLine(c.Diagnostic, found)
+			})
+		})
+		if !isOld && !isReported {
+			r.audited = append(r.audited, found.WithSeverity(diag.Warning))
+		}
+	}
+}
+
+// explains reports whether a change is the cause of an audit's finding at the same place.
+func explains(change, finding diag.Code) bool {
+	return map[diag.Code]diag.Code{
+		CodeVariableRemoved:   module.CodeUnknownArgument,
+		CodeVariableRequired:  audit.CodeMissingArgument,
+		CodeAttributeRemoved:  audit.CodeDroppedAttribute,
+		CodeAttributeRequired: audit.CodeInvalidValue,
+	}[change] == finding
+}

@@ -1,0 +1,41 @@
+// Package git runs the user's git, so that its configuration and credentials apply.
+package git
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
+)
+
+// Run returns what a git command prints in dir, without the last line end. Its error has git's message, less credentials.
+func Run(ctx context.Context, dir string, args ...string) (string, error) {
+	var output, complaint strings.Builder
+	command := exec.CommandContext(ctx, "git", args...)
+	command.Dir, command.Env = dir, Environment()
+	command.Stdout, command.Stderr = &output, &complaint
+	// A shared SSH connection can keep the pipes open after git has ended.
+	command.WaitDelay = time.Second
+	if err := command.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		return "", errors.New(source.Redact(cmp.Or(strings.TrimSpace(complaint.String()), err.Error())))
+	}
+	return strings.TrimSpace(output.String()), nil
+}
+
+// Environment returns this process's environment without the variables that git sets for a hook.
+// Those would make git work on the user's own repository, whatever the directory.
+func Environment() []string {
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		switch name, _, _ := strings.Cut(variable, "="); name {
+		case "GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX":
+			return true
+		}
+		return false
+	})
+}

@@ -1,0 +1,102 @@
+package install
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+)
+
+// Vendor makes the vendored copy hold exactly the locked modules. It downloads those that are not at hand.
+func Vendor(ctx context.Context, request Request) (Result, diag.Diagnostics) {
+	return withLock(ctx, request, true, func(s *session) (result Result, found diag.Diagnostics) {
+		r, found := s.resolveLocked()
+		if found.HasErrors() {
+			return result, found
+		}
+		change, err := s.extendVendor(s.locked, r.packages)
+		if err == nil {
+			err = change.finish(&result)
+		}
+		if err != nil {
+			return Result{}, failure(err)
+		}
+		return result, nil
+	})
+}
+
+// finish removes what only the old lock needed, and says what changed.
+func (c *vendorChange) finish(result *Result) error {
+	removed, err := c.settle(c.after)
+	if len(c.added)+len(removed) == 0 {
+		result.say("%s is up to date", VendorDir)
+		return err
+	}
+	result.say("Updated %s", VendorDir)
+	for _, name := range c.added {
+		result.say("  + %s", name)
+	}
+	for _, name := range removed {
+		result.say("  - %s", name)
+	}
+	return err
+}
+
+// CheckVendor compares the vendored copy with the lock. It changes neither, and needs no engine.
+func CheckVendor(ctx context.Context, request Request) (Result, diag.Diagnostics) {
+	return withLock(ctx, request, false, func(s *session) (result Result, found diag.Diagnostics) {
+		if s.vendored == nil {
+			return result, diag.Diagnostics{diag.Errorf(CodeVendorOutdated, "%s is missing\n%s", VendorDir, vendorRemedy)}
+		}
+		needed := s.modulesOfOtherLocks(s.vendored.index)
+		for _, address := range slices.Sorted(maps.Keys(s.locked.Modules)) {
+			entry := s.locked.Modules[address]
+			if _, err := s.fromVendored(address, entry); err != nil {
+				found = append(found, failure(err)...)
+			}
+			if stored, exists := s.vendored.find(entry); exists {
+				needed = append(needed, stored)
+			}
+		}
+		unused, err := unusedPackages(s.vendored.dir, s.vendored.with(needed))
+		if err != nil {
+			return result, append(found, failure(err)...)
+		}
+		for _, name := range unused {
+			found = append(found, diag.Errorf(CodeVendorOutdated,
+				"%s/%s is not in the module lock\nRun guard vendor to remove it.", VendorDir, name))
+		}
+		for _, name := range slices.Sorted(maps.Keys(gitSettings)) {
+			if _, err := os.Lstat(filepath.Join(s.vendored.dir, name)); err != nil {
+				found = append(found, diag.Errorf(CodeVendorOutdated,
+					"%s/%s is missing\nWithout it, git may change or drop vendored files. %s", VendorDir, name, vendorRemedy))
+			}
+		}
+		result.say("%s matches %s", VendorDir, s.File)
+		return result, found
+	})
+}
+
+// withLock runs a command that needs a lock, and installs nothing. mayRebuild is as for openVendor.
+func withLock(
+	ctx context.Context, request Request, mayRebuild bool, run func(*session) (Result, diag.Diagnostics),
+) (Result, diag.Diagnostics) {
+	s, err := newSession(ctx, request)
+	if err != nil {
+		return Result{}, failure(err)
+	}
+	defer s.close()
+	if err = s.open(); err == nil {
+		err = s.needLock()
+	}
+	if err == nil {
+		s.vendored, err = openVendor(s.WorkDir, mayRebuild)
+	}
+	if err != nil {
+		return Result{}, failure(err)
+	}
+	return run(s)
+}

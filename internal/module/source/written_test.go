@@ -1,0 +1,37 @@
+package source_test
+
+import (
+	"testing"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
+)
+
+func TestRestoreKeepsCredentialsOnlyForTheSamePlace(t *testing.T) {
+	for _, row := range []struct{ written, locked, want string }{
+		{"acme/vpc/aws//new", "acme/vpc/aws//old", "acme/vpc/aws//old"},
+		{"git@h.example:a.git?ref=v1&depth=1", "git::ssh://h.example/a.git?ref=v1", "git@h.example:a.git?ref=v1&depth=1"},
+		{"git::https://u:p@h.example/a.git//x?ref=v2&sshkey=k", "git::https://h.example/a.git?ref=v1",
+			"git::https://u:p@h.example/a.git?sshkey=k&ref=v1"},
+		{"git::https://u:p@h.example/a.git?ref=v2", "git::https://other.example/a.git?ref=v1", "git::https://other.example/a.git?ref=v1"},
+		{"acme/vpc/aws", "git::ssh://h.example/a.git?ref=v1", "git::ssh://git@h.example/a.git?ref=v1"},
+		{"github.com/acme/a/new?ref=v2", "git::https://github.com/acme/a.git//old?ref=v1", "github.com/acme/a//old?ref=v1"},
+		{"git::file:///srv/a.git?ref=v2", "git::file://.../a.git?ref=v1", "git::file:///srv/a.git?ref=v1"},
+	} {
+		if got := source.Written(row.written).Restore(row.locked); string(got) != row.want {
+			t.Errorf("%s as %s: got %s, want %s", row.written, row.locked, got, row.want)
+		}
+	}
+}
+
+func TestRedact(t *testing.T) {
+	for text, want := range map[string]string{
+		`from "git::https://u:p%40@h.example/a.git?depth=1&ref=v1": no`: `from "git::https://redacted@h.example/a.git?depth=1&ref=v1": no`,
+		"https://token@h.example/a.zip?X-Amz-Signature=s&archive=zip":   "https://redacted@h.example/a.zip?X-Amz-Signature=redacted&archive=zip",
+		"git@h.example:a.git?sshkey=a+b/c== for x":                      "git@h.example:a.git?sshkey=redacted for x",
+		"ssh://git@h.example/a.git, or write to a@h.example?":           "ssh://git@h.example/a.git, or write to a@h.example?",
+	} {
+		if got := source.Redact(text); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
