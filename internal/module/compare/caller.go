@@ -19,6 +19,18 @@ type caller struct {
 	called *module.Module
 	// scope is that of the module which has the block.
 	scope *static.Scope
+	// instances has each or count for the block's instances. It has one nil where those are not static, or there are none.
+	instances []static.Names
+}
+
+func newCaller(called *module.Module, root *static.Scope) *caller {
+	// Each change evaluates its argument for every instance.
+	const mostInstances = 100
+	c := &caller{called: called, scope: root.Of(called.Parent), instances: []static.Names{nil}}
+	if instances, _ := c.scope.Instances(&called.Call.Block); len(instances) > 0 && len(instances) <= mostInstances {
+		c.instances = instances
+	}
+	return c
 }
 
 // place returns where to report a change. Only the user's own files are of use, so a block inside a package gives
@@ -44,8 +56,10 @@ func (c *caller) givens(at input) []given {
 	var found []given
 	for _, name := range at.names {
 		if argument := c.called.Call.Inputs[name]; argument != nil && found == nil {
-			value, _ := c.scope.Value(argument.Expr, nil).UnmarkDeep()
-			found = []given{{value, module.Syntax(argument.Expr), true}}
+			for _, names := range c.instances {
+				value, _ := c.scope.Value(argument.Expr, names).UnmarkDeep()
+				found = append(found, given{value, module.Syntax(argument.Expr), true})
+			}
 		}
 	}
 	for _, step := range at.steps {

@@ -63,7 +63,7 @@ func Folders(workDir, before, after string) (Report, error) {
 	if len(changes) == 0 {
 		return Report{}, nil
 	}
-	return Report{sections: []section{{heading, changes}}}, nil
+	return Report{sections: []section{{heading: heading, changes: changes}}}, nil
 }
 
 // readPackage returns the modules that a source can be meant to name, by folder. dir is root as the user wrote it.

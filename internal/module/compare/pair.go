@@ -30,12 +30,13 @@ type finding struct {
 	// declared is the place in the module.
 	declared        hcl.Range
 	breaking, minor bool
+	requires        string
 	// use returns where the caller is affected, if it is. It can be nil, for a change that affects no caller.
 	use func(*caller) (hcl.Range, bool)
 }
 
 func (p *pair) add(found finding) {
-	c := change{breaking: found.breaking, minor: found.minor, touches: true}
+	c := change{breaking: found.breaking, minor: found.minor, touches: true, requires: found.requires}
 	c.Diagnostic = diag.Diagnostic{
 		Code: found.code, Severity: diag.Warning, Summary: found.summary, Detail: found.detail,
 		Range: found.declared, Address: found.subject,

@@ -20,19 +20,21 @@ type change struct {
 	touches bool
 	// minor is set for an addition, and for a default that goes from null to empty or back.
 	minor bool
+	// requires is what a raised requirement asks for.
+	requires string
 }
 
 // A section is the changes of one package.
 type section struct {
 	heading diag.Diagnostic
 	changes []change
+	// audited has what the audit finds only with the new version.
+	audited diag.Diagnostics
 }
 
 // A Report is the changes of some packages.
 type Report struct {
 	sections []section
-	// audited has what the audit finds only with the new versions.
-	audited diag.Diagnostics
 }
 
 // Options say how to present a report.
@@ -61,12 +63,16 @@ func (r Report) Diagnostics(options Options) diag.Diagnostics {
 			}
 			switch {
 			case c.touches && !c.minor:
-				leading, summaries = append(leading, c.Diagnostic), append(summaries, c.Summary)
+				leading = append(leading, c.Diagnostic)
+				summaries = append(summaries, strings.TrimPrefix(c.Summary, section.heading.Address+": "))
 			case options.Fold && !c.Severity.IsError():
 				folded[c.Code]++
 			default:
 				rest = append(rest, c.Diagnostic)
 			}
+		}
+		for _, found := range section.audited {
+			leading, summaries = append(leading, found), append(summaries, found.Summary)
 		}
 		heading := section.heading
 		if options.Fold {
@@ -74,7 +80,7 @@ func (r Report) Diagnostics(options Options) diag.Diagnostics {
 		}
 		headings = append(headings, heading)
 	}
-	return slices.Concat(headings, leading, r.audited, rest)
+	return slices.Concat(headings, leading, rest)
 }
 
 // Closing returns one sentence that sums up the report.

@@ -40,11 +40,13 @@ func (p *pair) compareRequirements() {
 		switch {
 		case after[name].exceeds(was):
 			found.summary += fmt.Sprintf(" must now be version %s or later", after[name].least.Original())
+			found.requires = found.summary
 			if was.least != nil {
 				found.summary += ", up from " + was.least.Original()
 			}
 		case !existed && name != theEngine:
 			found.summary += " is now required"
+			found.requires = found.summary
 		default:
 			continue
 		}

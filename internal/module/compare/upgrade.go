@@ -29,15 +29,20 @@ func Upgrades(upgrades []Upgrade, root *static.Scope) Report {
 		after := upgrade.After
 		called := calledPair(upgrade.Before, after, root)
 		// The resources of a module include those of the modules in it.
-		if !slices.ContainsFunc(reported, func(outer string) bool { return strings.HasPrefix(after.Address, outer+".") }) {
+		inReported := slices.ContainsFunc(reported, func(outer string) bool { return strings.HasPrefix(after.Address, outer+".") })
+		if !inReported {
 			called.compareResources()
 		}
 		reported = append(reported, after.Address)
 		changes := called.compareInterface()
-		if after.Parent.InPackage() {
-			for i := range changes {
-				// Whether a value fits is for the package's author to see to, and the audit reports it if not.
-				changes[i].touches = changes[i].touches && changes[i].Code != CodeTypeChanged
+		for i, c := range changes {
+			// Whether a value fits is for the author of the calling package to see to, and the audit reports it if not.
+			if c.Code == CodeTypeChanged && after.Parent.InPackage() {
+				changes[i].touches = false
+			}
+			// A module and the modules in it often raise the same requirement.
+			if c.Code == CodeRequirementRaised && inReported && report.shows(c) {
+				changes[i].touches = false
 			}
 		}
 		changes = append(changes, innerDefaults(upgrade.Before, after, root)...)
@@ -46,13 +51,20 @@ func Upgrades(upgrades []Upgrade, root *static.Scope) Report {
 			Code: CodeCompared, Severity: diag.Note, Address: after.Address, Summary: upgrade.Summary,
 			Detail: paragraphs(upgrade.Detail, furtherReading(upgrade.BeforeRoot, upgrade.AfterRoot)),
 		}
-		report.sections = append(report.sections, section{heading, changes})
+		report.sections = append(report.sections, section{heading: heading, changes: changes})
 	}
 	return report
 }
 
+// shows reports whether the report has a change with the same requirement.
+func (r Report) shows(other change) bool {
+	return slices.ContainsFunc(r.sections, func(s section) bool {
+		return slices.ContainsFunc(s.changes, func(c change) bool { return c.requires == other.requires })
+	})
+}
+
 func calledPair(before, after *module.Module, root *static.Scope) *pair {
-	return &pair{before: before, after: after, name: after.Address, caller: &caller{after, root.Of(after.Parent)}}
+	return &pair{before: before, after: after, name: after.Address, caller: newCaller(after, root)}
 }
 
 // innerDefaults returns the changed defaults that a package relies on in its own local modules.
@@ -60,7 +72,9 @@ func calledPair(before, after *module.Module, root *static.Scope) *pair {
 func innerDefaults(before, after *module.Module, root *static.Scope) []change {
 	var changes []change
 	for _, child := range after.Children {
-		if earlier := before.Child(child.Call.Name); earlier != nil && module.IsLocal(child.Installed.Source) {
+		instances, known := root.Of(after).Instances(&child.Call.Block)
+		isUnused := known && len(instances) == 0
+		if earlier := before.Child(child.Call.Name); earlier != nil && module.IsLocal(child.Installed.Source) && !isUnused {
 			inner := calledPair(earlier, child, root)
 			inner.compareVariables()
 			relied := slices.DeleteFunc(inner.changes, func(c change) bool { return c.Code != CodeDefaultChanged || !c.touches })
@@ -71,7 +85,7 @@ func innerDefaults(before, after *module.Module, root *static.Scope) []change {
 }
 
 // AddAudit adds, as warnings, what an audit finds with the new versions and did not with the old ones.
-// It leaves out what the report already says about the same line.
+// It leaves out what the report already says about the same line. The report must have a module.
 func (r *Report) AddAudit(before, after diag.Diagnostics) {
 	sameLine := func(a, b diag.Diagnostic) bool {
 		return a.Range.Filename == b.Range.Filename && a.Range.Start.Line == b.Range.Start.Line
@@ -86,7 +100,9 @@ func (r *Report) AddAudit(before, after diag.Diagnostics) {
 			})
 		})
 		if !isOld && !isReported {
-			r.audited = append(r.audited, found.WithSeverity(diag.Warning))
+			owns := func(s section) bool { return strings.HasPrefix(found.Address+".", s.heading.Address+".") }
+			owner := &r.sections[max(0, slices.IndexFunc(r.sections, owns))]
+			owner.audited = append(owner.audited, found.WithSeverity(diag.Warning))
 		}
 	}
 }

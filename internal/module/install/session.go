@@ -186,9 +186,7 @@ func (s *session) scopeOf(root *module.Module) (*static.Scope, error) {
 	if problems.HasErrors() {
 		return nil, problems[0]
 	}
-	scope := static.Root(tree, assignments)
-	scope.LimitGrowth = true
-	return scope, nil
+	return static.Root(tree, assignments), nil
 }
 
 // lockRequest asks for the lock with the patterns that the configuration gives.
