@@ -74,7 +74,8 @@ func describePatches(result patch.Result) string {
 	case !result.Changed:
 		return "The patches are current."
 	}
-	text := fmt.Sprintf("Applied %s to %s. To review the changes, run guard patch -diff.", diag.Count(result.Blocks, "guard_patch block"), diag.Count(len(result.Files), "file"))
+	text := fmt.Sprintf("Applied %s to %s. To review the changes, run guard patch -diff.",
+		diag.Count(result.Blocks, "guard_patch block"), diag.Count(len(result.Files), "file"))
 	for _, file := range result.Files {
 		if file.Original == nil {
 			text += "\n  + " + file.Name

@@ -44,35 +44,47 @@ func (*patchDataSource) Metadata(_ context.Context, req datasource.MetadataReque
 func (*patchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	lifecycle := func(name string) schema.BoolAttribute {
 		return schema.BoolAttribute{
-			MarkdownDescription: "`true` adds `" + name + "` to the targets, and `false` removes the module's own. Null leaves it as it is.",
-			Optional:            true,
+			MarkdownDescription: "`true` adds `" + name + "` to the targets, and `false` removes the module's own. " +
+				"Null leaves it as it is.",
+			Optional: true,
 		}
 	}
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Declares a change to resources inside a downloaded module. The command `guard patch` makes the change, " +
+		MarkdownDescription: "Declares a change to resources inside a downloaded module. " +
+			"The command `guard patch` makes the change, " +
 			"and every plan fails while it is missing or out of date.",
 		Attributes: map[string]schema.Attribute{
 			"dir": schema.StringAttribute{MarkdownDescription: patternDirDescription, Optional: true},
 			"targets": requiredPatterns("Patterns for the managed resources to change, as in `guard_order`. " +
 				"With `polyfill`, they match module calls."),
-			"after":                 patternList("Patterns for the managed resources that every target must wait for, in any module.", module.ValidatePattern),
-			"remove_depends_on":     patternList("Patterns for the entries to remove from the targets' `depends_on`.", module.ValidatePattern),
+			"after": patternList("Patterns for the managed resources that every target must wait for, "+
+				"in any module.", module.ValidatePattern),
+			"remove_depends_on": patternList("Patterns for the entries to remove from the targets' `depends_on`.",
+				module.ValidatePattern),
 			"prevent_destroy":       lifecycle("prevent_destroy"),
 			"create_before_destroy": lifecycle("create_before_destroy"),
-			"ignore_changes": patternList("Attributes to add to the targets' `ignore_changes`, such as `tags` or `scaling_config[0].desired_size`. "+
+			"ignore_changes": patternList("Attributes to add to the targets' `ignore_changes`, "+
+				"such as `tags` or `scaling_config[0].desired_size`. "+
 				"`[\"*\"]` ignores all.", patch.ValidateIgnoreChanges),
-			"set": schema.DynamicAttribute{MarkdownDescription: "An object of top-level arguments to add to the targets, or to replace in them.", Optional: true},
-			"polyfill": schema.BoolAttribute{
-				MarkdownDescription: "Whether to rewrite calls of OpenTofu's functions that the engine lacks into calls of guard's. Default: `false`.",
+			"set": schema.DynamicAttribute{
+				MarkdownDescription: "An object of top-level arguments to add to the targets, or to replace in them.",
 				Optional:            true,
 			},
-			"severity": schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators},
-			"passed":   schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
-			"failures": schema.ListAttribute{MarkdownDescription: failuresDescription, Computed: true, ElementType: types.StringType},
+			"polyfill": schema.BoolAttribute{
+				MarkdownDescription: "Whether to rewrite calls of OpenTofu's functions that the engine lacks into " +
+					"calls of guard's. Default: `false`.",
+				Optional: true,
+			},
+			"severity": schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true,
+				Validators: severityValidators},
+			"passed": schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
+			"failures": schema.ListAttribute{MarkdownDescription: failuresDescription, Computed: true,
+				ElementType: types.StringType},
 			"matched": schema.ListAttribute{
-				MarkdownDescription: "The sorted addresses that `targets` matches, from the root module. It is empty until `guard patch` has applied this patch.",
-				Computed:            true,
-				ElementType:         types.StringType,
+				MarkdownDescription: "The sorted addresses that `targets` matches, from the root module. " +
+					"It is empty until `guard patch` has applied this patch.",
+				Computed:    true,
+				ElementType: types.StringType,
 			},
 		},
 	}

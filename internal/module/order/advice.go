@@ -33,7 +33,8 @@ func (a *adviser) describe(base *scope, found gap) string {
 
 	for _, r := range found.early[:min(len(found.early), mostListed)] {
 		if weak, drawn := a.weakLink(r.start, r.missed.done); drawn {
-			m.paragraph("The graph of a plan has a path from %s to %s, but %s", r.address(), r.missed.address(), weak.caveat.explain(weak))
+			m.paragraph("The graph of a plan has a path from %s to %s, but %s", r.address(), r.missed.address(),
+				weak.caveat.explain(weak))
 			break
 		}
 	}
@@ -49,19 +50,22 @@ func (a *adviser) advise(m *message, base *scope, found gap) {
 	}
 	behind := reachDrawn(reverse(a.amended), thenNodes...)
 	if i := slices.IndexFunc(found.first, func(r *resource) bool { return behind[r.start] }); i >= 0 {
-		m.paragraph("The order is the other way round: %s waits for %s, so this one would be a cycle. Swap \"first\" and \"then\", or narrow the patterns.",
+		m.paragraph("The order is the other way round: %s waits for %s, so this one would be a cycle. "+
+			"Swap \"first\" and \"then\", or narrow the patterns.",
 			found.first[i].address(), pronoun(then, "it", "some of them"))
 		return
 	}
 	if foreign := found.holder.installedBelow(base); foreign != nil {
-		m.paragraph("Both sides are inside %s, which init downloads, and no input or output can order two resources of one module.", foreign.name())
+		m.paragraph("Both sides are inside %s, which init downloads, and no input or output can order two resources "+
+			"of one module.", foreign.name())
 		m.patch(base, then, found.first)
 		return
 	}
 
 	block := found.call()
 	if earlier := a.advised[block]; earlier != nil {
-		m.paragraph("%s has the same files as %s. Follow the advice for that, and plan again.", found.holder.name(), earlier.name())
+		m.paragraph("%s has the same files as %s. Follow the advice for that, and plan again.", found.holder.name(),
+			earlier.name())
 		return
 	}
 	a.advised[block] = found.holder
@@ -71,7 +75,8 @@ func (a *adviser) advise(m *message, base *scope, found gap) {
 	m.outputs(found, after)
 	if len(after.cyclic) > 0 {
 		m.paragraph("No output that comes after %s can be used without a cycle, and neither can its module as a whole. "+
-			"That module needs an output that depends on little else, or the two must be applied in stages with -target.", nameSome(after.cyclic))
+			"That module needs an output that depends on little else, or the two must be applied in stages with "+
+			"-target.", nameSome(after.cyclic))
 		m.patch(base, then, found.first)
 		return
 	}
@@ -84,7 +89,8 @@ func (a *adviser) advise(m *message, base *scope, found gap) {
 		return
 	}
 	evaluable := !anchored || namesOf(a.findSources(found, behind, true).picked) == namesOf(after.picked)
-	if narrow := a.adviseOnCall(m, found, then, wait{after: after.picked, anchored: anchored, evaluable: evaluable}); !narrow {
+	wanted := wait{after: after.picked, anchored: anchored, evaluable: evaluable}
+	if narrow := a.adviseOnCall(m, found, then, wanted); !narrow {
 		m.patch(base, then, found.first)
 	}
 }
@@ -105,16 +111,19 @@ func (a *adviser) adviseOnCall(m *message, found gap, then []*resource, advised 
 		return !slices.ContainsFunc(picked, func(input candidate) bool { return len(input.others) > 0 })
 	}
 
-	m.paragraph("No input of %s reaches %s%s. One other way is to pass the module a provider alias that is configured through an anchor, "+
+	m.paragraph("No input of %s reaches %s%s. "+
+		"One other way is to pass the module a provider alias that is configured through an anchor, "+
 		"which blocks all that uses that provider: the ordering guide has the recipe.",
 		found.callee.name(), nameSome(unreached),
-		pick(ahead[found.callee.begin], " without a cycle", when(a.engine.dropsUnchanged, " without passing another resource, which takes Terraform 1.7")))
+		pick(ahead[found.callee.begin], " without a cycle",
+			when(a.engine.dropsUnchanged, " without passing another resource, which takes Terraform 1.7")))
 	if ahead[found.callee.begin] || found.callee.configuresProviders() {
 		m.paragraph("The last is to apply in stages with -target. depends_on cannot be used here, as %s.",
 			pick(ahead[found.callee.begin], "it would be a cycle", "the module has provider blocks of its own"))
 		return false
 	}
-	m.paragraph("Another is depends_on, which blocks the whole module (%s), and defers its data sources until apply whenever what it waits for changes.",
+	m.paragraph("Another is depends_on, which blocks the whole module (%s), and defers its data sources until apply "+
+		"whenever what it waits for changes.",
 		counted(found.callee.to-found.callee.from, "resource"))
 	m.dependsOn(callHeader(call), call.Range, after)
 	a.propose(found.callee.begin, after)
@@ -137,7 +146,8 @@ func nodesOf(candidates []candidate) []node {
 	return nodes
 }
 
-// installedBelow returns the outermost module below base, on the way to this one, that is a download and not the user's to edit.
+// installedBelow returns the outermost module below base, on the way to this one, that is a download and not the user's
+// to edit.
 func (s *scope) installedBelow(base *scope) (foreign *scope) {
 	for ; s != base; s = s.parent {
 		if !module.IsLocal(s.module.Installed.Source) {

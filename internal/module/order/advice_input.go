@@ -30,7 +30,8 @@ func (at site) canUseGuard() bool {
 // canAnchor reports whether an anchor in the holder can stand in for the callee's inputs.
 // An argument of a repeated call may use each or count, which mean nothing in another block.
 func (a *adviser) canAnchor(at site) bool {
-	return a.edited == nil && !a.engine.dropsUnchanged && at.callee.module.Call.Repetition == module.Single && at.canUseGuard() &&
+	return a.edited == nil && !a.engine.dropsUnchanged && at.callee.module.Call.Repetition == module.Single &&
+		at.canUseGuard() &&
 		a.sharedEdits(at) == nil
 }
 
@@ -48,7 +49,8 @@ func (a *adviser) sharedEdits(at site) map[string][]candidate {
 func (a *adviser) nameAnchor(at site, input string) string {
 	config, stem := at.holder.module.Config, at.callee.module.Call.Name+"_"+input
 	name := stem
-	for i := 2; config.Resources[module.Symbol{Name: "guard_anchor." + name}] != nil || a.anchors[inFolder{config, name}]; i++ {
+	for i := 2; config.Resources[module.Symbol{Name: "guard_anchor." + name}] != nil ||
+		a.anchors[inFolder{config, name}]; i++ {
 		name = fmt.Sprintf("%s_%d", stem, i)
 	}
 	a.anchors[inFolder{config, name}] = true
@@ -68,7 +70,8 @@ type wait struct {
 // blockInput writes the lines that make one input wait.
 func (a *adviser) blockInput(m *message, at site, input string, advised wait) {
 	call, variable := at.callee.module.Call, at.callee.module.Config.Variables[input]
-	value, meaning, place := variable.Arguments["default"].SafeText(), fmt.Sprintf("the default of %s, at %s", input, diag.Place(variable.Range)), call.Range
+	value, place := variable.Arguments["default"].SafeText(), call.Range
+	meaning := fmt.Sprintf("the default of %s, at %s", input, diag.Place(variable.Range))
 	given := call.Inputs[input]
 	if given != nil {
 		value, meaning, place = given.SafeText(), fmt.Sprintf("what %s is set to now", input), given.Range
@@ -91,7 +94,8 @@ func (a *adviser) blockInput(m *message, at site, input string, advised wait) {
 	if anchored {
 		name := a.nameAnchor(at, input)
 		m.paragraph("Add to %s:", call.Range.Filename)
-		m.lines(fmt.Sprintf(`resource "guard_anchor" %q {`, name), "  value      = "+value, "  depends_on = ["+namesOf(after)+"]", "}")
+		m.lines(fmt.Sprintf(`resource "guard_anchor" %q {`, name), "  value      = "+value,
+			"  depends_on = ["+namesOf(after)+"]", "}")
 		edited = "guard_anchor." + name + ".value"
 	}
 	m.edit(callHeader(call), place, "set", input, edited, "${"+edited+"}")

@@ -82,7 +82,9 @@ func (g *Graph) findSources(found gap, behind nodeSet, evaluated bool) sources {
 	for rest := found.first; len(rest) > 0; {
 		child := found.holder.childAbove(rest[0].scope)
 		if child == nil {
-			result.picked = append(result.picked, candidate{name: rest[0].symbol.String(), nodes: []node{rest[0].start, rest[0].done}})
+			result.picked = append(result.picked, candidate{
+				name: rest[0].symbol.String(), nodes: []node{rest[0].start, rest[0].done},
+			})
 			rest = rest[1:]
 			continue
 		}
@@ -102,7 +104,9 @@ func (g *Graph) addModuleSources(result *sources, child *scope, first []*resourc
 	for _, name := range slices.Sorted(maps.Keys(child.outputs)) {
 		if n := child.outputs[name]; !behind[n] {
 			waits := reachKept(g.edges, n)
-			output := g.measure(candidate{name: address + "." + name, nodes: []node{n}}, first, func(r *resource) bool { return waits[r.done] })
+			output := g.measure(candidate{name: address + "." + name, nodes: []node{n}}, first, func(r *resource) bool {
+				return waits[r.done]
+			})
 			if len(output.covers) > 0 {
 				outputs = append(outputs, output)
 			}
@@ -142,7 +146,10 @@ func (g *Graph) findInputs(callee *scope, then []*resource, ahead nodeSet) []can
 			continue
 		}
 		blocked := reachKept(g.reversed(), n)
-		switch input := g.measure(candidate{name: name, nodes: []node{n}}, then, func(r *resource) bool { return blocked[r.start] }); {
+		input := g.measure(candidate{name: name, nodes: []node{n}}, then, func(r *resource) bool {
+			return blocked[r.start]
+		})
+		switch {
 		case len(input.covers) == 0:
 		case callee.module.Call.Inputs[name] != nil:
 			set = append(set, input)

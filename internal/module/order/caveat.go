@@ -43,21 +43,28 @@ const (
 func (c caveat) explain(e edge) string {
 	switch c {
 	case oneInstance:
-		return "the reference at " + diag.Place(e.from.Range) + " picks one instance by its key, and an apply then waits for no other."
+		return "the reference at " + diag.Place(e.from.Range) +
+			" picks one instance by its key, and an apply then waits for no other."
 	case keyInRepeatedModule:
-		return "it leads through a reference to one instance, at " + diag.Place(e.from.Range) + ", in a module with count or for_each. " +
+		return "it leads through a reference to one instance, at " + diag.Place(e.from.Range) +
+			", in a module with count or for_each. " +
 			"OpenTofu drops that when the resource changes in some instances of the module and not in others. " +
 			`If this is Terraform, set GUARD_ENGINE to "terraform".`
 	case throughModuleEnd:
-		return "it leads through a module as a whole, and not through an output. An apply then waits for the module's resources that change, and not for what the others depend on."
+		return "it leads through a module as a whole, and not through an output. " +
+			"An apply then waits for the module's resources that change, and not for what the others depend on."
 	case providerThroughResource:
-		return "it leads from a provider configuration through a resource, at " + diag.Place(e.from.Range) + ", and some engines drop that while the resource has no change. " +
+		return "it leads from a provider configuration through a resource, at " + diag.Place(e.from.Range) +
+			", and some engines drop that while the resource has no change. " +
 			"They keep it if the provider reads the value from a local."
 	case throughEphemeral:
-		return "it leads through an ephemeral resource, at " + diag.Place(e.from.Range) + ", and guard cannot tell whether an apply keeps that."
+		return "it leads through an ephemeral resource, at " + diag.Place(e.from.Range) +
+			", and guard cannot tell whether an apply keeps that."
 	case ambiguousProvider:
-		return "it leads through a provider whose source has the registry's host in one module and not in another. Those are one provider to one engine, and two to the other."
+		return "it leads through a provider whose source has the registry's host in one module and not in another. " +
+			"Those are one provider to one engine, and two to the other."
 	default:
-		return "it leads through another resource, at " + diag.Place(e.from.Range) + ". Terraform 1.5 drops that while the resource has no change, so guard relies on it only from version 1.7."
+		return "it leads through another resource, at " + diag.Place(e.from.Range) +
+			". Terraform 1.5 drops that while the resource has no change, so guard relies on it only from version 1.7."
 	}
 }

@@ -12,7 +12,11 @@ const BlockType = "guard_order"
 
 // RuleOf reads a guard_order block. The rule is incomplete if that adds to the block's problems.
 func RuleOf(block *static.Declared) Rule {
-	return Rule{Dir: block.String("dir"), First: block.Strings("first", module.ValidatePattern), Then: block.Strings("then", module.ValidatePattern)}
+	return Rule{
+		Dir:   block.String("dir"),
+		First: block.Strings("first", module.ValidatePattern),
+		Then:  block.Strings("then", module.ValidatePattern),
+	}
 }
 
 // callEdits is what the advice for all the configuration's rules changes in one module block.

@@ -15,7 +15,8 @@ import (
 
 var seeds = flag.Uint64("seeds", 2, "how many generated trees to try on each engine")
 
-var allEngines = []string{"terraform-1.5.7", "terraform-1.8.5", acctest.ReferenceTerraform, "opentofu-1.9.1", acctest.ReferenceTofu}
+var allEngines = []string{"terraform-1.5.7", "terraform-1.8.5", acctest.ReferenceTerraform, "opentofu-1.9.1",
+	acctest.ReferenceTofu}
 
 func onEngines(t *testing.T, names []string, test func(t *testing.T, engine acctest.Engine)) {
 	t.Helper()
@@ -140,7 +141,8 @@ func TestConstructsEqualTheEnginesGraph(t *testing.T) {
 func TestGeneratedTreesAgreeWithTheEngines(t *testing.T) {
 	onEngines(t, allEngines, func(t *testing.T, engine acctest.Engine) {
 		// Each engine gets trees of its own, so that more are tried in the same time.
-		offset := uint64(slices.IndexFunc(allEngines, func(name string) bool { return strings.HasSuffix(name, engine.Version.String()) })) * 1000
+		offset := uint64(slices.IndexFunc(allEngines,
+			func(name string) bool { return strings.HasSuffix(name, engine.Version.String()) })) * 1000
 		for seed := offset; seed < offset+*seeds; seed++ {
 			t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 				w := acctest.NewOn(t, engine, "")
@@ -176,7 +178,10 @@ func TestCaveatsAreReal(t *testing.T) {
 		},
 		acctest.ReferenceTofu: {
 			{pair{"terraform_data.past_module", first}, "through a module as a whole"},
-			{pair{"module.repeated.terraform_data.then", "module.repeated.terraform_data.first"}, "in a module with count or for_each"},
+			{
+				pair{"module.repeated.terraform_data.then", "module.repeated.terraform_data.first"},
+				"in a module with count or for_each",
+			},
 		},
 	}
 	onEngines(t, slices.Sorted(maps.Keys(rows)), func(t *testing.T, engine acctest.Engine) {

@@ -81,7 +81,8 @@ func (g *generator) module(dir string, depth, steps int) *draft {
 			d.printf("locals {\nl%d = %s\n}", i, g.expr(d, "1", 2))
 			d.values = append(d.values, fmt.Sprint("local.l", i))
 		case roll < 8:
-			d.printf("data \"terraform_remote_state\" \"d%d\" {\ncount = 0\nbackend = %s\n%s\n}", i, g.expr(d, `"local"`, 2), g.dependsOn(d))
+			d.printf("data \"terraform_remote_state\" \"d%d\" {\ncount = 0\nbackend = %s\n%s\n}", i,
+				g.expr(d, `"local"`, 2), g.dependsOn(d))
 			d.values = append(d.values, fmt.Sprint("data.terraform_remote_state.d", i))
 		case roll < 13-depth*2 && len(d.providers) > 0:
 			g.call(d, dir, fmt.Sprint("m", i), depth)
@@ -132,7 +133,8 @@ func (g *generator) resource(d *draft, name string) {
 	revision := g.oneOf(`file("rev")`, `file("rev")`, `var.n > 0 ? file("rev") : ""`, `var.n > 0 ? "" : file("rev")`, `""`)
 	extra := g.oneOf("", "", "", "", "connection {\nhost = "+g.expr(d, `"x"`, 1)+"\n}",
 		"lifecycle {\nprecondition {\ncondition = var.n >= 0\nerror_message = "+g.expr(d, `"No."`, 1)+"\n}\n}")
-	d.printf("resource %q %q {\n%s\n%s\n%s = %s\n%s\n%s\n}", resourceType, name, provider, repeat, argument, g.expr(d, revision, 2), g.dependsOn(d), extra)
+	d.printf("resource %q %q {\n%s\n%s\n%s = %s\n%s\n%s\n}", resourceType, name, provider, repeat, argument,
+		g.expr(d, revision, 2), g.dependsOn(d), extra)
 	d.values, d.targets = append(d.values, forms...), append(d.targets, address)
 }
 

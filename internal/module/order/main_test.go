@@ -37,7 +37,8 @@ func (f files) install(t testing.TB) string {
 	}
 	for i := 0; i < len(entries); i++ {
 		for _, call := range callPattern.FindAllStringSubmatch(byDir[entries[i].Dir], -1) {
-			entries = append(entries, entry{strings.TrimPrefix(entries[i].Key+"."+call[1], "."), call[2], path.Join(entries[i].Dir, call[2])})
+			entries = append(entries, entry{strings.TrimPrefix(entries[i].Key+"."+call[1], "."), call[2],
+				path.Join(entries[i].Dir, call[2])})
 		}
 	}
 	manifest, err := json.Marshal(map[string][]entry{"Modules": entries})

@@ -30,7 +30,8 @@ func (m *message) gap(found gap) {
 	if len(found.early) > 1 {
 		subject = fmt.Sprintf("%s and %s do", found.early[0].address(), counted(len(found.early)-1, "other resource"))
 	}
-	fmt.Fprintf(&m.Builder, "%s not wait for %s", subject, pick(len(found.first) == 1, found.first[0].address(), "all of first"))
+	fmt.Fprintf(&m.Builder, "%s not wait for %s", subject,
+		pick(len(found.first) == 1, found.first[0].address(), "all of first"))
 	if len(found.early) == 1 && len(found.first) == 1 {
 		return
 	}
@@ -58,7 +59,8 @@ func (m *message) outputs(found gap, after sources) {
 	if len(after.outputs) > 0 {
 		m.paragraph("Outputs that come after %s:", pick(len(found.first) == 1, found.first[0].address(), "first"))
 		m.candidates(after.outputs, func(output candidate) string {
-			return when(len(output.covers) < len(found.first), fmt.Sprintf(" (after %d of %d)", len(output.covers), len(found.first)))
+			return when(len(output.covers) < len(found.first),
+				fmt.Sprintf(" (after %d of %d)", len(output.covers), len(found.first)))
 		})
 	}
 	if len(after.noOutput) > 0 {
@@ -70,10 +72,12 @@ func (m *message) inputs(callee *scope, then []*resource, inputs []candidate) {
 	if len(inputs) == 0 {
 		return
 	}
-	m.paragraph("Inputs of %s that reach %s, narrowest first:", callee.name(), pronoun(then, then[0].address(), "the resources that do not wait"))
+	m.paragraph("Inputs of %s that reach %s, narrowest first:", callee.name(),
+		pronoun(then, then[0].address(), "the resources that do not wait"))
 	m.candidates(inputs, func(input candidate) string {
 		reaches := when(len(input.covers) < len(then), fmt.Sprintf("reaches %d of %d, ", len(input.covers), len(then)))
-		return fmt.Sprintf(" (%sblocks %s%s)", reaches, counted(len(input.others), "other resource"), nameFirstFew(input.others))
+		return fmt.Sprintf(" (%sblocks %s%s)", reaches, counted(len(input.others), "other resource"),
+			nameFirstFew(input.others))
 	})
 }
 
@@ -102,7 +106,8 @@ func (m *message) edit(header string, at hcl.Range, verb, name, native string, i
 }
 
 func (m *message) dependsOn(header string, at hcl.Range, after []candidate) {
-	m.edit(header, at, "add this to any depends_on that it has", "depends_on", "["+namesOf(after)+"]", strings.Split(namesOf(after), ", ")...)
+	m.edit(header, at, "add this to any depends_on that it has", "depends_on", "["+namesOf(after)+"]",
+		strings.Split(namesOf(after), ", ")...)
 }
 
 // patch offers a guard_patch block, if all that must wait is in downloaded modules.
@@ -122,12 +127,14 @@ func (m *message) patch(base *scope, then, first []*resource) {
 	_, target, _ := strings.Cut(then[0].symbol.Name, ".")
 	name := fmt.Sprintf("%s_%04x", target, uint16(crc32.ChecksumIEEE(fmt.Append(nil, targets, after))))
 
-	m.paragraph("To make only %s wait, add this to %s and run guard patch:", pronoun(then, "this resource", "these resources"), base.name())
+	m.paragraph("To make only %s wait, add this to %s and run guard patch:",
+		pronoun(then, "this resource", "these resources"), base.name())
 	m.lines(fmt.Sprintf(`data "guard_patch" %q {`, name))
 	if base.module.Installed.Dir != "." {
 		m.lines("  dir     = path.module")
 	}
-	m.lines("  targets = ["+strings.Join(diag.Quoted(targets), ", ")+"]", "  after   = ["+strings.Join(diag.Quoted(after), ", ")+"]", "}")
+	m.lines("  targets = ["+strings.Join(diag.Quoted(targets), ", ")+"]",
+		"  after   = ["+strings.Join(diag.Quoted(after), ", ")+"]", "}")
 }
 
 func callHeader(call *module.Call) string { return fmt.Sprintf("module %q", call.Name) }

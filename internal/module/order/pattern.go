@@ -58,8 +58,10 @@ func (g *Graph) noMatch(base *scope, pattern string, addresses []string) string 
 		names = append(names, name)
 		for symbol := range mod.Config.Resources {
 			if symbol.Kind == module.Data && parsed.Matches(inside+symbol.String()) {
-				return summary + "It matches a data source, and only managed resources can be ordered. A data source is read at plan unless it refers directly " +
-					"to a resource that is changing, or has an unknown argument. To defer one, pass it a value through provider::guard::defer."
+				return summary + "It matches a data source, and only managed resources can be ordered. " +
+					"A data source is read at plan unless it refers directly " +
+					"to a resource that is changing, or has an unknown argument. " +
+					"To defer one, pass it a value through provider::guard::defer."
 			}
 		}
 	}
@@ -79,11 +81,13 @@ func (g *Graph) noMatch(base *scope, pattern string, addresses []string) string 
 		if len(similar) > 0 {
 			return summary + fmt.Sprintf("Did you mean %q? A new version of a module may have renamed the resource.",
 				slices.MinFunc(similar, func(a, b string) int {
-					return levenshtein.Distance(pattern[dot:], path.Ext(a), nil) - levenshtein.Distance(pattern[dot:], path.Ext(b), nil)
+					return levenshtein.Distance(pattern[dot:], path.Ext(a), nil) -
+						levenshtein.Distance(pattern[dot:], path.Ext(b), nil)
 				}))
 		}
 	}
-	return summary + "A pattern is an address as state list prints it, without instance keys, and * matches any run of characters. " +
+	return summary + "A pattern is an address as state list prints it, without instance keys, " +
+		"and * matches any run of characters. " +
 		"If it used to match, a new version of a module may have renamed the resource."
 }
 

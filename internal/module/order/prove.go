@@ -48,7 +48,8 @@ func (a *adviser) prove(rule Rule) (Proof, error) {
 
 		then, both := separate(then, first)
 		if len(both) > 0 {
-			proof.Failures = append(proof.Failures, diag.FromText(CodeOverlap, diag.Error, describeOverlap(both)).OnPath(cty.GetAttrPath("then")))
+			proof.Failures = append(proof.Failures,
+				diag.FromText(CodeOverlap, diag.Error, describeOverlap(both)).OnPath(cty.GetAttrPath("then")))
 		}
 		for _, found := range g.gaps(first, then) {
 			proof.Failures = append(proof.Failures, diag.FromText(CodeMissingOrder, diag.Error, a.describe(base, found)).
@@ -118,7 +119,8 @@ func (g *Graph) gaps(first, then []*resource) []gap {
 	g.eachBatch(first, then, func(offset int, waits []uint64) {
 		all := span{0, len(first)}.mask(offset)
 		for _, r := range then {
-			for at, left := (site{holder: r.scope}), all&^waits[r.start]; left != 0; at = (site{at.holder.parent, at.holder}) {
+			left := all &^ waits[r.start]
+			for at := (site{holder: r.scope}); left != 0; at = (site{at.holder.parent, at.holder}) {
 				missed := left & within(at.holder).mask(offset)
 				if missed == 0 {
 					continue

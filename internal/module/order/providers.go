@@ -24,7 +24,9 @@ func sortedProviders[T any](declared map[module.ProviderName]T) []module.Provide
 
 func (g *Graph) declareProviders(s *scope) {
 	for _, name := range sortedProviders(s.module.Config.Providers) {
-		s.providers = append(s.providers, providerConfig{name: name, config: s.module.Config.Providers[name], node: g.newNode()})
+		s.providers = append(s.providers, providerConfig{
+			name: name, config: s.module.Config.Providers[name], node: g.newNode(),
+		})
 	}
 }
 

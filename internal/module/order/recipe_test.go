@@ -23,6 +23,7 @@ func TestProviderAliasRecipe(t *testing.T) {
 	destroyed := []string{parameter + ": Destruction complete", route + ": Destroying..."}
 	w.Apply().OK().InOrder(created...)
 	// As the guide warns: the provider needs the new route before it can destroy the old parameter.
-	w.Apply("-replace="+route, "-replace="+parameter).OK().Hides("guard_anchor.region: Modifying").InOrder(created[0], parameter+": Destroying...", created[1])
+	w.Apply("-replace="+route, "-replace="+parameter).OK().Hides("guard_anchor.region: Modifying").InOrder(created[0],
+		parameter+": Destroying...", created[1])
 	w.Destroy().OK().InOrder(destroyed...)
 }

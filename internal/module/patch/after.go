@@ -130,7 +130,10 @@ func (p *planner) carryUp(in *module.Module, first []order.Resource) sources {
 // referenceTo escapes a resource whose type is a word that means something else in an expression.
 func referenceTo(resource module.Symbol) string {
 	resourceType, _, _ := strings.Cut(resource.Name, ".")
-	if slices.Contains([]string{"count", "data", "each", "ephemeral", "local", "module", "path", "resource", "self", "terraform", "var"}, resourceType) {
+	reserved := []string{
+		"count", "data", "each", "ephemeral", "local", "module", "path", "resource", "self", "terraform", "var",
+	}
+	if slices.Contains(reserved, resourceType) {
 		return "resource." + resource.Name
 	}
 	return resource.Name
@@ -148,7 +151,8 @@ func addressesWithin(mod *module.Module, resources []order.Resource) string {
 // They are named for this one way, so that another call of the same folder leaves them at their default.
 func (p *planner) carryDown(holder, target *module.Module, first []order.Resource, waited sources) string {
 	// Calls that share the holder's folder must agree on the names, whichever of them is asked first.
-	way := shortHash(p.folderOf(holder).modules[0].Key, strings.TrimPrefix(target.Address, holder.Address), addressesWithin(holder, first))
+	way := shortHash(p.folderOf(holder).modules[0].Key, strings.TrimPrefix(target.Address, holder.Address),
+		addressesWithin(holder, first))
 	value := waitFor(slices.Concat(waited.resources, waited.outputs))
 	for _, step := range pathDown(holder, target) {
 		name := "guard_after_" + shortHash(p.folderOf(step).id, way)

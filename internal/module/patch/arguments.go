@@ -61,7 +61,8 @@ func RelativeDir(workDir, dir string) string {
 	if dir == "" {
 		return ""
 	}
-	if relative, err := filepath.Rel(workDir, module.RealPath(module.Absolute(workDir, dir))); err == nil && filepath.IsAbs(dir) {
+	relative, err := filepath.Rel(workDir, module.RealPath(module.Absolute(workDir, dir)))
+	if err == nil && filepath.IsAbs(dir) {
 		dir = relative
 	}
 	return filepath.ToSlash(filepath.Clean(dir))
@@ -85,12 +86,14 @@ func ValidateIgnoreChanges(entry string) error {
 		return errors.New(`must be "*" to ignore all attributes, in place of the keyword all`)
 	}
 	if entry != ignoreAll && attributePath(entry) == "" {
-		return errors.New(`must be the path of an attribute, such as tags["Name"] or scaling_config[0].desired_size, or "*" for all`)
+		return errors.New(`must be the path of an attribute, such as tags["Name"] or scaling_config[0].desired_size, ` +
+			`or "*" for all`)
 	}
 	return nil
 }
 
-// attributePath writes a path anew from its steps, so that nothing else in the text can reach the module. It is "" for an invalid one.
+// attributePath writes a path anew from its steps, so that nothing else in the text can reach the module. It is "" for
+// an invalid one.
 func attributePath(text string) string {
 	const longest = 4096
 	if len(text) > longest {
@@ -121,7 +124,9 @@ func Literals(set cty.Value) (map[string]string, error) {
 	if err := limits.CheckResult(set); err != nil {
 		return nil, fmt.Errorf("is %w", err)
 	}
-	reserved := []string{"_", "connection", "count", "depends_on", "dynamic", "for_each", "lifecycle", "provider", "provisioner"}
+	reserved := []string{
+		"_", "connection", "count", "depends_on", "dynamic", "for_each", "lifecycle", "provider", "provisioner",
+	}
 	literals := map[string]string{}
 	for key, value := range set.Elements() {
 		switch name := key.AsString(); {

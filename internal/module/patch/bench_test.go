@@ -14,7 +14,8 @@ func largeModule(scale int) acctest.Files {
 	body := func() string {
 		var text strings.Builder
 		for i := range 50 {
-			fmt.Fprintf(&text, "variable \"v%d\" {\n  description = \"A setting of the module\"\n  type        = map(object({ size = optional(number, 1) }))\n  default     = {}\n}\n\n", i)
+			fmt.Fprintf(&text, "variable \"v%d\" {\n  description = \"A setting of the module\"\n  type        = "+
+				"map(object({ size = optional(number, 1) }))\n  default     = {}\n}\n\n", i)
 			fmt.Fprintf(&text, "resource \"t\" \"r%d\" {\n  count = var.v%[1]d == null ? 0 : 1\n\n", i)
 			for argument := range 10 {
 				fmt.Fprintf(&text, "  a%d = try(coalesce(var.v%d[\"x\"].size, %[1]d), \"${path.module}/x\")\n", argument, i)

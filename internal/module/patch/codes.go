@@ -7,20 +7,26 @@ const (
 	CodeOutdated diag.Code = "patch-outdated"
 	// CodeCycle means that a patch would make a resource wait for itself. The message shows the cycle.
 	CodeCycle diag.Code = "patch-cycle"
-	// CodeConflict means that two patches contradict each other, or that a patch contradicts what the module or the engine requires.
+	// CodeConflict means that two patches contradict each other, or that a patch contradicts what the module or the
+	// engine requires.
 	CodeConflict diag.Code = "patch-conflict"
-	// CodeOwnCode means that a patch targets the root module or a local module. Guard never edits those: make the change there.
+	// CodeOwnCode means that a patch targets the root module or a local module. Guard never edits those: make the
+	// change there.
 	CodeOwnCode diag.Code = "patch-own-code"
-	// CodeShared means that an edit would also reach something that the patch does not target, through a shared folder or a symbolic link.
+	// CodeShared means that an edit would also reach something that the patch does not target, through a shared folder
+	// or a symbolic link.
 	CodeShared diag.Code = "patch-shared"
-	// CodeWholeModule means that an order needs a new output on a module that your code reads as a whole, which would change that value. Read the outputs by name.
+	// CodeWholeModule means that an order needs a new output on a module that your code reads as a whole, which would
+	// change that value. Read the outputs by name.
 	CodeWholeModule diag.Code = "patch-whole-module"
-	// CodeStillWaits means that a target of `remove_depends_on` still waits for the resource, through a reference. It is a warning.
+	// CodeStillWaits means that a target of `remove_depends_on` still waits for the resource, through a reference. It
+	// is a warning.
 	CodeStillWaits diag.Code = "patch-still-waits"
 	// CodeNoEffect means that a `guard_patch` block asks for no change, or that no target has an entry for its
 	// `remove_depends_on` to remove. It is a warning. Correct the block, or delete it.
 	CodeNoEffect diag.Code = "patch-no-effect"
-	// CodeInheritsLifecycle means that a patch makes the engine force `create_before_destroy` on another resource. It is a warning.
+	// CodeInheritsLifecycle means that a patch makes the engine force `create_before_destroy` on another resource. It
+	// is a warning.
 	CodeInheritsLifecycle diag.Code = "patch-inherits-lifecycle"
 	// CodeNotRewritten means that `polyfill` cannot rewrite a call or a module, so that it can still fail on this engine.
 	CodeNotRewritten diag.Code = "patch-not-rewritten"

@@ -54,7 +54,8 @@ func TestCheckDiffAndUndo(t *testing.T) {
 		w.Guard("patch").Fails("module.a is not installed")
 		w.Init().OK()
 		before := snapshot(t, w.Dir)
-		diff := w.Guard("patch", "-diff").OK().Shows("--- a/.terraform/modules/b/main.tf", "+  depends_on = [var.guard_after_").Stdout
+		diff := w.Guard("patch", "-diff").OK().Shows("--- a/.terraform/modules/b/main.tf",
+			"+  depends_on = [var.guard_after_").Stdout
 		w.Guard("patch", "-check").Fails("missing or out of date", `in data "guard_patch" "order"`)
 		w.Guard("patch", "-check", "-format=json").Fails(`"patch-outdated"`, `"main.tf"`)
 		if code := w.Guard("patch", "-undo", "-check").Code; code != 2 {
@@ -134,11 +135,13 @@ func TestTheUsersModuleBlockStaysChecked(t *testing.T) {
 		w.Config(download("a") + download("b", "sise = 2") + nodesAfterRoute)
 		w.Plan().Fails(`Unsupported argument "sise"`)
 
-		w.Config(download("a") + download("b") + nodesAfterRoute + `resource "terraform_data" "user" { triggers_replace = module.a }`)
+		w.Config(download("a") + download("b") + nodesAfterRoute +
+			`resource "terraform_data" "user" { triggers_replace = module.a }`)
 		w.Plan().Fails("module.a is read as a whole", "main.tf line 21")
 
 		// A renamed call leaves an override that stops the engine's init.
-		w.Config(strings.NewReplacer(`module "b"`, `module "c"`, "module.b", "module.c").Replace(download("a") + download("b") + nodesAfterRoute))
+		w.Config(strings.NewReplacer(`module "b"`, `module "c"`, "module.b", "module.c").Replace(download("a") +
+			download("b") + nodesAfterRoute))
 		w.Init().Fails("guard patch")
 		// OpenTofu has installed the module before it failed, so only with Terraform does guard refuse.
 		w.Guard("patch").Shows("Removed generated files")
@@ -155,20 +158,25 @@ func TestModulesInEveryForm(t *testing.T) {
   "module": {"crlf": {"source": "./crlf", "count": 1}, "overridden": {"source": "./overridden"}},
   "resource": {"terraform_data": {"first": {}, "whole": {"triggers_replace": "${module.overridden}"}}}
 }`,
-			"crlf/main.tf":           "\uFEFFresource \"terraform_data\" \"then\" {\r\n  input = <<END\r\nold\r\nEND\r\n}\r\n",
-			"overridden/main.tf":     "resource \"terraform_data\" \"first\" {\n  input = 1\n}\noutput \"input\" { value = terraform_data.first.input }\n",
-			"overridden/override.tf": "resource \"terraform_data\" \"first\" {\n  input = 2\n  lifecycle { prevent_destroy = true }\n}\n",
+			"crlf/main.tf": "\uFEFFresource \"terraform_data\" \"then\" {\r\n  input = <<END\r\nold\r\n" +
+				"END\r\n}\r\n",
+			"overridden/main.tf": "resource \"terraform_data\" \"first\" {\n  input = 1\n}\n" +
+				"output \"input\" { value = terraform_data.first.input }\n",
+			"overridden/override.tf": "resource \"terraform_data\" \"first\" {\n  input = 2\n  lifecycle { " +
+				"prevent_destroy = true }\n}\n",
 		})
 		config := download("forms")
 		w.Config(config)
 		w.Apply().OK()
 
-		config += patchBlock("order", `targets = ["*.then"]`, `after = ["*.first"]`) + "data \"guard_order\" \"proof\" {\nfirst = [\"*.first\"]\nthen = [\"*.then\"]\n}\n"
+		config += patchBlock("order", `targets = ["*.then"]`, `after = ["*.first"]`) +
+			"data \"guard_order\" \"proof\" {\nfirst = [\"*.first\"]\nthen = [\"*.then\"]\n}\n"
 		w.Config(config)
 		w.Guard("patch").OK()
 		w.Plan().NoChanges()
 
-		w.Config(config + patchBlock("edit", `targets = ["module.forms.module.overridden"]`, "set = { input = 3 }", "prevent_destroy = false"))
+		w.Config(config + patchBlock("edit", `targets = ["module.forms.module.overridden"]`, "set = { input = 3 }",
+			"prevent_destroy = false"))
 		w.Guard("patch").OK()
 		w.Apply().OK().Shows("2 -> 3")
 		w.Destroy().OK()
@@ -210,8 +218,10 @@ func TestGeneratedFilesAreHarmlessToAnotherRoot(t *testing.T) {
 		}
 		w.Guard("-chdir=forward", "patch").OK()
 		w.Guard("patch", "-chdir=backward").OK()
-		w.Run("-chdir=forward", "apply", "-auto-approve", "-no-color").OK().InOrder("route: Creation complete", "nodes: Creating")
-		w.Run("-chdir=backward", "apply", "-auto-approve", "-no-color").OK().InOrder("nodes: Creation complete", "route: Creating")
+		w.Run("-chdir=forward", "apply", "-auto-approve", "-no-color").OK().InOrder("route: Creation complete",
+			"nodes: Creating")
+		w.Run("-chdir=backward", "apply", "-auto-approve", "-no-color").OK().InOrder("nodes: Creation complete",
+			"route: Creating")
 		w.Run("-chdir=plain", "plan", "-no-color").Fails("nodes does not wait for")
 
 		// A second data directory of one root is another root too.
@@ -227,7 +237,8 @@ func TestGeneratedFilesAreHarmlessToAnotherRoot(t *testing.T) {
 func TestCopiesForTestRunsArePatched(t *testing.T) {
 	onBothEngines(t, func(_ *testing.T, w *acctest.Workspace, _ *acctest.ModuleHosts) {
 		w.Config(call("app", "./app"))
-		w.Module("app", download("b")+patchBlock("size", "dir = path.module", `targets = ["module.b"]`, "set = { input = 5 }"))
+		w.Module("app", download("b")+patchBlock("size", "dir = path.module", `targets = ["module.b"]`,
+			"set = { input = 5 }"))
 		w.Init().OK()
 		w.Guard("patch").OK()
 
@@ -242,7 +253,8 @@ func TestCopiesForTestRunsArePatched(t *testing.T) {
 func TestKilledFullAndConcurrentRuns(t *testing.T) {
 	t.Parallel()
 	w := acctest.NewOn(t, acctest.Pinned(t, acctest.ReferenceTerraform), "")
-	files := acctest.Files{"main.tf": download("m") + orderPatch("module.m.module.*", "module.m.t.first"), installed + "m/main.tf": "resource \"t\" \"first\" {}\n"}
+	files := acctest.Files{"main.tf": download("m") + orderPatch("module.m.module.*", "module.m.t.first"), installed +
+		"m/main.tf": "resource \"t\" \"first\" {}\n"}
 	for i := range 20 {
 		name := fmt.Sprint("c", i)
 		files[installed+"m/main.tf"] += call(name, "./"+name)
@@ -263,7 +275,8 @@ func TestKilledFullAndConcurrentRuns(t *testing.T) {
 
 	// A limit on the size of files fails a write as a full disk does.
 	for _, blocks := range []string{"0", "8", "16"} {
-		w.Exec("sh", "-c", `ulimit -f "$1" && exec "$0" patch`, w.GuardPath(), blocks).Fails("cannot be written", "Nothing is lost")
+		w.Exec("sh", "-c", `ulimit -f "$1" && exec "$0" patch`, w.GuardPath(), blocks).Fails("cannot be written",
+			"Nothing is lost")
 		repair("after a failed write")
 	}
 

@@ -20,15 +20,19 @@ func (p *planner) checkConsequences(tree *module.Tree, contents map[string][]byt
 		return
 	}
 	graph := order.New(patched, order.Engine{})
-	targets := slices.DeleteFunc(slices.Clone(p.targets), func(target order.Resource) bool { return !contains(tree.Root, target.Module) })
+	targets := slices.DeleteFunc(slices.Clone(p.targets), func(target order.Resource) bool {
+		return !contains(tree.Root, target.Module)
+	})
 
 	for _, target := range targets {
 		if len(p.wishes[target].after) == 0 {
 			continue
 		}
 		if cycle := graph.Cycle(target.Address()); cycle != nil {
-			p.report(p.wishes[target].blame(cycle[1]).locate(diag.Errorf(CodeCycle, "The patch would make %s wait for itself\n"+
-				"Each of these would wait for the next:\n  %s\n\nNarrow targets or after, or break the cycle with remove_depends_on.",
+			p.report(p.wishes[target].blame(cycle[1]).locate(diag.Errorf(CodeCycle,
+				"The patch would make %s wait for itself\n"+
+					"Each of these would wait for the next:\n  %s\n\n"+
+					"Narrow targets or after, or break the cycle with remove_depends_on.",
 				target.Address(), strings.Join(cycle, "\n  ")), "after"))
 			return
 		}
@@ -57,7 +61,8 @@ func (w *wish) blame(address string) *Patch {
 // warnOfNoEffect leaves out a patch whose arguments are null or empty, which is how variables switch one off.
 func (p *planner) warnOfNoEffect(found match) {
 	patch := found.patch
-	if !slices.ContainsFunc(changingArguments, func(name string) bool { return patch.declared.Block.Arguments[name] != nil }) {
+	isSet := func(name string) bool { return patch.declared.Block.Arguments[name] != nil }
+	if !slices.ContainsFunc(changingArguments, isSet) {
 		p.report(patch.locate(diag.Warningf(CodeNoEffect, "%s changes nothing\nSet %s directly in the block.",
 			patch.Block, diag.Join(changingArguments, "or")), ""))
 	}
@@ -77,8 +82,10 @@ func (p *planner) warnOfRemainingOrder(patched *order.Graph, target order.Resour
 	notAfter := p.wishes[target].notAfter
 	for _, address := range slices.Sorted(maps.Keys(notAfter)) {
 		if at, waits := patched.FirstReference(target.Address(), address); waits {
-			p.report(diag.Warningf(CodeStillWaits, "%s still waits for %s\n%s removes only entries of the target's own depends_on. "+
-				"The reference to %s at %s also leads there.", target.Address(), address, notAfter[address].Block, at.Symbol, diag.Place(at.Range)).
+			p.report(diag.Warningf(CodeStillWaits,
+				"%s still waits for %s\n%s removes only entries of the target's own depends_on. "+
+					"The reference to %s at %s also leads there.",
+				target.Address(), address, notAfter[address].Block, at.Symbol, diag.Place(at.Range)).
 				About(target.Address()).At(notAfter[address].rangeOf("remove_depends_on")))
 		}
 	}
@@ -99,7 +106,8 @@ func (p *planner) checkCreateBeforeDestroy(authored, patched *order.Graph, targe
 	for _, address := range slices.Sorted(maps.Keys(after)) {
 		if before[address] == "" {
 			p.report(diag.Warningf(CodeInheritsLifecycle, "%s inherits create_before_destroy\n"+
-				"With the patches, %s has that setting and depends on it. When it is replaced, its successor is created first, "+
+				"With the patches, %s has that setting and depends on it. "+
+				"When it is replaced, its successor is created first, "+
 				"which fails if the two cannot exist together.", address, after[address]).About(address))
 		}
 	}

@@ -55,7 +55,8 @@ func declare(trees []*module.Tree, variables []static.Option) (patches []*Patch,
 			patch := patchOf(tree, block)
 			found = append(found, inTestRun(tree, block.Problems)...)
 			isRepeat := slices.ContainsFunc(patches, func(earlier *Patch) bool {
-				return earlier.tree == tree && earlier.Block == patch.Block && sameArguments(earlier.Arguments, patch.Arguments)
+				return earlier.tree == tree && earlier.Block == patch.Block &&
+					sameArguments(earlier.Arguments, patch.Arguments)
 			})
 			if len(block.Problems) == 0 && !isRepeat {
 				patches = append(patches, patch)

@@ -39,8 +39,10 @@ func TestTheCauseOfAnArgumentThatIsNotStatic(t *testing.T) {
 
 func TestABlockThatIsNotEnabledPatchesNothing(t *testing.T) {
 	t.Parallel()
-	root := download("a") + download("b") + protect("a", "lifecycle { enabled = false }") + protect("b", "lifecycle { enabled = true }")
-	if result, _ := mustApply(t, install(t, twoDownloads(root))); len(result.Files) != 1 || !strings.Contains(result.Diff(), "b/main.tf") {
+	root := download("a") + download("b") + protect("a", "lifecycle { enabled = false }") +
+		protect("b", "lifecycle { enabled = true }")
+	if result, _ := mustApply(t, install(t, twoDownloads(root))); len(result.Files) != 1 ||
+		!strings.Contains(result.Diff(), "b/main.tf") {
 		t.Errorf("got:\n%s", result.Diff())
 	}
 }

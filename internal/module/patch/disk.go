@@ -102,7 +102,8 @@ func (d *disk) restore(name string) ([]step, error) {
 	}
 	original, err := os.ReadFile(record.OriginalPath(d.modulesDir, entry.Original))
 	if err != nil || record.Hash(original) != entry.Original {
-		return nil, diag.Errorf(record.CodeDamaged, "The original of %s is missing or has changed\n%s", relative(d.workDir, path), record.ReinstallAdvice)
+		return nil, diag.Errorf(record.CodeDamaged, "The original of %s is missing or has changed\n%s",
+			relative(d.workDir, path), record.ReinstallAdvice)
 	}
 	return []step{{path, original}}, nil
 }
@@ -115,8 +116,8 @@ func hasContent(path string, content []byte) bool {
 // recordOf returns the record of a plan that is carried out.
 func (d *disk) recordOf(wanted *plan) *record.Record {
 	made := &record.Record{
-		Version: record.Version, Complete: true, Patches: []record.Patch{}, Polyfills: wanted.polyfills, TestRuns: wanted.testRuns,
-		Files: map[string]record.File{}, Generated: []string{},
+		Version: record.Version, Complete: true, Patches: []record.Patch{}, Polyfills: wanted.polyfills,
+		TestRuns: wanted.testRuns, Files: map[string]record.File{}, Generated: []string{},
 	}
 	for _, patch := range wanted.patches {
 		made.Patches = append(made.Patches, patch.Patch)
@@ -145,7 +146,8 @@ func (d *disk) steps(wanted *plan) ([]step, error) {
 	}
 	var steps []step
 	for _, file := range wanted.files {
-		if path := record.OriginalPath(d.modulesDir, record.Hash(file.Original)); file.Original != nil && !hasContent(path, file.Original) {
+		path := record.OriginalPath(d.modulesDir, record.Hash(file.Original))
+		if file.Original != nil && !hasContent(path, file.Original) {
 			steps = append(steps, step{path, file.Original})
 		}
 	}
@@ -154,10 +156,13 @@ func (d *disk) steps(wanted *plan) ([]step, error) {
 	if len(changes) > 0 && len(wanted.patches)+len(d.recorded.Patches)+len(d.recorded.Files) > 0 {
 		interim := d.recordOf(wanted)
 		interim.Complete = false
-		interim.Generated = slices.Compact(slices.Sorted(slices.Values(slices.Concat(interim.Generated, d.recorded.Generated))))
+		generated := slices.Concat(interim.Generated, d.recorded.Generated)
+		interim.Generated = slices.Compact(slices.Sorted(slices.Values(generated)))
 		for name := range d.recorded.Files {
 			if old, patched := d.recorded.Lookup(d.modulesDir, name); patched {
-				interim.Files[name] = record.File{Original: old.Original, Patched: slices.Concat(old.Patched, interim.Files[name].Patched)}
+				interim.Files[name] = record.File{
+					Original: old.Original, Patched: slices.Concat(old.Patched, interim.Files[name].Patched),
+				}
 			}
 		}
 		steps = append(steps, step{recordPath, encode(interim)})
@@ -181,7 +186,8 @@ func (d *disk) write(wanted *plan) (changed bool, err error) {
 	}
 	for _, next := range steps {
 		if err := next.run(); err != nil {
-			return true, diag.Errorf(diag.CodeFailed, "%s cannot be written\nThe cause: %v.\n\nNothing is lost. Fix the cause, and run the command again.",
+			return true, diag.Errorf(diag.CodeFailed, "%s cannot be written\nThe cause: %v.\n\nNothing is lost. "+
+				"Fix the cause, and run the command again.",
 				relative(d.workDir, next.path), err)
 		}
 	}

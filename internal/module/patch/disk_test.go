@@ -35,7 +35,9 @@ func TestARunThatStopsAnywhereIsRepaired(t *testing.T) {
 	forward, backward := calls+orderPatch("module.b", "module.a"), calls+orderPatch("module.a", "module.b")
 	protected := calls + patchBlock("order", `targets = ["module.b"]`, "prevent_destroy = true")
 	for name, roots := range map[string][2]string{
-		"a first patch": {calls, forward}, "a reversed order": {forward, backward}, "another edit of a file": {forward, protected}, "no patch left": {forward, calls},
+		"a first patch": {
+			calls, forward}, "a reversed order": {forward, backward}, "another edit of a file": {forward,
+			protected}, "no patch left": {forward, calls},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -120,7 +122,9 @@ func TestTheRecordAloneProvesNothing(t *testing.T) {
 	})
 	t.Run("a block that is switched off", func(t *testing.T) {
 		dir, _ := setUp(t)
-		rewrite(t, dir, "main.tf", func(text string) string { return strings.Replace(text, "targets", "count = 0\ntargets", 1) })
+		rewrite(t, dir, "main.tf", func(text string) string {
+			return strings.Replace(text, "targets", "count = 0\ntargets", 1)
+		})
 		wantDiagnostic(t, problemsIn(t, dir), CodeOutdated, "data.guard_patch.order is still applied")
 	})
 	t.Run("a lost record", func(t *testing.T) {
@@ -130,7 +134,8 @@ func TestTheRecordAloneProvesNothing(t *testing.T) {
 		wantDiagnostic(t, found, record.CodeDamaged, "run guard init")
 	})
 	for content, want := range map[string]string{
-		`{"version": 2, "files": 1}`: "newer format", `{"version": 1, "files": {"../../main.tf": {}}}`: "damaged", "": "damaged",
+		`{"version": 2, "files": 1}`: "newer format", `{"version": 1, "files": {"../../main.tf": {}}}`: "damaged",
+		"": "damaged",
 	} {
 		t.Run(want, func(t *testing.T) {
 			dir, _ := setUp(t)
@@ -168,7 +173,8 @@ func TestADeletedBlockFailsTheOthers(t *testing.T) {
 	acctest.Files{"main.tf": kept}.WriteTo(t, dir)
 	tree, err := module.Load(dir)
 	acctest.Must(t, err)
-	_, problems := Inspect(tree).Check(record.Arguments{Targets: []string{"module.b"}, After: []string{"module.a"}}, engine.CLI{})
+	_, problems := Inspect(tree).Check(record.Arguments{Targets: []string{"module.b"}, After: []string{"module.a"}},
+		engine.CLI{})
 	wantDiagnostic(t, problems, CodeOutdated, "data.guard_patch.deleted is still applied")
 }
 

@@ -69,7 +69,9 @@ type addition struct {
 }
 
 func newEditor(file *module.File) *editor {
-	return &editor{text: text{source: file.Source}, file: file, additions: map[int]*addition{}, templates: map[hcl.Range]*text{}}
+	return &editor{
+		text: text{source: file.Source}, file: file, additions: map[int]*addition{}, templates: map[hcl.Range]*text{},
+	}
 }
 
 // A block is a block of the editor's file.
@@ -84,9 +86,10 @@ type block struct {
 func (e *editor) block(definition module.Definition) block {
 	found := block{editor: e, body: definition.Body}
 	if body, isNative := e.file.Body.(*hclsyntax.Body); isNative {
-		at, _ := slices.BinarySearchFunc(body.Blocks, definition.TypeRange.Start.Byte, func(b *hclsyntax.Block, start int) int {
-			return b.TypeRange.Start.Byte - start
-		})
+		at, _ := slices.BinarySearchFunc(body.Blocks, definition.TypeRange.Start.Byte,
+			func(b *hclsyntax.Block, start int) int {
+				return b.TypeRange.Start.Byte - start
+			})
 		found.native = body.Blocks[at]
 	}
 	return found
@@ -226,7 +229,8 @@ func (e *editor) removeElement(element hcl.Range, listEnd int) {
 func (e *editor) remove(at hcl.Range) {
 	start, end := at.Start.Byte, at.End.Byte
 	lineStart, indent := e.lineOf(start)
-	if rest, _, _ := bytes.Cut(e.source[end:], []byte("\n")); lineStart+len(indent) == start && len(bytes.TrimSpace(rest)) == 0 {
+	rest, _, _ := bytes.Cut(e.source[end:], []byte("\n"))
+	if lineStart+len(indent) == start && len(bytes.TrimSpace(rest)) == 0 {
 		start, end = lineStart, end+len(rest)+1
 	}
 	e.changes = append(e.changes, change{start: start, end: end})

@@ -128,14 +128,16 @@ const (
 func (f *folder) declarations() string {
 	var body strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(f.variables)) {
-		fmt.Fprintf(&body, "\nvariable %q {\ndescription = \"Always null. What depends on it waits for the resources that a guard_patch names.\"\ndefault = null\n}\n", name)
+		fmt.Fprintf(&body, "\nvariable %q {\ndescription = \"Always null. "+
+			"What depends on it waits for the resources that a guard_patch names.\"\ndefault = null\n}\n", name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.locals)) {
 		fmt.Fprintf(&body, "\nlocals {\n%s = %s%s}\n", name, f.locals[name], remedy)
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.outputs)) {
 		waited := f.outputs[name]
-		fmt.Fprintf(&body, "\noutput %q {\ndescription = \"Always null. It waits for the resources that a guard_patch names.\"\n", name)
+		fmt.Fprintf(&body, "\noutput %q {\ndescription = \"Always null. "+
+			"It waits for the resources that a guard_patch names.\"\n", name)
 		fmt.Fprintf(&body, "value = %s%s", waitFor(waited.outputs), remedy)
 		if len(waited.resources) > 0 {
 			fmt.Fprintf(&body, "\ndepends_on = [%s]%s", strings.Join(waited.resources, ", "), remedy)
@@ -174,6 +176,7 @@ func (p *planner) checkWritable(in *folder, file File) {
 		p.report(diag.Errorf(CodeShared, "%s is shared through a symbolic link, so guard cannot patch it\n"+
 			"The edit could reach other modules than %s.", file.Name, mod.Name()).About(mod.Address))
 	case err == nil && file.Original == nil && !record.IsGenerated(file.Path):
-		p.report(diag.Errorf(CodeConflict, "%s is in the way\nGuard must generate a file of this name, but this one lacks guard's header. Rename it.", file.Name))
+		p.report(diag.Errorf(CodeConflict, "%s is in the way\n"+
+			"Guard must generate a file of this name, but this one lacks guard's header. Rename it.", file.Name))
 	}
 }

@@ -83,7 +83,8 @@ func isPlainText(keys []string) bool {
 
 // rawString returns the text of a string literal in either syntax, and "" for anything else.
 func rawString(expr hcl.Expression) string {
-	if value, diags := expr.Value(nil); !diags.HasErrors() && value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
+	if value, diags := expr.Value(nil); !diags.HasErrors() && value.Type() == cty.String && value.IsKnown() &&
+		!value.IsNull() {
 		return value.AsString()
 	}
 	return ""

@@ -49,7 +49,8 @@ func install(t testing.TB, files acctest.Files) string {
 	entries := []entry{{Dir: "."}}
 	for i := 0; i < len(entries); i++ {
 		for _, found := range callPattern.FindAllStringSubmatch(byDir[entries[i].Dir], -1) {
-			child := entry{strings.TrimPrefix(entries[i].Key+"."+found[1], "."), found[2], path.Join(entries[i].Dir, found[2])}
+			child := entry{strings.TrimPrefix(entries[i].Key+"."+found[1], "."), found[2],
+				path.Join(entries[i].Dir, found[2])}
 			if !strings.HasPrefix(child.Source, ".") {
 				child.Dir = installed + child.Key
 			}

@@ -20,7 +20,8 @@ type match struct {
 }
 
 func (p *Patch) changesResources() bool {
-	return len(p.After)+len(p.RemoveDependsOn)+len(p.IgnoreChanges)+len(p.Set) > 0 || p.PreventDestroy != nil || p.CreateBeforeDestroy != nil
+	return len(p.After)+len(p.RemoveDependsOn)+len(p.IgnoreChanges)+len(p.Set) > 0 || p.PreventDestroy != nil ||
+		p.CreateBeforeDestroy != nil
 }
 
 // match applies the patterns in each module that is in the patch's folder.
@@ -77,7 +78,9 @@ func relativeAddress(base *module.Module, address string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(address, base.Address), ".")
 }
 
-func matchCalls(tree *module.Tree, base *module.Module, patterns []string) (calls []*module.Module, unmatched diag.Diagnostics) {
+func matchCalls(
+	tree *module.Tree, base *module.Module, patterns []string,
+) (calls []*module.Module, unmatched diag.Diagnostics) {
 	candidates := within(tree, base)[1:]
 	addresses := make([]string, len(candidates))
 	for i, mod := range candidates {
@@ -95,14 +98,17 @@ func matchCalls(tree *module.Tree, base *module.Module, patterns []string) (call
 			if nearest, found := diag.Nearest(text, addresses); found {
 				advice = fmt.Sprintf("Did you mean %q?", nearest)
 			}
-			unmatched = append(unmatched, diag.Errorf(module.CodeNoMatch, "%q matches no module call in %s\n%s", text, base.Name(), advice))
+			unmatched = append(unmatched, diag.Errorf(module.CodeNoMatch, "%q matches no module call in %s\n%s", text,
+				base.Name(), advice))
 		}
 	}
 	return calls, unmatched
 }
 
 // matchDependencies returns the addresses of all that a depends_on can name and that a pattern covers.
-func matchDependencies(tree *module.Tree, graph *order.Graph, base *module.Module, patterns []string) (matched []string, unmatched diag.Diagnostics) {
+func matchDependencies(
+	tree *module.Tree, graph *order.Graph, base *module.Module, patterns []string,
+) (matched []string, unmatched diag.Diagnostics) {
 	for _, text := range patterns {
 		pattern, before := module.NewPattern(text), len(matched)
 		for _, mod := range within(tree, base) {

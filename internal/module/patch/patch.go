@@ -80,7 +80,8 @@ func Apply(ctx context.Context, request Request) (Result, diag.Diagnostics) {
 	return result, append(found, reminders(files.recorded, files.recordOf(wanted))...)
 }
 
-// Preview returns what Apply would make of the modules, and writes nothing. With check, it is an error if they are not so yet.
+// Preview returns what Apply would make of the modules, and writes nothing. With check, it is an error if they are not
+// so yet.
 func Preview(ctx context.Context, request Request, check bool) (Result, diag.Diagnostics) {
 	run, err := start(ctx, request)
 	if err != nil {
@@ -190,7 +191,8 @@ func (r *run) plan(ctx context.Context) ([]*module.Tree, *plan, diag.Diagnostics
 		}
 		if !r.cli.AtLeast("1.8") {
 			return nil, nil, append(found, patches[i].locate(diag.Errorf(CodeNotRewritten,
-				"polyfill needs Terraform 1.8 or later\nVersion %s cannot call the functions of a provider.", r.cli.Version), "polyfill"))
+				"polyfill needs Terraform 1.8 or later\n"+
+					"Version %s cannot call the functions of a provider.", r.cli.Version), "polyfill"))
 		}
 		polyfills = lackedBy(r.cli)
 	}

@@ -133,7 +133,8 @@ func hasGuardsMark(content []byte) bool {
 
 func editedByHand(name string) diag.Diagnostic {
 	return diag.Errorf(record.CodeDamaged, "%s has changed since guard patched it\n"+
-		"Guard cannot tell its own edits from the others, and leaves the file alone. Save what you need of it. %s", name, record.ReinstallAdvice)
+		"Guard cannot tell its own edits from the others, and leaves the file alone. Save what you need of it. %s",
+		name, record.ReinstallAdvice)
 }
 
 // matchAll returns the patches that can be applied. One that does not fit a test run is left out with a warning.

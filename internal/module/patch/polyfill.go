@@ -52,7 +52,9 @@ func functionCalls(root hclsyntax.Node) []*hclsyntax.FunctionCallExpr {
 			calls = append(calls, call)
 		}
 	})
-	slices.SortFunc(calls, func(a, b *hclsyntax.FunctionCallExpr) int { return a.NameRange.Start.Byte - b.NameRange.Start.Byte })
+	slices.SortFunc(calls, func(a, b *hclsyntax.FunctionCallExpr) int {
+		return a.NameRange.Start.Byte - b.NameRange.Start.Byte
+	})
 	return calls
 }
 
@@ -101,7 +103,8 @@ func (p *planner) rewriteCalls(in *folder) {
 	}
 	if tofuFiles, _ := fs.Glob(os.DirFS(mod.Path), "*.tofu*"); len(mod.Config.Files) == 0 && len(tofuFiles) > 0 {
 		p.report(patch.locate(diag.Warningf(CodeNotRewritten, "%s has only files for OpenTofu\n"+
-			"Terraform does not read %s, so the module is empty there. A polyfill cannot change that.", mod.Address, tofuFiles[0]), "polyfill"))
+			"Terraform does not read %s, so the module is empty there. "+
+			"A polyfill cannot change that.", mod.Address, tofuFiles[0]), "polyfill"))
 	}
 	if len(rewritten) == 0 {
 		return
@@ -114,7 +117,8 @@ func (p *planner) rewriteCalls(in *folder) {
 			"Put provider::guard:: in front of the function at %s, and add guard to that module's required_providers.",
 			mod.Address, diag.Place(rewritten[0])).At(rewritten[0]).About(mod.Address))
 	case unmatched >= 0:
-		p.report(patch.locate(diag.Errorf(CodeShared, "Patching %s would also change %s\nThe two calls share the folder %s. Add both to targets.",
+		p.report(patch.locate(diag.Errorf(CodeShared,
+			"Patching %s would also change %s\nThe two calls share the folder %s. Add both to targets.",
 			mod.Address, in.modules[unmatched].Address, mod.Installed.Dir), "targets"))
 	case !required:
 		in.providerName, in.providerSource = provider, source
@@ -134,7 +138,8 @@ func providerName(config *module.Config, source string) (name string, required b
 	return name, false
 }
 
-// checkTemplateFile warns of calls in a template file. The module can read that file for other purposes too, so it is not edited.
+// checkTemplateFile warns of calls in a template file. The module can read that file for other purposes too, so it is
+// not edited.
 func (p *planner) checkTemplateFile(patch *Patch, mod *module.Module, path hcl.Expression, at hcl.Range) {
 	// The path must not depend on root variables, which a plan cannot see.
 	name := static.Root(patch.tree, nil).WithUnknownVariables().Of(mod).Value(path, nil)
@@ -159,7 +164,9 @@ func (p *planner) checkTemplateFile(patch *Patch, mod *module.Module, path hcl.E
 		for _, call := range functionCalls(template) {
 			if p.engineLacks(call) {
 				p.report(diag.Warningf(CodeNotRewritten, "The call of %s in a template file is not rewritten\n"+
-					"It is at %s line %d, and fails on this engine when %s renders it.", functionName(call), filepath.ToSlash(candidate), call.NameRange.Start.Line, mod.Address).At(at).About(mod.Address))
+					"It is at %s line %d, and fails on this engine when %s renders it.",
+					functionName(call), filepath.ToSlash(candidate), call.NameRange.Start.Line, mod.Address).
+					At(at).About(mod.Address))
 			}
 		}
 	}

@@ -50,9 +50,11 @@ func (g *generator) module(files acctest.Files, dir string, depth int, downloade
 			source = g.hosts.Archive(name+".zip", packed)
 		}
 		repetition := g.IntN(3)
-		meta, key := []string{"", "count = 2", `for_each = toset(["a"])`}[repetition], []string{"", "[0]", `["a"]`}[repetition]
+		meta, key := []string{"", "count = 2", `for_each = toset(["a"])`}[repetition], []string{"", "[0]",
+			`["a"]`}[repetition]
 		if name := fmt.Sprint("c", i); repetition == 0 && g.IntN(2) == 0 {
-			files[path.Join(dir, name+".tf.json")] = fmt.Sprintf(`{"module": {%q: {"source": %q, "in": %q}}}`, name, source, "${"+pick()+"}")
+			files[path.Join(dir, name+".tf.json")] = fmt.Sprintf(`{"module": {%q: {"source": %q, "in": %q}}}`, name,
+				source, "${"+pick()+"}")
 		} else {
 			body += call(name, source, meta, "in = "+pick())
 		}
@@ -61,7 +63,8 @@ func (g *generator) module(files acctest.Files, dir string, depth int, downloade
 			values = append(values, fmt.Sprintf("module.c%d", i))
 		}
 	}
-	files[path.Join(dir, "main.tf")] = body + "variable \"in\" { default = null }\noutput \"out\" { value = " + pick() + " }\n"
+	files[path.Join(dir, "main.tf")] = body + "variable \"in\" { default = null }\noutput \"out\" { value = " +
+		pick() + " }\n"
 }
 
 // withEdges returns all that each resource reaches once the edges, from then to first, are added.
@@ -130,8 +133,10 @@ func tryGeneratedPatches(t *testing.T, w *acctest.Workspace, seed uint64) {
 			}
 			blocks += patchBlock(fmt.Sprint("p", i), fmt.Sprintf("targets = [%q]", then), fmt.Sprintf("after = [%q]", first))
 			edges = append(edges, [2]string{then, first})
-			if twin := strings.NewReplacer("module.one.", "module.two."); g.IntN(2) == 0 && twin.Replace(then) != twin.Replace(first) {
-				blocks += patchBlock(fmt.Sprint("q", i), fmt.Sprintf("targets = [%q]", twin.Replace(then)), fmt.Sprintf("after = [%q]", twin.Replace(first)))
+			if twin := strings.NewReplacer("module.one.", "module.two."); g.IntN(2) == 0 &&
+				twin.Replace(then) != twin.Replace(first) {
+				blocks += patchBlock(fmt.Sprint("q", i), fmt.Sprintf("targets = [%q]", twin.Replace(then)),
+					fmt.Sprintf("after = [%q]", twin.Replace(first)))
 				edges = append(edges, [2]string{twin.Replace(then), twin.Replace(first)})
 			}
 		}

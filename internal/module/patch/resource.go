@@ -25,7 +25,8 @@ func (p *planner) editResource(target order.Resource, dependencies []string) {
 			file := in.editor(existing.File)
 			file.replace(hcl.RangeBetween(existing.Expr.Range(), existing.Range), file.expression(value.value))
 		case len(nestedBlocks(in, config, name)) > 0:
-			p.report(value.by.locate(diag.Errorf(CodeConflict, "%s is a nested block of %s\nset changes only arguments, which are written with an equals sign.",
+			p.report(value.by.locate(diag.Errorf(CodeConflict,
+				"%s is a nested block of %s\nset changes only arguments, which are written with an equals sign.",
 				name, target.Address()), "set"))
 		default:
 			base.add(base.argument(name, base.expression(value.value)))
@@ -141,10 +142,13 @@ func extendIgnoreChanges(lifecycles []block, ignored []string) (extended bool) {
 			// It is the keyword all already.
 		case slices.Contains(ignored, ignoreAll):
 			lifecycle.replace(existing.Expr.Range(), lifecycle.keyword("all"))
-		case len(entries) == 0 && lifecycle.file.Override && len(lifecycles) > 1 && lifecycles[0].attribute("ignore_changes") != nil:
+		case len(entries) == 0 && lifecycle.file.Override && len(lifecycles) > 1 &&
+			lifecycles[0].attribute("ignore_changes") != nil:
 			// The engines ignore an empty list in an override file, and filling it would drop the block's own.
 		default:
-			lifecycle.editList(existing.Expr, withoutListed(ignored, existing.Expr), func(hcl.Expression) bool { return false })
+			lifecycle.editList(existing.Expr, withoutListed(ignored, existing.Expr), func(hcl.Expression) bool {
+				return false
+			})
 		}
 	}
 	return extended

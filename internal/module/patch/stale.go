@@ -25,13 +25,15 @@ func RemoveStale(workDir string, as module.Engine) diag.Diagnostics {
 	var removed []string
 	for _, path := range staleFiles(workDir, as) {
 		if err := removeIfPresent(path); err != nil {
-			found = append(found, diag.Errorf(diag.CodeFailed, "A stale generated file cannot be removed\nThe cause: %v.", err))
+			found = append(found, diag.Errorf(diag.CodeFailed,
+				"A stale generated file cannot be removed\nThe cause: %v.", err))
 			continue
 		}
 		removed = append(removed, relative(workDir, path))
 	}
 	if len(removed) > 0 {
-		found = append(found, diag.FromText(CodeGeneratedFiles, diag.Note, "Removed generated files that no longer fit the configuration\n  "+strings.Join(removed, "\n  ")))
+		found = append(found, diag.FromText(CodeGeneratedFiles, diag.Note,
+			"Removed generated files that no longer fit the configuration\n  "+strings.Join(removed, "\n  ")))
 	}
 	return found
 }
@@ -43,7 +45,9 @@ func staleFiles(workDir string, as module.Engine) []string {
 		if len(forTofu) == 0 {
 			return nil
 		}
-		return slices.DeleteFunc(staleFiles(workDir, module.Terraform), func(path string) bool { return !slices.Contains(forTofu, path) })
+		return slices.DeleteFunc(staleFiles(workDir, module.Terraform), func(path string) bool {
+			return !slices.Contains(forTofu, path)
+		})
 	}
 	var stale []string
 	for _, mod := range module.LoadOwn(workDir, as) {

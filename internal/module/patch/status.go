@@ -41,12 +41,14 @@ func inspect(tree *module.Tree) *Status {
 		return status
 	}
 	if !recorded.Complete {
-		status.Problems = diag.Diagnostics{outdated("The last run of guard patch did not finish", "Some files may be patched and others not.")}
+		status.Problems = diag.Diagnostics{outdated("The last run of guard patch did not finish",
+			"Some files may be patched and others not.")}
 		return status
 	}
 	trees := withTestRuns(tree)
 	if !slices.Equal(testRunKeys(trees), recorded.TestRuns) {
-		status.Problems = diag.Diagnostics{outdated("The modules of a test run are not patched", "The installed test runs have changed since guard patch ran.")}
+		status.Problems = diag.Diagnostics{outdated("The modules of a test run are not patched",
+			"The installed test runs have changed since guard patch ran.")}
 		return status
 	}
 	if status.patches, status.Problems = stillDeclared(trees, recorded.Patches); len(status.Problems) > 0 {
@@ -84,10 +86,12 @@ func stillDeclared(trees []*module.Tree, recorded []record.Patch) (patches []*Pa
 	}
 	for _, applied := range recorded {
 		i := slices.IndexFunc(candidates, func(c candidate) bool {
-			return c.TestRun == applied.TestRun && c.Block == applied.Block && (c.dependsOnVariables || sameArguments(c.Arguments, applied.Arguments))
+			return c.TestRun == applied.TestRun && c.Block == applied.Block &&
+				(c.dependsOnVariables || sameArguments(c.Arguments, applied.Arguments))
 		})
 		if i < 0 {
-			problems = append(problems, outdated("The patch of "+applied.Block+" is still applied", "Its block has been changed or deleted since.").About(applied.Block))
+			problems = append(problems, outdated("The patch of "+applied.Block+" is still applied",
+				"Its block has been changed or deleted since.").About(applied.Block))
 			continue
 		}
 		patch := *candidates[i].Patch
@@ -104,7 +108,8 @@ func checkCurrent(trees []*module.Tree, wanted *plan) diag.Diagnostics {
 		// compare has just opened the disk and listed its changes without an error.
 		files, _ := openDisk(trees[0].WorkDir, modulesOf(trees))
 		if steps, _ := files.steps(wanted); len(steps) > 0 || len(staleFiles(trees[0].WorkDir, trees[0].Engine())) > 0 {
-			found = diag.Diagnostics{outdated("The patches are missing or out of date", "The record of patches or a generated file does not fit the configuration.")}
+			found = diag.Diagnostics{outdated("The patches are missing or out of date",
+				"The record of patches or a generated file does not fit the configuration.")}
 		}
 	}
 	if len(found) > 0 && found[0].Code == CodeOutdated && len(wanted.patches) > 0 {
@@ -135,18 +140,24 @@ func compare(trees []*module.Tree, wanted *plan) diag.Diagnostics {
 		names = append(names, "and "+diag.Count(more, "other"))
 	}
 	return diag.Diagnostics{diag.Errorf(CodeOutdated, "The patches are missing or out of date\n"+
-		"These files are not as the patches leave them, as happens when init installs a module again:\n  %s\n\n%s", strings.Join(names, "\n  "), runAdvice)}
+		"These files are not as the patches leave them, as happens when init installs a module again:\n  %s\n\n%s",
+		strings.Join(names, "\n  "), runAdvice)}
 }
 
 // Check returns the sorted addresses that a patch targets, and errors unless it is applied and all patches are current.
 // running is the engine of the plan. Its kind can be empty, and its version nil.
 func (s *Status) Check(arguments record.Arguments, running engine.CLI) (matched []string, problems diag.Diagnostics) {
 	recorded := s.tree.Patches()
-	if recorded == nil || !slices.ContainsFunc(recorded.Patches, func(applied record.Patch) bool { return sameArguments(applied.Arguments, arguments) }) {
-		return nil, diag.Diagnostics{outdated("This patch is not applied", "It is new or has changed, or the modules were installed without it.")}
+	if recorded == nil || !slices.ContainsFunc(recorded.Patches, func(applied record.Patch) bool {
+		return sameArguments(applied.Arguments, arguments)
+	}) {
+		return nil, diag.Diagnostics{outdated("This patch is not applied",
+			"It is new or has changed, or the modules were installed without it.")}
 	}
-	if arguments.Polyfill && running.Kind != "" && running.Version != nil && !slices.Equal(lackedBy(running), recorded.Polyfills) {
-		return nil, diag.Diagnostics{outdated("This patch was applied for another engine", "polyfill rewrites the functions that the engine lacks, and this one lacks others.")}
+	if arguments.Polyfill && running.Kind != "" && running.Version != nil &&
+		!slices.Equal(lackedBy(running), recorded.Polyfills) {
+		return nil, diag.Diagnostics{outdated("This patch was applied for another engine",
+			"polyfill rewrites the functions that the engine lacks, and this one lacks others.")}
 	}
 	for _, patch := range s.patches {
 		if sameArguments(patch.Arguments, arguments) {

@@ -27,7 +27,8 @@ func (p *planner) hideAddedOutputs() {
 		}
 		for _, name := range slices.Sorted(maps.Keys(added)) {
 			if len(added[name]) > 0 {
-				p.hideOutputs(folder, folder.modules[0].Config.Calls[name], slices.Compact(slices.Sorted(slices.Values(added[name]))))
+				p.hideOutputs(folder, folder.modules[0].Config.Calls[name],
+					slices.Compact(slices.Sorted(slices.Values(added[name]))))
 			}
 		}
 	}
@@ -39,12 +40,15 @@ func (p *planner) hideOutputs(in *folder, call *module.Call, outputs []string) {
 		for _, part := range in.editor(file).fragments() {
 			for _, read := range wholeReads(part.node, call) {
 				if caller.InPackage() {
-					part.replace(hcl.RangeBetween(read.Traversal[0].SourceRange(), read.Traversal[1].SourceRange()), withoutOutputs(call, outputs))
+					part.replace(hcl.RangeBetween(read.Traversal[0].SourceRange(), read.Traversal[1].SourceRange()),
+						withoutOutputs(call, outputs))
 					continue
 				}
-				address, at := caller.AddressOf(module.Symbol{Kind: module.ModuleCall, Name: call.Name}), part.place(read.Range())
+				address := caller.AddressOf(module.Symbol{Kind: module.ModuleCall, Name: call.Name})
+				at := part.place(read.Range())
 				p.report(diag.Errorf(CodeWholeModule, "%s is read as a whole, so guard cannot add an output to it\n"+
-					"A patch waits for a resource in that module, which takes a new output. That would change the value that is read at %s, "+
+					"A patch waits for a resource in that module, which takes a new output. "+
+					"That would change the value that is read at %s, "+
 					"and could replace resources. Read the outputs that you need by name, as in module.%s.NAME.",
 					address, diag.Place(at), call.Name).At(at).About(address))
 			}
@@ -55,7 +59,8 @@ func (p *planner) hideOutputs(in *folder, call *module.Call, outputs []string) {
 // withoutOutputs has the same type, marks and unknown parts as the module had before it gained the outputs.
 func withoutOutputs(call *module.Call, outputs []string) string {
 	filter := func(instance string) string {
-		return fmt.Sprintf("{ for name, value in %s : name => value if !contains([%s], name) }", instance, strings.Join(diag.Quoted(outputs), ", "))
+		return fmt.Sprintf("{ for name, value in %s : name => value if !contains([%s], name) }", instance,
+			strings.Join(diag.Quoted(outputs), ", "))
 	}
 	switch whole := "module." + call.Name; {
 	case call.Arguments["count"] != nil:
@@ -91,11 +96,14 @@ func usedWhole(root hclsyntax.Node, steps int, intoLoops bool, names ...string) 
 	var found []*hclsyntax.ScopeTraversalExpr
 	walk(root, func(node hclsyntax.Node, around []hclsyntax.Node) {
 		reference, isReference := node.(*hclsyntax.ScopeTraversalExpr)
-		if isReference && beginsWith(reference.Traversal, names) && escapes(reference, around, steps-len(reference.Traversal)+len(names), intoLoops) {
+		if isReference && beginsWith(reference.Traversal, names) &&
+			escapes(reference, around, steps-len(reference.Traversal)+len(names), intoLoops) {
 			found = append(found, reference)
 		}
 	})
-	slices.SortFunc(found, func(a, b *hclsyntax.ScopeTraversalExpr) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte })
+	slices.SortFunc(found, func(a, b *hclsyntax.ScopeTraversalExpr) int {
+		return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte
+	})
 	return found
 }
 
@@ -141,7 +149,8 @@ func escapes(value hclsyntax.Node, around []hclsyntax.Node, steps int, intoLoops
 			// The block is around its body, which is around the set of its attributes.
 			owner, _ := around[i-3].(*hclsyntax.Block)
 			repeats := intoLoops && outer.Name == "for_each" && i == 3 && steps == fromInstances
-			return !repeats || len(usedWhole(owner, fromInstances, false, "each")) > len(usedWhole(owner, fromInstance, false, "each", "key"))
+			return !repeats ||
+				len(usedWhole(owner, fromInstances, false, "each")) > len(usedWhole(owner, fromInstance, false, "each", "key"))
 		default:
 			return true
 		}
@@ -159,7 +168,8 @@ func isAddressArgument(node hclsyntax.Node) bool {
 	return isAttribute && attribute.Name == "depends_on"
 }
 
-// stepsAfterCall returns the steps from a function's result to an output. follows is false for a function that could show them all.
+// stepsAfterCall returns the steps from a function's result to an output. follows is false for a function that could
+// show them all.
 func stepsAfterCall(call *hclsyntax.FunctionCallExpr, argument hclsyntax.Node, steps int) (left int, follows bool) {
 	if call.Name == "try" {
 		return steps, true

@@ -30,7 +30,9 @@ type setting struct {
 }
 
 func (w *wish) firstInOrder() []order.Resource {
-	return slices.SortedFunc(maps.Keys(w.after), func(a, b order.Resource) int { return strings.Compare(a.Address(), b.Address()) })
+	return slices.SortedFunc(maps.Keys(w.after), func(a, b order.Resource) int {
+		return strings.Compare(a.Address(), b.Address())
+	})
 }
 
 // addWishes merges a patch into what the earlier ones ask of its targets.
@@ -68,10 +70,12 @@ func (p *planner) addWishes(found match) {
 			wanted.ignored[cmp.Or(attributePath(entry), ignoreAll)] = true
 		}
 		if patch.PreventDestroy != nil {
-			p.addSetting(target, wanted.lifecycle, "prevent_destroy", setting{strconv.FormatBool(*patch.PreventDestroy), patch})
+			p.addSetting(target, wanted.lifecycle, "prevent_destroy",
+				setting{strconv.FormatBool(*patch.PreventDestroy), patch})
 		}
 		if patch.CreateBeforeDestroy != nil {
-			p.addSetting(target, wanted.lifecycle, "create_before_destroy", setting{strconv.FormatBool(*patch.CreateBeforeDestroy), patch})
+			p.addSetting(target, wanted.lifecycle, "create_before_destroy",
+				setting{strconv.FormatBool(*patch.CreateBeforeDestroy), patch})
 		}
 		for _, name := range slices.Sorted(maps.Keys(patch.Set)) {
 			p.addSetting(target, wanted.set, name, setting{patch.Set[name], patch})
@@ -81,7 +85,8 @@ func (p *planner) addWishes(found match) {
 
 func (p *planner) addSetting(target order.Resource, settings map[string]setting, name string, added setting) {
 	if earlier, isSet := settings[name]; isSet && earlier.value != added.value {
-		advice := fmt.Sprintf("They are %s and %s. Make them agree, or narrow their targets.", earlier.by.Block, added.by.Block)
+		advice := fmt.Sprintf("They are %s and %s. Make them agree, or narrow their targets.", earlier.by.Block,
+			added.by.Block)
 		switch first, second := earlier.by.declared, added.by.declared; {
 		case first.Address == second.Address:
 			advice = fmt.Sprintf("They are instances of %s. Make them agree, or narrow their targets.", first.Address)
@@ -99,20 +104,23 @@ func (p *planner) addSetting(target order.Resource, settings map[string]setting,
 	settings[name] = added
 }
 
-// checkWish refuses an order that is both added and removed, and an edit that would reach a resource which is to stay as it is.
+// checkWish refuses an order that is both added and removed, and an edit that would reach a resource which is to stay
+// as it is.
 func (p *planner) checkWish(target order.Resource) {
 	wanted := p.wishes[target]
 	for _, first := range wanted.firstInOrder() {
 		if remover := wanted.notAfter[first.Address()]; remover != nil {
 			p.report(remover.locate(diag.Errorf(CodeConflict, "The order of %s after %s is both added and removed\n"+
-				"%s adds it, and %s removes it.", target.Address(), first.Address(), wanted.after[first].Block, remover.Block), "remove_depends_on"))
+				"%s adds it, and %s removes it.",
+				target.Address(), first.Address(), wanted.after[first].Block, remover.Block), "remove_depends_on"))
 		}
 	}
 	own := p.inPlaceEdits(target)
 	for _, twin := range p.folderOf(target.Module).modules {
 		if other := (order.Resource{Module: twin, Symbol: target.Symbol}); own != "" && p.inPlaceEdits(other) != own {
 			p.report(wanted.by.locate(diag.Errorf(CodeShared, "Patching %s would also change %s\n"+
-				"The two calls share the folder %s, so they have one resource block. Give both the same patch. Only after can tell them apart.",
+				"The two calls share the folder %s, so they have one resource block. Give both the same patch. "+
+				"Only after can tell them apart.",
 				target.Address(), other.Address(), twin.Installed.Dir), "targets"))
 			return
 		}

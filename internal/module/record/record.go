@@ -102,9 +102,11 @@ func Read(modulesDir string) (*Record, error) {
 	switch {
 	case read.Version > Version:
 		return nil, diag.Errorf(CodeDamaged, "The record of patches is of a newer format\n"+
-			"%s has version %d, and this release of guard reads up to version %d. Upgrade guard.", Path(modulesDir), read.Version, Version)
+			"%s has version %d, and this release of guard reads up to version %d. "+
+			"Upgrade guard.", Path(modulesDir), read.Version, Version)
 	case err != nil || !read.valid():
-		return nil, diag.Errorf(CodeDamaged, "The record of patches is damaged\n%s is not as guard wrote it. %s", Path(modulesDir), ReinstallAdvice)
+		return nil, diag.Errorf(CodeDamaged, "The record of patches is damaged\n%s is not as guard wrote it. %s",
+			Path(modulesDir), ReinstallAdvice)
 	}
 	return &read, nil
 }

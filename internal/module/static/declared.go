@@ -74,7 +74,9 @@ func (s *Scope) everyInstance(mod *module.Module) []*Scope {
 }
 
 func (s *Scope) declared(symbol module.Symbol) []*Declared {
-	block := Declared{Address: s.Module.AddressOf(symbol), Module: s.Module, Block: s.Module.Config.Resources[symbol], scope: s}
+	block := Declared{
+		Address: s.Module.AddressOf(symbol), Module: s.Module, Block: s.Module.Config.Resources[symbol], scope: s,
+	}
 	instances, known := s.Instances(&block.Block.Block)
 	if !known {
 		if enabled := Enabled(&block.Block.Block); enabled != nil {
@@ -101,7 +103,8 @@ func (d *Declared) Value(name string) cty.Value {
 	switch value := d.scope.Argument(&d.Block.Block, name, d.names); {
 	case value.ContainsMarked():
 		d.Problems = append(d.Problems, d.Locate(diag.Errorf(CodeNotStatic, "%s of %s is sensitive\n"+
-			"Guard could write it to a file or show it in a message. If it is no secret, pass it through nonsensitive().", name, d.Address), name))
+			"Guard could write it to a file or show it in a message. "+
+			"If it is no secret, pass it through nonsensitive().", name, d.Address), name))
 	case !value.IsWhollyKnown():
 		d.notStatic(name, d.Block.Arguments[name].Expr)
 	default:
@@ -163,13 +166,15 @@ func decode[T string | *bool | []string](d *Declared, name string, ty cty.Type, 
 
 // Invalid adds a problem. The reason completes a sentence that begins with the argument's name.
 func (d *Declared) Invalid(name string, reason error) {
-	d.Problems = append(d.Problems, d.Locate(diag.Errorf(diag.CodeInvalidArgument, "Invalid %s in %s\n%[1]s %[3]v.", name, d.Address, reason), name))
+	d.Problems = append(d.Problems, d.Locate(diag.Errorf(diag.CodeInvalidArgument, "Invalid %s in %s\n%[1]s %[3]v.",
+		name, d.Address, reason), name))
 }
 
 // RefuseOthers adds a problem for each argument that is neither one of the names nor a meta-argument.
 func (d *Declared) RefuseOthers(names ...string) {
 	for _, name := range slices.Sorted(maps.Keys(d.Block.Arguments)) {
-		if slices.Contains(names, name) || slices.Contains([]string{"count", "depends_on", "for_each", "lifecycle", "provider"}, name) {
+		if slices.Contains(names, name) ||
+			slices.Contains([]string{"count", "depends_on", "for_each", "lifecycle", "provider"}, name) {
 			continue
 		}
 		reason := "is not an argument of this block"

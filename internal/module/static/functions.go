@@ -51,7 +51,9 @@ func pathFunction(result func(path string) cty.Value) function.Function {
 	})
 }
 
-var anyArgument = function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true, AllowMarked: true}
+var anyArgument = function.Parameter{
+	Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true, AllowMarked: true,
+}
 
 // calledFunctions defines each function that an expression calls. The result of one that is not in known is unknown.
 func calledFunctions(expr hclsyntax.Expression, known map[string]function.Function) map[string]function.Function {

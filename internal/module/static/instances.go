@@ -62,7 +62,8 @@ func countInstances(value cty.Value) (instances []Names, known bool) {
 		return nil, false
 	}
 	for index := range count {
-		instances = append(instances, Names{"count": cty.ObjectVal(map[string]cty.Value{"index": cty.NumberIntVal(int64(index))})})
+		names := Names{"count": cty.ObjectVal(map[string]cty.Value{"index": cty.NumberIntVal(int64(index))})}
+		instances = append(instances, names)
 	}
 	return instances, true
 }

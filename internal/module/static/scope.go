@@ -114,7 +114,8 @@ func (s *Scope) variablesFor(expr hcl.Expression, names Names) map[string]cty.Va
 		case given:
 		case root == "path":
 			opaque[root] = cty.ObjectVal(map[string]cty.Value{
-				"module": cty.StringVal(filepath.ToSlash(s.Module.Installed.Dir)), "root": cty.StringVal("."), "cwd": cty.UnknownVal(cty.String),
+				"module": cty.StringVal(filepath.ToSlash(s.Module.Installed.Dir)), "root": cty.StringVal("."),
+				"cwd": cty.UnknownVal(cty.String),
 			})
 		case !refers:
 			opaque[root] = cty.DynamicVal

@@ -80,7 +80,8 @@ locals {
   text0 = "a"
 `
 	for i := 1; i <= 60; i++ {
-		config += fmt.Sprintf("list%d = [local.list%d, local.list%[2]d]\ntext%[1]d = \"${local.text%[2]d}${local.text%[2]d}\"\n", i, i-1)
+		config += fmt.Sprintf("list%d = [local.list%d, local.list%[2]d]\n"+
+			"text%[1]d = \"${local.text%[2]d}${local.text%[2]d}\"\n", i, i-1)
 	}
 	var expressions []string
 	for expression := range rows {
@@ -88,11 +89,13 @@ locals {
 		expressions = append(expressions, expression)
 	}
 	dir := t.TempDir()
-	acctest.Files{"main.tf": config + "}\n", "a.json": "[true]", "b.tf.json": `{"locals": {"json": {"${local.name}": ["${upper(local.name)}"]}}}`}.WriteTo(t, dir)
+	acctest.Files{"main.tf": config + "}\n", "a.json": "[true]",
+		"b.tf.json": `{"locals": {"json": {"${local.name}": ["${upper(local.name)}"]}}}`}.WriteTo(t, dir)
 
 	scope := rootScope(t, dir)
 	for i, expression := range expressions {
-		if got := show(t, scope.Lookup(module.Symbol{Kind: module.LocalValue, Name: fmt.Sprint("row", i)})); got != rows[expression] {
+		if got := show(t, scope.Lookup(module.Symbol{Kind: module.LocalValue,
+			Name: fmt.Sprint("row", i)})); got != rows[expression] {
 			t.Errorf("%s is %s, want %s", expression, got, rows[expression])
 		}
 	}
@@ -126,7 +129,8 @@ module "child" {
   strict = null
 }
 output "strict" { value = module.child.strict }`,
-		"child/main.tf":         "variable \"strict\" {\ndefault = 1\nnullable = false\n}\noutput \"strict\" { value = var.strict }",
+		"child/main.tf": "variable \"strict\" {\ndefault = 1\nnullable = false\n}\n" +
+			"output \"strict\" { value = var.strict }",
 		"terraform.tfvars":      "\uFEFF" + strings.Join(assign(2, `%s = "tfvars"`), "\r\n"),
 		"terraform.tfvars.json": "{" + strings.Join(assign(3, `"%s": "${json}"`), ",") + "}",
 		"a.auto.tfvars":         strings.Join(assign(4, `%s = "a"`), "\n"),
@@ -140,7 +144,8 @@ output "strict" { value = module.child.strict }`,
 	for _, name := range append(names, "list", "text") {
 		w.WantOutput(name, show(t, scope.Lookup(module.Symbol{Kind: module.InputValue, Name: name})))
 	}
-	w.WantOutput("strict", show(t, scope.Of(scope.Module.Child("child")).Lookup(module.Symbol{Kind: module.InputValue, Name: "strict"})))
+	w.WantOutput("strict", show(t, scope.Of(scope.Module.Child("child")).Lookup(module.Symbol{Kind: module.InputValue,
+		Name: "strict"})))
 }
 
 func TestABrokenVariablesFileIsNotQuoted(t *testing.T) {
@@ -150,7 +155,8 @@ func TestABrokenVariablesFileIsNotQuoted(t *testing.T) {
 	tree, err := module.Load(dir)
 	acctest.Must(t, err)
 	_, problems := static.ReadAssignments(tree, []static.Option{{VarFile: "absent"}, {Var: "CANARY"}})
-	if len(problems) != 3 || problems[0].Range.Start.Line != 2 || !problems[0].HideSource || strings.Contains(fmt.Sprint(problems), "CANARY") {
+	if len(problems) != 3 || problems[0].Range.Start.Line != 2 || !problems[0].HideSource ||
+		strings.Contains(fmt.Sprint(problems), "CANARY") {
 		t.Errorf("got %#v", problems)
 	}
 }

@@ -75,7 +75,8 @@ func ReadAssignments(tree *module.Tree, options []Option) ([]Assignment, diag.Di
 		} else if name, text, hasValue := strings.Cut(option.Var, "="); hasValue {
 			assignments = append(assignments, textAssignment(name, text, FromFlag, declared[name]))
 		} else {
-			problems = append(problems, diag.Errorf(diag.CodeInvalidArgument, "A -var option has no equals sign\nWrite it as -var NAME=VALUE."))
+			problems = append(problems, diag.Errorf(diag.CodeInvalidArgument,
+				"A -var option has no equals sign\nWrite it as -var NAME=VALUE."))
 		}
 	}
 	return assignments, problems
@@ -131,7 +132,8 @@ func readVariablesFile(workDir, name string) ([]Assignment, error) {
 	var assignments []Assignment
 	for _, attribute := range attributes {
 		assignments = append(assignments, Assignment{
-			Name: attribute.Name, Origin: FromFile, Expr: module.LiteralSyntax(attribute.Expr), NameRange: attribute.NameRange,
+			Name: attribute.Name, Origin: FromFile, Expr: module.LiteralSyntax(attribute.Expr),
+			NameRange: attribute.NameRange,
 		})
 	}
 	slices.SortFunc(assignments, func(a, b Assignment) int { return a.NameRange.Start.Byte - b.NameRange.Start.Byte })
