@@ -304,3 +304,14 @@ func TestKilledFullAndConcurrentRuns(t *testing.T) {
 	runs.Wait()
 	wantFiles(t, w.Dir, patched, "after four runs at once")
 }
+
+func TestTheAuditReportsLostPatchesOnce(t *testing.T) {
+	onBothEngines(t, func(_ *testing.T, w *acctest.Workspace, _ *acctest.ModuleHosts) {
+		w.Config(download("a") + protect("a") + "data \"guard_module_lock\" \"this\" {}\n")
+		w.Init().OK()
+		w.Guard("lock").OK()
+		w.Guard("patch").OK()
+		w.Init("-upgrade").OK()
+		w.Guard("audit").Fails(`in data "guard_patch" "a"`, "1 error")
+	})
+}
