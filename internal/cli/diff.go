@@ -27,9 +27,10 @@ func runDiff(ctx context.Context, command *cli.Command) error {
 	options := reportOptions(command)
 	switch folders := command.Args(); folders.Len() {
 	case 0:
-		return runInstall(ctx, command, nil, func(ctx context.Context, request install.Request) (install.Result, diag.Diagnostics) {
+		diff := func(ctx context.Context, request install.Request) (install.Result, diag.Diagnostics) {
 			return install.Diff(ctx, request, options)
-		})
+		}
+		return runInstall(ctx, command, nil, diff)
 	case 2:
 		changes, err := compare.Folders(workDir(command), folders.Get(0), folders.Get(1))
 		if err != nil {

@@ -152,7 +152,8 @@ func (c *caller) takesDefault(at input) (hcl.Range, bool) {
 		for _, step := range at.steps[:len(at.steps)-1] {
 			around = partsOf(around, step)
 		}
-		return hcl.Range{}, slices.ContainsFunc(around, func(object given) bool { return object.lacks(at.steps[len(at.steps)-1]) })
+		lacksIt := func(object given) bool { return object.lacks(at.steps[len(at.steps)-1]) }
+		return hcl.Range{}, slices.ContainsFunc(around, lacksIt)
 	}
 	return c.omits(at)
 }

@@ -69,13 +69,15 @@ func Folders(workDir, before, after string) (Report, error) {
 // readPackage returns the modules that a source can be meant to name, by folder. dir is root as the user wrote it.
 func readPackage(reader *module.Reader, dir, root string) (map[string]*module.Module, error) {
 	if info, err := os.Stat(root); err != nil || !info.IsDir() {
-		return nil, diag.Errorf(module.CodeUnreadable, "%s is not a folder\nGive the folders of two versions of a module.", dir)
+		return nil, diag.Errorf(module.CodeUnreadable,
+			"%s is not a folder\nGive the folders of two versions of a module.", dir)
 	}
 	names := []string{"."}
 	// A folder that cannot be listed has no modules to compare.
 	_ = fs.WalkDir(os.DirFS(root), "modules", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() {
-			if base := entry.Name(); strings.HasPrefix(base, ".") || slices.Contains([]string{"examples", "test", "tests"}, base) {
+			base := entry.Name()
+			if strings.HasPrefix(base, ".") || slices.Contains([]string{"examples", "test", "tests"}, base) {
 				return fs.SkipDir
 			}
 			names = append(names, name)

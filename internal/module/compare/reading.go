@@ -33,7 +33,8 @@ func documents(root string, words ...string) []string {
 		for _, entry := range entries {
 			name := strings.ToLower(entry.Name())
 			isText := slices.Contains([]string{"", ".md", ".markdown", ".rst", ".txt"}, path.Ext(name))
-			if isText && !entry.IsDir() && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) }) {
+			inName := func(word string) bool { return strings.Contains(name, word) }
+			if isText && !entry.IsDir() && slices.ContainsFunc(words, inName) {
 				found = append(found, path.Join(dir, entry.Name()))
 			}
 		}

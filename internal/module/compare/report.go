@@ -32,6 +32,11 @@ type section struct {
 	audited diag.Diagnostics
 }
 
+// withoutAddress leaves out of a summary the address that the heading gives.
+func (s section) withoutAddress(summary string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(summary, s.heading.Address+": "), s.heading.Address+".")
+}
+
 // A Report is the changes of some packages.
 type Report struct {
 	sections []section
@@ -64,7 +69,7 @@ func (r Report) Diagnostics(options Options) diag.Diagnostics {
 			switch {
 			case c.touches && !c.minor:
 				leading = append(leading, c.Diagnostic)
-				summaries = append(summaries, strings.TrimPrefix(c.Summary, section.heading.Address+": "))
+				summaries = append(summaries, section.withoutAddress(c.Summary))
 			case options.Fold && !c.Severity.IsError():
 				folded[c.Code]++
 			default:

@@ -47,8 +47,9 @@ func (i *inventory) add(mod *module.Module, prefix string) {
 }
 
 func (i *inventory) addMoves(mod *module.Module, prefix string) {
+	schema := &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "from"}, {Name: "to"}}}
 	for _, block := range mod.Config.Other {
-		content, _, _ := block.Body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "from"}, {Name: "to"}}})
+		content, _, _ := block.Body.PartialContent(schema)
 		switch from, to := content.Attributes["from"], content.Attributes["to"]; {
 		case from == nil:
 		case block.Type == "removed":

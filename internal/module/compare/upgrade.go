@@ -29,7 +29,8 @@ func Upgrades(upgrades []Upgrade, root *static.Scope) Report {
 		after := upgrade.After
 		called := calledPair(upgrade.Before, after, root)
 		// The resources of a module include those of the modules in it.
-		inReported := slices.ContainsFunc(reported, func(outer string) bool { return strings.HasPrefix(after.Address, outer+".") })
+		contains := func(outer string) bool { return strings.HasPrefix(after.Address, outer+".") }
+		inReported := slices.ContainsFunc(reported, contains)
 		if !inReported {
 			called.compareResources()
 		}

@@ -26,7 +26,8 @@ func (p *pair) compareVariables() {
 		if successor, isRenamed := renamed[name]; isRenamed {
 			formerly[successor] = name
 			found.summary += fmt.Sprintf(", likely renamed to %q", successor)
-			found.detail = "A module block that sets it is refused. Check that the new variable means the same, and rename the argument."
+			found.detail = "A module block that sets it is refused. " +
+				"Check that the new variable means the same, and rename the argument."
 		}
 		p.add(found)
 	}

@@ -74,7 +74,8 @@ func (s *session) changesTo(after *resolution) (*compare.Report, diag.Diagnostic
 		}
 		old, err := s.obtain(c, entry)
 		if err != nil {
-			unavailable = append(unavailable, c.errorf(CodeUnavailable, "The locked version of %s cannot be compared\n%v", c.Address, err))
+			unavailable = append(unavailable, c.errorf(CodeUnavailable,
+				"The locked version of %s cannot be compared\n%v", c.Address, err))
 		}
 		return old, err
 	})
@@ -115,6 +116,7 @@ func (s *session) describe(address string, from, to *packageCopy) (summary, deta
 		return fmt.Sprintf("%s changes from version %s to %s", address, before.Version, cmp.Or(after.Version, "another")), ""
 	default:
 		return address + " changes in content", fmt.Sprintf(
-			"It still comes from %s, and differs in %s.", after.Label(), cmp.Or(s.changedFiles(from, to), "what its links lead to"))
+			"It still comes from %s, and differs in %s.",
+			after.Label(), cmp.Or(s.changedFiles(from, to), "what its links lead to"))
 	}
 }

@@ -65,8 +65,7 @@ func (s *session) downloadLocked(c call, entry lock.Entry) (*packageCopy, error)
 	}
 	// The tag may be gone, or the source may carry a key that only the engine can use.
 	if err != nil && entry.Commit != "" && written.Parse().IsGit() && s.ctx.Err() == nil {
-		atCommit, _ := s.download(c, written.AtCommit(entry.Commit), "") // The first error says more.
-		if found := s.verified(atCommit, written, entry); found != nil {
+		if found := s.verified(s.downloadCommit(c, written, entry.Commit), written, entry); found != nil {
 			return found, nil
 		}
 	}
@@ -77,15 +76,29 @@ func (s *session) downloadLocked(c call, entry lock.Entry) (*packageCopy, error)
 		return nil, c.errorf(CodeUnavailable, "%s cannot be downloaded from %s\n%v", c.Address, entry.Label(), err)
 	case err != nil:
 		return nil, c.errorf(lock.CodeModuleChanged, "%s differs from the module lock in content\n"+
-			"%s has changed, and the locked commit %s cannot be fetched:\n%v\n\n"+remedy, c.Address, entry.Label(), entry.Commit, err)
+			"%s has changed, and the locked commit %s cannot be fetched:\n%v\n\n"+remedy,
+			c.Address, entry.Label(), entry.Commit, err)
 	case entry.Commit != "":
 		return nil, c.errorf(lock.CodeModuleChanged, "%s differs from the module lock in content\n"+
-			"Neither %s nor the locked commit %s has the locked files. Those may have been edited before they were locked. "+remedy,
+			"Neither %s nor the locked commit %s has the locked files. "+
+			"Those may have been edited before they were locked. "+remedy,
 			c.Address, entry.Label(), entry.Commit)
 	default:
 		return nil, c.errorf(lock.CodeModuleChanged, "%s differs from the module lock in content\n"+
 			"%s has changed since it was locked, and the lock has no commit to go back to. "+remedy, c.Address, entry.Label())
 	}
+}
+
+// downloadCommit returns nil if it fails, since the error of the download as written says more.
+func (s *session) downloadCommit(c call, written source.Written, commit string) *packageCopy {
+	atCommit, err := s.download(c, written.AtCommit(commit), "")
+	if err != nil {
+		// A clone lacks a commit that is on no branch, but the server may still hand it out.
+		if clone, _ := s.download(c, written.AtCommit("HEAD"), ""); clone != nil {
+			atCommit, _ = s.checkOut(c, clone, commit)
+		}
+	}
+	return atCommit
 }
 
 // verified returns the called module of a download, which can be nil, if that has the locked content.

@@ -19,13 +19,13 @@ import (
 // Without a lock it leaves the modules to the engine.
 func Init(ctx context.Context, request Request, args []string) (Result, diag.Diagnostics) {
 	return withEngine(ctx, request, func(s *session) (Result, diag.Diagnostics) {
-		err := s.open()
+		err := s.open(true)
 		if err != nil && s.scratch == "" && !s.seemsLocked() {
 			// The engine explains a configuration that cannot be read, and with -from-module it makes one.
 			if failed := s.runEngine("init", args...); failed != nil {
 				return Result{}, failure(failed)
 			}
-			if err = s.open(); err == nil && s.locked == nil {
+			if err = s.open(true); err == nil && s.locked == nil {
 				return s.applyPatches(Result{})
 			}
 		}
@@ -134,7 +134,8 @@ func (s *session) runEngine(subcommand string, args ...string) error {
 		Dir: s.WorkDir, Args: slices.Concat([]string{subcommand}, variables, args), Stdout: s.Stdout, Stderr: s.Stderr,
 	})
 	if errors.Is(err, engine.ErrFailed) {
-		err = diag.Errorf(CodeEngineFailed, "%s %s failed\nIts output above gives the cause.", filepath.Base(s.cli.Path), subcommand)
+		err = diag.Errorf(CodeEngineFailed, "%s %s failed\nIts output above gives the cause.",
+			filepath.Base(s.cli.Path), subcommand)
 	}
 	return cmp.Or(s.ctx.Err(), err)
 }

@@ -283,3 +283,34 @@ func TestAPackageCannotReachOutside(t *testing.T) {
 	s.Guard("upgrade").Fails("module.path.module.out leads out of its package", "has an invalid name", "calls a module that contains it")
 	s.wantUnchanged(before)
 }
+
+func TestInitRestoresSubmodulesTwiceAtOnceFromAGitHook(t *testing.T) {
+	s := onOneEngine(t)
+	s.hosts.Tag("inner", "v1", says("locked"))
+	s.hosts.Tag("outer", "v0", files{"main.tf": call("inner", "./inner") + saying("module.inner.says")})
+	acctest.Git(t, s.hosts.RepositoryDir("outer"), "submodule", "add", "../inner.git", "inner")
+	s.hosts.Tag("outer", "v1", nil)
+	s.Config(enforced + call("outer", gitHost+"outer.git?ref=v1") + saying("module.outer.says"))
+	s.lock()
+	// The locked commit is now on no branch and has no tag.
+	acctest.Git(t, s.hosts.RepositoryDir("outer"), "checkout", "-B", "main", "v0")
+	acctest.Must(t, os.RemoveAll(filepath.Join(s.hosts.RepositoryDir("outer"), "inner")))
+	s.hosts.Tag("outer", "v1", says("moved"))
+
+	clone := s.clone()
+	head := acctest.Git(t, clone.Dir, "rev-parse", "HEAD")
+	clone.Env["GIT_DIR"] = filepath.Join(clone.Dir, ".git")
+	one, other := clone.StartGuard("init"), clone.StartGuard("init")
+	if downloads := one.Wait().OK().Count("Downloading") + other.Wait().OK().Count("Downloading"); downloads != 1 {
+		t.Errorf("%d downloads", downloads)
+	}
+	clone.plan().OK().Shows(`says = "locked"`)
+	if acctest.Git(t, clone.Dir, "rev-parse", "HEAD") != head {
+		t.Error("guard worked on the user's repository")
+	}
+
+	acctest.Git(t, s.hosts.RepositoryDir("outer"), "tag", "--delete", "v1")
+	clone.remove(".terraform")
+	clone.Guard("init").OK()
+	clone.plan().OK().Shows(`says = "locked"`)
+}

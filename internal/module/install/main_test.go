@@ -55,7 +55,7 @@ func onOneEngine(t *testing.T) site {
 	return newSite(t, acctest.ReferenceTofu)
 }
 
-func (s site) clone(options ...string) site { return s.cloneFor(s.Engine, options...) }
+func (s site) clone() site { return s.cloneFor(s.Engine) }
 
 func (s site) cloneFor(engine acctest.Engine, options ...string) site {
 	return siteOf(s.t, s.CloneFor(engine, options...), s.hosts)
@@ -75,9 +75,9 @@ func (s site) release(name, version string, content files) (commit string) {
 }
 
 // lock makes the lock as a user without guard init would.
-func (s site) lock(args ...string) {
+func (s site) lock() {
 	s.t.Helper()
-	s.Init(args...).OK()
+	s.Init().OK()
 	s.Guard("lock").OK()
 }
 

@@ -12,7 +12,6 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 )
 
 // A rename is a move of a package that has happened.
@@ -103,7 +102,7 @@ func (s *session) mentionLostEdits(mod *module.Module, p *packageCopy) {
 	listed := s.manifest[mod.Key]
 	installed := s.installedCopy(mod.Key, listed.Dir, p.entry)
 	isLocked := s.locked.Modules[mod.Address].Matches(p.entry)
-	if installed != nil && isLocked && listed.Version == p.entry.Version && source.Parse(listed.Source).String() == p.entry.Source {
+	if installed != nil && isLocked && listsAs(listed, p.entry) {
 		if changed := s.changedFiles(installed, p); changed != "" {
 			s.progress("Restoring %s, which differs from the module lock in %s...", mod.Address, changed)
 		}

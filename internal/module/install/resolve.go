@@ -63,8 +63,8 @@ func (s *session) resolve(choose func(call) (*packageCopy, error)) (*resolution,
 		if written := string(c.source); module.IsLocal(written) {
 			if above, inPackage := subdirs[mod.Parent]; inPackage {
 				if subdirs[mod] = module.LocalDir(above, written); !filepath.IsLocal(subdirs[mod]) {
-					return module.Installed{}, c.errorf(CodeUnsafePackage,
-						"The source of %s leads out of its package\nA downloaded module can call only its own folders by a path.", c.Address)
+					return module.Installed{}, c.errorf(CodeUnsafePackage, "The source of %s leads out of its package\n"+
+						"A downloaded module can call only its own folders by a path.", c.Address)
 				}
 			}
 			return module.Installed{Source: written, Dir: s.localDir(mod.Parent.Installed.Dir, written)}, nil
@@ -76,7 +76,8 @@ func (s *session) resolve(choose func(call) (*packageCopy, error)) (*resolution,
 		}
 		r.packages[mod.Address], subdirs[mod] = chosen, chosen.subdir
 		return module.Installed{
-			Source: string(c.source.OnHost(s.cli.Kind.RegistryHost())), Version: chosen.entry.Version, Dir: s.shortPath(chosen.moduleDir()),
+			Source: string(c.source.OnHost(s.cli.Kind.RegistryHost())), Version: chosen.entry.Version,
+			Dir: s.shortPath(chosen.moduleDir()),
 		}, nil
 	})
 	if err == nil && r.scope == nil {
@@ -145,8 +146,8 @@ func (s *session) asLocked(c call) (*packageCopy, error) {
 	case !isLocked:
 		return nil, c.errorf(CodeLockOutdated, "%s is not in the module lock\nIts module block is new. %s", c.Address, advice)
 	case written.IsUnderstood() && written.String() != entry.Source:
-		return nil, c.errorf(CodeLockOutdated, "The source of %s no longer fits the module lock\nIt is locked as %s, and is now %s. %s",
-			c.Address, entry.Label(), written, advice)
+		return nil, c.errorf(CodeLockOutdated, "The source of %s no longer fits the module lock\n"+
+			"It is locked as %s, and is now %s. %s", c.Address, entry.Label(), written, advice)
 	case !lock.Allows(c.constraint, entry.Version):
 		return nil, c.errorf(CodeLockOutdated, "The version of %s no longer fits the module lock\n"+
 			"It is locked as %s, which its module block does not allow. %s", c.Address, entry.Label(), advice)
@@ -177,13 +178,15 @@ func (s *session) obtain(c call, entry lock.Entry) (*packageCopy, error) {
 func (s *session) installedAs(key string, entry lock.Entry) *packageCopy {
 	listed := s.manifest[key]
 	installed := s.installedCopy(key, listed.Dir, entry)
-	if installed == nil || source.Parse(listed.Source).String() != entry.Source || listed.Version != entry.Version {
-		return nil
-	}
-	if !s.hasHash(installed, entry.Hash, s.locked.Ignore) {
+	if installed == nil || !listsAs(listed, entry) || !s.hasHash(installed, entry.Hash, s.locked.Ignore) {
 		return nil
 	}
 	return installed
+}
+
+// listsAs reports whether a module is listed as installed with the source and version of an entry.
+func listsAs(listed module.Installed, entry lock.Entry) bool {
+	return source.Parse(listed.Source).String() == entry.Source && listed.Version == entry.Version
 }
 
 // installedCopy returns nil if dir, the module's folder in the list of installed modules, is not in its package.
@@ -220,10 +223,11 @@ func (s *session) uncalled(r *resolution) diag.Diagnostics {
 	var found diag.Diagnostics
 	for _, address := range slices.Sorted(maps.Keys(s.locked.Modules)) {
 		// A module that is gone takes those in it along.
-		inReported := slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return strings.HasPrefix(address, d.Address+".") })
-		if r.packages[address] == nil && !inReported {
+		contains := func(d diag.Diagnostic) bool { return strings.HasPrefix(address, d.Address+".") }
+		if r.packages[address] == nil && !slices.ContainsFunc(found, contains) {
 			found = append(found, diag.Errorf(CodeLockOutdated, "%s is in the module lock, but is gone\n"+
-				"It is now local or not called. If that is intended, run guard upgrade %[1]s, and commit %s.", address, s.File).About(address))
+				"It is now local or not called. If that is intended, run guard upgrade %[1]s, and commit %s.",
+				address, s.File).About(address))
 		}
 	}
 	return found

@@ -96,11 +96,29 @@ func newSession(ctx context.Context, request Request) (*session, error) {
 	return s, nil
 }
 
-// open waits for other runs, and reads the lock and what is installed. The caller must call close in any case.
-func (s *session) open() error {
-	if err := s.readSettings(); err != nil {
+// open reads the lock and what is installed. The caller must call close in any case.
+func (s *session) open(installs bool) error {
+	err := s.readSettings()
+	if err != nil {
 		return err
 	}
+	if _, absent := os.Stat(s.modulesDir); installs || absent == nil {
+		err = s.enterDataDir()
+	} else {
+		// A command that installs nothing leaves no data directory behind.
+		s.scratch, err = os.MkdirTemp("", "guard")
+	}
+	if err == nil {
+		s.locked, err = lock.Read(s.WorkDir, s.File)
+	}
+	if err != nil {
+		return err
+	}
+	return s.reread()
+}
+
+// enterDataDir waits for other runs, and clears what a killed one has left.
+func (s *session) enterDataDir() error {
 	if err := os.MkdirAll(s.modulesDir, 0o755); err != nil {
 		return err
 	}
@@ -111,14 +129,7 @@ func (s *session) open() error {
 	}
 	// The scratch folder is beside the packages so that a rename moves one into place.
 	s.scratch = filepath.Join(s.modulesDir, ".guard-install")
-	if err := errors.Join(os.RemoveAll(s.scratch), os.MkdirAll(s.scratch, 0o700)); err != nil {
-		return err
-	}
-	var err error
-	if s.locked, err = lock.Read(s.WorkDir, s.File); err != nil {
-		return err
-	}
-	return s.reread()
+	return errors.Join(os.RemoveAll(s.scratch), os.MkdirAll(s.scratch, 0o700))
 }
 
 func (s *session) close() {
@@ -213,7 +224,7 @@ func (s *session) progress(format string, args ...any) {
 // newFolder returns a new, empty folder in the scratch folder.
 func (s *session) newFolder() (string, error) { return os.MkdirTemp(s.scratch, "") }
 
-// shortPath returns a path relative to the working directory if it lies in that, as the engines spell it.
+// shortPath spells a path as the engines do: relative to the working directory, unless TF_DATA_DIR is absolute.
 func (s *session) shortPath(path string) string {
 	if relative, err := filepath.Rel(s.WorkDir, path); err == nil && !filepath.IsAbs(os.Getenv("TF_DATA_DIR")) {
 		path = relative

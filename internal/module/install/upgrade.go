@@ -91,11 +91,13 @@ func (u *upgrade) run() error {
 }
 
 func (u *upgrade) start() (err error) {
-	if err := u.open(); err != nil {
+	if err := u.open(!u.Report.Check); err != nil {
 		return err
 	}
-	if err := u.unlistDamaged(); err != nil {
-		return err
+	if !u.Report.Check {
+		if err := u.unlistDamaged(); err != nil {
+			return err
+		}
 	}
 	if u.vendored, err = openVendor(u.WorkDir, true); err != nil {
 		return err
@@ -193,7 +195,8 @@ func (u *upgrade) record(r *resolution) error {
 		}
 		return nil
 	}
-	if change != nil {
+	// Going back to an index that was damaged would remove every package.
+	if change != nil && change.before.Version > 0 {
 		_, undoErr := change.settle(change.before)
 		err = errors.Join(err, undoErr)
 	}

@@ -89,7 +89,7 @@ func withLock(
 		return Result{}, failure(err)
 	}
 	defer s.close()
-	if err = s.open(); err == nil {
+	if err = s.open(false); err == nil {
 		err = s.needLock()
 	}
 	if err == nil {

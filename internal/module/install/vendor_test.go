@@ -48,6 +48,9 @@ func TestAVendoredCopyServesEitherEngineWithNoSource(t *testing.T) {
 		for _, w := range []site{s, s.cloneFor(s.otherEngine(), "--config=core.autocrlf=true", "--config=core.symlinks=false")} {
 			before := w.committed()
 			w.Guard("vendor", "-check").OK()
+			if _, err := os.Stat(filepath.Join(w.Dir, ".terraform")); err == nil {
+				t.Error("a check made a data directory")
+			}
 			w.Guard("init").OK().Hides("Downloading")
 			w.plan().OK().Shows("leaf 1.0.0", `"patched"`, `line_ends = "kept"`)
 			w.Exec(filepath.Join(w.Dir, installed, "odd", "run.sh")).OK()
@@ -166,3 +169,20 @@ func TestTheFirstVendoredFormatStillOpens(t *testing.T) {
 }
 
 func digest(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }
+
+func TestTheGuidesRecipeForASiteWithNoNetwork(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, s site) {
+		s.nested()
+		s.Guard("init", "-upgrade").OK()
+		s.Guard("vendor").OK()
+		// terraform providers mirror asks a registry, so the tests' own mirror stands in for its result.
+		offline := acctest.NewOn(t, s.Engine, "")
+		offline.ChooseEngine()
+		s.committed().WriteTo(t, offline.Dir)
+		acctest.Must(t, os.Rename(filepath.Join(offline.Home, "mirror"), filepath.Join(offline.Dir, "providers.mirror")))
+		s.hosts.Serve(offline)
+		s.hosts.DeleteRepositories()
+		offline.Guard("init", "-plugin-dir=providers.mirror").OK().Hides("Downloading")
+		offline.Run("plan").OK().Shows("leaf 1.0.0")
+	})
+}

@@ -50,14 +50,16 @@ func (s *session) extendVendor(locked *lock.Lock, packages map[string]*packageCo
 			name, isWhole := s.vendoredName(address, entry, locked.Ignore)
 			if names[entry.Hash] = name; !isWhole {
 				var err error
-				if all.Packages[name], err = s.draftPackage(filepath.Join(change.draft, name), address, locked, packages); err != nil {
+				all.Packages[name], err = s.draftPackage(filepath.Join(change.draft, name), address, locked, packages)
+				if err != nil {
 					return nil, err
 				}
 				change.added = append(change.added, name)
 			}
 		}
 		needed = append(needed, vendoredModule{
-			Lock: s.lockName(), Source: entry.Source, Version: entry.Version, Package: names[entry.Hash], Dir: packages[address].subdir,
+			Lock: s.lockName(), Source: entry.Source, Version: entry.Version,
+			Package: names[entry.Hash], Dir: packages[address].subdir,
 		})
 	}
 	change.after = all.with(needed)
@@ -104,7 +106,8 @@ func (s *session) vendoredName(address string, entry lock.Entry, ignore []string
 	if s.vendored != nil {
 		for _, stored := range s.vendored.Modules {
 			if s.vendored.Packages[stored.Package].Hash == entry.Hash {
-				_, err := s.restore(s.vendored, address, lock.Entry{Source: stored.Source, Version: stored.Version, Hash: entry.Hash}, ignore)
+				entry.Source, entry.Version = stored.Source, stored.Version
+				_, err := s.restore(s.vendored, address, entry, ignore)
 				return stored.Package, err == nil
 			}
 		}
@@ -153,14 +156,12 @@ func (s *session) draftPackage(
 
 // publish moves the drafted packages into the vendored copy, and only then has the index name them.
 func (c *vendorChange) publish(both index, isNew bool) error {
-	dir := c.dir
+	dir, moved := c.dir, c.added
 	if isNew {
-		dir = c.draft
+		// The draft becomes the vendored copy as a whole.
+		dir, moved = c.draft, nil
 	}
-	for _, name := range c.added {
-		if isNew {
-			break
-		}
+	for _, name := range moved {
 		// A folder of this name is damaged, or was left by a killed run.
 		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
 			return err

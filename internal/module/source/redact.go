@@ -2,13 +2,14 @@ package source
 
 import (
 	"regexp"
-	"strings"
 	"sync"
 )
 
 var (
-	userInURL     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^/\s"]+@`) })
-	queryArgument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([?&])([\w.-]+)=([^&\s"']+)`) })
+	// A password can have a slash that someone forgot to escape. A number after the colon is a port.
+	userInURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://([^/\s"]+|[^/\s":]+:[^\d\s"][^\s"]*)@`) })
+	// JSON can spell & as \u0026.
+	queryArgument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([?&]|\\u0026)([\w.-]+)=([^&\s"'\\]+)`) })
 )
 
 // Redact hides the credentials of the sources in a text that an engine or git has printed.
@@ -20,10 +21,11 @@ func Redact(text string) string {
 		return "://redacted@"
 	})
 	return queryArgument().ReplaceAllStringFunc(text, func(argument string) string {
-		name, _, _ := strings.Cut(argument[1:], "=")
-		if name == "depth" || publicArguments(argument[1:]).Has(name) {
+		parts := queryArgument().FindStringSubmatch(argument)
+		separator, name, value := parts[1], parts[2], parts[3]
+		if name == "depth" || publicArguments(name+"="+value).Has(name) {
 			return argument
 		}
-		return argument[:1] + name + "=redacted"
+		return separator + name + "=redacted"
 	})
 }

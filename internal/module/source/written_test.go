@@ -28,6 +28,8 @@ func TestRedact(t *testing.T) {
 		`from "git::https://u:p%40@h.example/a.git?depth=1&ref=v1": no`: `from "git::https://redacted@h.example/a.git?depth=1&ref=v1": no`,
 		"https://token@h.example/a.zip?X-Amz-Signature=s&archive=zip":   "https://redacted@h.example/a.zip?X-Amz-Signature=redacted&archive=zip",
 		"git@h.example:a.git?sshkey=a+b/c== for x":                      "git@h.example:a.git?sshkey=redacted for x",
+		`"\"https://h.example/a.zip?ref=v1\u0026token=t\""`:             `"\"https://h.example/a.zip?ref=v1\u0026token=redacted\""`,
+		"https://u:p/q@h.example/a https://h.example:8443/a@v1":         "https://redacted@h.example/a https://h.example:8443/a@v1",
 		"ssh://git@h.example/a.git, or write to a@h.example?":           "ssh://git@h.example/a.git, or write to a@h.example?",
 	} {
 		if got := source.Redact(text); got != want {
