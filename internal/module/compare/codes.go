@@ -3,7 +3,8 @@ package compare
 import "github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 
 const (
-	// CodeCompared introduces the report on one module: its two versions, and where to read more. Nothing needs doing.
+	// CodeCompared is the heading of the report on one module: its two versions, and where to read more.
+	// Nothing needs doing.
 	CodeCompared diag.Code = "module-compared"
 	// CodeVariableRemoved means that the new version of a module lacks a variable. It is breaking.
 	// Remove the argument, or use the variable's new name.
