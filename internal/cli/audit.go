@@ -20,17 +20,20 @@ func auditCommand() *cli.Command {
 		ArgsUsage: "[DIR...]",
 		Description: `Checks every module call and the root variables of each DIR, or of the current directory: for attributes that a type
 silently drops, wrong arguments and invalid values. It also checks the guard_module_lock, guard_order and guard_patch
-blocks. It writes nothing.`,
+blocks. With -plan, it checks a plan for network mistakes that a cloud refuses only at apply. It writes nothing.`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "recursive", Usage: "Audit every root module in and below each DIR."},
 			&cli.BoolFlag{Name: "notes", Usage: "Also show what may be intended, or is written in a downloaded module."},
 			&cli.BoolFlag{Name: "skip-uninstalled", Usage: "Make a module that is not installed a note, and not an error."},
-		}, variableFlags(), []cli.Flag{formatFlag()}),
+		}, planFlags(), variableFlags(), []cli.Flag{formatFlag()}),
 		Action: runAudit,
 	}
 }
 
 func runAudit(_ context.Context, command *cli.Command) error {
+	if command.IsSet("plan") || command.IsSet("ignore") {
+		return runPlanAudit(command)
+	}
 	dirs := []string{workDir(command)}
 	if command.Args().Present() {
 		dirs = nil
@@ -57,6 +60,14 @@ func runAudit(_ context.Context, command *cli.Command) error {
 
 // describeAudit sums up a run, given the number of diagnostics of each severity.
 func describeAudit(roots int, counts map[string]int, notesShown bool) string {
+	text := fmt.Sprintf("Audited %s: %s.", diag.Count(roots, "root module"), describeCounts(counts))
+	if counts[diag.Note.String()] > 0 && !notesShown {
+		text += " To see notes, add -notes."
+	}
+	return text
+}
+
+func describeCounts(counts map[string]int) string {
 	var found []string
 	for _, severity := range []diag.Severity{diag.Error, diag.Warning, diag.Note} {
 		if count := counts[severity.String()]; count > 0 {
@@ -64,11 +75,7 @@ func describeAudit(roots int, counts map[string]int, notesShown bool) string {
 		}
 	}
 	if len(found) == 0 {
-		found = []string{"no mistakes"}
+		return "no mistakes"
 	}
-	text := fmt.Sprintf("Audited %s: %s.", diag.Count(roots, "root module"), diag.Join(found, "and"))
-	if counts[diag.Note.String()] > 0 && !notesShown {
-		text += " To see notes, add -notes."
-	}
-	return text
+	return diag.Join(found, "and")
 }

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli/format"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/preflight"
+)
+
+func planFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{
+			Name:  "plan",
+			Usage: "Check the zones and address ranges in `FILE` instead, which is the output of show -json. - is standard input.",
+		},
+		&cli.StringSliceFlag{
+			Name:  "ignore",
+			Usage: "With -plan, silence a `CODE`, or CODE:PATTERN for some addresses. Give it once for each entry.",
+		},
+	}
+}
+
+func runPlanAudit(command *cli.Command) error {
+	if err := checkPlanUsage(command); err != nil {
+		return err
+	}
+	var plan *preflight.Plan
+	var err error
+	if name := command.String("plan"); name == "-" {
+		plan, err = preflight.Read(command.Root().Reader)
+	} else {
+		plan, err = preflight.ReadFile(module.Absolute(workDir(command), name))
+	}
+	if err != nil {
+		return err
+	}
+
+	dir := module.Absolute(workDir(command), command.Args().First())
+	result := preflight.Audit(plan, preflight.Request{Dir: dir, Ignore: command.StringSlice("ignore")})
+	shown := result.Findings
+	if command.Bool("notes") {
+		shown = slices.Concat(shown, result.Undecided)
+	}
+	return report(command, describePlanAudit(result, command.Bool("notes")), format.Root{Dir: dir, Diagnostics: shown})
+}
+
+func checkPlanUsage(command *cli.Command) error {
+	switch {
+	case !command.IsSet("plan"):
+		return usageErrorf(command, "-ignore needs -plan. For other findings, set ignore in a guard_audit block")
+	case command.String("plan") == "":
+		return usageErrorf(command, "-plan needs a file, or - for standard input")
+	case command.Args().Len() > 1:
+		return usageErrorf(command, "a plan has one root module, so -plan takes at most one DIR")
+	}
+	for _, name := range []string{"recursive", "skip-uninstalled", "var", "var-file"} {
+		if command.IsSet(name) {
+			return usageErrorf(command, "-%s cannot be used with -plan", name)
+		}
+	}
+	for _, entry := range command.StringSlice("ignore") {
+		if err := preflight.ValidateIgnore(entry); err != nil {
+			return usageErrorf(command, "an entry of -ignore %v", err)
+		}
+	}
+	return nil
+}
+
+func describePlanAudit(result preflight.Result, notesShown bool) string {
+	counts := map[string]int{}
+	for _, found := range result.Findings {
+		counts[found.Severity.String()]++
+	}
+	text := fmt.Sprintf("Audited a plan that creates or changes %s: %s.", diag.Count(result.Changed, "resource"), describeCounts(counts))
+	if len(result.Undecided) > 0 {
+		text += " " + diag.Count(len(result.Undecided), "check") + " could not be decided."
+		if !notesShown {
+			text += " To see which, add -notes."
+		}
+	}
+	return text
+}
