@@ -28,4 +28,11 @@ for command in $("$sandbox/guard" help | sed -n '/^Commands:/,/^$/s/^  \([a-z][a
   printf '\n### guard %s\n\n```text\n%s\n```\n' "$command" "$("$sandbox/guard" help "$command")"
 done >>docs/guides/command.md
 
+# Only a link within one folder works on GitHub and in both registries. OpenTofu's registry keeps the .md of any other link,
+# and has its own name for data-sources. Terraform's resolves the links of the index from one level too high.
+pages=https://github.com/terraformproviderguard/terraform-provider-guard/blob/main/docs
+sed -E -i.relative "s#\]\(\.\./#]($pages/#g" docs/*/*.md
+sed -E -i.relative "s#\]\(([a-z-]+/)#]($pages/\1#g" docs/index.md
+rm docs/*/*.relative docs/*.relative
+
 tfplugindocs validate

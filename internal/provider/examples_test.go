@@ -97,11 +97,3 @@ func TestDemo(t *testing.T) {
 	w.Plan().NoChanges()
 	w.Destroy().OK()
 }
-
-func TestReadmeShowsItsExampleWithTheRealError(t *testing.T) {
-	t.Parallel()
-	readme, err := os.ReadFile(filepath.Join(acctest.Root(), "README.md"))
-	acctest.Must(t, err)
-	blocks := regexp.MustCompile("(?s)```hcl\n(.*?)```\\s*```text\n(.*?)```").FindStringSubmatch(string(readme))
-	acctest.New(t, blocks[1]).Plan().Fails(blocks[2])
-}

@@ -49,6 +49,18 @@ data "guard_module" "this" {
   call  = "inner"
 }
 data "guard_module_lock" "this" { count = 100 }
+data "guard_audit" "this" { count = 100 }
+module "download" { source = %q }
+data "guard_patch" "this" {
+  count   = 100
+  targets = ["module.download"]
+  after   = ["module.inner"]
+}
+resource "guard_subnets" "this" {
+  count       = 100
+  cidr_blocks = ["10.${count.index}.0.0/16"]
+  tiers       = { private = 20 }
+}
 data "guard_order" "this" {
   count = 100
   first = ["module.inner.terraform_data.first"]
@@ -76,14 +88,18 @@ func TestAHundredAtOnceUnderTheRaceDetector(t *testing.T) {
 	service := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer service.Close()
 
-	w := acctest.NewOn(t, acctest.Pinned(t, acctest.ReferenceTerraform), fmt.Sprintf(everything, ec2.URL, service.URL, service.Listener.Addr()))
+	download := acctest.NewModuleHosts(t).Archive("download.zip", acctest.Files{"main.tf": `resource "terraform_data" "last" {}`})
+
+	w := acctest.NewOn(t, acctest.Pinned(t, acctest.ReferenceTerraform), fmt.Sprintf(everything, ec2.URL, service.URL, service.Listener.Addr(), download))
 	w.Module("inner", "resource \"terraform_data\" \"first\" {}\nresource \"terraform_data\" \"second\" { input = terraform_data.first.id }")
 	w.UseProviderBinary(binary)
 	reports := t.TempDir()
 	w.Env["GORACE"] = "atexit_sleep_ms=0 log_path=" + filepath.Join(reports, "race")
 
+	w.Init().OK()
+	w.Guard("patch").OK()
 	w.Env["GUARD_LOCK"] = "update"
-	w.Apply("-parallelism=100").OK().Shows("402 added")
+	w.Apply("-parallelism=100").OK().Shows("503 added")
 	delete(w.Env, "GUARD_LOCK")
 	w.Plan("-parallelism=100").NoChanges()
 	w.Destroy("-parallelism=100", "-refresh=false").OK()
