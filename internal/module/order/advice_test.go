@@ -256,7 +256,7 @@ func TestAdviceOnGeneratedTrees(t *testing.T) {
 			generate(seed, 40, false).writeTo(t, w.Dir)
 			w.Init().OK()
 
-			random, mended := rand.New(rand.NewPCG(seed, 1)), 0
+			random, fixed := rand.New(rand.NewPCG(seed, 1)), 0
 			for g, tries := graphOf(t, w), 0; tries < 40; tries++ {
 				some := func() (patterns []string) {
 					for range 1 + random.IntN(2) {
@@ -270,15 +270,15 @@ func TestAdviceOnGeneratedTrees(t *testing.T) {
 					advised += min(1, acctest.FollowAdvice(t, w.Dir, failure))
 				}
 				if g = graphOf(t, w); advised > 0 && advised == len(failures) {
-					mended++
+					fixed++
 					if left := prove(t, g, rule); len(left) > 0 {
 						t.Fatalf("seed %d: following\n%s\nleaves\n%s", seed, strings.Join(failures, "\n"),
 							strings.Join(left, "\n"))
 					}
 				}
 			}
-			if t.Logf("seed %d: %d rules mended", seed, mended); mended == 0 {
-				t.Error("no rule was mended")
+			if t.Logf("seed %d: %d rules fixed", seed, fixed); fixed == 0 {
+				t.Error("no rule was fixed")
 			}
 			proved, _ := pairs(graphOf(t, w))
 			wantKept(t, w, proved)

@@ -42,7 +42,7 @@ resource "aws_thing" "r%d" {
 	return tree
 }
 
-// BenchmarkOrder reads a tree from disk, builds its graph, and judges one half of its resources against the other.
+// BenchmarkOrder reads a tree from disk, builds its graph, and checks one half of its resources against the other.
 // peak-MB is the most that the process has taken from the system so far, so the sizes go up.
 func BenchmarkOrder(b *testing.B) {
 	for _, count := range []int{20, 200, 2000} {

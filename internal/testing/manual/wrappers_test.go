@@ -36,7 +36,7 @@ func TestTerragruntRecipe(t *testing.T) {
 	w.Exec(terragrunt, "apply", "-auto-approve", "-no-color").OK().InOrder("cni: Creation complete", `nodes["web"]: Creating`)
 	w.Exec(terragrunt, "plan", "-no-color").OK().Shows("No changes")
 	w.Write("terragrunt.hcl", strings.Replace(w.Read("terragrunt.hcl"), "max_size", "max_sise", 1))
-	w.Exec(terragrunt, "plan", "-no-color").Fails(`"max_sise" is silently ignored`)
+	w.Exec(terragrunt, "plan", "-no-color").Fails(`"max_sise" in TF_VAR_node_pools is silently ignored`)
 	w.Write("terragrunt.hcl", strings.Replace(w.Read("terragrunt.hcl"), "max_sise", "max_size", 1))
 	w.Exec(terragrunt, "destroy", "-auto-approve", "-no-color").OK().Shows("2 destroyed")
 }
