@@ -16,7 +16,7 @@ func planFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{
 			Name:  "plan",
-			Usage: "Check the zones and address ranges in `FILE` instead, which is the output of show -json. - is standard input.",
+			Usage: "Check the zones and address ranges in `FILE`, the output of show -json. - is standard input.",
 		},
 		&cli.StringSliceFlag{
 			Name:  "ignore",
@@ -76,7 +76,8 @@ func describePlanAudit(result preflight.Result, notesShown bool) string {
 	for _, found := range result.Findings {
 		counts[found.Severity.String()]++
 	}
-	text := fmt.Sprintf("Audited a plan that creates or changes %s: %s.", diag.Count(result.Changed, "resource"), describeCounts(counts))
+	text := fmt.Sprintf("Audited a plan that creates or changes %s: %s.",
+		diag.Count(result.Changed, "resource"), describeCounts(counts))
 	if len(result.Undecided) > 0 {
 		text += " " + diag.Count(len(result.Undecided), "check") + " could not be decided."
 		if !notesShown {

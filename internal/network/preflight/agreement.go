@@ -29,20 +29,22 @@ func (a agreement) ofArgument(source *module.Argument, recorded *tfjson.Expressi
 	return a.of(source.Expr, recorded)
 }
 
-func (a agreement) ofRepetition(source *module.Block, count, forEach *tfjson.Expression) bool {
+func (a agreement) ofRepetition(source *module.Block, recorded *recordedBlock) bool {
+	count, forEach := recorded.Count.get(), recorded.ForEach.get()
 	// The plan leaves out a count or for_each that has neither a reference nor a constant value.
 	return (count == nil || a.ofArgument(source.Arguments["count"], count)) &&
 		(forEach == nil || a.ofArgument(source.Arguments["for_each"], forEach))
 }
 
-func (a agreement) ofCall(source *module.Call, recorded *tfjson.ModuleCall) bool {
+func (a agreement) ofCall(source *module.Call, recorded *recordedCall) bool {
+	arguments := recorded.Arguments.get()
 	for name, input := range source.Inputs {
-		if !a.of(input.Expr, recorded.Expressions[name]) {
+		if !a.of(input.Expr, arguments[name]) {
 			return false
 		}
 	}
-	return recorded.Module != nil && len(source.Inputs) == len(recorded.Expressions) &&
-		a.ofRepetition(&source.Block, recorded.CountExpression, recorded.ForEachExpression)
+	return recorded.Module != nil && len(source.Inputs) == len(arguments) &&
+		a.ofRepetition(&source.Block, &recorded.recordedBlock)
 }
 
 func (a agreement) of(source hcl.Expression, recorded *tfjson.Expression) bool {

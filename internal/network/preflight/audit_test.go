@@ -73,8 +73,10 @@ func TestWrittenPlans(t *testing.T) {
 
 	for name, test := range map[string]struct{ changes, ignore, want []string }{
 		"a VPC of /8 and a subnet of /29": {
-			changes: []string{create("aws_vpc.a", `"cidr_block": "10.0.0.0/8"`), create("aws_subnet.a", `"cidr_block": "10.0.0.0/29"`)},
-			want:    []string{"cidr-size aws_subnet.a", "cidr-size aws_vpc.a"},
+			changes: []string{
+				create("aws_vpc.a", `"cidr_block": "10.0.0.0/8"`), create("aws_subnet.a", `"cidr_block": "10.0.0.0/29"`),
+			},
+			want: []string{"cidr-size aws_subnet.a", "cidr-size aws_vpc.a"},
 		},
 		"IPv6 sizes": {
 			changes: []string{
@@ -113,7 +115,8 @@ func TestWrittenPlans(t *testing.T) {
 		},
 		"what AWS has accepted stays valid": {
 			changes: []string{
-				keep("aws_subnet.a", subnet("a", "us-east-1e", "use1-az3")), keep("aws_subnet.b", subnet("b", "us-east-1a", "use1-az1")),
+				keep("aws_subnet.a", subnet("a", "us-east-1e", "use1-az3")),
+				keep("aws_subnet.b", subnet("b", "us-east-1a", "use1-az1")),
 				keep("aws_subnet.c", subnet("c", "us-east-1b", "use1-az2")),
 				update("aws_eks_cluster.upgraded", cluster("1", `"a"`), cluster("2", `"a"`)),
 				update("aws_eks_cluster.widened", cluster("1", `"a", "b"`), cluster("1", `"a", "b", "c"`)),
@@ -134,7 +137,8 @@ func TestWrittenPlans(t *testing.T) {
 		}, want: []string{"repeated-zone aws_lb.a"}},
 		"a virtual network shrinks past a subnet": {
 			changes: []string{
-				update("azurerm_virtual_network.n", virtualNetwork("10.0.0.0/16", "10.0.9.0/24"), virtualNetwork("10.0.0.0/22", "10.0.9.0/24")),
+				update("azurerm_virtual_network.n", virtualNetwork("10.0.0.0/16", "10.0.9.0/24"),
+					virtualNetwork("10.0.0.0/22", "10.0.9.0/24")),
 				keep("azurerm_subnet.a", azureSubnet("10.0.9.0/24")),
 			},
 			want: []string{"cidr-outside azurerm_subnet.a"},
@@ -160,6 +164,21 @@ func TestWrittenPlans(t *testing.T) {
 		if got := listed(preflight.Audit(read(t, planOf(t, test.changes...)), request).Findings); !slices.Equal(got, test.want) {
 			t.Errorf("%s:\ngot  %q\nwant %q", name, got, test.want)
 		}
+	}
+}
+
+func TestAZoneThatADataSourceListsIsValid(t *testing.T) {
+	t.Parallel()
+	plan := read(t, `{"format_version": "1.2", "planned_values": {}, "resource_changes": [`+
+		create("aws_instance.a", `"region": "eu-west-1", "availability_zone": "eu-west-1d"`)+","+
+		create("aws_instance.b", `"region": "eu-west-1", "availability_zone": "eu-west-1e"`)+`],
+		"prior_state": {"values": {"root_module": {"resources": [{
+			"address": "data.aws_availability_zones.a", "mode": "data", "type": "aws_availability_zones", "name": "a",
+			"provider_name": "hashicorp/aws", "values": {"names": ["eu-west-1d"]}}]}}}}`)
+	found := preflight.Audit(plan, preflight.Request{Dir: t.TempDir()}).Findings
+	if len(found) != 1 || !strings.Contains(found[0].Detail, "catalogue is from 20") ||
+		!strings.Contains(found[0].Detail, "-ignore unknown-zone:aws_instance.b") {
+		t.Errorf("got %q", found.Messages())
 	}
 }
 

@@ -69,7 +69,8 @@ func BenchmarkAudit(b *testing.B) {
 			for b.Loop() {
 				plan, err := preflight.ReadFile(filepath.Join(dir, "plan.json"))
 				acctest.Must(b, err)
-				if result := preflight.Audit(plan, preflight.Request{Dir: dir}); len(result.Findings) != instances || len(result.Undecided) > 0 {
+				result := preflight.Audit(plan, preflight.Request{Dir: dir})
+				if len(result.Findings) != instances || len(result.Undecided) > 0 {
 					b.Fatalf("%d findings, and %d undecided", len(result.Findings), len(result.Undecided))
 				}
 			}

@@ -185,7 +185,7 @@ func TestGuideShowsTheRealOutput(t *testing.T) {
 	t.Parallel()
 	guide, err := os.ReadFile(filepath.Join(acctest.Root(), "templates/guides/audit-plan.md.tmpl"))
 	acctest.Must(t, err)
-	w := workspace(t, "terraform-1.5.7", "aws", "../../../../examples/guides/audit-plan")
+	w := workspace(t, acctest.ReferenceTerraform, "aws", "../../../../examples/guides/audit-plan")
 	w.Write("provider.tf", `provider "aws" {
 		region                      = "eu-west-1"
 		skip_credentials_validation = true

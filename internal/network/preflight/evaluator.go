@@ -180,7 +180,7 @@ func (e *evaluator) outputsOf(instance *moduleInstance) cty.Value {
 		outputs[name] = cty.DynamicVal
 		block := scope.Module.Config.Outputs[name]
 		isRead := read[outputName{instance.call.name, name}] || read[outputName{call: instance.call.name}]
-		if isRead && block != nil && recorded != nil && e.agreement.ofArgument(block.Arguments["value"], recorded.Expression) {
+		if isRead && block != nil && e.agreement.ofArgument(block.Arguments["value"], recorded.get().Expression) {
 			outputs[name] = scope.Argument(block, "value", nil)
 		}
 	}
@@ -288,8 +288,8 @@ func (d decoded) attributesToCty() map[string]cty.Value {
 	known, _ := d.value.(map[string]any)
 	unknown, _ := d.unknown.(map[string]any)
 	attributes := make(map[string]cty.Value, len(known)+len(unknown))
-	for name := range known {
-		attributes[name] = d.attribute(name).toCty()
+	for name, value := range known {
+		attributes[name] = decoded{value: value, unknown: unknown[name]}.toCty()
 	}
 	for name, isUnknown := range unknown {
 		if isUnknown == true {

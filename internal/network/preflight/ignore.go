@@ -27,7 +27,8 @@ func ignorableCodes() []diag.Code {
 func ValidateIgnore(entry string) error {
 	code, pattern, hasPattern := strings.Cut(entry, ":")
 	if !slices.Contains(ignorableCodes(), diag.Code(code)) {
-		return fmt.Errorf("must begin with %s", diag.ChoicesOf(ignorableCodes(), func(c diag.Code) string { return string(c) }))
+		choices := diag.ChoicesOf(ignorableCodes(), func(c diag.Code) string { return string(c) })
+		return fmt.Errorf("must begin with %s", choices)
 	}
 	if err := module.ValidatePattern(pattern); hasPattern && err != nil {
 		return fmt.Errorf("has a pattern that %w", err)

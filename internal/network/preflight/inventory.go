@@ -26,7 +26,7 @@ type inventory struct {
 	providers map[string]*tfjson.ProviderConfig
 
 	modules map[string]*moduleInstance
-	blocks  map[*tfjson.ConfigModule]map[string]*tfjson.ConfigResource
+	blocks  map[*recordedModule]map[string]*recordedResource
 }
 
 // An instanceKey is count.index, each.key or, as the zero value, neither.
@@ -54,7 +54,7 @@ type moduleInstance struct {
 	parent *moduleInstance
 	call   callInstance
 	// config is the module as the plan records it, or nil.
-	config    *tfjson.ConfigModule
+	config    *recordedModule
 	children  map[callInstance]*moduleInstance
 	resources map[module.Symbol][]*resource
 }
@@ -64,7 +64,7 @@ type callInstance struct {
 	key  instanceKey
 }
 
-func newModuleInstance(config *tfjson.ConfigModule) *moduleInstance {
+func newModuleInstance(config *recordedModule) *moduleInstance {
 	return &moduleInstance{
 		config: config, children: map[callInstance]*moduleInstance{}, resources: map[module.Symbol][]*resource{},
 	}
@@ -80,17 +80,17 @@ func (m *moduleInstance) child(call callInstance) *moduleInstance {
 }
 
 // recordedCall returns a module block as the plan records it, or an empty one.
-func (m *moduleInstance) recordedCall(name string) *tfjson.ModuleCall {
-	if m.config == nil || m.config.ModuleCalls[name] == nil {
-		return &tfjson.ModuleCall{}
+func (m *moduleInstance) recordedCall(name string) *recordedCall {
+	if m.config == nil || m.config.Calls[name] == nil {
+		return &recordedCall{}
 	}
-	return m.config.ModuleCalls[name]
+	return m.config.Calls[name]
 }
 
 func newInventory(plan *document) *inventory {
 	inv := &inventory{
-		root: newModuleInstance(plan.Config.RootModule), providers: plan.Config.ProviderConfigs,
-		modules: map[string]*moduleInstance{}, blocks: map[*tfjson.ConfigModule]map[string]*tfjson.ConfigResource{},
+		root: newModuleInstance(plan.Config.Root), providers: plan.Config.Providers,
+		modules: map[string]*moduleInstance{}, blocks: map[*recordedModule]map[string]*recordedResource{},
 	}
 	planned := map[string]bool{}
 	for _, change := range plan.ResourceChanges {
@@ -180,9 +180,9 @@ func cloudOf(provider string) network.Cloud {
 	}
 }
 
-func (inv *inventory) blocksOf(config *tfjson.ConfigModule) map[string]*tfjson.ConfigResource {
+func (inv *inventory) blocksOf(config *recordedModule) map[string]*recordedResource {
 	if config != nil && inv.blocks[config] == nil {
-		inv.blocks[config] = map[string]*tfjson.ConfigResource{}
+		inv.blocks[config] = map[string]*recordedResource{}
 		for _, block := range config.Resources {
 			if block != nil {
 				inv.blocks[config][block.Address] = block
@@ -224,7 +224,7 @@ func (inv *inventory) providerOf(r *resource) *tfjson.ProviderConfig {
 	if r.config == nil {
 		return nil
 	}
-	return inv.providers[r.config.ProviderConfigKey]
+	return inv.providers[r.config.ProviderKey]
 }
 
 // accountOf returns a text that two resources share only if they are in one account or subscription. It is empty where
@@ -236,7 +236,7 @@ func (inv *inventory) accountOf(r *resource) string {
 	if provider := inv.providerOf(r); provider != nil && usesEach(provider.Expressions) {
 		return ""
 	}
-	return r.config.ProviderConfigKey
+	return r.config.ProviderKey
 }
 
 func usesEach(arguments map[string]*tfjson.Expression) bool {

@@ -36,7 +36,8 @@ func spansAt(r *resource, paths ...string) (spans []span, pending bool) {
 				pending = true
 				continue
 			}
-			spans = append(spans, span{field: f, prefix: prefix.Masked(), owner: r, path: path, isNew: r.isChanged() && !kept[f.text]})
+			isNew := r.isChanged() && !kept[f.text]
+			spans = append(spans, span{field: f, prefix: prefix.Masked(), owner: r, path: path, isNew: isNew})
 		}
 	}
 	return spans, pending

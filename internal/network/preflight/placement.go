@@ -191,8 +191,9 @@ func (p *placer) checkOnePerZone(r *resource, path string, members []member, com
 	for _, m := range members {
 		for _, key := range m.zoneKeys() {
 			if other, repeated := first[key]; repeated {
-				p.report(r, path, diag.Errorf(zones.CodeRepeatedZone, "A load balancer can have only one subnet in each zone\n"+
-					"%s and %s are both in %s. Remove one of them.", other.subnet.address, m.subnet.address, m.shown))
+				p.report(r, path, diag.Errorf(zones.CodeRepeatedZone,
+					"A load balancer can have only one subnet in each zone\n%s and %s are both in %s. Remove one of them.",
+					other.subnet.address, m.subnet.address, m.shown))
 				return
 			}
 			first[key] = m
@@ -223,7 +224,7 @@ func (p *placer) checkBarred(r *resource, path string, row placementRow, members
 		switch {
 		case accepted[m.subnet.field("id").text]:
 		case m.id == "":
-			p.leaveUndecided(r, CodeBarredZone, "AWS bars zones by ID, and the plan does not have the ID of each subnet's zone")
+			p.leaveUndecided(r, CodeBarredZone, "AWS bars zones by ID, and the plan lacks the ID of a subnet's zone")
 		case service.Bars(m.id):
 			found := diag.Errorf(CodeBarredZone, "AWS does not support %s in %s\n"+
 				"%s is in that zone. Use a subnet in another zone. %s",

@@ -78,7 +78,7 @@ func (t *topology) addSubnets(subnets []*resource) {
 
 func (t *topology) addSubnet(r *resource) {
 	spans := allSpans(r)
-	t.checkSizes(spans, "subnet")
+	t.checkSizes(spans, isSubnet)
 	if r.isNew() && len(spans) == 0 {
 		t.leaveUndecided(r, network.CodeCIDRSize, "the subnet's range is not known until apply")
 	}
@@ -103,7 +103,7 @@ func (t *topology) addInlineSubnets(r *resource) {
 		return
 	}
 	spans, _ := spansAt(r, path)
-	t.checkSizes(spans, "subnet")
+	t.checkSizes(spans, isSubnet)
 	if n := t.networkAt(idKey(r.ownField("id"))); n != nil {
 		n.subnets = append(n.subnets, spans...)
 	}
@@ -129,20 +129,21 @@ func (t *topology) free(prior, successor *resource) {
 
 func (t *topology) checkNetworkSize(r *resource) {
 	spans := allSpans(r)
-	t.checkSizes(spans, "network")
+	t.checkSizes(spans, isNetwork)
 	if r.isNew() && len(spans) == 0 && len(rangeRows()[r.row()].ranges) > 0 {
 		t.leaveUndecided(r, network.CodeCIDRSize, "the network's range is not known until apply")
 	}
 }
 
-func (t *topology) checkSizes(spans []span, noun string) {
+func (t *topology) checkSizes(spans []span, of role) {
 	for _, s := range spans {
 		rules := s.owner.cloud.Rules()
-		lengths := rules.For(s.prefix).Subnet
+		noun, lengths := "subnet", rules.For(s.prefix).Subnet
 		forbidden, isForbidden := rules.Forbids(s.prefix)
-		if noun == "network" {
+		if of == isNetwork {
+			noun, lengths = "network", rules.For(s.prefix).Network
 			// A wide network may be allowed around a small forbidden range, which only its subnets must avoid.
-			lengths, isForbidden = rules.For(s.prefix).Network, isForbidden && network.Contains(forbidden, s.prefix)
+			isForbidden = isForbidden && network.Contains(forbidden, s.prefix)
 		}
 		switch {
 		case !s.isNew:
@@ -150,8 +151,9 @@ func (t *topology) checkSizes(spans []span, noun string) {
 			t.report(s.owner, s.path, diag.Errorf(network.CodeCIDRSize, "The range %s has a size that %s does not allow\n"+
 				"The prefix length of a %s can be %s.", s.shown(), rules.Name, noun, lengths))
 		case isForbidden:
+			reserved := field{text: forbidden.String(), sensitive: s.sensitive}
 			t.report(s.owner, s.path, diag.Errorf(network.CodeCIDRSize, "The range %s has addresses that %s reserves\n"+
-				"A %s cannot use %s. Choose another range.", s.shown(), rules.Name, noun, field{text: forbidden.String(), sensitive: s.sensitive}.shown()))
+				"A %s cannot use %s. Choose another range.", s.shown(), rules.Name, noun, reserved.shown()))
 		}
 	}
 }
@@ -162,7 +164,8 @@ func (t *topology) checkInside(n *cloudNetwork) {
 		case !s.isNew && !n.resized || s.owner.cloud == network.GCP || n.blocks.Contain(s.prefix):
 		case !n.hasAll(s.prefix):
 			t.leaveUndecided(s.owner, network.CodeCIDROutside, "the plan does not list all ranges of the network")
-		case n.mayGain(s.prefix) || t.stray.mayGain(s.prefix) && s.owner.cloud == network.AWS || t.stray.blocks.Contain(s.prefix):
+		case n.mayGain(s.prefix) ||
+			s.owner.cloud == network.AWS && (t.stray.mayGain(s.prefix) || t.stray.blocks.Contain(s.prefix)):
 			t.leaveUndecided(s.owner, network.CodeCIDROutside, "a range of the network is not known until apply")
 		default:
 			t.report(s.owner, s.path, diag.Errorf(network.CodeCIDROutside, "The subnet %s is outside its network\n"+
@@ -234,7 +237,8 @@ func (t *topology) checkPeering(r *resource) {
 		for _, theirs := range peer.ranges {
 			if local != peer && ours.prefix.Overlaps(theirs.prefix) && (r.isNew() || ours.isNew || theirs.isNew) {
 				t.report(r, row.peer, diag.Errorf(network.CodeCIDROverlap, "Peered networks must not overlap\n"+
-					"%s shares addresses with %s. Give one of the networks another range.", describeSpan(ours), describeSpan(theirs)))
+					"%s shares addresses with %s. Give one of the networks another range.",
+					describeSpan(ours), describeSpan(theirs)))
 				return
 			}
 		}

@@ -30,7 +30,7 @@ type document struct {
 	FormatVersion   string                          `json:"format_version"`
 	Variables       map[string]*tfjson.PlanVariable `json:"variables"`
 	ResourceChanges []*tfjson.ResourceChange        `json:"resource_changes"`
-	Config          tfjson.Config                   `json:"configuration"`
+	Config          recordedConfig                  `json:"configuration"`
 	Errored         bool                            `json:"errored"`
 	PriorState      struct {
 		Values tfjson.StateValues `json:"values"`

@@ -21,7 +21,7 @@ type resource struct {
 	// cloud is empty for a resource of any other provider.
 	cloud network.Cloud
 	// config is the resource's block as the plan records it. It is nil if the block has been removed.
-	config *tfjson.ConfigResource
+	config *recordedResource
 
 	attributes decoded
 	actions    tfjson.Actions
@@ -53,7 +53,7 @@ func (r *resource) changes(path string) bool {
 
 // sets reports whether the resource's block has the argument or nested block that a path begins with.
 func (r *resource) sets(path string) bool {
-	return r.config != nil && r.config.Expressions[firstName(path)] != nil
+	return r.config != nil && r.config.Arguments.get()[firstName(path)] != nil
 }
 
 func firstName(path string) string {

@@ -118,7 +118,9 @@ type rangeRow struct {
 type condition struct{ path, suffix string }
 
 func (c condition) holds(r *resource) bool {
-	return slices.ContainsFunc(r.fields(c.path), func(f field) bool { return !f.unknown && strings.HasSuffix(f.text, c.suffix) })
+	return slices.ContainsFunc(r.fields(c.path), func(f field) bool {
+		return !f.unknown && strings.HasSuffix(f.text, c.suffix)
+	})
 }
 
 func mayHoldAny(conditions []condition, r *resource) bool {
@@ -133,7 +135,8 @@ var rangeRows = sync.OnceValue(func() map[string]rangeRow {
 		// https://docs.aws.amazon.com/vpc/latest/userguide/subnet-sizing.html
 		"aws_vpc": {role: isNetwork, ranges: ipv4, ipv6Ranges: ipv6},
 		"data.aws_vpc": {
-			role: isNetwork, ranges: ipv4, ipv6Ranges: ipv6, listsAll: true, listedRanges: "cidr_block_associations.cidr_block",
+			role: isNetwork, ranges: ipv4, ipv6Ranges: ipv6,
+			listsAll: true, listedRanges: "cidr_block_associations.cidr_block",
 		},
 		"aws_vpc_ipv4_cidr_block_association": {role: isSecondaryRange, ranges: ipv4, network: "vpc_id"},
 		"aws_vpc_ipv6_cidr_block_association": {role: isSecondaryRange, ipv6Ranges: ipv6, network: "vpc_id"},
@@ -156,7 +159,9 @@ var rangeRows = sync.OnceValue(func() map[string]rangeRow {
 			unless: []condition{{path: "ip_address_pool"}},
 		},
 		"data.azurerm_virtual_network": {role: isNetwork, ranges: addressSpace, listsAll: true},
-		"azurerm_subnet":               {role: isSubnet, ranges: []string{"address_prefixes"}, network: "virtual_network_name"},
+		"azurerm_subnet": {
+			role: isSubnet, ranges: []string{"address_prefixes"}, network: "virtual_network_name",
+		},
 		// Peered address spaces do not overlap. A peering of some subnets, or of IPv6 alone, is not checked:
 		// https://azure.microsoft.com/resources/samples/network-dotnet-manage-network-peering/
 		// https://learn.microsoft.com/powershell/module/az.network/add-azvirtualnetworkpeering

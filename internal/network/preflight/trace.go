@@ -99,7 +99,7 @@ func (e *evaluator) blockOf(r *resource) (*static.Scope, *module.Resource) {
 // argument returns the elements of an argument, whose path is its name, or that of a nested block and its own.
 func (e *evaluator) argument(r *resource, path string) (values []cty.Value, found bool) {
 	scope, block := e.blockOf(r)
-	if block == nil || !e.agreement.ofRepetition(&block.Block, r.config.CountExpression, r.config.ForEachExpression) {
+	if block == nil || !e.agreement.ofRepetition(&block.Block, &r.config.recordedBlock) {
 		return nil, false
 	}
 	names, exists := e.namesOf(scope, &block.Block, r.key)
@@ -107,7 +107,7 @@ func (e *evaluator) argument(r *resource, path string) (values []cty.Value, foun
 		return nil, false
 	}
 	name, inner, nested := strings.Cut(path, ".")
-	recorded := r.config.Expressions[name]
+	recorded := r.config.Arguments.get()[name]
 	if nested {
 		return e.nestedArgument(scope, names, block, name, inner, recorded)
 	}
@@ -140,10 +140,14 @@ func (e *evaluator) nestedArgument(
 
 // nestedBlocks returns the blocks of a type, and the dynamic blocks that make them. An override file's replace all others.
 func nestedBlocks(block *module.Resource, blockType string) hcl.Blocks {
-	schema := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: blockType}, {Type: "dynamic", LabelNames: []string{"type"}}}}
+	schema := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+		{Type: blockType}, {Type: "dynamic", LabelNames: []string{"type"}},
+	}}
 	for _, definition := range slices.Backward(block.Definitions) {
 		content, _, _ := definition.Body.PartialContent(schema) // The engine has validated the block.
-		blocks := slices.DeleteFunc(content.Blocks, func(b *hcl.Block) bool { return b.Type == "dynamic" && b.Labels[0] != blockType })
+		blocks := slices.DeleteFunc(content.Blocks, func(b *hcl.Block) bool {
+			return b.Type == "dynamic" && b.Labels[0] != blockType
+		})
 		if len(blocks) > 0 {
 			return blocks
 		}

@@ -92,7 +92,8 @@ func (a *auditor) checkZonesOf(r *resource, index *zoneIndex) {
 		for _, zone := range zonesAt(r, row) {
 			// A zone that the block leaves to the cloud is unknown too, but cannot be wrong.
 			anyKnown, anyPending = anyKnown || !zone.unknown, anyPending || zone.unknown && r.sets(row.path)
-			if !zone.unknown && !checked[zone.text] && !(row.orRegion && hasRegionForm(zone.text)) {
+			isRegion := row.orRegion && hasRegionForm(zone.text)
+			if !zone.unknown && !checked[zone.text] && !isRegion {
 				checked[zone.text] = true
 				a.checkZone(r, row, zone, index)
 			}
@@ -215,5 +216,6 @@ func (z *zoneIndex) describeZonesOf(region string) string {
 }
 
 func describeCatalog(used *catalog.Catalog, code diag.Code, r *resource) string {
-	return fmt.Sprintf("Guard's catalogue is from %s. If it is out of date, add -ignore %s:%s.", used.AsOf, code, blockAddress(r))
+	return fmt.Sprintf("Guard's catalogue is from %s. If it is out of date, add -ignore %s:%s.",
+		used.AsOf, code, blockAddress(r))
 }
