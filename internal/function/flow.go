@@ -8,8 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 )
 
-const optionalDependencyNote = " If one may be null, put it in brackets, as in `[one(x[*].id)]`. " +
-	"Otherwise OpenTofu can skip the call, and the apply fails on an unknown value."
+const optionalDependencyNote = " On OpenTofu, put one that may be null in brackets, as in `[one(x[*].id)]`."
 
 var requireSpec = &function.Spec{
 	Description: "Returns a value, or fails with a message when a condition is false. " +
@@ -18,7 +17,13 @@ var requireSpec = &function.Spec{
 	Params: []function.Parameter{
 		anyValue("value", "The value to return."+bareNullNote),
 		{Name: "condition", Description: "What must be true.", Type: cty.Bool, AllowUnknown: true},
-		{Name: "message", Description: "The error when the condition is false. It is printed even if it is sensitive.", Type: cty.String, AllowNull: true, AllowUnknown: true},
+		{
+			Name:         "message",
+			Description:  "The error when the condition is false. It is printed even if it is sensitive.",
+			Type:         cty.String,
+			AllowNull:    true,
+			AllowUnknown: true,
+		},
 	},
 	Type: typeOfFirst,
 	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
@@ -39,9 +44,10 @@ var requireSpec = &function.Spec{
 var afterSpec = &function.Spec{
 	Description: "Returns a value unchanged, and makes whatever uses it wait for the dependencies. " +
 		"It orders resources on create, replace and destroy, and does not defer data sources.",
-	Params:   []function.Parameter{anyValue("value", "The value to return."+bareNullNote)},
-	VarParam: new(anyValue("dependencies", "Attributes of what must come first. Pass `x.id` rather than `x`: one sensitive attribute makes the whole result sensitive."+optionalDependencyNote)),
-	Type:     typeOfFirst,
+	Params: []function.Parameter{anyValue("value", "The value to return."+bareNullNote)},
+	VarParam: new(anyValue("dependencies", "Attributes of what must come first. Pass `x.id` rather than `x`: "+
+		"one sensitive attribute makes the whole result sensitive."+optionalDependencyNote)),
+	Type: typeOfFirst,
 	// The references in the call make the edges, so there is nothing to compute.
 	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) { return args[0], nil },
 }
@@ -49,9 +55,10 @@ var afterSpec = &function.Spec{
 var deferSpec = &function.Spec{
 	Description: "Returns a value only once all its dependencies are known. " +
 		"Until then the result is unknown, of the value's type, which defers the data sources that use it.",
-	Params:   []function.Parameter{anyValue("value", "The value to return."+bareNullNote)},
-	VarParam: new(anyValue("dependencies", "Values that are unknown while there is something to wait for, such as an anchor's `ready`."+optionalDependencyNote)),
-	Type:     typeOfFirst,
+	Params: []function.Parameter{anyValue("value", "The value to return."+bareNullNote)},
+	VarParam: new(anyValue("dependencies", "Values that are unknown while there is something to wait for, "+
+		"such as an anchor's `ready`."+optionalDependencyNote)),
+	Type: typeOfFirst,
 	Impl: func(args []cty.Value, ty cty.Type) (cty.Value, error) {
 		for _, dependency := range args[1:] {
 			if !dependency.IsWhollyKnown() {

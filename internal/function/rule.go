@@ -8,13 +8,9 @@ import (
 )
 
 const (
-	ruleResult = "\n\nThe result is a sorted list of messages, which is empty if there are no problems. " +
-		"Pass it to `errors` or `warnings` in `guard_check`, or use it in a `validation` block.\n\n" +
-		"A problem that is certain is reported at plan, even if other values are unknown. " +
-		"If there is none, the result is unknown while an unknown value could still cause one. " +
-		"See [Validating inputs](../guides/validating-inputs.md#unknown-values)."
-	bareNullNote = " If this is a `null` with no type, OpenTofu skips the call and returns an unknown value. " +
-		"To avoid that, give a variable that may be null a type other than `any`."
+	ruleResult = "\n\nIt returns a list of messages, like [every rule function]" +
+		"(../guides/validating-inputs.md#the-rule-functions)."
+	bareNullNote = " On OpenTofu, [a null needs a type](../guides/both-engines.md#untyped-values-on-opentofu)."
 )
 
 // rule is the spec of a function that returns a list of messages.

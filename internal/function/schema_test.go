@@ -23,7 +23,7 @@ func TestCheckSchema(t *testing.T) {
 		{name: "not", expr: `check_schema("CANARY", { not = { type = "string" } })`, finds: finds(`must not match the schema at #/not`)},
 		{name: "draft 7", expr: `check_schema(["a", 1], { "$schema" = "http://json-schema.org/draft-07/schema#", items = [{ enum = ["b"] }], additionalItems = false })`, finds: finds(`1 element more`, `[0] must be "b"`)},
 		{name: "recursion", expr: `check_schema({ next = { next = 1 } }, { type = "object", properties = { next = { "$ref" = "#" } } })`, finds: finds(`next.next must be an object`)},
-		{name: "null is the schema's to judge", expr: `check_schema(null_list, { type = "array" })`, finds: finds(`but is null`)},
+		{name: "the schema decides whether null is valid", expr: `check_schema(null_list, { type = "array" })`, finds: finds(`but is null`)},
 		{name: "an unknown that nothing looks at", expr: `check_schema({ id = untyped }, { required = ["id", "name"] })`, finds: finds(`name is required`)},
 		{name: "an unknown of the right type", expr: `check_schema({ id = "i-${unknown}" }, { properties = { id = { type = "string" } } })`},
 		{name: "an unknown that may be null", expr: `check_schema({ id = unknown }, { properties = { id = { type = "string" } } })`, unknown: true},

@@ -10,8 +10,8 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/varflag"
 )
 
-const rawValueNote = "Terraform drops a typed variable's undeclared attributes before any provider sees them. " +
-	"So pass the raw value: the caller's literal, decoded YAML, or a variable of type `any`."
+const rawValueNote = "Pass the [raw value](../guides/validating-inputs.md#catch-misspelled-attributes): " +
+	"a typed variable has already lost its undeclared attributes."
 
 var typeParam = function.Parameter{
 	Name:        "type",
@@ -23,8 +23,9 @@ func checkTypeSpec() *function.Spec {
 	ty := typeParam
 	ty.AllowUnknown = true
 	return rule("Finds every way in which a value does not match a type. "+
-		"It reports missing attributes, wrong types, and attributes that Terraform would silently drop, with up to three similar names. "+
-		"Messages give paths such as `[0].size`, with `[*]` for an element of a set, and never quote a value.\n\n"+rawValueNote,
+		"It reports missing attributes, wrong types, and attributes that Terraform would silently drop, "+
+		"with up to three similar names. "+
+		"Messages give paths such as `[0].size`, with `[*]` for an element of a set.\n\n"+rawValueNote,
 		func(args []cty.Value) (finding.Result, error) {
 			if !args[1].IsKnown() {
 				return finding.Result{Undecided: !args[0].IsNull()}, nil
@@ -56,9 +57,10 @@ func fillSpec() *function.Spec {
 
 func encodeVarSpec() *function.Spec {
 	return conversion("Returns the text for `-var` or `TF_VAR_` that sets a variable of the given type to exactly this value. "+
-		"A `string`, `number` or `bool` variable takes the text literally. Any other parses it as HCL, so JSON is not a safe encoding. "+
+		"JSON is [not a safe encoding](../guides/validating-inputs.md#check-values-from-a-wrapper). "+
 		"For a variable that declares no type, pass `\"string\"`, not the `\"any\"` that `guard_module` lists for it.\n\n"+
-		"The value must fit the type, as for `conform`. To pass null to a `string`, `number` or `bool`, use a variables file instead. "+
+		"The value must fit the type, as for `conform`. "+
+		"To pass null to a `string`, `number` or `bool`, use a variables file instead. "+
 		"Where the type says `any`, a list or a set arrives as a tuple, and a map as an object. "+
 		"The text is not quoted for a shell, so pass it in an environment variable or a list of arguments.",
 		cty.String, varflag.Encode)

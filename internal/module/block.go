@@ -113,7 +113,19 @@ func (f *File) items(body hcl.Body) []item {
 	return items
 }
 
-var metaArguments = []string{"alias", "connection", "count", "depends_on", "for_each", "lifecycle", "provider", "providers", "provisioner", "source", "version"}
+var metaArguments = []string{
+	"alias",
+	"connection",
+	"count",
+	"depends_on",
+	"for_each",
+	"lifecycle",
+	"provider",
+	"providers",
+	"provisioner",
+	"source",
+	"version",
+}
 
 // nested returns what a nested block holds.
 func (f *File) nested(block item) []item {

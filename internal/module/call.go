@@ -94,7 +94,8 @@ func (m *Module) UnknownArguments() diag.Diagnostics {
 			At(m.Call.Inputs[name].NameRange))
 	}
 	for _, block := range m.Call.strayBlocks {
-		found = append(found, m.problem(CodeUnknownArgument, "Unsupported block %q\nThe inputs of %s are arguments. Write %[1]s = { ... }, with an equals sign.",
+		found = append(found, m.problem(CodeUnknownArgument, "Unsupported block %q\nThe inputs of %s are arguments. "+
+			"Write %[1]s = { ... }, with an equals sign.",
 			block.name, m.Address).At(block.at))
 	}
 	return found
@@ -133,7 +134,8 @@ func (a *Argument) SafeText() string {
 	}
 	text := f.text(expr)
 	_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
-		if literal, is := node.(*hclsyntax.LiteralValueExpr); is && !literal.Val.IsNull() && literal.Val.Type() != cty.Bool && !literal.Val.RawEquals(cty.StringVal("")) {
+		if literal, is := node.(*hclsyntax.LiteralValueExpr); is && !literal.Val.IsNull() && literal.Val.Type() != cty.Bool &&
+			!literal.Val.RawEquals(cty.StringVal("")) {
 			text = ""
 		}
 		return nil

@@ -56,7 +56,8 @@ func InvalidFile(name string, diags hcl.Diagnostics) error {
 	if subject := diags[0].Subject; subject != nil {
 		place, at = diag.Place(*subject), *subject
 	}
-	return diag.Errorf(CodeUnreadable, "Guard cannot read %s\n%s. Run validate for the details. If that passes, this engine needs a newer guard.",
+	return diag.Errorf(CodeUnreadable, "Guard cannot read %s\n%s. Run validate for the details. "+
+		"If that passes, this engine needs a newer guard.",
 		place, diags[0].Summary).At(at)
 }
 

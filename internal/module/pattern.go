@@ -20,7 +20,8 @@ func ValidatePattern(pattern string) error {
 	case pattern == "":
 		return errors.New("must not be empty")
 	case strings.ContainsAny(pattern, "[]"):
-		return errors.New("must not have an instance key: a pattern matches a whole block, so leave out the brackets and what is in them")
+		return errors.New("must not have an instance key: " +
+			"a pattern matches a whole block, so leave out the brackets and what is in them")
 	case strings.ContainsAny(pattern, "\"' \t\r\n"):
 		return errors.New("must be an address such as module.vpc.aws_route.nat, without quotes or spaces")
 	}

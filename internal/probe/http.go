@@ -51,7 +51,9 @@ func ParseCertificates(text string) (*x509.CertPool, error) {
 		pool.AddCert(certificate)
 	}
 	if count == 0 {
-		return nil, errors.New(`must be PEM text that begins with "-----BEGIN CERTIFICATE-----". Read a path with file(), and base64 with base64decode()`)
+		return nil, errors.New(
+			`must be PEM text that begins with "-----BEGIN CERTIFICATE-----". Read a path with file(), and base64 with base64decode()`,
+		)
 	}
 	// The decoder silently skips a damaged block.
 	if count != strings.Count(text, "-----BEGIN ") {

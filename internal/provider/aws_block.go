@@ -20,7 +20,7 @@ import (
 // awsBlock is a list of at most one. A single block would arrive as present from a dynamic block whose for_each is unknown.
 func awsBlock() schema.Block {
 	return schema.ListNestedBlock{
-		MarkdownDescription: "Makes `guard_availability_zones` ask EC2 instead of the embedded catalogue, even if the block is empty. " +
+		MarkdownDescription: "Makes `guard_availability_zones` ask EC2 instead of the built-in catalog, even if the block is empty. " +
 			"Credentials come from these arguments, which mean what they do in the AWS provider, or else from AWS's standard chain. " +
 			"While any argument is unknown, lookups are deferred to apply. At most one block is allowed.",
 		Validators: []validator.List{listvalidator.SizeAtMost(1)},
@@ -36,9 +36,10 @@ func awsArguments() map[string]schema.Attribute {
 		return schema.ListAttribute{MarkdownDescription: description, Optional: true, ElementType: types.StringType}
 	}
 	return map[string]schema.Attribute{
-		"profile":                  awsString("A profile of the shared AWS configuration."),
-		"shared_config_files":      files("Paths of shared config files, instead of `AWS_CONFIG_FILE` or `~/.aws/config`."),
-		"shared_credentials_files": files("Paths of shared credentials files, instead of `AWS_SHARED_CREDENTIALS_FILE` or `~/.aws/credentials`."),
+		"profile":             awsString("A profile of the shared AWS configuration."),
+		"shared_config_files": files("Paths of shared config files, instead of `AWS_CONFIG_FILE` or `~/.aws/config`."),
+		"shared_credentials_files": files("Paths of shared credentials files, " +
+			"instead of `AWS_SHARED_CREDENTIALS_FILE` or `~/.aws/credentials`."),
 		"access_key": awsSecret("An access key ID. It takes precedence over the profile and the environment.",
 			stringvalidator.AlsoRequires(sibling("secret_key"))),
 		"secret_key": awsSecret("The secret of `access_key`.", stringvalidator.AlsoRequires(sibling("access_key"))),

@@ -53,7 +53,7 @@ type webIdentityModel struct {
 	TokenFile string `tfsdk:"web_identity_token_file"`
 }
 
-// liveLookup converts the aws block. An unknown block is not the same as an absent one, which selects the catalogue.
+// liveLookup converts the aws block. An unknown block is not the same as an absent one, which selects the catalog.
 func liveLookup(ctx context.Context, blocks types.List, diags *diag.Diagnostics) zones.Value[zones.Lookup] {
 	if len(blocks.Elements()) == 0 {
 		return zones.Value[zones.Lookup]{Unknown: blocks.IsUnknown()}

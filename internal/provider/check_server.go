@@ -27,7 +27,10 @@ type checkServer struct {
 
 const checkTypeName = "guard_check"
 
-func (s checkServer) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
+func (s checkServer) ValidateResourceConfig(
+	ctx context.Context,
+	req *tfprotov6.ValidateResourceConfigRequest,
+) (*tfprotov6.ValidateResourceConfigResponse, error) {
 	if req.TypeName != checkTypeName {
 		return s.ProviderServer.ValidateResourceConfig(ctx, req)
 	}
@@ -35,7 +38,10 @@ func (s checkServer) ValidateResourceConfig(ctx context.Context, req *tfprotov6.
 	return &tfprotov6.ValidateResourceConfigResponse{Diagnostics: diags}, err
 }
 
-func (s checkServer) ValidateDataResourceConfig(ctx context.Context, req *tfprotov6.ValidateDataResourceConfigRequest) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
+func (s checkServer) ValidateDataResourceConfig(
+	ctx context.Context,
+	req *tfprotov6.ValidateDataResourceConfigRequest,
+) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
 	if req.TypeName != checkTypeName {
 		return s.ProviderServer.ValidateDataResourceConfig(ctx, req)
 	}
@@ -44,7 +50,10 @@ func (s checkServer) ValidateDataResourceConfig(ctx context.Context, req *tfprot
 }
 
 // PlanResourceChange runs the check. If it plans a change, it runs again at apply, when everything is known.
-func (s checkServer) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+func (s checkServer) PlanResourceChange(
+	ctx context.Context,
+	req *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
 	if req.TypeName != checkTypeName {
 		return s.ProviderServer.PlanResourceChange(ctx, req)
 	}

@@ -52,7 +52,8 @@ func (d *checkDataSource) Read(ctx context.Context, req datasource.ReadRequest, 
 			checked.add(diag.FromText(diag.CodeInvalidArgument, diag.Fatal,
 				"Guard could not check "+name+", which is still unknown at apply\n"+
 					"OpenTofu makes the result of a provider's function permanently unknown if an argument is a null without a type. "+
-					"Give that variable a type other than any, or put the value in an object or a list.").OnPath(cty.GetAttrPath(name)))
+					"Give that variable a type other than any, "+
+					"or put the value in an object or a list.").OnPath(cty.GetAttrPath(name)))
 		}
 	}
 	resp.Diagnostics = checked.diagnostics(d.settings.mode, false)

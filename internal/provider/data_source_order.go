@@ -55,10 +55,11 @@ func (*orderDataSource) Metadata(_ context.Context, req datasource.MetadataReque
 func (*orderDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	addresses := types.ListType{ElemType: types.StringType}
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Proves that some resources wait for others, across any modules, and says how to make them where they do not. It adds no order itself.",
+		MarkdownDescription: "Checks that some resources wait for others, across any modules. " +
+			"It adds no order itself, but its error says how to add one.",
 		Attributes: map[string]schema.Attribute{
 			"dir":      schema.StringAttribute{MarkdownDescription: patternDirDescription, Optional: true},
-			"first":    requiredPatterns("Patterns for the managed resources that must come first: addresses without instance keys, in which `*` matches any run of characters. A module's address means all in it."),
+			"first":    requiredPatterns("Patterns for the managed resources that must come first."),
 			"then":     requiredPatterns("Patterns for the managed resources that must each wait for all of `first`."),
 			"severity": schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators},
 			"passed":   schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},

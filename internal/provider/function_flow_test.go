@@ -10,7 +10,7 @@ func TestFlowFunctions(t *testing.T) {
 	t.Parallel()
 	acctest.CheckCalls(t, []acctest.Call{
 		{Name: "require hands its value on", Expr: `g::require({ a = toset([1]) }, true, "no")`, Want: `{ a = toset([1]) }`},
-		{Name: "require hands null on", Expr: `g::require(null, true, "no")`, Want: `null`, BareNull: true},
+		{Name: "require passes null through", Expr: `g::require(null, true, "no")`, Want: `null`, BareNull: true},
 		{Name: "require takes a typed null", Expr: `g::require(tostring(null), true, null) == null`, Want: `true`},
 		{Name: "require keeps the type of a null part", Expr: `g::require([tostring(null)], true, "no")`, Want: `[tostring(null)]`},
 		{Name: "require with an unknown condition", Expr: `g::require("a", local.unknown_true, local.unknown)`, Want: `"a"`},

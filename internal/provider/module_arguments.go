@@ -12,11 +12,17 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-const ignoreDescription = "Paths inside modules that are not hashed, such as `builds/**`, relative to a module's folder or to its package's. " +
-	"`*` matches within one part of a path and `**` across parts. A folder's path covers all in it."
+const ignoreDescription = "Paths inside modules that are not hashed, such as `builds/**`, " +
+	"relative to a module's folder or to its package's. " +
+	"`*` matches within one part of a path and `**` across parts. A folder's path covers its contents."
 
 func patternList(description string, rule stringRule) schema.ListAttribute {
-	return schema.ListAttribute{MarkdownDescription: description, Optional: true, ElementType: types.StringType, Validators: []validator.List{patternRule{rule}}}
+	return schema.ListAttribute{
+		MarkdownDescription: description,
+		Optional:            true,
+		ElementType:         types.StringType,
+		Validators:          []validator.List{patternRule{rule}},
+	}
 }
 
 // patternRule refuses null in a list, and applies a rule to the other elements.

@@ -61,9 +61,8 @@ func (p *guardProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 		MarkdownDescription: "Stops at plan the mistakes that would otherwise show halfway through an apply.",
 		Attributes: map[string]schema.Attribute{
 			"mode": schema.StringAttribute{
-				MarkdownDescription: "`enforce` (the default) stops the run when a check fails, and `warn` reports a warning instead. " +
-					"The environment variable `GUARD_MODE` overrides both. `strict` is `enforce` that the environment cannot relax: " +
-					"`GUARD_MODE` is ignored, and `GUARD_LOCK=update` is an error. An unknown mode counts as `enforce`.",
+				MarkdownDescription: "What a failed check does: `enforce` (the default), `warn` or `strict`. " +
+					"While the value is unknown, it counts as `enforce`.",
 				Optional:   true,
 				Validators: []validator.String{modeRule},
 			},

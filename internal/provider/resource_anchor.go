@@ -35,7 +35,10 @@ func (anchorResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 		MarkdownDescription: "Makes whatever uses a value wait for other resources, for a delay, or until a service answers. " +
 			"The value passes through unchanged, and stays known during plan.",
 		Attributes: map[string]schema.Attribute{
-			"value": schema.DynamicAttribute{MarkdownDescription: "A value of any type. Whatever reads it from here waits for the anchor. Changing it makes the anchor wait again.", Optional: true},
+			"value": schema.DynamicAttribute{
+				MarkdownDescription: "A value of any type. Whatever reads it from here waits for the anchor.",
+				Optional:            true,
+			},
 			"triggers": schema.MapAttribute{
 				MarkdownDescription: "Changing any entry makes the anchor wait again. " +
 					"Put a dependency's ID here to wait when it is replaced.",
@@ -49,7 +52,7 @@ func (anchorResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 		Blocks: map[string]schema.Block{
 			"wait_for": schema.ListNestedBlock{
 				MarkdownDescription: "A probe, with exactly one of `http`, `tcp` and `dns`. " +
-					"Probes run concurrently, and only during apply. A new target makes the anchor wait again.",
+					"Probes run concurrently, and only during apply.",
 				NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
 					"http":        text("A URL that must answer a GET request with an accepted status."),
 					"tcp":         text("A `host:port` that must accept a connection."),
@@ -57,11 +60,15 @@ func (anchorResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 					"dns_server":  text("For `dns`: the server to ask, as `host` or `host:port`. Defaults to the system's resolver."),
 					"ca_cert_pem": text("For `http`: the certificate authorities to trust instead of the system's, as PEM text."),
 					"insecure":    schema.BoolAttribute{MarkdownDescription: "For `http`: accept any certificate.", Optional: true},
-					"status":      schema.ListAttribute{MarkdownDescription: "For `http`: the status codes to accept. Defaults to any 2xx.", Optional: true, ElementType: types.Int64Type},
+					"status": schema.ListAttribute{
+						MarkdownDescription: "For `http`: the status codes to accept. Defaults to any 2xx.",
+						Optional:            true,
+						ElementType:         types.Int64Type,
+					},
 					"headers": schema.MapAttribute{
 						MarkdownDescription: "For `http`: headers to send. " +
 							"Probes always send the current values, but changing them plans no change. " +
-							"The state keeps the values from when it was first set.",
+							"The state keeps the first values.",
 						Optional:    true,
 						Sensitive:   true,
 						ElementType: types.StringType,

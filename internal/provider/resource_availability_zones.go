@@ -48,9 +48,10 @@ func (*zonesResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 				Validators:          []validator.String{oneOf(string(zones.AWS), string(zones.GCP), string(zones.Azure))},
 			},
 			"region": schema.StringAttribute{
-				MarkdownDescription: "The region. For AWS it defaults to the provider's `aws_region`, and is never read from the environment. Optional with `available`.",
-				Optional:            true,
-				Computed:            true,
+				MarkdownDescription: "The region. For AWS it defaults to the provider's `aws_region`, " +
+					"and is never read from the environment. Optional with `available`.",
+				Optional: true,
+				Computed: true,
 			},
 			"zones": argument("The zone names or IDs to validate. If null, guard chooses."),
 			"size": schema.NumberAttribute{
@@ -60,22 +61,24 @@ func (*zonesResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 			},
 			"prefer": argument("Zones to choose first, in this order. An excluded one is skipped. " +
 				"The chosen ones are validated like `zones`."),
-			"exclude": argument("Zones that must not be used. A chosen zone that is put here is replaced in place. " +
+			"exclude": argument("Zones that must not be used. Another zone takes the position of a chosen one. " +
 				"Zones of other regions are ignored."),
 			"services": argument("AWS services that each zone must support: " +
-				"`cloudfront_vpc_origins`, `eks`, `global_accelerator`, `msk`, `rds_proxy`, `ses_smtp_vpc_endpoint` or `vpc_lattice`."),
+				"`cloudfront_vpc_origins`, `eks`, `global_accelerator`, `msk`, `rds_proxy`, " +
+				"`ses_smtp_vpc_endpoint` or `vpc_lattice`."),
 			"instance_types": argument("EC2 instance types that each zone must offer. Requires the provider's `aws` block."),
 			"include_local_zones": schema.BoolAttribute{
 				MarkdownDescription: "Whether AWS's Local Zones and Wavelength Zones are allowed. Defaults to `false`.",
 				Optional:            true,
 			},
 			"allow_none": schema.BoolAttribute{
-				MarkdownDescription: "Whether a region without zones, an empty `available` or an empty `zones` gives an empty `selected` " +
+				MarkdownDescription: "Whether a region without zones, " +
+					"an empty `available` or an empty `zones` gives an empty `selected` " +
 					"instead of an error. Defaults to `false`.",
 				Optional: true,
 			},
 			"available": schema.DynamicAttribute{
-				MarkdownDescription: "Your own list of zones, used instead of EC2 or the catalogue: " +
+				MarkdownDescription: "Your own list of zones, used instead of EC2 or the catalog: " +
 					"a list of names or IDs, or a map of name to ID.",
 				Optional: true,
 			},
@@ -89,7 +92,10 @@ func (*zonesResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 				"A name that cannot be known is null, and so is the list if none can."),
 			"unverified": export("The zones of `selected` that the current source has never listed as usable. " +
 				"It is empty unless a failure was reported as a warning. Such a zone keeps failing, and does not count as an outage."),
-			"source":   schema.StringAttribute{MarkdownDescription: "Where the region's zones came from: `catalog`, `aws` or `given`.", Computed: true},
+			"source": schema.StringAttribute{
+				MarkdownDescription: "Where the region's zones came from: `catalog`, `aws` or `given`.",
+				Computed:            true,
+			},
 			"passed":   schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
 			"failures": export(failuresDescription),
 		},
@@ -131,7 +137,7 @@ func (r *zonesResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
 	resp.Plan.Raw = withAttributes(resp.Plan.Raw, map[string]tftypes.Value{"available": available})
 
-	// A release may reword a failure or date it by a newer catalogue. That alone must not plan a change.
+	// A release may reword a failure or date it by a newer catalog. That alone must not plan a change.
 	if count := len(planned.Failures.Elements()); count > 0 && count == len(prior.Failures.Elements()) {
 		reworded := withAttributes(resp.Plan.Raw, map[string]tftypes.Value{"failures": toRaw(ctx, prior.Failures)})
 		if sameValue(reworded, req.State.Raw) {

@@ -160,13 +160,13 @@ output "value" { value = data.guard_check.root.value }
 		assertBlock(`length(var.legacy_values) == 0 || var.legacy_suffix != ""`, `"Legacy values need a legacy suffix."`, "null"),
 		assertBlock("false", `"First warning."`, `"warning"`),
 		assertBlock("false", `"Second warning."`, `"warning"`))+
-		checkBlock("resource", "never", "count = 0", assertBlock("false", `"Never judged."`, "null"))+
+		checkBlock("resource", "never", "count = 0", assertBlock("false", `"Never checked."`, "null"))+
 		checkBlock("data", "root", `errors = var.legacy_suffix == "" ? ["No suffix."] : []`, `value = { a = [1] }`))
 	w.Module("legacy", `resource "terraform_data" "inner" {}`)
 	good, warnings := "-var=legacy_suffix=old", []string{"Warning: First warning.", "Warning: Second warning."}
 
 	w.Validate().OK()
-	w.Plan().Fails("Error: Legacy values need a legacy suffix.", "Error: No suffix.").Hides("terraform_data.inner", "Never judged", "GUARD_MODE")
+	w.Plan().Fails("Error: Legacy values need a legacy suffix.", "Error: No suffix.").Hides("terraform_data.inner", "Never checked", "GUARD_MODE")
 	w.Apply(good).OK().Shows(warnings...)
 	w.WantOutput("passed", `[true, true]`)
 	w.WantOutput("value", `{"a": [1]}`)

@@ -14,9 +14,9 @@ import (
 
 // Descriptions that every resource and data source that checks something shares.
 const (
-	passedDescription   = "Whether every check passed. It can be false only in `warn` mode. Warnings do not count."
-	failuresDescription = "The messages of the failed checks, in a stable order. Warnings are not included."
-	severityDescription = "`error` (the default), or `warning` to report a failure without stopping the run or counting it in `passed` and `failures`."
+	passedDescription   = "Whether `failures` is empty. It can be false only in `warn` mode."
+	failuresDescription = "The messages of the failed checks, without warnings, in a stable order."
+	severityDescription = "`error` (the default), or `warning` to only warn of a failure."
 )
 
 // A verdict is all that one block found. It is the only way from guard's diagnostics to the engine's, and to the exports.

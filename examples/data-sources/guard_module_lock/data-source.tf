@@ -3,7 +3,7 @@ module "network" {
   version = "~> 1.2"
 }
 
-# Make the lock with: GUARD_LOCK=update terraform plan
+# Create the lock with: guard lock
 data "guard_module_lock" "this" {
   require_pins    = true
   allow_floating  = ["module.network.module.labels"]

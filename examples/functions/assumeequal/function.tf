@@ -3,7 +3,7 @@ resource "terraform_data" "bucket" {
 }
 
 locals {
-  # Known at plan, and still after the bucket in the graph.
+  # Known at plan. Whatever uses it still waits for the bucket.
   bucket_name = provider::guard::assumeequal(terraform_data.bucket.output, "logs")
 }
 

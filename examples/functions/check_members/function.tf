@@ -1,4 +1,4 @@
-output "misspelt" {
+output "misspelled" {
   # Result: ["\"adit\" at [1] is not allowed. Did you mean \"audit\"?"]
   value = provider::guard::check_members(["api", "adit"], ["api", "audit", "scheduler"])
 }

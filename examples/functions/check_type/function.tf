@@ -1,4 +1,4 @@
-output "misspelt" {
+output "misspelled" {
   # Result: ["retires is not in the type, so Terraform would drop it. Did you mean \"retries\"?"]
   value = provider::guard::check_type({ retires = 5 }, "object({ retries = optional(number, 3) })")
 }

@@ -13,12 +13,13 @@ import (
 )
 
 // assumption ends the description of each function that refines an unknown value.
-const assumption = " A known value is returned unchanged, or is an error if it breaks the assumption. OpenTofu has this function from 1.13."
+const assumption = " See [planning with unknown values](../guides/both-engines.md#plan-with-unknown-values)."
 
 var assumeNotNullSpec = &function.Spec{
-	Description: "Declares that a value is not null, so that `!= null` is known at plan even if the value is unknown." + assumption,
-	Params:      []function.Parameter{anyValue("value", "The value. If its type is also unknown, the function has no effect: give it a type with `convert` first.")},
-	Type:        function.StaticReturnType(cty.DynamicPseudoType),
+	Description: "Declares that a value is not null. Then `!= null` is known at plan, even if the value is unknown." + assumption,
+	Params: []function.Parameter{anyValue("value", "The value. If its type is also unknown, "+
+		"the function has no effect: give it a type with `convert` first.")},
+	Type: function.StaticReturnType(cty.DynamicPseudoType),
 	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 		switch value := args[0]; {
 		case value.IsNull():
@@ -36,7 +37,8 @@ var assumeNotNullSpec = &function.Spec{
 }
 
 var assumeStringPrefixSpec = &function.Spec{
-	Description: "Declares how a string begins, so that `startswith` and `!= \"\"` can be known at plan even if the string is unknown. " +
+	Description: "Declares how a string begins. " +
+		"Then `startswith` and `!= \"\"` can be known at plan, even if the string is unknown. " +
 		"End the prefix with punctuation: the plan ignores a last character that could combine with the next one, such as a letter. " +
 		"Null passes." + assumption,
 	Params: []function.Parameter{
@@ -67,8 +69,8 @@ var assumeStringPrefixSpec = &function.Spec{
 
 var assumeEqualSpec = &function.Spec{
 	Description: "Declares what an unknown value will be, and returns that value at plan. " +
-		"It converts `actual` to the type of `expected`. It fails if the two are known to differ, and otherwise returns `expected`. " +
-		"OpenTofu has this function from 1.13.",
+		"It converts `actual` to the type of `expected`. " +
+		"It fails if the two are known to differ, and otherwise returns `expected`." + assumption,
 	Params: []function.Parameter{
 		anyValue("actual", "The value that may be unknown until apply."),
 		anyValue("expected", "What it will be."),

@@ -29,14 +29,14 @@ const (
 // spec makes the function that takes a collection of this kind and these bounds.
 func (k collectionKind) spec(promise string, bounds ...bound) *function.Spec {
 	// A parameter of type list(any) would lose the element type of an unknown or empty list on its way.
-	params := []function.Parameter{anyValue("value", fmt.Sprintf("The %s, or a value that converts to one.", k.name))}
+	params := []function.Parameter{anyValue("value", fmt.Sprintf("The %s. Any other value is converted to one first.", k.name))}
 	for _, b := range bounds {
 		description := map[bound]string{minimum: "The fewest elements", maximum: "The most elements"}[b]
 		params = append(params, function.Parameter{Name: string(b), Description: description + ", a whole number from 0.", Type: cty.Number})
 	}
 	return &function.Spec{
-		Description: fmt.Sprintf("Declares that a %s has %s elements, so that comparisons of its `length` can be known at plan even if the %[1]s is unknown. ", k.name, promise) +
-			"Null passes, and a tuple or an object is converted first." + assumption,
+		Description: fmt.Sprintf("Declares that a %s has %s elements. ", k.name, promise) +
+			"Comparisons of its `length` can then be known at plan. Null passes." + assumption,
 		Params: params,
 		Type:   function.StaticReturnType(cty.DynamicPseudoType),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {

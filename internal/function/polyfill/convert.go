@@ -9,7 +9,8 @@ import (
 
 var convertSpec = &function.Spec{
 	Description: "Converts a value to a type, as Terraform 1.15's `convert` does. " +
-		"The result is what a variable of that type would contain: optional attributes get their defaults, and undeclared ones are dropped. " +
+		"The result is what a variable of that type would contain: " +
+		"optional attributes get their defaults, and undeclared ones are dropped. " +
 		"Unknown parts stay unknown. To get an error for a dropped attribute, use `conform`.",
 	Params: []function.Parameter{
 		anyValue("value", "The value to convert."),

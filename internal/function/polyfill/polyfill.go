@@ -31,5 +31,12 @@ func Specs() map[string]*function.Spec {
 
 // anyValue is a parameter that takes any type, null and unknown.
 func anyValue(name, description string) function.Parameter {
-	return function.Parameter{Name: name, Description: description, Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true}
+	return function.Parameter{
+		Name:             name,
+		Description:      description,
+		Type:             cty.DynamicPseudoType,
+		AllowNull:        true,
+		AllowUnknown:     true,
+		AllowDynamicType: true,
+	}
 }

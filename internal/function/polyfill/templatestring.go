@@ -34,13 +34,20 @@ func (r renderer) spec() *function.Spec {
 	return &function.Spec{
 		Description: "Renders a string as a template, as OpenTofu's `templatestring` does. " +
 			"Unlike Terraform's, it takes any expression as the template. " +
-			"Every pure function of OpenTofu 1.11 can be called in it, including `templatestring`. " +
-			"Those that need files, the clock, randomness or sensitivity cannot: pass their results in `vars`. " +
-			"A template that is a single interpolation returns that value, of whatever type. " +
-			"A template's loops cost what they cost in the engines: guard limits the size of their results, but not their time.",
+			"It can call [every pure function](../guides/both-engines.md#templates) of OpenTofu 1.11, including itself. " +
+			"A template that is a single interpolation returns that value, of whatever type.",
 		Params: []function.Parameter{
-			{Name: "template", Description: "The template, of at most 4 MiB. In a quoted string or a heredoc, write `$${` for `${` and `%%{` for `%{`.", Type: cty.String},
-			{Name: "vars", Description: "An object or a map with every variable that the template uses.", Type: cty.DynamicPseudoType, AllowUnknown: true},
+			{
+				Name:        "template",
+				Description: "The template. In a quoted string or a heredoc, write `$${` for `${` and `%%{` for `%{`.",
+				Type:        cty.String,
+			},
+			{
+				Name:         "vars",
+				Description:  "An object or a map with every variable that the template uses.",
+				Type:         cty.DynamicPseudoType,
+				AllowUnknown: true,
+			},
 		},
 		Type: function.StaticReturnType(cty.DynamicPseudoType),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
@@ -70,7 +77,8 @@ func (r renderer) render(template, vars cty.Value) (cty.Value, error) {
 	names := slices.Sorted(maps.Keys(variables))
 	for _, name := range names {
 		if !hclsyntax.ValidIdentifier(name) {
-			return cty.NilVal, function.NewArgErrorf(1, "the key %q is not a valid variable name: use letters, digits, _ and -, and begin with a letter or _", name)
+			return cty.NilVal, function.NewArgErrorf(1, "the key %q is not a valid variable name: "+
+				"use letters, digits, _ and -, and begin with a letter or _", name)
 		}
 	}
 

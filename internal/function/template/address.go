@@ -29,12 +29,15 @@ var CIDRContains = &function.Spec{
 		if first == nil {
 			inner, err := parsePrefix(args[1])
 			if err != nil {
-				return cty.NilVal, function.NewArgErrorf(1, "must be an IP address, such as 10.0.1.5, or a prefix, such as 10.0.1.0/24")
+				return cty.NilVal, function.NewArgErrorf(1, "must be an IP address, such as 10.0.1.5, or a prefix, "+
+					"such as 10.0.1.0/24")
 			}
 			first, last = cidr.AddressRange(inner)
 		}
 		if family(outer.IP) != family(first) {
-			return cty.NilVal, errors.New("the address families differ: an " + family(outer.IP) + " prefix cannot contain " + family(first) + " addresses")
+			return cty.NilVal, errors.New(
+				"the address families differ: an " + family(outer.IP) + " prefix cannot contain " + family(first) + " addresses",
+			)
 		}
 		return cty.BoolVal(outer.Contains(first) && outer.Contains(last)), nil
 	},

@@ -35,8 +35,10 @@ var URLDecode = &function.Spec{
 var Base64Gunzip = &function.Spec{
 	Description: "Decodes Base64 and decompresses the gzip data in it, as OpenTofu's `base64gunzip` does. " +
 		"It undoes `base64gzip`. Unlike in OpenTofu, a result that is not UTF-8, or is larger than 32 MiB, is an error.",
-	Params: []function.Parameter{{Name: "str", Description: "Gzip data in standard Base64, with padding. Line breaks are ignored.", Type: cty.String}},
-	Type:   function.StaticReturnType(cty.String),
+	Params: []function.Parameter{
+		{Name: "str", Description: "Gzip data in standard Base64, with padding. Line breaks are ignored.", Type: cty.String},
+	},
+	Type: function.StaticReturnType(cty.String),
 	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 		compressed, err := fromBase64(args[0])
 		if err != nil {
@@ -44,7 +46,8 @@ var Base64Gunzip = &function.Spec{
 		}
 		reader, err := gzip.NewReader(bytes.NewReader(compressed))
 		if err != nil {
-			return cty.NilVal, function.NewArgErrorf(0, "the decoded bytes do not begin with a gzip header; for plain Base64, use base64decode")
+			return cty.NilVal, function.NewArgErrorf(0, "the decoded bytes do not begin with a gzip header; "+
+				"for plain Base64, use base64decode")
 		}
 		plain, err := io.ReadAll(io.LimitReader(reader, limits.MaxResultBytes+1))
 		switch {

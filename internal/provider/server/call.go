@@ -70,7 +70,8 @@ func decodeArguments(spec *function.Spec, encoded []*tfprotov6.DynamicValue) ([]
 func functionError(name string, err error) *tfprotov6.FunctionError {
 	// A panic's own text could quote an argument, so it is left out.
 	if errors.As(err, new(function.PanicError)) {
-		return &tfprotov6.FunctionError{Text: name + " had an internal error. This is a bug in guard: please report it, with the types of the arguments"}
+		return &tfprotov6.FunctionError{Text: name + " had an internal error. This is a bug in guard: " +
+			"please report it, with the types of the arguments"}
 	}
 
 	// The engines end the text with a full stop of their own, which must not follow another.

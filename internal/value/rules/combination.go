@@ -31,7 +31,8 @@ func (c Combination) Check(inputs cty.Value) (finding.Result, error) {
 	case inputs.IsNull():
 		return found.Result()
 	case !ty.IsObjectType() && !ty.IsMapType() && ty != cty.DynamicPseudoType:
-		return finding.Result{}, fmt.Errorf("it takes an object that names the inputs, such as { vpc_id = var.vpc_id, vpc_cidr = var.vpc_cidr }, but this is %s", diag.Kind(ty))
+		return finding.Result{}, fmt.Errorf("it takes an object that names the inputs, such as { vpc_id = var.vpc_id, "+
+			"vpc_cidr = var.vpc_cidr }, but this is %s", diag.Kind(ty))
 	case !inputs.IsKnown():
 		found.Undecided()
 		return found.Result()

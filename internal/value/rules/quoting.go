@@ -13,11 +13,13 @@ import (
 const (
 	inDoubleQuotes = "is wrapped in literal double quotes. A wrapper has probably JSON-encoded it: " +
 		"-var and TF_VAR_ take a string as it is, so pass it without them."
-	inSingleQuotes  = "is wrapped in literal single quotes. They were probably meant for a shell that never saw them: pass it without them."
+	inSingleQuotes = "is wrapped in literal single quotes. They were probably meant for a shell that never saw them: " +
+		"pass it without them."
 	inEscapedQuotes = "is wrapped in literal quotes with backslashes. A wrapper has probably escaped it once too often: " +
 		"pass it without them."
-	encodedTwice = "contains JSON that was encoded twice. A wrapper has probably JSON-encoded text that was JSON already: encode it once."
-	nullAsText   = `is the text "null". A wrapper has probably JSON-encoded a null, but a string variable takes its text as it is: ` +
+	encodedTwice = "contains JSON that was encoded twice. " +
+		"A wrapper has probably JSON-encoded text that was JSON already: encode it once."
+	nullAsText = `is the text "null". A wrapper has probably JSON-encoded a null, but a string variable takes its text as it is: ` +
 		"leave the variable out, or pass the null in a .tfvars.json file."
 	pythonAdvice = " as text. A wrapper such as Ansible has probably printed it, not encoded it: " +
 		"pass it as HCL or in a .tfvars.json file, to a variable with a collection type."

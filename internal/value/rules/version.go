@@ -21,7 +21,10 @@ func Version(subject, constraint cty.Value) (finding.Result, error) {
 		}
 		var err error
 		if constraints, err = version.NewConstraint(constraint.AsString()); err != nil {
-			return finding.Result{}, fmt.Errorf(`%q is not a version constraint. Write one such as "~> 10.0" or ">= 1.2, < 2.0"`, constraint.AsString())
+			return finding.Result{}, fmt.Errorf(
+				`%q is not a version constraint. Write one such as "~> 10.0" or ">= 1.2, < 2.0"`,
+				constraint.AsString(),
+			)
 		}
 	}
 

@@ -65,7 +65,12 @@ func (n *nesting) step(tokens hclsyntax.Tokens, i int) {
 			n.close(endDirective)
 		}
 		open(hclsyntax.TokenTemplateSeqEnd)
-	case hclsyntax.TokenCParen, hclsyntax.TokenCQuote, hclsyntax.TokenCHeredoc, hclsyntax.TokenCBrack, hclsyntax.TokenCBrace, hclsyntax.TokenTemplateSeqEnd:
+	case hclsyntax.TokenCParen,
+		hclsyntax.TokenCQuote,
+		hclsyntax.TokenCHeredoc,
+		hclsyntax.TokenCBrack,
+		hclsyntax.TokenCBrace,
+		hclsyntax.TokenTemplateSeqEnd:
 		n.close(token.Type)
 	case hclsyntax.TokenComma:
 		n.top().endItem()

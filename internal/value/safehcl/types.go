@@ -116,7 +116,10 @@ func convertDefault(typeExpr, defaultExpr hclsyntax.Expression) (cty.Value, erro
 		return cty.NilVal, err
 	}
 	if value, err = Convert(value, ty); err != nil {
-		return cty.NilVal, &Error{Pos: defaultExpr.Range().Start, Cause: fmt.Errorf("the default does not fit the attribute's type: %w", WithPath(err))}
+		return cty.NilVal, &Error{
+			Pos:   defaultExpr.Range().Start,
+			Cause: fmt.Errorf("the default does not fit the attribute's type: %w", WithPath(err)),
+		}
 	}
 	return value, nil
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // addInternationalFormats adds the two formats of JSON Schema that the library would ignore.
-// Each is judged as its ASCII twin, once it is in ASCII.
+// Each is converted to ASCII, and then checked as the matching ASCII format.
 func addInternationalFormats(compiler *jsonschema.Compiler) {
 	compiler.RegisterFormat(internationalFormat("hostname", idna.Lookup.ToASCII))
 	compiler.RegisterFormat(internationalFormat("email", emailToASCII))

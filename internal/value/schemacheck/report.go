@@ -68,7 +68,8 @@ func (r reporter) report(violation *jsonschema.ValidationError) {
 		if len(cause.Subschemas) == 0 {
 			r.noAlternative(at, violation)
 		} else {
-			r.addf(at, "%s%s must match exactly one of the schema's alternatives, but matches both %d and %d.", r.lead, at, cause.Subschemas[0]+1, cause.Subschemas[1]+1)
+			r.addf(at, "%s%s must match exactly one of the schema's alternatives, "+
+				"but matches both %d and %d.", r.lead, at, cause.Subschemas[0]+1, cause.Subschemas[1]+1)
 		}
 	default:
 		r.addf(at, "%s%s %s.", r.lead, at, demand(violation))

@@ -26,7 +26,8 @@ func decode(text string) (any, error) {
 	// The library's reader does not say where text is wrong, and Go's own message quotes a part of it.
 	if syntax := new(json.SyntaxError); errors.As(json.Unmarshal([]byte(text), new(json.RawMessage)), &syntax) {
 		before := text[:max(syntax.Offset-1, 0)]
-		return nil, fmt.Errorf("the schema is not valid JSON at line %d, column %d. For YAML, pass it through yamldecode; for a path, through file",
+		return nil, fmt.Errorf("the schema is not valid JSON at line %d, column %d. "+
+			"For YAML, pass it through yamldecode; for a path, through file",
 			strings.Count(before, "\n")+1, len(before)-strings.LastIndex(before, "\n"))
 	}
 	document, err := jsonschema.UnmarshalJSON(strings.NewReader(text))

@@ -41,7 +41,14 @@ func (c checker) check(at finding.Path, value cty.Value, want *node) {
 	case value.IsNull() || value.Type().IsCollectionType() && want.element != nil && value.LengthInt() == 0:
 		// Terraform compares the types of the parts even where there are no parts.
 		if !c.converts(value, want) {
-			c.found.Addf(CodeWrongType, at, "%s must be of type %s, but is of type %s.", at, typeexpr.TypeString(want.Constraint), typeexpr.TypeString(value.Type()))
+			c.found.Addf(
+				CodeWrongType,
+				at,
+				"%s must be of type %s, but is of type %s.",
+				at,
+				typeexpr.TypeString(want.Constraint),
+				typeexpr.TypeString(value.Type()),
+			)
 		}
 	case want.Constraint.IsPrimitiveType():
 		if value.Type() == cty.String && want.Constraint != cty.String && !c.converts(value, want) {
@@ -100,7 +107,8 @@ func (c checker) checkCommonType(at finding.Path, value cty.Value, want *node, e
 	case limits.Exceeded(err):
 		c.found.Stop(err)
 	case err != nil:
-		c.found.Addf(CodeWrongType, at, "%s must have elements of one type, which Terraform puts in place of \"any\", but they have none in common.", at)
+		c.found.Addf(CodeWrongType, at, "%s must have elements of one type, which Terraform puts in place of \"any\", "+
+			"but they have none in common.", at)
 	case !known && (lacksType(converted) || !alwaysFits(value.Type(), newNode(converted.Type(), nil), false)):
 		c.found.Undecided()
 	}

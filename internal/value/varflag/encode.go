@@ -25,9 +25,11 @@ func Encode(value cty.Value, ty safehcl.Type) (cty.Value, error) {
 	switch {
 	case !value.IsKnown():
 	case ty.Constraint.IsPrimitiveType() && value.IsNull():
-		return cty.NilVal, fmt.Errorf("-var cannot pass null to a %s variable, which would take \"null\" literally. %s", ty.Constraint.FriendlyName(), useFile)
+		return cty.NilVal, fmt.Errorf("-var cannot pass null to a %s variable, "+
+			"which would take \"null\" literally. %s", ty.Constraint.FriendlyName(), useFile)
 	case ty.Constraint == cty.String && strings.ContainsRune(value.AsString(), 0):
-		return cty.NilVal, errors.New("the string contains a NUL character, which no argument or environment variable can carry. " + useFile)
+		return cty.NilVal, errors.New("the string contains a NUL character, " +
+			"which no argument or environment variable can carry. " + useFile)
 	case ty.Constraint == cty.String:
 		return value, nil
 	}
@@ -39,7 +41,9 @@ func Encode(value cty.Value, ty safehcl.Type) (cty.Value, error) {
 		return cty.NilVal, err
 	}
 	if ty.Constraint.HasDynamicTypes() && !arrivesAs(text, value, ty) {
-		return cty.NilVal, errors.New(`the text has no types, so Terraform would infer a different value for "any". Declare the variable's type in full`)
+		return cty.NilVal, errors.New(
+			`the text has no types, so Terraform would infer a different value for "any". Declare the variable's type in full`,
+		)
 	}
 	return cty.StringVal(text), nil
 }

@@ -7,7 +7,7 @@ resource "guard_anchor" "region" {
   depends_on = [module.network.nat_route_id]
 }
 
-# Read straight from the anchor, the order can be lost while the anchor has no change.
+# Go through a local: some engines drop a provider's direct dependency on an anchor that has no change.
 locals {
   region_after_network = guard_anchor.region.value
 }

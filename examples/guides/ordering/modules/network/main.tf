@@ -1,4 +1,4 @@
-# Stands in for a VPC module. The subnets are there long before they have a route to the internet.
+# Stands in for a VPC module. The subnets exist long before they have a route to the internet.
 
 resource "terraform_data" "subnet" {}
 
