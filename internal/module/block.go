@@ -114,17 +114,8 @@ func (f *File) items(body hcl.Body) []item {
 }
 
 var metaArguments = []string{
-	"alias",
-	"connection",
-	"count",
-	"depends_on",
-	"for_each",
-	"lifecycle",
-	"provider",
-	"providers",
-	"provisioner",
-	"source",
-	"version",
+	"alias", "connection", "count", "depends_on", "for_each", "lifecycle",
+	"provider", "providers", "provisioner", "source", "version",
 }
 
 // nested returns what a nested block holds.

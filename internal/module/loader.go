@@ -100,8 +100,8 @@ func (l *loader) child(parent *Module, call *Call) (*Module, error) {
 	}
 	for above := parent; above != nil && l.options.Partial; above = above.Parent {
 		if above.Config == child.Config {
-			return nil, child.problem(CodeUnreadable, "%s calls a module that contains it\nA module cannot call "+
-				"itself. Check its source.", child.Address)
+			return nil, child.problem(CodeUnreadable, "%s calls a module that contains it\n"+
+				"A module cannot call itself. Check its source.", child.Address)
 		}
 	}
 	return child, nil
@@ -166,8 +166,8 @@ func (l *loader) config(mod *Module) (*Config, error) {
 	case err != nil:
 		return nil, mod.problem(CodeNotInstalled, "The folder of %s cannot be read\n%v\n\n%s", mod.Address, err, initAdvice)
 	case mod.Parent == nil && len(names) == 0 && l.locator == nil:
-		return nil, diag.Errorf(CodeUnreadable, "The working directory holds no configuration\nThere is no .tf file "+
-			"in %s. Run this in a root module.", mod.Path)
+		return nil, diag.Errorf(CodeUnreadable, "The working directory holds no configuration\n"+
+			"There is no .tf file in %s. Run this in a root module.", mod.Path)
 	}
 
 	// Parsing is most of the time that a load takes.

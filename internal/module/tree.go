@@ -90,8 +90,8 @@ func (t *Tree) Find(dir string) ([]*Module, error) {
 		})
 	}
 	if len(found) == 0 {
-		return nil, diag.Errorf(diag.CodeInvalidArgument, "dir is not the folder of a module in this "+
-			"configuration\nSet dir = path.module, or leave it out for the root module.")
+		return nil, diag.Errorf(diag.CodeInvalidArgument, "dir is not the folder of a module in this configuration\n"+
+			"Set dir = path.module, or leave it out for the root module.")
 	}
 	return found, nil
 }

@@ -26,13 +26,8 @@ type Variable struct {
 
 func (c *Config) addVariable(f *File, block *hcl.Block) hcl.Diagnostics {
 	name := block.Labels[0]
-	variable, diags := declare(
-		c.Variables,
-		name,
-		&Variable{Block: Block{Range: block.DefRange}, Name: name, Required: true, Nullable: true},
-		f,
-		block,
-	)
+	variable, diags := declare(c.Variables, name,
+		&Variable{Block: Block{Range: block.DefRange}, Name: name, Required: true, Nullable: true}, f, block)
 	items := variable.define(f, block)
 	variable.merge(f, only(items, "validation"))
 	for _, argument := range items {

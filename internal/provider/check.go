@@ -76,8 +76,8 @@ func evaluateAssert(checked *verdict, index int, block tftypes.Value) {
 		checked.add(diag.FromText(CodeCheckFailed, severity, fmt.Sprintf("The condition of assert block %d is false\n"+
 			"Its error_message cannot be shown, as it holds a value that is not known until apply.", index+1)).OnPath(at))
 	case strings.TrimSpace(rawAs[string](message)) == "":
-		checked.add(diag.FromText(CodeCheckFailed, severity, fmt.Sprintf("The condition of assert block %d is "+
-			"false\nIts error_message is empty.", index+1)).OnPath(at))
+		checked.add(diag.FromText(CodeCheckFailed, severity,
+			fmt.Sprintf("The condition of assert block %d is false\nIts error_message is empty.", index+1)).OnPath(at))
 	default:
 		checked.add(diag.FromText(CodeCheckFailed, severity, rawAs[string](message)).OnPath(at))
 	}

@@ -72,9 +72,8 @@ func (*zonesResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 				Optional:            true,
 			},
 			"allow_none": schema.BoolAttribute{
-				MarkdownDescription: "Whether a region without zones, " +
-					"an empty `available` or an empty `zones` gives an empty `selected` " +
-					"instead of an error. Defaults to `false`.",
+				MarkdownDescription: "Whether a region without zones, an empty `available` or an empty `zones` " +
+					"gives an empty `selected` instead of an error. Defaults to `false`.",
 				Optional: true,
 			},
 			"available": schema.DynamicAttribute{

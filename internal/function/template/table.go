@@ -27,8 +27,8 @@ var table = sync.OnceValue(func() map[string]builtin {
 		"log":   {Function: stdlib.LogFunc},
 		"max":   {Function: stdlib.MaxFunc},
 		"min":   {Function: stdlib.MinFunc},
-		"parseint": {Function: stdlib.ParseIntFunc, check: checkDigits, explain: says("it takes a string that holds a " +
-			"whole number, and its base, from 2 to 62")},
+		"parseint": {Function: stdlib.ParseIntFunc, check: checkDigits,
+			explain: says("it takes a string that holds a whole number, and its base, from 2 to 62")},
 		"pow":    {Function: stdlib.PowFunc},
 		"signum": {Function: define(cty.Number, signum, cty.Number)},
 		"sum":    directly(sum, nil, known(cty.DynamicPseudoType)),

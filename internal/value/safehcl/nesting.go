@@ -65,12 +65,8 @@ func (n *nesting) step(tokens hclsyntax.Tokens, i int) {
 			n.close(endDirective)
 		}
 		open(hclsyntax.TokenTemplateSeqEnd)
-	case hclsyntax.TokenCParen,
-		hclsyntax.TokenCQuote,
-		hclsyntax.TokenCHeredoc,
-		hclsyntax.TokenCBrack,
-		hclsyntax.TokenCBrace,
-		hclsyntax.TokenTemplateSeqEnd:
+	case hclsyntax.TokenCParen, hclsyntax.TokenCQuote, hclsyntax.TokenCHeredoc,
+		hclsyntax.TokenCBrack, hclsyntax.TokenCBrace, hclsyntax.TokenTemplateSeqEnd:
 		n.close(token.Type)
 	case hclsyntax.TokenComma:
 		n.top().endItem()
@@ -80,7 +76,8 @@ func (n *nesting) step(tokens hclsyntax.Tokens, i int) {
 		}
 	case hclsyntax.TokenDoubleColon, hclsyntax.TokenBang, hclsyntax.TokenQuestion, hclsyntax.TokenAnd, hclsyntax.TokenOr,
 		hclsyntax.TokenPlus, hclsyntax.TokenMinus, hclsyntax.TokenStar, hclsyntax.TokenSlash, hclsyntax.TokenPercent,
-		hclsyntax.TokenEqualOp, hclsyntax.TokenNotEqual, hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq, hclsyntax.TokenGreaterThan, hclsyntax.TokenGreaterThanEq:
+		hclsyntax.TokenEqualOp, hclsyntax.TokenNotEqual, hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq,
+		hclsyntax.TokenGreaterThan, hclsyntax.TokenGreaterThanEq:
 		n.top().operators++
 	}
 }

@@ -66,21 +66,8 @@ func looksAtContent(s *jsonschema.Schema, ty cty.Type) bool {
 		"number": s.Minimum != nil || s.Maximum != nil || s.ExclusiveMinimum != nil || s.ExclusiveMaximum != nil || s.MultipleOf != nil,
 		"array":  s.MinItems != nil || s.MaxItems != nil || s.PrefixItems != nil || s.Items != nil || len(forElement(s, 0)) > 0,
 		"object": s.MinProperties != nil || s.MaxProperties != nil || s.AdditionalProperties != nil || s.UnevaluatedProperties != nil ||
-			len(
-				s.Required,
-			)+len(
-				s.Properties,
-			)+len(
-				s.PatternProperties,
-			)+len(
-				s.Extensions,
-			)+len(
-				s.Dependencies,
-			)+len(
-				s.DependentRequired,
-			)+len(
-				s.DependentSchemas,
-			) > 0,
+			len(s.Required)+len(s.Properties)+len(s.PatternProperties)+len(s.Extensions)+
+				len(s.Dependencies)+len(s.DependentRequired)+len(s.DependentSchemas) > 0,
 	}
 	if ty == cty.DynamicPseudoType {
 		return looks["string"] || looks["number"] || looks["array"] || looks["object"]

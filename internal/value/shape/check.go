@@ -41,14 +41,8 @@ func (c checker) check(at finding.Path, value cty.Value, want *node) {
 	case value.IsNull() || value.Type().IsCollectionType() && want.element != nil && value.LengthInt() == 0:
 		// Terraform compares the types of the parts even where there are no parts.
 		if !c.converts(value, want) {
-			c.found.Addf(
-				CodeWrongType,
-				at,
-				"%s must be of type %s, but is of type %s.",
-				at,
-				typeexpr.TypeString(want.Constraint),
-				typeexpr.TypeString(value.Type()),
-			)
+			c.found.Addf(CodeWrongType, at, "%s must be of type %s, but is of type %s.",
+				at, typeexpr.TypeString(want.Constraint), typeexpr.TypeString(value.Type()))
 		}
 	case want.Constraint.IsPrimitiveType():
 		if value.Type() == cty.String && want.Constraint != cty.String && !c.converts(value, want) {
