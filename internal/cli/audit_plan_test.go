@@ -37,7 +37,7 @@ func TestAuditPlanRefusesWrongUsage(t *testing.T) {
 		"-plan=p a b":                      "at most one DIR",
 		"-plan=p -recursive":               "-recursive cannot be used with -plan",
 		"-plan=p -var=a=CANARY":            "-var cannot be used with -plan",
-		"-plan=p -ignore=cidr":             "must begin with barred-zone,",
+		"-plan=p -ignore=cidr":             "codes: barred-zone,",
 		"-plan=p -ignore=cidr-size:a.b[0]": "must not have an instance key",
 		"-ignore=cidr-size":                "-ignore needs -plan",
 	} {

@@ -67,10 +67,10 @@ Error: No file
   with aws_subnet.a[0]
 
 `,
-		format.GitHub: `::error file=prod/main.tf,line=2,col=3,title=a::Wrong size%0AFix it.
+		format.GitHub: `::error file=prod/main.tf,line=2,col=3,title=a::Wrong size%0AFix it.%0A%0Awith module.eks
 ::warning file=a%2Cb%3A #c.tf,line=1,col=1,title=b::100%25 \x1b[2J\u202e\u009b%0A[a](b)\r::error::c
 ::notice file=lock.json,title=a::No line
-::error title=c::No file
+::error title=c::No file%0A%0Awith aws_subnet.a[0]
 `,
 	} {
 		if diff := cmp.Diff(want, write(t, chosen, roots...)); diff != "" {

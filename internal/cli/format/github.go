@@ -24,7 +24,11 @@ func writeGitHub(w io.Writer, entries []entry) error {
 			place += fmt.Sprintf("line=%d,col=%d,", start.Line, max(start.Column, 1))
 		}
 		// The job's log shows only the message, so that has the summary too.
-		_, err := fmt.Fprintf(w, "::%s %stitle=%s::%s\n", level, place, e.Code, message.Replace(e.Message()))
+		text := e.Message()
+		if e.Address != "" && !strings.Contains(text, e.Address) {
+			text += "\n\nwith " + e.Address
+		}
+		_, err := fmt.Fprintf(w, "::%s %stitle=%s::%s\n", level, place, e.Code, message.Replace(text))
 		if err != nil {
 			return err
 		}

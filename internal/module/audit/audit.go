@@ -11,6 +11,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/ignore"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/static"
 )
 
@@ -43,7 +44,7 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics {
 		found = append(found, missing)
 	}
 
-	ignored := newIgnoreList(request.Ignore)
+	ignored := ignore.NewList(request.Ignore)
 	traced := trace(tree, assignments, tests)
 	found = append(found, traced.unreadable...)
 	mistakes := slices.Concat(
@@ -57,9 +58,9 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics {
 	}
 
 	found = slices.DeleteFunc(append(found, mistakes...), func(d diag.Diagnostic) bool {
-		return ignored.covers(d.Code, d.Address)
+		return ignored.Covers(d.Code, d.Address)
 	})
-	found = withoutCommented(tree, found)
+	found = ignorable.WithoutCommented(tree, found)
 	if !request.Notes {
 		found = WithoutNotes(found)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/ignore"
 )
 
 // A loss is a written key that a type drops, and that nothing else uses.
@@ -26,7 +27,7 @@ type loss struct {
 }
 
 // droppedAttributes reports each lost key once, where it is written.
-func (t *tracer) droppedAttributes(ignored ignoreList) diag.Diagnostics {
+func (t *tracer) droppedAttributes(ignored ignore.List) diag.Diagnostics {
 	var losses []loss
 	// A type that declares a lost attribute is not reported again where an error about a value already names it.
 	named := map[*writtenKey]bool{}
@@ -54,7 +55,7 @@ func (t *tracer) droppedAttributes(ignored ignoreList) diag.Diagnostics {
 }
 
 // clearestLoss chooses among the types that drop a lost key. It finds none if all of them are ignored.
-func (w *writtenKey) clearestLoss(ignored ignoreList) (clearest loss, found bool) {
+func (w *writtenKey) clearestLoss(ignored ignore.List) (clearest loss, found bool) {
 	var candidates []loss
 	var through []*writtenKey
 	for _, k := range w.onwards() {
@@ -62,7 +63,7 @@ func (w *writtenKey) clearestLoss(ignored ignoreList) (clearest loss, found bool
 			through = append(through, k.written)
 		}
 		for _, d := range k.drops {
-			if !ignored.covers(CodeDroppedAttribute, d.by.address()) {
+			if !ignored.Covers(CodeDroppedAttribute, d.by.address()) {
 				candidates = append(candidates, w.lossBy(d))
 			}
 		}

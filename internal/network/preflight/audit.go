@@ -13,6 +13,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/ignore"
 )
 
 // A Request says how to audit a plan.
@@ -37,7 +38,7 @@ type auditor struct {
 	*inventory
 
 	tracer  *tracer
-	ignored *ignorer
+	ignored ignore.List
 	result  Result
 
 	undecided map[resourceRule]bool
@@ -59,7 +60,7 @@ func Audit(plan *Plan, request Request) Result {
 		tree = nil
 	}
 	a := &auditor{
-		inventory: newInventory(&plan.document), ignored: newIgnorer(request.Ignore, tree),
+		inventory: newInventory(&plan.document), ignored: ignore.NewList(request.Ignore),
 		undecided: map[resourceRule]bool{}, skipped: map[string]bool{}, providerRegions: map[*tfjson.ProviderConfig]string{},
 	}
 	a.tracer = newTracer(tree, &plan.document, a.root)
@@ -72,11 +73,14 @@ func Audit(plan *Plan, request Request) Result {
 	a.checkZones()
 	a.checkPlacements()
 	a.checkRanges()
+	if tree != nil {
+		a.result.Findings = ignorable.WithoutCommented(tree, a.result.Findings)
+	}
 
 	for _, found := range []diag.Diagnostics{a.result.Findings, a.result.Undecided} {
 		slices.SortStableFunc(found, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Address, b.Address) })
 	}
-	if len(a.skipped) > 0 && !a.ignored.byEntry(CodeRulesSkipped, "") {
+	if len(a.skipped) > 0 && !a.ignored.Covers(CodeRulesSkipped, "") {
 		a.result.Findings = append(a.result.Findings, describeSkipped(slices.Sorted(maps.Keys(a.skipped)), loadErr))
 	}
 	return a.result
@@ -97,14 +101,14 @@ func describeSkipped(rules []string, loadErr error) diag.Diagnostic {
 // report adds a finding about a path of a resource, unless the user has silenced it.
 func (a *auditor) report(r *resource, path string, found diag.Diagnostic) {
 	found = found.About(r.address).At(a.tracer.place(r, path))
-	if !a.ignored.byEntry(found.Code, blockAddress(r)) && !a.ignored.byComment(found) {
+	if !a.ignored.Covers(found.Code, blockAddress(r)) {
 		a.result.Findings = append(a.result.Findings, found)
 	}
 }
 
 // leaveUndecided takes a reason that completes a sentence which ends with "because".
 func (a *auditor) leaveUndecided(r *resource, code diag.Code, reason string) {
-	if a.undecided[resourceRule{r, code}] || a.ignored.byEntry(code, blockAddress(r)) {
+	if a.undecided[resourceRule{r, code}] || a.ignored.Covers(code, blockAddress(r)) {
 		return
 	}
 	a.undecided[resourceRule{r, code}] = true
@@ -117,7 +121,7 @@ func (a *auditor) leaveUndecided(r *resource, code diag.Code, reason string) {
 
 // leaveUntraced is leaveUndecided for a rule that lacks the network or a subnet that a resource refers to.
 func (a *auditor) leaveUntraced(r *resource, code diag.Code, reason string) {
-	if a.tracer.lacksSource[r] && !a.ignored.byEntry(code, blockAddress(r)) {
+	if a.tracer.lacksSource[r] && !a.ignored.Covers(code, blockAddress(r)) {
 		a.skipped[string(code)], reason = true, "the resource's source is missing, or differs from the plan"
 	}
 	a.leaveUndecided(r, code, reason)
