@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"os"
 
 	"github.com/urfave/cli/v3"
 
@@ -23,7 +24,8 @@ func initCommand() *cli.Command {
 }
 
 func runInit(ctx context.Context, command *cli.Command, args []string) error {
-	if command.Bool("no-color") {
+	// The engines do not know NO_COLOR.
+	if command.Bool("no-color") || os.Getenv("NO_COLOR") != "" {
 		args = append([]string{"-no-color"}, args...)
 	}
 	return runInstall(ctx, command, args, func(ctx context.Context, request install.Request) (install.Result, diag.Diagnostics) {

@@ -52,6 +52,9 @@ func (p *pair) add(found finding) {
 		if c.touches = found.use != nil; c.touches {
 			used, c.touches = found.use(p.caller)
 		}
+		if found.use != nil && !c.touches && found.breaking {
+			c.Detail = "As far as guard can tell, this call is not affected. For other callers: " + c.Detail
+		}
 		c.Range, c.Address = p.caller.place(used), p.after.Address
 	}
 	p.changes = append(p.changes, c)

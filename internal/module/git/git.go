@@ -20,6 +20,8 @@ func Run(ctx context.Context, dir string, args ...string) (string, error) {
 	command := exec.CommandContext(ctx, "git", args...)
 	command.Dir, command.Env = dir, Environment()
 	command.Stdout, command.Stderr = &output, &complaint
+	// Killed at a password prompt, git would leave the terminal without echo.
+	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
 	// A shared SSH connection can keep the pipes open after git has ended.
 	command.WaitDelay = time.Second
 	if err := command.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {

@@ -18,6 +18,9 @@ const (
 	// CodeVendorUnreadable means that the index of `modules.vendor` is damaged, or was written by a newer guard.
 	// Restore it from version control, run `guard vendor`, or upgrade guard.
 	CodeVendorUnreadable diag.Code = "vendor-unreadable"
+	// CodeUpgradeUndone means that a step of an upgrade failed, so guard put the earlier modules back.
+	// Fix the error that comes with this note, and upgrade again.
+	CodeUpgradeUndone diag.Code = "upgrade-undone"
 	// CodeEngineFailed means that Terraform or OpenTofu failed or was interrupted. Its own output gives the cause.
 	CodeEngineFailed diag.Code = "engine-failed"
 )

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -15,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/engine"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/git"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock"
@@ -64,8 +64,14 @@ func (s *session) downloadLocked(c call, entry lock.Entry) (*packageCopy, error)
 		}
 	}
 	// The tag may be gone, or the source may carry a key that only the engine can use.
-	if err != nil && entry.Commit != "" && written.Parse().IsGit() && s.ctx.Err() == nil {
-		if found := s.verified(s.downloadCommit(c, written, entry.Commit), written, entry); found != nil {
+	if err != nil && entry.Commit != "" && s.ctx.Err() == nil {
+		var atCommit *packageCopy
+		if written.Parse().IsGit() {
+			atCommit = s.downloadCommit(c, written, entry.Commit)
+		} else if first == nil {
+			atCommit = s.downloadWithdrawn(c, written, entry.Commit, err)
+		}
+		if found := s.verified(atCommit, written, entry); found != nil {
 			return found, nil
 		}
 	}
@@ -101,6 +107,25 @@ func (s *session) downloadCommit(c call, written source.Written, commit string) 
 	return atCommit
 }
 
+// downloadWithdrawn fetches the commit of a registry module whose locked version failed to download, or returns nil.
+// Only the engine talks to the registry, so the repository is learned from its error, or else from another version.
+func (s *session) downloadWithdrawn(c call, written source.Written, commit string, failed error) *packageCopy {
+	if match := regexp.MustCompile(`source\s+code\s+from\s+"([^"\s]+)"`).FindStringSubmatch(failed.Error()); match != nil {
+		// The error has no credentials. Those in a URL that the registry gave come only with another version.
+		if location := source.Written(match[1]); location.Parse().IsGit() && !strings.Contains(match[1], "redacted") {
+			if atCommit := s.downloadCommit(c, location, commit); atCommit != nil {
+				return &packageCopy{root: atCommit.root, subdir: location.Parse().Subdir()}
+			}
+		}
+	}
+	other, err := s.download(c, written, "")
+	if err != nil {
+		return nil
+	}
+	atCommit, _ := s.checkOut(c, other, commit)
+	return atCommit
+}
+
 // verified returns the called module of a download, which can be nil, if that has the locked content.
 func (s *session) verified(downloaded *packageCopy, written source.Written, entry lock.Entry) *packageCopy {
 	if downloaded == nil {
@@ -122,7 +147,8 @@ func called(downloaded *packageCopy, written source.Written) (*packageCopy, erro
 		matches, _ = fs.Glob(os.DirFS(downloaded.root), subdir) // A bad pattern matches nothing.
 	}
 	if len(matches) != 1 {
-		return nil, fmt.Errorf("the package has %d folders that match %s", len(matches), subdir)
+		return nil, diag.Errorf(CodeUnavailable, "Its package has %s that match %s. Check the part of the source after //.",
+			diag.Count(len(matches), "folder"), subdir)
 	}
 	return &packageCopy{
 		root: downloaded.root, subdir: matches[0],

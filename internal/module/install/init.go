@@ -96,6 +96,9 @@ func (s *session) initLocked(args []string) diag.Diagnostics {
 	if found.HasErrors() {
 		return found
 	}
+	if found := s.resolveTestRuns(r, testDirectory(args)); found.HasErrors() {
+		return found
+	}
 	if _, err := s.install(r); err != nil {
 		return failure(err)
 	}

@@ -25,7 +25,8 @@ func TestInitInstallsTheLockedVersionAtAnyDepth(t *testing.T) {
 		clone.wantUnchanged(before)
 
 		s.hosts.DeleteRepositories()
-		clone.Guard("init").OK().Hides("Downloading")
+		clone.Env["NO_COLOR"] = "1"
+		clone.Guard("init").OK().Hides("Downloading", "\x1b")
 	})
 }
 
@@ -153,6 +154,24 @@ func TestInitFromALockOfVersion1(t *testing.T) {
 	clone = s.clone()
 	clone.Guard("init").Fails(leaf+" differs from the module lock in content", "no commit to go back to")
 	clone.plan().Fails("Module not installed")
+}
+
+func TestInitRestoresARegistryModuleThatWasWithdrawn(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, s site) {
+		s.release("untagged", "1.0.0", files{"modules/sub/main.tf": saying(`"untagged"`)})
+		s.hosts.Release("acme/untagged/aws", "1.0.0", gitHost+"untagged.git//modules?ref=v1.0.0&depth=1")
+		s.release("unlisted", "1.0.0", says("unlisted"))
+		s.Write("main.tf", call("a", "acme/untagged/aws//sub")+call("b", "acme/unlisted/aws")+
+			saying(`"${module.a.says} ${module.b.says}"`))
+		s.lock()
+
+		acctest.Git(t, s.hosts.RepositoryDir("untagged"), "tag", "--delete", "v1.0.0")
+		s.release("unlisted", "2.0.0", says("newer"))
+		s.hosts.Withdraw("acme/unlisted/aws", "1.0.0")
+		s.remove(".terraform")
+		s.Guard("init").OK()
+		s.plan().OK().Shows("untagged unlisted")
+	})
 }
 
 func TestInitSaysWhatCannotBeHad(t *testing.T) {

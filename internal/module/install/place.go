@@ -79,20 +79,24 @@ func (i *installation) undo() error {
 // stage returns a folder for each package that is not in its place yet, by key. Each call needs a copy of its own.
 func (s *session) stage(r *resolution) (map[string]string, error) {
 	staged, taken := map[string]string{}, map[string]bool{}
-	for _, mod := range r.tree.Modules {
-		p, target := r.packages[mod.Address], filepath.Join(s.modulesDir, mod.Key)
-		if p == nil || p.root == target {
-			continue
-		}
-		s.mentionLostEdits(mod, p)
-		if staged[mod.Key] = p.root; taken[p.root] {
-			staged[mod.Key] = filepath.Join(s.scratch, "copy."+mod.Key)
-			if err := s.copyPackage(p.root, staged[mod.Key]); err != nil {
-				return nil, err
+	for _, part := range r.withTestRuns() {
+		for _, mod := range part.tree.Modules {
+			p, target := part.packages[mod.Address], filepath.Join(s.modulesDir, mod.Key)
+			if p == nil || p.root == target {
+				continue
 			}
+			if part == r {
+				s.mentionLostEdits(mod, p)
+			}
+			if staged[mod.Key] = p.root; taken[p.root] {
+				staged[mod.Key] = filepath.Join(s.scratch, "copy."+mod.Key)
+				if err := s.copyPackage(p.root, staged[mod.Key]); err != nil {
+					return nil, err
+				}
+			}
+			taken[p.root] = true
+			part.packages[mod.Address] = &packageCopy{root: target, subdir: p.subdir, entry: p.entry}
 		}
-		taken[p.root] = true
-		r.packages[mod.Address] = &packageCopy{root: target, subdir: p.subdir, entry: p.entry}
 	}
 	return staged, nil
 }
@@ -126,23 +130,26 @@ func (s *session) copyPackage(from, to string) error {
 	return errors.Join(os.CopyFS(to, os.DirFS(from)), os.Rename(aside, repository))
 }
 
-// listingOf returns the list of installed modules for a resolution that is in place. It keeps the modules of test runs,
-// which are the engine's to install.
+// listingOf returns the list of installed modules for a resolution that is in place. It keeps the modules of test runs
+// that the engine has installed.
 func (s *session) listingOf(r *resolution) map[string]module.Installed {
 	listing := maps.Clone(s.manifest)
 	maps.DeleteFunc(listing, func(key string, _ module.Installed) bool { return !isOfTestRun(key) })
-	listing[""] = module.Installed{Dir: "."}
-	for _, mod := range r.tree.Modules[1:] {
-		listed := mod.Installed
-		if p := r.packages[mod.Address]; p != nil {
-			listed.Dir = s.shortPath(p.moduleDir())
-		} else {
-			listed.Dir = s.localDir(listing[mod.Parent.Key].Dir, listed.Source)
+	for _, part := range r.withTestRuns() {
+		for _, mod := range part.tree.Modules {
+			listed := mod.Installed
+			if p := part.packages[mod.Address]; p != nil {
+				listed.Dir = s.shortPath(p.moduleDir())
+			} else if mod.Parent != nil {
+				listed.Dir = s.localDir(listing[mod.Parent.Key].Dir, listed.Source)
+			}
+			listing[mod.Key] = listed
 		}
-		listing[mod.Key] = listed
 	}
 	return listing
 }
+
+func (r *resolution) withTestRuns() []*resolution { return append([]*resolution{r}, r.testRuns...) }
 
 func isOfTestRun(key string) bool { return strings.HasPrefix(key, "test.") }
 

@@ -47,15 +47,23 @@ type resolution struct {
 	scope *static.Scope
 	// packages is by address.
 	packages map[string]*packageCopy
+	// testRuns has the modules of test runs. The package of a run's own module has the empty address.
+	testRuns []*resolution
 }
 
 // resolve walks the calls from the root, and has choose provide the package of each that is not local.
 func (s *session) resolve(choose func(call) (*packageCopy, error)) (*resolution, error) {
+	return s.resolveTree(choose, s.reader.Tree)
+}
+
+func (s *session) resolveTree(
+	choose func(call) (*packageCopy, error), read func(module.Locator) (*module.Tree, error),
+) (*resolution, error) {
 	r := &resolution{packages: map[string]*packageCopy{}}
 	// The folder of each module in a package, from the package's root.
 	subdirs := map[*module.Module]string{}
 	var err error
-	r.tree, err = s.reader.Tree(func(mod *module.Module) (module.Installed, error) {
+	r.tree, err = read(func(mod *module.Module) (module.Installed, error) {
 		c, err := s.evaluate(r, mod)
 		if err != nil {
 			return module.Installed{}, err
@@ -75,10 +83,7 @@ func (s *session) resolve(choose func(call) (*packageCopy, error)) (*resolution,
 			return module.Installed{}, err
 		}
 		r.packages[mod.Address], subdirs[mod] = chosen, chosen.subdir
-		return module.Installed{
-			Source: string(c.source.OnHost(s.cli.Kind.RegistryHost())), Version: chosen.entry.Version,
-			Dir: s.shortPath(chosen.moduleDir()),
-		}, nil
+		return s.listed(c, chosen), nil
 	})
 	if err == nil && r.scope == nil {
 		r.scope, err = s.scopeOf(r.tree.Root)
@@ -87,6 +92,13 @@ func (s *session) resolve(choose func(call) (*packageCopy, error)) (*resolution,
 		err = s.ctx.Err()
 	}
 	return r, err
+}
+
+// listed returns a call's entry in the engine's list of installed modules.
+func (s *session) listed(c call, p *packageCopy) module.Installed {
+	return module.Installed{
+		Source: string(c.source.OnHost(s.cli.Kind.RegistryHost())), Version: p.entry.Version, Dir: s.shortPath(p.moduleDir()),
+	}
 }
 
 func (s *session) evaluate(r *resolution, mod *module.Module) (call, error) {
@@ -140,19 +152,27 @@ func (s *session) localDir(callerDir, written string) string {
 
 // asLocked provides the locked package, if the module block still fits it.
 func (s *session) asLocked(c call) (*packageCopy, error) {
+	if err := s.checkFit(c); err != nil {
+		return nil, err
+	}
+	return s.obtain(c, s.locked.Modules[c.Address])
+}
+
+// checkFit returns an error unless the lock has a module that the block allows.
+func (s *session) checkFit(c call) error {
 	entry, isLocked := s.locked.Modules[c.Address]
 	advice := "If that is intended, run guard upgrade " + c.Address + ", and commit " + s.File + "."
 	switch written := c.source.Parse(); {
 	case !isLocked:
-		return nil, c.errorf(CodeLockOutdated, "%s is not in the module lock\nIts module block is new. %s", c.Address, advice)
+		return c.errorf(CodeLockOutdated, "%s is not in the module lock\nIts module block is new. %s", c.Address, advice)
 	case written.IsUnderstood() && written.String() != entry.Source:
-		return nil, c.errorf(CodeLockOutdated, "The source of %s no longer fits the module lock\n"+
+		return c.errorf(CodeLockOutdated, "The source of %s no longer fits the module lock\n"+
 			"It is locked as %s, and is now %s. %s", c.Address, entry.Label(), written, advice)
 	case !lock.Allows(c.constraint, entry.Version):
-		return nil, c.errorf(CodeLockOutdated, "The version of %s no longer fits the module lock\n"+
+		return c.errorf(CodeLockOutdated, "The version of %s no longer fits the module lock\n"+
 			"It is locked as %s, which its module block does not allow. %s", c.Address, entry.Label(), advice)
 	}
-	return s.obtain(c, entry)
+	return nil
 }
 
 // obtain provides the package that an entry of the lock describes, from the nearest place that has it.

@@ -124,7 +124,12 @@ func (s *session) enterDataDir() error {
 	}
 	// No module's name begins with a dot. The system releases the lock of a run that is killed.
 	s.exclusive = flock.New(filepath.Join(s.modulesDir, ".guard-install.lock"))
-	if _, err := s.exclusive.TryLockContext(s.ctx, 50*time.Millisecond); err != nil {
+	isFree, err := s.exclusive.TryLock()
+	if err == nil && !isFree {
+		s.progress("Waiting for another guard command in this data directory to end...")
+		_, err = s.exclusive.TryLockContext(s.ctx, 50*time.Millisecond)
+	}
+	if err != nil {
 		return err
 	}
 	// The scratch folder is beside the packages so that a rename moves one into place.

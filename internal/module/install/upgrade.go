@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -54,12 +53,7 @@ func (u *upgrade) run() error {
 	if err := u.start(); err != nil {
 		return err
 	}
-	r, err := u.resolve(func(c call) (*packageCopy, error) {
-		if u.chooses(c.Address) {
-			return u.newest(c)
-		}
-		return u.asLocked(c)
-	})
+	r, err := u.resolve(u.provide)
 	if err != nil {
 		return err
 	}
@@ -80,12 +74,23 @@ func (u *upgrade) run() error {
 	// An old version that is gone is a reason to upgrade, and must not stand in the way.
 	u.found = append(u.found, unavailable.AsWarnings()...)
 
+	u.found = append(u.found, u.resolveTestRuns(r, testDirectory(u.InitArgs)).AsWarnings()...)
 	installed, err := u.install(r)
 	if err != nil {
 		return err
 	}
 	if err = u.record(r); err != nil || u.found.HasErrors() {
-		return errors.Join(err, installed.undo())
+		if undoErr := installed.undo(); undoErr != nil {
+			return errors.Join(err, undoErr)
+		}
+		if err != nil {
+			u.found = append(u.found, failure(err)...)
+		}
+		u.found = append(u.found, diag.Diagnostic{
+			Code: CodeUpgradeUndone, Severity: diag.Note, Summary: "The upgrade was undone",
+			Detail: "The installed modules, the lock and the vendored copy are as they were. " +
+				"Fix the error for the new versions, and run the command again.",
+		})
 	}
 	return nil
 }
@@ -119,6 +124,22 @@ func (u *upgrade) start() (err error) {
 	return nil
 }
 
+// provide returns the package that a call has after the upgrade.
+func (u *upgrade) provide(c call) (*packageCopy, error) {
+	if u.chooses(c.Address) {
+		return u.newest(c)
+	}
+	isDropped := func(pattern string) bool { return !slices.Contains(lock.NormalIgnore(u.ignore), pattern) }
+	if u.ignore == nil || !slices.ContainsFunc(u.locked.Ignore, isDropped) {
+		return u.asLocked(c)
+	}
+	// Files that were ignored are about to be locked. A vendored copy lacks them, and nothing vouches for installed ones.
+	if err := u.checkFit(c); err != nil {
+		return nil, err
+	}
+	return u.downloadLocked(c, u.locked.Modules[c.Address])
+}
+
 func (u *upgrade) chooses(address string) bool {
 	covers := func(pattern string) bool { return module.NewPattern(pattern).Covers(address) }
 	return len(u.Addresses) == 0 || slices.ContainsFunc(u.Addresses, covers)
@@ -144,11 +165,16 @@ func (u *upgrade) unmatched(r *resolution) diag.Diagnostics {
 	return found
 }
 
-// summarize counts the modules that an upgrade would add or replace.
+// summarize counts the modules that an upgrade would add, replace or drop.
 func (u *upgrade) summarize(r *resolution) string {
 	count := 0
 	for address, p := range r.packages {
 		if !p.entry.Matches(u.locked.Modules[address]) {
+			count++
+		}
+	}
+	for address := range u.locked.Modules {
+		if r.packages[address] == nil {
 			count++
 		}
 	}
@@ -234,11 +260,12 @@ func (u *upgrade) patch() {
 // upgradeProviders keeps the engine from downloading again the modules that guard has just installed and compared.
 func (u *upgrade) upgradeProviders() error {
 	// get installs the modules of test runs, which init then expects to find.
-	getArgs := slices.DeleteFunc(slices.Clone(u.InitArgs), func(arg string) bool {
-		return arg != "-no-color" && !strings.HasPrefix(arg, "-test-directory=")
-	})
-	if i := slices.Index(u.InitArgs, "-test-directory"); i >= 0 && i+1 < len(u.InitArgs) {
-		getArgs = append(getArgs, u.InitArgs[i:i+2]...)
+	var getArgs []string
+	if slices.Contains(u.InitArgs, "-no-color") {
+		getArgs = append(getArgs, "-no-color")
+	}
+	if dir := testDirectory(u.InitArgs); dir != defaultTestDir {
+		getArgs = append(getArgs, "-test-directory="+dir)
 	}
 	if err := u.runEngine("get", getArgs...); err != nil {
 		return err

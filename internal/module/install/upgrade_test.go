@@ -44,7 +44,8 @@ resource "terraform_data" %q { input = var.size }
 		s.hosts.Tag("db", "docs", files{"CHANGELOG.md": ""})
 		commit := s.release("db", "1.1.0", version("database", 20, ""))
 		before, providers := s.committed(), s.Read(".terraform.lock.hcl")
-		s.Guard("upgrade", "-check").Fails("terraform_data.db was removed", `Variable "unused" was removed`)
+		s.Guard("upgrade", "-check").Fails("terraform_data.db was removed", `Variable "unused" was removed`,
+			"this call is not affected")
 		s.wantUnchanged(before)
 		s.plan("-detailed-exitcode").NoChanges()
 
@@ -118,6 +119,7 @@ func TestUpgradeOfSomeModules(t *testing.T) {
 	// A locked version that is gone for good does not stand in the way.
 	s.remove(".terraform")
 	s.hosts.Release("acme/leaf/aws", "1.0.0", gitHost+"absent.git")
+	s.hosts.Release("acme/leaf/aws", "1.1.0", s.hosts.Archive("leaf.zip", says("leaf 1.1.0")))
 	s.Guard("init", "-upgrade").OK().Shows("module.middle changes in content", "differs in README.md",
 		"Warning: The locked version of module.other cannot be compared")
 	s.plan().OK()
@@ -146,7 +148,7 @@ func TestAFailedUpgradeChangesNothing(t *testing.T) {
 	fails("has a link that leads out of it", "upgrade")
 	acctest.Git(t, s.hosts.RepositoryDir("net"), "rm", "out")
 	s.release("net", "1.4.0", files{"notes.txt": "More notes\n"})
-	fails("init failed", "init", "-upgrade", "-no-such-option")
+	fails("The upgrade was undone", "init", "-upgrade", "-no-such-option")
 
 	s.Guard("upgrade").OK().Shows("1.0.0 -> 1.4.0")
 	s.plan().OK().Shows(`"patched"`)

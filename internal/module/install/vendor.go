@@ -3,7 +3,6 @@ package install
 import (
 	"context"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -24,14 +23,19 @@ func Vendor(ctx context.Context, request Request) (Result, diag.Diagnostics) {
 		if err != nil {
 			return Result{}, failure(err)
 		}
-		return result, nil
+		// Better to learn now than at a site with no network what a fresh clone will lack.
+		if s.vendored, err = openVendor(s.WorkDir, false); err != nil {
+			return Result{}, failure(err)
+		}
+		s.manifest = nil
+		return result, s.resolveTestRuns(r, defaultTestDir).AsWarnings()
 	})
 }
 
 // finish removes what only the old lock needed, and says what changed.
 func (c *vendorChange) finish(result *Result) error {
 	removed, err := c.settle(c.after)
-	if len(c.added)+len(removed) == 0 {
+	if len(c.added)+len(removed) == 0 && !c.rewritten {
 		result.say("%s is up to date", VendorDir)
 		return err
 	}
@@ -70,9 +74,9 @@ func CheckVendor(ctx context.Context, request Request) (Result, diag.Diagnostics
 				"%s/%s is not in the module lock\nRun guard vendor to remove it.", VendorDir, name))
 		}
 		for _, name := range slices.Sorted(maps.Keys(gitSettings)) {
-			if _, err := os.Lstat(filepath.Join(s.vendored.dir, name)); err != nil {
+			if !hasContent(filepath.Join(s.vendored.dir, name), []byte(gitSettings[name])) {
 				found = append(found, diag.Errorf(CodeVendorOutdated,
-					"%s/%s is missing\nWithout it, git may change or drop vendored files. %s", VendorDir, name, vendorRemedy))
+					"%s/%s is missing or edited\nWithout it, git may change or drop vendored files. %s", VendorDir, name, vendorRemedy))
 			}
 		}
 		result.say("%s matches %s", VendorDir, s.File)

@@ -14,9 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
@@ -94,8 +91,9 @@ func openVendor(workDir string, mayRebuild bool) (*vendorFolder, error) {
 	case mayRebuild:
 		v.index = index{}
 	default:
-		return nil, diag.Errorf(CodeVendorUnreadable, "%s/%s is missing or damaged\n"+
-			"It is not as guard wrote it. %s", VendorDir, indexName, vendorRemedy)
+		cause := cmp.Or(err, errors.New("it has a version, a path or a package that guard does not write"))
+		return nil, diag.Errorf(CodeVendorUnreadable, "%s/%s is missing or damaged\nThe cause: %v. %s",
+			VendorDir, indexName, cause, vendorRemedy)
 	}
 	return v, nil
 }
@@ -106,15 +104,17 @@ func (v *vendorFolder) readIndex() error {
 	// An index of a million files is smaller.
 	const maxBytes = 128 << 20
 	path := filepath.Join(v.dir, indexName)
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
-		return fs.ErrInvalid
+	switch info, err := os.Lstat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return errors.New("it does not exist")
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular() || info.Size() > maxBytes:
+		return errors.New("it is not a regular file, or is too large")
 	}
 	content, err := os.ReadFile(path)
 	if err == nil {
-		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	}
-	if err == nil {
-		err = json.Unmarshal(content, &v.index)
+		_, err = lock.DecodeJSON(content, &v.index)
 	}
 	return err
 }

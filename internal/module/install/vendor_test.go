@@ -186,3 +186,35 @@ func TestTheGuidesRecipeForASiteWithNoNetwork(t *testing.T) {
 		offline.Run("plan").OK().Shows("leaf 1.0.0")
 	})
 }
+
+func TestUpgradeLocksFilesThatAreNoLongerIgnored(t *testing.T) {
+	s := onOneEngine(t)
+	s.release("net", "1.0.0", files{"main.tf": saying("1"), "docs/notes.md": "Notes\n"})
+	calls := call("a", "acme/net/aws") + call("b", "acme/net/aws")
+	s.Config(calls + `data "guard_module_lock" "this" { ignore = ["docs"] }`)
+	s.Guard("upgrade").OK()
+	s.Guard("vendor").OK()
+
+	s.remove(".terraform")
+	s.Config(calls + enforced)
+	s.Guard("upgrade", "module.a").OK()
+	s.only(installed + "b/docs/notes.md")
+	s.only(vendorDir + "/*/docs/notes.md")
+	s.only(vendorDir + "/net-*")
+
+	s.Config(call("a", "acme/net/aws") + enforced)
+	s.Guard("upgrade", "-check").OK().Shows("would change 1 module")
+}
+
+func TestVendorNamesWhatIsWrongWithItsOwnFiles(t *testing.T) {
+	s := onOneEngine(t)
+	s.Write("main.tf", saying("1"))
+	s.Guard("upgrade").OK()
+	s.Guard("vendor").OK().Shows("Updated modules.vendor")
+
+	s.Write(vendorDir+"/.gitattributes", "* text\n")
+	s.Guard("vendor", "-check").Fails(".gitattributes is missing or edited")
+	s.Guard("vendor").OK().Shows("Updated modules.vendor")
+	s.edit(vendorDir+"/index.json", `  "modules"`, "<<<<<<< HEAD\n  \"modules\"")
+	s.Guard("vendor", "-check").Fails("line 3 begins a merge conflict")
+}

@@ -27,6 +27,8 @@ type vendorChange struct {
 	before, after index
 	// added has the names of the packages that were written.
 	added []string
+	// rewritten is whether the index or one of git's settings was written.
+	rewritten bool
 }
 
 // extendVendor adds the packages of a lock to the vendored copy, which it creates if need be, and removes nothing yet.
@@ -170,7 +172,9 @@ func (c *vendorChange) publish(both index, isNew bool) error {
 			return err
 		}
 	}
+	c.rewritten = !hasContent(filepath.Join(dir, indexName), c.after.encode())
 	for name, content := range gitSettings {
+		c.rewritten = c.rewritten || !hasContent(filepath.Join(dir, name), []byte(content))
 		if err := replaceFile(filepath.Join(dir, name), []byte(content)); err != nil {
 			return err
 		}

@@ -80,7 +80,7 @@ func noSuchCall(caller *module.Module, call string) error {
 // entryOf returns what the lock would hold of a module other than the root. For a local module, which is
 // never locked, the hash is that of its own folder.
 func entryOf(tree *module.Tree, mod *module.Module, ignore []string) (Entry, error) {
-	ignore = normalIgnore(ignore)
+	ignore = NormalIgnore(ignore)
 	if isDownloaded(mod) {
 		found, err := locate(tree, mod)
 		if err != nil {

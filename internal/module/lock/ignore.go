@@ -32,8 +32,8 @@ func ValidateIgnore(pattern string) error {
 	}
 }
 
-// normalIgnore is never nil, so that it is written as a list.
-func normalIgnore(patterns []string) []string {
+// NormalIgnore is never nil, so that it is written as a list.
+func NormalIgnore(patterns []string) []string {
 	normal := make([]string, len(patterns))
 	for i, pattern := range patterns {
 		normal[i] = norm.NFC.String(path.Clean(pattern))

@@ -61,8 +61,9 @@ func (n newerFormat) Error() string {
 	return fmt.Sprintf("it has format version %d, and this release of guard reads up to version %d", int(n), formatVersion)
 }
 
-// decode gives errors that quote no value, since the file could be any file.
-func decode(content []byte) (*Lock, error) {
+// DecodeJSON decodes a file that guard wrote and that an editor or a merge may have changed, and returns it as UTF-8.
+// Its errors complete a sentence. They quote no value, since the file could be any file.
+func DecodeJSON[T any](content []byte, into *T) ([]byte, error) {
 	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	if err != nil {
 		return nil, errors.New("it is not text")
@@ -73,12 +74,19 @@ func decode(content []byte) (*Lock, error) {
 	if marker := regexp.MustCompile(`(?m)^<{7}`).FindIndex(content); marker != nil {
 		return nil, fmt.Errorf("line %d begins a merge conflict", lineAt(content, int64(marker[1])))
 	}
+	if err := json.Unmarshal(content, into); err != nil {
+		return nil, explainJSON(content, err)
+	}
+	return content, nil
+}
 
+func decode(content []byte) (*Lock, error) {
 	// The version comes first: a newer format may differ in all else.
 	var header struct{ Version int }
-	switch err := json.Unmarshal(content, &header); {
+	content, err := DecodeJSON(content, &header)
+	switch {
 	case err != nil:
-		return nil, explainJSON(content, err)
+		return nil, err
 	case header.Version > formatVersion:
 		return nil, newerFormat(header.Version)
 	case header.Version < 1:
@@ -97,7 +105,7 @@ func decode(content []byte) (*Lock, error) {
 	if err := read.validate(); err != nil {
 		return nil, err
 	}
-	read.Ignore = normalIgnore(read.Ignore)
+	read.Ignore = NormalIgnore(read.Ignore)
 	return &read, nil
 }
 

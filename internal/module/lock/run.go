@@ -94,6 +94,7 @@ type comparison struct {
 	tree        *module.Tree
 	file        string
 	commandOnly bool
+	duringPlan  bool
 	downloads   []download
 	// locked is nil where there is no file.
 	locked    *Lock
@@ -102,7 +103,7 @@ type comparison struct {
 
 // compare reads the lock and hashes the installed modules.
 func compare(tree *module.Tree, request Request) (*comparison, error) {
-	c := &comparison{tree: tree, file: request.File, commandOnly: request.CommandOnly}
+	c := &comparison{tree: tree, file: request.File, commandOnly: request.CommandOnly, duringPlan: request.DuringPlan}
 	var err error
 	if c.locked, err = Read(tree.WorkDir, c.file); err != nil {
 		return nil, err
@@ -113,7 +114,7 @@ func compare(tree *module.Tree, request Request) (*comparison, error) {
 	if request.KeepIgnore && c.locked != nil {
 		request.Ignore = c.locked.Ignore
 	}
-	c.installed, err = c.hash(normalIgnore(request.Ignore))
+	c.installed, err = c.hash(NormalIgnore(request.Ignore))
 	return c, err
 }
 
@@ -197,6 +198,10 @@ func (c *comparison) howToUpdate() string {
 		command += " -ignore ''"
 	default:
 		command += " -ignore PATTERN   (once for each pattern)"
+	}
+	if c.duringPlan || c.commandOnly {
+		command += "\n\nWith the guard command, guard init installs the locked modules. " +
+			"guard upgrade takes the newest ones, reports what they break, and updates the lock."
 	}
 	if c.commandOnly {
 		return fmt.Sprintf("run this and commit %s:\n  %s", c.file, command)

@@ -68,6 +68,13 @@ func (h *ModuleHosts) Release(module, version, location string) {
 	h.releases[module][version] = location
 }
 
+// Withdraw takes a version of a module off the registry's list.
+func (h *ModuleHosts) Withdraw(module, version string) {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	delete(h.releases[module], version)
+}
+
 // Archive serves files as a zip archive, and returns its URL.
 func (h *ModuleHosts) Archive(name string, files Files) string {
 	h.t.Helper()
