@@ -16,7 +16,7 @@ func lockCommand() *cli.Command {
 		Name:  "lock",
 		Usage: "Write or check the module lock",
 		Description: `Records the installed modules in the file that data "guard_module_lock" enforces.
-Run it after init, with or without -backend=false. It honours TF_DATA_DIR.
+Run it after init, with or without -backend=false. It honors TF_DATA_DIR.
 
 It exits with 0 on success, 1 on a difference or an error, and 2 on wrong usage.
 It does not check require_pins and allowed_sources, which are arguments of the data source.`,

@@ -76,7 +76,7 @@ func newRoot(name, version string, commands []*cli.Command) *cli.Command {
 	return root
 }
 
-// applyConventions gives a command the behaviour that all of guard's commands share.
+// applyConventions gives a command the behavior that all of guard's commands share.
 func applyConventions(command *cli.Command) {
 	// A comma is part of a value, as in -ignore '*.{zip,log}'.
 	command.DisableSliceFlagSeparator = true

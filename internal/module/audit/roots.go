@@ -117,7 +117,7 @@ func isConfigFile(name string) bool {
 // variables files or tests of its own.
 func isAlsoRoot(dir string) bool {
 	entries, _ := os.ReadDir(dir) // The folder has just been loaded.
-	return len(testFileNames(dir)) > 0 || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+	return len(module.TestFiles(dir, module.DefaultTestDir)) > 0 || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		name := strings.TrimSuffix(entry.Name(), ".json")
 		return name == ".terraform" || name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars")
 	})

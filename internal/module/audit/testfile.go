@@ -2,11 +2,7 @@ package audit
 
 import (
 	"maps"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -35,25 +31,8 @@ func (r testRun) effectiveVariables(file *testFile) hcl.Attributes {
 	return all
 }
 
-// testFileNames lists the test files of a root module, in the two folders where the engines look by default.
-func testFileNames(workDir string) []string {
-	var names []string
-	for _, folder := range []string{".", "tests"} {
-		entries, _ := os.ReadDir(filepath.Join(workDir, folder)) // Most modules have no tests folder.
-		for _, entry := range entries {
-			extension := path.Ext(entry.Name())
-			kind := path.Ext(strings.TrimSuffix(entry.Name(), extension))
-			if (extension == ".hcl" || extension == ".json") && (kind == ".tftest" || kind == ".tofutest") &&
-				!entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-				names = append(names, path.Join(folder, entry.Name()))
-			}
-		}
-	}
-	return names
-}
-
 func readTestFiles(workDir string) (files []*testFile, unreadable diag.Diagnostics) {
-	for _, name := range testFileNames(workDir) {
+	for _, name := range module.TestFiles(workDir, module.DefaultTestDir) {
 		if file, err := readTestFile(workDir, name); err != nil {
 			unreadable = append(unreadable, diag.FromError(err))
 		} else {

@@ -24,7 +24,7 @@ const (
 	// accepts all that the old one did. Check the value that you pass.
 	CodeTypeChanged diag.Code = "type-changed"
 	// CodeDefaultChanged means that a variable or an optional attribute has another default.
-	// To keep the old behaviour, set the old value yourself.
+	// To keep the old behavior, set the old value yourself.
 	CodeDefaultChanged diag.Code = "default-changed"
 	// CodeOutputRemoved means that the new version of a module lacks an output. It is breaking.
 	// Stop reading it, or use its new name.

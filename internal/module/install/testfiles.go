@@ -1,9 +1,6 @@
 package install
 
 import (
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,11 +13,9 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/static"
 )
 
-const defaultTestDir = "tests"
-
 // testDirectory returns the folder in which an init with these arguments looks for tests, besides the root module.
 func testDirectory(args []string) string {
-	dir := defaultTestDir
+	dir := module.DefaultTestDir
 	for i, arg := range args {
 		name, value, hasValue := strings.Cut(arg, "=")
 		switch {
@@ -39,15 +34,7 @@ func (s *session) testFiles(testDir string) []string {
 	if s.noEngine != nil || !s.cli.AtLeast("1.6") {
 		return nil
 	}
-	var names []string
-	for _, folder := range slices.Compact([]string{".", path.Clean(filepath.ToSlash(testDir))}) {
-		entries, _ := os.ReadDir(module.Absolute(s.WorkDir, folder)) // Most modules have no tests folder.
-		for _, entry := range entries {
-			if !entry.IsDir() && !isHidden(entry.Name()) {
-				names = append(names, path.Join(folder, entry.Name()))
-			}
-		}
-	}
+	names := module.TestFiles(s.WorkDir, testDir)
 	readsTofu := s.cli.Kind == module.OpenTofu && s.cli.AtLeast("1.8")
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		for _, syntax := range []string{".hcl", ".json"} {

@@ -264,7 +264,7 @@ func (u *upgrade) upgradeProviders() error {
 	if slices.Contains(u.InitArgs, "-no-color") {
 		getArgs = append(getArgs, "-no-color")
 	}
-	if dir := testDirectory(u.InitArgs); dir != defaultTestDir {
+	if dir := testDirectory(u.InitArgs); dir != module.DefaultTestDir {
 		getArgs = append(getArgs, "-test-directory="+dir)
 	}
 	if err := u.runEngine("get", getArgs...); err != nil {

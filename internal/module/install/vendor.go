@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // Vendor makes the vendored copy hold exactly the locked modules. It downloads those that are not at hand.
@@ -28,7 +29,7 @@ func Vendor(ctx context.Context, request Request) (Result, diag.Diagnostics) {
 			return Result{}, failure(err)
 		}
 		s.manifest = nil
-		return result, s.resolveTestRuns(r, defaultTestDir).AsWarnings()
+		return result, s.resolveTestRuns(r, module.DefaultTestDir).AsWarnings()
 	})
 }
 

@@ -69,9 +69,6 @@ func (g *Graph) noMatch(base *scope, pattern string, addresses []string) string 
 	if base.parent != nil && strings.HasPrefix(pattern, base.prefix()) {
 		return summary + fmt.Sprintf("Patterns are relative to dir, so leave out %q.", base.prefix())
 	}
-	if nearest, found := diag.Nearest(pattern, names); found {
-		return summary + fmt.Sprintf("Did you mean %q?", nearest)
-	}
 	// A renamed resource mostly keeps its type and its module, which also finds it for a pattern with a star.
 	if dot := strings.LastIndex(pattern, "."); dot > 0 {
 		sameType := module.NewPattern(pattern[:dot] + ".*")
@@ -85,6 +82,9 @@ func (g *Graph) noMatch(base *scope, pattern string, addresses []string) string 
 						levenshtein.Distance(pattern[dot:], path.Ext(b), nil)
 				}))
 		}
+	}
+	if nearest, found := diag.Nearest(pattern, names); found {
+		return summary + fmt.Sprintf("Did you mean %q?", nearest)
 	}
 	return summary + "A pattern is an address as state list prints it, without instance keys, " +
 		"and * matches any run of characters. " +
