@@ -14,6 +14,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/provider"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/provider/server"
+	_ "github.com/terraformproviderguard/terraform-provider-guard/internal/provider/server/warmup"
 )
 
 // version is set by the linker in releases.
