@@ -9,12 +9,11 @@ import (
 	"os"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/provider"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/provider/server"
-	_ "github.com/terraformproviderguard/terraform-provider-guard/internal/provider/server/warmup"
+	_ "github.com/terraformproviderguard/terraform-provider-guard/internal/provider/server/warmup" // It must be initialized early.
 )
 
 // version is set by the linker in releases.
@@ -26,21 +25,12 @@ func main() {
 	debug := flags.Bool("debug", false, "")
 	// The handshake's cookie is not enough, because a program that another provider starts inherits it.
 	noCommand := flags.Parse(os.Args[1:]) == nil && flags.NArg() == 0
-	if !noCommand || !*debug && os.Getenv("TF_PLUGIN_MAGIC_COOKIE") == "" {
+	if !noCommand || !*debug && os.Getenv(server.CookieVariable) == "" {
 		os.Exit(cli.Run(context.Background(), version, os.Args))
 	}
-	if err := serve(*debug); err != nil {
+	newServer := func() tfprotov6.ProviderServer { return provider.NewServer(version) }
+	if err := server.Serve(provider.Address, *debug, newServer); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-}
-
-func serve(debug bool) error {
-	defer server.CollectLessOften()()
-	options := []tf6server.ServeOpt{tf6server.WithGoPluginLogger(server.SetUpLogging())}
-	if debug {
-		options = append(options, tf6server.WithManagedDebug())
-	}
-	newServer := func() tfprotov6.ProviderServer { return provider.NewServer(version) }
-	return tf6server.Serve(provider.Address, newServer, options...)
 }

@@ -96,6 +96,10 @@ func TestFailures(t *testing.T) {
 			then: "module.app.t.one", want: []string{"!guard_patch"},
 		},
 		{
+			name: "the old name in another module", root: net + app, first: "module.app.t.hidden", then: "module.net.t.b",
+			want: []string{`Did you mean "module.app.t.`},
+		},
+		{
 			name: "a renamed resource behind a star", root: net, first: "*t.hiding", then: "module.net.t.a",
 			want: []string{`Did you mean "module.net.t.hidden"?`},
 		},
