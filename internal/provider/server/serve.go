@@ -33,6 +33,8 @@ func Serve(address string, debug bool, newProvider func() tfprotov6.ProviderServ
 		Plugins: plugin.PluginSet{"provider": &tf6server.GRPCProviderPlugin{GRPCProvider: newProvider, Name: address}},
 		Logger:  logger,
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
+			// The TLS key has been made by now, with help from a second core.
+			useOneCore()
 			return grpc.NewServer(append(options,
 				grpc.MaxRecvMsgSize(maxMessageBytes), grpc.MaxSendMsgSize(maxMessageBytes),
 				// Fixed windows spare each call the ping with which gRPC would estimate the bandwidth.
