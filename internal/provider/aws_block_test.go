@@ -1,8 +1,10 @@
 package provider_test
 
 import (
+	"crypto/sha1"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -149,5 +151,28 @@ assume_role_with_web_identity {
 		if strings.Contains(diagnostic.Summary+diagnostic.Detail, "CANARY") {
 			t.Errorf("a message shows a secret: %s", diagnostic.Detail)
 		}
+	}
+}
+
+func TestAnSSOTokenGoesOnlyToItsPortal(t *testing.T) {
+	t.Parallel()
+	ec2 := acctest.StartFakeEC2(t, acctest.FakeAccount{Zones: acctest.FakeZones(1, 2, 3)})
+	var token atomic.Value
+	portal := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		token.Store(r.Header.Get("X-Amz-Sso_bearer_token"))
+		_, _ = fmt.Fprint(w, `{"roleCredentials": {"accessKeyId": "sso", "secretAccessKey": "testing", "expiration": 32000000000000}}`)
+	}))
+	defer portal.Close()
+
+	w := acctest.New(t, awsAlias("sso", ec2.URL, `profile = "sso"`, "size = 2"))
+	w.Env["AWS_ENDPOINT_URL_SSO"] = portal.URL
+	acctest.Files{
+		fmt.Sprintf(".aws/sso/cache/%x.json", sha1.Sum([]byte(portal.URL))): `{"accessToken": "CANARY", "expiresAt": "2999-01-01T00:00:00Z"}`,
+		filepath.Base(w.Env["AWS_CONFIG_FILE"]): "[profile sso]\nsso_start_url = " + portal.URL +
+			"\nsso_region = us-east-1\nsso_account_id = 123456789012\nsso_role_name = plan\n",
+	}.WriteTo(t, w.Home)
+	w.Plan().Changes().Hides("CANARY")
+	if token.Load() != "CANARY" || ec2.Calls("") != 0 {
+		t.Errorf("the portal got the token %q, and the endpoint %d calls of other services", token.Load(), ec2.Calls(""))
 	}
 }

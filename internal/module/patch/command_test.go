@@ -206,9 +206,9 @@ output "name" { value = try(local.whole.name, "none") }
 
 func TestGeneratedFilesAreHarmlessToAnotherRoot(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, w *acctest.Workspace, _ *acctest.ModuleHosts) {
-		w.Write("shared/main.tf", download("a")+call("inner", "./inner"))
-		w.Write("shared/inner/main.tf", download("b"))
-		root := call("shared", "../shared")
+		w.Write("common/main.tf", download("a")+call("inner", "./inner"))
+		w.Write("common/inner/main.tf", download("b"))
+		root := call("common", "../common")
 		proof := "data \"guard_order\" \"proof\" {\nfirst = [\"*route\"]\nthen = [\"*nodes\"]\n}\n"
 		for name, config := range map[string]string{
 			"forward": orderPatch("*nodes", "*route") + proof, "backward": orderPatch("*route", "*nodes"), "plain": proof,

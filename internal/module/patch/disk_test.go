@@ -180,9 +180,9 @@ func TestADeletedBlockFailsTheOthers(t *testing.T) {
 
 func TestAWorkingDirectoryBehindALink(t *testing.T) {
 	t.Parallel()
-	files := twoDownloads(download("a") + download("b") + orderPatch("module.b", "module.a") + call("shared", "../shared"))
+	files := twoDownloads(download("a") + download("b") + orderPatch("module.b", "module.a") + call("common", "../common"))
 	dir := install(t, files)
-	acctest.Files{"../shared/main.tf": ""}.WriteTo(t, dir)
+	acctest.Files{"../common/main.tf": ""}.WriteTo(t, dir)
 	link := filepath.Join(t.TempDir(), "link")
 	acctest.Must(t, os.Symlink(dir, link))
 	mustApply(t, link)
