@@ -333,3 +333,20 @@ func TestInitRestoresSubmodulesTwiceAtOnceFromAGitHook(t *testing.T) {
 	clone.Guard("init").OK()
 	clone.plan().OK().Shows(`says = "locked"`)
 }
+
+func TestInitInAWorkingDirectoryBehindALink(t *testing.T) {
+	t.Parallel()
+	hosts := acctest.NewModuleHosts(t)
+	hosts.Tag("acme/net", "v1", acctest.Files{"main.tf": ""})
+	w := hosts.Serve(acctest.NewOn(t, acctest.Pinned(t, acctest.ReferenceTerraform), ""))
+	acctest.Files{
+		"stacks/prod/main.tf":   `module "common" { source = "../common" }`,
+		"stacks/common/main.tf": `module "net" { source = "git::https://git.example.com/acme/net.git?ref=v1" }`,
+		"prod":                  "-> stacks/prod",
+	}.WriteTo(t, w.Dir)
+	w.Run("-chdir=prod", "get").OK()
+	w.Guard("-chdir=prod", "lock").OK()
+	acctest.Must(t, os.RemoveAll(filepath.Join(w.Dir, "stacks/prod/.terraform")))
+	w.Guard("-chdir=prod", "init").OK()
+	w.Guard("-chdir=prod", "lock", "-check").OK()
+}
