@@ -2,7 +2,6 @@
 package function
 
 import (
-	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/rules"
@@ -29,17 +28,5 @@ func Specs() map[string]*function.Spec {
 		"conform":    conformSpec(),
 		"encode_var": encodeVarSpec(),
 		"fill":       fillSpec(),
-	}
-}
-
-// anyValue is a parameter that accepts any type, null and unknown.
-func anyValue(name, description string) function.Parameter {
-	return function.Parameter{
-		Name:             name,
-		Description:      description,
-		Type:             cty.DynamicPseudoType,
-		AllowNull:        true,
-		AllowUnknown:     true,
-		AllowDynamicType: true,
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 )
 
 const initAdvice = "Run terraform init or tofu init in the root module, with the same TF_DATA_DIR as now."
@@ -126,23 +127,13 @@ func (l *loader) locate(child *Module) (err error) {
 		return nil
 	case l.options.Partial && written.Literal:
 		// An init that fails leaves the package that it downloaded, but does not list it.
-		dir := path.Join(filepath.ToSlash(dataDirName()), "modules", child.Key, subdirOf(written.Text))
+		dir := path.Join(filepath.ToSlash(dataDirName()), "modules", child.Key, source.Written(written.Text).Subdir())
 		if found, _, _ := listFolder(Absolute(l.workDir, dir), OpenTofu); len(found) > 0 {
 			child.Installed, child.Unlisted = Installed{Source: written.Text, Dir: dir}, true
 			return nil
 		}
 	}
 	return child.problem(CodeNotInstalled, "%s is not installed\n%s", child.Address, initAdvice)
-}
-
-// subdirOf returns the folder that a source names inside its package.
-func subdirOf(address string) string {
-	address, _, _ = strings.Cut(address, "?")
-	if _, afterScheme, isURL := strings.Cut(address, "://"); isURL {
-		address = afterScheme
-	}
-	_, subdir, _ := strings.Cut(address, "//")
-	return path.Clean("/" + subdir)
 }
 
 // localSourceDiffers leaves two remote sources alone, as the manifest spells those in its own way.

@@ -28,6 +28,14 @@ func ValidatePattern(pattern string) error {
 	return nil
 }
 
+// ValidateNotBlank is ValidatePattern for an argument that can be any other text, such as a file name.
+func ValidateNotBlank(text string) error {
+	if strings.TrimSpace(text) == "" {
+		return errors.New("must not be empty")
+	}
+	return nil
+}
+
 // Covers reports whether the pattern matches an address, or the address of a module that contains it.
 func (p Pattern) Covers(address string) bool {
 	for rest := address; strings.HasPrefix(rest, "module."); {

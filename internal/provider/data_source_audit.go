@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/static"
 )
@@ -36,7 +37,7 @@ func (*auditDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 			"in any module call at any depth, or in the values of the root module's variables.",
 		Attributes: map[string]schema.Attribute{
 			"var_files": patternList("Variables files to audit besides those that load automatically, "+
-				"relative to the root module. A provider cannot see `-var-file`.", notBlank),
+				"relative to the root module. A provider cannot see `-var-file`.", module.ValidateNotBlank),
 			"ignore": patternList("Findings to leave out. Each is a code, or a code, a colon and an address pattern, "+
 				"as in `dropped-attribute:module.legacy`.", audit.ValidateIgnore),
 			"severity": schema.StringAttribute{

@@ -37,7 +37,7 @@ func (*moduleDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 			"call": schema.StringAttribute{
 				MarkdownDescription: "The name of the `module` block.",
 				Required:            true,
-				Validators:          []validator.String{stringRule(notBlank)},
+				Validators:          []validator.String{stringRule(module.ValidateNotBlank)},
 			},
 			"ignore":  patternList(ignoreDescription+" With the patterns of `guard_module_lock`, `hash` is the one in the lock.", lock.ValidateIgnore),
 			"source":  schema.StringAttribute{MarkdownDescription: "The source as the lock spells it, without credentials. For a local module, its relative path.", Computed: true},

@@ -3,7 +3,6 @@ package provider
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
@@ -39,13 +38,6 @@ func (rule patternRule) ValidateList(ctx context.Context, req validator.ListRequ
 		rule.ValidateString(ctx, validator.StringRequest{Path: at, ConfigValue: pattern}, &checked)
 		resp.Diagnostics.Append(checked.Diagnostics...)
 	}
-}
-
-func notBlank(value string) error {
-	if strings.TrimSpace(value) == "" {
-		return errors.New("must not be empty")
-	}
-	return nil
 }
 
 const patternDirDescription = "The module that the patterns are relative to, as `path.module`. Default: the root module."

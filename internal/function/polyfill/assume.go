@@ -4,6 +4,8 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/template"
+
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/ctystrings"
 	"github.com/zclconf/go-cty/cty/function"
@@ -17,7 +19,7 @@ const assumption = " See [planning with unknown values](../guides/both-engines.m
 
 var assumeNotNullSpec = &function.Spec{
 	Description: "Declares that a value is not null. Then `!= null` is known at plan, even if the value is unknown." + assumption,
-	Params: []function.Parameter{anyValue("value", "The value. If its type is also unknown, "+
+	Params: []function.Parameter{template.AnyValue("value", "The value. If its type is also unknown, "+
 		"the function has no effect: give it a type with `convert` first.")},
 	Type: function.StaticReturnType(cty.DynamicPseudoType),
 	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
@@ -72,8 +74,8 @@ var assumeEqualSpec = &function.Spec{
 		"It converts `actual` to the type of `expected`. " +
 		"It fails if the two are known to differ, and otherwise returns `expected`." + assumption,
 	Params: []function.Parameter{
-		anyValue("actual", "The value that may be unknown until apply."),
-		anyValue("expected", "What it will be."),
+		template.AnyValue("actual", "The value that may be unknown until apply."),
+		template.AnyValue("expected", "What it will be."),
 	},
 	Type: function.StaticReturnType(cty.DynamicPseudoType),
 	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {

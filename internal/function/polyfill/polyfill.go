@@ -28,15 +28,3 @@ func Specs() map[string]*function.Spec {
 	}
 	return specs
 }
-
-// anyValue is a parameter that takes any type, null and unknown.
-func anyValue(name, description string) function.Parameter {
-	return function.Parameter{
-		Name:             name,
-		Description:      description,
-		Type:             cty.DynamicPseudoType,
-		AllowNull:        true,
-		AllowUnknown:     true,
-		AllowDynamicType: true,
-	}
-}

@@ -56,3 +56,15 @@ func says(message string) func([]cty.Value, error) error {
 func allKnown(values []cty.Value) bool {
 	return !slices.ContainsFunc(values, func(value cty.Value) bool { return !value.IsWhollyKnown() })
 }
+
+// AnyValue is a parameter that accepts any type, null and unknown.
+func AnyValue(name, description string) function.Parameter {
+	return function.Parameter{
+		Name:             name,
+		Description:      description,
+		Type:             cty.DynamicPseudoType,
+		AllowNull:        true,
+		AllowUnknown:     true,
+		AllowDynamicType: true,
+	}
+}

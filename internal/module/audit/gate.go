@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
@@ -66,7 +65,7 @@ func Gate(tree *module.Tree, request Request) diag.Diagnostics {
 func requestOf(block *static.Declared, request Request) Request {
 	block.RefuseOthers("ignore", "severity", "var_files")
 	var files []static.Option
-	for _, name := range block.Strings("var_files", notBlank) {
+	for _, name := range block.Strings("var_files", module.ValidateNotBlank) {
 		files = append(files, static.Option{VarFile: name})
 	}
 	request.Variables = append(files, request.Variables...)
@@ -84,7 +83,7 @@ func checkLock(tree *module.Tree, block *static.Declared) diag.Diagnostics {
 		Policy: lock.Policy{
 			RequirePins:    requirePins != nil && *requirePins,
 			AllowFloating:  block.Strings("allow_floating", lock.ValidateModulePattern),
-			AllowedSources: block.Strings("allowed_sources", notBlank),
+			AllowedSources: block.Strings("allowed_sources", module.ValidateNotBlank),
 		},
 		WarnOnly:    block.WarnsOnly(),
 		CommandOnly: true,
@@ -136,11 +135,4 @@ func checkOrder(graph func() (*order.Graph, error), block *static.Declared) diag
 		return proof.Failures.AsWarnings()
 	}
 	return proof.Failures
-}
-
-func notBlank(text string) error {
-	if strings.TrimSpace(text) == "" {
-		return errors.New("must not be empty")
-	}
-	return nil
 }

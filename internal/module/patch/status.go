@@ -57,7 +57,7 @@ func inspect(tree *module.Tree) *Status {
 
 	wanted, found := makePlan(trees, status.patches, recorded.Polyfills)
 	if wanted != nil {
-		status.Problems = compare(trees, wanted)
+		_, status.Problems = compare(trees, wanted)
 	}
 	for _, problem := range found {
 		if problem.Severity.IsError() {
@@ -103,10 +103,9 @@ func stillDeclared(trees []*module.Tree, recorded []record.Patch) (patches []*Pa
 
 // checkCurrent returns an error unless Apply would do nothing.
 func checkCurrent(trees []*module.Tree, wanted *plan) diag.Diagnostics {
-	found := compare(trees, wanted)
+	files, found := compare(trees, wanted)
 	if len(found) == 0 {
-		// compare has just opened the disk and listed its changes without an error.
-		files, _ := openDisk(trees[0].WorkDir, modulesOf(trees))
+		// compare has just listed the changes without an error.
 		if steps, _ := files.steps(wanted); len(steps) > 0 || len(staleFiles(trees[0].WorkDir, trees[0].Engine())) > 0 {
 			found = diag.Diagnostics{outdated("The patches are missing or out of date",
 				"The record of patches or a generated file does not fit the configuration.")}
@@ -118,18 +117,18 @@ func checkCurrent(trees []*module.Tree, wanted *plan) diag.Diagnostics {
 	return found
 }
 
-// compare returns an error if the files differ from a plan's.
-func compare(trees []*module.Tree, wanted *plan) diag.Diagnostics {
+// compare opens the disk, and returns an error if its files differ from a plan's.
+func compare(trees []*module.Tree, wanted *plan) (*disk, diag.Diagnostics) {
 	files, err := openDisk(trees[0].WorkDir, modulesOf(trees))
 	var changes []step
 	if err == nil {
 		changes, err = files.changes(wanted)
 	}
 	if err != nil {
-		return diag.Diagnostics{diag.FromError(err)}
+		return files, diag.Diagnostics{diag.FromError(err)}
 	}
 	if len(changes) == 0 {
-		return nil
+		return files, nil
 	}
 	const mostNamed = 5
 	var names []string
@@ -139,7 +138,7 @@ func compare(trees []*module.Tree, wanted *plan) diag.Diagnostics {
 	if more := len(changes) - len(names); more > 0 {
 		names = append(names, "and "+diag.Count(more, "other"))
 	}
-	return diag.Diagnostics{diag.Errorf(CodeOutdated, "The patches are missing or out of date\n"+
+	return files, diag.Diagnostics{diag.Errorf(CodeOutdated, "The patches are missing or out of date\n"+
 		"These files are not as the patches leave them, as happens when init installs a module again:\n  %s\n\n%s",
 		strings.Join(names, "\n  "), runAdvice)}
 }

@@ -53,6 +53,12 @@ func join(location, subdir, query string) Written {
 	return Written(location + prefixed("//", subdir) + prefixed("?", query))
 }
 
+// Subdir returns the folder that the source names inside its package, or "". It never leads out of the package.
+func (w Written) Subdir() string {
+	_, subdir, _ := w.split()
+	return cleanSubdir(subdir)
+}
+
 // WithSubdir returns the source with another subdirectory, or with none.
 func (w Written) WithSubdir(subdir string) Written {
 	location, _, query := w.split()
