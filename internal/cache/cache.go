@@ -34,10 +34,3 @@ func (c *Cache[K, V]) GetSized(key K, size int, compute func() (V, error)) (V, e
 	c.mutex.Unlock()
 	return result()
 }
-
-// Forget drops the result for key, so that the next Get computes it again.
-func (c *Cache[K, V]) Forget(key K) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	delete(c.results, key)
-}

@@ -23,17 +23,13 @@ func TestConcurrentCallersShareOneResult(t *testing.T) {
 	callers.Wait()
 }
 
-func TestAnErrorStaysUntilItIsForgotten(t *testing.T) {
+func TestAnErrorIsRemembered(t *testing.T) {
 	var results cache.Cache[string, int]
 	failure := errors.New("failure")
 	succeed := func() (int, error) { return 1, nil }
 	_, _ = results.Get("key", func() (int, error) { return 0, failure })
 	if _, err := results.Get("key", succeed); !errors.Is(err, failure) {
 		t.Errorf("got %v, want the first error", err)
-	}
-	results.Forget("key")
-	if got, err := results.Get("key", succeed); got != 1 || err != nil {
-		t.Errorf("got %d and %v after Forget", got, err)
 	}
 }
 
