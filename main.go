@@ -25,7 +25,7 @@ func main() {
 	debug := flags.Bool("debug", false, "")
 	// The handshake's cookie is not enough, because a program that another provider starts inherits it.
 	noCommand := flags.Parse(os.Args[1:]) == nil && flags.NArg() == 0
-	if !noCommand || !*debug && os.Getenv(server.CookieVariable) == "" {
+	if !noCommand || !*debug && os.Getenv(server.Handshake.MagicCookieKey) == "" {
 		os.Exit(cli.Run(context.Background(), version, os.Args))
 	}
 	newServer := func() tfprotov6.ProviderServer { return provider.NewServer(version) }

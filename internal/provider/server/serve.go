@@ -1,6 +1,9 @@
 package server
 
 import (
+	"crypto/tls"
+	"fmt"
+
 	"github.com/hashicorp/go-plugin"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
@@ -15,6 +18,13 @@ const (
 	workers = 10
 )
 
+// Handshake is what an engine and a provider agree on. An engine sets the cookie in the provider's environment.
+var Handshake = plugin.HandshakeConfig{
+	ProtocolVersion:  6,
+	MagicCookieKey:   "TF_PLUGIN_MAGIC_COOKIE",
+	MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
+}
+
 // Serve answers an engine until it ends the process. With debug, it prints how to attach an engine instead of waiting for one.
 func Serve(address string, debug bool, newProvider func() tfprotov6.ProviderServer) error {
 	defer collectLessOften()()
@@ -23,17 +33,17 @@ func Serve(address string, debug bool, newProvider func() tfprotov6.ProviderServ
 		return tf6server.Serve(address, newProvider, tf6server.WithGoPluginLogger(logger), tf6server.WithManagedDebug())
 	}
 
+	tlsConfig, err := mutualTLS()
+	if err != nil {
+		return fmt.Errorf("cannot set up TLS with the engine: %w", err)
+	}
 	// tf6server.Serve has no way to pass options to gRPC, and a plan makes thousands of small calls.
 	plugin.Serve(&plugin.ServeConfig{
-		HandshakeConfig: plugin.HandshakeConfig{
-			ProtocolVersion:  6,
-			MagicCookieKey:   CookieVariable,
-			MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
-		},
-		Plugins: plugin.PluginSet{"provider": &tf6server.GRPCProviderPlugin{GRPCProvider: newProvider, Name: address}},
-		Logger:  logger,
+		HandshakeConfig: Handshake,
+		Plugins:         plugin.PluginSet{"provider": &tf6server.GRPCProviderPlugin{GRPCProvider: newProvider, Name: address}},
+		Logger:          logger,
+		TLSProvider:     func() (*tls.Config, error) { return tlsConfig, nil },
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
-			// The TLS key has been made by now, with help from a second core.
 			useOneCore()
 			return grpc.NewServer(append(options,
 				grpc.MaxRecvMsgSize(maxMessageBytes), grpc.MaxSendMsgSize(maxMessageBytes),
@@ -46,6 +56,3 @@ func Serve(address string, debug bool, newProvider func() tfprotov6.ProviderServ
 	})
 	return nil
 }
-
-// CookieVariable is the environment variable that an engine sets for the plugins that it starts.
-const CookieVariable = "TF_PLUGIN_MAGIC_COOKIE"

@@ -1,6 +1,6 @@
 // Package warmup moves part of the provider's start to another core. It is imported only for that effect.
 //
-// Every start generates a P-521 key for TLS, and the first such key computes a table that takes several milliseconds.
+// Every start verifies the engine's P-521 signature, and the first use of that curve computes a table for about 12 ms.
 // This package has few imports, so Go initializes it before the slow libraries, and the table is ready when they are.
 package warmup
 
