@@ -51,6 +51,7 @@ func Serve(address string, debug bool, newProvider func() tfprotov6.ProviderServ
 				grpc.StaticStreamWindowSize(windowBytes), grpc.StaticConnWindowSize(windowBytes),
 				// A worker's stack has grown already, while a new goroutine must grow its own for every call.
 				grpc.NumStreamWorkers(workers),
+				grpc.UnaryInterceptor(answerRepeatsOnce()),
 			)...)
 		},
 	})

@@ -16,19 +16,25 @@ import (
 // withoutGuard keeps a workspace from adding guard to a baseline, whose plan would then start it.
 const withoutGuard = "terraform {\n  required_providers {}\n}\n"
 
-func checks(count int) string {
+// The instances of a check with one message send equal requests, which guard answers once.
+const (
+	oneMessage  = "Too many."
+	ownMessages = "Number ${count.index} is too many."
+)
+
+func checks(count int, message string) string {
 	return fmt.Sprintf(`
 variable "limit" { default = 100000 }
 resource "guard_check" "this" {
   count = %d
   assert {
     condition     = count.index < var.limit
-    error_message = "Too many."
+    error_message = "%s"
   }
-}`, count)
+}`, count, message)
 }
 
-func preconditions(resourceType string, count int) string {
+func preconditions(resourceType string, count int, message string) string {
 	return withoutGuard + fmt.Sprintf(`
 variable "limit" { default = 100000 }
 resource %q "this" {
@@ -36,10 +42,10 @@ resource %q "this" {
   lifecycle {
     precondition {
       condition     = count.index < var.limit
-      error_message = "Too many."
+      error_message = "%s"
     }
   }
-}`, resourceType, count)
+}`, resourceType, count, message)
 }
 
 func asserts(count int) string {
@@ -80,12 +86,18 @@ func BenchmarkChecks(b *testing.B) {
 	for _, row := range []struct {
 		name    string
 		count   int
+		message string
 		applied bool
-	}{{"1", 1, false}, {"1000", 1000, false}, {"1000_no_changes", 1000, true}} {
+	}{
+		{"1", 1, oneMessage, false},
+		{"1000", 1000, oneMessage, false},
+		{"1000_own_messages", 1000, ownMessages, false},
+		{"1000_no_changes", 1000, oneMessage, true},
+	} {
 		b.Run(row.name, func(b *testing.B) {
-			guard := newWorkspace(b, checks(row.count))
-			baseline := newWorkspace(b, preconditions("null_resource", row.count), "null")
-			builtIn := newWorkspace(b, preconditions("terraform_data", row.count))
+			guard := newWorkspace(b, checks(row.count, row.message))
+			baseline := newWorkspace(b, preconditions("null_resource", row.count, row.message), "null")
+			builtIn := newWorkspace(b, preconditions("terraform_data", row.count, row.message))
 			if row.applied {
 				for _, w := range []*acctest.Workspace{guard, baseline, builtIn} {
 					w.Apply().OK()
