@@ -24,10 +24,7 @@ go -C tools run ./codes "$PWD/internal" >>docs/guides/codes.md
 
 # The help names the program as it was started.
 ln -s "$PWD/$1" "$sandbox/guard"
-for command in $("$sandbox/guard" help | sed -n '/^Commands:/,/^$/s/^  \([a-z][a-z]*\) .*/\1/p'); do
-  # The options that every command takes come last, and the page names them once.
-  printf '\n### guard %s\n\n```text\n%s\n```\n' "$command" "$("$sandbox/guard" help "$command" | sed '/^  -help, -h/,$d' | sed '${/^Options:$/d;}')"
-done >>docs/guides/command.md
+go -C tools run ./command "$sandbox/guard" >>docs/guides/command.md
 
 # Only a link within one folder works on GitHub and in both registries. OpenTofu's registry keeps the .md of any other link,
 # and has its own name for data-sources. Terraform's resolves the links of the index from one level too high.

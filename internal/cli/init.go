@@ -17,7 +17,7 @@ func initCommand() *cli.Command {
 		Usage:     "Run the engine's init with the locked modules and the declared patches",
 		ArgsUsage: "[INIT OPTIONS]",
 		Description: `Installs exactly the modules of the lock, from ` + install.VendorDir + ` if that exists. ` +
-			`Then it runs terraform init or tofu init with the options that are not listed below, verifies the lock, ` +
+			`Then it runs terraform init or tofu init with the options that are not its own, verifies the lock, ` +
 			`and applies the guard_patch blocks. It never changes the lock. With no lock it runs init and patches.`,
 		Flags: installFlags(&cli.BoolFlag{Name: "upgrade", Usage: "Do what guard upgrade does, and upgrade the providers too."}),
 	}, runInit)

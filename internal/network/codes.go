@@ -9,6 +9,7 @@ const (
 	// CodeCIDROutside means that a subnet is not inside any one range of its network or pool. Correct the subnet's
 	// range, or add a range that contains it.
 	CodeCIDROutside diag.Code = "cidr-outside"
-	// CodeCIDROverlap means that two ranges that must be apart share addresses. Give each a range of its own.
+	// CodeCIDROverlap means that two subnets of one network, two peered networks, or two other ranges that must be apart
+	// share addresses. Give each a range of its own.
 	CodeCIDROverlap diag.Code = "cidr-overlap"
 )

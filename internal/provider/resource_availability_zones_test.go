@@ -102,7 +102,7 @@ resource "terraform_data" "subnet" {
 
 	w.Plan(`-var=zones=["use1-az1", "some-bs"]`).
 		Fails(`"some-bs" is not an availability zone of us-east-1`, "module.network.module.subnets.guard_availability_zones.this", "zones = var.zones",
-			"Valid zones: use1-az1, use1-az2, use1-az3, use1-az4, use1-az5, use1-az6.", "catalogue of 20").
+			"Valid zones: use1-az1, use1-az2, use1-az3, use1-az4, use1-az5, use1-az6.", "catalog of 20").
 		Hides("terraform_data.subnet")
 	w.Plan().Changes().Shows(`terraform_data.subnet["use1-az1"]`, `terraform_data.subnet["use1-az2"]`, "4 to add")
 }

@@ -132,7 +132,7 @@ func TestZonesGoLiveAndThroughAnOutage(t *testing.T) {
 
 func TestZonesWaitForAnUnknownProviderBlock(t *testing.T) {
 	t.Parallel()
-	// The catalogue would choose use1-az1, and refuse use1-az7.
+	// The catalog would choose use1-az1, and refuse use1-az7.
 	fake := acctest.StartFakeEC2(t, acctest.FakeAccount{Zones: acctest.FakeZones(7, 4)})
 	head := zonesLater(fmt.Sprintf(`{ endpoint = %q, region = "us-east-1", blocks = [1] }`, fake.URL)) + zonesLiveProvider("local.later.endpoint") + `
 provider "guard" {

@@ -1,4 +1,4 @@
-// Command codes prints the manual's table of diagnostic codes, from the comments in each codes.go below a folder.
+// Command codes prints the manual's list of diagnostic codes, from the comments in each codes.go below a folder.
 package main
 
 import (
@@ -10,34 +10,72 @@ import (
 	"log"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 )
 
+// A section lists the codes of some folders, and of the folders below them that no other section names.
+type section struct {
+	title   string
+	folders []string
+}
+
+var sections = []section{
+	{"Any command", []string{"diag", "module"}},
+	{"Module inputs", []string{"module/audit"}},
+	{"Order and patches", []string{"module/order", "module/patch", "module/record"}},
+	{"Locking and installing", []string{"module/lock", "module/install"}},
+	{"Changes between versions", []string{"module/compare"}},
+	{"Zones and subnets", []string{"network"}},
+	{"Checks and anchors", []string{"provider", "value", "probe"}},
+}
+
 func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: codes FOLDER")
 	}
-	meanings := map[string][]string{}
-	err := filepath.WalkDir(os.Args[1], func(path string, entry fs.DirEntry, err error) error {
+	lists := map[string]map[string][]string{}
+	for _, listed := range sections {
+		lists[listed.title] = map[string][]string{}
+	}
+	err := fs.WalkDir(os.DirFS(os.Args[1]), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.Name() != "codes.go" {
 			return err
 		}
-		return addCodes(meanings, path)
+		title, found := sectionOf(path.Dir(name))
+		if !found {
+			return fmt.Errorf("%s is in no section of tools/codes", name)
+		}
+		return addCodes(lists[title], filepath.Join(os.Args[1], name))
 	})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Print("\n| Code | Meaning |\n| --- | --- |\n")
-	for _, code := range slices.Sorted(maps.Keys(meanings)) {
-		fmt.Printf("| `%s` | %s |\n", code, strings.Join(meanings[code], " "))
+	for _, listed := range sections {
+		fmt.Printf("\n## %s\n\n", listed.title)
+		meanings := lists[listed.title]
+		for _, code := range slices.Sorted(maps.Keys(meanings)) {
+			fmt.Printf("- `%s`: %s\n", code, strings.Join(meanings[code], " "))
+		}
 	}
 }
 
-func addCodes(meanings map[string][]string, path string) error {
-	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
+func sectionOf(folder string) (title string, found bool) {
+	for ; folder != "."; folder = path.Dir(folder) {
+		for _, listed := range sections {
+			if slices.Contains(listed.folders, folder) {
+				return listed.title, true
+			}
+		}
+	}
+	return "", false
+}
+
+func addCodes(meanings map[string][]string, name string) error {
+	file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ParseComments)
 	if err != nil {
 		return err
 	}
@@ -59,7 +97,7 @@ func addCodes(meanings map[string][]string, path string) error {
 			meaning, found := meaningOf(constant.Names[0].Name, comment.Text())
 			code, err := strconv.Unquote(literal.Value)
 			if !found || err != nil {
-				return fmt.Errorf(`%s: %s needs a string, and a comment that begins "%[2]s means that" or "%[2]s is"`, path, constant.Names[0].Name)
+				return fmt.Errorf(`%s: %s needs a string, and a comment that begins "%[2]s means that" or "%[2]s is"`, name, constant.Names[0].Name)
 			}
 			meanings[code] = append(meanings[code], meaning)
 		}
@@ -68,7 +106,7 @@ func addCodes(meanings map[string][]string, path string) error {
 }
 
 func meaningOf(name, comment string) (meaning string, found bool) {
-	comment = strings.ReplaceAll(strings.Join(strings.Fields(comment), " "), "|", `\|`)
+	comment = strings.Join(strings.Fields(comment), " ")
 	for _, opening := range []string{name + " means that ", name + " is "} {
 		if rest, found := strings.CutPrefix(comment, opening); found {
 			rest = strings.NewReplacer(", or that ", ", or ", ", and that ", ", and ").Replace(rest)

@@ -4,7 +4,7 @@ import "github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 
 const (
 	// CodeCompared is the heading of the report on one module: its two versions, and where to read more.
-	// Nothing needs doing.
+	// It is a note.
 	CodeCompared diag.Code = "module-compared"
 	// CodeVariableRemoved means that the new version of a module lacks a variable. It is breaking.
 	// Remove the argument, or use the variable's new name.
@@ -12,10 +12,10 @@ const (
 	// CodeVariableRequired means that a variable is new and has no default, or has lost its default. It is breaking.
 	// Set it in the module block.
 	CodeVariableRequired diag.Code = "variable-required"
-	// CodeVariableAdded means that the new version of a module has one more optional variable. Nothing needs doing.
+	// CodeVariableAdded means that the new version of a module has one more optional variable. It is a note.
 	CodeVariableAdded diag.Code = "variable-added"
-	// CodeAttributeRemoved means that a variable's type has lost an attribute, so a value for it is silently dropped.
-	// It is breaking. Remove the attribute, or use its new name.
+	// CodeAttributeRemoved means that a variable's type has lost an attribute, at any depth, so a value for it is
+	// silently dropped. It is breaking. Remove the attribute, or use its new name.
 	CodeAttributeRemoved diag.Code = "attribute-removed"
 	// CodeAttributeRequired means that a variable's type requires an attribute that was optional or absent.
 	// It is breaking. Set the attribute in each object.
@@ -29,10 +29,10 @@ const (
 	// CodeOutputRemoved means that the new version of a module lacks an output. It is breaking.
 	// Stop reading it, or use its new name.
 	CodeOutputRemoved diag.Code = "output-removed"
-	// CodeOutputAdded means that the new version of a module has one more output. Nothing needs doing.
+	// CodeOutputAdded means that the new version of a module has one more output. It is a note.
 	CodeOutputAdded diag.Code = "output-added"
-	// CodeResourceRemoved means that a resource is gone, or has other instance keys, with no `moved` or `removed` block.
-	// It is breaking: an apply destroys what exists. If it was renamed, add a `moved` block, or move it in the state.
+	// CodeResourceRemoved means that a resource is gone, or has gained or lost `for_each`, with no `moved` or `removed`
+	// block. It is breaking: an apply destroys what exists. If it was renamed, add a `moved` block, or move it in the state.
 	CodeResourceRemoved diag.Code = "resource-removed"
 	// CodeSubmoduleRemoved means that a folder below `modules`, which callers can name in a source, is gone.
 	// It is breaking. Its callers must keep the old version.

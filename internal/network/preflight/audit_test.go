@@ -97,13 +97,13 @@ func TestWrittenPlans(t *testing.T) {
 			},
 			want: []string{"unknown-zone aws_instance.b"},
 		},
-		"zones that the catalogue cannot know": {changes: []string{
+		"zones that the catalog cannot know": {changes: []string{
 			create("aws_instance.a", zone("xx-north-1", "xx-north-1a")),
 			create("aws_instance.b", zone("ap-southeast-1", "ap-southeast-1-sggov-sin-1a")),
 			create("google_edgenetwork_network.a", `"zone": "us-west1-edge-den1"`),
 			create("google_compute_disk.a", `"zone": "https://www.googleapis.com/compute/v1/projects/p/zones/us-west1-a"`),
 		}},
-		"the state knows better than the catalogue, in its own region": {
+		"the state knows better than the catalog, in its own region": {
 			changes: []string{
 				keep("aws_subnet.old", zone("eu-west-1", "eu-west-1d")), create("aws_instance.a", zone("eu-west-1", "eu-west-1d")),
 				create("aws_instance.b", zone("eu-west-2", "eu-west-1d")),
@@ -176,7 +176,7 @@ func TestAZoneThatADataSourceListsIsValid(t *testing.T) {
 			"address": "data.aws_availability_zones.a", "mode": "data", "type": "aws_availability_zones", "name": "a",
 			"provider_name": "hashicorp/aws", "values": {"names": ["eu-west-1d"]}}]}}}}`)
 	found := preflight.Audit(plan, preflight.Request{Dir: t.TempDir()}).Findings
-	if len(found) != 1 || !strings.Contains(found[0].Detail, "catalogue is from 20") ||
+	if len(found) != 1 || !strings.Contains(found[0].Detail, "catalog is from 20") ||
 		!strings.Contains(found[0].Detail, "-ignore unknown-zone:aws_instance.b") {
 		t.Errorf("got %q", found.Messages())
 	}

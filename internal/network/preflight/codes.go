@@ -10,7 +10,8 @@ const (
 	// are in one zone. Add a subnet in another zone.
 	CodeTooFewZones diag.Code = "too-few-zones"
 	// CodeCIDRReused means that a plan gives a new subnet the addresses of one that it also removes, so the apply fails
-	// if the old subnet still exists at that moment. Use a free range, a moved block, or two applies.
+	// if the old subnet still exists at that moment. It is a warning.
+	// Use a free range, a moved block, or two applies.
 	CodeCIDRReused diag.Code = "cidr-reused"
 	// CodeInvalidPlan means that the file given to -plan is not a plan in JSON, or is too large.
 	// Write it with terraform show -json or tofu show -json, from a saved plan.

@@ -28,7 +28,7 @@ func (row zoneRow) appliesTo(r *resource) bool {
 }
 
 // zoneRows leaves out the paths whose zones can be in another region than the resource, such as that of a replica.
-// The catalogues list their own sources.
+// The catalogs list their own sources.
 var zoneRows = sync.OnceValue(func() map[network.Cloud][]zoneRow {
 	inRegion := func(region string, paths ...string) []zoneRow {
 		rows := make([]zoneRow, len(paths))
@@ -192,7 +192,7 @@ type placementRow struct {
 }
 
 // placementRows has no cache subnet groups, because one zone is enough for those.
-// The catalogue of services lists the sources of the barred zones.
+// The catalog of services lists the sources of the barred zones.
 var placementRows = sync.OnceValue(func() map[string]placementRow {
 	subnetIDs := []string{"subnet_ids"}
 	// https://docs.aws.amazon.com/AmazonRDS/latest/APIReference/API_CreateDBSubnetGroup.html, and for Local Zones

@@ -14,7 +14,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
-// A zoneIndex has the zones of one cloud that the catalogue or the prior state shows to exist.
+// A zoneIndex has the zones of one cloud that the catalog or the prior state shows to exist.
 type zoneIndex struct {
 	cloud   network.Cloud
 	catalog *catalog.Catalog
@@ -144,19 +144,19 @@ func (a *auditor) checkZone(r *resource, row zoneRow, zone field, index *zoneInd
 	case region == "" && len(regions) > 0:
 		a.leaveUndecided(r, zones.CodeUnknownZone, "the zone exists, but the resource's region is not known")
 	case region != "" && index.catalog.Regions[region] == nil:
-		a.leaveUndecided(r, zones.CodeUnknownZone, "guard's catalogue does not have the zones of the resource's region")
+		a.leaveUndecided(r, zones.CodeUnknownZone, "guard's catalog does not have the zones of the resource's region")
 	case region != "" && home != "" && home != region && !zone.sensitive:
 		a.report(r, row.path, diag.Errorf(zones.CodeUnknownZone, "The zone %s is not in %s\n"+
 			"It belongs to %s. %s Use one of those, or change the resource's region.",
 			zone.text, region, home, index.describeZonesOf(region)))
 	case index.mayBeUnlisted(zone.text, cmp.Or(region, home)):
-		a.leaveUndecided(r, zones.CodeUnknownZone, "guard's catalogue does not list all zones of this kind")
+		a.leaveUndecided(r, zones.CodeUnknownZone, "guard's catalog does not list all zones of this kind")
 	default:
 		a.report(r, row.path, index.describeUnknown(r, zone, region))
 	}
 }
 
-// mayBeUnlisted reports whether a zone is of a kind that the catalogue lists in part, or not at all.
+// mayBeUnlisted reports whether a zone is of a kind that the catalog lists in part, or not at all.
 func (z *zoneIndex) mayBeUnlisted(text, region string) bool {
 	// These are AWS's isolated partitions, and the sovereign clouds that use Google's provider.
 	for _, prefix := range []string{"us-iso", "eu-iso", "u-"} {
@@ -216,6 +216,6 @@ func (z *zoneIndex) describeZonesOf(region string) string {
 }
 
 func describeCatalog(used *catalog.Catalog, code diag.Code, r *resource) string {
-	return fmt.Sprintf("Guard's catalogue is from %s. If it is out of date, add -ignore %s:%s.",
+	return fmt.Sprintf("Guard's catalog is from %s. If it is out of date, add -ignore %s:%s.",
 		used.AsOf, code, blockAddress(r))
 }

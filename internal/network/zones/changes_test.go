@@ -10,11 +10,11 @@ import (
 func TestOnlyTheSourceThatListedAZoneReportsItsOutage(t *testing.T) {
 	invented := request(given("use1-az9"), available("use1-az9"))
 	run(t, []row{
-		{name: "available to the catalogue", before: after(invented), plan: request(given("use1-az9")), unverified: "use1-az9", problems: has("failure zones[0]|not an availability zone")},
+		{name: "available to the catalog", before: after(invented), plan: request(given("use1-az9")), unverified: "use1-az9", problems: has("failure zones[0]|not an availability zone")},
 		{name: "and on the plan after", before: after(invented, request(given("use1-az9"))), plan: request(given("use1-az9")), problems: has("failure zones[0]")},
 		{name: "available to EC2", before: after(invented), plan: request(size(1), live(ordinary)), problems: has("failure : |not an availability zone|Put it in exclude")},
-		{name: "the catalogue to EC2", before: after(request(given("use1-az6"))), plan: request(given("use1-az6"), live(ordinary)), problems: has("failure zones[0]")},
-		{name: "the catalogue to no opt-in", before: after(request(given(boston.ID), localZones)), plan: request(given(boston.ID), localZones, live(ordinary.with(boston))), problems: has("failure zones[0]|not opted in")},
+		{name: "the catalog to EC2", before: after(request(given("use1-az6"))), plan: request(given("use1-az6"), live(ordinary)), problems: has("failure zones[0]")},
+		{name: "the catalog to no opt-in", before: after(request(given(boston.ID), localZones)), plan: request(given(boston.ID), localZones, live(ordinary.with(boston))), problems: has("failure zones[0]|not opted in")},
 		{name: "Azure", before: after(request(in(Azure, "eastus"), given("4"), available("4"))), plan: request(in(Azure, "eastus"), given("4")), problems: has("failure zones[0]")},
 		{name: "Google Cloud", before: after(request(in(GCP, "us-east1"), given("us-east1-b"))), plan: request(in(GCP, "us-east1"), given("us-east1-b"), available("us-east1-c")), problems: has("failure zones[0]")},
 	})

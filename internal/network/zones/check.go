@@ -64,7 +64,7 @@ func (p *planner) checkSize(picks []pick) {
 		"Add zones, or set zones to null to have guard choose.", p.alternatives(first))
 }
 
-// checkUsualCount warns of more zone names than most accounts have, where the catalogue cannot tell which one they lack.
+// checkUsualCount warns of more zone names than most accounts have, where the catalog cannot tell which one they lack.
 func (p *planner) checkUsualCount(zones []pickedZone) {
 	if p.listing.source.V != SourceCatalog || len(p.listing.zones) == 0 {
 		return

@@ -108,7 +108,7 @@ func (p *planner) candidates(kept []pick) (spare []pick, complete bool) {
 	}
 
 	wanted := p.spellingToFollow(spare)
-	// The catalogue cannot tell which Local Zones an account has opted in to, so there they come last.
+	// The catalog cannot tell which Local Zones an account has opted in to, so there they come last.
 	// So does a zone about which EC2 has a notice.
 	last := func(zone catalog.Zone) bool {
 		return zone.Local && p.listing.source.V == SourceCatalog || zone.State == catalog.StateInformation

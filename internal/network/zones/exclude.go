@@ -61,7 +61,7 @@ func (p *planner) checkUnlistedExclusion(at cty.Path, text string, zone catalog.
 	return false
 }
 
-// inCatalog reports whether the catalogue has a zone, if only as one that a service bars.
+// inCatalog reports whether the catalog has a zone, if only as one that a service bars.
 func (p *planner) inCatalog(text string) bool {
 	for _, service := range catalog.Services() {
 		if service.Bars(text) {

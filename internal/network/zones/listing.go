@@ -113,7 +113,7 @@ func (p *planner) listCatalog(l *listing) {
 			p.regionOrigin(), p.regionHint(), "Valid regions: "+enumerate(p.catalog.RegionNames())+".", p.catalogNote("region"))
 	case zones == nil:
 		l.fail(CodeZonesNotChecked, p.regionPath(), "Guard could not check the zones of "+p.region,
-			"The catalogue has this region, but not its zones.", p.catalogNote("region"))
+			"The catalog has this region, but not its zones.", p.catalogNote("region"))
 	case len(zones) == 0:
 		l.noZones = true
 	}
@@ -121,7 +121,7 @@ func (p *planner) listCatalog(l *listing) {
 }
 
 func (p *planner) catalogNote(missing string) string {
-	note := fmt.Sprintf(`This is from guard's catalogue of %s. For a newer %s, set "available"`, p.catalog.AsOf, missing)
+	note := fmt.Sprintf(`This is from guard's catalog of %s. For a newer %s, set "available"`, p.catalog.AsOf, missing)
 	if p.Cloud.V == AWS {
 		return note + ", or add an aws block to the provider."
 	}
@@ -145,7 +145,7 @@ func (p *planner) listLive(ctx context.Context, l *listing) {
 			cause = err.Error()
 		}
 		if _, found := p.catalog.Regions[p.region]; !found {
-			cause += fmt.Sprintf("\nGuard's catalogue of %s has no such region.", p.catalog.AsOf)
+			cause += fmt.Sprintf("\nGuard's catalog of %s has no such region.", p.catalog.AsOf)
 		}
 		l.fail(CodeZonesNotChecked, p.regionPath(), "Guard could not check the zones of "+p.region, cause, p.regionHint())
 		return

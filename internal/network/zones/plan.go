@@ -15,7 +15,7 @@ type planner struct {
 	reporter
 
 	catalog *catalog.Catalog
-	// region is Region in the catalogue's spelling.
+	// region is Region in the catalog's spelling.
 	region     string
 	stored     stored
 	listing    listing

@@ -89,7 +89,7 @@ func TestGivenZones(t *testing.T) {
 
 		{
 			name: "unknown", plan: request(given("use1-az1,some-bs")), selected: "use1-az1,some-bs", unverified: "some-bs",
-			problems: has(`failure zones[1]: "some-bs" is not an availability zone of us-east-1|use1-az5, use1-az6.|By name: us-east-1a|catalogue of 20|"available", or add an aws block`),
+			problems: has(`failure zones[1]: "some-bs" is not an availability zone of us-east-1|use1-az5, use1-az6.|By name: us-east-1a|catalog of 20|"available", or add an aws block`),
 		},
 		{
 			name: "a malformed zone that was let through can be excluded", before: after(request(given("use1-az1,use1az2,use1-az4"))),
@@ -153,7 +153,7 @@ func TestArguments(t *testing.T) {
 		{name: "quoted region beside available", plan: request(region(`'x'`), available("a")), selected: "a", problems: has("failure region|holds literal quotes")},
 		{name: "quoted Azure region", plan: request(in(Azure, `"East US"`)), problems: has("fatal region|holds literal quotes")},
 		{name: "region in the wrong case", plan: request(region("US-East-1")), problems: has("fatal region|wrong case")},
-		{name: "inherited region", plan: request(region("us-eats-1"), func(r *Request) { r.RegionInherited = true }), problems: has(`fatal : |from aws_region|Did you mean "us-east-1"?|catalogue of 20`)},
+		{name: "inherited region", plan: request(region("us-eats-1"), func(r *Request) { r.RegionInherited = true }), problems: has(`fatal : |from aws_region|Did you mean "us-east-1"?|catalog of 20`)},
 		{name: "zone for a region", plan: request(region("us-east-1a")), problems: has("fatal region|That is a zone")},
 		{name: "region of another cloud", plan: request(region("westeurope")), problems: has(`fatal region|cloud = "azure"`)},
 		{name: "region that is no host name", plan: request(region("a.b/c"), live(ordinary)), problems: has("fatal region|is not a region of AWS")},

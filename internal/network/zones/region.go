@@ -9,7 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// hostLabel matches what EC2 could have as a region, also one that is newer than the catalogue.
+// hostLabel matches what EC2 could have as a region, also one that is newer than the catalog.
 var hostLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z][a-z0-9-]{0,62}$`) })
 
 // canonicalRegion reads "East US" as eastus, as azurerm does. Other clouds take a region as it is written.
@@ -51,7 +51,7 @@ func (p *planner) regionOrigin() string {
 	return ""
 }
 
-// regionHint guesses what was meant by a region that the catalogue lacks.
+// regionHint guesses what was meant by a region that the catalog lacks.
 func (p *planner) regionHint() string {
 	if _, found := p.catalog.Regions[p.region]; found {
 		return ""

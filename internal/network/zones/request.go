@@ -15,7 +15,7 @@ import (
 // A Cloud is a value of the argument cloud.
 type Cloud = network.Cloud
 
-// The clouds that have a catalogue.
+// The clouds that have a catalog.
 const (
 	AWS   = network.AWS
 	GCP   = network.GCP

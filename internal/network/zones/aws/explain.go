@@ -51,7 +51,7 @@ func explain(ctx context.Context, err error, action string, settings Config) err
 		}
 		return say("No AWS credentials were found%s. Guard does not share the AWS provider's: "+
 			"log in, set the AWS_ variables, or set profile in the provider's aws block. "+
-			"Without that block guard uses its catalogue.", code)
+			"Without that block guard uses its catalog.", code)
 	case errors.Is(err, errNoToken):
 		return say("The web identity token is missing, empty or unreadable. " +
 			"Set web_identity_token or web_identity_token_file in the provider's aws block, or AWS_WEB_IDENTITY_TOKEN_FILE.")

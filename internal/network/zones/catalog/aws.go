@@ -32,7 +32,7 @@ type awsLocalZone struct {
 	Region        string `json:"region"`
 }
 
-// AWS returns the catalogue of all AWS partitions.
+// AWS returns the catalog of all AWS partitions.
 var AWS = sync.OnceValue(func() *Catalog {
 	file := decode[awsFile](awsJSON)
 	c := &Catalog{Title: "AWS", AsOf: file.AsOf, Regions: map[string][]Zone{}, regionByPrefix: map[string]string{}}

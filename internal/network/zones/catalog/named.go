@@ -13,13 +13,13 @@ var (
 	azureJSON []byte
 )
 
-// GCP returns the catalogue of Google Cloud.
+// GCP returns the catalog of Google Cloud.
 var GCP = sync.OnceValue(func() *Catalog { return readNamed("Google Cloud", gcpJSON, `^[a-z]+-[a-z]+[0-9]+-(?:ai[0-9]+)?[a-z]$`) })
 
-// Azure returns the catalogue of Azure, whose zones are numbers.
+// Azure returns the catalog of Azure, whose zones are numbers.
 var Azure = sync.OnceValue(func() *Catalog { return readNamed("Azure", azureJSON, `^[0-9]$`) })
 
-// readNamed reads the catalogue of a cloud whose zones have names alone.
+// readNamed reads the catalog of a cloud whose zones have names alone.
 func readNamed(title string, content []byte, namePattern string) *Catalog {
 	file := decode[struct {
 		AsOf    string `json:"as_of"`
