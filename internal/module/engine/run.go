@@ -37,7 +37,7 @@ func WithInterrupts(ctx context.Context) (context.Context, context.CancelFunc) {
 // Run runs the engine on this process's standard input, and hides the credentials of sources in its output.
 // It never kills the engine, which may be writing state: it passes interrupts on, and waits.
 func (c CLI) Run(ctx context.Context, command Command) error {
-	signals := make(chan os.Signal, 1)
+	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(signals)
 	if err := ctx.Err(); err != nil {
@@ -59,7 +59,7 @@ func (c CLI) Run(ctx context.Context, command Command) error {
 		select {
 		case received := <-signals:
 			// A terminal sends Ctrl-C to the engine too, and a second one would stop it without cleaning up.
-			if received != os.Interrupt || !term.IsTerminal(int(os.Stdin.Fd())) {
+			if received != os.Interrupt || !inTerminal() {
 				_ = process.Process.Signal(received) // Windows cannot, but there the console has told the engine.
 			}
 		case err := <-ended:
@@ -71,6 +71,11 @@ func (c CLI) Run(ctx context.Context, command Command) error {
 			return errors.Join(err, stdout.flush(), stderr.flush())
 		}
 	}
+}
+
+// inTerminal looks at standard error too, because input is often redirected in a terminal, as in yes | guard init.
+func inTerminal() bool {
+	return term.IsTerminal(int(os.Stdin.Fd())) || term.IsTerminal(int(os.Stderr.Fd()))
 }
 
 // A redactor passes on whole words, so that a source is never split between two writes. A prompt ends in a space,
