@@ -44,6 +44,9 @@ func openInstallation(workDir string) (*installation, error) {
 func WorkDir(dir string) (string, error) {
 	dir, err := filepath.Abs(dir)
 	if err == nil {
+		_, err = os.ReadDir(dir)
+	}
+	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
 	if err != nil {

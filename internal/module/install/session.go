@@ -79,11 +79,8 @@ type session struct {
 func newSession(ctx context.Context, request Request) (*session, error) {
 	s := &session{Request: request, ctx: ctx, downloads: map[downloadKey]*packageCopy{}}
 	var err error
-	if s.WorkDir, err = filepath.Abs(request.WorkDir); err == nil {
-		_, err = os.ReadDir(s.WorkDir)
-	}
-	if err != nil {
-		return nil, diag.Errorf(module.CodeUnreadable, "The working directory cannot be read\n%v", err)
+	if s.WorkDir, err = module.WorkDir(request.WorkDir); err != nil {
+		return nil, err
 	}
 	s.modulesDir = filepath.Join(module.DataDir(s.WorkDir), "modules")
 	s.cli, s.noEngine = engine.Find(ctx, s.WorkDir, request.CLI)
