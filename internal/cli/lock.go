@@ -44,6 +44,7 @@ func runLock(_ context.Context, command *cli.Command) error {
 		Ignore:     slices.DeleteFunc(command.StringSlice("ignore"), func(pattern string) bool { return pattern == "" }),
 		KeepIgnore: !command.IsSet("ignore"),
 		Update:     !command.Bool("check"),
+		Program:    command.Root().Name,
 	}
 	if request.File == "" {
 		return usageErrorf(command, "-file needs a file's name")

@@ -71,3 +71,11 @@ func Kind(ty cty.Type) string {
 		return "a " + ty.FriendlyName()
 	}
 }
+
+// Abridged keeps the first words of a long list, and counts the rest under a noun, as in "3 other files".
+func Abridged(words []string, most int, noun string) []string {
+	if len(words) <= most+1 {
+		return words
+	}
+	return append(words[:most:most], Count(len(words)-most, noun))
+}

@@ -63,8 +63,8 @@ func TestModuleLockLifecycle(t *testing.T) {
 	w.Copy("examples/guides/module-lock/freeze", ".")
 	w.Write("outputs.tf", "output \"lock\" {\n  value = data.guard_module_lock.this\n}\n")
 
-	w.Plan().Fails("The module lock modules.lock.json is missing", "GUARD_LOCK=update terraform plan", "terraform-provider-guard lock",
-		"guard init installs the locked modules", "guard upgrade takes the newest")
+	w.Plan().Fails("The module lock modules.lock.json is missing", "GUARD_LOCK=update terraform plan", "terraform-provider-guard lock").
+		Hides("guard init installs the locked modules")
 	if _, err := os.Stat(filepath.Join(w.Dir, lockFile)); err == nil {
 		t.Fatal("a plan wrote the lock unasked")
 	}

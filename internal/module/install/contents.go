@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock/hash"
 )
 
 // A file is a regular file or a link in a package.
@@ -84,7 +85,7 @@ func (s *session) changedFiles(one, other *packageCopy) string {
 	digests := []map[string]string{{}, {}}
 	for i, p := range []*packageCopy{one, other} {
 		err := s.walk(p, s.locked.Ignore, func(name string, f file) error {
-			if !isHidden(name) {
+			if !hash.IsHidden(name) {
 				digests[i][name] = f.digest()
 			}
 			return nil
@@ -96,17 +97,10 @@ func (s *session) changedFiles(one, other *packageCopy) string {
 	return differences(digests[0], digests[1])
 }
 
-// isHidden reports whether a part of a path begins with a dot, which keeps it out of the lock's hash.
-func isHidden(name string) bool { return strings.Contains("/"+name, "/.") }
-
 // differences names the first files whose digests differ, or that only one side has.
 func differences(one, other map[string]string) string {
-	const mostNamed = 10
 	all := maps.Clone(one)
 	maps.Copy(all, other)
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool { return one[name] == other[name] })
-	if len(names) > mostNamed+1 {
-		names = append(names[:mostNamed], diag.Count(len(names)-mostNamed, "other file"))
-	}
-	return diag.Join(names, "and")
+	return diag.Join(diag.Abridged(names, 10, "other file"), "and")
 }

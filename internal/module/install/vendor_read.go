@@ -12,6 +12,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock/hash"
 )
 
 // fromVendored restores a locked package from the vendored copy into the scratch folder, and verifies it there.
@@ -93,7 +94,7 @@ func (v *vendorFolder) unpack(name, dir string) (changed string, err error) {
 		inside := strings.TrimPrefix(at, name+"/")
 		if _, listed := stored.Files[inside]; !listed || !entry.Type().IsRegular() {
 			// A file browser can leave a dotfile behind. It is not restored, and no hash covers it.
-			if listed || !isHidden(inside) {
+			if listed || !hash.IsHidden(inside) {
 				digests[inside] = "unexpected"
 			}
 			return nil

@@ -15,6 +15,9 @@ const (
 	// CodeIgnoreChanged means that the patterns of `ignore` are not those that the module lock records.
 	// Restore them, or update the lock.
 	CodeIgnoreChanged diag.Code = "lock-ignore-changed"
+	// CodeEdited means that the lock was written from a clone whose files were edited, so nobody else can install
+	// that content. It is a warning. Install the module again, and lock it again.
+	CodeEdited diag.Code = "module-edited"
 	// CodeIncomplete means that a module uses a folder whose name begins with a dot, which the lock does not hash.
 	// Pin the module to a commit hash or a checksum.
 	CodeIncomplete diag.Code = "lock-incomplete"

@@ -62,15 +62,20 @@ func commitOfTwin(entry Entry, locks ...map[string]Entry) (commit string) {
 
 // commitIn returns "" for a package that is no clone, and where git is not at hand.
 func commitIn(root string) string {
+	if commit := askClone(root, "rev-parse", "--verify", "HEAD"); isCommit(commit) {
+		return commit
+	}
+	return ""
+}
+
+// askClone returns the output of a git command, or "" if it fails. It never falls back to a repository above root.
+func askClone(root string, args ...string) string {
 	gitDir := filepath.Join(root, ".git")
 	if info, err := os.Lstat(gitDir); err != nil || !info.IsDir() {
 		return ""
 	}
-	commit, err := git.Run(context.Background(), root, "--git-dir="+gitDir, "rev-parse", "--verify", "HEAD")
-	if err != nil || !isCommit(commit) {
-		return ""
-	}
-	return commit
+	output, _ := git.Run(context.Background(), root, append([]string{"--git-dir=" + gitDir}, args...)...)
+	return output
 }
 
 // isCommit reports whether text is the full name of a commit, by SHA-1 or SHA-256.

@@ -16,7 +16,7 @@ import (
 // Its error completes a sentence that begins with the pattern's place.
 func ValidateModulePattern(pattern string) error {
 	if !strings.HasPrefix(pattern, "module.") && !strings.HasPrefix(pattern, "*") {
-		return errors.New("must be the address of a module, such as module.eks.module.kms")
+		return errors.New(`must be the address of a module, such as module.eks.module.kms, and so begin with "module."`)
 	}
 	return module.ValidatePattern(pattern)
 }

@@ -1,15 +1,14 @@
 package lock
 
 import (
-	"fmt"
-	"regexp"
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock/hash"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/patch"
 )
 
@@ -30,6 +29,8 @@ type Request struct {
 	DuringPlan bool
 	// CommandOnly says that a plan may not update the lock, so that no message advises it.
 	CommandOnly bool
+	// Program is the name under which the user ran the command, for advice. Default: guard.
+	Program string
 	// BeforePatching checks only the modules as their authors wrote them, because the patches are applied next.
 	BeforePatching bool
 }
@@ -74,7 +75,7 @@ func Run(tree *module.Tree, request Request) (Result, diag.Diagnostics) {
 	if request.Update {
 		update := c.update()
 		if err = update.Write(); err == nil {
-			result.Changes = update.Changes
+			result.Changes, differences = update.Changes, c.editedClones()
 		}
 	} else {
 		// The hashes are of the originals, so the patched files need a check of their own.
@@ -93,6 +94,7 @@ func Run(tree *module.Tree, request Request) (Result, diag.Diagnostics) {
 type comparison struct {
 	tree        *module.Tree
 	file        string
+	program     string
 	commandOnly bool
 	duringPlan  bool
 	downloads   []download
@@ -103,7 +105,10 @@ type comparison struct {
 
 // compare reads the lock and hashes the installed modules.
 func compare(tree *module.Tree, request Request) (*comparison, error) {
-	c := &comparison{tree: tree, file: request.File, commandOnly: request.CommandOnly, duringPlan: request.DuringPlan}
+	c := &comparison{
+		tree: tree, file: request.File, program: cmp.Or(request.Program, "guard"),
+		commandOnly: request.CommandOnly, duringPlan: request.DuringPlan,
+	}
 	var err error
 	if c.locked, err = Read(tree.WorkDir, c.file); err != nil {
 		return nil, err
@@ -182,40 +187,12 @@ func (c *comparison) ignoreChanged() bool {
 	return !slices.Equal(c.locked.Ignore, c.installed.Ignore)
 }
 
-// howToUpdate completes a sentence.
-func (c *comparison) howToUpdate() string {
-	command := "terraform-provider-guard lock"
-	switch {
-	case c.file == DefaultFile:
-	case regexp.MustCompile(`^[\w./-]+$`).MatchString(c.file):
-		command += " -file " + c.file
-	default:
-		command += " -file '" + strings.ReplaceAll(c.file, "'", `'\''`) + "'"
-	}
-	switch {
-	case !c.ignoreChanged():
-	case len(c.installed.Ignore) == 0:
-		command += " -ignore ''"
-	default:
-		command += " -ignore PATTERN   (once for each pattern)"
-	}
-	if c.duringPlan || c.commandOnly {
-		command += "\n\nWith the guard command, guard init installs the locked modules. " +
-			"guard upgrade takes the newest ones, reports what they break, and updates the lock."
-	}
-	if c.commandOnly {
-		return fmt.Sprintf("run this and commit %s:\n  %s", c.file, command)
-	}
-	return fmt.Sprintf("run one of these and commit %s:\n  GUARD_LOCK=update terraform plan   (or tofu plan)\n  %s",
-		c.file, command)
-}
-
 // unhashedFolders warns of each module that runs code which the hash leaves out, although ignore does not list it.
 func unhashedFolders(downloads []download) diag.Diagnostics {
 	var found diag.Diagnostics
 	for _, mod := range downloads {
 		for _, folder := range mod.folders {
-			if folder.name != "." && strings.Contains("/"+folder.name, "/.") {
+			if hash.IsHidden(folder.name) {
 				found = append(found, atCall(mod.Module, diag.Warningf(CodeIncomplete,
 					"The module lock does not cover all the code of %s\n"+
 						"It uses the folder %s of its package, and no path with a part that begins with a dot is hashed. "+

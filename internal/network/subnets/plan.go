@@ -152,10 +152,4 @@ func (p *planner) invalid(at cty.Path, format string, args ...any) {
 }
 
 // firstFew joins the start of a list that can have thousands of entries, and counts the rest.
-func firstFew(words []string) string {
-	const shown = 10
-	if len(words) > shown {
-		words = append(words[:shown:shown], diag.Count(len(words)-shown, "other"))
-	}
-	return diag.Join(words, "and")
-}
+func firstFew(words []string) string { return diag.Join(diag.Abridged(words, 10, "other"), "and") }

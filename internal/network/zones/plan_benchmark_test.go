@@ -14,9 +14,9 @@ func BenchmarkPlan(b *testing.B) {
 	longest := strings.Join(many, ",")
 
 	for name, planned := range map[string]Request{
-		"choose from the catalog": request(size(2), services("eks")),
-		"choose live":               request(size(2), services("eks"), instanceTypes("m5.large"), live(ordinary)),
-		"refuse the longest lists":  request(given(longest), exclude(longest), available(longest)),
+		"choose from the catalog":  request(size(2), services("eks")),
+		"choose live":              request(size(2), services("eks"), instanceTypes("m5.large"), live(ordinary)),
+		"refuse the longest lists": request(given(longest), exclude(longest), available(longest)),
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()

@@ -95,6 +95,9 @@ func (l *listing) addFolder(dir, dirName string) error {
 	return nil
 }
 
+// IsHidden reports whether a part of a name begins with a dot, which keeps it out of the hash. The root, ".", is not hidden.
+func IsHidden(name string) bool { return name != "." && strings.Contains("/"+name, "/.") }
+
 func (l *listing) leavesOut(name string) bool {
 	return strings.HasPrefix(path.Base(name), ".") || l.Skip != nil && l.Skip(name)
 }
