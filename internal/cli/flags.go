@@ -88,3 +88,15 @@ func findFlag(command *cli.Command, name string) cli.Flag {
 }
 
 func takesValue(flag cli.Flag) bool { return flag.(cli.DocGenerationFlag).TakesValue() }
+
+// suggestOption continues a message with the option that a name is nearest to, if any.
+func suggestOption(command *cli.Command, name string) string {
+	var names []string
+	for _, flag := range flagsOf(command) {
+		names = append(names, flag.Names()[0])
+	}
+	if nearest, found := diag.Nearest(name, names); found {
+		return ". Did you mean -" + nearest + "?"
+	}
+	return ""
+}

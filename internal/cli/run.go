@@ -82,6 +82,9 @@ func applyConventions(command *cli.Command) {
 	command.DisableSliceFlagSeparator = true
 	command.ShellComplete = complete
 	command.OnUsageError = func(_ context.Context, command *cli.Command, err error, _ bool) error {
+		if name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
+			return usageErrorf(command, "%v%s", err, suggestOption(command, name))
+		}
 		return usageErrorf(command, "%v", err)
 	}
 	// The library calls this for -help beside an argument.
@@ -92,7 +95,7 @@ func applyConventions(command *cli.Command) {
 	action := command.Action
 	command.Action = func(ctx context.Context, command *cli.Command) error {
 		if command.ArgsUsage == "" && command.Args().Present() {
-			return usageErrorf(command, "%q is not an option", command.Args().First())
+			return usageErrorf(command, "%q is not an option%s", command.Args().First(), suggestOption(command, command.Args().First()))
 		}
 		err := action(ctx, command)
 		if _, printed := errors.AsType[exitCode](err); err == nil || printed {

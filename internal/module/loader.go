@@ -17,7 +17,8 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 )
 
-const initAdvice = "Run terraform init or tofu init in the root module, with the same TF_DATA_DIR as now."
+const initAdvice = "Run terraform init or tofu init in the root module, with the same TF_DATA_DIR as now. " +
+	"If you have a module lock or patches, run guard init instead."
 
 // Local modules that each call the next one twice double the tree at every level, and no manifest ends a partial load.
 const maxModules = 100_000

@@ -181,7 +181,8 @@ func TestSubmodulesAndOtherSyntax(t *testing.T) {
 		"warning submodule-removed: The module in modules/gone was removed",
 		`warning type-changed: modules/inner: The type of "size" changed from number to list(number)`)
 	want(t, []string{found[0].Detail},
-		"Not shown, but listed by -format json: 1 default-changed.\n\nRead docs/UPGRADE-3.md and CHANGELOG.md in the new version.")
+		"Changes that need no action from you: 1 default-changed. To list them, add -format json.\n\n"+
+			"Read docs/UPGRADE-3.md and CHANGELOG.md in the new version.")
 }
 
 func TestFoldersThatCannotBeCompared(t *testing.T) {

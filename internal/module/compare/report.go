@@ -135,7 +135,7 @@ func counts(folded map[diag.Code]int) string {
 	for _, code := range slices.Sorted(maps.Keys(folded)) {
 		parts = append(parts, fmt.Sprintf("%d %s", folded[code], code))
 	}
-	return "Not shown, but listed by -format json: " + strings.Join(parts, ", ") + "."
+	return "Changes that need no action from you: " + strings.Join(parts, ", ") + ". To list them, add -format json."
 }
 
 func paragraphs(texts ...string) string {

@@ -118,6 +118,10 @@ func (s *session) initLocked(args []string) diag.Diagnostics {
 func (s *session) applyPatches(result Result) (Result, diag.Diagnostics) {
 	var found diag.Diagnostics
 	result.Patches, found = patch.Apply(s.ctx, s.patchRequest())
+	if s.freshCheckout {
+		// With no earlier record, every order seems new, and every CI job would say so.
+		found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return d.Code == patch.CodeOrderChanged })
+	}
 	return result, found
 }
 

@@ -65,6 +65,9 @@ type session struct {
 	// locked is nil where there is no lock.
 	locked *lock.Lock
 
+	// freshCheckout is whether no module was installed when the command began.
+	freshCheckout bool
+
 	modulesDir, scratch string
 	exclusive           *flock.Flock
 	reader              *module.Reader
@@ -83,6 +86,8 @@ func newSession(ctx context.Context, request Request) (*session, error) {
 		return nil, err
 	}
 	s.modulesDir = filepath.Join(module.DataDir(s.WorkDir), "modules")
+	_, err = os.Stat(s.modulesDir)
+	s.freshCheckout = err != nil
 	s.cli, s.noEngine = engine.Find(ctx, s.WorkDir, request.CLI)
 	if s.noEngine != nil {
 		if s.cli.Kind, err = module.EngineFromEnvironment(); err != nil || request.CLI != "" {
@@ -214,7 +219,8 @@ func (s *session) patchRequest() patch.Request {
 func (s *session) needLock() error {
 	if s.locked == nil {
 		return diag.Errorf(lock.CodeMissing, "The module lock %s is missing\n"+
-			"Restore it from version control. To make a new one, run guard upgrade.", s.File)
+			"Restore it from version control. To make a new one, run guard lock for the modules that are installed, "+
+			"or guard upgrade for the newest.", s.File)
 	}
 	return nil
 }

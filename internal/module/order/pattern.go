@@ -44,7 +44,7 @@ func (g *Graph) match(base *scope, argument string, patterns []string) (matched 
 }
 
 func (g *Graph) noMatch(base *scope, pattern string, addresses []string) string {
-	summary := fmt.Sprintf("%q matches no managed resource in %s\n", pattern, base.name())
+	summary := fmt.Sprintf("%q matches no managed resource in %s or below it\n", pattern, base.name())
 	parsed, names := module.NewPattern(pattern), slices.Clone(addresses)
 	for _, mod := range g.tree.Modules {
 		inside, below := strings.CutPrefix(g.scopes[mod].prefix(), base.prefix())

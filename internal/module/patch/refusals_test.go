@@ -112,7 +112,11 @@ func TestRefusalsChangeNothing(t *testing.T) {
 		{name: "a null pattern", root: patchBlock("p", "targets = [null]"), code: diag.CodeInvalidArgument},
 		{
 			name: "a misspelled argument", root: patchBlock("p", nodes, `afer = ["*.role"]`),
-			code: diag.CodeInvalidArgument, want: "but after is",
+			code: diag.CodeInvalidArgument, want: `Did you mean "after"?`,
+		},
+		{
+			name: "an unquoted address", root: patchBlock("p", nodes, `after = [terraform_data.role]`),
+			code: static.CodeNotStatic, want: "put it in quotes",
 		},
 		{name: "another dir", root: patchBlock("p", nodes, `dir = "nowhere"`), code: diag.CodeInvalidArgument},
 		{

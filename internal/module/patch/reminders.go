@@ -12,11 +12,11 @@ import (
 // reminders returns notes on what the user must do after the record has changed.
 func reminders(before, after *record.Record) diag.Diagnostics {
 	var notes diag.Diagnostics
-	if !slices.Equal(ordersOf(before), ordersOf(after)) {
+	if blocks := slices.Concat(newOrders(before, after), newOrders(after, before)); len(blocks) > 0 {
 		notes = append(notes, diag.FromText(CodeOrderChanged, diag.Note, "An order was added or removed\n"+
-			"State records an order only at an apply. "+
-			"If these resources exist already, and no apply has had this order yet, "+
-			"apply once before you replace or remove them."))
+			"This concerns the resources of "+diag.Join(slices.Compact(slices.Sorted(slices.Values(blocks))), "and")+". "+
+			"If they exist already, apply once before you replace or remove them, "+
+			"because the state records an order only at an apply."))
 	}
 	if len(after.Generated) > 0 && !slices.Equal(before.Generated, after.Generated) {
 		notes = append(notes, diag.FromText(CodeGeneratedFiles, diag.Note,
@@ -27,12 +27,16 @@ func reminders(before, after *record.Record) diag.Diagnostics {
 	return notes
 }
 
-func ordersOf(recorded *record.Record) []string {
-	var orders []string
-	for _, patch := range recorded.Patches {
-		if len(patch.After)+len(patch.RemoveDependsOn) > 0 {
-			orders = append(orders, fmt.Sprint(patch.Dir, patch.Targets, patch.After, patch.RemoveDependsOn))
+// newOrders returns the blocks that have an order in one record which no block has in the other.
+func newOrders(one, other *record.Record) (blocks []string) {
+	orderOf := func(patch record.Patch) string {
+		return fmt.Sprint(patch.Dir, patch.Targets, patch.After, patch.RemoveDependsOn)
+	}
+	for _, patch := range one.Patches {
+		isSame := func(candidate record.Patch) bool { return orderOf(candidate) == orderOf(patch) }
+		if len(patch.After)+len(patch.RemoveDependsOn) > 0 && !slices.ContainsFunc(other.Patches, isSame) {
+			blocks = append(blocks, patch.Block)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(orders)))
+	return blocks
 }

@@ -61,7 +61,10 @@ func inspect(tree *module.Tree) *Status {
 	}
 	for _, problem := range found {
 		if problem.Severity.IsError() {
-			problem.Detail += "\n\nWhen that is fixed, run guard patch."
+			// The advice on a damaged module ends with guard init, which patches too.
+			if problem.Code != record.CodeDamaged {
+				problem.Detail += "\n\nWhen that is fixed, run guard patch."
+			}
 			status.Problems = append(status.Problems, problem)
 		}
 	}
@@ -85,13 +88,16 @@ func stillDeclared(trees []*module.Tree, recorded []record.Patch) (patches []*Pa
 		}
 	}
 	for _, applied := range recorded {
+		isItsBlock := func(c candidate) bool { return c.TestRun == applied.TestRun && c.Block == applied.Block }
 		i := slices.IndexFunc(candidates, func(c candidate) bool {
-			return c.TestRun == applied.TestRun && c.Block == applied.Block &&
-				(c.dependsOnVariables || sameArguments(c.Arguments, applied.Arguments))
+			return isItsBlock(c) && (c.dependsOnVariables || sameArguments(c.Arguments, applied.Arguments))
 		})
 		if i < 0 {
-			problems = append(problems, outdated("The patch of "+applied.Block+" is still applied",
-				"Its block has been changed or deleted since.").About(applied.Block))
+			summary, cause := "The patch of "+applied.Block+" is still applied", "Its block was deleted or switched off."
+			if slices.ContainsFunc(candidates, isItsBlock) {
+				summary, cause = "An earlier patch of "+applied.Block+" is still applied", "Its block has been changed since."
+			}
+			problems = append(problems, outdated(summary, cause).About(applied.Block))
 			continue
 		}
 		patch := *candidates[i].Patch
@@ -130,17 +136,14 @@ func compare(trees []*module.Tree, wanted *plan) (*disk, diag.Diagnostics) {
 	if len(changes) == 0 {
 		return files, nil
 	}
-	const mostNamed = 5
 	var names []string
-	for _, change := range changes[:min(len(changes), mostNamed)] {
+	for _, change := range changes {
 		names = append(names, relative(files.workDir, change.path))
 	}
-	if more := len(changes) - len(names); more > 0 {
-		names = append(names, "and "+diag.Count(more, "other"))
-	}
 	return files, diag.Diagnostics{diag.Errorf(CodeOutdated, "The patches are missing or out of date\n"+
-		"These files are not as the patches leave them, as happens when init installs a module again:\n  %s\n\n%s",
-		strings.Join(names, "\n  "), runAdvice)}
+		"A guard_patch block was added, changed or deleted, or init installed a module again. "+
+		"These files are not as the patches leave them:\n  %s\n\n%s",
+		strings.Join(diag.Abridged(names, 5, "other file"), "\n  "), runAdvice)}
 }
 
 // Check returns the sorted addresses that a patch targets, and errors unless it is applied and all patches are current.

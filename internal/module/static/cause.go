@@ -2,6 +2,7 @@ package static
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -66,4 +67,17 @@ func (s *Scope) whySymbolIsUnknown(symbol module.Symbol, visited map[*module.Blo
 		return subject + ", which has no valid value in " + s.Module.Address + ". Set it in the module block."
 	}
 	return s.Parent.whyUnknown(input.Expr, s.callNames, map[*module.Block]bool{})
+}
+
+// listsAddresses reports whether an expression is a list with an unquoted resource or module in it, as depends_on takes.
+func listsAddresses(expr hcl.Expression) bool {
+	elements, _ := hcl.ExprList(expr)
+	return slices.ContainsFunc(elements, func(element hcl.Expression) bool {
+		traversal, diags := hcl.AbsTraversalForExpr(element)
+		if diags.HasErrors() {
+			return false
+		}
+		reference, refers := module.ParseReference(traversal)
+		return refers && reference.Kind != module.LocalValue && reference.Kind != module.InputValue
+	})
 }

@@ -119,6 +119,9 @@ func (d *Declared) notStatic(name string, expr hcl.Expression) {
 		// Only count, for_each and enabled can be known, and still of no use.
 		cause = "Its value is null, sensitive, too large, or of the wrong type."
 	}
+	if listsAddresses(expr) {
+		cause += " If you meant an address, put it in quotes."
+	}
 	problem := diag.Errorf(CodeNotStatic, "%s of %s cannot be worked out before a plan\n%s", name, d.Address, cause)
 	d.Problems = append(d.Problems, d.Locate(problem, name))
 }
@@ -177,11 +180,12 @@ func (d *Declared) RefuseOthers(names ...string) {
 			slices.Contains([]string{"count", "depends_on", "for_each", "lifecycle", "provider"}, name) {
 			continue
 		}
-		reason := "is not an argument of this block"
+		advice := "Remove it."
 		if nearest, found := diag.Nearest(name, names); found {
-			reason += ", but " + nearest + " is"
+			advice = fmt.Sprintf("Did you mean %q?", nearest)
 		}
-		d.Invalid(name, errors.New(reason))
+		d.Problems = append(d.Problems, d.Locate(diag.Errorf(diag.CodeInvalidArgument,
+			"Unsupported argument %q in %s\n%[1]s is not an argument of this block. %[3]s", name, d.Address, advice), name))
 	}
 }
 
