@@ -59,10 +59,13 @@ bench: build
 	go test -timeout=60m -run='^$$' -bench=. -benchtime=40s $(TESTARGS) ./internal/testing/bench
 
 # The release's binary differs from the tests' only in knowing its version.
-bin/$(NAME)_v$(VERSION): FORCE
+EXE = $(shell go env GOEXE)
+RELEASED = bin/$(NAME)_v$(VERSION)$(EXE)
+
+$(RELEASED): FORCE
 	go build -ldflags='-s -w -X main.version=$(VERSION)' -o $@ .
 
-install: bin/$(NAME)_v$(VERSION)
+install: $(RELEASED)
 	@scripts/mirror.sh $< $(VERSION) "$(HOME)/.terraform.d/plugins"
 	@echo "Installed terraformproviderguard/guard $(VERSION) in $(HOME)/.terraform.d/plugins, for Terraform and OpenTofu."
 	@mkdir -p "$(BINDIR)" && install -m 0755 $< "$(BINDIR)/guard"
@@ -73,11 +76,11 @@ PLATFORM = $(shell go env GOOS)_$(shell go env GOARCH)
 ZIP = dist/$(NAME)_$(VERSION)_$(PLATFORM).zip
 
 # The zip is the provider, for a filesystem mirror. The other archive has the same program as guard, for PATH.
-package: bin/$(NAME)_v$(VERSION)
+package: $(RELEASED)
 	@command -v zip >/dev/null || scripts/tools.sh zip
 	@mkdir -p dist && rm -f $(ZIP)
 	$(call tool,zip) --quiet --junk-paths $(ZIP) $< LICENSE
-	cp $< bin/guard && tar -czf dist/guard_$(VERSION)_$(PLATFORM).tar.gz LICENSE -C bin guard
+	cp $< bin/guard$(EXE) && tar -czf dist/guard_$(VERSION)_$(PLATFORM).tar.gz LICENSE -C bin guard$(EXE)
 
 clean:
 	rm -rf bin dist

@@ -100,7 +100,7 @@ func TestReadme(t *testing.T) {
 			failure = block.text
 		}
 	}
-	w.Config(config + "variable \"replicas\" { default = 2 }\n")
+	w.Config(config)
 	w.Guard("init").OK()
 	wantShown(w.Plan().Fails("max_sise"), failure)
 

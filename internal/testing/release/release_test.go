@@ -84,11 +84,23 @@ func TestDemoRunsAfterMakeInstallAndFromTheZip(t *testing.T) {
 	if binary := archive.File[0]; binary.Name != "terraform-provider-guard_v0.1.0" || binary.UncompressedSize64 > maxBinaryBytes {
 		t.Errorf("the zip begins with %s, of %d bytes", binary.Name, binary.UncompressedSize64)
 	}
+
+	// This is the guide's mirror. A copy stands in for the second platform, as compiling for that would take minutes.
+	recipe := func(file string) string {
+		return strings.NewReplacer(
+			"/opt/providers", filepath.Join(clone.Home, "providers"),
+			"GOOS=linux GOARCH=amd64 ", "",
+			"GOOS=darwin GOARCH=arm64 make package", "cp dist/"+name+" dist/terraform-provider-guard_0.1.0_other_arm64.zip",
+			"linux_amd64", platform,
+			"darwin_arm64", "other_arm64",
+		).Replace(clone.Read("examples/guides/ci/mirror/" + file))
+	}
+	clone.Exec("bash", "-ec", recipe("build.sh")).OK()
 	for _, w := range demosOutside(t) {
-		dir := filepath.Join(w.Home, "mirror", w.Engine.Host(), "terraformproviderguard", "guard")
-		acctest.Must(t, os.MkdirAll(dir, 0o750))
-		acctest.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(clone.Read("dist/"+name)), 0o600))
+		acctest.Must(t, os.WriteFile(w.Env["TF_CLI_CONFIG_FILE"], []byte(recipe("cli.tfrc")), 0o600))
+		w.Env["HTTPS_PROXY"] = "http://127.0.0.1:1"
 		w.Exec("tar", "-xzf", filepath.Join(clone.Dir, "dist", "guard_0.1.0_"+platform+".tar.gz"), "-C", w.Home).OK()
 		w.RunDemo(filepath.Join(w.Home, "guard"))
+		w.Run(strings.Fields(recipe("lock.sh"))[1:]...).OK().Shows("for "+platform, "for other_arm64")
 	}
 }
