@@ -54,3 +54,20 @@ data "guard_patch" "this" {
 	w.Guard("lock").OK().Shows("Updated the module lock").Hides("Warning")
 	w.Guard("init").OK()
 }
+
+// A registry can serve an archive that has a .git folder of its author's making.
+func TestLockRunsNoProgramThatAPackageNames(t *testing.T) {
+	t.Parallel()
+	hosts, _ := newHosts(t)
+	w := hosts.Serve(acctest.New(t, call("network", "acme/network/aws", `version = "1.2.0"`)))
+	w.Init().OK()
+	installed, marker := filepath.Join(w.Dir, ".terraform", "modules", "network"), filepath.Join(w.Home, "ran")
+	w.Write(".terraform/modules/network/extra.txt", "")
+	w.Guard("lock").OK().Shows("was edited")
+
+	acctest.Git(t, installed, "config", "core.fsmonitor", "touch '"+marker+"'")
+	w.Guard("lock").OK()
+	if _, err := os.Stat(marker); err == nil {
+		t.Error("git ran the package's program")
+	}
+}

@@ -31,7 +31,7 @@ func Diff(ctx context.Context, request Request, options compare.Options) (Result
 			found = append(found, report.Diagnostics(options)...)
 			result.say("%s", report.Closing())
 		case len(found)+len(unavailable) == 0:
-			result.say("No locked module has changed.")
+			result.say("No module has changed since it was locked.")
 		}
 		return result, append(found, unavailable...)
 	})

@@ -3,6 +3,7 @@ package lock
 import (
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ import (
 func (c *comparison) editedClones() diag.Diagnostics {
 	var found diag.Diagnostics
 	for _, mod := range c.downloads {
-		if !mod.source.MayBeGit() {
+		if !mod.source.MayBeGit() || !isPlainClone(mod.root) {
 			continue
 		}
 		listed := askClone(mod.root, "-c", "core.fileMode=false", "ls-files", "-z", "--modified", "--others")
@@ -43,4 +44,13 @@ func (c *comparison) editedClones() diag.Diagnostics {
 		}
 	}
 	return found
+}
+
+// isPlainClone reports whether a package's git configuration has only what git clone writes. An archive can bring a
+// .git folder of its own, and other settings could name a program for git to run when it compares files.
+func isPlainClone(root string) bool {
+	written := regexp.MustCompile(`^(core\.(repositoryformatversion|filemode|bare|logallrefupdates|symlinks|ignorecase|precomposeunicode)|` +
+		`extensions\.(objectformat|refstorage)|(remote|branch|submodule)\..+\.(url|fetch|tagopt|remote|merge|active))$`)
+	settings := strings.Split(askClone(root, "config", "--local", "--list", "--name-only"), "\n")
+	return !slices.ContainsFunc(settings, func(name string) bool { return !written.MatchString(name) })
 }
