@@ -1,7 +1,6 @@
 package patch
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -29,11 +28,11 @@ func reminders(before, after *record.Record) diag.Diagnostics {
 
 // newOrders returns the blocks that have an order in one record which no block has in the other.
 func newOrders(one, other *record.Record) (blocks []string) {
-	orderOf := func(patch record.Patch) string {
-		return fmt.Sprint(patch.Dir, patch.Targets, patch.After, patch.RemoveDependsOn)
-	}
 	for _, patch := range one.Patches {
-		isSame := func(candidate record.Patch) bool { return orderOf(candidate) == orderOf(patch) }
+		isSame := func(candidate record.Patch) bool {
+			return candidate.Dir == patch.Dir && slices.Equal(candidate.Targets, patch.Targets) &&
+				slices.Equal(candidate.After, patch.After) && slices.Equal(candidate.RemoveDependsOn, patch.RemoveDependsOn)
+		}
 		if len(patch.After)+len(patch.RemoveDependsOn) > 0 && !slices.ContainsFunc(other.Patches, isSame) {
 			blocks = append(blocks, patch.Block)
 		}

@@ -19,6 +19,7 @@ import (
 const clientCertificateVariable = "PLUGIN_CLIENT_CERT"
 
 // mutualTLS accepts only the engine that started the process, as go-plugin would. It returns nil if the engine wants no TLS.
+// It takes over os.Stdout to announce its certificate, so plugin.Serve must be the next to print there.
 //
 // The difference is the key. The library always makes one on P-521, for which Go has no fast arithmetic, and which
 // costs a tenth of a small plan. P-256 is the usual curve of TLS, and the key ends with the process.
