@@ -7,10 +7,10 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli/format"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/audit"
 )
 
 func auditCommand() *cli.Command {

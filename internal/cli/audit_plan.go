@@ -6,10 +6,10 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli/format"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/preflight"
 )
 
 func planFlags() []cli.Flag {
@@ -29,19 +29,19 @@ func runPlanAudit(command *cli.Command) error {
 	if err := checkPlanUsage(command); err != nil {
 		return err
 	}
-	var plan *preflight.Plan
+	var parsed *plan.Plan
 	var err error
 	if name := command.String("plan"); name == "-" {
-		plan, err = preflight.Read(command.Root().Reader)
+		parsed, err = plan.Read(command.Root().Reader)
 	} else {
-		plan, err = preflight.ReadFile(module.Absolute(workDir(command), name))
+		parsed, err = plan.ReadFile(module.Absolute(workDir(command), name))
 	}
 	if err != nil {
 		return err
 	}
 
 	dir := module.Absolute(workDir(command), command.Args().First())
-	result := preflight.Audit(plan, preflight.Request{Dir: dir, Ignore: command.StringSlice("ignore")})
+	result := plan.Audit(parsed, plan.Request{Dir: dir, Ignore: command.StringSlice("ignore")})
 	shown := result.Findings
 	if command.Bool("notes") {
 		shown = slices.Concat(shown, result.Undecided)
@@ -64,14 +64,14 @@ func checkPlanUsage(command *cli.Command) error {
 		}
 	}
 	for _, entry := range command.StringSlice("ignore") {
-		if err := preflight.ValidateIgnore(entry); err != nil {
+		if err := plan.ValidateIgnore(entry); err != nil {
 			return usageErrorf(command, "an entry of -ignore %v", err)
 		}
 	}
 	return nil
 }
 
-func describePlanAudit(result preflight.Result, notesShown bool) string {
+func describePlanAudit(result plan.Result, notesShown bool) string {
 	counts := map[string]int{}
 	for _, found := range result.Findings {
 		counts[found.Severity.String()]++

@@ -6,8 +6,8 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/compare"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/install"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/install"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/install/compare"
 )
 
 func diffCommand() *cli.Command {

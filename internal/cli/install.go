@@ -10,10 +10,10 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli/format"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/compare"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/engine"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/install"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/install"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/install/compare"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
 )
 
 // installCommands lists the commands that install modules and compare their versions.
@@ -36,7 +36,7 @@ type installer func(context.Context, install.Request) (install.Result, diag.Diag
 
 // runInstall runs an installer and reports its result. engineArgs are the arguments that go to the engine's init.
 func runInstall(ctx context.Context, command *cli.Command, engineArgs []string, run installer) error {
-	ctx, stop := engine.WithInterrupts(ctx)
+	ctx, stop := program.WithInterrupts(ctx)
 	defer stop()
 
 	program := command.Root()

@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/patch"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
 )
 
 func patchCommand() *cli.Command {

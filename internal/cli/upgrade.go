@@ -6,8 +6,8 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/install"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/lock"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/install"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 )
 
 func upgradeCommand() *cli.Command {

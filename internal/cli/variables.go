@@ -5,35 +5,35 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/static"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 )
 
 // variableFlags returns -var and -var-file. They share one list, since the last of them wins whichever it is.
 func variableFlags() []cli.Flag {
-	options := new([]static.Option)
+	options := new([]eval.Option)
 	return []cli.Flag{
 		&cli.GenericFlag{
 			Name:  "var",
 			Usage: "Set a root variable, as `NAME=VALUE`. Give it once for each variable.",
-			Value: variableValue{options, func(text string) static.Option { return static.Option{Var: text} }},
+			Value: variableValue{options, func(text string) eval.Option { return eval.Option{Var: text} }},
 		},
 		&cli.GenericFlag{
 			Name:  "var-file",
 			Usage: "Read root variables from `FILE`, relative to the root module. Give it once for each file.",
-			Value: variableValue{options, func(text string) static.Option { return static.Option{VarFile: text} }},
+			Value: variableValue{options, func(text string) eval.Option { return eval.Option{VarFile: text} }},
 		},
 	}
 }
 
 // variableOptions returns the values of variableFlags, in the order of the command line.
-func variableOptions(command *cli.Command) []static.Option {
+func variableOptions(command *cli.Command) []eval.Option {
 	return slices.Clone(*findFlag(command, "var").(*cli.GenericFlag).Value.(variableValue).options)
 }
 
 // A variableValue accepts any text, because the library would print a value that it refuses.
 type variableValue struct {
-	options *[]static.Option
-	option  func(text string) static.Option
+	options *[]eval.Option
+	option  func(text string) eval.Option
 }
 
 func (v variableValue) Set(text string) error {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/install"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/install"
 )
 
 func vendorCommand() *cli.Command {

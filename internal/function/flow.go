@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/template"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
@@ -17,7 +17,7 @@ var requireSpec = &function.Spec{
 		"While the condition is unknown, it returns the value, and may not fail until the next plan. " +
 		"Use `guard_check` for such conditions.",
 	Params: []function.Parameter{
-		template.AnyValue("value", "The value to return."+bareNullNote),
+		builtin.AnyValue("value", "The value to return."+bareNullNote),
 		{Name: "condition", Description: "What must be true.", Type: cty.Bool, AllowUnknown: true},
 		{
 			Name:         "message",
@@ -46,8 +46,8 @@ var requireSpec = &function.Spec{
 var afterSpec = &function.Spec{
 	Description: "Returns a value unchanged, and makes whatever uses it wait for the dependencies. " +
 		"It orders resources on create, replace and destroy, and does not defer data sources.",
-	Params: []function.Parameter{template.AnyValue("value", "The value to return."+bareNullNote)},
-	VarParam: new(template.AnyValue("dependencies", "Attributes of what must come first. Pass `x.id` rather than `x`: "+
+	Params: []function.Parameter{builtin.AnyValue("value", "The value to return."+bareNullNote)},
+	VarParam: new(builtin.AnyValue("dependencies", "Attributes of what must come first. Pass `x.id` rather than `x`: "+
 		"one sensitive attribute makes the whole result sensitive."+optionalDependencyNote)),
 	Type: typeOfFirst,
 	// The references in the call make the edges, so there is nothing to compute.
@@ -57,8 +57,8 @@ var afterSpec = &function.Spec{
 var deferSpec = &function.Spec{
 	Description: "Returns a value only once all its dependencies are known. " +
 		"Until then the result is unknown, of the value's type, which defers the data sources that use it.",
-	Params: []function.Parameter{template.AnyValue("value", "The value to return."+bareNullNote)},
-	VarParam: new(template.AnyValue("dependencies", "Values that are unknown while there is something to wait for, "+
+	Params: []function.Parameter{builtin.AnyValue("value", "The value to return."+bareNullNote)},
+	VarParam: new(builtin.AnyValue("dependencies", "Values that are unknown while there is something to wait for, "+
 		"such as an anchor's `ready`."+optionalDependencyNote)),
 	Type: typeOfFirst,
 	Impl: func(args []cty.Value, ty cty.Type) (cty.Value, error) {

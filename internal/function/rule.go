@@ -4,7 +4,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/template"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/finding"
 )
@@ -50,7 +50,7 @@ func messageList(found finding.Result) cty.Value {
 
 // subject is the parameter for the value that a function checks.
 func subject(name, description string) function.Parameter {
-	param := template.AnyValue(name, description+bareNullNote)
+	param := builtin.AnyValue(name, description+bareNullNote)
 	// No mark reaches a provider, and cty would copy the whole value in search of one.
 	param.AllowMarked = true
 	return param

@@ -8,10 +8,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/audit"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/static"
 )
 
 type auditDataSource struct {
@@ -68,7 +68,7 @@ func (m *auditModel) run() diag.Diagnostics {
 	}
 	request := audit.Request{Ignore: m.Ignore, WarnOnly: m.Severity.ValueString() == diag.Warning.String(), DuringPlan: true}
 	for _, name := range m.VarFiles {
-		request.Variables = append(request.Variables, static.Option{VarFile: name})
+		request.Variables = append(request.Variables, eval.Option{VarFile: name})
 	}
 	found := audit.Run(tree, request)
 	// The engine shows every diagnostic at the data block, and folds warnings that have the same summary.

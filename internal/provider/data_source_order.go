@@ -11,8 +11,8 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/cache"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/order"
 )
 
 type orderDataSource struct {
@@ -20,15 +20,15 @@ type orderDataSource struct {
 }
 
 // orderGraphs has the graph of each tree, which all instances of the data source share.
-var orderGraphs cache.Cache[*module.Tree, *order.Graph]
+var orderGraphs cache.Cache[*module.Tree, *graph.Graph]
 
-func (d *orderDataSource) graph(dir string) (*order.Graph, error) {
+func (d *orderDataSource) graph(dir string) (*graph.Graph, error) {
 	tree, err := loadModulesAround(dir, module.Options{AsPatched: true})
 	if err != nil {
 		return nil, err
 	}
-	return orderGraphs.Get(tree, func() (*order.Graph, error) {
-		return order.New(tree, order.EngineOf(tree.Engine(), d.settings.engineVersion)), nil
+	return orderGraphs.Get(tree, func() (*graph.Graph, error) {
+		return graph.New(tree, graph.TraitsOf(tree.Engine(), d.settings.engineVersion)), nil
 	})
 }
 
@@ -87,13 +87,13 @@ func (d *orderDataSource) Read(ctx context.Context, req datasource.ReadRequest, 
 func (d *orderDataSource) prove(model *orderModel) *verdict {
 	checked := &verdict{}
 	model.Matched = &orderMatches{First: []string{}, Then: []string{}}
-	graph, err := d.graph(model.Dir.ValueString())
+	waits, err := d.graph(model.Dir.ValueString())
 	if err != nil {
 		// What could not be checked is never a pass, whatever the severity.
 		checked.add(diag.FromError(err))
 		return checked
 	}
-	proof, err := graph.Prove(order.Rule{Dir: model.Dir.ValueString(), First: model.First, Then: model.Then})
+	proof, err := waits.Prove(graph.Rule{Dir: model.Dir.ValueString(), First: model.First, Then: model.Then})
 	if err != nil {
 		checked.add(diag.FromError(err).WithSeverity(diag.Fatal).OnPath(cty.GetAttrPath("dir")))
 		return checked

@@ -11,9 +11,9 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/engine"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/patch"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
 )
 
 type patchDataSource struct {
@@ -132,6 +132,6 @@ func (d *patchDataSource) check(ctx context.Context, model patchModel) (matched 
 		IgnoreChanges:       model.IgnoreChanges,
 		Set:                 literals,
 		Polyfill:            model.Polyfill.ValueBool(),
-	}, engine.CLI{Kind: tree.Engine(), Version: running})
+	}, program.CLI{Kind: tree.Engine(), Version: running})
 	return matched, found, nil
 }

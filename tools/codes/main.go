@@ -24,12 +24,12 @@ type section struct {
 }
 
 var sections = []section{
-	{"Any command", []string{"diag", "module"}},
-	{"Module inputs", []string{"module/audit"}},
-	{"Order and patches", []string{"module/order", "module/patch", "module/record"}},
-	{"Locking and installing", []string{"module/lock", "module/install"}},
-	{"Changes between versions", []string{"module/compare"}},
-	{"Zones and subnets", []string{"network"}},
+	{"Any command", []string{"diag", "module", "eval"}},
+	{"Module inputs", []string{"audit"}},
+	{"Order and patches", []string{"graph", "patch", "module/record"}},
+	{"Locking and installing", []string{"lock", "install"}},
+	{"Changes between versions", []string{"install/compare"}},
+	{"Zones and subnets", []string{"network", "audit/plan"}},
 	{"Checks and anchors", []string{"provider", "value", "probe"}},
 }
 

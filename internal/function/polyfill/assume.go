@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/template"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/ctystrings"
@@ -19,7 +19,7 @@ const assumption = " See [planning with unknown values](../guides/both-engines.m
 
 var assumeNotNullSpec = &function.Spec{
 	Description: "Declares that a value is not null. Then `!= null` is known at plan, even if the value is unknown." + assumption,
-	Params: []function.Parameter{template.AnyValue("value", "The value. If its type is also unknown, "+
+	Params: []function.Parameter{builtin.AnyValue("value", "The value. If its type is also unknown, "+
 		"the function has no effect: give it a type with `convert` first.")},
 	Type: function.StaticReturnType(cty.DynamicPseudoType),
 	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
@@ -74,8 +74,8 @@ var assumeEqualSpec = &function.Spec{
 		"It converts `actual` to the type of `expected`. " +
 		"It fails if the two are known to differ, and otherwise returns `expected`." + assumption,
 	Params: []function.Parameter{
-		template.AnyValue("actual", "The value that may be unknown until apply."),
-		template.AnyValue("expected", "What it will be."),
+		builtin.AnyValue("actual", "The value that may be unknown until apply."),
+		builtin.AnyValue("expected", "What it will be."),
 	},
 	Type: function.StaticReturnType(cty.DynamicPseudoType),
 	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {

@@ -4,7 +4,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/template"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
@@ -15,7 +15,7 @@ var convertSpec = &function.Spec{
 		"optional attributes get their defaults, and undeclared ones are dropped. " +
 		"Unknown parts stay unknown. To get an error for a dropped attribute, use `conform`.",
 	Params: []function.Parameter{
-		template.AnyValue("value", "The value to convert."),
+		builtin.AnyValue("value", "The value to convert."),
 		{Name: "type", Description: "A type as a `variable` block declares it, but in a string: `\"list(string)\"`.", Type: cty.String},
 	},
 	Type: function.StaticReturnType(cty.DynamicPseudoType),

@@ -5,7 +5,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/template"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
 )
 
 // Specs returns the functions by name.
@@ -14,11 +14,11 @@ func Specs() map[string]*function.Spec {
 		"assumeequal":        assumeEqualSpec,
 		"assumenotnull":      assumeNotNullSpec,
 		"assumestringprefix": assumeStringPrefixSpec,
-		"base64gunzip":       template.Base64Gunzip,
-		"cidrcontains":       template.CIDRContains,
+		"base64gunzip":       builtin.Base64Gunzip,
+		"cidrcontains":       builtin.CIDRContains,
 		"convert":            convertSpec,
 		"templatestring":     renderer{}.spec(),
-		"urldecode":          template.URLDecode,
+		"urldecode":          builtin.URLDecode,
 	}
 	for _, kind := range []collectionKind{{"list", cty.List}, {"set", cty.Set}, {"map", cty.Map}} {
 		name := "assume" + kind.name + "length"

@@ -12,7 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/template"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
@@ -126,10 +126,10 @@ func missingVariable(name string, given []string) error {
 
 func (r renderer) call(name string, args []cty.Value) (cty.Value, error) {
 	if name != "templatestring" {
-		return template.Call(name, args)
+		return builtin.Call(name, args)
 	}
 	inner := renderer{depth: r.depth + 1, overflows: r.overflows}
-	result, err := template.CallFunction(name, function.New(inner.spec()), args)
+	result, err := builtin.CallFunction(name, function.New(inner.spec()), args)
 	if err == nil {
 		return result, nil
 	}

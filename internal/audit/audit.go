@@ -1,0 +1,81 @@
+// Package audit runs the rules that need no plan, and then applies what the user has silenced. Each family of rules
+// has a package below this one.
+package audit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// A Request says how to audit one root module. The zero value audits it as a plan with no options would see it.
+type Request struct {
+	// Variables are the -var and -var-file options, in their order.
+	Variables []eval.Option
+	// Ignore has entries that ValidateIgnore accepts.
+	Ignore []string
+	// Notes includes the diagnostics of severity Note.
+	Notes bool
+	// SkipUninstalled makes a call that is not installed a note.
+	SkipUninstalled bool
+	// WarnOnly reports mistakes as warnings. What could not be read is still an error.
+	WarnOnly bool
+	// DuringPlan says that the engine may have been given variables that guard cannot see.
+	DuringPlan bool
+}
+
+// Run checks every module call of a tree, which can be partial, and the values of the root module's variables.
+// The result is sorted by place.
+func Run(tree *module.Tree, request Request) diag.Diagnostics {
+	assignments, found := eval.ReadAssignments(tree, request.Variables)
+	for _, missing := range tree.Missing {
+		if request.SkipUninstalled {
+			missing.Severity = diag.Note
+		}
+		found = append(found, missing)
+	}
+
+	ignored := ignore.NewList(request.Ignore)
+	mistakes, unreadable := inputs.Check(tree, assignments, ignored, request.DuringPlan)
+	found = append(found, unreadable...)
+	if request.WarnOnly {
+		mistakes = mistakes.AsWarnings()
+	}
+
+	found = slices.DeleteFunc(append(found, mistakes...), func(d diag.Diagnostic) bool {
+		return ignored.Covers(d.Code, d.Address)
+	})
+	found = ignorable.WithoutCommented(tree, found)
+	if !request.Notes {
+		found = WithoutNotes(found)
+	}
+	return sortedOnce(found)
+}
+
+// WithoutNotes returns a copy that lacks the diagnostics of severity Note.
+func WithoutNotes(found diag.Diagnostics) diag.Diagnostics {
+	return slices.DeleteFunc(slices.Clone(found), func(d diag.Diagnostic) bool { return d.Severity == diag.Note })
+}
+
+// sortedOnce sorts diagnostics by place, and keeps the most severe of those that say the same.
+func sortedOnce(found diag.Diagnostics) diag.Diagnostics {
+	compare := func(a, b diag.Diagnostic) int {
+		return cmp.Or(
+			cmp.Compare(a.Range.Filename, b.Range.Filename),
+			cmp.Compare(a.Range.Start.Line, b.Range.Start.Line),
+			cmp.Compare(a.Range.Start.Column, b.Range.Start.Column),
+			cmp.Compare(a.Code, b.Code),
+			cmp.Compare(a.Summary, b.Summary),
+			cmp.Compare(a.Detail, b.Detail),
+		)
+	}
+	slices.SortStableFunc(found, func(a, b diag.Diagnostic) int {
+		return cmp.Or(compare(a, b), cmp.Compare(a.Severity, b.Severity))
+	})
+	return slices.CompactFunc(found, func(a, b diag.Diagnostic) bool { return compare(a, b) == 0 })
+}

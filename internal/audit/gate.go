@@ -1,0 +1,138 @@
+package audit
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
+)
+
+// Gate checks all that the guard blocks of a configuration would check in a plan, and that needs no credentials.
+// It audits the inputs as each guard_audit block says, or as the request says if there is none. Then it evaluates
+// the guard_module_lock, guard_order and guard_patch blocks. It writes nothing.
+func Gate(tree *module.Tree, request Request) diag.Diagnostics {
+	assignments, _ := eval.ReadAssignments(tree, request.Variables) // Run reports what cannot be read.
+	root := eval.Root(tree, assignments)
+
+	var found diag.Diagnostics
+	blocks := eval.DataBlocks(tree, root, "guard_audit")
+	if len(blocks) == 0 {
+		found = Run(tree, request)
+	}
+	for _, block := range blocks {
+		found = append(found, Run(tree, requestOf(block, request))...)
+		found = append(found, block.Problems...)
+	}
+
+	locks, orders := eval.DataBlocks(tree, root, "guard_module_lock"), eval.DataBlocks(tree, root, graph.BlockType)
+	if len(tree.Missing) > 0 {
+		for _, block := range slices.Concat(locks, orders, eval.DataBlocks(tree, root, "guard_patch")) {
+			found = append(found, block.Locate(diag.Warningf(module.CodeNotInstalled,
+				"%s was not checked\nIt needs all modules to be installed. Run guard init.", block.Address), ""))
+		}
+		return sortedOnce(found)
+	}
+	for _, block := range locks {
+		found = append(found, checkLock(tree, block)...)
+	}
+	waits := sync.OnceValues(func() (*graph.Graph, error) { return orderGraph(tree) })
+	for _, block := range orders {
+		found = append(found, checkOrder(waits, block)...)
+	}
+	unpatched := patch.CheckDeclared(tree, request.Variables)
+	// The lock checks the patches too, but cannot point to their blocks.
+	found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
+		return d.Code == patch.CodeOutdated && slices.ContainsFunc(unpatched, func(other diag.Diagnostic) bool {
+			return other.Code == d.Code && other.Severity == d.Severity
+		})
+	})
+	if found = append(found, unpatched...); !request.Notes {
+		found = WithoutNotes(found)
+	}
+	return sortedOnce(found)
+}
+
+// requestOf adds the arguments of a guard_audit block to the command's request.
+func requestOf(block *eval.Declared, request Request) Request {
+	block.RefuseOthers("ignore", "severity", "var_files")
+	var files []eval.Option
+	for _, name := range block.Strings("var_files", module.ValidateNotBlank) {
+		files = append(files, eval.Option{VarFile: name})
+	}
+	request.Variables = append(files, request.Variables...)
+	request.Ignore = slices.Concat(request.Ignore, block.Strings("ignore", ValidateIgnore))
+	request.WarnOnly = block.WarnsOnly()
+	return request
+}
+
+func checkLock(tree *module.Tree, block *eval.Declared) diag.Diagnostics {
+	block.RefuseOthers("allow_floating", "allowed_sources", "file", "ignore", "require_pins", "severity")
+	requirePins := block.Bool("require_pins")
+	request := lock.Request{
+		File:   cmp.Or(block.String("file"), lock.DefaultFile),
+		Ignore: block.Strings("ignore", lock.ValidateIgnore),
+		Policy: lock.Policy{
+			RequirePins:    requirePins != nil && *requirePins,
+			AllowFloating:  block.Strings("allow_floating", lock.ValidateModulePattern),
+			AllowedSources: block.Strings("allowed_sources", module.ValidateNotBlank),
+		},
+		WarnOnly:    block.WarnsOnly(),
+		CommandOnly: true,
+	}
+	if len(block.Problems) > 0 {
+		return block.Problems
+	}
+	_, found := lock.Run(tree, request)
+	return found
+}
+
+// orderGraph reads the modules again, since an order can come from a patch.
+func orderGraph(tree *module.Tree) (*graph.Graph, error) {
+	patched, err := module.LoadWith(tree.WorkDir, module.Options{AsPatched: true, Partial: true})
+	if err != nil {
+		return nil, err
+	}
+	return graph.New(patched, graph.TraitsOf(tree.Engine(), "")), nil
+}
+
+func checkOrder(waits func() (*graph.Graph, error), block *eval.Declared) diag.Diagnostics {
+	block.RefuseOthers("dir", "first", "severity", "then")
+	rule, warnOnly := graph.RuleOf(block), block.WarnsOnly()
+	if len(block.Problems) == 0 && len(rule.First) == 0 {
+		block.Invalid("first", errors.New("must have at least one pattern"))
+	}
+	if len(block.Problems) == 0 && len(rule.Then) == 0 {
+		block.Invalid("then", errors.New("must have at least one pattern"))
+	}
+	if len(block.Problems) > 0 {
+		return block.Problems
+	}
+	built, err := waits()
+	if err != nil {
+		return diag.Diagnostics{diag.FromError(err)}
+	}
+	proof, err := built.Prove(rule)
+	if err != nil {
+		return diag.Diagnostics{block.Locate(diag.FromError(err), "dir")}
+	}
+	for i, failure := range proof.Failures {
+		var argument cty.GetAttrStep
+		if len(failure.Path) > 0 {
+			argument, _ = failure.Path[0].(cty.GetAttrStep)
+		}
+		proof.Failures[i] = block.Locate(failure, argument.Name)
+	}
+	if warnOnly {
+		return proof.Failures.AsWarnings()
+	}
+	return proof.Failures
+}

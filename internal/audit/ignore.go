@@ -1,0 +1,15 @@
+package audit
+
+import (
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+var ignorable = ignore.Codes{
+	inputs.CodeDroppedAttribute, inputs.CodeInvalidValue, inputs.CodeMissingArgument,
+	module.CodeNotInstalled, inputs.CodeUndeclaredVariable, module.CodeUnknownArgument,
+}
+
+// ValidateIgnore checks an entry of the form CODE or CODE:PATTERN. Its error completes a sentence about the entry.
+func ValidateIgnore(entry string) error { return ignorable.Validate(entry) }

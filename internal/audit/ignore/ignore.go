@@ -1,0 +1,139 @@
+// Package ignore reads the two ways to silence a finding: an entry of the form CODE or CODE:PATTERN, and a comment.
+package ignore
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// Codes are the codes that one kind of audit lets the user silence.
+type Codes []diag.Code
+
+// Validate checks an entry. Its error completes a sentence about the entry.
+func (c Codes) Validate(entry string) error {
+	code, pattern, hasPattern := strings.Cut(entry, ":")
+	if !slices.Contains(c, diag.Code(code)) {
+		choices := diag.ChoicesOf(c, func(code diag.Code) string { return string(code) })
+		return fmt.Errorf("must begin with one of the audit's codes: %s", choices)
+	}
+	if err := module.ValidatePattern(pattern); hasPattern && err != nil {
+		return fmt.Errorf("has a pattern after its colon, which %w", err)
+	}
+	return nil
+}
+
+// A List has the address patterns to ignore, by code.
+type List map[diag.Code][]module.Pattern
+
+// NewList takes entries that Validate accepts.
+func NewList(entries []string) List {
+	list := List{}
+	for _, entry := range entries {
+		code, pattern, hasPattern := strings.Cut(entry, ":")
+		if !hasPattern {
+			pattern = "*"
+		}
+		list[diag.Code(code)] = append(list[diag.Code(code)], module.NewPattern(pattern))
+	}
+	return list
+}
+
+// Covers reports whether the list silences a code at an address without instance keys.
+func (l List) Covers(code diag.Code, address string) bool {
+	return slices.ContainsFunc(l[code], func(pattern module.Pattern) bool { return pattern.Covers(address) })
+}
+
+// A lineCode is one code on one line of a file.
+type lineCode struct {
+	file string
+	line int
+	code diag.Code
+}
+
+// WithoutCommented removes the diagnostics that a guard:ignore comment silences. A comment applies to its own line
+// if that has a diagnostic of its code, and else to the next line.
+func (c Codes) WithoutCommented(tree *module.Tree, found diag.Diagnostics) diag.Diagnostics {
+	of := func(d diag.Diagnostic) lineCode { return lineCode{d.Range.Filename, d.Range.Start.Line, d.Code} }
+	reported, files := map[lineCode]bool{}, map[string]bool{}
+	for _, d := range found {
+		reported[of(d)], files[d.Range.Filename] = true, true
+	}
+
+	silenced := map[lineCode]bool{}
+	for name := range files {
+		if name == "" {
+			continue
+		}
+		for _, comment := range c.comments(name, contentOf(tree, name)) {
+			if !reported[comment] {
+				comment.line++
+			}
+			silenced[comment] = true
+		}
+	}
+	return slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return silenced[of(d)] })
+}
+
+// contentOf returns a file as the tree has it. Its lines differ between the authored and the patched view.
+func contentOf(tree *module.Tree, name string) []byte {
+	for _, mod := range tree.Modules {
+		for _, file := range mod.Config.Files {
+			if file.Name == name {
+				return file.Content
+			}
+		}
+	}
+	content, _ := eval.ReadRegularFile(tree.WorkDir, name) // A file that cannot be read has no comments.
+	return content
+}
+
+const ignoreMarker = "guard:ignore"
+
+// comments returns each code that a comment names. Any other words after the codes are the user's reason.
+func (c Codes) comments(name string, content []byte) []lineCode {
+	if !bytes.Contains(content, []byte(ignoreMarker)) {
+		return nil
+	}
+	var named []lineCode
+	for line, comment := range commentsOf(name, content) {
+		_, text, _ := strings.Cut(comment, ignoreMarker)
+		for _, word := range strings.FieldsFunc(text, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) }) {
+			if !slices.Contains(c, diag.Code(word)) {
+				break
+			}
+			named = append(named, lineCode{name, line, diag.Code(word)})
+		}
+	}
+	return named
+}
+
+// commentsOf returns a file's comments by line. In HCL, text in a string or a heredoc does not count.
+func commentsOf(name string, content []byte) map[int]string {
+	comments := map[int]string{}
+	switch path.Ext(name) {
+	case ".json":
+	case ".tf", ".tofu", ".tfvars", ".hcl":
+		tokens, _ := hclsyntax.LexConfig(content, name, hcl.InitialPos)
+		for _, token := range tokens {
+			if token.Type == hclsyntax.TokenComment {
+				comments[token.Range.Start.Line] += string(token.Bytes)
+			}
+		}
+	default:
+		for i, line := range strings.Split(string(content), "\n") {
+			_, comments[i+1], _ = strings.Cut(line, "#")
+		}
+	}
+	return comments
+}

@@ -1,0 +1,62 @@
+package inputs
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// checkArguments compares the names in each module block with the module's variables.
+func checkArguments(tree *module.Tree) diag.Diagnostics {
+	var found diag.Diagnostics
+	for _, mod := range tree.Modules[1:] {
+		found = append(found, mod.UnknownArguments()...)
+		for name, variable := range mod.Config.Variables {
+			if variable.Required && mod.Call.Inputs[name] == nil {
+				found = append(found, diag.Errorf(CodeMissingArgument,
+					"Missing required argument %q\nThis variable of %s has no default. Set it in the module block.",
+					name, mod.Address).At(mod.Call.Range).About(mod.Address))
+			}
+		}
+	}
+	return found
+}
+
+func undeclaredVariables(tree *module.Tree, assignments []eval.Assignment) diag.Diagnostics {
+	declared := tree.Root.Config.Variables
+	names := slices.Sorted(maps.Keys(declared))
+	var found diag.Diagnostics
+	for _, assignment := range assignments {
+		if declared[assignment.Name] != nil {
+			continue
+		}
+		effect, remedy := "its value is ignored", "Declare it, or remove it."
+		if assignment.Origin == eval.FromFlag {
+			effect = "a plan would refuse this -var option"
+		}
+		if likely := diag.Suggestions(assignment.Name, names); len(likely) > 0 {
+			remedy = didYouMean(likely)
+		}
+		warning := diag.Warningf(CodeUndeclaredVariable,
+			"Variable %q is not declared\nThe root module has no variable of this name, so %s. %s",
+			assignment.Name, effect, remedy).At(assignment.NameRange).About("var." + assignment.Name)
+		warning.HideSource = true
+		found = append(found, warning)
+	}
+	return found
+}
+
+// optionOf names an assignment that is in no file.
+func optionOf(assignment eval.Assignment) string {
+	switch assignment.Origin {
+	case eval.FromFlag:
+		return "-var " + assignment.Name
+	case eval.FromEnvironment:
+		return "TF_VAR_" + assignment.Name
+	default:
+		return ""
+	}
+}

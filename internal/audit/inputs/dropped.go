@@ -1,0 +1,155 @@
+package inputs
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+)
+
+// A loss is a written key that a type drops, and that nothing else uses.
+type loss struct {
+	*writtenKey
+
+	// by is the type that the message names.
+	by *slot
+	// unset has the attributes of that type that the object does not set.
+	unset []string
+	// isMistake is false where the object may have been written for a wider purpose than this type.
+	isMistake bool
+	// through has the declarations of the types that accept the key on its way.
+	through []*writtenKey
+}
+
+// droppedAttributes reports each lost key once, where it is written.
+func (t *tracer) droppedAttributes(ignored ignore.List) diag.Diagnostics {
+	var losses []loss
+	// A type that declares a lost attribute is not reported again where an error about a value already names it.
+	named := map[*writtenKey]bool{}
+	for _, written := range t.keys {
+		if !written.isLost() || written.document != nil && written.document.usedAsText {
+			continue
+		}
+		lost, found := written.clearestLoss(ignored)
+		if !found {
+			continue
+		}
+		losses = append(losses, lost)
+		for _, declaration := range lost.through {
+			named[declaration] = named[declaration] || lost.severity() == diag.Error && !lost.inDefault
+		}
+	}
+
+	var found diag.Diagnostics
+	for _, lost := range losses {
+		if !named[lost.writtenKey] {
+			found = append(found, lost.diagnostic())
+		}
+	}
+	return found
+}
+
+// clearestLoss chooses among the types that drop a lost key. It finds none if all of them are ignored.
+func (w *writtenKey) clearestLoss(ignored ignore.List) (clearest loss, found bool) {
+	var candidates []loss
+	var through []*writtenKey
+	for _, k := range w.onwards() {
+		if k.written != nil && k.written != w {
+			through = append(through, k.written)
+		}
+		for _, d := range k.drops {
+			if !ignored.Covers(CodeDroppedAttribute, d.by.address()) {
+				candidates = append(candidates, w.lossBy(d))
+			}
+		}
+	}
+	if len(candidates) == 0 {
+		return loss{}, false
+	}
+	clearest = slices.MinFunc(candidates, func(a, b loss) int {
+		return cmp.Or(
+			cmp.Compare(a.severity(), b.severity()),
+			cmp.Compare(a.by.address(), b.by.address()),
+			cmp.Compare(a.by.path, b.by.path),
+			slices.Compare(a.unset, b.unset),
+		)
+	})
+	clearest.through = through
+	return clearest, true
+}
+
+func (w *writtenKey) lossBy(d drop) loss {
+	lost := loss{writtenKey: w, by: d.by, isMistake: w.inCall}
+	for _, name := range slices.Sorted(maps.Keys(d.by.attributes)) {
+		if !w.isSetBeside(name, d.object) {
+			lost.unset = append(lost.unset, name)
+			lost.isMistake = lost.isMistake || d.by.attributes[name].optional
+		}
+	}
+	return lost
+}
+
+// isSetBeside reports whether an object that has this key also has the attribute of that name.
+func (w *writtenKey) isSetBeside(name string, object *value) bool {
+	f, exists := object.fields[name]
+	if !exists || !f.maybe || w.inType {
+		return exists
+	}
+	_, writtenTogether := w.object.fields[name]
+	return writtenTogether
+}
+
+// address is that of the module, or of the root module's variable.
+func (s *slot) address() string { return cmp.Or(s.module.Address, s.variable) }
+
+func (l loss) severity() diag.Severity {
+	if l.isMistake && !l.inPackage {
+		return diag.Error
+	}
+	return diag.Note
+}
+
+func (l loss) diagnostic() diag.Diagnostic {
+	dropper := l.by.path
+	if l.by.module.Address != "" {
+		dropper += " in " + l.by.module.Address
+	}
+	cause, remedy := "The type of "+dropper+" has no such attribute, so its value is dropped.", "Remove it."
+	switch {
+	case l.inType:
+		cause = "This type declares it, but only passes it to " + dropper + ", whose type drops it."
+		remedy = "Use it, declare it there too, or remove it."
+	case len(l.through) > 0:
+		cause = fmt.Sprintf("The type on %s declares it, but only passes it to %s, whose type drops it.",
+			diag.Place(l.through[0].at), dropper)
+		remedy = "Remove it, or fix the module."
+	}
+	if likely := diag.Suggestions(l.name, l.unset); len(likely) > 0 && len(l.through) == 0 {
+		remedy = didYouMean(likely)
+	}
+	switch {
+	case l.inPackage:
+		remedy += " This is only a note, because it is written in a downloaded module."
+	case !l.isMistake:
+		remedy += " This is only a note, because the object leaves no optional attribute unset."
+	}
+
+	found := diag.Diagnostic{
+		Code: CodeDroppedAttribute, Severity: l.severity(), Address: l.by.address(),
+		Summary: fmt.Sprintf("Attribute %q is silently ignored", l.name), Detail: cause + " " + remedy,
+		Range: l.at, HideSource: l.inValuesFile,
+	}
+	if l.option != "" {
+		found.Summary, found.Range = fmt.Sprintf("Attribute %q in %s is silently ignored", l.name, l.option), hcl.Range{}
+	}
+	return found
+}
+
+func didYouMean(names []string) string {
+	return "Did you mean " + diag.Choices(diag.Quoted(names)) + "?"
+}

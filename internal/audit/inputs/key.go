@@ -1,0 +1,112 @@
+package inputs
+
+import (
+	"github.com/hashicorp/hcl/v2"
+)
+
+// A key is the name of an attribute on one stretch of its way: from where it is written to a variable, or from a
+// variable onwards. Each variable that accepts a key continues it as a new one. So a variable that only passes the
+// attribute to a type that drops it can be told from one that keeps it.
+type key struct {
+	// used is set when something reads the attribute, or could.
+	used  bool
+	drops []drop
+	// next has its continuation in each variable that accepts it.
+	next []*key
+	// written is where the module that has this key writes it: in an object, or in the type that accepted it.
+	// It is nil for a continuation through a type that names no attributes.
+	written *writtenKey
+
+	lostKnown, lost bool
+}
+
+// A drop is an object that meets a type which lacks one of its attributes.
+type drop struct {
+	object *value
+	by     *slot
+}
+
+// isLost reports whether a type drops the key, and nothing else uses it. Ask only when the tracing is done.
+func (k *key) isLost() bool {
+	if !k.lostKnown {
+		k.lostKnown, k.lost = true, !k.used && len(k.drops)+len(k.next) > 0
+		for _, next := range k.next {
+			k.lost = k.lost && next.isLost()
+		}
+	}
+	return k.lost
+}
+
+// onwards returns the key and all its continuations.
+func (k *key) onwards() []*key {
+	all, seen := []*key{k}, map[*key]bool{}
+	for i := 0; i < len(all); i++ {
+		for _, next := range all[i].next {
+			if !seen[next] {
+				seen[next] = true
+				all = append(all, next)
+			}
+		}
+	}
+	return all
+}
+
+// An origin is the kind of place in which keys are written.
+type origin struct {
+	// option reads "-var NAME" or "TF_VAR_NAME" for text that is in no file.
+	option string
+	// document is set for a decoded file.
+	document *document
+	// inPackage is set for the files of a downloaded module.
+	inPackage bool
+	// inValuesFile is set for a file of which no line may be printed.
+	inValuesFile bool
+	// inCall is set inside a module block, but not in the arguments of merge.
+	inCall bool
+	// inDefault is set for the default of a variable or of an optional attribute.
+	inDefault bool
+	// inType is set for an attribute that an object type declares.
+	inType bool
+}
+
+// A writtenKey is a key at the start of its way. There is one for each place, however often that is evaluated.
+type writtenKey struct {
+	key
+	origin
+
+	name string
+	at   hcl.Range
+	// object is the one that the key is written in. It is nil for an attribute of a type.
+	object *value
+}
+
+type keyPlace struct {
+	option, file, name string
+	start              hcl.Pos
+}
+
+// keyAt returns the key that is written at a place.
+func (t *tracer) keyAt(name string, at hcl.Range, from origin, object *value) *writtenKey {
+	place := keyPlace{from.option, at.Filename, name, at.Start}
+	written := t.keysByPlace[place]
+	if written == nil {
+		written = &writtenKey{origin: from, name: name, at: at, object: object}
+		written.written = written
+		// JSON has no comments, so people write these two for readers and for editors.
+		written.used = name == "//" || name == "$schema"
+		t.keysByPlace[place] = written
+		t.keys = append(t.keys, written)
+	}
+	// A folder can be both the user's own module, and installed by its absolute path.
+	written.inPackage = written.inPackage && from.inPackage
+	return written
+}
+
+// keyNames returns every name that is written as a key.
+func (t *tracer) keyNames() map[string]bool {
+	names := map[string]bool{}
+	for _, written := range t.keys {
+		names[written.name] = true
+	}
+	return names
+}

@@ -1,0 +1,228 @@
+package inputs
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// A tracer follows keys through a tree, from the root down. It visits each module call once, for all its instances.
+type tracer struct {
+	tree *module.Tree
+	// keys is in the order in which they were met.
+	keys        []*writtenKey
+	keysByPlace map[keyPlace]*writtenKey
+	// documents has the files that the configuration reads, by absolute path.
+	documents map[string]*document
+	// unreadable has an error for each decoded file that reaches a variable, and does not parse.
+	unreadable diag.Diagnostics
+}
+
+// inputs has the values that a module's variables can be given, by name.
+type inputs map[string][]*value
+
+// An output names one output of a child module. Without a name it stands for all of them.
+type output struct{ call, name string }
+
+// A scope is one module call while it is traced.
+type scope struct {
+	*tracer
+
+	module    *module.Module
+	inPackage bool
+	// static works out the paths of files. It is nil, like module, for text that is in no module.
+	static      *eval.Scope
+	variables   map[string]*value
+	locals      map[string]*value
+	readOutputs map[output]bool
+}
+
+func trace(tree *module.Tree, assignments []eval.Assignment, tests []*testFile) *tracer {
+	t := &tracer{tree: tree, keysByPlace: map[keyPlace]*writtenKey{}, documents: map[string]*document{}}
+	given := inputs{}
+	// An assignment that a later one replaces is traced too, since other runs use it.
+	for _, assignment := range assignments {
+		if assignment.Expr != nil {
+			from := frame{scope: t.newScope(nil), origin: origin{option: optionOf(assignment), inValuesFile: true}}
+			given[assignment.Name] = append(given[assignment.Name], from.evaluate(assignment.Expr))
+		}
+	}
+	root := eval.Root(tree, assignments)
+	t.traceTests(tests, root, given)
+	t.traceModule(root, given, everyOutput)
+	return t
+}
+
+func everyOutput(string) bool { return true }
+
+func (t *tracer) newScope(of *eval.Scope) *scope {
+	s := &scope{
+		tracer: t, static: of,
+		variables: map[string]*value{}, locals: map[string]*value{}, readOutputs: map[output]bool{},
+	}
+	if of != nil {
+		s.module, s.inPackage = of.Module, of.Module.InPackage()
+	}
+	return s
+}
+
+func (s *scope) frame() frame { return frame{scope: s, origin: origin{inPackage: s.inPackage}} }
+
+// traceModule traces a module and those below it. isRead tells which of its outputs the caller reads.
+// Keys are not followed back up through outputs, so an output that is read uses its whole value.
+func (t *tracer) traceModule(of *eval.Scope, given inputs, isRead func(output string) bool) {
+	s, config := t.newScope(of), of.Module.Config
+	for _, name := range slices.Sorted(maps.Keys(config.Variables)) {
+		s.variables[name] = s.variable(config.Variables[name], given[name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(config.Locals)) {
+		s.local(name)
+	}
+	s.useOtherBlocks()
+	for name, block := range config.Outputs {
+		s.frame().useBlock(block, "value")
+		argument := block.Arguments["value"]
+		if argument == nil {
+			continue
+		}
+		if result := s.frame().evaluate(module.Syntax(argument.Expr)); isRead(name) {
+			result.use()
+		} else {
+			result.export()
+		}
+	}
+
+	children := make(map[string]*module.Module, len(of.Module.Children))
+	for _, child := range of.Module.Children {
+		children[child.Call.Name] = child
+	}
+	// One call's arguments can read another's outputs, so all are evaluated before any child is traced.
+	arguments := map[string]inputs{}
+	for _, name := range slices.Sorted(maps.Keys(config.Calls)) {
+		arguments[name] = s.callArguments(config.Calls[name], children[name])
+	}
+	for _, child := range of.Module.Children {
+		call := child.Call.Name
+		t.traceModule(of.Of(child), arguments[call], func(name string) bool {
+			return s.readOutputs[output{call, name}] || s.readOutputs[output{call, ""}]
+		})
+	}
+}
+
+func (s *scope) variable(variable *module.Variable, given []*value) *value {
+	var typeExpr hcl.Expression
+	if argument := variable.Arguments["type"]; argument != nil {
+		typeExpr = argument.Expr
+	}
+	target := s.newSlot("var."+variable.Name, "var."+variable.Name, typeExpr)
+	if argument := variable.Arguments["default"]; argument != nil {
+		target.receive(s.defaultValue(argument.Expr))
+	}
+	for _, v := range given {
+		target.receive(v)
+	}
+	return target.result()
+}
+
+func (s *scope) defaultValue(expr hcl.Expression) *value {
+	f := s.frame()
+	f.inDefault = true
+	return f.evaluate(module.LiteralSyntax(expr))
+}
+
+func (s *scope) local(name string) *value {
+	if s.locals[name] == nil {
+		// A local value that refers to itself finds this.
+		s.locals[name] = unknown
+		if s.module != nil && s.module.Config.Locals[name] != nil {
+			s.locals[name] = s.frame().evaluate(module.Syntax(s.module.Config.Locals[name].Arguments["value"].Expr))
+		}
+	}
+	return s.locals[name]
+}
+
+// callArguments evaluates a module block. child is nil if the module is not installed.
+func (s *scope) callArguments(call *module.Call, child *module.Module) inputs {
+	f := s.frame()
+	f.inCall = true
+	f = f.withEach(&call.Block)
+	given := inputs{}
+	for _, name := range slices.Sorted(maps.Keys(call.Arguments)) {
+		if name == "for_each" || name == "depends_on" {
+			continue
+		}
+		v := f.evaluate(module.Syntax(call.Arguments[name].Expr))
+		if child != nil && call.Inputs[name] != nil && child.Config.Variables[name] != nil {
+			given[name] = []*value{v}
+		} else {
+			v.use()
+		}
+	}
+	return given
+}
+
+// withEach binds each if the block has for_each.
+func (f frame) withEach(block *module.Block) frame {
+	forEach := block.Arguments["for_each"]
+	if forEach == nil {
+		return f
+	}
+	f = f.bindIterator("each", f.evaluate(module.Syntax(forEach.Expr)))
+	f.bound.repeated = block
+	return f
+}
+
+// useOtherBlocks records what resources, validation rules, providers and every other kind of block use.
+func (s *scope) useOtherBlocks() {
+	f, config := s.frame(), s.module.Config
+	for _, variable := range config.Variables {
+		f.useBlock(&variable.Block, "type", "default")
+	}
+	for _, resource := range config.Resources {
+		f.withEach(&resource.Block).useBlock(&resource.Block, "for_each")
+	}
+	for _, file := range config.Files {
+		f.useBody(file.Body, "variable", "locals", "output", "module", "resource", "data", "ephemeral")
+	}
+}
+
+func (f frame) useBlock(block *module.Block, except ...string) {
+	for _, definition := range block.Definitions {
+		f.useBody(definition.Body, except...)
+	}
+}
+
+// useBody uses the arguments and the nested blocks of a body, except those of the given names.
+func (f frame) useBody(body hcl.Body, except ...string) {
+	counts := func(name string) bool { return name != "depends_on" && !slices.Contains(except, name) }
+	// A native body that has blocks gives an error, and its arguments too. In JSON, blocks pass for arguments.
+	arguments, _ := body.JustAttributes()
+	for name, argument := range arguments {
+		if counts(name) {
+			f.use(module.Syntax(argument.Expr))
+		}
+	}
+	native, isNative := body.(*hclsyntax.Body)
+	if !isNative {
+		return
+	}
+	for _, block := range native.Blocks {
+		switch forEach := block.Body.Attributes["for_each"]; {
+		case !counts(block.Type):
+		case block.Type == "dynamic" && len(block.Labels) == 1 && forEach != nil:
+			name := block.Labels[0]
+			if iterator := block.Body.Attributes["iterator"]; iterator != nil {
+				name = hcl.ExprAsKeyword(iterator.Expr)
+			}
+			f.bindIterator(name, f.evaluate(forEach.Expr)).useBody(block.Body, "for_each", "iterator")
+		default:
+			f.useBody(block.Body)
+		}
+	}
+}

@@ -1,0 +1,237 @@
+package inputs
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+)
+
+// maxPositions bounds the elements that are traced one by one. Any more are traced together.
+const maxPositions = 256
+
+type kind int
+
+const (
+	// opaque is a scalar, or anything that the tracer cannot follow. It contains no key.
+	opaque kind = iota
+	// constant is a string or a whole number, which can select an attribute or an element.
+	constant
+	// mapping is an object or a map.
+	mapping
+	// sequence is a tuple or a list.
+	sequence
+	set
+	// choice is any one of several values.
+	choice
+	// fileText is the result of the function file.
+	fileText
+	// undecodable is the result of decoding a file that does not parse.
+	undecodable
+)
+
+// A value is what the tracer knows of an expression's result: which keys it can contain, and where.
+// Values share their parts, so every walk must remember what it has visited.
+type value struct {
+	kind kind
+	// text is a constant's, or the name of a file.
+	text   string
+	fields map[string]field
+	// elements are those of a sequence whose positions are known.
+	elements []*value
+	// rest stands for all the elements whose key or position is not known. It can be nil.
+	rest *value
+	// options are those of a choice. None of them is a choice itself.
+	options []*value
+	// document is set for fileText, and problem for undecodable.
+	document *document
+	problem  *diag.Diagnostic
+
+	used, exported bool
+}
+
+// A field is one attribute of a mapping.
+type field struct {
+	// keys are the places that the name comes from. There are several after a merge, and none for a computed name.
+	keys  []*key
+	value *value
+	// maybe is set where the mapping can also lack the attribute.
+	maybe bool
+}
+
+// unknown is shared by all audits, so nothing may write to it.
+var unknown = &value{kind: opaque, used: true, exported: true}
+
+func constantOf(text string) *value { return &value{kind: constant, text: text} }
+
+func newMapping() *value { return &value{kind: mapping, fields: map[string]field{}} }
+
+func listOf(elements ...*value) *value { return &value{kind: sequence, rest: anyOf(elements...)} }
+
+// anyOf returns a value that can be any of the given ones. It skips nil.
+func anyOf(values ...*value) *value {
+	if len(values) == 1 && values[0] != nil {
+		return values[0]
+	}
+	var options []*value
+	for _, v := range values {
+		if v != nil {
+			options = append(options, v.alternatives()...)
+		}
+	}
+	switch options = distinct(options); len(options) {
+	case 0:
+		return unknown
+	case 1:
+		return options[0]
+	default:
+		return &value{kind: choice, options: options}
+	}
+}
+
+// distinct removes repeated pointers in place, and keeps the order.
+func distinct[T any](all []*T) []*T {
+	seen := make(map[*T]bool, len(all))
+	return slices.DeleteFunc(all, func(one *T) bool {
+		repeated := seen[one]
+		seen[one] = true
+		return repeated
+	})
+}
+
+func (v *value) alternatives() []*value {
+	if v.kind == choice {
+		return v.options
+	}
+	return []*value{v}
+}
+
+// hasPositions reports whether the value is one sequence, with every element in a known position.
+func (v *value) hasPositions() bool { return v.kind == sequence && v.rest == nil }
+
+// parts returns the values directly inside this one, in a stable order.
+func (v *value) parts() []*value {
+	parts := slices.Concat(v.options, v.elements)
+	for _, name := range slices.Sorted(maps.Keys(v.fields)) {
+		parts = append(parts, v.fields[name].value)
+	}
+	if v.rest != nil {
+		parts = append(parts, v.rest)
+	}
+	return parts
+}
+
+// use records that the whole value goes where any part of it could matter.
+func (v *value) use() {
+	if v.used {
+		return
+	}
+	v.used = true
+	if v.kind == fileText {
+		v.document.usedAsText = true
+	}
+	for _, f := range v.fields {
+		f.read()
+	}
+	for _, part := range v.parts() {
+		part.use()
+	}
+}
+
+// export records that the value is an output which this configuration does not read. Another caller of the module
+// could read it, so the keys that the module itself writes or declares have a purpose.
+func (v *value) export() {
+	if v.exported {
+		return
+	}
+	v.exported = true
+	for _, f := range v.fields {
+		for _, k := range f.keys {
+			if k.written != nil {
+				k.written.used = true
+			}
+		}
+	}
+	for _, part := range v.parts() {
+		part.export()
+	}
+}
+
+func (f field) read() {
+	for _, k := range f.keys {
+		k.used = true
+	}
+}
+
+// get reads an attribute, or an element by its position.
+func (v *value) get(name string) *value {
+	var results []*value
+	for _, option := range v.alternatives() {
+		f, exists := option.fields[name]
+		position, err := strconv.Atoi(name)
+		switch {
+		case exists:
+			f.read()
+			results = append(results, f.value)
+		case err == nil && position >= 0 && position < len(option.elements):
+			results = append(results, option.elements[position])
+		case option.kind == undecodable:
+			results = append(results, option)
+		case option.rest == nil:
+			results = append(results, unknown)
+		}
+		results = append(results, option.rest)
+	}
+	return anyOf(results...)
+}
+
+// index is get for a key that may not be known.
+func (v *value) index(by *value) *value {
+	if by.kind == constant {
+		return v.get(by.text)
+	}
+	return joined(v.iterate()).value
+}
+
+// An entry is one step of an iteration.
+type entry struct{ key, value *value }
+
+// iterate reads the keys of a collection, but not those inside its elements. It returns at least one entry.
+func (v *value) iterate() []entry {
+	var entries []entry
+	for _, option := range v.alternatives() {
+		for _, name := range slices.Sorted(maps.Keys(option.fields)) {
+			option.fields[name].read()
+			entries = append(entries, entry{constantOf(name), option.fields[name].value})
+		}
+		for _, element := range option.elements {
+			entries = append(entries, entry{unknown, element})
+		}
+		switch {
+		case option.kind == set:
+			entries = append(entries, entry{option.rest, option.rest})
+		case option.rest != nil:
+			entries = append(entries, entry{unknown, option.rest})
+		case option.kind == undecodable:
+			entries = append(entries, entry{unknown, option})
+		case option.kind != mapping && option.kind != sequence:
+			entries = append(entries, entry{unknown, unknown})
+		}
+	}
+	if len(entries) == 0 {
+		return []entry{{unknown, unknown}}
+	}
+	return entries
+}
+
+// joined returns one entry that stands for all.
+func joined(entries []entry) entry {
+	keys, values := []*value{unknown}, make([]*value, len(entries))
+	for i, e := range entries {
+		if values[i] = e.value; e.key.kind != constant {
+			keys = append(keys, e.key)
+		}
+	}
+	return entry{anyOf(keys...), anyOf(values...)}
+}

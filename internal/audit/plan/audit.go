@@ -1,0 +1,137 @@
+// Package plan finds in a plan the mistakes with zones and address ranges that a cloud refuses only at apply.
+//
+// It reports only what is certain, and only what the plan creates or changes. The rules are the rows in rows.go.
+// A plan does not say which new resource an unknown ID belongs to, so a tracer evaluates the source to find out.
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// A Request says how to audit a plan.
+type Request struct {
+	// Dir is the root module that the plan was made from. It need not hold a configuration.
+	Dir string
+	// Ignore has entries that ValidateIgnore accepts.
+	Ignore []string
+}
+
+// A Result is what an audit found.
+type Result struct {
+	// Changed is the number of resources that the plan creates, replaces or updates.
+	Changed int
+	// Findings are the errors and warnings, sorted by address.
+	Findings diag.Diagnostics
+	// Undecided has a note for each rule that could not be decided for a resource.
+	Undecided diag.Diagnostics
+}
+
+type auditor struct {
+	*inventory
+
+	tracer  *tracer
+	ignored ignore.List
+	result  Result
+
+	undecided map[resourceRule]bool
+	// skipped has the rules that were undecided for lack of the source.
+	skipped         map[string]bool
+	providerRegions map[*tfjson.ProviderConfig]string
+}
+
+type resourceRule struct {
+	resource *resource
+	code     diag.Code
+}
+
+// Audit checks a plan. It reads the configuration, if that is at hand, and makes no request to any cloud.
+func Audit(plan *Plan, request Request) Result {
+	// The engine planned the files as guard patch left them.
+	tree, loadErr := module.LoadWith(request.Dir, module.Options{AsPatched: true, Partial: true})
+	if loadErr != nil {
+		tree = nil
+	}
+	a := &auditor{
+		inventory: newInventory(&plan.document), ignored: ignore.NewList(request.Ignore),
+		undecided: map[resourceRule]bool{}, skipped: map[string]bool{}, providerRegions: map[*tfjson.ProviderConfig]string{},
+	}
+	a.tracer = newTracer(tree, &plan.document, a.root)
+
+	for _, r := range a.after {
+		if r.isChanged() {
+			a.result.Changed++
+		}
+	}
+	a.checkZones()
+	a.checkPlacements()
+	a.checkRanges()
+	if tree != nil {
+		a.result.Findings = ignorable.WithoutCommented(tree, a.result.Findings)
+	}
+
+	for _, found := range []diag.Diagnostics{a.result.Findings, a.result.Undecided} {
+		slices.SortStableFunc(found, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Address, b.Address) })
+	}
+	if len(a.skipped) > 0 && !a.ignored.Covers(CodeRulesSkipped, "") {
+		a.result.Findings = append(a.result.Findings, describeSkipped(slices.Sorted(maps.Keys(a.skipped)), loadErr))
+	}
+	return a.result
+}
+
+func describeSkipped(rules []string, loadErr error) diag.Diagnostic {
+	cause := "Their modules are not installed, or the files are not those that were planned."
+	if loadErr != nil {
+		cause = diag.FromError(loadErr).Summary + "."
+	}
+	return diag.Warningf(CodeRulesSkipped, "Some rules were skipped for lack of the configuration\n"+
+		"Skipped for the resources that refer to new networks or subnets: %s. "+
+		"A plan does not have the IDs of new resources, so guard follows them through the configuration. %s\n"+
+		"Run guard in the root module that the plan was made from, or name that directory with -chdir.",
+		diag.Join(rules, "and"), cause)
+}
+
+// report adds a finding about a path of a resource, unless the user has silenced it.
+func (a *auditor) report(r *resource, path string, found diag.Diagnostic) {
+	found = found.About(r.address).At(a.tracer.place(r, path))
+	if !a.ignored.Covers(found.Code, blockAddress(r)) {
+		a.result.Findings = append(a.result.Findings, found)
+	}
+}
+
+// leaveUndecided takes a reason that completes a sentence which ends with "because".
+func (a *auditor) leaveUndecided(r *resource, code diag.Code, reason string) {
+	if a.undecided[resourceRule{r, code}] || a.ignored.Covers(code, blockAddress(r)) {
+		return
+	}
+	a.undecided[resourceRule{r, code}] = true
+	a.result.Undecided = append(a.result.Undecided, diag.Diagnostic{
+		Code: CodeUndecided, Severity: diag.Note, Address: r.address,
+		Summary: "The rule " + string(code) + " could not be decided for " + r.address,
+		Detail:  "That is because " + reason + ".",
+	})
+}
+
+// leaveUntraced is leaveUndecided for a rule that lacks the network or a subnet that a resource refers to.
+func (a *auditor) leaveUntraced(r *resource, code diag.Code, reason string) {
+	if a.tracer.lacksSource[r] && !a.ignored.Covers(code, blockAddress(r)) {
+		a.skipped[string(code)], reason = true, "the resource's source is missing, or differs from the plan"
+	}
+	a.leaveUndecided(r, code, reason)
+}
+
+// blockAddress returns a resource's address without instance keys.
+func blockAddress(r *resource) string {
+	address := r.symbol.String()
+	for instance := r.module; instance.parent != nil; instance = instance.parent {
+		address = "module." + instance.call.name + "." + address
+	}
+	return address
+}

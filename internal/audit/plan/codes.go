@@ -1,0 +1,25 @@
+package plan
+
+import "github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+
+const (
+	// CodeBarredZone means that a service has a subnet in a zone where AWS does not offer that service.
+	// Give it subnets in other zones.
+	CodeBarredZone diag.Code = "barred-zone"
+	// CodeTooFewZones means that all subnets of a database subnet group, an Application Load Balancer or an EKS cluster
+	// are in one zone. Add a subnet in another zone.
+	CodeTooFewZones diag.Code = "too-few-zones"
+	// CodeCIDRReused means that a plan gives a new subnet the addresses of one that it also removes, so the apply fails
+	// if the old subnet still exists at that moment. It is a warning.
+	// Use a free range, a moved block, or two applies.
+	CodeCIDRReused diag.Code = "cidr-reused"
+	// CodeInvalidPlan means that the file given to -plan is not a plan in JSON, or is too large.
+	// Write it with terraform show -json or tofu show -json, from a saved plan.
+	CodeInvalidPlan diag.Code = "invalid-plan"
+	// CodeRulesSkipped means that some rules needed the configuration that a plan was made from, and it is missing or
+	// has changed since. Run guard audit -plan in the root module, after init.
+	CodeRulesSkipped diag.Code = "rules-skipped"
+	// CodeUndecided means that a plan does not hold enough to check one rule for one resource. It is a note, and needs
+	// no action.
+	CodeUndecided diag.Code = "undecided"
+)

@@ -1,0 +1,15 @@
+package plan
+
+import (
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones"
+)
+
+var ignorable = ignore.Codes{
+	CodeBarredZone, network.CodeCIDROutside, network.CodeCIDROverlap, CodeCIDRReused, network.CodeCIDRSize,
+	zones.CodeRepeatedZone, CodeRulesSkipped, CodeTooFewZones, zones.CodeUnknownZone,
+}
+
+// ValidateIgnore checks an entry of the form CODE or CODE:PATTERN. Its error completes a sentence about the entry.
+func ValidateIgnore(entry string) error { return ignorable.Validate(entry) }

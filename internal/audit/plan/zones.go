@@ -1,0 +1,221 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
+)
+
+// A zoneIndex has the zones of one cloud that the catalog or the prior state shows to exist.
+type zoneIndex struct {
+	cloud   network.Cloud
+	catalog *catalog.Catalog
+	// regions has the regions of each zone. It has "" for a zone that the state has in a region that is not known.
+	regions map[string]map[string]bool
+}
+
+func newZoneIndex(cloud network.Cloud) *zoneIndex {
+	index := &zoneIndex{cloud: cloud, regions: map[string]map[string]bool{}}
+	switch cloud {
+	case network.AWS:
+		index.catalog = catalog.AWS()
+	case network.GCP:
+		index.catalog = catalog.GCP()
+	default:
+		index.catalog = catalog.Azure()
+	}
+	for region, listed := range index.catalog.Regions {
+		for _, zone := range listed {
+			index.add(zone.Name, region)
+			index.add(zone.ID, region)
+		}
+	}
+	return index
+}
+
+func (z *zoneIndex) add(zone, region string) {
+	if z.regions[zone] == nil {
+		z.regions[zone] = map[string]bool{}
+	}
+	z.regions[zone][region] = true
+}
+
+func (a *auditor) checkZones() {
+	indexes := map[network.Cloud]*zoneIndex{}
+	for _, r := range a.after {
+		if r.cloud != "" && indexes[r.cloud] == nil {
+			indexes[r.cloud] = newZoneIndex(r.cloud)
+		}
+	}
+	for _, r := range a.before {
+		for _, row := range zoneRows()[r.cloud] {
+			for _, zone := range zonesAt(r, row) {
+				if index := indexes[r.cloud]; index != nil {
+					index.add(zone.text, cmp.Or(index.catalog.RegionOf(zone.text), a.regionOf(r, row.region)))
+				}
+			}
+		}
+	}
+	for _, r := range a.after {
+		if r.cloud != "" && r.isChanged() {
+			a.checkZonesOf(r, indexes[r.cloud])
+		}
+	}
+}
+
+func zonesAt(r *resource, row zoneRow) []field {
+	found := r.fields(row.path)
+	if len(found) == 0 || !row.appliesTo(r) {
+		return nil
+	}
+	for i, zone := range found {
+		// Google's provider takes the URL of a zone too.
+		if r.cloud == network.GCP && strings.Contains(zone.text, "zones/") {
+			found[i].text = path.Base(zone.text)
+		}
+	}
+	return found
+}
+
+func (a *auditor) checkZonesOf(r *resource, index *zoneIndex) {
+	var anyKnown, anyPending bool
+	for _, row := range zoneRows()[r.cloud] {
+		checked := map[string]bool{}
+		for _, zone := range zonesAt(r, row) {
+			// A zone that the block leaves to the cloud is unknown too, but cannot be wrong.
+			anyKnown, anyPending = anyKnown || !zone.unknown, anyPending || zone.unknown && r.sets(row.path)
+			isRegion := row.orRegion && hasRegionForm(zone.text)
+			if !zone.unknown && !checked[zone.text] && !isRegion {
+				checked[zone.text] = true
+				a.checkZone(r, row, zone, index)
+			}
+		}
+	}
+	if anyPending && !anyKnown {
+		a.leaveUndecided(r, zones.CodeUnknownZone, "the zone is not known until apply")
+	}
+}
+
+// hasRegionForm tells Google's regions, such as us-east1, from its zones, which end with a letter.
+func hasRegionForm(text string) bool { return strings.TrimRight(text, "0123456789") != text }
+
+// regionOf returns the region that an attribute of a resource names or has a zone of. It is "" where that is not known.
+func (a *auditor) regionOf(r *resource, attribute string) string {
+	if attribute == "" {
+		return ""
+	}
+	region := r.field(attribute)
+	switch {
+	case region.unknown || region.sensitive:
+		return ""
+	case r.cloud == network.Azure:
+		return strings.ToLower(strings.ReplaceAll(region.text, " ", ""))
+	case r.cloud == network.GCP:
+		name := region.text[strings.LastIndex(region.text, "/")+1:]
+		if !hasRegionForm(name) {
+			return catalog.GCP().RegionOf(name)
+		}
+		return name
+	case region.text != "":
+		return region.text
+	}
+	// Before version 6 of the AWS provider, only the provider block has the region.
+	provider := a.providerOf(r)
+	if _, cached := a.providerRegions[provider]; !cached {
+		a.providerRegions[provider] = a.tracer.providerRegion(a.root, provider)
+	}
+	return a.providerRegions[provider]
+}
+
+func (a *auditor) checkZone(r *resource, row zoneRow, zone field, index *zoneIndex) {
+	region, regions := a.regionOf(r, row.region), index.regions[zone.text]
+	home := index.catalog.RegionOf(zone.text)
+	switch {
+	case region != "" && (regions[region] || regions[""]) || row.region == "" && len(regions) > 0:
+	case !r.changes(row.path):
+	case region == "" && len(regions) > 0:
+		a.leaveUndecided(r, zones.CodeUnknownZone, "the zone exists, but the resource's region is not known")
+	case region != "" && index.catalog.Regions[region] == nil:
+		a.leaveUndecided(r, zones.CodeUnknownZone, "guard's catalog does not have the zones of the resource's region")
+	case region != "" && home != "" && home != region && !zone.sensitive:
+		a.report(r, row.path, diag.Errorf(zones.CodeUnknownZone, "The zone %s is not in %s\n"+
+			"It belongs to %s. %s Use one of those, or change the resource's region.",
+			zone.text, region, home, index.describeZonesOf(region)))
+	case index.mayBeUnlisted(zone.text, cmp.Or(region, home)):
+		a.leaveUndecided(r, zones.CodeUnknownZone, "guard's catalog does not list all zones of this kind")
+	default:
+		a.report(r, row.path, index.describeUnknown(r, zone, region))
+	}
+}
+
+// mayBeUnlisted reports whether a zone is of a kind that the catalog lists in part, or not at all.
+func (z *zoneIndex) mayBeUnlisted(text, region string) bool {
+	// These are AWS's isolated partitions, and the sovereign clouds that use Google's provider.
+	for _, prefix := range []string{"us-iso", "eu-iso", "u-"} {
+		if region == "" && strings.HasPrefix(text, prefix) {
+			return true
+		}
+	}
+	if z.cloud != network.AWS {
+		return false
+	}
+	if parsed, wellFormed := z.catalog.Parse(text); wellFormed {
+		return region != "" && z.catalog.RegionOf(text) == region && (parsed.Local || z.catalog.Regions[region] == nil)
+	}
+	// A Dedicated Local Zone has a name of its own after that of its region.
+	for name := range z.catalog.Regions {
+		if rest, begins := strings.CutPrefix(text, name+"-"); begins && strings.Contains(rest, "-") {
+			return region == "" || region == name
+		}
+	}
+	return false
+}
+
+func (z *zoneIndex) describeUnknown(r *resource, zone field, region string) diag.Diagnostic {
+	// Text that is not in the form of a zone or a region could be anything, even a password in the wrong argument.
+	subject, tidied := "The zone", strings.ToLower(strings.TrimSpace(zone.text))
+	_, wellFormed := z.catalog.Parse(tidied)
+	if _, isRegion := z.catalog.Regions[tidied]; (wellFormed || isRegion) && !zone.sensitive {
+		subject = fmt.Sprintf("The zone %q", zone.text)
+	}
+	summary := fmt.Sprintf("%s does not exist in %s", subject, cmp.Or(region, z.catalog.Title))
+
+	var details []string
+	if !zone.sensitive {
+		if nearest, found := diag.Nearest(zone.text, slices.Sorted(maps.Keys(z.regions))); found && !wellFormed {
+			details = append(details, fmt.Sprintf("Did you mean %q?", nearest))
+		}
+		region = cmp.Or(region, z.catalog.RegionOf(tidied))
+	}
+	if region != "" {
+		details = append(details, z.describeZonesOf(region))
+	}
+	details = append(details, describeCatalog(z.catalog, zones.CodeUnknownZone, r))
+	return diag.Errorf(zones.CodeUnknownZone, "%s\n%s", summary, strings.Join(details, " "))
+}
+
+func (z *zoneIndex) describeZonesOf(region string) string {
+	var names []string
+	for _, zone := range z.catalog.Regions[region] {
+		if zone.Name != "" && !zone.Local && !zone.OnRequest {
+			names = append(names, zone.Name)
+		}
+	}
+	if len(names) == 0 {
+		return "The region " + region + " has no zones, so leave the argument out or choose another region."
+	}
+	return "The zones of " + region + " are " + diag.Join(names, "and") + "."
+}
+
+func describeCatalog(used *catalog.Catalog, code diag.Code, r *resource) string {
+	return fmt.Sprintf("Guard's catalog is from %s. If it is out of date, add -ignore %s:%s.",
+		used.AsOf, code, blockAddress(r))
+}

@@ -1,0 +1,176 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
+)
+
+// An Option is one -var or -var-file of a command line. Exactly one field is set.
+type Option struct {
+	// Var reads NAME=VALUE.
+	Var string
+	// VarFile is absolute, or relative to the root module.
+	VarFile string
+}
+
+// An Origin is the kind of place that gives a root variable its value.
+type Origin int
+
+// The origins of an Assignment.
+const (
+	FromEnvironment Origin = iota
+	FromFile
+	FromFlag
+)
+
+// An Assignment gives a value to a name, which the root module may not declare.
+type Assignment struct {
+	Name   string
+	Origin Origin
+	// Expr is nil where Text had to be parsed, and is not a valid expression.
+	Expr hclsyntax.Expression
+	// NameRange is the place in a variables file. No line of that file may be printed.
+	NameRange hcl.Range
+	// Text is the value as it stands in the environment or on the command line.
+	Text string
+}
+
+// ReadAssignments returns what the environment, the variables files that load automatically and the options assign.
+// As in the engines, a later assignment replaces an earlier one of the same name.
+func ReadAssignments(tree *module.Tree, options []Option) ([]Assignment, diag.Diagnostics) {
+	declared := tree.Root.Config.Variables
+	var assignments []Assignment
+	for _, name := range slices.Sorted(maps.Keys(declared)) {
+		if text, set := os.LookupEnv("TF_VAR_" + name); set {
+			assignments = append(assignments, textAssignment(name, text, FromEnvironment, declared[name]))
+		}
+	}
+
+	var problems diag.Diagnostics
+	for _, option := range append(automaticFiles(tree.WorkDir), options...) {
+		if option.VarFile != "" {
+			read, err := readVariablesFile(tree.WorkDir, option.VarFile)
+			if err != nil {
+				problem := diag.FromError(err)
+				problem.HideSource = true
+				problems = append(problems, problem)
+			}
+			assignments = append(assignments, read...)
+		} else if name, text, hasValue := strings.Cut(option.Var, "="); hasValue {
+			assignments = append(assignments, textAssignment(name, text, FromFlag, declared[name]))
+		} else {
+			problems = append(problems, diag.Errorf(diag.CodeInvalidArgument,
+				"A -var option has no equals sign\nWrite it as -var NAME=VALUE."))
+		}
+	}
+	return assignments, problems
+}
+
+func automaticFiles(workDir string) []Option {
+	// The module tree has been read from this folder, so it can be listed.
+	entries, _ := os.ReadDir(workDir)
+	var fixed, automatic []Option
+	for _, entry := range entries {
+		switch name := strings.TrimSuffix(entry.Name(), ".json"); {
+		case entry.IsDir():
+		case name == "terraform.tfvars":
+			fixed = append(fixed, Option{VarFile: entry.Name()})
+		case strings.HasSuffix(name, ".auto.tfvars"):
+			automatic = append(automatic, Option{VarFile: entry.Name()})
+		}
+	}
+	return append(fixed, automatic...)
+}
+
+// textAssignment takes the text as it is for a primitive type or none, and parses it for any other.
+func textAssignment(name, text string, origin Origin, variable *module.Variable) Assignment {
+	assignment := Assignment{Name: name, Origin: origin, Text: text}
+	if variable == nil || variable.Type == "" || isPrimitive(variable) {
+		assignment.Expr = &hclsyntax.LiteralValueExpr{Val: cty.StringVal(text)}
+	} else if safehcl.CheckConfig([]byte(text), false) == nil {
+		if expr, diags := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos); !diags.HasErrors() {
+			assignment.Expr = expr
+		}
+	}
+	return assignment
+}
+
+func isPrimitive(variable *module.Variable) bool {
+	ty, _ := variable.Constraint()
+	return ty.IsPrimitiveType()
+}
+
+func readVariablesFile(workDir, name string) ([]Assignment, error) {
+	content, err := readFile(module.Absolute(workDir, name))
+	if err != nil {
+		return nil, diag.Errorf(module.CodeUnreadable, "The variables file %s cannot be read\nThe cause: %v.", name, err)
+	}
+	file, err := module.ParseFile(filepath.ToSlash(name), content)
+	if err != nil {
+		return nil, withoutValidateAdvice(err)
+	}
+	attributes, diags := file.Body.JustAttributes()
+	if diags.HasErrors() {
+		return nil, withoutValidateAdvice(module.InvalidFile(file.Name, diags))
+	}
+	var assignments []Assignment
+	for _, attribute := range attributes {
+		assignments = append(assignments, Assignment{
+			Name: attribute.Name, Origin: FromFile, Expr: module.LiteralSyntax(attribute.Expr),
+			NameRange: attribute.NameRange,
+		})
+	}
+	slices.SortFunc(assignments, func(a, b Assignment) int { return a.NameRange.Start.Byte - b.NameRange.Start.Byte })
+	return assignments, nil
+}
+
+// withoutValidateAdvice corrects the advice for a variables file, since validate does not read one.
+func withoutValidateAdvice(err error) error {
+	problem := diag.FromError(err)
+	if cause, _, found := strings.Cut(problem.Detail, "Run validate"); found {
+		problem.Detail = cause + "Correct the file. A plan shows the details."
+	}
+	return problem
+}
+
+// ReadRegularFile reads a file that a configuration names, by a path that is absolute or relative to workDir.
+// It refuses a device or a pipe, which could block, and a file that is too large.
+func ReadRegularFile(workDir, name string) ([]byte, error) {
+	path := module.Absolute(workDir, name)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	return readFile(path)
+}
+
+func readFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errors.New("there is no such file")
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // Nothing was written.
+	content, err := io.ReadAll(io.LimitReader(file, limits.MaxResultBytes+1))
+	if len(content) > limits.MaxResultBytes {
+		return nil, fmt.Errorf("it is %w", limits.ErrResultSize)
+	}
+	return content, err
+}

@@ -1,0 +1,183 @@
+package graph
+
+import (
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// mostListed bounds the lists of outputs and inputs. Resources that do not wait are all listed.
+const mostListed = 10
+
+// A message is a summary line and paragraphs. The CLI wraps a line unless it is indented.
+type message struct{ strings.Builder }
+
+func (m *message) paragraph(format string, args ...any) {
+	fmt.Fprintf(&m.Builder, "\n\n"+format, args...)
+}
+
+func (m *message) lines(lines ...string) { m.WriteString("\n  " + strings.Join(lines, "\n  ")) }
+
+func (m *message) gap(found gap) {
+	subject := found.early[0].address() + " does"
+	if len(found.early) > 1 {
+		subject = fmt.Sprintf("%s and %s do", found.early[0].address(), counted(len(found.early)-1, "other resource"))
+	}
+	fmt.Fprintf(&m.Builder, "%s not wait for %s", subject,
+		pick(len(found.first) == 1, found.first[0].address(), "all of first"))
+	if len(found.early) == 1 && len(found.first) == 1 {
+		return
+	}
+
+	if len(found.early) == 1 {
+		m.paragraph("It does not wait for:")
+		m.lines(addressesOf(found.first)...)
+		return
+	}
+	m.paragraph("These do not wait:")
+	for _, r := range found.early {
+		m.lines(r.address() + when(len(found.first) > 1, " (for "+r.missed.address()+andMore(r.count-1)+")"))
+	}
+}
+
+func describeOverlap(both []*resource) string {
+	m := &message{}
+	fmt.Fprintf(&m.Builder, `Both "first" and "then" match %s`, nameSome(both))
+	m.paragraph("A resource cannot wait for itself. Narrow the patterns, so that only one side has:")
+	m.lines(addressesOf(both)...)
+	return m.String()
+}
+
+func (m *message) outputs(found gap, after sources) {
+	if len(after.outputs) > 0 {
+		m.paragraph("Outputs that come after %s:", pick(len(found.first) == 1, found.first[0].address(), "first"))
+		m.candidates(after.outputs, func(output candidate) string {
+			return when(len(output.covers) < len(found.first),
+				fmt.Sprintf(" (after %d of %d)", len(output.covers), len(found.first)))
+		})
+	}
+	if len(after.noOutput) > 0 {
+		m.paragraph("No output comes after %s, so it takes waiting for the whole module.", nameSome(after.noOutput))
+	}
+}
+
+func (m *message) inputs(callee *scope, then []*resource, inputs []candidate) {
+	if len(inputs) == 0 {
+		return
+	}
+	m.paragraph("Inputs of %s that reach %s, narrowest first:", callee.name(),
+		pronoun(then, then[0].address(), "the resources that do not wait"))
+	m.candidates(inputs, func(input candidate) string {
+		reaches := when(len(input.covers) < len(then), fmt.Sprintf("reaches %d of %d, ", len(input.covers), len(then)))
+		return fmt.Sprintf(" (%sblocks %s%s)", reaches, counted(len(input.others), "other resource"),
+			nameFirstFew(input.others))
+	})
+}
+
+func (m *message) candidates(candidates []candidate, remark func(candidate) string) {
+	for i, c := range candidates {
+		if i == mostListed {
+			m.lines(strings.TrimSpace(andMore(len(candidates) - i)))
+			return
+		}
+		m.lines(c.name + remark(c))
+	}
+}
+
+// edit writes one argument of a block, in the syntax of the block's file.
+func (m *message) edit(header string, at hcl.Range, verb, name, native string, inJSON ...string) {
+	m.paragraph("In %s at %s, %s:", header, diag.Place(at), verb)
+	if !module.IsJSON(at.Filename) {
+		m.lines(name + " = " + native)
+		return
+	}
+	for i, text := range inJSON {
+		inJSON[i] = strconv.Quote(text)
+	}
+	value := strings.Join(inJSON, ", ")
+	m.lines(fmt.Sprintf("%q: %s", name, pick(name == "depends_on", "["+value+"]", value)))
+}
+
+func (m *message) dependsOn(header string, at hcl.Range, after []candidate) {
+	m.edit(header, at, "add this to any depends_on that it has", "depends_on", "["+namesOf(after)+"]",
+		strings.Split(namesOf(after), ", ")...)
+}
+
+// patch offers a guard_patch block, if all that must wait is in downloaded modules.
+func (m *message) patch(base *scope, then, first []*resource) {
+	if slices.ContainsFunc(then, func(r *resource) bool { return r.scope.installedBelow(base) == nil }) {
+		return
+	}
+	relative := func(resources []*resource) []string {
+		addresses := addressesOf(resources)
+		for i, address := range addresses {
+			addresses[i] = strings.TrimPrefix(address, base.prefix())
+		}
+		return addresses
+	}
+	targets, after := relative(then), relative(first)
+	// Several blocks can advise at once, so the name comes from all that the patch does.
+	_, target, _ := strings.Cut(then[0].symbol.Name, ".")
+	name := fmt.Sprintf("%s_%04x", target, uint16(crc32.ChecksumIEEE(fmt.Append(nil, targets, after))))
+
+	m.paragraph("To make only %s wait, add this to %s and run guard patch:",
+		pronoun(then, "this resource", "these resources"), base.name())
+	m.lines(fmt.Sprintf(`data "guard_patch" %q {`, name))
+	if base.module.Installed.Dir != "." {
+		m.lines("  dir     = path.module")
+	}
+	m.lines("  targets = ["+strings.Join(diag.Quoted(targets), ", ")+"]",
+		"  after   = ["+strings.Join(diag.Quoted(after), ", ")+"]", "}")
+}
+
+func callHeader(call *module.Call) string { return fmt.Sprintf("module %q", call.Name) }
+
+func resourceHeader(r *resource) string {
+	resourceType, name, _ := strings.Cut(r.symbol.Name, ".")
+	return fmt.Sprintf("resource %q %q", resourceType, name)
+}
+
+func namesOf(candidates []candidate) string {
+	names := make([]string, len(candidates))
+	for i, c := range candidates {
+		names[i] = c.name
+	}
+	return strings.Join(names, ", ")
+}
+
+func nameSome(resources []*resource) string {
+	return resources[0].address() + andMore(len(resources)-1)
+}
+
+// nameFirstFew returns a colon and the first addresses, or nothing for no resources.
+func nameFirstFew(resources []*resource) string {
+	const most = 3
+	named := resources[:min(len(resources), most)]
+	return when(len(named) > 0, ": "+strings.Join(addressesOf(named), ", ")+andMore(len(resources)-len(named)))
+}
+
+func andMore(count int) string { return when(count > 0, fmt.Sprintf(" and %d more", count)) }
+
+func counted(count int, noun string) string {
+	return pick(count == 0, "no", strconv.Itoa(count)) + " " + noun + when(count != 1, "s")
+}
+
+func pronoun(resources []*resource, one, several string) string {
+	return pick(len(resources) == 1, one, several)
+}
+
+func when(condition bool, text string) string { return pick(condition, text, "") }
+
+func pick(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}

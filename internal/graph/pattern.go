@@ -1,0 +1,94 @@
+package graph
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agext/levenshtein"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// match returns the managed resources in and below a module that any pattern matches, in the graph's order.
+func (g *Graph) match(base *scope, argument string, patterns []string) (matched []*resource, failures diag.Diagnostics) {
+	candidates := g.managed[base.from:base.to]
+	addresses := make([]string, len(candidates))
+	for i, r := range candidates {
+		addresses[i] = strings.TrimPrefix(r.address(), base.prefix())
+	}
+
+	chosen := make([]bool, len(candidates))
+	for index, pattern := range patterns {
+		parsed, found := module.NewPattern(pattern), false
+		for i, address := range addresses {
+			if parsed.Covers(address) {
+				chosen[i], found = true, true
+			}
+		}
+		if !found {
+			failures = append(failures, diag.FromText(module.CodeNoMatch, diag.Error, g.noMatch(base, pattern, addresses)).
+				OnPath(cty.GetAttrPath(argument).IndexInt(index)))
+		}
+	}
+	for i, r := range candidates {
+		if chosen[i] {
+			matched = append(matched, r)
+		}
+	}
+	return matched, failures
+}
+
+func (g *Graph) noMatch(base *scope, pattern string, addresses []string) string {
+	summary := fmt.Sprintf("%q matches no managed resource in %s or below it\n", pattern, base.name())
+	parsed, names := module.NewPattern(pattern), slices.Clone(addresses)
+	for _, mod := range g.tree.Modules {
+		inside, below := strings.CutPrefix(g.scopes[mod].prefix(), base.prefix())
+		if !below {
+			continue
+		}
+		name := strings.TrimSuffix(inside, ".")
+		if name != "" && parsed.Matches(name) {
+			return summary + name + " has no managed resources, and only those can be ordered."
+		}
+		names = append(names, name)
+		for symbol := range mod.Config.Resources {
+			if symbol.Kind == module.Data && parsed.Matches(inside+symbol.String()) {
+				return summary + "It matches a data source, and only managed resources can be ordered. " +
+					"A data source is read at plan unless it refers directly " +
+					"to a resource that is changing, or has an unknown argument. " +
+					"To defer one, pass it a value through provider::guard::defer."
+			}
+		}
+	}
+
+	if base.parent != nil && strings.HasPrefix(pattern, base.prefix()) {
+		return summary + fmt.Sprintf("Patterns are relative to dir, so leave out %q.", base.prefix())
+	}
+	// A renamed resource mostly keeps its type and its module, which also finds it for a pattern with a star.
+	if dot := strings.LastIndex(pattern, "."); dot > 0 {
+		sameType := module.NewPattern(pattern[:dot] + ".*")
+		similar := slices.DeleteFunc(slices.Clone(addresses), func(address string) bool {
+			return !sameType.Matches(address) || strings.HasSuffix(pattern[:dot], "module")
+		})
+		if len(similar) > 0 {
+			return summary + fmt.Sprintf("Did you mean %q? A new version of a module may have renamed the resource.",
+				slices.MinFunc(similar, func(a, b string) int {
+					return levenshtein.Distance(pattern[dot:], path.Ext(a), nil) -
+						levenshtein.Distance(pattern[dot:], path.Ext(b), nil)
+				}))
+		}
+	}
+	if nearest, found := diag.Nearest(pattern, names); found {
+		return summary + fmt.Sprintf("Did you mean %q?", nearest)
+	}
+	return summary + "A pattern is an address as state list prints it, without instance keys, " +
+		"and * matches any run of characters. " +
+		"If it used to match, a new version of a module may have renamed the resource."
+}
+
+func (s *scope) name() string { return s.module.Name() }

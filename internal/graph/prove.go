@@ -1,0 +1,180 @@
+package graph
+
+import (
+	"cmp"
+	"maps"
+	"math/bits"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+)
+
+// A Rule says that every resource that Then matches waits for every one that First matches.
+type Rule struct {
+	// Dir is the path.module of the module that the patterns are relative to, or empty for the root.
+	// Where that folder is called more than once, the rule must hold in each call.
+	Dir         string
+	First, Then []string
+}
+
+// A Proof is what became of a rule. It holds if there are no failures.
+type Proof struct {
+	// First and Then are the full addresses of what was matched, sorted.
+	First, Then []string
+	Failures    diag.Diagnostics
+}
+
+// Advice takes many walks over the graph, and nobody reads more of it than this.
+const mostAdvice = 10
+
+// Prove checks a rule. The error is for a Dir that is no module's.
+func (g *Graph) Prove(rule Rule) (Proof, error) { return (&adviser{Graph: g}).prove(rule) }
+
+func (a *adviser) prove(rule Rule) (Proof, error) {
+	g := a.Graph
+	bases, err := g.tree.Find(rule.Dir)
+	if err != nil {
+		return Proof{}, err
+	}
+	proof := Proof{First: []string{}, Then: []string{}}
+	for _, module := range bases {
+		base := g.scopes[module]
+		first, unmatchedFirst := g.match(base, "first", rule.First)
+		then, unmatchedThen := g.match(base, "then", rule.Then)
+		proof.First, proof.Then = append(proof.First, addressesOf(first)...), append(proof.Then, addressesOf(then)...)
+		proof.Failures = append(append(proof.Failures, unmatchedFirst...), unmatchedThen...)
+
+		then, both := separate(then, first)
+		if len(both) > 0 {
+			proof.Failures = append(proof.Failures,
+				diag.FromText(CodeOverlap, diag.Error, describeOverlap(both)).OnPath(cty.GetAttrPath("then")))
+		}
+		for _, found := range g.gaps(first, then) {
+			proof.Failures = append(proof.Failures, diag.FromText(CodeMissingOrder, diag.Error, a.describe(base, found)).
+				OnPath(cty.GetAttrPath("then")).About(found.early[0].address()))
+		}
+	}
+	slices.Sort(proof.First)
+	slices.Sort(proof.Then)
+	return proof, nil
+}
+
+func addressesOf(resources []*resource) []string {
+	addresses := make([]string, len(resources))
+	for i, r := range resources {
+		addresses[i] = r.address()
+	}
+	return addresses
+}
+
+// byOrder compares as Graph.managed is sorted.
+func byOrder(a, b *resource) int { return cmp.Compare(a.start, b.start) }
+
+func separate(then, first []*resource) (onlyThen, both []*resource) {
+	for _, r := range then {
+		if _, found := slices.BinarySearchFunc(first, r, byOrder); found {
+			both = append(both, r)
+		} else {
+			onlyThen = append(onlyThen, r)
+		}
+	}
+	return onlyThen, both
+}
+
+// A site is where one edit can close a gap.
+type site struct {
+	// holder is the nearest module that holds both sides.
+	holder *scope
+	// callee is the holder's child that the waiting side is in, or nil if it is in the holder itself.
+	callee *scope
+}
+
+// A gap is resources that do not wait, and that one piece of advice is for.
+type gap struct {
+	site
+	early []early
+	// first is all that any of early does not wait for.
+	first []*resource
+}
+
+// An early is a resource that can start too soon.
+type early struct {
+	*resource
+	// missed is the first of the count resources that it does not wait for.
+	missed *resource
+	count  int
+}
+
+// gaps takes resources in the graph's order, in which those of a module and its children lie side by side.
+func (g *Graph) gaps(first, then []*resource) []gap {
+	type tally struct {
+		early map[*resource]*early
+		// missed has a mask for each batch.
+		missed []uint64
+	}
+	tallies, within := map[site]*tally{}, spansOf(g, first)
+
+	g.eachBatch(first, then, func(offset int, waits []uint64) {
+		all := span{0, len(first)}.mask(offset)
+		for _, r := range then {
+			left := all &^ waits[r.start]
+			for at := (site{holder: r.scope}); left != 0; at = (site{at.holder.parent, at.holder}) {
+				missed := left & within(at.holder).mask(offset)
+				if missed == 0 {
+					continue
+				}
+				left &^= missed
+				t := tallies[at]
+				if t == nil {
+					t = &tally{early: map[*resource]*early{}, missed: make([]uint64, len(first)/batchSize+1)}
+					tallies[at] = t
+				}
+				if t.early[r] == nil {
+					t.early[r] = &early{resource: r, missed: first[offset+bits.TrailingZeros64(missed)]}
+				}
+				t.early[r].count += bits.OnesCount64(missed)
+				t.missed[offset/batchSize] |= missed
+			}
+		}
+	})
+
+	var gaps []gap
+	for at, t := range tallies {
+		found := gap{site: at}
+		for _, r := range slices.SortedFunc(maps.Keys(t.early), byOrder) {
+			found.early = append(found.early, *t.early[r])
+		}
+		for batch, missed := range t.missed {
+			for ; missed != 0; missed &= missed - 1 {
+				found.first = append(found.first, first[batch*batchSize+bits.TrailingZeros64(missed)])
+			}
+		}
+		gaps = append(gaps, found)
+	}
+	slices.SortFunc(gaps, func(a, b gap) int {
+		return cmp.Or(byOrder(a.early[0].resource, b.early[0].resource), cmp.Compare(a.holder.begin, b.holder.begin))
+	})
+	return gaps
+}
+
+// A span is a range of indices.
+type span struct{ from, to int }
+
+// mask has a bit for each index of the span that is in the batch at offset.
+func (s span) mask(offset int) uint64 {
+	below := func(index int) uint64 { return 1<<max(index-offset, 0) - 1 }
+	return below(s.to) &^ below(s.from)
+}
+
+// spansOf returns a function that tells which of some resources are in or below a module.
+func spansOf(g *Graph, sorted []*resource) func(*scope) span {
+	before := make([]int, len(g.managed)+1)
+	for i, r := range g.managed {
+		if before[i+1] = before[i]; before[i] < len(sorted) && sorted[before[i]] == r {
+			before[i+1]++
+		}
+	}
+	return func(s *scope) span { return span{before[s.from], before[s.to]} }
+}

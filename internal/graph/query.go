@@ -1,0 +1,109 @@
+package graph
+
+import (
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// A Resource is a managed resource block in one module of a tree.
+type Resource struct {
+	Module *module.Module
+	Symbol module.Symbol
+}
+
+// Address is the resource's address from the root module, without instance keys.
+func (r Resource) Address() string { return r.Module.AddressOf(r.Symbol) }
+
+// Config is the resource's block.
+func (r Resource) Config() *module.Resource { return r.Module.Config.Resources[r.Symbol] }
+
+// Match returns the managed resources in and below base that any of the patterns covers, and an error for each pattern
+// that covers none. argument is the name of the list of patterns.
+func (g *Graph) Match(base *module.Module, argument string, patterns []string) ([]Resource, diag.Diagnostics) {
+	matched, failures := g.match(g.scopes[base], argument, patterns)
+	resources := make([]Resource, len(matched))
+	for i, r := range matched {
+		resources[i] = Resource{Module: r.scope.module, Symbol: r.symbol}
+	}
+	return resources, failures
+}
+
+// Cycle returns the addresses of the resources on a cycle through a managed resource, beginning and ending with it, or nil.
+func (g *Graph) Cycle(address string) []string {
+	start := g.byAddress()[address].start
+	path := g.shortestPath(start, start)
+	if path == nil {
+		return nil
+	}
+	starts := map[node]*resource{}
+	for _, s := range g.scopes {
+		for _, r := range s.resources {
+			starts[r.start] = r
+		}
+	}
+	cycle := []string{address}
+	for _, step := range path {
+		if r := starts[step.to]; r != nil {
+			cycle = append(cycle, r.address())
+		}
+	}
+	return cycle
+}
+
+// FirstReference returns the first reference on a path by which one managed resource waits for another.
+func (g *Graph) FirstReference(then, first string) (reference *module.Reference, waits bool) {
+	if g.byAddress()[first] == nil {
+		return nil, false
+	}
+	for _, e := range g.shortestPath(g.byAddress()[then].start, g.byAddress()[first].done) {
+		if e.from != nil {
+			return e.from, true
+		}
+	}
+	return nil, false
+}
+
+// ProveResources is Prove for resources that are matched already, in this tree or in another with the same addresses.
+// Its failures have no advice.
+func (g *Graph) ProveResources(first, then []Resource) diag.Diagnostics {
+	here := func(resources []Resource) []*resource {
+		found := make([]*resource, len(resources))
+		for i, r := range resources {
+			found[i] = g.byAddress()[r.Address()]
+		}
+		return found
+	}
+	var failures diag.Diagnostics
+	for _, found := range g.gaps(here(first), here(then)) {
+		m := &message{}
+		m.gap(found)
+		failures = append(failures, diag.FromText(CodeMissingOrder, diag.Error, m.String()))
+	}
+	return failures
+}
+
+// InheritedCreateBeforeDestroy maps each managed resource that lacks create_before_destroy, and on which the engines
+// force it, to a resource that has the setting and depends on it.
+func (g *Graph) InheritedCreateBeforeDestroy() map[string]string {
+	// reachedFrom has, for each node, the first such resource that leads to it.
+	reachedFrom := make([]*resource, len(g.edges))
+	for _, r := range g.managed {
+		if !r.config.CreateBeforeDestroy {
+			continue
+		}
+		for pending := []node{r.start}; len(pending) > 0; pending = pending[1:] {
+			for _, e := range g.edges[pending[0]] {
+				if reachedFrom[e.to] == nil {
+					reachedFrom[e.to], pending = r, append(pending, e.to)
+				}
+			}
+		}
+	}
+	inherited := map[string]string{}
+	for _, r := range g.managed {
+		if dependant := reachedFrom[r.done]; dependant != nil && !r.config.CreateBeforeDestroy {
+			inherited[r.address()] = dependant.address()
+		}
+	}
+	return inherited
+}

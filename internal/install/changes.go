@@ -1,0 +1,122 @@
+package install
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/install/compare"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// Diff compares the locked version of each module that has changed with the installed one. It installs nothing.
+func Diff(ctx context.Context, request Request, options compare.Options) (Result, diag.Diagnostics) {
+	return withLock(ctx, request, true, func(s *session) (result Result, found diag.Diagnostics) {
+		installed, err := s.asInstalled()
+		if err != nil {
+			return result, failure(err)
+		}
+		// An init that failed on a changed module has left that module's package, which is worth comparing.
+		if !slices.ContainsFunc(installed.tree.Modules, func(mod *module.Module) bool { return mod.Unlisted }) {
+			found = installed.tree.Missing
+		}
+		report, unavailable := s.changesTo(installed)
+		switch {
+		case report != nil:
+			found = append(found, report.Diagnostics(options)...)
+			result.say("%s", report.Closing())
+		case len(found)+len(unavailable) == 0:
+			result.say("No module has changed since it was locked.")
+		}
+		return result, append(found, unavailable...)
+	})
+}
+
+// asInstalled returns the modules that are installed now, which need not be all.
+func (s *session) asInstalled() (*resolution, error) {
+	tree, err := module.LoadWith(s.WorkDir, module.Options{Partial: true, Engine: s.cli.Kind})
+	if err != nil {
+		return nil, err
+	}
+	current, err := lock.Prepare(tree, lock.Request{File: s.File, KeepIgnore: true})
+	if err != nil {
+		return nil, err
+	}
+	r := &resolution{tree: tree, packages: map[string]*packageCopy{}}
+	for _, mod := range tree.Modules {
+		if entry, isPackage := current.Lock.Modules[mod.Address]; isPackage {
+			if locked := s.locked.Modules[mod.Address]; mod.Unlisted && entry.Hash == locked.Hash {
+				entry.Version = locked.Version
+			}
+			r.packages[mod.Address] = s.installedCopy(mod.Key, mod.Installed.Dir, entry)
+		}
+	}
+	r.scope, err = s.scopeOf(tree.Root)
+	return r, err
+}
+
+// changesTo reports what changes from the locked modules to those of a resolution. The report is nil if no module
+// was compared. The errors are for the modules whose locked version could not be had.
+func (s *session) changesTo(after *resolution) (*compare.Report, diag.Diagnostics) {
+	var unavailable diag.Diagnostics
+	before, err := s.resolve(func(c call) (*packageCopy, error) {
+		entry, isLocked := s.locked.Modules[c.Address]
+		if now := after.packages[c.Address]; now != nil && (!isLocked || now.entry.Matches(entry)) {
+			return now, nil
+		}
+		if !isLocked {
+			return nil, c.errorf(module.CodeNotInstalled, "%s is neither locked nor installed", c.Address)
+		}
+		old, err := s.obtain(c, entry)
+		if err != nil {
+			unavailable = append(unavailable, c.errorf(CodeUnavailable,
+				"The locked version of %s cannot be compared\n%v", c.Address, err))
+		}
+		return old, err
+	})
+	if err != nil {
+		return nil, failure(err)
+	}
+
+	earlier := map[string]*module.Module{}
+	for _, mod := range before.tree.Modules {
+		earlier[mod.Address] = mod
+	}
+	var upgrades []compare.Upgrade
+	for _, mod := range after.tree.Modules {
+		from, to := before.packages[mod.Address], after.packages[mod.Address]
+		if from != nil && to != nil && earlier[mod.Address] != nil && !from.entry.Matches(to.entry) {
+			upgrade := compare.Upgrade{Before: earlier[mod.Address], After: mod, BeforeRoot: from.root, AfterRoot: to.root}
+			upgrade.Summary, upgrade.Detail = s.describe(mod.Address, from, to)
+			upgrades = append(upgrades, upgrade)
+		}
+	}
+	if len(upgrades) == 0 {
+		return nil, unavailable
+	}
+	report := compare.Upgrades(upgrades, after.scope)
+	request := audit.Request{Variables: s.Variables, SkipUninstalled: true}
+	for _, block := range eval.DataBlocks(after.tree, after.scope, "guard_audit") {
+		request.Ignore = append(request.Ignore, block.Strings("ignore", audit.ValidateIgnore)...)
+	}
+	report.AddAudit(audit.Run(before.tree, request), audit.Run(after.tree, request))
+	return &report, unavailable
+}
+
+func (s *session) describe(address string, from, to *packageCopy) (summary, detail string) {
+	switch before, after := from.entry, to.entry; {
+	case before.Source != after.Source:
+		return fmt.Sprintf("%s changes from %s to %s", address, before.Label(), after.Label()), ""
+	case before.Version != after.Version:
+		return fmt.Sprintf("%s changes from version %s to %s", address, before.Version, cmp.Or(after.Version, "another")), ""
+	default:
+		return address + " changes in content", fmt.Sprintf(
+			"It still comes from %s, and differs in %s.",
+			after.Label(), cmp.Or(s.changedFiles(from, to), "what its links lead to"))
+	}
+}

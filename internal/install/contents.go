@@ -1,0 +1,106 @@
+package install
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/hash"
+)
+
+// A file is a regular file or a link in a package.
+type file struct {
+	// content is the target of a link, with forward slashes.
+	content          []byte
+	link, executable bool
+}
+
+// digest counts CRLF as LF in text, as the lock does.
+func (f file) digest() string {
+	content := f.content
+	if !bytes.Contains(content, []byte{0}) {
+		content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
+	}
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:])
+}
+
+// isBookkeeping reports whether a file or folder belongs to version control or to an engine, and so to no module.
+// Those are also where a clone keeps its credentials.
+func isBookkeeping(name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasPrefix(name, ".git") || strings.HasPrefix(name, ".hg") || name == ".svn" || name == ".terraform"
+}
+
+// walk visits the files of a package as its author wrote them, less those that the patterns ignore. It follows no link.
+func (s *session) walk(p *packageCopy, ignore []string, visit func(name string, f file) error) error {
+	read, err := s.read(p)
+	if err != nil {
+		return err
+	}
+	ignored := read.Ignorer(ignore)
+	return fs.WalkDir(os.DirFS(p.root), ".", func(name string, entry fs.DirEntry, err error) error {
+		at := filepath.Join(p.root, filepath.FromSlash(name))
+		switch skipped := name != "." && (isBookkeeping(path.Base(name)) || ignored(name)); {
+		case err != nil:
+			return err
+		case skipped && entry.IsDir():
+			return fs.SkipDir
+		case skipped, entry.IsDir():
+			return nil
+		case entry.Type() == fs.ModeSymlink:
+			target, err := os.Readlink(at)
+			if err != nil {
+				return err
+			}
+			return visit(name, file{content: []byte(filepath.ToSlash(target)), link: true})
+		case !entry.Type().IsRegular():
+			return fmt.Errorf("%s is neither a file, a folder nor a symbolic link", at)
+		}
+
+		authored, exists := read.Tree.AuthoredPath(at)
+		info, err := entry.Info()
+		if err != nil || !exists {
+			return err
+		}
+		content, err := os.ReadFile(authored)
+		if err != nil {
+			return err
+		}
+		return visit(name, file{content: content, executable: info.Mode()&0o100 != 0})
+	})
+}
+
+// changedFiles names the hashed files in which two packages differ. It is empty if there are none, or one cannot be read.
+func (s *session) changedFiles(one, other *packageCopy) string {
+	digests := []map[string]string{{}, {}}
+	for i, p := range []*packageCopy{one, other} {
+		err := s.walk(p, s.locked.Ignore, func(name string, f file) error {
+			if !hash.IsHidden(name) {
+				digests[i][name] = f.digest()
+			}
+			return nil
+		})
+		if err != nil {
+			return ""
+		}
+	}
+	return differences(digests[0], digests[1])
+}
+
+// differences names the first files whose digests differ, or that only one side has.
+func differences(one, other map[string]string) string {
+	all := maps.Clone(one)
+	maps.Copy(all, other)
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool { return one[name] == other[name] })
+	return diag.Join(diag.Abridged(names, 10, "other file"), "and")
+}

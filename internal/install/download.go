@@ -1,0 +1,280 @@
+package install
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/program/git"
+)
+
+// absentFolder is the subdirectory that guard asks the engine for. The engine downloads the package, finds no such
+// folder, and stops. So it neither loads code that is not yet verified, nor downloads that code's own modules in
+// versions that are not the locked ones, nor fails for want of the module's arguments.
+const absentFolder = "guard-download-only"
+
+// A downloadKey identifies a package whatever folder of it is called.
+type downloadKey struct {
+	source source.Written
+	// revision is a version constraint or a commit.
+	revision string
+}
+
+// newest provides what the engine would install now for a call.
+func (s *session) newest(c call) (*packageCopy, error) {
+	downloaded, err := s.download(c, c.source, c.constraint)
+	if err == nil {
+		downloaded, err = called(downloaded, c.source)
+	}
+	if err == nil {
+		downloaded.entry.Hash, err = s.hash(downloaded, s.locked.Ignore)
+	}
+	if err != nil {
+		return nil, c.errorf(CodeUnavailable, "%s cannot be downloaded from %s\n%v", c.Address, c.source.Parse(), err)
+	}
+	return downloaded, nil
+}
+
+// downloadLocked has the engine download the package as the block asks for it, which keeps a shallow clone shallow.
+// Only if that is not the locked content does it go for the locked commit.
+func (s *session) downloadLocked(c call, entry lock.Entry) (*packageCopy, error) {
+	written := c.source.Restore(entry.Source)
+	first, err := s.download(c, written, entry.Version)
+	if found := s.verified(first, written, entry); found != nil {
+		return found, nil
+	}
+	if first != nil && entry.Commit != "" {
+		var atCommit *packageCopy
+		atCommit, err = s.checkOut(c, first, entry.Commit)
+		if found := s.verified(atCommit, written, entry); found != nil {
+			return found, nil
+		}
+	}
+	// The tag may be gone, or the source may carry a key that only the engine can use.
+	if err != nil && entry.Commit != "" && s.ctx.Err() == nil {
+		var atCommit *packageCopy
+		if written.Parse().IsGit() {
+			atCommit = s.downloadCommit(c, written, entry.Commit)
+		} else if first == nil {
+			atCommit = s.downloadWithdrawn(c, written, entry.Commit, err)
+		}
+		if found := s.verified(atCommit, written, entry); found != nil {
+			return found, nil
+		}
+	}
+
+	const remedy = "To accept what is there now, run guard upgrade %[1]s."
+	switch {
+	case first == nil:
+		return nil, c.errorf(CodeUnavailable, "%s cannot be downloaded from %s\n%v", c.Address, entry.Label(), err)
+	case err != nil:
+		return nil, c.errorf(lock.CodeModuleChanged, "%s differs from the module lock in content\n"+
+			"%s has changed, and the locked commit %s cannot be fetched:\n%v\n\n"+remedy,
+			c.Address, entry.Label(), entry.Commit, err)
+	case entry.Commit != "":
+		return nil, c.errorf(lock.CodeModuleChanged, "%s differs from the module lock in content\n"+
+			"Neither %s nor the locked commit %s has the locked files. "+
+			"Those may have been edited before they were locked. "+remedy,
+			c.Address, entry.Label(), entry.Commit)
+	default:
+		return nil, c.errorf(lock.CodeModuleChanged, "%s differs from the module lock in content\n"+
+			"%s has changed since it was locked, and the lock has no commit to go back to. "+remedy, c.Address, entry.Label())
+	}
+}
+
+// downloadCommit returns nil if it fails, since the error of the download as written says more.
+func (s *session) downloadCommit(c call, written source.Written, commit string) *packageCopy {
+	atCommit, err := s.download(c, written.AtCommit(commit), "")
+	if err != nil {
+		// A clone lacks a commit that is on no branch, but the server may still hand it out.
+		if clone, _ := s.download(c, written.AtCommit("HEAD"), ""); clone != nil {
+			atCommit, _ = s.checkOut(c, clone, commit)
+		}
+	}
+	return atCommit
+}
+
+// downloadWithdrawn fetches the commit of a registry module whose locked version failed to download, or returns nil.
+// Only the engine talks to the registry, so the repository is learned from its error, or else from another version.
+func (s *session) downloadWithdrawn(c call, written source.Written, commit string, failed error) *packageCopy {
+	if match := regexp.MustCompile(`source\s+code\s+from\s+"([^"\s]+)"`).FindStringSubmatch(failed.Error()); match != nil {
+		// The error has no credentials. Those in a URL that the registry gave come only with another version.
+		if location := source.Written(match[1]); location.Parse().IsGit() && !strings.Contains(match[1], "redacted") {
+			if atCommit := s.downloadCommit(c, location, commit); atCommit != nil {
+				return &packageCopy{root: atCommit.root, subdir: location.Parse().Subdir()}
+			}
+		}
+	}
+	other, err := s.download(c, written, "")
+	if err != nil {
+		return nil
+	}
+	atCommit, _ := s.checkOut(c, other, commit)
+	return atCommit
+}
+
+// verified returns the called module of a download, which can be nil, if that has the locked content.
+func (s *session) verified(downloaded *packageCopy, written source.Written, entry lock.Entry) *packageCopy {
+	if downloaded == nil {
+		return nil
+	}
+	found, err := called(downloaded, written)
+	if err != nil || !s.hasHash(found, entry.Hash, s.locked.Ignore) {
+		return nil
+	}
+	found.entry = entry
+	return found
+}
+
+// called returns the module that a source names in a download. The folder of an archive is often given as a glob.
+func called(downloaded *packageCopy, written source.Written) (*packageCopy, error) {
+	subdir := path.Join(downloaded.subdir, written.Parse().Subdir())
+	matches := []string{subdir}
+	if _, err := fs.Stat(os.DirFS(downloaded.root), subdir); err != nil {
+		matches, _ = fs.Glob(os.DirFS(downloaded.root), subdir) // A bad pattern matches nothing.
+	}
+	if len(matches) != 1 {
+		return nil, diag.Errorf(CodeUnavailable, "Its package has %s that match %s. Check the part of the source after //.",
+			diag.Count(len(matches), "folder"), subdir)
+	}
+	return &packageCopy{
+		root: downloaded.root, subdir: matches[0],
+		entry: lock.Entry{Source: written.Parse().String(), Version: downloaded.entry.Version},
+	}, nil
+}
+
+// download has the engine download a package, with its own registries and credentials, into the scratch folder.
+// The result's subdir is the one that a registry gives, without that of the source.
+func (s *session) download(c call, written source.Written, constraint string) (*packageCopy, error) {
+	key := downloadKey{written.WithSubdir(""), constraint}
+	if done := s.downloads[key]; done != nil {
+		return done, nil
+	}
+	if err := cmp.Or(s.noEngine, s.ctx.Err()); err != nil {
+		return nil, err
+	}
+	dir, err := s.newFolder()
+	if err != nil {
+		return nil, err
+	}
+	config := hclwrite.NewEmptyFile()
+	block := config.Body().AppendNewBlock("module", []string{c.Call.Name}).Body()
+	block.SetAttributeValue("source", cty.StringVal(string(written.WithSubdir(absentFolder))))
+	if constraint != "" {
+		block.SetAttributeValue("version", cty.StringVal(constraint))
+	}
+	if err := os.WriteFile(filepath.Join(dir, "main.tf"), config.Bytes(), 0o600); err != nil {
+		return nil, err
+	}
+
+	s.progress("Downloading %s for %s...", strings.TrimSpace(written.Parse().String()+" "+constraint), c.Address)
+	var stdout, stderr strings.Builder
+	err = s.cli.Run(s.ctx, program.Command{
+		Dir: s.WorkDir, Args: []string{"-chdir=" + dir, "get", "-no-color"}, Stdout: &stdout, Stderr: &stderr,
+		Env: append(git.Environment(), "TF_DATA_DIR=data", "TF_CLI_ARGS=", "TF_CLI_ARGS_get="),
+	})
+	if err != nil && !errors.Is(err, program.ErrFailed) {
+		return nil, err
+	}
+	downloaded := readDownload(c.Call.Name, stdout.String(), stderr.String())
+	if downloaded == nil {
+		return nil, errors.New(complaintIn(stderr.String()))
+	}
+	downloaded.root = filepath.Join(dir, "data", "modules", c.Call.Name)
+	s.downloads[key] = downloaded
+	if version := downloaded.entry.Version; version != "" {
+		s.downloads[downloadKey{key.source, version}] = downloaded
+	}
+	return downloaded, nil
+}
+
+// readDownload returns nil unless the engine's output shows that the download was complete. It goes by the output
+// because most versions of the engines write no list of installed modules after an error.
+func readDownload(name, stdout, stderr string) *packageCopy {
+	installedIn := regexp.MustCompile(`(?m)^- \S+ in data/modules/` + regexp.QuoteMeta(name) + `(.*)/` + absentFolder + `\s*$`).
+		FindStringSubmatch(strings.ReplaceAll(stdout, `\`, "/"))
+	if installedIn == nil {
+		if strings.Contains(strings.Join(strings.Fields(stderr), " "), absentFolder+`" not found`) {
+			return &packageCopy{subdir: "."}
+		}
+		return nil
+	}
+	downloaded := &packageCopy{subdir: path.Join(".", path.Clean("/"+installedIn[1]))}
+	if version := regexp.MustCompile(`(?m)^Downloading \S+ (\S+) for `).FindStringSubmatch(stdout); version != nil {
+		downloaded.entry.Version = version[1]
+	}
+	return downloaded
+}
+
+// complaintIn returns the engine's errors, without what they quote of the configuration that guard wrote for it.
+func complaintIn(stderr string) string {
+	quoted := regexp.MustCompile(`(?m)^ +(on main\.tf line \d+.*|\d+: .*)\n+| ?\(main\.tf:\d+\)|/*` + absentFolder)
+	text := strings.TrimSpace(quoted.ReplaceAllString(stderr, ""))
+	if text == "" {
+		return "The engine did not say why. It may need a newer guard."
+	}
+	return "The engine reports:\n\n  " + strings.ReplaceAll(text, "\n", "\n  ")
+}
+
+// checkOut fetches a commit from the repository that the engine has cloned. It uses a new repository, since an archive
+// can bring a .git folder whose settings run commands.
+func (s *session) checkOut(c call, clone *packageCopy, commit string) (*packageCopy, error) {
+	url, err := git.Run(s.ctx, s.scratch, "config", "--file", filepath.Join(clone.root, ".git", "config"), "remote.origin.url")
+	if err != nil {
+		return nil, errors.New("the download is not a git repository")
+	}
+	key := downloadKey{source.Written(url), commit}
+	if s.downloads[key] == nil {
+		s.progress("Fetching the locked commit %s for %s...", commit, c.Address)
+		dir, err := s.newFolder()
+		if err != nil {
+			return nil, err
+		}
+		root := filepath.Join(dir, "package")
+		if err := s.fetchCommit(root, url, commit); err != nil {
+			return nil, err
+		}
+		s.downloads[key] = &packageCopy{root: root}
+	}
+	return &packageCopy{root: s.downloads[key].root, subdir: clone.subdir, entry: clone.entry}, nil
+}
+
+func (s *session) fetchCommit(root, url, commit string) error {
+	initialize := []string{"init", "--quiet", root}
+	if len(commit) == sha256.Size*2 {
+		initialize = append(initialize, "--object-format=sha256")
+	}
+	if _, err := git.Run(s.ctx, s.scratch, initialize...); err != nil {
+		return err
+	}
+	run := func(args ...string) error {
+		_, err := git.Run(s.ctx, root, args...)
+		return err
+	}
+	if err := run("remote", "add", "--", "origin", url); err != nil {
+		return err
+	}
+	// Not every server hands out a commit by its name. The commit may still be in the history of a branch or a tag.
+	if err := run("fetch", "--quiet", "--depth=1", "origin", commit); err != nil {
+		if run("fetch", "--quiet", "--tags", "origin") != nil || run("cat-file", "-e", commit) != nil {
+			return err
+		}
+	}
+	if err := run("checkout", "--quiet", "--detach", commit); err != nil {
+		return err
+	}
+	return run("submodule", "update", "--quiet", "--init", "--recursive")
+}

@@ -1,0 +1,148 @@
+package install
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
+)
+
+// Init installs the locked modules, runs the engine's init with args, verifies the lock and applies the patches.
+// Without a lock it leaves the modules to the engine.
+func Init(ctx context.Context, request Request, args []string) (Result, diag.Diagnostics) {
+	return withEngine(ctx, request, func(s *session) (Result, diag.Diagnostics) {
+		err := s.open(true)
+		if err != nil && s.scratch == "" && !s.seemsLocked() {
+			// The engine explains a configuration that cannot be read, and with -from-module it makes one.
+			if failed := s.runEngine("init", args...); failed != nil {
+				return Result{}, failure(failed)
+			}
+			if err = s.open(true); err == nil && s.locked == nil {
+				return s.applyPatches(Result{})
+			}
+		}
+		if err == nil {
+			err = s.unlistDamaged()
+		}
+		if err != nil {
+			return Result{}, failure(err)
+		}
+		if s.locked == nil {
+			return s.initWithoutLock(args)
+		}
+
+		if found := s.initLocked(args); found.HasErrors() {
+			if err := s.unlistUnverified(); err != nil {
+				found = append(found, failure(err)...)
+			}
+			return Result{}, found
+		}
+		var result Result
+		result.say("The installed modules match %s", s.File)
+		return s.applyPatches(result)
+	})
+}
+
+// withEngine runs a command that needs the engine, after removing the generated files that would stop that.
+func withEngine(ctx context.Context, request Request, run func(*session) (Result, diag.Diagnostics)) (Result, diag.Diagnostics) {
+	s, err := newSession(ctx, request)
+	if err != nil {
+		return Result{}, failure(err)
+	}
+	defer s.close()
+	stale := patch.RemoveStale(s.WorkDir, s.cli.Kind)
+	if s.noEngine != nil {
+		return Result{}, append(stale, failure(s.noEngine)...)
+	}
+	result, found := run(s)
+	return result, append(stale, found...)
+}
+
+// seemsLocked is for a configuration that cannot say which lock it has.
+func (s *session) seemsLocked() bool {
+	_, err := os.Lstat(module.Absolute(s.WorkDir, cmp.Or(s.File, lock.DefaultFile)))
+	return err == nil || s.declared
+}
+
+func (s *session) initWithoutLock(args []string) (Result, diag.Diagnostics) {
+	// The vendored copy promises that nothing is downloaded, and only the lock says what to take from it.
+	if _, err := os.Lstat(filepath.Join(s.WorkDir, VendorDir)); err == nil {
+		return Result{}, failure(s.needLock())
+	}
+	if err := s.runEngine("init", args...); err != nil {
+		return Result{}, failure(err)
+	}
+	var result Result
+	if s.declared {
+		result.say("There is no module lock yet. To lock the installed modules, run guard lock and commit %s.", s.File)
+	}
+	return s.applyPatches(result)
+}
+
+func (s *session) initLocked(args []string) diag.Diagnostics {
+	var err error
+	if s.vendored, err = openVendor(s.WorkDir, false); err != nil {
+		return failure(err)
+	}
+	r, found := s.resolveLocked()
+	if found.HasErrors() {
+		return found
+	}
+	if found := s.resolveTestRuns(r, testDirectory(args)); found.HasErrors() {
+		return found
+	}
+	if _, err := s.install(r); err != nil {
+		return failure(err)
+	}
+	if err := s.runEngine("init", args...); err != nil {
+		return failure(err)
+	}
+
+	// The engine has the last word on what is installed: TF_CLI_ARGS can make it upgrade, for one.
+	tree, err := module.LoadWith(s.WorkDir, module.Options{Engine: s.cli.Kind})
+	if err != nil {
+		return failure(err)
+	}
+	_, found = lock.Run(tree, lock.Request{File: s.File, KeepIgnore: true, CommandOnly: true, BeforePatching: true})
+	return found
+}
+
+func (s *session) applyPatches(result Result) (Result, diag.Diagnostics) {
+	var found diag.Diagnostics
+	result.Patches, found = patch.Apply(s.ctx, s.patchRequest())
+	if s.freshCheckout {
+		// With no earlier record, every order seems new, and every CI job would say so.
+		found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return d.Code == patch.CodeOrderChanged })
+	}
+	return result, found
+}
+
+// runEngine runs init or get in the root module, with the variables if the engine reads them that early.
+func (s *session) runEngine(subcommand string, args ...string) error {
+	var variables []string
+	if s.cli.Kind == module.OpenTofu && s.cli.AtLeast("1.8") || s.cli.AtLeast("1.15") {
+		for _, option := range s.Variables {
+			if option.VarFile != "" {
+				variables = append(variables, "-var-file="+option.VarFile)
+			} else {
+				variables = append(variables, "-var="+option.Var)
+			}
+		}
+	}
+	err := s.cli.Run(s.ctx, program.Command{
+		Dir: s.WorkDir, Args: slices.Concat([]string{subcommand}, variables, args), Stdout: s.Stdout, Stderr: s.Stderr,
+	})
+	if errors.Is(err, program.ErrFailed) {
+		err = diag.Errorf(CodeEngineFailed, "%s %s failed\nIts output above gives the cause.",
+			filepath.Base(s.cli.Path), subcommand)
+	}
+	return cmp.Or(s.ctx.Err(), err)
+}

@@ -1,0 +1,87 @@
+package install
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/gohcl"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
+)
+
+// testDirectory returns the folder in which an init with these arguments looks for tests, besides the root module.
+func testDirectory(args []string) string {
+	dir := module.DefaultTestDir
+	for i, arg := range args {
+		name, value, hasValue := strings.Cut(arg, "=")
+		switch {
+		case name != "-test-directory" && name != "--test-directory":
+		case hasValue:
+			dir = value
+		case i+1 < len(args):
+			dir = args[i+1]
+		}
+	}
+	return dir
+}
+
+// testFiles lists the test files that the engine reads.
+func (s *session) testFiles(testDir string) []string {
+	if s.noEngine != nil || !s.cli.AtLeast("1.6") {
+		return nil
+	}
+	names := module.TestFiles(s.WorkDir, testDir)
+	readsTofu := s.cli.Kind == module.OpenTofu && s.cli.AtLeast("1.8")
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		for _, syntax := range []string{".hcl", ".json"} {
+			if base, is := strings.CutSuffix(name, ".tftest"+syntax); is {
+				return readsTofu && slices.Contains(names, base+".tofutest"+syntax)
+			}
+			if strings.HasSuffix(name, ".tofutest"+syntax) {
+				return !readsTofu
+			}
+		}
+		return true
+	})
+}
+
+// runsIn returns the module blocks of a test file's runs. It leaves what it cannot read for the engine to report.
+func (s *session) runsIn(name string) []call {
+	content, err := eval.ReadRegularFile(s.WorkDir, name)
+	if err != nil {
+		return nil
+	}
+	parsed, err := module.ParseFile(name, content)
+	if err != nil {
+		return nil
+	}
+	var file struct {
+		Runs []struct {
+			Name   string `hcl:"name,label"`
+			Module *struct {
+				Source  string    `hcl:"source"`
+				Version string    `hcl:"version,optional"`
+				Range   hcl.Range `hcl:",def_range"`
+			} `hcl:"module,block"`
+			Rest hcl.Body `hcl:",remain"`
+		} `hcl:"run,block"`
+		Rest hcl.Body `hcl:",remain"`
+	}
+	_ = gohcl.DecodeBody(parsed.Body, nil, &file) // The runs that are well formed are decoded in any case.
+
+	// The engines remove only this extension from the key.
+	prefix := "test." + strings.ReplaceAll(strings.TrimSuffix(name, ".tftest.hcl"), "/", ".") + "."
+	var calls []call
+	for _, run := range file.Runs {
+		if block := run.Module; block != nil && block.Source != "" && hclsyntax.ValidIdentifier(run.Name) {
+			called := &module.Module{Key: prefix + run.Name, Address: "run." + run.Name, Call: &module.Call{}}
+			called.Call.Name, called.Call.Range = run.Name, block.Range
+			calls = append(calls, call{Module: called, source: source.Written(block.Source), constraint: block.Version})
+		}
+	}
+	return calls
+}

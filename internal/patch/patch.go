@@ -1,0 +1,209 @@
+// Package patch applies guard_patch blocks to the modules that init has downloaded, and checks that they are applied.
+//
+// Both work from one plan, which is a function of the modules as their authors wrote them and of the patches.
+// The command writes the plan's files, and the data source and the lock compare them with what is installed.
+package patch
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
+)
+
+// A Request names a root module, and what the arguments of its patches can depend on.
+type Request struct {
+	WorkDir string
+	// Variables has the -var and -var-file options.
+	Variables []eval.Option
+	// CLI is the path of the engine. If it is empty, the engine is looked for where a patch sets polyfill.
+	CLI string
+}
+
+// A Result is what the declared patches come to.
+type Result struct {
+	// Blocks counts the guard_patch blocks.
+	Blocks int
+	// Files has all that the patches edit or add, sorted by name.
+	Files []File
+	// Changed is whether anything was written.
+	Changed bool
+}
+
+// Diff returns a unified diff from the modules as their authors wrote them to the patched ones.
+func (r Result) Diff() string {
+	var diff strings.Builder
+	for _, file := range r.Files {
+		from := "a/" + file.Name
+		if file.Original == nil {
+			from = "/dev/null"
+		}
+		diff.WriteString(udiff.Unified(from, "b/"+file.Name, string(file.Original), string(file.Patched)))
+	}
+	return diff.String()
+}
+
+// Apply makes the installed modules have exactly the declared patches. On a refusal it changes nothing, except that
+// it removes stale generated files first.
+func Apply(ctx context.Context, request Request) (Result, diag.Diagnostics) {
+	run, err := start(ctx, request)
+	if err != nil {
+		return Result{}, failure(err)
+	}
+	release, err := waitForOtherRuns(ctx, run.WorkDir)
+	if err != nil {
+		return Result{}, failure(err)
+	}
+	defer release()
+
+	found := RemoveStale(run.WorkDir, run.cli.Kind)
+	trees, wanted, problems := run.plan(ctx)
+	if found = append(found, problems...); found.HasErrors() {
+		return Result{}, found
+	}
+	files, err := openDisk(run.WorkDir, modulesOf(trees))
+	if err != nil {
+		return Result{}, append(found, failure(err)...)
+	}
+	result := wanted.result()
+	if result.Changed, err = files.write(wanted); err != nil {
+		return result, append(found, failure(err)...)
+	}
+	return result, append(found, reminders(files.recorded, files.recordOf(wanted))...)
+}
+
+// Preview returns what Apply would make of the modules, and writes nothing. With check, it is an error if they are not
+// so yet.
+func Preview(ctx context.Context, request Request, check bool) (Result, diag.Diagnostics) {
+	run, err := start(ctx, request)
+	if err != nil {
+		return Result{}, failure(err)
+	}
+	trees, wanted, found := run.plan(ctx)
+	if found.HasErrors() {
+		return Result{}, found
+	}
+	if check {
+		found = append(found, checkCurrent(trees, wanted)...)
+	}
+	return wanted.result(), found
+}
+
+// CheckDeclared is Preview with check, for a tree that is loaded already and with no engine at hand.
+// It takes the engine to be the one that the modules were patched for. It follows the blocks' severity as
+// a plan does: the failures are warnings unless a block of severity error would fail too.
+func CheckDeclared(tree *module.Tree, variables []eval.Option) diag.Diagnostics {
+	trees := withTestRuns(tree)
+	patches, found := declare(trees, variables)
+	if found.HasErrors() || len(patches) == 0 && tree.Patches() == nil {
+		return found
+	}
+	wanted, problems := makePlan(trees, patches, cmp.Or(tree.Patches(), &record.Record{}).Polyfills)
+	if wanted != nil {
+		problems = append(problems, checkCurrent(trees, wanted)...)
+	}
+
+	var warns, fails bool
+	for _, patch := range patches {
+		if patch.declared.WarnsOnly() {
+			warns = true
+		} else if problems.HasErrors() && !fails {
+			_, failures := Inspect(tree).Check(patch.Arguments, program.CLI{})
+			fails = len(failures) > 0
+		}
+		found = append(found, patch.declared.Problems...)
+	}
+	if warns && !fails {
+		problems = problems.AsWarnings()
+	}
+	return append(found, problems...)
+}
+
+// Undo restores the modules as their authors wrote them, and removes this root's generated files.
+// It works also where the configuration cannot be read.
+func Undo(ctx context.Context, workDir string) (changed bool, found diag.Diagnostics) {
+	workDir, err := module.WorkDir(workDir)
+	if err != nil {
+		return false, failure(err)
+	}
+	release, err := waitForOtherRuns(ctx, workDir)
+	if err != nil {
+		return false, failure(err)
+	}
+	defer release()
+
+	// The modules serve only to find generated files that the record has lost, for which either engine's view is enough.
+	files, err := openDisk(workDir, module.LoadOwn(workDir, module.OpenTofu))
+	if err == nil {
+		changed, err = files.write(&plan{})
+	}
+	if err != nil {
+		return changed, failure(err)
+	}
+	return changed, reminders(files.recorded, &record.Record{})
+}
+
+func failure(err error) diag.Diagnostics { return diag.Diagnostics{diag.FromError(err)} }
+
+// A run is a request whose working directory is absolute.
+type run struct {
+	Request
+
+	// cli is zero until the engine is needed.
+	cli program.CLI
+}
+
+func start(ctx context.Context, request Request) (*run, error) {
+	started := &run{Request: request}
+	var err error
+	if started.WorkDir, err = module.WorkDir(request.WorkDir); err == nil && request.CLI != "" {
+		started.cli, err = program.Find(ctx, started.WorkDir, request.CLI)
+	}
+	return started, err
+}
+
+// plan returns no plan if there is an error.
+func (r *run) plan(ctx context.Context) ([]*module.Tree, *plan, diag.Diagnostics) {
+	tree, err := module.LoadWith(r.WorkDir, module.Options{Engine: r.cli.Kind})
+	if err != nil {
+		return nil, nil, failure(err)
+	}
+	trees := withTestRuns(tree)
+	patches, found := declare(trees, r.Variables)
+	if found.HasErrors() {
+		return nil, nil, found
+	}
+
+	var polyfills []string
+	if i := slices.IndexFunc(patches, func(patch *Patch) bool { return patch.Polyfill }); i >= 0 {
+		if r.cli.Path == "" {
+			if r.cli, err = program.Find(ctx, r.WorkDir, ""); err != nil {
+				return nil, nil, append(found, failure(err)...)
+			}
+		}
+		if !r.cli.AtLeast("1.8") {
+			return nil, nil, append(found, patches[i].locate(diag.Errorf(CodeNotRewritten,
+				"polyfill needs Terraform 1.8 or later\n"+
+					"Version %s cannot call the functions of a provider.", r.cli.Version), "polyfill"))
+		}
+		polyfills = lackedBy(r.cli)
+	}
+	wanted, problems := makePlan(trees, patches, polyfills)
+	return trees, wanted, append(found, problems...)
+}
+
+func (p *plan) result() Result {
+	blocks := map[string]bool{}
+	for _, patch := range p.patches {
+		blocks[patch.Block] = true
+	}
+	return Result{Blocks: len(blocks), Files: p.files}
+}

@@ -1,0 +1,84 @@
+// Package program finds the user's Terraform or OpenTofu.
+package program
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// A CLI is an installed engine.
+type CLI struct {
+	// Path is absolute.
+	Path    string
+	Kind    module.Engine
+	Version *version.Version
+}
+
+// Find returns the program at path, if that is not empty. Otherwise it looks on PATH for the engine that GUARD_ENGINE
+// names, or else for the one that last ran init in workDir, or else for either.
+func Find(ctx context.Context, workDir, path string) (CLI, error) {
+	candidates := []string{path}
+	if path == "" {
+		kind, err := module.EngineFromEnvironment()
+		if err != nil {
+			return CLI{}, err
+		}
+		switch cmp.Or(kind, lastUsed(workDir)) {
+		case module.Terraform:
+			candidates = []string{"terraform"}
+		case module.OpenTofu:
+			candidates = []string{"tofu"}
+		default:
+			candidates = []string{"terraform", "tofu"}
+		}
+	}
+	for _, candidate := range candidates {
+		if found, err := exec.LookPath(candidate); err == nil {
+			return identify(ctx, workDir, found)
+		}
+	}
+	return CLI{}, diag.Errorf(module.CodeUnknownEngine, "Guard cannot find %s\n"+
+		"Put it on PATH, give its path with -cli, or choose the other engine with GUARD_ENGINE.", diag.Choices(candidates))
+}
+
+func lastUsed(workDir string) module.Engine {
+	// OpenTofu's view has every file that could tell. A configuration that cannot be read is the engine's to report.
+	tree, err := module.LoadWith(workDir, module.Options{Partial: true, Engine: module.OpenTofu})
+	if err != nil {
+		return ""
+	}
+	return tree.Engine()
+}
+
+// identify runs in the working directory, since a version manager can choose a version by it.
+func identify(ctx context.Context, workDir, path string) (CLI, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return CLI{}, err
+	}
+	command := exec.CommandContext(ctx, path, "version")
+	command.Dir, command.Env = workDir, append(os.Environ(), "CHECKPOINT_DISABLE=1", "TF_CLI_ARGS=", "TF_CLI_ARGS_version=")
+	output, _ := command.Output() // A failure shows as output without a version.
+	for line := range strings.Lines(string(output)) {
+		name, number, _ := strings.Cut(strings.TrimSpace(line), " v")
+		kind := module.Engine(strings.ToLower(name))
+		if parsed, err := version.NewVersion(number); err == nil && (kind == module.Terraform || kind == module.OpenTofu) {
+			return CLI{Path: path, Kind: kind, Version: parsed}, nil
+		}
+	}
+	return CLI{}, diag.Errorf(module.CodeUnknownEngine, "%s is neither Terraform nor OpenTofu\nIts version command does not name either.", path)
+}
+
+// AtLeast reports whether the engine's version is the given release or a later one. A pre-release counts as its release.
+func (c CLI) AtLeast(release string) bool {
+	return c.Version.Core().GreaterThanOrEqual(version.Must(version.NewVersion(release)))
+}
