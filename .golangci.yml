@@ -29,18 +29,107 @@ linters:
           deny:
             - pkg: github.com/hashicorp/terraform-plugin
               desc: domain packages take plain Go or cty
-        domains-import-neither-door:
+        the-command-line-stays-at-the-edge:
           files:
             - "**/internal/**"
-            - "!**/internal/provider/**"
             - "!**/internal/cli/**"
           deny:
-            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/provider
-              desc: the provider calls domain packages, never the reverse
-            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/cli
-              desc: the command calls domain packages, never the reverse
             - pkg: github.com/urfave/cli
               desc: domain packages take plain Go or cty
+        # Each package imports only from the layers below its own. A rule names one layer, and those that may import it.
+        only-from-above-provider:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli}/**"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/provider
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/cli
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-install:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,install,testing}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/install
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-audit:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,install,audit,testing}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/audit
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-lock:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,install,audit,lock,testing}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/lock
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-patch:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,install,audit,lock,patch,testing}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/patch
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-graph:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,install,audit,lock,patch,graph,testing}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/graph
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-eval:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,install,audit,lock,patch,graph,eval,program,testing}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/eval
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/program
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-module:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,install,audit,lock,patch,graph,eval,program,module,testing}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/module
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-function:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,install,audit,lock,patch,graph,eval,program,module,function,testing}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/function
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-value:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,install,audit,lock,patch,graph,eval,program,module,function,value,probe,testing}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/value
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/probe
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-network:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,install,audit,lock,patch,graph,eval,program,module,function,value,probe,network,testing}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/network
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
         the-provider-does-not-import-the-command:
           files:
             - "**/internal/provider/**"
