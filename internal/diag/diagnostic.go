@@ -60,6 +60,18 @@ type Diagnostic struct {
 	HideSource bool
 	// Address is the module or resource concerned, if there is one.
 	Address string
+	// Trace is the way from Range to the failure, or from a cause to its effect. It can be empty.
+	Trace []Step
+	// Fix is code to paste, without indentation. Where there is one, Detail ends with the sentence that says where it goes.
+	Fix string
+}
+
+// A Step is one place on the way from a cause to its effect.
+type Step struct {
+	// Address names what is there, such as module.a.local.zones or count of aws_subnet.this. It holds no value.
+	Address string
+	// Range is spelt as that of a Diagnostic. It is zero for what is in no file, such as a -var option.
+	Range hcl.Range
 }
 
 // Errorf returns a diagnostic of severity Error. The first line of the formatted text is the summary, and the rest is the detail.
