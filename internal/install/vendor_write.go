@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/natefinch/atomic"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/atomicfile"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
@@ -212,10 +212,12 @@ func replaceFile(path string, content []byte) error {
 	if hasContent(path, content) {
 		return nil
 	}
-	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil {
-		return err
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		if err := os.Remove(path); err != nil {
+			return err
+		}
 	}
-	return os.Chmod(path, 0o644)
+	return atomicfile.Write(path, content)
 }
 
 func hasContent(path string, content []byte) bool {

@@ -1,14 +1,13 @@
 package lock
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
-	"github.com/natefinch/atomic"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/atomicfile"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -63,14 +62,5 @@ func write(path string, locked *Lock) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	_, err = os.Stat(path)
-	isNew := errors.Is(err, fs.ErrNotExist)
-	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil || !isNew {
-		return err
-	}
-	// The library keeps the mode of a file that exists, but lets only the owner read a new one.
-	return os.Chmod(path, 0o644)
+	return atomicfile.Write(path, content)
 }

@@ -1,7 +1,6 @@
 package module
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/natefinch/atomic"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/atomicfile"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
@@ -45,12 +44,7 @@ func WriteManifest(workDir string, installed map[string]Installed) error {
 	if err != nil {
 		return err
 	}
-	path := filepath.Join(DataDir(workDir), "modules", "modules.json")
-	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil {
-		return err
-	}
-	// The library lets only the owner read a new file, and the engines let everyone.
-	return os.Chmod(path, 0o644)
+	return atomicfile.Write(filepath.Join(DataDir(workDir), "modules", "modules.json"), content)
 }
 
 // ReadManifest returns the list of installed modules by key. It can have entries of calls that are gone.

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/natefinch/atomic"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/atomicfile"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -194,31 +194,11 @@ func (d *disk) write(wanted *plan) (changed bool, err error) {
 	return len(steps) > 0, d.sweep(wanted)
 }
 
-// draftName is the same every time, so that the next run finds what a killed one left. Engines and the lock ignore dotfiles.
-const draftName = ".guard-patch-draft"
-
 func (s step) run() error {
 	if s.content == nil {
 		return removeIfPresent(s.path)
 	}
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(s.path); err == nil {
-		mode = info.Mode().Perm()
-	}
-	dir := filepath.Dir(s.path)
-	draftPath := filepath.Join(dir, draftName)
-	if err := errors.Join(os.MkdirAll(dir, 0o755), removeIfPresent(draftPath)); err != nil {
-		return err
-	}
-	draft, err := os.OpenFile(draftPath, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = draft.Write(s.content)
-	if err := errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
-		return errors.Join(err, removeIfPresent(draftPath))
-	}
-	return atomic.ReplaceFile(draftPath, s.path)
+	return atomicfile.Write(s.path, s.content)
 }
 
 func removeIfPresent(path string) error {
@@ -230,15 +210,15 @@ func removeIfPresent(path string) error {
 
 // sweep removes the originals that are no longer needed, and the drafts of a killed run.
 func (d *disk) sweep(wanted *plan) error {
-	var errs []error
+	errs := []error{atomicfile.RemoveDrafts(record.Path(d.modulesDir))}
 	if !d.recorded.Complete {
 		for name := range d.recorded.Files {
 			if _, installed := module.InstalledName(d.modulesDir, d.installedPath(name)); installed {
-				errs = append(errs, removeIfPresent(filepath.Join(filepath.Dir(d.installedPath(name)), draftName)))
+				errs = append(errs, atomicfile.RemoveDrafts(d.installedPath(name)))
 			}
 		}
 		for _, path := range d.generated {
-			errs = append(errs, removeIfPresent(filepath.Join(filepath.Dir(path), draftName)))
+			errs = append(errs, atomicfile.RemoveDrafts(path))
 		}
 	}
 	if len(wanted.patches) == 0 {

@@ -62,7 +62,7 @@ func TestARunThatStopsAnywhereIsRepaired(t *testing.T) {
 					}
 					if next := steps[stop]; next.content != nil {
 						acctest.Must(t, os.MkdirAll(filepath.Dir(next.path), 0o755))
-						acctest.Files{draftName: "half"}.WriteTo(t, filepath.Dir(next.path))
+						acctest.Files{".tmp-" + filepath.Base(next.path) + "123": "half"}.WriteTo(t, filepath.Dir(next.path))
 					}
 
 					tree, err := module.Load(dir)
