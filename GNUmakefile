@@ -47,7 +47,7 @@ vet-systems:
 	GOOS=darwin go vet -gcflags='all=-N -l' ./...
 
 fmt:
-	gofmt -w main.go internal tools
+	gofmt -w main.go internal scripts tools
 	@scripts/tools.sh terraform-1.15.5
 	CHECKPOINT_DISABLE=1 .tools/terraform-1.15.5/bin/terraform fmt -recursive examples
 

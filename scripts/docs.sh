@@ -20,7 +20,7 @@ tfplugindocs() {
 }
 tfplugindocs generate
 
-go -C tools run ./codes "$PWD/internal" >>docs/guides/codes.md
+go run ./scripts/codes >>docs/guides/codes.md
 
 # The help names the program as it was started.
 ln -s "$PWD/$1" "$sandbox/guard"

@@ -103,12 +103,13 @@ func FromError(err error) Diagnostic {
 	return FromText(CodeFailed, Error, err.Error())
 }
 
-// Message returns the summary and, on the lines after it, the detail. The attribute failures lists diagnostics in this form.
+// Message returns the summary and, on the lines after it, the Body. The attribute failures lists diagnostics in this form.
 func (d Diagnostic) Message() string {
-	if d.Detail == "" {
+	body := d.Body()
+	if body == "" {
 		return d.Summary
 	}
-	return d.Summary + "\n" + d.Detail
+	return d.Summary + "\n" + body
 }
 
 // Error lets a function that stops at its first problem return the diagnostic as an error.

@@ -4,10 +4,11 @@ package format
 import (
 	"encoding/json"
 	"io"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
@@ -46,11 +47,17 @@ type Options struct {
 }
 
 // Write prints one report with the diagnostics of all the roots, in order. Paths are relative to the current directory.
+// In SARIF and GitHub annotations they are relative to the top of the git repository, if there is one.
 func Write(w io.Writer, options Options, roots ...Root) error {
 	var entries []entry
 	for _, root := range roots {
+		name := fromCurrentDir(root.Dir)
+		if options.Format == SARIF || options.Format == GitHub {
+			name = fromRepository(root.Dir)
+		}
+		main := name(mainFile(root.Dir))
 		for _, diagnostic := range root.Diagnostics {
-			entries = append(entries, newEntry(root.Dir, diagnostic))
+			entries = append(entries, newEntry(diagnostic, name, main))
 		}
 	}
 	switch options.Format {
@@ -65,35 +72,34 @@ func Write(w io.Writer, options Options, roots ...Root) error {
 	}
 }
 
-// An entry is a diagnostic whose text is safe to print.
+// An entry is a diagnostic whose text is safe to print, and whose files have the names that the report uses.
 type entry struct {
 	diag.Diagnostic
 
-	// file is relative to the current directory, with forward slashes. It is empty for a diagnostic with no place.
-	file string
+	// steps is the trace for programs to read. Its file names are exact, while those of Trace are escaped for display.
+	steps []diag.Step
+	// mainFile stands for the root module.
+	mainFile string
 }
 
-func newEntry(dir string, diagnostic diag.Diagnostic) entry {
-	diagnostic.Summary = printableLine(diagnostic.Summary)
-	diagnostic.Detail = Printable(diagnostic.Detail)
-	diagnostic.Address = printableLine(diagnostic.Address)
-	if diagnostic.Range.Filename == "" {
-		return entry{Diagnostic: diagnostic}
-	}
-	return entry{Diagnostic: diagnostic, file: relativePath(dir, diagnostic.Range.Filename)}
-}
-
-func relativePath(dir, name string) string {
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(dir, name)
-	}
-	// Rel fails for a name that is relative already, and for one on another drive. Either is kept.
-	if current, err := filepath.Abs("."); err == nil {
-		if relative, err := filepath.Rel(current, name); err == nil {
-			name = relative
+func newEntry(diagnostic diag.Diagnostic, name namer, mainFile string) entry {
+	rename := func(at hcl.Range) hcl.Range {
+		if at.Filename != "" {
+			at.Filename = name(at.Filename)
 		}
+		return at
 	}
-	return filepath.ToSlash(name)
+	e := entry{Diagnostic: diagnostic, mainFile: mainFile}
+	e.Summary, e.Address = printableLine(e.Summary), printableLine(e.Address)
+	e.Detail, e.Fix = Printable(e.Detail), Printable(e.Fix)
+	e.Range, e.Trace = rename(e.Range), nil
+	for _, step := range diagnostic.Trace {
+		step = diag.Step{Address: printableLine(step.Address), Range: rename(step.Range)}
+		e.steps = append(e.steps, step)
+		step.Range.Filename = printableLine(step.Range.Filename)
+		e.Trace = append(e.Trace, step)
+	}
+	return e
 }
 
 // Printable escapes the characters with which text could control a terminal or disguise itself. It keeps tabs and

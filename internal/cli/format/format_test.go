@@ -113,7 +113,7 @@ func TestSARIF(t *testing.T) {
 		}
 		got = append(got, summary)
 	}
-	want := []string{"a error prod/main.tf", "b warning ./a,b:%20%23c.tf", "a note lock.json", "c error"}
+	want := []string{"a error prod/main.tf", "b warning ./a,b:%20%23c.tf", "a note lock.json", "c error test/main.tf"}
 	if diff := cmp.Diff(want, got); diff != "" || !strings.Contains(*run.Results[1].Message.Text, `[a\](b)`) {
 		t.Errorf("%s\nin:\n%s", diff, text)
 	}

@@ -17,8 +17,8 @@ func writeGitHub(w io.Writer, entries []entry) error {
 			level = "notice"
 		}
 		var place string
-		if e.file != "" {
-			place = "file=" + property.Replace(Printable(e.file)) + ","
+		if e.Range.Filename != "" {
+			place = "file=" + property.Replace(Printable(e.Range.Filename)) + ","
 		}
 		if start := e.Range.Start; start.Line > 0 {
 			place += fmt.Sprintf("line=%d,col=%d,", start.Line, max(start.Column, 1))

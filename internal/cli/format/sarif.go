@@ -1,88 +1,44 @@
 package format
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"io"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
-// These types are the part of SARIF that guard writes. The SARIF library links a schema validator, whose start-up
-// every plan would pay for, so only the tests use it.
-type (
-	sarifLog struct {
-		Schema  string     `json:"$schema"`
-		Version string     `json:"version"`
-		Runs    []sarifRun `json:"runs"`
-	}
-	sarifRun struct {
-		Tool struct {
-			Driver sarifDriver `json:"driver"`
-		} `json:"tool"`
-		ColumnKind string        `json:"columnKind"`
-		Results    []sarifResult `json:"results"`
-	}
-	sarifDriver struct {
-		Name           string      `json:"name"`
-		Version        string      `json:"version"`
-		InformationURI string      `json:"informationUri"`
-		Rules          []sarifRule `json:"rules"`
-	}
-	sarifRule struct {
-		ID string `json:"id"`
-	}
-	sarifResult struct {
-		RuleID    string `json:"ruleId"`
-		RuleIndex int    `json:"ruleIndex"`
-		Level     string `json:"level"`
-		Message   struct {
-			Text string `json:"text"`
-		} `json:"message"`
-		Locations []sarifLocation `json:"locations,omitempty"`
-	}
-	sarifLocation struct {
-		Physical sarifPhysicalLocation  `json:"physicalLocation,omitzero"`
-		Logical  []sarifLogicalLocation `json:"logicalLocations,omitempty"`
-	}
-	sarifPhysicalLocation struct {
-		Artifact struct {
-			URI string `json:"uri"`
-		} `json:"artifactLocation"`
-		Region sarifRegion `json:"region,omitzero"`
-	}
-	sarifRegion struct {
-		StartLine   int `json:"startLine"`
-		StartColumn int `json:"startColumn,omitempty"`
-		EndLine     int `json:"endLine,omitempty"`
-		EndColumn   int `json:"endColumn,omitempty"`
-	}
-	sarifLogicalLocation struct {
-		Name string `json:"fullyQualifiedName"`
-	}
-)
+const homePage = "https://github.com/terraformproviderguard/terraform-provider-guard"
 
 func writeSARIF(w io.Writer, entries []entry, version string) error {
-	driver := sarifDriver{
-		Name:           "guard",
-		Version:        version,
-		InformationURI: "https://github.com/terraformproviderguard/terraform-provider-guard",
-		Rules:          []sarifRule{},
+	glossary, err := internal.Glossary()
+	if err != nil {
+		return err
 	}
+	driver := sarifDriver{Name: "guard", Version: version, InformationURI: homePage, Rules: []sarifRule{}}
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
-	for _, e := range entries {
-		rule := sarifRule{ID: string(e.Code)}
-		if !slices.Contains(driver.Rules, rule) {
-			driver.Rules = append(driver.Rules, rule)
+	for i, fingerprint := range fingerprints(entries) {
+		e := entries[i]
+		index := slices.IndexFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == string(e.Code) })
+		if index < 0 {
+			index, driver.Rules = len(driver.Rules), append(driver.Rules, newSARIFRule(e.Code, glossary))
 		}
-		result := sarifResult{
-			RuleID:    rule.ID,
-			RuleIndex: slices.Index(driver.Rules, rule),
-			Level:     e.Severity.String(),
-			Locations: sarifLocations(e),
-		}
-		// SARIF reads [text](target) in a message as a link.
-		result.Message.Text = strings.ReplaceAll(e.Message(), "](", `\](`)
-		run.Results = append(run.Results, result)
+		run.Results = append(run.Results, sarifResult{
+			RuleID:       string(e.Code),
+			RuleIndex:    index,
+			Level:        e.Severity.String(),
+			Message:      plainMessage(e.Message()),
+			Locations:    []sarifLocation{primaryLocation(e)},
+			Related:      relatedLocations(e),
+			Fingerprints: map[string]string{"guardFinding/v1": fingerprint},
+		})
 	}
 	run.Tool.Driver = driver
 	return newEncoder(w).Encode(sarifLog{
@@ -92,18 +48,82 @@ func writeSARIF(w io.Writer, entries []entry, version string) error {
 	})
 }
 
-func sarifLocations(e entry) []sarifLocation {
-	if e.file == "" && e.Address == "" {
-		return nil
+// newSARIFRule describes a code in the words of the manual. Code scanning shows the short description as a title.
+func newSARIFRule(code diag.Code, glossary []internal.Definition) sarifRule {
+	var meanings []string
+	for _, definition := range glossary {
+		if definition.Code == string(code) {
+			meanings = append(meanings, definition.Meaning)
+		}
 	}
-	var location sarifLocation
-	if e.file != "" {
-		start, end := e.Range.Start, e.Range.End
-		location.Physical.Artifact.URI = (&url.URL{Path: e.file}).String()
-		location.Physical.Region = sarifRegion{start.Line, start.Column, end.Line, end.Column}
+	meaning := strings.Join(meanings, " ")
+	plain := strings.ReplaceAll(meaning, "`", "")
+	firstSentence, _, _ := strings.Cut(plain, ". ")
+	return sarifRule{
+		ID:      string(code),
+		Short:   sarifMessage{Text: strings.TrimSuffix(firstSentence, ".") + "."},
+		Full:    sarifMessage{Text: plain},
+		Help:    sarifMessage{Text: plain, Markdown: meaning},
+		HelpURI: homePage + "/blob/main/docs/guides/codes.md",
 	}
+}
+
+// plainMessage keeps SARIF from reading [text](target) as a link.
+func plainMessage(text string) sarifMessage {
+	return sarifMessage{Text: strings.ReplaceAll(text, "](", `\](`)}
+}
+
+// fingerprints identifies each finding from one run to the next, however its lines move. Equal ones are numbered.
+func fingerprints(entries []entry) []string {
+	lineNumber := regexp.MustCompile(`\bline \d+`)
+	seen := map[string]int{}
+	all := make([]string, len(entries))
+	for i, e := range entries {
+		identity := []string{string(e.Code), e.placeInFile().Filename, e.Address, lineNumber.ReplaceAllString(e.Summary, "")}
+		hash := fmt.Sprintf("%.16x", sha256.Sum256([]byte(strings.Join(identity, "\x00"))))
+		seen[hash]++
+		all[i] = fmt.Sprintf("%s:%d", hash, seen[hash])
+	}
+	return all
+}
+
+// placeInFile always has a file, because GitHub refuses a whole report for one result without one.
+func (e entry) placeInFile() hcl.Range {
+	if e.Range.Filename != "" {
+		return e.Range
+	}
+	for _, step := range e.steps {
+		if step.Range.Filename != "" {
+			return step.Range
+		}
+	}
+	return hcl.Range{Filename: e.mainFile}
+}
+
+func primaryLocation(e entry) sarifLocation {
+	location := sarifLocation{Physical: physicalLocation(e.placeInFile())}
 	if e.Address != "" {
 		location.Logical = []sarifLogicalLocation{{Name: e.Address}}
 	}
-	return []sarifLocation{location}
+	return location
+}
+
+// relatedLocations has every step of the trace. One that is in no file is shown at the finding's own place.
+func relatedLocations(e entry) []sarifLocation {
+	var related []sarifLocation
+	for i, step := range e.steps {
+		if step.Range.Filename == "" {
+			step.Range = e.placeInFile()
+		}
+		related = append(related,
+			sarifLocation{ID: i + 1, Physical: physicalLocation(step.Range), Message: plainMessage(step.Address)})
+	}
+	return related
+}
+
+func physicalLocation(at hcl.Range) sarifPhysicalLocation {
+	var location sarifPhysicalLocation
+	location.Artifact.URI = (&url.URL{Path: at.Filename}).String()
+	location.Region = sarifRegion{max(at.Start.Line, 1), at.Start.Column, at.End.Line, at.End.Column}
+	return location
 }

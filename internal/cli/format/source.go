@@ -42,10 +42,14 @@ func newBlock(kind string, labels []string, start, end hcl.Pos) block {
 	return block{header: strings.Join(append([]string{kind}, diag.Quoted(labels)...), " "), start: start, end: end}
 }
 
+// hasExtension also accepts the forms that end in .json, and in .hcl as test files do.
+func hasExtension(name string, extensions ...string) bool {
+	return slices.Contains(extensions, path.Ext(strings.TrimSuffix(strings.TrimSuffix(name, ".json"), ".hcl")))
+}
+
 func readSource(name string) (source, error) {
-	native, isJSON := strings.CutSuffix(name, ".json")
-	extension := path.Ext(strings.TrimSuffix(native, ".hcl"))
-	if !slices.Contains([]string{".tf", ".tofu", ".tftest", ".tofutest"}, extension) {
+	isJSON := strings.HasSuffix(name, ".json")
+	if !hasExtension(name, ".tf", ".tofu", ".tftest", ".tofutest") {
 		return source{}, errNoSource
 	}
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxSourceBytes {

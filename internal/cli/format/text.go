@@ -35,8 +35,8 @@ func writeText(w io.Writer, entries []entry, colored bool) error {
 		if place := describePlace(e, &sources); place != "" {
 			text.WriteString(place + "\n\n")
 		}
-		if e.Detail != "" {
-			text.WriteString(e.Detail + "\n\n")
+		if body := e.Body(); body != "" {
+			text.WriteString(body + "\n\n")
 		}
 	}
 	_, err := io.WriteString(w, text.String())
@@ -46,14 +46,14 @@ func writeText(w io.Writer, entries []entry, colored bool) error {
 // describePlace returns the lines between a summary and its detail.
 func describePlace(e entry, sources *cache.Cache[string, source]) string {
 	start := e.Range.Start
-	if e.file == "" || start.Line < 1 {
+	if e.Range.Filename == "" || start.Line < 1 {
 		if e.Address == "" || strings.Contains(e.Summary, e.Address) {
 			return ""
 		}
 		return "  with " + e.Address
 	}
 
-	place := fmt.Sprintf("  on %s line %d", printableLine(e.file), start.Line)
+	place := fmt.Sprintf("  on %s line %d", printableLine(e.Range.Filename), start.Line)
 	// A resource's block does not say which instance, or which call of its module, is meant.
 	if e.Address != "" && !strings.Contains(e.Summary, e.Address) {
 		place = "  with " + e.Address + ",\n" + place
@@ -61,7 +61,7 @@ func describePlace(e entry, sources *cache.Cache[string, source]) string {
 	if e.HideSource {
 		return place
 	}
-	file, err := sources.Get(e.file, func() (source, error) { return readSource(e.file) })
+	file, err := sources.Get(e.Range.Filename, func() (source, error) { return readSource(e.Range.Filename) })
 	if err != nil {
 		return place
 	}

@@ -1,0 +1,65 @@
+package format
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// A namer turns the name of a file in a diagnostic into the one to print, with forward slashes.
+type namer func(name string) string
+
+// fromCurrentDir names the files of the root module in dir as a person at the terminal would.
+func fromCurrentDir(dir string) namer {
+	return func(name string) string { return relativeTo(absolute("."), module.Absolute(dir, name)) }
+}
+
+// fromRepository names the files of the root module in dir as the host of its repository does.
+// The current directory's repository comes first, because the root module can be in a submodule of it.
+func fromRepository(dir string) namer {
+	current, dir := module.RealPath(absolute(".")), module.RealPath(absolute(dir))
+	base := cmp.Or(repositoryOf(current), repositoryOf(dir), current)
+	return func(name string) string { return relativeTo(base, module.RealPath(module.Absolute(dir, name))) }
+}
+
+// repositoryOf returns the top of the git repository that has dir, or nothing. It does not ask git, which refuses a
+// checkout that another user owns, as in a job's container.
+func repositoryOf(dir string) string {
+	if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+		return dir
+	}
+	if parent := filepath.Dir(dir); parent != dir {
+		return repositoryOf(parent)
+	}
+	return ""
+}
+
+func absolute(path string) string {
+	resolved, _ := filepath.Abs(path) // Without a current directory, names stay as they are.
+	return cmp.Or(resolved, path)
+}
+
+func relativeTo(base, name string) string {
+	// Rel fails for a name that is relative already, and for one on another drive. Either is kept.
+	if relative, err := filepath.Rel(base, name); err == nil {
+		name = relative
+	}
+	return filepath.ToSlash(name)
+}
+
+// mainFile returns a file that can stand for the whole root module in dir. It need not exist.
+func mainFile(dir string) string {
+	const usual = "main.tf"
+	if _, err := os.Stat(filepath.Join(dir, usual)); err == nil {
+		return usual
+	}
+	entries, _ := os.ReadDir(dir) // A finding can be that the folder is unreadable.
+	for _, entry := range entries {
+		if !entry.IsDir() && hasExtension(entry.Name(), ".tf", ".tofu") {
+			return entry.Name()
+		}
+	}
+	return usual
+}
