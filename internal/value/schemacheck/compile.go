@@ -44,13 +44,17 @@ func compile(text string) (*Schema, error) {
 	if err := checkReferences(all); err != nil {
 		return nil, err
 	}
+	blank, err := blankSchema()
+	if err != nil {
+		return nil, err
+	}
 	s := &Schema{root: root, byLocation: make(map[string]*jsonschema.Schema, len(all)), declared: make(map[string]func() []string, len(all))}
 	for _, subschema := range all {
 		s.declared[subschema.Location] = sync.OnceValue(func() []string { return propertiesOf(subschema) })
 		s.byLocation[subschema.Location] = subschema
 		_, itemsByPosition := subschema.Items.([]*jsonschema.Schema)
 		s.positional = s.positional || itemsByPosition || subschema.PrefixItems != nil
-		adapt(subschema)
+		adapt(subschema, *blank)
 	}
 	return s, nil
 }
