@@ -50,22 +50,22 @@ func planCheck(ctx context.Context, config, state tftypes.Value, checked *verdic
 	configured, prior := attributesOf(config), attributesOf(state)
 	replaced := checkExports(ctx, checked)
 	replaced["warnings"] = planWarnings(configured["warnings"], prior["warnings"])
-	replaced["assert"] = planAsserts(configured["assert"], prior["assert"], false)
+	replaced["assert"] = planAsserts(configured["assert"], prior, false)
 	planned := withAttributes(config, replaced)
 
 	// An unknown message may turn out null, and the engines allow no prior value in place of null. That matters only
 	// if the check changes anyway, because only then is it planned again at apply. So in that case it stays unknown.
 	if !state.IsNull() && !configured["assert"].IsFullyKnown() && !sameValue(planned, state) {
-		replaced["assert"] = planAsserts(configured["assert"], prior["assert"], true)
+		replaced["assert"] = planAsserts(configured["assert"], prior, true)
 		planned = withAttributes(config, replaced)
 	}
 	return planned
 }
 
 // planAsserts suppresses the diff of each message, and of a warning's condition, by planning the stored value.
-// It never does so for an error's condition: a stored true in place of an unknown one would skip the check at apply.
-func planAsserts(configured, prior tftypes.Value, keepUnknown bool) tftypes.Value {
-	blocks, priorBlocks := elementsOf(configured), elementsOf(prior)
+// It never does so for an error's unknown condition: a stored true in its place would skip the check at apply.
+func planAsserts(configured tftypes.Value, prior map[string]tftypes.Value, keepUnknown bool) tftypes.Value {
+	blocks, priorBlocks := elementsOf(configured), elementsOf(prior["assert"])
 	// If blocks were added or removed, there is no telling which was which.
 	if len(blocks) == 0 || len(blocks) != len(priorBlocks) {
 		return configured
@@ -79,8 +79,11 @@ func planAsserts(configured, prior tftypes.Value, keepUnknown bool) tftypes.Valu
 			}
 		}
 		keep("error_message")
-		// An unknown severity plans a change by itself, and most likely turns out as it was.
-		if isWarning(was["severity"]) && (isWarning(now["severity"]) || !now["severity"].IsKnown()) {
+		// The new severity has no say, as it can be unknown now and known at apply, when the plan must come out the same.
+		// If it is no longer a warning, that plans a change by itself, and the real condition is checked at apply.
+		// The false that a former warning then leaves in a check that passed is no reason for another change.
+		leftByWarning := rawAs[bool](prior["passed"]) && !rawAs[bool](was["condition"]) && now["condition"].IsKnown()
+		if isWarning(was["severity"]) || leftByWarning {
 			keep("condition")
 		}
 		if len(kept) > 0 {

@@ -282,3 +282,25 @@ output "failures" { value = guard_check.this.failures }
 	w.Plan().NoChanges()
 	w.Destroy().OK()
 }
+
+func TestAWarningBecomesAnErrorAtApply(t *testing.T) {
+	t.Parallel()
+	w := acctest.New(t, `
+variable "severity" {}
+variable "holds" { type = list(bool) }
+resource "terraform_data" "severity" { input = var.severity }
+resource "guard_check" "this" {
+  count = length(var.holds)
+  assert {
+    condition     = var.holds[count.index]
+    error_message = "Rule ${count.index} fails."
+    severity      = terraform_data.severity.output
+  }
+}`)
+	w.Apply("-var=severity=warning", "-var=holds=[false,true,false]").OK()
+	w.Apply("-var=severity=error", "-var=holds=[true,false,false]").
+		Fails("Error: Rule 1 fails.", "Error: Rule 2 fails.", "guard_check.this[0]: Modifications complete")
+	w.Apply("-var=severity=error", "-var=holds=[true,true,true]").OK()
+	w.Plan("-var=severity=error", "-var=holds=[true,true,true]").NoChanges()
+	w.Plan("-var=severity=error", "-var=holds=[false,true,true]").Fails("Error: Rule 0 fails.")
+}
