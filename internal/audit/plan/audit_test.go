@@ -97,6 +97,16 @@ func TestWrittenPlans(t *testing.T) {
 			},
 			want: []string{"unknown-zone aws_instance.b"},
 		},
+		"a zone that most accounts lack, unless the state has it": {
+			changes: []string{
+				create("aws_subnet.a", zone("ap-northeast-1", "ap-northeast-1b")), create("aws_instance.b", zone("", "ap-northeast-1b")),
+				create("aws_subnet.c", `"availability_zone_id": "apne1-az3"`), create("aws_subnet.d", zone("eu-west-1", "ap-northeast-1b")),
+				keep("aws_subnet.old", `"availability_zone_id": "usw1-az2"`), create("aws_subnet.e", `"availability_zone_id": "usw1-az2"`),
+			},
+			want: []string{
+				"limited-zone aws_instance.b", "limited-zone aws_subnet.a", "limited-zone aws_subnet.c", "unknown-zone aws_subnet.d",
+			},
+		},
 		"zones that the catalog cannot know": {changes: []string{
 			create("aws_instance.a", zone("xx-north-1", "xx-north-1a")),
 			create("aws_instance.b", zone("ap-southeast-1", "ap-southeast-1-sggov-sin-1a")),
@@ -190,4 +200,23 @@ func TestNullsInAPlanAreSkipped(t *testing.T) {
 		"prior_state": {"values": {"root_module": {"resources": [null], "child_modules": [null]}}},
 		"configuration": {"provider_config": {"a": null}, "root_module": {"resources": [null], "module_calls": {"a": null}}}}`)
 	wantListed(t, plan.Audit(parsed, plan.Request{Dir: t.TempDir()}).Findings, true, "unknown-zone aws_instance.a")
+}
+
+func TestAZoneThatMostAccountsLackIsNeverSuggested(t *testing.T) {
+	t.Parallel()
+	parsed := read(t, planOf(t, create("aws_subnet.a", `"region": "ap-northeast-1", "availability_zone": "ap-northeast1b"`)))
+	found := plan.Audit(parsed, plan.Request{Dir: t.TempDir()}).Findings
+	if len(found) != 1 || !strings.Contains(found[0].Detail, "ap-northeast-1c") || strings.Contains(found[0].Detail, "-1b") {
+		t.Errorf("got %q", found.Messages())
+	}
+}
+
+func TestAZoneOfAnUnlistedRegionIsUndecided(t *testing.T) {
+	t.Parallel()
+	result := plan.Audit(read(t, planOf(t,
+		create("google_tpu_v2_vm.a", `"zone": "us-central2-b"`), create("aws_instance.a", `"availability_zone": "us-north-9a"`),
+		create("google_compute_disk.a", `"zone": "us-central1-z"`),
+	)), plan.Request{Dir: t.TempDir()})
+	wantListed(t, result.Findings, true, "unknown-zone google_compute_disk.a")
+	wantListed(t, result.Undecided, true, "undecided aws_instance.a", "undecided google_tpu_v2_vm.a")
 }

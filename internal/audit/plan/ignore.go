@@ -8,7 +8,7 @@ import (
 
 var ignorable = ignore.Codes{
 	CodeBarredZone, network.CodeCIDROutside, network.CodeCIDROverlap, CodeCIDRReused, network.CodeCIDRSize,
-	zones.CodeRepeatedZone, CodeRulesSkipped, CodeTooFewZones, zones.CodeUnknownZone,
+	zones.CodeLimitedZone, zones.CodeRepeatedZone, CodeRulesSkipped, CodeTooFewZones, zones.CodeUnknownZone,
 }
 
 // ValidateIgnore checks an entry of the form CODE or CODE:PATTERN. Its error completes a sentence about the entry.

@@ -20,10 +20,12 @@ type zoneIndex struct {
 	catalog *catalog.Catalog
 	// regions has the regions of each zone. It has "" for a zone that the state has in a region that is not known.
 	regions map[string]map[string]bool
+	// limited has the zones that newer accounts lack, unless the state shows that this one has them.
+	limited map[string]bool
 }
 
 func newZoneIndex(cloud network.Cloud) *zoneIndex {
-	index := &zoneIndex{cloud: cloud, regions: map[string]map[string]bool{}}
+	index := &zoneIndex{cloud: cloud, regions: map[string]map[string]bool{}, limited: map[string]bool{}}
 	switch cloud {
 	case network.AWS:
 		index.catalog = catalog.AWS()
@@ -36,6 +38,9 @@ func newZoneIndex(cloud network.Cloud) *zoneIndex {
 		for _, zone := range listed {
 			index.add(zone.Name, region)
 			index.add(zone.ID, region)
+			if zone.Constrained {
+				index.limited[cmp.Or(zone.Name, zone.ID)] = true
+			}
 		}
 	}
 	return index
@@ -60,6 +65,7 @@ func (a *auditor) checkZones() {
 			for _, zone := range zonesAt(r, row) {
 				if index := indexes[r.cloud]; index != nil {
 					index.add(zone.text, cmp.Or(index.catalog.RegionOf(zone.text), a.regionOf(r, row.region)))
+					delete(index.limited, zone.text)
 				}
 			}
 		}
@@ -139,6 +145,8 @@ func (a *auditor) checkZone(r *resource, row zoneRow, zone field, index *zoneInd
 	region, regions := a.regionOf(r, row.region), index.regions[zone.text]
 	home := index.catalog.RegionOf(zone.text)
 	switch {
+	case index.limited[zone.text] && cmp.Or(region, home) == home:
+		a.report(r, row.path, index.describeLimited(zone, home))
 	case region != "" && (regions[region] || regions[""]) || row.region == "" && len(regions) > 0:
 	case !r.changes(row.path):
 	case region == "" && len(regions) > 0:
@@ -164,10 +172,15 @@ func (z *zoneIndex) mayBeUnlisted(text, region string) bool {
 			return true
 		}
 	}
+	parsed, wellFormed := z.catalog.Parse(text)
+	// The name points to a region that is newer than the catalog, or is not public. Azure's numbers point to none.
+	if wellFormed && region == "" && z.cloud != network.Azure {
+		return true
+	}
 	if z.cloud != network.AWS {
 		return false
 	}
-	if parsed, wellFormed := z.catalog.Parse(text); wellFormed {
+	if wellFormed {
 		return region != "" && z.catalog.RegionOf(text) == region && (parsed.Local || z.catalog.Regions[region] == nil)
 	}
 	// A Dedicated Local Zone has a name of its own after that of its region.
@@ -190,7 +203,8 @@ func (z *zoneIndex) describeUnknown(r *resource, zone field, region string) diag
 
 	var details []string
 	if !zone.sensitive {
-		if nearest, found := diag.Nearest(zone.text, slices.Sorted(maps.Keys(z.regions))); found && !wellFormed {
+		usual := slices.DeleteFunc(slices.Sorted(maps.Keys(z.regions)), func(name string) bool { return z.limited[name] })
+		if nearest, found := diag.Nearest(zone.text, usual); found && !wellFormed {
 			details = append(details, fmt.Sprintf("Did you mean %q?", nearest))
 		}
 		region = cmp.Or(region, z.catalog.RegionOf(tidied))
@@ -202,10 +216,19 @@ func (z *zoneIndex) describeUnknown(r *resource, zone field, region string) diag
 	return diag.Errorf(zones.CodeUnknownZone, "%s\n%s", summary, strings.Join(details, " "))
 }
 
+func (z *zoneIndex) describeLimited(zone field, region string) diag.Diagnostic {
+	const cause = "The apply fails unless this account is old enough to have it."
+	if zone.sensitive {
+		return diag.Warningf(zones.CodeLimitedZone, "Most AWS accounts lack this zone\n%s", cause)
+	}
+	return diag.Warningf(zones.CodeLimitedZone, "Most AWS accounts lack the zone %s\n%s %s",
+		zone.text, cause, z.describeZonesOf(region))
+}
+
 func (z *zoneIndex) describeZonesOf(region string) string {
 	var names []string
 	for _, zone := range z.catalog.Regions[region] {
-		if zone.Name != "" && !zone.Local && !zone.OnRequest {
+		if zone.Name != "" && !zone.Local && !zone.OnRequest && !z.limited[zone.Name] {
 			names = append(names, zone.Name)
 		}
 	}

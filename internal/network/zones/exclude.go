@@ -53,7 +53,8 @@ func (p *planner) checkUnlistedExclusion(at cty.Path, text string, zone catalog.
 		return true
 	case p.listing.source.V == SourceGiven:
 		// The caller's list may lack a zone for a while, which cannot be told from a mistake.
-		p.warn(CodeUnknownZone, at, quote(text)+` is not in "available", so it excludes nothing`, didYouMean(text, p.listing.allTexts()))
+		p.warn(CodeUnknownZone, at, quote(text)+` is not in "available", so it excludes nothing`,
+			didYouMean(text, p.listing.texts(func(catalog.Zone) bool { return true })))
 	case !accepted:
 		summary, details := p.describeUnknown(text)
 		p.fail(CodeUnknownZone, at, summary, details...)

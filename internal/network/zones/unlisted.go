@@ -8,10 +8,13 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
-func (l *listing) allTexts() []string {
-	all := func(catalog.Zone) bool { return true }
-	return slices.Concat(l.spell(byID, all), l.spell(byName, all))
+// texts returns the IDs and then the names of the zones that pass a test.
+func (l *listing) texts(test func(catalog.Zone) bool) []string {
+	return slices.Concat(l.spell(byID, test), l.spell(byName, test))
 }
+
+// maySuggest leaves out a zone that many accounts cannot use.
+func maySuggest(zone catalog.Zone) bool { return !zone.Constrained }
 
 // describeMisspelling explains a zone that is wrapped or in the wrong case.
 func (p *planner) describeMisspelling(text string) (summary, remedy string, misspelled bool) {
@@ -60,13 +63,15 @@ func (p *planner) describeUnknown(text string) (summary string, details []string
 	case SourceCatalog:
 		origin = p.catalogNote("zone")
 	}
-	return summary, []string{didYouMean(text, p.listing.allTexts()), p.validZones(text), origin}
+	return summary, []string{didYouMean(text, p.listing.texts(maySuggest)), p.validZones(text), origin}
 }
 
 // validZones lists the zones in the spelling of a text, or in both if its form does not tell.
 func (p *planner) validZones(text string) string {
 	parsed, wellFormed := p.catalog.Parse(text)
-	valid := func(zone catalog.Zone) bool { return !zone.Local || parsed.Local || p.IncludeLocalZones.V }
+	valid := func(zone catalog.Zone) bool {
+		return maySuggest(zone) && (!zone.Local || parsed.Local || p.IncludeLocalZones.V)
+	}
 	ids, names := p.listing.spell(byID, valid), p.listing.spell(byName, valid)
 	switch {
 	case len(ids) == 0:
