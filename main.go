@@ -13,7 +13,6 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/provider"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/provider/server"
-	_ "github.com/terraformproviderguard/terraform-provider-guard/internal/provider/server/warmup" // It must be initialized early.
 )
 
 // version is set by the linker in releases.
@@ -25,7 +24,7 @@ func main() {
 	debug := flags.Bool("debug", false, "")
 	// The handshake's cookie is not enough, because a program that another provider starts inherits it.
 	noCommand := flags.Parse(os.Args[1:]) == nil && flags.NArg() == 0
-	if !noCommand || !*debug && os.Getenv(server.Handshake.MagicCookieKey) == "" {
+	if !noCommand || !*debug && os.Getenv(server.CookieVariable) == "" {
 		os.Exit(cli.Run(context.Background(), version, os.Args))
 	}
 	newServer := func() tfprotov6.ProviderServer { return provider.NewServer(version) }

@@ -1,4 +1,5 @@
-// Package cache remembers results for the life of the process, which is one command, plan or apply.
+// Package cache remembers results. A provider's process can serve many plans, so a cache that lives as long as
+// the process must have all that its results depend on in its key.
 package cache
 
 import "sync"

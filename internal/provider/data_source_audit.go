@@ -56,13 +56,13 @@ func (d *auditDataSource) Read(ctx context.Context, req datasource.ReadRequest, 
 	if resp.Diagnostics = req.Config.Get(ctx, &model); resp.Diagnostics.HasError() {
 		return
 	}
-	checked := &verdict{found: model.run()}
+	checked := &verdict{found: model.run(d.settings.modules)}
 	model.Passed, model.Failures = checked.exports()
 	resp.Diagnostics = append(checked.diagnostics(d.settings.mode, false), resp.State.Set(ctx, model)...)
 }
 
-func (m *auditModel) run() diag.Diagnostics {
-	tree, err := loadModules()
+func (m *auditModel) run(modules *moduleTrees) diag.Diagnostics {
+	tree, err := modules.load()
 	if err != nil {
 		return diag.Diagnostics{diag.FromError(err)}
 	}

@@ -13,7 +13,9 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-type moduleDataSource struct{}
+type moduleDataSource struct {
+	settings *settings
+}
 
 type moduleModel struct {
 	Dir    types.String `tfsdk:"dir"`
@@ -58,12 +60,12 @@ func (*moduleDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 	}
 }
 
-func (*moduleDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+func (d *moduleDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	var model moduleModel
 	if resp.Diagnostics = req.Config.Get(ctx, &model); resp.Diagnostics.HasError() {
 		return
 	}
-	described, err := describeCall(model)
+	described, err := describeCall(d.settings.modules, model)
 	if err != nil {
 		failed := &verdict{}
 		failed.add(diag.FromError(err).WithSeverity(diag.Fatal))
@@ -74,8 +76,8 @@ func (*moduleDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 	resp.Diagnostics = resp.State.Set(ctx, model)
 }
 
-func describeCall(model moduleModel) (lock.Description, error) {
-	tree, err := loadModulesAround(model.Dir.ValueString(), module.Options{})
+func describeCall(modules *moduleTrees, model moduleModel) (lock.Description, error) {
+	tree, err := modules.loadAround(model.Dir.ValueString(), module.Options{})
 	if err != nil {
 		return lock.Description{}, err
 	}

@@ -98,15 +98,15 @@ func (d *moduleLockDataSource) Read(ctx context.Context, req datasource.ReadRequ
 		checked.add(diag.Fatalf(diag.CodeInvalidArgument, `GUARD_LOCK=update is not allowed, because guard's mode is "strict"`+
 			"\nIn this mode a plan never writes the module lock. Unset the environment variable, and run guard lock instead."))
 	default:
-		checked.add(model.run(action == "update", d.settings.mode)...)
+		checked.add(model.run(d.settings.modules, action == "update", d.settings.mode)...)
 	}
 	model.Passed, model.Failures = checked.exports()
 	resp.Diagnostics = append(checked.diagnostics(d.settings.mode, false), resp.State.Set(ctx, model)...)
 }
 
 // run checks or updates the lock, and fills in Modules.
-func (m *moduleLockModel) run(update bool, current mode) diag.Diagnostics {
-	tree, err := loadModules()
+func (m *moduleLockModel) run(modules *moduleTrees, update bool, current mode) diag.Diagnostics {
+	tree, err := modules.load()
 	if err != nil {
 		return diag.Diagnostics{diag.FromError(err)}
 	}

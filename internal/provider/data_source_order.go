@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/cache"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -19,15 +18,12 @@ type orderDataSource struct {
 	settings *settings
 }
 
-// orderGraphs has the graph of each tree, which all instances of the data source share.
-var orderGraphs cache.Cache[*module.Tree, *graph.Graph]
-
 func (d *orderDataSource) graph(dir string) (*graph.Graph, error) {
-	tree, err := loadModulesAround(dir, module.Options{AsPatched: true})
+	tree, err := d.settings.modules.loadAround(dir, module.Options{AsPatched: true})
 	if err != nil {
 		return nil, err
 	}
-	return orderGraphs.Get(tree, func() (*graph.Graph, error) {
+	return d.settings.modules.graphs.Get(tree, func() (*graph.Graph, error) {
 		return graph.New(tree, graph.TraitsOf(tree.Engine(), d.settings.engineVersion)), nil
 	})
 }

@@ -116,7 +116,7 @@ func (d *patchDataSource) check(ctx context.Context, model patchModel) (matched 
 	if err != nil {
 		return nil, nil, diag.Fatalf(diag.CodeInvalidArgument, "Invalid set\nset %v.", err).OnPath(cty.GetAttrPath("set"))
 	}
-	tree, err := loadModules()
+	tree, err := d.settings.modules.load()
 	if err != nil {
 		return nil, nil, err
 	}

@@ -10,7 +10,7 @@ func (p *guardProvider) DataSources(context.Context) []func() datasource.DataSou
 	return []func() datasource.DataSource{
 		func() datasource.DataSource { return &auditDataSource{settings: &p.settings} },
 		func() datasource.DataSource { return &checkDataSource{settings: &p.settings} },
-		func() datasource.DataSource { return &moduleDataSource{} },
+		func() datasource.DataSource { return &moduleDataSource{settings: &p.settings} },
 		func() datasource.DataSource { return &moduleLockDataSource{settings: &p.settings} },
 		func() datasource.DataSource { return &orderDataSource{settings: &p.settings} },
 		func() datasource.DataSource { return &patchDataSource{settings: &p.settings} },

@@ -33,11 +33,13 @@ func NewServer(version string) tfprotov6.ProviderServer {
 
 // settings is what the provider block gives its resources and data sources.
 // They hold a pointer to it from the start, and Configure fills it before any of them is planned or read.
+// One process can serve many plans, as under -debug. Each configures it, so all that belongs to a plan is kept here.
 type settings struct {
 	engineVersion string
 	mode          mode
 	awsRegion     zones.Value[string]
 	live          zones.Value[zones.Lookup]
+	modules       *moduleTrees
 }
 
 type providerModel struct {
@@ -77,6 +79,7 @@ func (p *guardProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp
 
 func (p *guardProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	p.settings.engineVersion = req.TerraformVersion
+	p.settings.modules = new(moduleTrees)
 
 	var config providerModel
 	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)

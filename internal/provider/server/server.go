@@ -64,11 +64,6 @@ func (s *server) CallFunction(_ context.Context, req *tfprotov6.CallFunctionRequ
 	if !exists {
 		return &tfprotov6.CallFunctionResponse{Error: &tfprotov6.FunctionError{Text: "guard has no function named " + req.Name}}, nil
 	}
-	for _, argument := range req.Arguments {
-		if argument != nil && len(argument.MsgPack) > largeCallBytes {
-			useAllCores()
-		}
-	}
 	result, err := call(spec, req.Arguments)
 	if err != nil {
 		return &tfprotov6.CallFunctionResponse{Error: functionError(req.Name, err)}, nil

@@ -16,7 +16,6 @@ import (
 // withoutGuard keeps a workspace from adding guard to a baseline, whose plan would then start it.
 const withoutGuard = "terraform {\n  required_providers {}\n}\n"
 
-// The instances of a check with one message send equal requests, which guard answers once.
 const (
 	oneMessage  = "Too many."
 	ownMessages = "Number ${count.index} is too many."
