@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"sync"
@@ -23,17 +22,17 @@ func Gate(tree *module.Tree, request Request) diag.Diagnostics {
 	assignments, _ := eval.ReadAssignments(tree, request.Variables) // Run reports what cannot be read.
 	root := eval.Root(tree, assignments)
 
-	var found diag.Diagnostics
+	found := changedSources(tree, root)
 	blocks := eval.DataBlocks(tree, root, "guard_audit")
 	if len(blocks) == 0 {
-		found = Run(tree, request)
+		found = append(found, Run(tree, request)...)
 	}
 	for _, block := range blocks {
 		found = append(found, Run(tree, requestOf(block, request))...)
 		found = append(found, block.Problems...)
 	}
 
-	locks, orders := eval.DataBlocks(tree, root, "guard_module_lock"), eval.DataBlocks(tree, root, graph.BlockType)
+	locks, orders := eval.DataBlocks(tree, root, lock.BlockType), eval.DataBlocks(tree, root, graph.BlockType)
 	if len(tree.Missing) > 0 {
 		for _, block := range slices.Concat(locks, orders, eval.DataBlocks(tree, root, "guard_patch")) {
 			found = append(found, block.Locate(diag.Warningf(module.CodeNotInstalled,
@@ -75,19 +74,8 @@ func requestOf(block *eval.Declared, request Request) Request {
 }
 
 func checkLock(tree *module.Tree, block *eval.Declared) diag.Diagnostics {
-	block.RefuseOthers("allow_floating", "allowed_sources", "file", "ignore", "require_pins", "severity")
-	requirePins := block.Bool("require_pins")
-	request := lock.Request{
-		File:   cmp.Or(block.String("file"), lock.DefaultFile),
-		Ignore: block.Strings("ignore", lock.ValidateIgnore),
-		Policy: lock.Policy{
-			RequirePins:    requirePins != nil && *requirePins,
-			AllowFloating:  block.Strings("allow_floating", lock.ValidateModulePattern),
-			AllowedSources: block.Strings("allowed_sources", module.ValidateNotBlank),
-		},
-		WarnOnly:    block.WarnsOnly(),
-		CommandOnly: true,
-	}
+	request := lock.RequestOf(block)
+	request.CommandOnly = true
 	if len(block.Problems) > 0 {
 		return block.Problems
 	}

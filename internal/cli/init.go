@@ -30,9 +30,9 @@ func runInit(ctx context.Context, command *cli.Command, args []string) error {
 	}
 	return runInstall(ctx, command, args, func(ctx context.Context, request install.Request) (install.Result, diag.Diagnostics) {
 		if !command.Bool("upgrade") {
-			return install.Init(ctx, request, args)
+			return install.Init(ctx, request)
 		}
-		options := install.UpgradeOptions{Report: compare.Options{Fold: printsText(command)}, Providers: true, InitArgs: args}
+		options := install.UpgradeOptions{Report: compare.Options{Fold: printsText(command)}, Providers: true}
 		return install.Upgrade(ctx, request, options)
 	})
 }

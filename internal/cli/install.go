@@ -23,12 +23,15 @@ func installCommands() []*cli.Command {
 
 // installFlags returns a command's own flags, followed by those that runInstall reads.
 func installFlags(own ...cli.Flag) []cli.Flag {
-	file := &cli.StringFlag{
+	return slices.Concat(own, []cli.Flag{fileFlag()}, variableFlags(), []cli.Flag{cliFlag(), formatFlag()})
+}
+
+func fileFlag() cli.Flag {
+	return &cli.StringFlag{
 		Name: "file",
 		Usage: "The lock's `FILE`, relative to the root module. " +
 			"Default: the file of the guard_module_lock block, or " + lock.DefaultFile + ".",
 	}
-	return slices.Concat(own, []cli.Flag{file}, variableFlags(), []cli.Flag{cliFlag(), formatFlag()})
 }
 
 // An installer is one of the commands of the package install.
@@ -42,7 +45,7 @@ func runInstall(ctx context.Context, command *cli.Command, engineArgs []string, 
 	program := command.Root()
 	request := install.Request{
 		WorkDir: workDir(command), CLI: command.String("cli"), File: command.String("file"),
-		Variables: variableOptions(command), Stdout: program.Writer, Stderr: program.ErrWriter,
+		Variables: variableOptions(command), InitArgs: engineArgs, Stdout: program.Writer, Stderr: program.ErrWriter,
 	}
 	// Standard output carries one format: guard's, or the engine's JSON.
 	if !printsText(command) {

@@ -22,15 +22,11 @@ It exits with 0 on success, 1 on a difference or an error, and 2 on wrong usage.
 It does not check require_pins and allowed_sources, which are arguments of the data source.`,
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "check", Usage: "Compare the modules with the lock, and write nothing."},
-			&cli.StringFlag{
-				Name:  "file",
-				Value: lock.DefaultFile,
-				Usage: "The lock's `FILE`, relative to the root module. Default: " + lock.DefaultFile + ".",
-			},
+			fileFlag(),
 			&cli.StringSliceFlag{
 				Name: "ignore",
 				Usage: "Do not hash the paths inside modules that match `PATTERN`. " +
-					"Give it once for each pattern, or as '' for none. Default: what the lock records.",
+					"Give it once for each pattern, or as '' for none. Default: those of the guard_module_lock block, or of the lock.",
 			},
 			formatFlag(),
 		},
@@ -46,7 +42,7 @@ func runLock(_ context.Context, command *cli.Command) error {
 		Update:     !command.Bool("check"),
 		Program:    command.Root().Name,
 	}
-	if request.File == "" {
+	if request.File == "" && command.IsSet("file") {
 		return usageErrorf(command, "-file needs a file's name")
 	}
 	for _, pattern := range request.Ignore {
@@ -59,6 +55,7 @@ func runLock(_ context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	request = request.AsDeclaredIn(tree)
 	result, diagnostics := lock.Run(tree, request)
 
 	var closing string
@@ -80,7 +77,7 @@ func loadForLock(dir string) (*module.Tree, error) {
 	if err == nil || diag.FromError(err).Code != module.CodeNotInstalled {
 		return tree, err
 	}
-	if partial, failed := module.LoadWith(dir, module.Options{Partial: true}); failed == nil && lock.IsIncomplete(partial) {
+	if partial, failed := module.LoadWith(dir, module.Options{Partial: true, Outdated: true}); failed == nil && lock.IsIncomplete(partial) {
 		return partial, nil
 	}
 	return nil, err

@@ -16,7 +16,7 @@ import (
 
 // Diff compares the locked version of each module that has changed with the installed one. It installs nothing.
 func Diff(ctx context.Context, request Request, options compare.Options) (Result, diag.Diagnostics) {
-	return withLock(ctx, request, true, func(s *session) (result Result, found diag.Diagnostics) {
+	return withLock(ctx, request, access{}, true, func(s *session) (result Result, found diag.Diagnostics) {
 		installed, err := s.asInstalled()
 		if err != nil {
 			return result, failure(err)
@@ -39,7 +39,7 @@ func Diff(ctx context.Context, request Request, options compare.Options) (Result
 
 // asInstalled returns the modules that are installed now, which need not be all.
 func (s *session) asInstalled() (*resolution, error) {
-	tree, err := module.LoadWith(s.WorkDir, module.Options{Partial: true, Engine: s.cli.Kind})
+	tree, err := module.LoadWith(s.WorkDir, module.Options{Partial: true, Outdated: true, Engine: s.cli.Kind})
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/vendored"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/hash"
@@ -34,11 +37,19 @@ func (f file) digest() string {
 	return hex.EncodeToString(sum[:])
 }
 
-// isBookkeeping reports whether a file or folder belongs to version control or to an engine, and so to no module.
-// Those are also where a clone keeps its credentials.
-func isBookkeeping(name string) bool {
-	name = strings.ToLower(name)
-	return strings.HasPrefix(name, ".git") || strings.HasPrefix(name, ".hg") || name == ".svn" || name == ".terraform"
+// A foreignName is a path in a package that is not in UTF-8.
+type foreignName string
+
+func (n foreignName) Error() string { return fmt.Sprintf("the name %q is not in UTF-8", string(n)) }
+
+// pattern returns a pattern for ignore that matches the path.
+func (n foreignName) pattern() string {
+	return strings.Map(func(r rune) rune {
+		if r == utf8.RuneError || strings.ContainsRune(`[]{}\!`, r) {
+			return '?'
+		}
+		return r
+	}, string(n))
 }
 
 // walk visits the files of a package as its author wrote them, less those that the patterns ignore. It follows no link.
@@ -50,11 +61,13 @@ func (s *session) walk(p *packageCopy, ignore []string, visit func(name string, 
 	ignored := read.Ignorer(ignore)
 	return fs.WalkDir(os.DirFS(p.root), ".", func(name string, entry fs.DirEntry, err error) error {
 		at := filepath.Join(p.root, filepath.FromSlash(name))
-		switch skipped := name != "." && (isBookkeeping(path.Base(name)) || ignored(name)); {
+		switch skipped := name != "." && (vendored.IsBookkeeping(path.Base(name)) || ignored(name)); {
 		case err != nil:
 			return err
 		case skipped && entry.IsDir():
 			return fs.SkipDir
+		case !skipped && !utf8.ValidString(name):
+			return foreignName(name)
 		case skipped, entry.IsDir():
 			return nil
 		case entry.Type() == fs.ModeSymlink:

@@ -43,7 +43,8 @@ func (s *session) newest(c call) (*packageCopy, error) {
 		downloaded.entry.Hash, err = s.hash(downloaded, s.locked.Ignore)
 	}
 	if err != nil {
-		return nil, c.errorf(CodeUnavailable, "%s cannot be downloaded from %s\n%v", c.Address, c.source.Parse(), err)
+		return nil, c.errorf(CodeUnavailable, "%s cannot be downloaded from %s\n%v", c.Address,
+			source.Redact(c.source.Parse().String()), err)
 	}
 	return downloaded, nil
 }
@@ -76,22 +77,28 @@ func (s *session) downloadLocked(c call, entry lock.Entry) (*packageCopy, error)
 		}
 	}
 
-	const remedy = "To accept what is there now, run guard upgrade %[1]s."
+	remedy := "To accept what is there now, run " + s.upgradeOf(c.Address) + "."
 	switch {
 	case first == nil:
 		return nil, c.errorf(CodeUnavailable, "%s cannot be downloaded from %s\n%v", c.Address, entry.Label(), err)
+	case first.entry.Version != "" && first.entry.Version != entry.Version:
+		return nil, c.errorf(CodeUnavailable, "%s cannot be downloaded from %s\n"+
+			"The registry now gives %s for %s. The engines cannot choose between versions that differ only after a plus sign. "+
+			"To keep the locked one, run guard vendor where it is installed. %s",
+			c.Address, entry.Label(), first.entry.Version, entry.Version, remedy)
 	case err != nil:
 		return nil, c.errorf(lock.CodeModuleChanged, "%s differs from the module lock in content\n"+
-			"%s has changed, and the locked commit %s cannot be fetched:\n%v\n\n"+remedy,
-			c.Address, entry.Label(), entry.Commit, err)
+			"%s has changed, and the locked commit %s cannot be fetched:\n%v\n\n%s",
+			c.Address, entry.Label(), entry.Commit, err, remedy)
 	case entry.Commit != "":
 		return nil, c.errorf(lock.CodeModuleChanged, "%s differs from the module lock in content\n"+
 			"Neither %s nor the locked commit %s has the locked files. "+
-			"Those may have been edited before they were locked. "+remedy,
-			c.Address, entry.Label(), entry.Commit)
+			"Those may have been edited before they were locked. %s",
+			c.Address, entry.Label(), entry.Commit, remedy)
 	default:
 		return nil, c.errorf(lock.CodeModuleChanged, "%s differs from the module lock in content\n"+
-			"%s has changed since it was locked, and the lock has no commit to go back to. "+remedy, c.Address, entry.Label())
+			"%s has changed since it was locked, and the lock has no commit to go back to. %s",
+			c.Address, entry.Label(), remedy)
 	}
 }
 
@@ -159,6 +166,7 @@ func called(downloaded *packageCopy, written source.Written) (*packageCopy, erro
 // download has the engine download a package, with its own registries and credentials, into the scratch folder.
 // The result's subdir is the one that a registry gives, without that of the source.
 func (s *session) download(c call, written source.Written, constraint string) (*packageCopy, error) {
+	written = written.OnBackend(s.backendHost)
 	key := downloadKey{written.WithSubdir(""), constraint}
 	if done := s.downloads[key]; done != nil {
 		return done, nil

@@ -15,19 +15,23 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
 )
 
-// Init installs the locked modules, runs the engine's init with args, verifies the lock and applies the patches.
+// Init installs the locked modules, runs the engine's init, verifies the lock and applies the patches.
 // Without a lock it leaves the modules to the engine.
-func Init(ctx context.Context, request Request, args []string) (Result, diag.Diagnostics) {
-	return withEngine(ctx, request, func(s *session) (Result, diag.Diagnostics) {
-		err := s.open(true)
+func Init(ctx context.Context, request Request) (Result, diag.Diagnostics) {
+	return withEngine(ctx, request, true, func(s *session) (Result, diag.Diagnostics) {
+		err := s.open(access{installs: true})
 		if err != nil && s.scratch == "" && !s.seemsLocked() {
 			// The engine explains a configuration that cannot be read, and with -from-module it makes one.
-			if failed := s.runEngine("init", args...); failed != nil {
+			failed := s.runEngine("init", s.InitArgs...)
+			// That init took the newest modules, which can fail where the locked ones do not.
+			if failed != nil && (s.readSettings() != nil || !s.hasLockFile()) {
 				return Result{}, failure(failed)
 			}
-			if err = s.open(true); err == nil && s.locked == nil {
+			if err = s.open(access{installs: true}); err == nil && s.locked == nil {
 				return s.applyPatches(Result{})
 			}
+			// The engine copies a module only into an empty folder. This overrides the environment's option too.
+			s.InitArgs = append(slices.Clone(s.InitArgs), "-from-module=")
 		}
 		if err == nil {
 			err = s.unlistDamaged()
@@ -36,10 +40,10 @@ func Init(ctx context.Context, request Request, args []string) (Result, diag.Dia
 			return Result{}, failure(err)
 		}
 		if s.locked == nil {
-			return s.initWithoutLock(args)
+			return s.initWithoutLock()
 		}
 
-		if found := s.initLocked(args); found.HasErrors() {
+		if found := s.initLocked(); found.HasErrors() {
 			if err := s.unlistUnverified(); err != nil {
 				found = append(found, failure(err)...)
 			}
@@ -51,14 +55,20 @@ func Init(ctx context.Context, request Request, args []string) (Result, diag.Dia
 	})
 }
 
-// withEngine runs a command that needs the engine, after removing the generated files that would stop that.
-func withEngine(ctx context.Context, request Request, run func(*session) (Result, diag.Diagnostics)) (Result, diag.Diagnostics) {
+// withEngine runs a command that needs the engine. For one that installs, it first removes the generated files that would
+// stop the engine's init.
+func withEngine(
+	ctx context.Context, request Request, installs bool, run func(*session) (Result, diag.Diagnostics),
+) (Result, diag.Diagnostics) {
 	s, err := newSession(ctx, request)
 	if err != nil {
 		return Result{}, failure(err)
 	}
 	defer s.close()
-	stale := patch.RemoveStale(s.WorkDir, s.cli.Kind)
+	var stale diag.Diagnostics
+	if installs {
+		stale = patch.RemoveStale(s.WorkDir, s.cli.Kind)
+	}
 	if s.noEngine != nil {
 		return Result{}, append(stale, failure(s.noEngine)...)
 	}
@@ -67,27 +77,35 @@ func withEngine(ctx context.Context, request Request, run func(*session) (Result
 }
 
 // seemsLocked is for a configuration that cannot say which lock it has.
-func (s *session) seemsLocked() bool {
+func (s *session) seemsLocked() bool { return s.declared || s.hasLockFile() }
+
+func (s *session) hasLockFile() bool {
 	_, err := os.Lstat(module.Absolute(s.WorkDir, cmp.Or(s.File, lock.DefaultFile)))
-	return err == nil || s.declared
+	return err == nil
 }
 
-func (s *session) initWithoutLock(args []string) (Result, diag.Diagnostics) {
+func (s *session) hasVendorDir() bool {
+	_, err := os.Lstat(filepath.Join(s.WorkDir, VendorDir))
+	return err == nil
+}
+
+func (s *session) initWithoutLock() (Result, diag.Diagnostics) {
 	// The vendored copy promises that nothing is downloaded, and only the lock says what to take from it.
-	if _, err := os.Lstat(filepath.Join(s.WorkDir, VendorDir)); err == nil {
+	if s.hasVendorDir() {
 		return Result{}, failure(s.needLock())
 	}
-	if err := s.runEngine("init", args...); err != nil {
+	if err := s.runEngine("init", s.InitArgs...); err != nil {
 		return Result{}, failure(err)
 	}
 	var result Result
 	if s.declared {
-		result.say("There is no module lock yet. To lock the installed modules, run guard lock and commit %s.", s.File)
+		result.say("There is no module lock yet. To lock the installed modules, run %s and commit %s.",
+			s.command("lock"), s.File)
 	}
 	return s.applyPatches(result)
 }
 
-func (s *session) initLocked(args []string) diag.Diagnostics {
+func (s *session) initLocked() diag.Diagnostics {
 	var err error
 	if s.vendored, err = openVendor(s.WorkDir, false); err != nil {
 		return failure(err)
@@ -96,13 +114,13 @@ func (s *session) initLocked(args []string) diag.Diagnostics {
 	if found.HasErrors() {
 		return found
 	}
-	if found := s.resolveTestRuns(r, testDirectory(args)); found.HasErrors() {
+	if found := s.resolveTestRuns(r); found.HasErrors() {
 		return found
 	}
 	if _, err := s.install(r); err != nil {
 		return failure(err)
 	}
-	if err := s.runEngine("init", args...); err != nil {
+	if err := s.runEngine("init", s.InitArgs...); err != nil {
 		return failure(err)
 	}
 

@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/atomicfile"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
 )
@@ -18,18 +20,22 @@ import (
 type rename struct{ from, to string }
 
 // An installation is the replacement of the installed modules, which can be undone until the session closes.
+// That needs no free space.
 type installation struct {
-	workDir string
-	before  map[string]module.Installed
-	renames []rename
+	workDir  string
+	manifest *atomicfile.Backup
+	renames  []rename
 }
 
 // install moves a resolution's packages into place, and lists them for the engine. It updates their roots.
 // A package is off the list while it moves, so a plan after a killed run finds it whole or not installed.
 func (s *session) install(r *resolution) (*installation, error) {
-	done := &installation{workDir: s.WorkDir, before: s.manifest}
 	staged, err := s.stage(r)
 	if err != nil {
+		return nil, err
+	}
+	done := &installation{workDir: s.WorkDir}
+	if done.manifest, err = s.backUp(module.ManifestPath(s.WorkDir)); err != nil {
 		return nil, err
 	}
 	if len(staged) > 0 {
@@ -65,7 +71,7 @@ func (i *installation) rename(from, to string) error {
 }
 
 func (i *installation) undo() error {
-	if err := module.WriteManifest(i.workDir, nil); err != nil {
+	if err := os.RemoveAll(module.ManifestPath(i.workDir)); err != nil {
 		return err
 	}
 	for _, moved := range slices.Backward(i.renames) {
@@ -73,7 +79,7 @@ func (i *installation) undo() error {
 			return err
 		}
 	}
-	return module.WriteManifest(i.workDir, i.before)
+	return i.manifest.Restore()
 }
 
 // stage returns a folder for each package that is not in its place yet, by key. Each call needs a copy of its own.
@@ -90,7 +96,7 @@ func (s *session) stage(r *resolution) (map[string]string, error) {
 			}
 			if staged[mod.Key] = p.root; taken[p.root] {
 				staged[mod.Key] = filepath.Join(s.scratch, "copy."+mod.Key)
-				if err := s.copyPackage(p.root, staged[mod.Key]); err != nil {
+				if err := copyPackage(p.root, staged[mod.Key]); err != nil {
 					return nil, err
 				}
 			}
@@ -113,21 +119,26 @@ func (s *session) mentionLostEdits(mod *module.Module, p *packageCopy) {
 	}
 }
 
-// copyPackage copies a package of the scratch folder, without its git repository.
-func (s *session) copyPackage(from, to string) error {
-	// The engines install a source that is an absolute path as a link.
-	if target, err := os.Readlink(from); err == nil {
-		return os.Symlink(target, to)
-	}
-	repository, aside := filepath.Join(from, ".git"), filepath.Join(s.scratch, "repository")
-	err := os.Rename(repository, aside)
-	if errors.Is(err, fs.ErrNotExist) {
-		return os.CopyFS(to, os.DirFS(from))
-	}
-	if err != nil {
-		return err
-	}
-	return errors.Join(os.CopyFS(to, os.DirFS(from)), os.Rename(aside, repository))
+// copyPackage copies a package without its git repository. It keeps links, as the engines install a source that is an
+// absolute path as one. Unlike os.CopyFS, it takes a name that is not UTF-8.
+func copyPackage(from, to string) error {
+	return filepath.Walk(from, func(path string, info fs.FileInfo, err error) error {
+		if err != nil {
+			return err
+		}
+		target := to + strings.TrimPrefix(path, from)
+		switch {
+		case info.IsDir() && path == filepath.Join(from, ".git"):
+			return fs.SkipDir
+		case info.IsDir():
+			return os.Mkdir(target, 0o755)
+		case info.Mode().Type() == fs.ModeSymlink:
+			link, err := os.Readlink(path)
+			return cmp.Or(err, os.Symlink(link, target))
+		}
+		content, err := os.ReadFile(path)
+		return cmp.Or(err, os.WriteFile(target, content, info.Mode().Perm()))
+	})
 }
 
 // listingOf returns the list of installed modules for a resolution that is in place. It keeps the modules of test runs
@@ -141,7 +152,7 @@ func (s *session) listingOf(r *resolution) map[string]module.Installed {
 			if p := part.packages[mod.Address]; p != nil {
 				listed.Dir = s.shortPath(p.moduleDir())
 			} else if mod.Parent != nil {
-				listed.Dir = s.localDir(listing[mod.Parent.Key].Dir, listed.Source)
+				listed.Dir = module.InstalledDir(s.WorkDir, listing[mod.Parent.Key].Dir, listed.Source)
 			}
 			listing[mod.Key] = listed
 		}

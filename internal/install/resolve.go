@@ -2,8 +2,6 @@ package install
 
 import (
 	"maps"
-	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -75,7 +73,7 @@ func (s *session) resolveTree(
 						"A downloaded module can call only its own folders by a path.", c.Address)
 				}
 			}
-			return module.Installed{Source: written, Dir: s.localDir(mod.Parent.Installed.Dir, written)}, nil
+			return module.Installed{Source: written, Dir: module.InstalledDir(s.WorkDir, mod.Parent.Installed.Dir, written)}, nil
 		}
 
 		chosen, err := choose(c)
@@ -131,25 +129,6 @@ func (s *session) evaluate(r *resolution, mod *module.Module) (call, error) {
 	return c, nil
 }
 
-// localDir returns the folder of a local module as the engines record it, which is what path.module gives.
-// They resolve links, and keep the path relative unless one of those is absolute.
-func (s *session) localDir(callerDir, written string) string {
-	dir := module.LocalDir(callerDir, written)
-	resolved := module.RealPath(module.Absolute(s.WorkDir, dir))
-	for part := dir; part != path.Dir(part); part = path.Dir(part) {
-		if target, _ := os.Readlink(module.Absolute(s.WorkDir, part)); filepath.IsAbs(target) {
-			return filepath.ToSlash(resolved)
-		}
-	}
-	if _, err := os.Stat(resolved); err != nil {
-		return dir
-	}
-	if relative, err := filepath.Rel(module.RealPath(s.WorkDir), resolved); err == nil && !filepath.IsAbs(dir) {
-		resolved = relative
-	}
-	return filepath.ToSlash(resolved)
-}
-
 // asLocked provides the locked package, if the module block still fits it.
 func (s *session) asLocked(c call) (*packageCopy, error) {
 	if err := s.checkFit(c); err != nil {
@@ -161,14 +140,14 @@ func (s *session) asLocked(c call) (*packageCopy, error) {
 // checkFit returns an error unless the lock has a module that the block allows.
 func (s *session) checkFit(c call) error {
 	entry, isLocked := s.locked.Modules[c.Address]
-	advice := "If that is intended, run guard upgrade " + c.Address + ", and commit " + s.File + "."
+	advice := "If that is intended, run " + s.upgradeOf(c.Address) + ", and commit " + s.File + "."
 	switch written := c.source.Parse(); {
 	case !isLocked:
 		return c.errorf(CodeLockOutdated, "%s is not in the module lock\nIts module block is new. %s", c.Address, advice)
 	case written.IsUnderstood() && written.String() != entry.Source:
 		return c.errorf(CodeLockOutdated, "The source of %s no longer fits the module lock\n"+
 			"It is locked as %s, and is now %s. %s", c.Address, entry.Label(), written, advice)
-	case !lock.Allows(c.constraint, entry.Version):
+	case !module.Allows(c.constraint, entry.Version):
 		return c.errorf(CodeLockOutdated, "The version of %s no longer fits the module lock\n"+
 			"It is locked as %s, which its module block does not allow. %s", c.Address, entry.Label(), advice)
 	}
@@ -246,8 +225,8 @@ func (s *session) uncalled(r *resolution) diag.Diagnostics {
 		contains := func(d diag.Diagnostic) bool { return strings.HasPrefix(address, d.Address+".") }
 		if r.packages[address] == nil && !slices.ContainsFunc(found, contains) {
 			found = append(found, diag.Errorf(CodeLockOutdated, "%s is in the module lock, but is gone\n"+
-				"It is now local or not called. If that is intended, run guard upgrade %[1]s, and commit %s.",
-				address, s.File).About(address))
+				"It is now local or not called. If that is intended, run %s, and commit %s.",
+				address, s.upgradeOf(address), s.File).About(address))
 		}
 	}
 	return found

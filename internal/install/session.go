@@ -11,17 +11,22 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/atomicfile"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/exclusive"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
 )
@@ -35,6 +40,8 @@ type Request struct {
 	File string
 	// Variables has the -var and -var-file options.
 	Variables []eval.Option
+	// InitArgs go to the engine's init, in the commands that run it.
+	InitArgs []string
 	// Stdout and Stderr get the engine's output, and Progress gets a line for each slow step.
 	Stdout, Stderr, Progress io.Writer
 }
@@ -59,6 +66,11 @@ type session struct {
 	// noEngine is why cli is not set. Only a step that needs the engine reports it.
 	noEngine error
 
+	// initArgs has all that the engine's init gets from the environment and from InitArgs.
+	initArgs program.Arguments
+	// backendHost is empty unless the backend has a registry.
+	backendHost string
+
 	// declared is whether the configuration has a guard_module_lock block. ignore is nil unless that gives the patterns.
 	declared bool
 	ignore   []string
@@ -69,9 +81,10 @@ type session struct {
 	freshCheckout bool
 
 	modulesDir, scratch string
-	exclusive           *flock.Flock
 	reader              *module.Reader
 	manifest            map[string]module.Installed
+	// cleanups are what close does, last first.
+	cleanups []func()
 	// vendored is nil where there is no vendored copy, or it was not opened.
 	vendored *vendorFolder
 	// downloads spares a package that several blocks call a second download.
@@ -85,6 +98,12 @@ func newSession(ctx context.Context, request Request) (*session, error) {
 	if s.WorkDir, err = module.WorkDir(request.WorkDir); err != nil {
 		return nil, err
 	}
+	fromEnvironment, err := program.ArgumentsFromEnvironment("init")
+	if err != nil {
+		return nil, err
+	}
+	s.initArgs = slices.Concat(fromEnvironment, request.InitArgs)
+	s.Variables = append(variablesIn(fromEnvironment), request.Variables...)
 	s.modulesDir = filepath.Join(module.DataDir(s.WorkDir), "modules")
 	_, err = os.Stat(s.modulesDir)
 	s.freshCheckout = err != nil
@@ -98,59 +117,111 @@ func newSession(ctx context.Context, request Request) (*session, error) {
 	return s, nil
 }
 
-// open reads the lock and what is installed. The caller must call close in any case.
-func (s *session) open(installs bool) error {
-	err := s.readSettings()
-	if err != nil {
+func variablesIn(args program.Arguments) []eval.Option {
+	var variables []eval.Option
+	for _, option := range args.Options("var", "var-file") {
+		if option.Name == "var" {
+			variables = append(variables, eval.Option{Var: option.Value})
+		} else {
+			variables = append(variables, eval.Option{VarFile: option.Value})
+		}
+	}
+	return variables
+}
+
+// An access says what a command changes. With the zero value it writes only in the system's temporary folder.
+type access struct {
+	installs bool
+	// vendors is for a command that writes the vendored copy.
+	vendors bool
+}
+
+// open waits for other runs, and reads the lock and what is installed. The caller must call close in any case.
+func (s *session) open(wanted access) error {
+	if err := s.readSettings(); err != nil {
 		return err
 	}
-	if _, absent := os.Stat(s.modulesDir); installs || absent == nil {
-		err = s.enterDataDir()
-	} else {
-		// A command that installs nothing leaves no data directory behind.
-		s.scratch, err = os.MkdirTemp("", "guard")
+	enter := s.readDataDir
+	if wanted.installs {
+		enter = s.enterDataDir
 	}
-	if err == nil {
-		s.locked, err = lock.Read(s.WorkDir, s.File)
+	if err := enter(); err != nil {
+		return err
 	}
-	if err != nil {
+	s.cleanups = append(s.cleanups, func() { _ = os.RemoveAll(s.scratch) }) // The next run tries again.
+	if wanted.vendors {
+		if err := s.enterVendorDir(); err != nil {
+			return err
+		}
+	}
+	var err error
+	if s.locked, err = lock.Read(s.WorkDir, s.File); err != nil {
 		return err
 	}
 	return s.reread()
 }
 
-// enterDataDir waits for other runs, and clears what a killed one has left.
+// No module's name begins with a dot. The system releases the lock of a run that is killed.
+const dataDirLock = ".guard-install.lock"
+
+// enterDataDir excludes other runs, and clears what a killed one has left.
 func (s *session) enterDataDir() error {
 	if err := os.MkdirAll(s.modulesDir, 0o755); err != nil {
 		return err
 	}
-	// No module's name begins with a dot. The system releases the lock of a run that is killed.
-	s.exclusive = flock.New(filepath.Join(s.modulesDir, ".guard-install.lock"))
-	isFree, err := s.exclusive.TryLock()
-	if err == nil && !isFree {
-		s.progress("Waiting for another guard command in this data directory to end...")
-		_, err = s.exclusive.TryLockContext(s.ctx, 50*time.Millisecond)
-	}
-	if err != nil {
+	held := flock.New(filepath.Join(s.modulesDir, dataDirLock), flock.SetPermissions(0o644))
+	if err := s.waitFor(held, held.TryLock, held.TryLockContext); err != nil {
 		return err
 	}
 	// The scratch folder is beside the packages so that a rename moves one into place.
 	s.scratch = filepath.Join(s.modulesDir, ".guard-install")
-	return errors.Join(os.RemoveAll(s.scratch), os.MkdirAll(s.scratch, 0o700))
+	return errors.Join(
+		atomicfile.RemoveDrafts(module.ManifestPath(s.WorkDir)), os.RemoveAll(s.scratch), os.MkdirAll(s.scratch, 0o700))
+}
+
+// readDataDir excludes the runs that install, and needs no permission to write in the root module.
+func (s *session) readDataDir() error {
+	held := flock.New(filepath.Join(s.modulesDir, dataDirLock), flock.SetFlag(os.O_RDONLY))
+	err := s.waitFor(held, held.TryRLock, held.TryRLockContext)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	s.scratch, err = os.MkdirTemp("", "guard")
+	return err
+}
+
+// enterVendorDir excludes other writers of the vendored copy. The data directory's lock does not do for that: there may
+// be none, or one for each environment.
+func (s *session) enterVendorDir() error {
+	release, err := exclusive.Wait(s.ctx, filepath.Join(s.WorkDir, "."+VendorDir+".busy"))
+	if err == nil {
+		s.cleanups = append(s.cleanups, release)
+	}
+	return err
+}
+
+func (s *session) waitFor(
+	held *flock.Flock, try func() (bool, error), wait func(context.Context, time.Duration) (bool, error),
+) error {
+	s.cleanups = append(s.cleanups, func() { _ = held.Unlock() })
+	isFree, err := try()
+	if err == nil && !isFree {
+		s.progress("Waiting for another guard command in this data directory to end...")
+		_, err = wait(s.ctx, 50*time.Millisecond)
+	}
+	return err
 }
 
 func (s *session) close() {
-	if s.scratch != "" {
-		_ = os.RemoveAll(s.scratch) // The next run tries again.
-	}
-	if s.exclusive != nil {
-		_ = s.exclusive.Unlock()
+	for _, cleanUp := range slices.Backward(s.cleanups) {
+		cleanUp()
 	}
 }
 
 // reread forgets what was read of the installed modules.
 func (s *session) reread() (err error) {
 	if s.reader, err = module.NewReader(s.WorkDir, s.cli.Kind); err == nil {
+		s.reader.DownloadsIn(s.scratch)
 		s.manifest, err = module.ReadManifest(s.WorkDir)
 	}
 	return err
@@ -173,27 +244,12 @@ func (s *session) readSettings() error {
 	if err != nil {
 		return err
 	}
-	var files []string
-	for _, block := range eval.DataBlocks(own, scope, "guard_module_lock") {
-		s.declared = true
-		block.Problems = nil // Whether the block has an instance does not change which file it names.
-		file := cmp.Or(block.String("file"), lock.DefaultFile)
-		if len(block.Problems) > 0 && s.File == "" {
-			return block.Problems[0]
-		}
-		if s.File != "" && filepath.Clean(file) != filepath.Clean(s.File) {
-			continue
-		}
-		files = append(files, file)
-		if patterns := block.Strings("ignore", lock.ValidateIgnore); len(block.Problems) == 0 {
-			s.ignore = append([]string{}, patterns...)
-		}
+	s.backendHost = s.hostOfBackend(own.Root, scope)
+	settings, err := lock.SettingsOf(own, scope, s.File)
+	if s.declared = settings.Declared; err != nil {
+		return err
 	}
-	if files = slices.Compact(slices.Sorted(slices.Values(files))); len(files) > 1 && s.File == "" {
-		return diag.Errorf(diag.CodeInvalidArgument, "The configuration names more than one module lock\nChoose %s with -file.",
-			diag.Choices(files))
-	}
-	s.File = cmp.Or(s.File, append(files, lock.DefaultFile)[0])
+	s.File, s.ignore = settings.File, settings.Ignore
 	return nil
 }
 
@@ -219,14 +275,34 @@ func (s *session) patchRequest() patch.Request {
 func (s *session) needLock() error {
 	if s.locked == nil {
 		return diag.Errorf(lock.CodeMissing, "The module lock %s is missing\n"+
-			"Restore it from version control. To make a new one, run guard lock for the modules that are installed, "+
-			"or guard upgrade for the newest.", s.File)
+			"Restore it from version control. To make a new one, run %s for the modules that are installed, "+
+			"or %s for the newest.", s.File, s.command("lock"), s.command("upgrade"))
 	}
 	return nil
 }
 
+// command returns one of guard's commands for advice, with the option that it needs for this lock.
+func (s *session) command(name string) string { return "guard " + name + lock.FileOption(s.File) }
+
+// upgradeOf returns the command that upgrades a module, for advice. Other variables could give it another source.
+func (s *session) upgradeOf(address string) string {
+	if len(s.Variables) > 0 {
+		return s.command("upgrade") + " " + address + " with the same variables"
+	}
+	return s.command("upgrade") + " " + address
+}
+
 func (s *session) progress(format string, args ...any) {
-	_, _ = fmt.Fprintf(s.Progress, format+"\n", args...) // The work goes on without a reader.
+	_, _ = fmt.Fprintln(s.Progress, source.Redact(fmt.Sprintf(format, args...))) // The work goes on without a reader.
+}
+
+// backUp keeps a copy of a file until the session closes.
+func (s *session) backUp(path string) (*atomicfile.Backup, error) {
+	backup, err := atomicfile.BackUp(path)
+	if err == nil {
+		s.cleanups = append(s.cleanups, backup.Discard)
+	}
+	return backup, err
 }
 
 // newFolder returns a new, empty folder in the scratch folder.
@@ -243,6 +319,9 @@ func (s *session) shortPath(path string) string {
 func failure(err error) diag.Diagnostics {
 	if errors.Is(err, context.Canceled) {
 		err = diag.Errorf(CodeEngineFailed, "Interrupted\nThe module lock and the vendored copy are as they were.")
+	}
+	if errors.Is(err, syscall.ENOSPC) {
+		err = diag.Errorf(diag.CodeFailed, "The disk is full\nThe cause: %v.\n\nFree some space, and run the command again.", err)
 	}
 	return diag.Diagnostics{diag.FromError(err)}
 }

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,28 +14,17 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 )
 
-// testDirectory returns the folder in which an init with these arguments looks for tests, besides the root module.
-func testDirectory(args []string) string {
-	dir := module.DefaultTestDir
-	for i, arg := range args {
-		name, value, hasValue := strings.Cut(arg, "=")
-		switch {
-		case name != "-test-directory" && name != "--test-directory":
-		case hasValue:
-			dir = value
-		case i+1 < len(args):
-			dir = args[i+1]
-		}
-	}
-	return dir
+// testDirectory returns the folder in which init looks for tests, besides the root module.
+func (s *session) testDirectory() string {
+	return cmp.Or(s.initArgs.Value("test-directory"), module.DefaultTestDir)
 }
 
 // testFiles lists the test files that the engine reads.
-func (s *session) testFiles(testDir string) []string {
+func (s *session) testFiles() []string {
 	if s.noEngine != nil || !s.cli.AtLeast("1.6") {
 		return nil
 	}
-	names := module.TestFiles(s.WorkDir, testDir)
+	names := module.TestFiles(s.WorkDir, s.testDirectory())
 	readsTofu := s.cli.Kind == module.OpenTofu && s.cli.AtLeast("1.8")
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		for _, syntax := range []string{".hcl", ".json"} {

@@ -12,9 +12,9 @@ import (
 // resolveTestRuns gives the modules of test runs the packages of r, wherever they ask for the same ones. The engine
 // would download the newest versions for them, also where a run only calls the root module through an example.
 // Other packages are left to the engine. It returns an error for each of those that a vendored copy rules out.
-func (s *session) resolveTestRuns(r *resolution, testDir string) diag.Diagnostics {
+func (s *session) resolveTestRuns(r *resolution) diag.Diagnostics {
 	var found diag.Diagnostics
-	for _, name := range s.testFiles(testDir) {
+	for _, name := range s.testFiles() {
 		for _, run := range s.runsIn(name) {
 			choose := func(c call) (*packageCopy, error) {
 				p, err := s.sameAsIn(r, c)
@@ -41,7 +41,7 @@ func (s *session) resolveTestRuns(r *resolution, testDir string) diag.Diagnostic
 // resolveTestRun returns nil if the run's own module cannot be had or read.
 func (s *session) resolveTestRun(run call, choose func(call) (*packageCopy, error)) *resolution {
 	var p *packageCopy
-	listed := module.Installed{Source: string(run.source), Dir: s.localDir(".", string(run.source))}
+	listed := module.Installed{Source: string(run.source), Dir: module.InstalledDir(s.WorkDir, ".", string(run.source))}
 	if !module.IsLocal(listed.Source) {
 		var err error
 		if p, err = choose(run); err != nil {
@@ -66,7 +66,7 @@ func (s *session) sameAsIn(r *resolution, c call) (*packageCopy, error) {
 	var same *packageCopy
 	for _, mod := range r.tree.Modules {
 		p := r.packages[mod.Address]
-		if p == nil || p.entry.Source != c.source.Parse().String() || !lock.Allows(c.constraint, p.entry.Version) {
+		if p == nil || p.entry.Source != c.source.Parse().String() || !module.Allows(c.constraint, p.entry.Version) {
 			continue
 		}
 		// Where several versions are locked, a run that calls the root module gets that of the same block.
@@ -89,5 +89,5 @@ func (s *session) sameAsIn(r *resolution, c call) (*packageCopy, error) {
 func (s *session) isListed(c call) bool {
 	listed, exists := s.manifest[c.Key]
 	return exists && listsAs(listed, lock.Entry{Source: c.source.Parse().String(), Version: listed.Version}) &&
-		lock.Allows(c.constraint, listed.Version)
+		module.Allows(c.constraint, listed.Version)
 }

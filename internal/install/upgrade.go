@@ -3,9 +3,7 @@ package install
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -21,15 +19,14 @@ type UpgradeOptions struct {
 	Addresses []string
 	// Report says how to present the changes. With its Check, nothing is installed or written.
 	Report compare.Options
-	// Providers also runs the engine's init with -upgrade and InitArgs.
+	// Providers also runs the engine's init with -upgrade.
 	Providers bool
-	InitArgs  []string
 }
 
 // Upgrade installs the newest modules that the blocks allow, reports what changes, and updates the lock, the vendored
 // copy and the patches. If a step fails, those and the installed modules stay as they were.
 func Upgrade(ctx context.Context, request Request, options UpgradeOptions) (Result, diag.Diagnostics) {
-	return withEngine(ctx, request, func(s *session) (Result, diag.Diagnostics) {
+	return withEngine(ctx, request, !options.Report.Check, func(s *session) (Result, diag.Diagnostics) {
 		u := &upgrade{session: s, UpgradeOptions: options}
 		if err := u.run(); err != nil {
 			u.found = append(u.found, failure(err)...)
@@ -74,32 +71,33 @@ func (u *upgrade) run() error {
 	// An old version that is gone is a reason to upgrade, and must not stand in the way.
 	u.found = append(u.found, unavailable.AsWarnings()...)
 
-	u.found = append(u.found, u.resolveTestRuns(r, testDirectory(u.InitArgs)).AsWarnings()...)
+	u.found = append(u.found, u.resolveTestRuns(r).AsWarnings()...)
 	installed, err := u.install(r)
 	if err != nil {
 		return err
 	}
 	if err = u.record(r); err != nil || u.found.HasErrors() {
-		if undoErr := installed.undo(); undoErr != nil {
-			return errors.Join(err, undoErr)
-		}
 		if err != nil {
 			u.found = append(u.found, failure(err)...)
+		}
+		if err := installed.undo(); err != nil {
+			return err
 		}
 		u.found = append(u.found, diag.Diagnostic{
 			Code: CodeUpgradeUndone, Severity: diag.Note, Summary: "The upgrade was undone",
 			Detail: "The installed modules, the lock and the vendored copy are as they were. " +
-				"Fix the error for the new versions, and run the command again.",
+				"Fix the error, and run the command again.",
 		})
 	}
 	return nil
 }
 
 func (u *upgrade) start() (err error) {
-	if err := u.open(!u.Report.Check); err != nil {
+	writes := !u.Report.Check
+	if err := u.open(access{installs: writes}); err != nil {
 		return err
 	}
-	if !u.Report.Check {
+	if writes {
 		if err := u.unlistDamaged(); err != nil {
 			return err
 		}
@@ -208,8 +206,13 @@ func (u *upgrade) record(r *resolution) error {
 	if u.vendored == nil {
 		return u.writeLock(update)
 	}
-	// The packages that were restored from the vendored copy may have been moved into place.
-	clear(u.vendored.restored)
+	if err := u.enterVendorDir(); err != nil {
+		return err
+	}
+	// Another run may have changed the copy meanwhile, and the packages that were restored from it have been moved.
+	if u.vendored, err = openVendor(u.WorkDir, true); err != nil {
+		return err
+	}
 	change, err := u.extendVendor(update.Lock, r.packages)
 	if err == nil {
 		err = u.writeLock(update)
@@ -221,19 +224,19 @@ func (u *upgrade) record(r *resolution) error {
 		}
 		return nil
 	}
-	// Going back to an index that was damaged would remove every package.
-	if change != nil && change.before.Version > 0 {
-		_, undoErr := change.settle(change.before)
-		err = errors.Join(err, undoErr)
+	if change != nil {
+		err = errors.Join(err, change.undo())
 	}
 	return err
 }
 
 // writeLock writes the lock and applies the patches. If those cannot be written, it puts the old lock back.
 func (u *upgrade) writeLock(update *lock.Update) error {
-	path := module.RealPath(module.Absolute(u.WorkDir, u.File))
-	before, unread := os.ReadFile(path)
 	if err := u.ctx.Err(); err != nil {
+		return err
+	}
+	before, err := u.backUp(module.RealPath(module.Absolute(u.WorkDir, u.File)))
+	if err != nil {
 		return err
 	}
 	if err := update.Write(); err != nil {
@@ -243,10 +246,7 @@ func (u *upgrade) writeLock(update *lock.Update) error {
 		u.result.say("%s", update.Changes)
 		return nil
 	}
-	if errors.Is(unread, fs.ErrNotExist) {
-		return os.Remove(path)
-	}
-	return replaceFile(path, before)
+	return before.Restore()
 }
 
 func (u *upgrade) patch() {
@@ -264,7 +264,7 @@ func (u *upgrade) upgradeProviders() error {
 	if slices.Contains(u.InitArgs, "-no-color") {
 		getArgs = append(getArgs, "-no-color")
 	}
-	if dir := testDirectory(u.InitArgs); dir != module.DefaultTestDir {
+	if dir := u.testDirectory(); dir != module.DefaultTestDir {
 		getArgs = append(getArgs, "-test-directory="+dir)
 	}
 	if err := u.runEngine("get", getArgs...); err != nil {

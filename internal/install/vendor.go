@@ -2,17 +2,17 @@ package install
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"path/filepath"
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // Vendor makes the vendored copy hold exactly the locked modules. It downloads those that are not at hand.
 func Vendor(ctx context.Context, request Request) (Result, diag.Diagnostics) {
-	return withLock(ctx, request, true, func(s *session) (result Result, found diag.Diagnostics) {
+	return withLock(ctx, request, access{vendors: true}, true, func(s *session) (result Result, found diag.Diagnostics) {
 		r, found := s.resolveLocked()
 		if found.HasErrors() {
 			return result, found
@@ -20,6 +20,8 @@ func Vendor(ctx context.Context, request Request) (Result, diag.Diagnostics) {
 		change, err := s.extendVendor(s.locked, r.packages)
 		if err == nil {
 			err = change.finish(&result)
+		} else if change != nil {
+			err = errors.Join(err, change.undo())
 		}
 		if err != nil {
 			return Result{}, failure(err)
@@ -29,13 +31,13 @@ func Vendor(ctx context.Context, request Request) (Result, diag.Diagnostics) {
 			return Result{}, failure(err)
 		}
 		s.manifest = nil
-		return result, s.resolveTestRuns(r, module.DefaultTestDir).AsWarnings()
+		return result, s.resolveTestRuns(r).AsWarnings()
 	})
 }
 
 // finish removes what only the old lock needed, and says what changed.
 func (c *vendorChange) finish(result *Result) error {
-	removed, err := c.settle(c.after)
+	removed, err := c.settle()
 	if len(c.added)+len(removed) == 0 && !c.rewritten {
 		result.say("%s is up to date", VendorDir)
 		return err
@@ -52,21 +54,21 @@ func (c *vendorChange) finish(result *Result) error {
 
 // CheckVendor compares the vendored copy with the lock. It changes neither, and needs no engine.
 func CheckVendor(ctx context.Context, request Request) (Result, diag.Diagnostics) {
-	return withLock(ctx, request, false, func(s *session) (result Result, found diag.Diagnostics) {
+	return withLock(ctx, request, access{}, false, func(s *session) (result Result, found diag.Diagnostics) {
 		if s.vendored == nil {
 			return result, diag.Diagnostics{diag.Errorf(CodeVendorOutdated, "%s is missing\n%s", VendorDir, vendorRemedy)}
 		}
-		needed := s.modulesOfOtherLocks(s.vendored.index)
+		needed := s.modulesOfOtherLocks(s.vendored.Index)
 		for _, address := range slices.Sorted(maps.Keys(s.locked.Modules)) {
 			entry := s.locked.Modules[address]
 			if _, err := s.fromVendored(address, entry); err != nil {
 				found = append(found, failure(err)...)
 			}
-			if stored, exists := s.vendored.find(entry); exists {
+			if stored, exists := s.vendored.Find(entry); exists {
 				needed = append(needed, stored)
 			}
 		}
-		unused, err := unusedPackages(s.vendored.dir, s.vendored.with(needed))
+		unused, err := unusedPackages(s.vendored.dir, s.vendored.With(needed))
 		if err != nil {
 			return result, append(found, failure(err)...)
 		}
@@ -87,14 +89,14 @@ func CheckVendor(ctx context.Context, request Request) (Result, diag.Diagnostics
 
 // withLock runs a command that needs a lock, and installs nothing. mayRebuild is as for openVendor.
 func withLock(
-	ctx context.Context, request Request, mayRebuild bool, run func(*session) (Result, diag.Diagnostics),
+	ctx context.Context, request Request, wanted access, mayRebuild bool, run func(*session) (Result, diag.Diagnostics),
 ) (Result, diag.Diagnostics) {
 	s, err := newSession(ctx, request)
 	if err != nil {
 		return Result{}, failure(err)
 	}
 	defer s.close()
-	if err = s.open(false); err == nil {
+	if err = s.open(wanted); err == nil {
 		err = s.needLock()
 	}
 	if err == nil {

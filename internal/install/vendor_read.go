@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
@@ -9,6 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/vendored"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
@@ -21,7 +25,7 @@ func (s *session) fromVendored(address string, entry lock.Entry) (*packageCopy, 
 }
 
 func (s *session) restore(v *vendorFolder, address string, entry lock.Entry, ignore []string) (*packageCopy, error) {
-	stored, exists := v.find(entry)
+	stored, exists := v.Find(entry)
 	if !exists {
 		return nil, diag.Errorf(CodeVendorOutdated, "%s is not in %s\n"+
 			"It is locked as %s. Where it can be downloaded, run guard vendor and commit the folder.",
@@ -43,6 +47,9 @@ func (s *session) restore(v *vendorFolder, address string, entry lock.Entry, ign
 			return nil, diag.Errorf(CodeUnsafePackage, "The package of %s has a link that leads out of it\n"+
 				"A vendored copy cannot hold %s. If no module needs it, list it in ignore, and update the lock.",
 				address, string(link)).About(address)
+		}
+		if errors.Is(err, syscall.ENOSPC) {
+			return nil, err
 		}
 		if err != nil {
 			return nil, differs("cannot be read: " + err.Error())
@@ -84,6 +91,10 @@ func (v *vendorFolder) unpack(name, dir string) (changed string, err error) {
 	defer func() { _ = to.Close() }()
 
 	stored, digests, links := v.Packages[name], map[string]string{}, map[string]file{}
+	realNames := map[string]string{}
+	for file := range stored.Files {
+		realNames[vendored.StoredName(file)] = file
+	}
 	err = fs.WalkDir(from.FS(), name, func(at string, entry fs.DirEntry, err error) error {
 		if errors.Is(err, fs.ErrNotExist) || err == nil && entry.IsDir() {
 			return nil
@@ -92,7 +103,8 @@ func (v *vendorFolder) unpack(name, dir string) (changed string, err error) {
 			return err
 		}
 		inside := strings.TrimPrefix(at, name+"/")
-		if _, listed := stored.Files[inside]; !listed || !entry.Type().IsRegular() {
+		realName, listed := realNames[inside]
+		if inside = cmp.Or(realName, inside); !listed || !entry.Type().IsRegular() {
 			// A file browser can leave a dotfile behind. It is not restored, and no hash covers it.
 			if listed || !hash.IsHidden(inside) {
 				digests[inside] = "unexpected"

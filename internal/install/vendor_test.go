@@ -108,7 +108,7 @@ func TestAVendoredCopyThatDoesNotFit(t *testing.T) {
 		t.Errorf("a repair followed a link: %v", err)
 	}
 
-	s.edit(index, `"version": 1`, `"version": 2`)
+	s.edit(index, `"version": 1`, `"version": 3`)
 	s.Guard("vendor").Fails("modules.vendor is of a newer format")
 	s.Write(index, whole[index])
 

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/vendored"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/atomicfile"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -24,7 +26,9 @@ const draftDir = "." + VendorDir + ".draft"
 // So wherever a run is killed, the copy fits the lock.
 type vendorChange struct {
 	dir, draft    string
-	before, after index
+	before, after vendored.Index
+	// index is nil where there was no vendored copy.
+	index *atomicfile.Backup
 	// added has the names of the packages that were written.
 	added []string
 	// rewritten is whether the index or one of git's settings was written.
@@ -38,10 +42,14 @@ func (s *session) extendVendor(locked *lock.Lock, packages map[string]*packageCo
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(change.draft) }() // The next run tries again.
-	all := index{Packages: map[string]vendoredPackage{}}
+	all := vendored.Index{Packages: map[string]vendored.Package{}}
 	if s.vendored != nil {
-		change.before = s.vendored.index
+		change.before = s.vendored.Index
 		maps.Copy(all.Packages, change.before.Packages)
+		var err error
+		if change.index, err = s.backUp(filepath.Join(change.dir, vendored.IndexName)); err != nil {
+			return nil, err
+		}
 	}
 
 	needed := s.modulesOfOtherLocks(change.before)
@@ -59,15 +67,15 @@ func (s *session) extendVendor(locked *lock.Lock, packages map[string]*packageCo
 				change.added = append(change.added, name)
 			}
 		}
-		needed = append(needed, vendoredModule{
+		needed = append(needed, vendored.Module{
 			Lock: s.lockName(), Source: entry.Source, Version: entry.Version,
 			Package: names[entry.Hash], Dir: packages[address].subdir,
 		})
 	}
-	change.after = all.with(needed)
+	change.after = all.With(needed)
 
 	// What is committed must be known to restore.
-	drafted := &vendorFolder{dir: change.draft, index: change.after, restored: map[string]string{}}
+	drafted := &vendorFolder{dir: change.draft, Index: change.after, restored: map[string]string{}}
 	for _, address := range slices.Sorted(maps.Keys(locked.Modules)) {
 		if entry := locked.Modules[address]; slices.Contains(change.added, names[entry.Hash]) {
 			if _, err := s.restore(drafted, address, entry, locked.Ignore); err != nil {
@@ -75,7 +83,7 @@ func (s *session) extendVendor(locked *lock.Lock, packages map[string]*packageCo
 			}
 		}
 	}
-	return change, change.publish(all.with(slices.Concat(change.before.Modules, needed)), s.vendored == nil)
+	return change, change.publish(all.With(slices.Concat(change.before.Modules, needed)), s.vendored == nil)
 }
 
 // unvendorable explains why a package that was just written does not restore.
@@ -84,7 +92,7 @@ func unvendorable(address string, err error) error {
 		return err
 	}
 	return diag.Errorf(CodeUnsafePackage, "%s cannot be vendored\nIt loads configuration through a link into "+
-		"a folder that is not vendored, or has a file name that cannot be stored.", address).About(address)
+		"a folder that is not vendored, or has two names that this system takes for one.", address).About(address)
 }
 
 // lockName is the lock as the index names it.
@@ -96,8 +104,8 @@ func (s *session) lockName() string {
 	return filepath.ToSlash(name)
 }
 
-func (s *session) modulesOfOtherLocks(current index) []vendoredModule {
-	return slices.DeleteFunc(slices.Clone(current.Modules), func(m vendoredModule) bool {
+func (s *session) modulesOfOtherLocks(current vendored.Index) []vendored.Module {
+	return slices.DeleteFunc(slices.Clone(current.Modules), func(m vendored.Module) bool {
 		_, err := os.Lstat(module.Absolute(s.WorkDir, m.Lock))
 		return m.Lock == s.lockName() || errors.Is(err, fs.ErrNotExist)
 	})
@@ -114,14 +122,14 @@ func (s *session) vendoredName(address string, entry lock.Entry, ignore []string
 			}
 		}
 	}
-	return packageName(entry), false
+	return vendored.PackageName(entry), false
 }
 
 // draftPackage writes the package of a module to the new folder dir.
 func (s *session) draftPackage(
 	dir, address string, locked *lock.Lock, packages map[string]*packageCopy,
-) (vendoredPackage, error) {
-	stored := vendoredPackage{Hash: locked.Modules[address].Hash, Files: map[string]string{}}
+) (vendored.Package, error) {
+	stored := vendored.Package{Hash: locked.Modules[address].Hash, Files: map[string]string{}}
 	if err := os.Mkdir(dir, 0o755); err != nil {
 		return stored, err
 	}
@@ -145,8 +153,13 @@ func (s *session) draftPackage(
 			} else if f.executable {
 				stored.Executable = append(stored.Executable, name)
 			}
-			return writeFile(root, name, f)
+			return writeFile(root, vendored.StoredName(name), f)
 		})
+		if name, isForeign := errors.AsType[foreignName](err); isForeign {
+			return stored, diag.Errorf(CodeUnsafePackage, "%s cannot be vendored\nThe name %q in its package is not in UTF-8, "+
+				"so not every system can check it out. If no module needs it, list %q in ignore, and update the lock.",
+				address, string(name), name.pattern()).About(address)
+		}
 		if err != nil {
 			return stored, err
 		}
@@ -157,7 +170,7 @@ func (s *session) draftPackage(
 }
 
 // publish moves the drafted packages into the vendored copy, and only then has the index name them.
-func (c *vendorChange) publish(both index, isNew bool) error {
+func (c *vendorChange) publish(both vendored.Index, isNew bool) error {
 	dir, moved := c.dir, c.added
 	if isNew {
 		// The draft becomes the vendored copy as a whole.
@@ -172,24 +185,41 @@ func (c *vendorChange) publish(both index, isNew bool) error {
 			return err
 		}
 	}
-	c.rewritten = !hasContent(filepath.Join(dir, indexName), c.after.encode())
+	c.rewritten = !hasContent(filepath.Join(dir, vendored.IndexName), c.after.Encode())
 	for name, content := range gitSettings {
 		c.rewritten = c.rewritten || !hasContent(filepath.Join(dir, name), []byte(content))
 		if err := replaceFile(filepath.Join(dir, name), []byte(content)); err != nil {
 			return err
 		}
 	}
-	if err := replaceFile(filepath.Join(dir, indexName), both.encode()); err != nil || !isNew {
+	if err := replaceFile(filepath.Join(dir, vendored.IndexName), both.Encode()); err != nil || !isNew {
 		return err
 	}
 	return os.Rename(c.draft, c.dir)
 }
 
-// settle leaves the vendored copy with one of its two indexes, and returns the packages that it removed.
-func (c *vendorChange) settle(kept index) (removed []string, err error) {
-	if err := replaceFile(filepath.Join(c.dir, indexName), kept.with(kept.Modules).encode()); err != nil {
+// settle leaves the vendored copy with the new lock's packages alone, and returns those that it removed.
+func (c *vendorChange) settle() (removed []string, err error) {
+	if err := replaceFile(filepath.Join(c.dir, vendored.IndexName), c.after.Encode()); err != nil {
 		return nil, err
 	}
+	return c.keepOnly(c.after)
+}
+
+// undo takes the new packages out again. It needs no free space.
+func (c *vendorChange) undo() error {
+	// Going back to an index that was damaged would remove every package.
+	if c.before.Version == 0 {
+		return nil
+	}
+	if err := c.index.Restore(); err != nil {
+		return err
+	}
+	_, err := c.keepOnly(c.before)
+	return err
+}
+
+func (c *vendorChange) keepOnly(kept vendored.Index) (removed []string, err error) {
 	removed, err = unusedPackages(c.dir, kept)
 	for _, name := range removed {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(c.dir, name)))
@@ -197,10 +227,10 @@ func (c *vendorChange) settle(kept index) (removed []string, err error) {
 	return removed, err
 }
 
-func unusedPackages(dir string, kept index) (names []string, err error) {
+func unusedPackages(dir string, kept vendored.Index) (names []string, err error) {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
-		if _, used := kept.Packages[entry.Name()]; !used && isPackageName(entry.Name()) {
+		if _, used := kept.Packages[entry.Name()]; !used && vendored.IsPackageName(entry.Name()) {
 			names = append(names, entry.Name())
 		}
 	}
@@ -208,9 +238,10 @@ func unusedPackages(dir string, kept index) (names []string, err error) {
 }
 
 // replaceFile replaces a file at once, unless it has the content already. It never writes through a link.
+// It removes the drafts of a killed run in either case.
 func replaceFile(path string, content []byte) error {
-	if hasContent(path, content) {
-		return nil
+	if err := atomicfile.RemoveDrafts(path); err != nil || hasContent(path, content) {
+		return err
 	}
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		if err := os.Remove(path); err != nil {

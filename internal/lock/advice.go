@@ -37,20 +37,26 @@ func (c *comparison) howToUpdate() string {
 
 // lockCommand is the command line that writes this lock.
 func (c *comparison) lockCommand() string {
-	command := c.program + " lock"
-	switch {
-	case c.file == DefaultFile:
-	case regexp.MustCompile(`^[\w./-]+$`).MatchString(c.file):
-		command += " -file " + c.file
-	default:
-		command += " -file '" + strings.ReplaceAll(c.file, "'", `'\''`) + "'"
+	command := c.program + " lock" + FileOption(c.file)
+	if !c.ignoreChanged() {
+		return command
 	}
-	switch {
-	case !c.ignoreChanged():
-	case len(c.installed.Ignore) == 0:
-		command += " -ignore ''"
-	default:
-		command += " -ignore PATTERN   (once for each pattern)"
+	if len(c.installed.Ignore) == 0 {
+		return command + " -ignore ''"
 	}
-	return command
+	if c.duringPlan || c.commandOnly {
+		return command // The patterns are those of the data source, which the command reads.
+	}
+	return command + " -ignore PATTERN   (once for each pattern)"
+}
+
+// FileOption returns what must follow a command's name, in a shell, for it to use a lock. It is empty for the default one.
+func FileOption(file string) string {
+	if file == DefaultFile {
+		return ""
+	}
+	if regexp.MustCompile(`^[\w./-]+$`).MatchString(file) {
+		return " -file " + file
+	}
+	return " -file '" + strings.ReplaceAll(file, "'", `'\''`) + "'"
 }

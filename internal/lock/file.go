@@ -1,6 +1,7 @@
 package lock
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/atomicfile"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/exclusive"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -62,5 +64,14 @@ func write(path string, locked *Lock) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	return atomicfile.Write(path, content)
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	// Only the one writer can tell the draft of a killed run from that of another writer.
+	release, err := exclusive.Wait(context.Background(), filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".busy"))
+	if err != nil {
+		return err
+	}
+	defer release()
+	return errors.Join(atomicfile.RemoveDrafts(path), atomicfile.Write(path, content))
 }

@@ -14,7 +14,7 @@ import (
 
 // A Request names a lock file, and says what to do with it.
 type Request struct {
-	// File is absolute, or relative to the working directory.
+	// File is absolute, or relative to the working directory. Default: DefaultFile.
 	File string
 	// Ignore has patterns that ValidateIgnore accepts.
 	Ignore []string
@@ -106,7 +106,7 @@ type comparison struct {
 // compare reads the lock and hashes the installed modules.
 func compare(tree *module.Tree, request Request) (*comparison, error) {
 	c := &comparison{
-		tree: tree, file: request.File, program: cmp.Or(request.Program, "guard"),
+		tree: tree, file: cmp.Or(request.File, DefaultFile), program: cmp.Or(request.Program, "guard"),
 		commandOnly: request.CommandOnly, duringPlan: request.DuringPlan,
 	}
 	var err error

@@ -16,6 +16,8 @@ type installation struct {
 	manifest manifest
 	// modulesDir is the folder of installed modules, with symbolic links resolved if it exists.
 	modulesDir string
+	// downloadsDir is empty, or what Reader.DownloadsIn names.
+	downloadsDir string
 	// patches is nil where nothing is patched.
 	patches *record.Record
 	// patchedNames has the last part of each path in patches, which spares most files a closer look.
@@ -55,6 +57,9 @@ func WorkDir(dir string) (string, error) {
 	return dir, nil
 }
 
+// VendorDir is the folder of the vendored copy in a root module.
+const VendorDir = "modules.vendor"
+
 // DataDir returns the folder that init installs into, given the absolute path of the working directory.
 func DataDir(workDir string) string {
 	return Absolute(workDir, dataDirName())
@@ -92,7 +97,8 @@ func (i *installation) authoredPath(path string) (authored string, exists bool) 
 	}
 	name, inside := InstalledName(i.modulesDir, path)
 	if !inside {
-		return path, !generated
+		_, downloaded := InstalledName(i.downloadsDir, path)
+		return path, !generated || downloaded
 	}
 	// In a package only the record counts. A header alone would let any file hide from the lock.
 	file, patched := i.patches.Lookup(i.modulesDir, name)

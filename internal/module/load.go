@@ -13,6 +13,9 @@ type Options struct {
 	// Partial loads what there is before init, or after one that failed. It finds local modules by their source,
 	// and lists the other calls that are not installed in Tree.Missing.
 	Partial bool
+	// Outdated keeps, in a partial load, a downloaded module whose block now asks for another source or version.
+	// Otherwise it counts as not installed.
+	Outdated bool
 	// Engine is the engine to read the files as. If it is empty, and that matters, it is detected.
 	Engine Engine
 }

@@ -117,13 +117,15 @@ func (l *loader) locate(child *Module) (err error) {
 	}
 	written := child.Call.Source
 	if l.options.Partial && written.Literal && IsLocal(written.Text) {
-		child.Installed = Installed{Source: written.Text, Dir: LocalDir(child.Parent.Installed.Dir, written.Text)}
+		child.Installed = Installed{Source: written.Text, Dir: InstalledDir(l.workDir, child.Parent.Installed.Dir, written.Text)}
 		return nil
 	}
 	var listed bool
 	switch child.Installed, listed = l.manifest[child.Key]; {
 	case listed && written.Literal && localSourceDiffers(written.Text, child.Installed.Source):
 		return child.problem(CodeNotInstalled, "The source of %s has changed since it was installed\n%s", child.Address, initAdvice)
+	case listed && l.options.Partial && !l.options.Outdated && !IsLocal(child.Installed.Source):
+		return child.CheckInstalled(written, child.Call.Version)
 	case listed:
 		return nil
 	case l.options.Partial && written.Literal:

@@ -44,8 +44,13 @@ func WriteManifest(workDir string, installed map[string]Installed) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(filepath.Join(DataDir(workDir), "modules", "modules.json"), content)
+	return atomicfile.Write(ManifestPath(workDir), content)
 }
+
+// ManifestPath returns where the list of installed modules is.
+func ManifestPath(workDir string) string { return manifestIn(DataDir(workDir)) }
+
+func manifestIn(dataDir string) string { return filepath.Join(dataDir, "modules", "modules.json") }
 
 // ReadManifest returns the list of installed modules by key. It can have entries of calls that are gone.
 func ReadManifest(workDir string) (map[string]Installed, error) {
@@ -53,10 +58,11 @@ func ReadManifest(workDir string) (map[string]Installed, error) {
 }
 
 func readManifest(dataDir string) (manifest, error) {
-	path := filepath.Join(dataDir, "modules", "modules.json")
+	path := manifestIn(dataDir)
 	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return manifest{}, nil // A root that calls nothing has none.
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(content) == 0 {
+		// A root that calls nothing has none. An init that is killed can leave an empty one, which the engines accept.
+		return manifest{}, nil
 	}
 	if err != nil {
 		return nil, diag.Errorf(CodeUnreadable, "The list of installed modules cannot be read\n%v", err)

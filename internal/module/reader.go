@@ -1,6 +1,8 @@
 package module
 
 import (
+	"cmp"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -22,6 +24,10 @@ func NewReader(workDir string, as Engine) (*Reader, error) {
 	return &Reader{installation: installed, engine: as, configs: map[string]*Config{}}, err
 }
 
+// DownloadsIn names a folder of packages that are not installed yet. Every file there is its author's, even one that
+// guard patch once generated for that author.
+func (r *Reader) DownloadsIn(dir string) { r.installation.downloadsDir = RealPath(dir) }
+
 // Tree reads the root module and all that locate finds. Each call that fails has its error in Tree.Missing.
 func (r *Reader) Tree(locate Locator) (*Tree, error) { return r.read(".", locate) }
 
@@ -29,13 +35,16 @@ func (r *Reader) Tree(locate Locator) (*Tree, error) { return r.read(".", locate
 // If top is not empty, it also leaves out the calls that lead out of that folder.
 // Both paths are absolute, or both are relative to the working directory.
 func (r *Reader) Folder(dir, top string) (*Tree, error) {
+	// Like the engines, it tells by the sources alone whether a call leads out, wherever a link takes it.
+	spelt := map[*Module]string{}
 	tree, err := r.read(filepath.ToSlash(dir), func(call *Module) (Installed, error) {
 		written := call.Call.Source
-		dir := LocalDir(call.Parent.Installed.Dir, written.Text)
-		if !written.Literal || !IsLocal(written.Text) || top != "" && !IsBelow(top, dir) {
+		spelt[call] = LocalDir(cmp.Or(spelt[call.Parent], dir), written.Text)
+		if !written.Literal || !IsLocal(written.Text) || top != "" && !IsBelow(top, spelt[call]) {
 			return Installed{}, call.problem(CodeNotInstalled, "%s is not a local module", call.Address)
 		}
-		return Installed{Source: written.Text, Dir: dir}, nil
+		found := InstalledDir(r.installation.workDir, call.Parent.Installed.Dir, written.Text)
+		return Installed{Source: written.Text, Dir: found}, nil
 	})
 	if err != nil {
 		return nil, err
@@ -57,6 +66,25 @@ func (r *Reader) read(dir string, locate Locator) (*Tree, error) {
 // LocalDir returns the folder that a local source names, given that of the calling module. It follows no link.
 func LocalDir(callerDir, source string) string {
 	return path.Join(filepath.ToSlash(callerDir), strings.ReplaceAll(source, `\`, "/"))
+}
+
+// InstalledDir returns the folder of a local module as the engines record it, which is what path.module gives, and where
+// the module's own calls start from. They resolve links, and keep the path relative unless one of those is absolute.
+func InstalledDir(workDir, callerDir, source string) string {
+	dir := LocalDir(callerDir, source)
+	resolved := RealPath(Absolute(workDir, dir))
+	if resolved == Absolute(workDir, dir) {
+		return dir
+	}
+	for part := dir; part != path.Dir(part); part = path.Dir(part) {
+		if target, _ := os.Readlink(Absolute(workDir, part)); filepath.IsAbs(target) {
+			return filepath.ToSlash(resolved)
+		}
+	}
+	if relative, err := filepath.Rel(RealPath(workDir), resolved); err == nil && !filepath.IsAbs(dir) {
+		resolved = relative
+	}
+	return filepath.ToSlash(resolved)
 }
 
 // IsBelow reports whether the path dir is top or lies in it, going by their text alone.

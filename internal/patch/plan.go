@@ -3,6 +3,7 @@ package patch
 import (
 	"bytes"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -117,11 +118,14 @@ func newPlanner(trees []*module.Tree, polyfills []string) *planner {
 
 // inspectFiles notes links, and refuses a file that has guard's edits although the record does not know it as it is.
 func (p *planner) inspectFiles(mod *module.Module) {
+	own := generatedNames(p.folderOf(mod).id)
 	for _, file := range mod.Config.Files {
 		if target := module.RealPath(file.Path); target != file.Path {
 			p.linked[target] = true
 		}
-		if _, installed := module.InstalledName(p.modulesDir, file.Path); installed && hasGuardsMark(file.Content) {
+		// The package's author may have published a file that guard generated for a root module of theirs.
+		isForeign := record.IsGenerated(file.Path) && !slices.Contains(own[:], filepath.Base(file.Path))
+		if _, installed := module.InstalledName(p.modulesDir, file.Path); installed && !isForeign && hasGuardsMark(file.Content) {
 			p.report(editedByHand(file.Name).About(mod.Address))
 		}
 	}
@@ -133,7 +137,8 @@ func hasGuardsMark(content []byte) bool {
 
 func editedByHand(name string) diag.Diagnostic {
 	return diag.Errorf(record.CodeDamaged, "%s has changed since guard patched it\n"+
-		"Guard cannot tell its own edits from the others, and leaves the file alone. Save what you need of it. %s",
+		"Guard cannot tell its own edits from the others, and leaves the file alone. Save what you need of it. %s "+
+		"If the file comes back like this, the package was published with guard's marks in it: ask its author to remove them.",
 		name, record.ReinstallAdvice)
 }
 

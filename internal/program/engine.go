@@ -52,7 +52,7 @@ func Find(ctx context.Context, workDir, path string) (CLI, error) {
 
 func lastUsed(workDir string) module.Engine {
 	// OpenTofu's view has every file that could tell. A configuration that cannot be read is the engine's to report.
-	tree, err := module.LoadWith(workDir, module.Options{Partial: true, Engine: module.OpenTofu})
+	tree, err := module.LoadWith(workDir, module.Options{Partial: true, Outdated: true, Engine: module.OpenTofu})
 	if err != nil {
 		return ""
 	}

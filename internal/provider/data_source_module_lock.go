@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"cmp"
 	"context"
 	"os"
 
@@ -111,7 +110,7 @@ func (m *moduleLockModel) run(modules *moduleTrees, update bool, current mode) d
 		return diag.Diagnostics{diag.FromError(err)}
 	}
 	result, found := lock.Run(tree, lock.Request{
-		File:   cmp.Or(m.File.ValueString(), lock.DefaultFile),
+		File:   m.File.ValueString(),
 		Ignore: m.Ignore,
 		Policy: lock.Policy{
 			RequirePins:    m.RequirePins.ValueBool(),

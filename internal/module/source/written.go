@@ -108,3 +108,13 @@ func (w Written) OnHost(host string) Written {
 	}
 	return w
 }
+
+// OnBackend returns the source on another host, if it names the one that stands for the host of the backend.
+// It returns any source as it is if host is empty.
+func (w Written) OnBackend(host string) Written {
+	if parsed := w.Parse(); host != "" && parsed.kind == registry && parsed.host == "localterraform.com" {
+		_, rest, _ := strings.Cut(string(w), "/")
+		return Written(host + "/" + rest)
+	}
+	return w
+}

@@ -25,12 +25,18 @@ func TestRestoreKeepsCredentialsOnlyForTheSamePlace(t *testing.T) {
 
 func TestRedact(t *testing.T) {
 	for text, want := range map[string]string{
-		`from "git::https://u:p%40@h.example/a.git?depth=1&ref=v1": no`: `from "git::https://redacted@h.example/a.git?depth=1&ref=v1": no`,
-		"https://token@h.example/a.zip?X-Amz-Signature=s&archive=zip":   "https://redacted@h.example/a.zip?X-Amz-Signature=redacted&archive=zip",
-		"git@h.example:a.git?sshkey=a+b/c== for x":                      "git@h.example:a.git?sshkey=redacted for x",
-		`"\"https://h.example/a.zip?ref=v1\u0026token=t\""`:             `"\"https://h.example/a.zip?ref=v1\u0026token=redacted\""`,
-		"https://u:p/q@h.example/a https://h.example:8443/a@v1":         "https://redacted@h.example/a https://h.example:8443/a@v1",
-		"ssh://git@h.example/a.git, or write to a@h.example?":           "ssh://git@h.example/a.git, or write to a@h.example?",
+		`from "git::https://u:p%40@h.example/a.git?depth=1&ref=v1": no`:                     `from "git::https://redacted@h.example/a.git?depth=1&ref=v1": no`,
+		"https://token@h.example/a.zip?X-Amz-Signature=s&archive=zip":                       "https://redacted@h.example/a.zip?X-Amz-Signature=redacted&archive=zip",
+		"git@h.example:a.git?sshkey=a+b/c== for x":                                          "git@h.example:a.git?sshkey=redacted for x",
+		`"\"https://h.example/a.zip?ref=v1\u0026token=t\""`:                                 `"\"https://h.example/a.zip?ref=v1\u0026token=redacted\""`,
+		"https://u:p/q@h.example/a https://h.example:8443/a@v1":                             "https://redacted@h.example/a https://h.example:8443/a@v1",
+		`'https://h.example/a.zip?auth[key]=S&auth%5Bid%5D=S': no`:                          `'https://h.example/a.zip?auth[key]=redacted&auth%5Bid%5D=redacted': no`,
+		"https://h.example/a?S https://h.example/a?S=&ref=v1 h:a?Uw==":                      "https://h.example/a?redacted https://h.example/a?redacted&ref=v1 h:a?redacted",
+		"https://h.example/a?ref=v1?token=S https://h.example/a?ref=v1#S":                   "https://h.example/a?ref=v1?token=redacted https://h.example/a?ref=v1#redacted",
+		"https://u:1a/S@h.example/a https://u:12/S@h.example/a https://a.b:1/S@h.example/a": "https://redacted@h.example/a https://redacted@h.example/a https://redacted@h.example/a",
+		`parse "https://u:1S": invalid port ":1S" after host`:                               `parse "https://redacted": invalid port ":redacted" after host`,
+		`{"url":"http://localhost:8080","n":1,"m":"a ? b : c"}`:                             `{"url":"http://localhost:8080","n":1,"m":"a ? b : c"}`,
+		"ssh://git@h.example/a.git, or write to a@h.example?":                               "ssh://git@h.example/a.git, or write to a@h.example?",
 	} {
 		if got := source.Redact(text); got != want {
 			t.Errorf("got %s, want %s", got, want)

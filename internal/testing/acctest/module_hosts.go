@@ -100,7 +100,7 @@ func (h *ModuleHosts) releasesOf(r *http.Request) map[string]string {
 
 func (h *ModuleHosts) serveVersions(w http.ResponseWriter, r *http.Request) {
 	var versions []map[string]string
-	for version := range h.releasesOf(r) {
+	for _, version := range slices.Sorted(maps.Keys(h.releasesOf(r))) {
 		versions = append(versions, map[string]string{"version": version})
 	}
 	list, _ := json.Marshal(versions) // Strings always encode.
