@@ -33,7 +33,7 @@ func Gate(tree *module.Tree, request Request) diag.Diagnostics {
 	}
 
 	locks, orders := eval.DataBlocks(tree, root, lock.BlockType), eval.DataBlocks(tree, root, graph.BlockType)
-	if len(tree.Missing) > 0 {
+	if len(tree.Missing) > 0 || slices.ContainsFunc(tree.Modules, func(mod *module.Module) bool { return mod.Vendored }) {
 		for _, block := range slices.Concat(locks, orders, eval.DataBlocks(tree, root, "guard_patch")) {
 			found = append(found, block.Locate(diag.Warningf(module.CodeNotInstalled,
 				"%s was not checked\nIt needs all modules to be installed. Run guard init.", block.Address), ""))

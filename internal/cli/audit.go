@@ -24,7 +24,7 @@ blocks. With -plan, it checks a plan for network mistakes that a cloud refuses o
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "recursive", Usage: "Audit every root module in and below each DIR."},
 			&cli.BoolFlag{Name: "notes", Usage: "Also show what may be intended, or is written in a downloaded module."},
-			&cli.BoolFlag{Name: "skip-uninstalled", Usage: "Make a module that is not installed a note, and not an error."},
+			&cli.BoolFlag{Name: "skip-uninstalled", Usage: "Read a module that is not installed from " + module.VendorDir + ", or else make it a note."},
 		}, planFlags(), variableFlags(), []cli.Flag{formatFlag()}),
 		Action: runAudit,
 	}

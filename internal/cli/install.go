@@ -42,27 +42,35 @@ func runInstall(ctx context.Context, command *cli.Command, engineArgs []string, 
 	ctx, stop := program.WithInterrupts(ctx)
 	defer stop()
 
-	program := command.Root()
+	result, found := run(ctx, installRequest(command, engineArgs))
+	return report(command, describeInstall(result, found), inWorkDir(command, found))
+}
+
+func installRequest(command *cli.Command, engineArgs []string) install.Request {
+	root := command.Root()
 	request := install.Request{
 		WorkDir: workDir(command), CLI: command.String("cli"), File: command.String("file"),
-		Variables: variableOptions(command), InitArgs: engineArgs, Stdout: program.Writer, Stderr: program.ErrWriter,
+		Variables: variableOptions(command), InitArgs: engineArgs,
+		Stdout: root.Writer, Stderr: root.ErrWriter, Progress: printableWriter{root.ErrWriter},
 	}
 	// Standard output carries one format: guard's, or the engine's JSON.
 	if !printsText(command) {
-		request.Stdout = program.ErrWriter
+		request.Stdout = root.ErrWriter
 	} else if slices.Contains(engineArgs, "-json") {
-		program.Writer = program.ErrWriter
+		root.Writer = root.ErrWriter
 	}
-	request.Progress = printableWriter{program.ErrWriter}
+	return request
+}
 
-	result, found := run(ctx, request)
+// describeInstall says what a command did. It is empty for one that failed.
+func describeInstall(result install.Result, found diag.Diagnostics) string {
+	if found.HasErrors() {
+		return ""
+	}
 	if result.Patches.Blocks > 0 || result.Patches.Changed {
 		result.Summary = append(result.Summary, describePatches(result.Patches))
 	}
-	if found.HasErrors() {
-		result.Summary = nil
-	}
-	return report(command, strings.Join(result.Summary, "\n"), inWorkDir(command, found))
+	return strings.Join(result.Summary, "\n")
 }
 
 // reportOptions returns how to present the changes between versions.

@@ -9,6 +9,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
 )
 
 func lockCommand() *cli.Command {
@@ -22,6 +23,7 @@ It exits with 0 on success, 1 on a difference or an error, and 2 on wrong usage.
 It does not check require_pins and allowed_sources, which are arguments of the data source.`,
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "check", Usage: "Compare the modules with the lock, and write nothing."},
+			recursiveFlag(),
 			fileFlag(),
 			&cli.StringSliceFlag{
 				Name: "ignore",
@@ -51,24 +53,43 @@ func runLock(_ context.Context, command *cli.Command) error {
 		}
 	}
 
-	tree, err := loadForLock(workDir(command))
+	if !command.Bool("recursive") {
+		closing, found := lockIn(command, workDir(command), request)
+		return report(command, closing, inWorkDir(command, found))
+	}
+	dirs, failures, err := lock.RootsBelow(workDir(command), request.File)
 	if err != nil {
 		return err
 	}
-	request = request.AsDeclaredIn(tree)
-	result, diagnostics := lock.Run(tree, request)
-
-	var closing string
-	switch {
-	case diagnostics.HasErrors():
-	case !request.Update:
-		closing = "The installed modules match " + request.File
-	case printsText(command):
-		closing = result.Changes
-	default:
-		diagnostics = append(diagnostics, diag.FromText(lock.CodeUpdated, diag.Note, result.Changes))
+	var all severalRoots
+	for _, failed := range failures {
+		all.add(failed, "")
 	}
-	return report(command, closing, inWorkDir(command, diagnostics))
+	for _, dir := range dirs {
+		closing, found := lockIn(command, dir, request)
+		all.add(roots.Report{Dir: dir, Diagnostics: found}, closing)
+	}
+	return all.report(command)
+}
+
+// lockIn writes or checks the lock of one root module.
+func lockIn(command *cli.Command, dir string, request lock.Request) (closing string, found diag.Diagnostics) {
+	tree, err := loadForLock(dir)
+	if err != nil {
+		return "", diag.Diagnostics{diag.FromError(err)}
+	}
+	request = request.AsDeclaredIn(tree)
+	result, found := lock.Run(tree, request)
+	switch {
+	case found.HasErrors():
+		return "", found
+	case !request.Update:
+		return "The installed modules match " + request.File, found
+	case printsText(command):
+		return result.Changes, found
+	default:
+		return "", append(found, diag.FromText(lock.CodeUpdated, diag.Note, result.Changes))
+	}
 }
 
 // loadForLock falls back to what a failed init has left, in which the lock can still find the module that changed.

@@ -8,6 +8,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
 )
 
 func upgradeCommand() *cli.Command {
@@ -20,7 +21,7 @@ func upgradeCommand() *cli.Command {
 			`then updates the lock, the vendored copy and the patches. If a step fails, all of them stay as they were.`,
 		Flags: installFlags(&cli.BoolFlag{
 			Name: "check", Usage: "Only report, and fail on a breaking change. Install and write nothing.",
-		}),
+		}, recursiveFlag()),
 		Action: runUpgrade,
 	}
 }
@@ -32,7 +33,24 @@ func runUpgrade(ctx context.Context, command *cli.Command) error {
 			return usageErrorf(command, "%q %v", address, err)
 		}
 	}
+	if command.Bool("recursive") {
+		return upgradeBelow(ctx, command, options)
+	}
 	return runInstall(ctx, command, nil, func(ctx context.Context, request install.Request) (install.Result, diag.Diagnostics) {
 		return install.Upgrade(ctx, request, options)
 	})
+}
+
+func upgradeBelow(ctx context.Context, command *cli.Command, options install.UpgradeOptions) error {
+	ctx, stop := program.WithInterrupts(ctx)
+	defer stop()
+	outcomes, err := install.UpgradeBelow(ctx, installRequest(command, nil), options)
+	if err != nil {
+		return err
+	}
+	var all severalRoots
+	for _, outcome := range outcomes {
+		all.add(outcome.Report, describeInstall(outcome.Result, outcome.Diagnostics))
+	}
+	return all.report(command)
 }

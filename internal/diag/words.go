@@ -27,14 +27,7 @@ func Choices(words []string) string {
 
 // ChoicesOf is Choices for things that must be put into words first.
 func ChoicesOf[T any](choices []T, word func(T) string) string {
-	var words []string
-	for i, choice := range choices {
-		if rest := len(choices) - i; i == mostChoices && rest > 1 {
-			return Join(append(words, Count(rest, "other")), "or")
-		}
-		words = append(words, word(choice))
-	}
-	return Join(words, "or")
+	return Join(AbridgedOf(choices, mostChoices, "other", word), "or")
 }
 
 // Quoted returns each name in quotes.
@@ -73,9 +66,22 @@ func Kind(ty cty.Type) string {
 }
 
 // Abridged keeps the first words of a long list, and counts the rest under a noun, as in "3 other files".
+// With no noun it says "3 more". It never counts a single word, which takes no more room than its count.
 func Abridged(words []string, most int, noun string) []string {
-	if len(words) <= most+1 {
-		return words
+	return AbridgedOf(words, most, noun, func(word string) string { return word })
+}
+
+// AbridgedOf is Abridged for things that must be put into words first. It words only those that it keeps.
+func AbridgedOf[T any](things []T, most int, noun string, word func(T) string) []string {
+	var words []string
+	for i, thing := range things {
+		if rest := len(things) - i; i == most && rest > 1 {
+			if noun == "" {
+				return append(words, fmt.Sprintf("%d more", rest))
+			}
+			return append(words, Count(rest, noun))
+		}
+		words = append(words, word(thing))
 	}
-	return append(words[:most:most], Count(len(words)-most, noun))
+	return words
 }

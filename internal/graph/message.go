@@ -43,7 +43,8 @@ func (m *message) gap(found gap) {
 	}
 	m.paragraph("These do not wait:")
 	for _, r := range found.early {
-		m.lines(r.address() + when(len(found.first) > 1, " (for "+r.missed.address()+andMore(r.count-1)+")"))
+		missed := r.missed.address() + when(r.count > 1, fmt.Sprintf(" and %d more", r.count-1))
+		m.lines(r.address() + when(len(found.first) > 1, " (for "+missed+")"))
 	}
 }
 
@@ -82,13 +83,7 @@ func (m *message) inputs(callee *scope, then []*resource, inputs []candidate) {
 }
 
 func (m *message) candidates(candidates []candidate, remark func(candidate) string) {
-	for i, c := range candidates {
-		if i == mostListed {
-			m.lines(strings.TrimSpace(andMore(len(candidates) - i)))
-			return
-		}
-		m.lines(c.name + remark(c))
-	}
+	m.lines(diag.AbridgedOf(candidates, mostListed, "", func(c candidate) string { return c.name + remark(c) })...)
 }
 
 // edit writes one argument of a block, in the syntax of the block's file.
@@ -153,17 +148,13 @@ func namesOf(candidates []candidate) string {
 }
 
 func nameSome(resources []*resource) string {
-	return resources[0].address() + andMore(len(resources)-1)
+	return diag.Join(diag.AbridgedOf(resources, 1, "", (*resource).address), "and")
 }
 
 // nameFirstFew returns a colon and the first addresses, or nothing for no resources.
 func nameFirstFew(resources []*resource) string {
-	const most = 3
-	named := resources[:min(len(resources), most)]
-	return when(len(named) > 0, ": "+strings.Join(addressesOf(named), ", ")+andMore(len(resources)-len(named)))
+	return when(len(resources) > 0, ": "+strings.Join(diag.AbridgedOf(resources, 3, "", (*resource).address), ", "))
 }
-
-func andMore(count int) string { return when(count > 0, fmt.Sprintf(" and %d more", count)) }
 
 func counted(count int, noun string) string {
 	return pick(count == 0, "no", strconv.Itoa(count)) + " " + noun + when(count != 1, "s")

@@ -14,10 +14,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/vendored"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/hash"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/vendored"
 )
 
 // A file is a regular file or a link in a package.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/program/git"
@@ -31,6 +32,8 @@ type downloadKey struct {
 	source source.Written
 	// revision is a version constraint or a commit.
 	revision string
+	// engine matters as each has its own default registry.
+	engine module.Engine
 }
 
 // newest provides what the engine would install now for a call.
@@ -167,9 +170,9 @@ func called(downloaded *packageCopy, written source.Written) (*packageCopy, erro
 // The result's subdir is the one that a registry gives, without that of the source.
 func (s *session) download(c call, written source.Written, constraint string) (*packageCopy, error) {
 	written = written.OnBackend(s.backendHost)
-	key := downloadKey{written.WithSubdir(""), constraint}
-	if done := s.downloads[key]; done != nil {
-		return done, nil
+	key := downloadKey{written.WithSubdir(""), constraint, s.cli.Kind}
+	if done, err := s.downloaded(key); done != nil || err != nil {
+		return done, err
 	}
 	if err := cmp.Or(s.noEngine, s.ctx.Err()); err != nil {
 		return nil, err
@@ -202,11 +205,9 @@ func (s *session) download(c call, written source.Written, constraint string) (*
 		return nil, errors.New(complaintIn(stderr.String()))
 	}
 	downloaded.root = filepath.Join(dir, "data", "modules", c.Call.Name)
-	s.downloads[key] = downloaded
-	if version := downloaded.entry.Version; version != "" {
-		s.downloads[downloadKey{key.source, version}] = downloaded
-	}
-	return downloaded, nil
+	exact := key
+	exact.revision = cmp.Or(downloaded.entry.Version, constraint)
+	return downloaded, s.keepDownload(downloaded, key, exact)
 }
 
 // readDownload returns nil unless the engine's output shows that the download was complete. It goes by the output
@@ -244,8 +245,12 @@ func (s *session) checkOut(c call, clone *packageCopy, commit string) (*packageC
 	if err != nil {
 		return nil, errors.New("the download is not a git repository")
 	}
-	key := downloadKey{source.Written(url), commit}
-	if s.downloads[key] == nil {
+	key := downloadKey{source: source.Written(url), revision: commit}
+	fetched, err := s.downloaded(key)
+	if err != nil {
+		return nil, err
+	}
+	if fetched == nil {
 		s.progress("Fetching the locked commit %s for %s...", commit, c.Address)
 		dir, err := s.newFolder()
 		if err != nil {
@@ -255,9 +260,12 @@ func (s *session) checkOut(c call, clone *packageCopy, commit string) (*packageC
 		if err := s.fetchCommit(root, url, commit); err != nil {
 			return nil, err
 		}
-		s.downloads[key] = &packageCopy{root: root}
+		fetched = &packageCopy{root: root}
+		if err := s.keepDownload(fetched, key); err != nil {
+			return nil, err
+		}
 	}
-	return &packageCopy{root: s.downloads[key].root, subdir: clone.subdir, entry: clone.entry}, nil
+	return &packageCopy{root: fetched.root, subdir: clone.subdir, entry: clone.entry}, nil
 }
 
 func (s *session) fetchCommit(root, url, commit string) error {

@@ -96,7 +96,7 @@ func (s *session) stage(r *resolution) (map[string]string, error) {
 			}
 			if staged[mod.Key] = p.root; taken[p.root] {
 				staged[mod.Key] = filepath.Join(s.scratch, "copy."+mod.Key)
-				if err := copyPackage(p.root, staged[mod.Key]); err != nil {
+				if err := copyFolder(p.root, staged[mod.Key], ".git"); err != nil {
 					return nil, err
 				}
 			}
@@ -119,16 +119,16 @@ func (s *session) mentionLostEdits(mod *module.Module, p *packageCopy) {
 	}
 }
 
-// copyPackage copies a package without its git repository. It keeps links, as the engines install a source that is an
-// absolute path as one. Unlike os.CopyFS, it takes a name that is not UTF-8.
-func copyPackage(from, to string) error {
+// copyFolder copies a package, less the subfolder leftOut if that is not empty. It keeps links, as the engines install
+// a source that is an absolute path as one. Unlike os.CopyFS, it takes a name that is not UTF-8.
+func copyFolder(from, to, leftOut string) error {
 	return filepath.Walk(from, func(path string, info fs.FileInfo, err error) error {
 		if err != nil {
 			return err
 		}
 		target := to + strings.TrimPrefix(path, from)
 		switch {
-		case info.IsDir() && path == filepath.Join(from, ".git"):
+		case info.IsDir() && leftOut != "" && path == filepath.Join(from, leftOut):
 			return fs.SkipDir
 		case info.IsDir():
 			return os.Mkdir(target, 0o755)

@@ -89,6 +89,8 @@ type session struct {
 	vendored *vendorFolder
 	// downloads spares a package that several blocks call a second download.
 	downloads map[downloadKey]*packageCopy
+	// shared is nil unless the command works on several root modules.
+	shared *sharedDownloads
 }
 
 // newSession finds the engine, and writes nothing.

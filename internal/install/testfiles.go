@@ -2,7 +2,6 @@ package install
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -24,19 +23,11 @@ func (s *session) testFiles() []string {
 	if s.noEngine != nil || !s.cli.AtLeast("1.6") {
 		return nil
 	}
-	names := module.TestFiles(s.WorkDir, s.testDirectory())
-	readsTofu := s.cli.Kind == module.OpenTofu && s.cli.AtLeast("1.8")
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		for _, syntax := range []string{".hcl", ".json"} {
-			if base, is := strings.CutSuffix(name, ".tftest"+syntax); is {
-				return readsTofu && slices.Contains(names, base+".tofutest"+syntax)
-			}
-			if strings.HasSuffix(name, ".tofutest"+syntax) {
-				return !readsTofu
-			}
-		}
-		return true
-	})
+	as := s.cli.Kind
+	if !s.cli.AtLeast("1.8") {
+		as = module.Terraform // OpenTofu had no files of its own yet.
+	}
+	return module.ReadBy(as, module.TestKind, module.TestFiles(s.WorkDir, s.testDirectory()))
 }
 
 // runsIn returns the module blocks of a test file's runs. It leaves what it cannot read for the engine to report.

@@ -26,8 +26,12 @@ type UpgradeOptions struct {
 // Upgrade installs the newest modules that the blocks allow, reports what changes, and updates the lock, the vendored
 // copy and the patches. If a step fails, those and the installed modules stay as they were.
 func Upgrade(ctx context.Context, request Request, options UpgradeOptions) (Result, diag.Diagnostics) {
-	return withEngine(ctx, request, !options.Report.Check, func(s *session) (Result, diag.Diagnostics) {
-		u := &upgrade{session: s, UpgradeOptions: options}
+	return runUpgrade(ctx, request, &upgrade{UpgradeOptions: options}, nil)
+}
+
+func runUpgrade(ctx context.Context, request Request, u *upgrade, shared *sharedDownloads) (Result, diag.Diagnostics) {
+	return withEngine(ctx, request, !u.Report.Check, func(s *session) (Result, diag.Diagnostics) {
+		u.session, s.shared = s, shared
 		if err := u.run(); err != nil {
 			u.found = append(u.found, failure(err)...)
 		}
@@ -39,6 +43,8 @@ type upgrade struct {
 	*session
 	UpgradeOptions
 
+	// matched is nil unless there are several root modules. It collects the addresses that match in any of them.
+	matched map[string]bool
 	// writesLock is false for an init that upgrades a configuration which has no lock and asks for none.
 	writesLock bool
 	result     Result
@@ -54,7 +60,14 @@ func (u *upgrade) run() error {
 	if err != nil {
 		return err
 	}
-	if u.found = slices.Concat(u.unmatched(r), r.tree.Missing); len(u.found) > 0 {
+	unmatched := u.unmatched(r)
+	if u.matched != nil {
+		if len(u.Addresses) > 0 && len(unmatched) == len(u.Addresses) {
+			return nil
+		}
+		unmatched = nil
+	}
+	if u.found = slices.Concat(unmatched, r.tree.Missing); len(u.found) > 0 {
 		return nil
 	}
 
@@ -143,6 +156,8 @@ func (u *upgrade) chooses(address string) bool {
 	return len(u.Addresses) == 0 || slices.ContainsFunc(u.Addresses, covers)
 }
 
+const addressAdvice = "Give the address of a module that is not local, or of one that contains such a module."
+
 // unmatched returns an error for each address that names no module. It can name one that is locked and gone.
 func (u *upgrade) unmatched(r *resolution) diag.Diagnostics {
 	known := slices.Concat(slices.Collect(maps.Keys(u.locked.Modules)), slices.Collect(maps.Keys(r.packages)))
@@ -152,9 +167,12 @@ func (u *upgrade) unmatched(r *resolution) diag.Diagnostics {
 	var found diag.Diagnostics
 	for _, pattern := range u.Addresses {
 		if slices.ContainsFunc(known, module.NewPattern(pattern).Covers) {
+			if u.matched != nil {
+				u.matched[pattern] = true
+			}
 			continue
 		}
-		advice := "Give the address of a module that is not local, or of one that contains such a module."
+		advice := addressAdvice
 		if nearest, isNear := diag.Nearest(pattern, known); isNear {
 			advice = "Did you mean " + nearest + "?"
 		}

@@ -6,10 +6,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/vendored"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
 // VendorDir is the vendored copy's folder in the root module.

@@ -12,11 +12,10 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/vendored"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/hash"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/vendored"
 )
 
 // fromVendored restores a locked package from the vendored copy into the scratch folder, and verifies it there.

@@ -9,12 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/vendored"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/atomicfile"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/vendored"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -111,7 +110,7 @@ func configurationFiles(folders []folder) (map[string]string, error) {
 			return nil, err
 		}
 		for _, entry := range entries {
-			if !slices.Contains([]string{".tf", ".tofu"}, path.Ext(strings.TrimSuffix(entry.Name(), ".json"))) {
+			if module.KindOf(entry.Name()) != module.ConfigKind {
 				continue
 			}
 			// No engine can load a link that leads nowhere, or to a folder.

@@ -16,8 +16,10 @@ type installation struct {
 	manifest manifest
 	// modulesDir is the folder of installed modules, with symbolic links resolved if it exists.
 	modulesDir string
-	// downloadsDir is empty, or what Reader.DownloadsIn names.
+	// downloadsDir is empty, or a folder of packages that are not installed.
 	downloadsDir string
+	// vendored is zero unless the tree reads from the vendored copy.
+	vendored Vendored
 	// patches is nil where nothing is patched.
 	patches *record.Record
 	// patchedNames has the last part of each path in patches, which spares most files a closer look.
@@ -57,9 +59,6 @@ func WorkDir(dir string) (string, error) {
 	return dir, nil
 }
 
-// VendorDir is the folder of the vendored copy in a root module.
-const VendorDir = "modules.vendor"
-
 // DataDir returns the folder that init installs into, given the absolute path of the working directory.
 func DataDir(workDir string) string {
 	return Absolute(workDir, dataDirName())
@@ -91,6 +90,9 @@ func (t *Tree) AuthoredPath(path string) (authored string, exists bool) {
 }
 
 func (i *installation) authoredPath(path string) (authored string, exists bool) {
+	if target, isLink := i.vendored.Links[path]; isLink {
+		return target, true
+	}
 	generated := record.IsGenerated(path)
 	if !generated && !i.patchedNames[filepath.Base(path)] {
 		return path, true

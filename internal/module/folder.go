@@ -17,29 +17,13 @@ func listFolder(dir string, as Engine) (read []string, tofuFile string, err erro
 			names = append(names, entry.Name())
 		}
 	}
-	for _, name := range names {
-		switch stem, extension := splitExtension(name); extension {
-		case ".tofu", ".tofu.json":
-			if tofuFile == "" {
-				tofuFile = name
-			}
-			if as == OpenTofu {
-				read = append(read, name)
-			}
-		case ".tf", ".tf.json":
-			if _, hidden := slices.BinarySearch(names, stem+".tofu"+extension[len(".tf"):]); !hidden || as != OpenTofu {
-				read = append(read, name)
-			}
-		}
+	if i := slices.IndexFunc(names, func(name string) bool {
+		_, found := splitExtension(name)
+		return found.kind == ConfigKind && found.hides != ""
+	}); i >= 0 {
+		tofuFile = names[i]
 	}
-	return read, tofuFile, err
-}
-
-// splitExtension counts .json as part of the extension before it.
-func splitExtension(name string) (stem, extension string) {
-	native := strings.TrimSuffix(name, ".json")
-	stem = strings.TrimSuffix(native, filepath.Ext(native))
-	return stem, name[len(stem):]
+	return ReadBy(as, ConfigKind, names), tofuFile, err
 }
 
 // parseConfigFile parses the content of the file at path, which messages call name.

@@ -93,6 +93,9 @@ func (l *loader) child(parent *Module, call *Call) (*Module, error) {
 		Call:    call,
 	}
 	err := l.locate(child)
+	if (err != nil || child.Unlisted) && l.locateVendored(child) {
+		err = nil
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -17,10 +17,7 @@ func TestFiles(workDir, testDir string) []string {
 	for _, folder := range slices.Compact([]string{".", path.Clean(filepath.ToSlash(testDir))}) {
 		entries, _ := os.ReadDir(Absolute(workDir, folder)) // Most modules have no tests folder.
 		for _, entry := range entries {
-			extension := path.Ext(entry.Name())
-			kind := path.Ext(strings.TrimSuffix(entry.Name(), extension))
-			if (extension == ".hcl" || extension == ".json") && (kind == ".tftest" || kind == ".tofutest") &&
-				!entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			if KindOf(entry.Name()) == TestKind && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
 				names = append(names, path.Join(folder, entry.Name()))
 			}
 		}

@@ -40,6 +40,8 @@ type Module struct {
 	// Unlisted is set, in a partial load, for a package that a failed init downloaded but did not record.
 	// Its Installed.Source is the text of the module block, and its version is not known.
 	Unlisted bool
+	// Vendored is set for a package that is not installed, and is read from the vendored copy.
+	Vendored bool
 	// Path is the absolute path of the module's folder. Symbolic links in it are not resolved.
 	Path string
 	// Config is shared by all the modules in one folder.

@@ -121,16 +121,17 @@ func (c Codes) comments(name string, content []byte) []lineCode {
 // commentsOf returns a file's comments by line. In HCL, text in a string or a heredoc does not count.
 func commentsOf(name string, content []byte) map[int]string {
 	comments := map[int]string{}
-	switch path.Ext(name) {
-	case ".json":
-	case ".tf", ".tofu", ".tfvars", ".hcl":
+	if module.IsJSON(name) {
+		return comments
+	}
+	if module.KindOf(name) != module.OtherKind || path.Ext(name) == ".hcl" {
 		tokens, _ := hclsyntax.LexConfig(content, name, hcl.InitialPos)
 		for _, token := range tokens {
 			if token.Type == hclsyntax.TokenComment {
 				comments[token.Range.Start.Line] += string(token.Bytes)
 			}
 		}
-	default:
+	} else {
 		for i, line := range strings.Split(string(content), "\n") {
 			_, comments[i+1], _ = strings.Cut(line, "#")
 		}

@@ -57,7 +57,7 @@ func mainFile(dir string) string {
 	}
 	entries, _ := os.ReadDir(dir) // A finding can be that the folder is unreadable.
 	for _, entry := range entries {
-		if !entry.IsDir() && hasExtension(entry.Name(), ".tf", ".tofu") {
+		if !entry.IsDir() && module.KindOf(entry.Name()) == module.ConfigKind {
 			return entry.Name()
 		}
 	}

@@ -3,13 +3,12 @@ package format
 import (
 	"errors"
 	"os"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
@@ -42,14 +41,9 @@ func newBlock(kind string, labels []string, start, end hcl.Pos) block {
 	return block{header: strings.Join(append([]string{kind}, diag.Quoted(labels)...), " "), start: start, end: end}
 }
 
-// hasExtension also accepts the forms that end in .json, and in .hcl as test files do.
-func hasExtension(name string, extensions ...string) bool {
-	return slices.Contains(extensions, path.Ext(strings.TrimSuffix(strings.TrimSuffix(name, ".json"), ".hcl")))
-}
-
 func readSource(name string) (source, error) {
 	isJSON := strings.HasSuffix(name, ".json")
-	if !hasExtension(name, ".tf", ".tofu", ".tftest", ".tofutest") {
+	if kind := module.KindOf(name); kind != module.ConfigKind && kind != module.TestKind {
 		return source{}, errNoSource
 	}
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxSourceBytes {

@@ -121,10 +121,7 @@ func overview(summaries []string) string {
 	if len(summaries) <= fewChanges {
 		return ""
 	}
-	if len(summaries) > mostListed+1 {
-		summaries = append(summaries[:mostListed], fmt.Sprintf("... and %d more", len(summaries)-mostListed))
-	}
-	return "In short, with details below:\n  " + strings.Join(summaries, "\n  ")
+	return "In short, with details below:\n  " + strings.Join(diag.Abridged(summaries, mostListed, ""), "\n  ")
 }
 
 func counts(folded map[diag.Code]int) string {

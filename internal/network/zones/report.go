@@ -59,9 +59,5 @@ func quote(text string) string {
 
 // enumerate joins texts. Its limit leaves room for all regions of a cloud.
 func enumerate(texts []string) string {
-	const most = 64
-	if len(texts) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(texts[:most], ", "), len(texts)-most)
-	}
-	return strings.Join(texts, ", ")
+	return strings.Join(diag.Abridged(texts, 64, ""), ", ")
 }

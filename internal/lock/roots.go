@@ -1,0 +1,49 @@
+package lock
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
+)
+
+// RootsBelow returns the root modules in and below top that call a module which is not local, or have or ask for a lock.
+// file is the lock's name, and can be empty.
+func RootsBelow(top, file string) (dirs []string, failures []roots.Report, err error) {
+	if filepath.IsAbs(os.Getenv("TF_DATA_DIR")) || filepath.IsAbs(file) {
+		return nil, nil, diag.Errorf(diag.CodeInvalidArgument, "Several root modules cannot share a data directory or a lock\n"+
+			"With -recursive, TF_DATA_DIR and -file must be relative to each root module.")
+	}
+	candidates, failures := roots.Candidates([]string{top})
+	called := roots.Called{}
+	for _, dir := range candidates {
+		// Either engine's view will do. The command itself says why a folder cannot be read.
+		tree, err := module.LoadWith(dir, module.Options{Partial: true, Outdated: true, Engine: module.OpenTofu})
+		if err == nil {
+			called.Add(tree)
+		}
+		if err != nil || needsLock(tree, cmp.Or(file, DefaultFile)) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return slices.DeleteFunc(dirs, func(dir string) bool { return !called.IsRoot(dir) }), failures, nil
+}
+
+func needsLock(tree *module.Tree, file string) bool {
+	if _, err := os.Lstat(module.Absolute(tree.WorkDir, file)); err == nil || len(tree.Missing) > 0 {
+		return true
+	}
+	for _, mod := range tree.Modules {
+		for symbol := range mod.Config.Resources {
+			if symbol.Kind == module.Data && strings.HasPrefix(symbol.Name, BlockType+".") {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(tree.Modules, isDownloaded)
+}
