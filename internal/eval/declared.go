@@ -79,7 +79,7 @@ func (s *Scope) declared(symbol module.Symbol) []*Declared {
 	}
 	instances, known := s.Instances(&block.Block.Block)
 	if !known {
-		if enabled := Enabled(&block.Block.Block); enabled != nil {
+		if enabled := block.Block.Enabled(); enabled != nil {
 			block.notStatic(enabled.Name, enabled.Expr)
 		}
 		for _, name := range []string{"count", "for_each"} {
@@ -191,13 +191,5 @@ func (d *Declared) RefuseOthers(names ...string) {
 
 // Locate places a diagnostic at an argument of the block, or at the block if it does not set that argument.
 func (d *Declared) Locate(found diag.Diagnostic, argument string) diag.Diagnostic {
-	return found.At(RangeOf(d.Block, argument)).About(cmp.Or(found.Address, d.Address))
-}
-
-// RangeOf returns the place of a block's argument, or of the block if it does not set that argument.
-func RangeOf(block *module.Resource, argument string) hcl.Range {
-	if set := block.Arguments[argument]; set != nil {
-		return set.Range
-	}
-	return block.Range
+	return found.At(d.Block.RangeOf(argument)).About(cmp.Or(found.Address, d.Address))
 }

@@ -26,7 +26,7 @@ func functionsFor(workDir string) map[string]function.Function {
 		return cty.StringVal(filepath.ToSlash(module.Absolute(workDir, path)))
 	})
 	functions["file"] = pathFunction(func(path string) cty.Value {
-		content, err := ReadRegularFile(workDir, path)
+		content, err := module.ReadRegularFile(workDir, path)
 		if err != nil {
 			return cty.UnknownVal(cty.String)
 		}

@@ -1,9 +1,6 @@
 package eval
 
 import (
-	"cmp"
-
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/gocty"
@@ -23,23 +20,10 @@ func (s *Scope) Instances(block *module.Block) (instances []Names, known bool) {
 	case block.Arguments["for_each"] != nil:
 		return eachInstances(s.Argument(block, "for_each", nil))
 	}
-	if enabled := Enabled(block); enabled != nil {
+	if enabled := block.Enabled(); enabled != nil {
 		return enabledInstances(s.Value(enabled.Expr, nil))
 	}
 	return []Names{nil}, true
-}
-
-// Enabled returns the argument enabled of a block's lifecycle, or nil. With it, OpenTofu can make the block null.
-func Enabled(block *module.Block) *hcl.Attribute {
-	var enabled *hcl.Attribute
-	for _, definition := range block.Definitions {
-		outer, _, _ := definition.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "lifecycle"}}})
-		for _, lifecycle := range outer.Blocks {
-			inner, _, _ := lifecycle.Body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "enabled"}}})
-			enabled = cmp.Or(inner.Attributes["enabled"], enabled)
-		}
-	}
-	return enabled
 }
 
 func enabledInstances(value cty.Value) (instances []Names, known bool) {

@@ -1,10 +1,6 @@
 package eval
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -17,7 +13,6 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
@@ -117,7 +112,7 @@ func isPrimitive(variable *module.Variable) bool {
 }
 
 func readVariablesFile(workDir, name string) ([]Assignment, error) {
-	content, err := readFile(module.Absolute(workDir, name))
+	content, err := module.ReadFile(module.Absolute(workDir, name))
 	if err != nil {
 		return nil, diag.Errorf(module.CodeUnreadable, "The variables file %s cannot be read\nThe cause: %v.", name, err)
 	}
@@ -147,30 +142,4 @@ func withoutValidateAdvice(err error) error {
 		problem.Detail = cause + "Correct the file. A plan shows the details."
 	}
 	return problem
-}
-
-// ReadRegularFile reads a file that a configuration names, by a path that is absolute or relative to workDir.
-// It refuses a device or a pipe, which could block, and a file that is too large.
-func ReadRegularFile(workDir, name string) ([]byte, error) {
-	path := module.Absolute(workDir, name)
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, errors.New("it is not a regular file")
-	}
-	return readFile(path)
-}
-
-func readFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, errors.New("there is no such file")
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }() // Nothing was written.
-	content, err := io.ReadAll(io.LimitReader(file, limits.MaxResultBytes+1))
-	if len(content) > limits.MaxResultBytes {
-		return nil, fmt.Errorf("it is %w", limits.ErrResultSize)
-	}
-	return content, err
 }

@@ -42,7 +42,7 @@ func (s *session) hostOfBackend(root *module.Module, scope *eval.Scope) string {
 			host = value
 		}
 		// The engine reports a file that cannot be read.
-		if content, err := eval.ReadRegularFile(s.WorkDir, option.Value); err == nil && !isPair {
+		if content, err := module.ReadRegularFile(s.WorkDir, option.Value); err == nil && !isPair {
 			if file, err := module.ParseFile(option.Value, content); err == nil {
 				host = cmp.Or(hostIn(file.Body), host)
 			}

@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/gohcl"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 )
@@ -32,37 +29,24 @@ func (s *session) testFiles() []string {
 
 // runsIn returns the module blocks of a test file's runs. It leaves what it cannot read for the engine to report.
 func (s *session) runsIn(name string) []call {
-	content, err := eval.ReadRegularFile(s.WorkDir, name)
+	file, err := module.ReadTestFile(s.WorkDir, name)
 	if err != nil {
 		return nil
 	}
-	parsed, err := module.ParseFile(name, content)
-	if err != nil {
-		return nil
-	}
-	var file struct {
-		Runs []struct {
-			Name   string `hcl:"name,label"`
-			Module *struct {
-				Source  string    `hcl:"source"`
-				Version string    `hcl:"version,optional"`
-				Range   hcl.Range `hcl:",def_range"`
-			} `hcl:"module,block"`
-			Rest hcl.Body `hcl:",remain"`
-		} `hcl:"run,block"`
-		Rest hcl.Body `hcl:",remain"`
-	}
-	_ = gohcl.DecodeBody(parsed.Body, nil, &file) // The runs that are well formed are decoded in any case.
 
 	// The engines remove only this extension from the key.
 	prefix := "test." + strings.ReplaceAll(strings.TrimSuffix(name, ".tftest.hcl"), "/", ".") + "."
 	var calls []call
 	for _, run := range file.Runs {
-		if block := run.Module; block != nil && block.Source != "" && hclsyntax.ValidIdentifier(run.Name) {
-			called := &module.Module{Key: prefix + run.Name, Address: "run." + run.Name, Call: &module.Call{}}
-			called.Call.Name, called.Call.Range = run.Name, block.Range
-			calls = append(calls, call{Module: called, source: source.Written(block.Source), constraint: block.Version})
+		name, written := run.Labels[0], run.Argument("module", "source").Literal()
+		if written == "" || !hclsyntax.ValidIdentifier(name) {
+			continue
 		}
+		called := &module.Module{Key: prefix + name, Address: "run." + name, Call: &module.Call{}}
+		called.Call.Name, called.Call.Range = name, run.Module.Range
+		calls = append(calls, call{
+			Module: called, source: source.Written(written), constraint: run.Argument("module", "version").Literal(),
+		})
 	}
 	return calls
 }

@@ -16,25 +16,16 @@ import (
 
 // A Call is a module block.
 type Call struct {
-	// Block holds count, for_each and depends_on.
+	// Block.References has only those of count, for_each, enabled and depends_on, which the whole module waits for.
 	Block
 
 	Name            string
 	Source, Version Setting
 	Repetition      Repetition
-	Inputs          map[string]*Input
+	// Inputs has the arguments that are no meta-arguments.
+	Inputs map[string]*Argument
 	// Providers maps the called module's names to the caller's.
 	Providers map[ProviderName]ProviderName
-
-	// strayBlocks are nested blocks, which a module block cannot have.
-	strayBlocks []item
-}
-
-// An Input is the argument that a module block gives for a variable.
-type Input struct {
-	*Argument
-
-	References []Reference
 }
 
 // A Setting is a module block's source or version. One that is not set is literal and empty.
@@ -47,33 +38,31 @@ type Setting struct {
 
 func (c *Config) addCall(f *File, block *hcl.Block) hcl.Diagnostics {
 	name := block.Labels[0]
-	fresh := &Call{Block: Block{Range: block.DefRange}, Name: name, Version: Setting{Literal: true}, Inputs: map[string]*Input{}}
-	call, diags := declare(c.Calls, name, fresh, f, block)
-
-	items := call.define(f, block)
-	if !f.Override && len(only(items, "source")) == 0 {
+	call, diags := declare(c.Calls, name, &Call{Block: Block{Range: block.DefRange}, Name: name}, f, block)
+	call.define(f, block)
+	if !f.Override && call.Arguments["source"] == nil {
 		return problem(block.DefRange, "The module block has no source")
 	}
-	call.merge(f, only(items, "count", "for_each", "depends_on"))
-	for _, argument := range items {
-		if argument.expr == nil || argument.iterators != nil {
-			if argument.name != "lifecycle" {
-				call.strayBlocks = append(call.strayBlocks, argument)
-			}
-			continue
+
+	call.Source, call.Version = call.Arguments["source"].setting(), call.Arguments["version"].setting()
+	call.Repetition = call.repetition()
+	if providers := call.Arguments["providers"]; providers != nil {
+		call.Providers = passedProviders(providers.Expr)
+	}
+	call.Inputs, call.References = map[string]*Argument{}, nil
+	for name, argument := range call.Arguments {
+		if !IsMetaArgument("module", name) {
+			call.Inputs[name] = argument
 		}
-		switch argument.name {
-		case "source":
-			call.Source = f.setting(argument.expr)
-		case "version":
-			call.Version = f.setting(argument.expr)
-		case "count", "for_each":
-			call.Repetition = f.repetition(argument)
-		case "providers":
-			call.Providers = passedProviders(argument.expr)
-		case "depends_on", "lifecycle":
-		default:
-			call.Inputs[argument.name] = &Input{Argument: call.Arguments[argument.name], References: f.references(argument)}
+	}
+	for _, escape := range call.Blocks(escapeBlock) {
+		maps.Copy(call.Inputs, escape.Arguments)
+	}
+	for _, argument := range []*Argument{
+		call.Arguments["count"], call.Arguments["for_each"], call.Enabled(), call.Arguments["depends_on"],
+	} {
+		if argument != nil {
+			call.References = append(call.References, argument.References...)
 		}
 	}
 	return diags
@@ -93,19 +82,36 @@ func (m *Module) UnknownArguments() diag.Diagnostics {
 		found = append(found, m.problem(CodeUnknownArgument, "Unsupported argument %q\n%s has no variable of this name. %s", name, m.Address, advice).
 			At(m.Call.Inputs[name].NameRange))
 	}
-	for _, block := range m.Call.strayBlocks {
+	for _, block := range m.Call.Nested {
+		if block.Type == "lifecycle" || block.Type == escapeBlock {
+			continue
+		}
 		found = append(found, m.problem(CodeUnknownArgument, "Unsupported block %q\nThe inputs of %s are arguments. "+
 			"Write %[1]s = { ... }, with an equals sign.",
-			block.name, m.Address).At(block.at))
+			block.Type, m.Address).At(block.Range))
 	}
 	return found
 }
 
-func (f *File) setting(expr hcl.Expression) Setting {
-	if text, literal := literalString(expr); literal {
+// setting reads a source or a version. The argument can be nil.
+func (a *Argument) setting() Setting {
+	if a == nil {
+		return Setting{Literal: true}
+	}
+	if text, literal := literalString(a.Expr); literal {
 		return Setting{Text: text, Literal: true}
 	}
-	return Setting{Text: f.text(expr)}
+	return Setting{Text: a.File.text(a.Expr)}
+}
+
+// Literal returns the argument's value as text, if that is a constant string, number or bool. It returns "" for any
+// other value, and for a nil argument.
+func (a *Argument) Literal() string {
+	if a == nil {
+		return ""
+	}
+	text, _ := literalString(a.Expr)
+	return text
 }
 
 func literalString(expr hcl.Expression) (text string, literal bool) {

@@ -1,6 +1,7 @@
 package module
 
 import (
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,8 +16,9 @@ type Config struct {
 	Dir string
 	// Files is in the order in which the engines merge them: by name, with the override files last.
 	Files []*File
-	// Other has the blocks that only move or drop state, or import into it: moved, removed and import.
-	Other []Definition
+	// Other has the blocks that declare nothing which an expression can refer to: terraform, moved, removed, import
+	// and action. They are in the order of Files.
+	Other []*Nested
 
 	Calls     map[string]*Call
 	Variables map[string]*Variable
@@ -81,14 +83,15 @@ func (c *Config) add(f *File) hcl.Diagnostics {
 		{Type: "module", LabelNames: name}, {Type: "variable", LabelNames: name}, {Type: "output", LabelNames: name},
 		{Type: "check", LabelNames: name}, {Type: "provider", LabelNames: name},
 		{Type: "resource", LabelNames: typeAndName}, {Type: "data", LabelNames: typeAndName}, {Type: "ephemeral", LabelNames: typeAndName},
+		{Type: "action", LabelNames: typeAndName},
 	}})
 	for _, block := range content.Blocks {
 		var more hcl.Diagnostics
 		switch block.Type {
-		case "terraform":
-			c.addProviderSources(block.Body)
-		case "moved", "removed", "import":
-			c.Other = append(c.Other, Definition{File: f, Block: block})
+		case "terraform", "moved", "removed", "import", "action":
+			other := &Nested{Body: f.readBlock(block), Type: block.Type, Labels: block.Labels, Range: block.DefRange}
+			c.Other = append(c.Other, other)
+			c.addProviderSources(other)
 		case "locals":
 			c.addLocals(f, block)
 		case "module":
@@ -96,9 +99,9 @@ func (c *Config) add(f *File) hcl.Diagnostics {
 		case "variable":
 			more = c.addVariable(f, block)
 		case "output":
-			more = addBlock(c.Outputs, f, block, "value", "depends_on", "precondition")
+			more = addBlock(c.Outputs, f, block)
 		case "check":
-			more = addBlock(c.Checks, f, block, "assert", "data")
+			more = addBlock(c.Checks, f, block)
 		case "provider":
 			c.addProvider(f, block)
 		case "resource":
@@ -129,19 +132,87 @@ func declare[K comparable, T any](declared map[K]*T, key K, fresh *T, f *File, b
 }
 
 func (c *Config) addLocals(f *File, block *hcl.Block) {
-	locals, _ := block.Body.JustAttributes()
-	for name, local := range locals {
+	for name, local := range f.readBlock(block).Arguments {
 		c.Locals[name] = &Block{
-			Range:      local.Range,
-			References: f.references(item{name: name, expr: local.Expr}),
-			Arguments:  map[string]*Argument{"value": {Expr: local.Expr, Range: local.Range, NameRange: local.NameRange, File: f}},
+			Body: Body{Arguments: map[string]*Argument{"value": local}}, Range: local.Range, References: local.References,
 		}
 	}
 }
 
-// addBlock adds a block of which the engines evaluate only the named parts.
-func addBlock(declared map[string]*Block, f *File, block *hcl.Block, evaluated ...string) hcl.Diagnostics {
+func addBlock(declared map[string]*Block, f *File, block *hcl.Block) hcl.Diagnostics {
 	added, diags := declare(declared, block.Labels[0], &Block{Range: block.DefRange}, f, block)
-	added.merge(f, only(added.define(f, block), evaluated...))
+	added.define(f, block)
 	return diags
+}
+
+// Blocks returns every block that declares something, and every local value, in the order of the source.
+func (c *Config) Blocks() []*Block {
+	var all []*Block
+	for _, named := range []map[string]*Block{c.Locals, c.Outputs, c.Checks} {
+		all = slices.AppendSeq(all, maps.Values(named))
+	}
+	all = slices.AppendSeq(all, maps.Values(c.Providers))
+	for _, variable := range c.Variables {
+		all = append(all, &variable.Block)
+	}
+	for _, resource := range c.Resources {
+		all = append(all, &resource.Block)
+	}
+	for _, call := range c.Calls {
+		all = append(all, &call.Block)
+	}
+	slices.SortFunc(all, func(a, b *Block) int { return ComparePlaces(a.Range, b.Range) })
+	return all
+}
+
+// OtherBlocks returns the blocks of one type among Other.
+func (c *Config) OtherBlocks(blockType string) []*Nested {
+	return (&Body{Nested: c.Other}).Blocks(blockType)
+}
+
+// Declares reports whether the module declares a symbol. A data source inside a check block counts.
+func (c *Config) Declares(symbol Symbol) bool {
+	switch symbol.Kind {
+	case InputValue:
+		return c.Variables[symbol.Name] != nil
+	case LocalValue:
+		return c.Locals[symbol.Name] != nil
+	case ModuleCall:
+		return c.Calls[symbol.Name] != nil
+	}
+	if c.Resources[symbol] != nil {
+		return true
+	}
+	for _, check := range c.Checks {
+		for _, scoped := range check.Blocks("data") {
+			if symbol == (Symbol{Data, strings.Join(scoped.Labels, ".")}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Symbols returns the module's symbols of one kind, sorted by name.
+func (c *Config) Symbols(kind Kind) []Symbol {
+	var names []string
+	switch kind {
+	case InputValue:
+		names = slices.Collect(maps.Keys(c.Variables))
+	case LocalValue:
+		names = slices.Collect(maps.Keys(c.Locals))
+	case ModuleCall:
+		names = slices.Collect(maps.Keys(c.Calls))
+	}
+	for symbol := range c.Resources {
+		if symbol.Kind == kind {
+			names = append(names, symbol.Name)
+		}
+	}
+	slices.Sort(names)
+	symbols := make([]Symbol, len(names))
+	for i, name := range names {
+		symbols[i] = Symbol{kind, name}
+	}
+	return symbols
 }

@@ -1,39 +1,113 @@
 package module
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 )
 
-// jsonItems returns the items that one property of a JSON body stands for.
-func jsonItems(name string, nameAt hcl.Range, value hcl.Expression) []item {
-	switch name {
-	case "//":
-		return nil
-	case "dynamic":
-		var items []item
-		for _, block := range jsonPairs(value) {
-			dynamic := item{name: jsonString(block.Key), at: block.Key.Range(), expr: block.Value, iterators: []string{jsonString(block.Key)}}
-			for _, argument := range jsonPairs(block.Value) {
-				if jsonString(argument.Key) == "iterator" {
-					dynamic.iterators = append(dynamic.iterators, jsonString(argument.Value))
-				}
-			}
-			items = append(items, dynamic)
-		}
-		return items
+// jsonComment is the name of a property that a JSON body ignores.
+const jsonComment = "//"
+
+func (r bodyReader) readJSONBody(written hcl.Body) Body {
+	body := Body{Arguments: map[string]*Argument{}}
+	attributes, _ := written.JustAttributes()
+	for name, attribute := range attributes {
+		r.addProperty(&body, name, attribute.NameRange, attribute.Expr)
 	}
-	return []item{{name: name, at: hcl.RangeBetween(nameAt, value.Range()), nameAt: nameAt, expr: value}}
+	slices.SortStableFunc(body.Nested, func(a, b *Nested) int { return ComparePlaces(a.Range, b.Range) })
+	return body
 }
 
-// jsonPairs returns the properties of an object, or of the objects in an array, which is how JSON repeats a block.
-func jsonPairs(expr hcl.Expression) []hcl.KeyValuePair {
-	pairs, _ := hcl.ExprMap(expr)
+func (r bodyReader) readJSONObject(object hcl.Expression) Body {
+	body := Body{Arguments: map[string]*Argument{}}
+	for _, pair := range jsonPairs(object) {
+		r.addProperty(&body, jsonString(pair.Key), pair.Key.Range(), pair.Value)
+	}
+	return body
+}
+
+// addProperty adds the argument or the nested blocks that one property stands for.
+func (r bodyReader) addProperty(body *Body, name string, nameAt hcl.Range, value hcl.Expression) {
+	if name == jsonComment {
+		return
+	}
+	labels, isBlock := languageBlocks[r.path+"."+name]
+	switch {
+	case name == "dynamic" && hasProviderSchema(r.path):
+		for _, pair := range jsonPairs(value) {
+			for _, object := range jsonObjects(pair.Value) {
+				body.Nested = append(body.Nested, r.readJSONDynamic(jsonString(pair.Key), pair.Key.Range(), object))
+			}
+		}
+	case isBlock || hasProviderSchema(r.path) && name != "for_each" && holdsBlockSyntax(value):
+		body.Nested = append(body.Nested, r.readJSONBlocks(Nested{Type: name, Range: nameAt}, labels, value)...)
+	default:
+		body.Arguments[name] = r.argument(name, nameAt, value)
+	}
+}
+
+// readJSONBlocks returns the blocks below a header that still lacks some labels.
+func (r bodyReader) readJSONBlocks(header Nested, missingLabels int, value hcl.Expression) []*Nested {
+	var blocks []*Nested
+	if missingLabels == 0 {
+		for _, object := range jsonObjects(value) {
+			block := header
+			block.Body = r.inside(header.Type).readJSONObject(object)
+			blocks = append(blocks, &block)
+		}
+		return blocks
+	}
+	for _, pair := range jsonPairs(value) {
+		labelled := header
+		labelled.Labels = append(slices.Clip(header.Labels), jsonString(pair.Key))
+		blocks = append(blocks, r.readJSONBlocks(labelled, missingLabels-1, pair.Value)...)
+	}
+	return blocks
+}
+
+func (r bodyReader) readJSONDynamic(blockType string, at hcl.Range, object hcl.Expression) *Nested {
+	settings := map[string]hcl.KeyValuePair{}
+	for _, pair := range jsonPairs(object) {
+		settings[jsonString(pair.Key)] = pair
+	}
+	nested, inside := r.dynamic(blockType, at, settings)
+	if content, given := settings["content"]; given {
+		nested.Body = inside.readJSONObject(content.Value)
+	}
+	return nested
+}
+
+// holdsBlockSyntax reports whether a value has a dynamic block or a comment at any depth, which only a block can have.
+func holdsBlockSyntax(value hcl.Expression) bool {
+	return slices.ContainsFunc(jsonPairs(value), func(pair hcl.KeyValuePair) bool {
+		name := jsonString(pair.Key)
+		return name == jsonComment || name == "dynamic" && len(jsonPairs(pair.Value)) > 0 || holdsBlockSyntax(pair.Value)
+	})
+}
+
+// jsonObjects returns an object, or the objects in an array, which is how JSON repeats a block.
+func jsonObjects(expr hcl.Expression) []hcl.Expression {
+	if _, diags := hcl.ExprMap(expr); !diags.HasErrors() {
+		return []hcl.Expression{expr}
+	}
+	var objects []hcl.Expression
 	elements, _ := hcl.ExprList(expr)
 	for _, element := range elements {
-		pairs = append(pairs, jsonPairs(element)...)
+		objects = append(objects, jsonObjects(element)...)
 	}
-	return pairs
+	return objects
+}
+
+// jsonPairs returns the properties of all of jsonObjects.
+func jsonPairs(expr hcl.Expression) []hcl.KeyValuePair {
+	var all []hcl.KeyValuePair
+	for _, object := range jsonObjects(expr) {
+		pairs, _ := hcl.ExprMap(object)
+		all = append(all, pairs...)
+	}
+	return all
 }
 
 // jsonString returns a JSON string as it stands, not read as a template. Any other value gives "".
@@ -42,27 +116,4 @@ func jsonString(expr hcl.Expression) string {
 		return value.AsString()
 	}
 	return ""
-}
-
-// jsonTraversals returns what the templates in a JSON value refer to. It reads every object as if it were
-// a block, with comments and iterators, which can only lose a reference and never invents one.
-func jsonTraversals(expr hcl.Expression, iterators []string) []hcl.Traversal {
-	var traversals []hcl.Traversal
-	if elements, diags := hcl.ExprList(expr); !diags.HasErrors() {
-		for _, element := range elements {
-			traversals = append(traversals, jsonTraversals(element, iterators)...)
-		}
-		return traversals
-	}
-	pairs, diags := hcl.ExprMap(expr)
-	if diags.HasErrors() {
-		return unbound(expr.Variables(), iterators)
-	}
-	for _, pair := range pairs {
-		traversals = append(traversals, jsonTraversals(pair.Key, iterators)...)
-		for _, nested := range jsonItems(jsonString(pair.Key), pair.Key.Range(), pair.Value) {
-			traversals = append(traversals, jsonTraversals(nested.expr, append(nested.iterators, iterators...))...)
-		}
-	}
-	return traversals
 }

@@ -23,16 +23,11 @@ func (c *Config) ProviderSource(local string) string {
 
 // addProvider needs no earlier block in an override file: an empty default configuration is always implied.
 func (c *Config) addProvider(f *File, block *hcl.Block) {
-	name := ProviderName{Local: block.Labels[0]}
-	for _, alias := range only(f.items(block.Body), "alias") {
-		if alias.expr != nil {
-			name.Alias, _ = literalString(alias.expr)
-		}
-	}
+	name := ProviderName{Local: block.Labels[0], Alias: f.readBlock(block).Arguments["alias"].Literal()}
 	if c.Providers[name] == nil {
 		c.Providers[name] = &Block{Range: block.DefRange}
 	}
-	c.Providers[name].merge(f, c.Providers[name].define(f, block))
+	c.Providers[name].define(f, block)
 }
 
 // providerName reads aws, aws.west, and OpenTofu's aws.by_region[each.key].
@@ -57,11 +52,9 @@ func passedProviders(expr hcl.Expression) map[ProviderName]ProviderName {
 	return passed
 }
 
-func (c *Config) addProviderSources(settings hcl.Body) {
-	content, _, _ := settings.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "required_providers"}}})
-	for _, block := range content.Blocks {
-		requirements, _ := block.Body.JustAttributes()
-		for name, requirement := range requirements {
+func (c *Config) addProviderSources(settings *Nested) {
+	for _, block := range settings.Blocks("required_providers") {
+		for name, requirement := range block.Arguments {
 			// An entry without a source, or with only a version, implies this one.
 			c.ProviderSources[name] = "hashicorp/" + name
 			pairs, _ := hcl.ExprMap(requirement.Expr)

@@ -38,46 +38,27 @@ type Reference struct {
 	Keyed bool
 	Range hcl.Range
 
-	// item is the argument or nested block that it is in, for an override file to replace.
-	item string
+	// Argument is the name of the argument that it is in, such as depends_on.
+	Argument string
 }
 
-func (f *File) references(in item) []Reference {
-	return parseReferences(f.traversals(in, nil), in.name)
-}
-
-func parseReferences(traversals []hcl.Traversal, item string) []Reference {
-	var references []Reference
-	for _, traversal := range traversals {
-		if reference, refers := ParseReference(traversal); refers {
-			reference.Range, reference.item = traversal.SourceRange(), item
-			references = append(references, reference)
+// References returns every reference in the module, in the order of the source. That includes those in the inputs of
+// module blocks, in provider, import and action blocks, and in the settings of a backend.
+func (c *Config) References() []Reference {
+	var all []Reference
+	for _, block := range c.Blocks() {
+		all = append(all, block.references()...)
+	}
+	for _, other := range c.Other {
+		for _, reference := range other.references() {
+			// The settings of state encryption name their own blocks as if those were resources.
+			if other.Type != "terraform" || reference.Kind == InputValue || reference.Kind == LocalValue {
+				all = append(all, reference)
+			}
 		}
 	}
-	return references
-}
-
-// traversals returns what an item refers to, less the names that dynamic blocks around it bind.
-func (f *File) traversals(in item, iterators []string) []hcl.Traversal {
-	switch {
-	case in.body == nil && f.JSON:
-		return jsonTraversals(in.expr, slices.Concat(iterators, in.iterators))
-	case in.body == nil:
-		return unbound(in.expr.Variables(), iterators)
-	}
-	var traversals []hcl.Traversal
-	for _, nested := range f.items(in.body) {
-		if nested.name == "for_each" {
-			traversals = append(traversals, f.traversals(nested, iterators)...)
-		} else {
-			traversals = append(traversals, f.traversals(nested, slices.Concat(iterators, in.iterators))...)
-		}
-	}
-	return traversals
-}
-
-func unbound(traversals []hcl.Traversal, iterators []string) []hcl.Traversal {
-	return slices.DeleteFunc(traversals, func(traversal hcl.Traversal) bool { return slices.Contains(iterators, traversal.RootName()) })
+	slices.SortFunc(all, func(a, b Reference) int { return ComparePlaces(a.Range, b.Range) })
+	return all
 }
 
 // Unquoted reads a string as the expression in it. That is how JSON, and native syntax of old, write a bare reference.

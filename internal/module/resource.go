@@ -34,43 +34,24 @@ func (c *Config) addResource(f *File, block *hcl.Block, kind Kind) hcl.Diagnosti
 	fresh := &Resource{Block: Block{Range: block.DefRange}, Provider: ProviderName{Local: impliedProvider}}
 	resource, diags := declare(c.Resources, Symbol{kind, block.Labels[0] + "." + block.Labels[1]}, fresh, f, block)
 
-	items := resource.define(f, block)
-	resource.merge(f, without(items, "provider", "lifecycle"))
-	for _, meta := range items {
-		switch {
-		case meta.name == "lifecycle":
-			resource.addLifecycle(f, f.nested(meta))
-		case meta.expr == nil:
-		case meta.name == "provider":
-			resource.Provider = providerName(meta.expr)
-		case meta.name == "count" || meta.name == "for_each":
-			resource.Repetition = f.repetition(meta)
-		}
+	resource.define(f, block)
+	if provider := resource.Arguments["provider"]; provider != nil {
+		resource.Provider = providerName(provider.Expr)
 	}
+	resource.Repetition = resource.repetition()
+	resource.CreateBeforeDestroy = resource.Argument("lifecycle", "create_before_destroy").Literal() == "true"
 	return diags
 }
 
-func (r *Resource) addLifecycle(f *File, items []item) {
-	if !f.Override {
-		r.merge(f, only(items, "precondition", "postcondition", "replace_triggered_by"))
-	}
-	for _, setting := range only(items, "create_before_destroy") {
-		if setting.expr != nil {
-			text, _ := literalString(setting.expr)
-			r.CreateBeforeDestroy = text == "true"
-		}
-	}
-}
-
-func (f *File) repetition(argument item) Repetition {
-	expr := argument.expr
-	if f.JSON && jsonString(expr) != "" {
-		expr, _ = hclsyntax.ParseTemplate([]byte(jsonString(expr)), "", hcl.InitialPos)
-	}
-	if argument.name == "count" && atMostOne(expr) {
+func (b *Block) repetition() Repetition {
+	count := b.Arguments["count"]
+	switch {
+	case count != nil && atMostOne(Syntax(count.Expr)):
 		return AtMostOne
+	case count != nil || b.Arguments["for_each"] != nil:
+		return Many
 	}
-	return Many
+	return Single
 }
 
 func atMostOne(count hcl.Expression) bool {

@@ -11,7 +11,7 @@ import (
 
 // A Variable is a variable block.
 type Variable struct {
-	// Block holds the validation rules.
+	// Block.Conditions has the validation rules.
 	Block
 
 	Name string
@@ -22,52 +22,49 @@ type Variable struct {
 	Ephemeral, Sensitive bool
 	// Nullable is false where a null from the caller gives way to the default.
 	Nullable bool
+
+	constraint cty.Type
+	defaults   *typeexpr.Defaults
 }
 
 func (c *Config) addVariable(f *File, block *hcl.Block) hcl.Diagnostics {
 	name := block.Labels[0]
-	variable, diags := declare(c.Variables, name,
-		&Variable{Block: Block{Range: block.DefRange}, Name: name, Required: true, Nullable: true}, f, block)
-	items := variable.define(f, block)
-	variable.merge(f, only(items, "validation"))
-	for _, argument := range items {
-		if argument.expr == nil {
-			continue
-		}
-		switch argument.name {
-		case "type":
-			variable.Type = f.typeText(argument.expr)
-		case "default":
-			variable.Required = false
-		case "ephemeral":
-			variable.Ephemeral = !isFalse(argument.expr)
-		case "sensitive":
-			variable.Sensitive = !isFalse(argument.expr)
-		case "nullable":
-			variable.Nullable = !isFalse(argument.expr)
-		}
+	variable, diags := declare(c.Variables, name, &Variable{Block: Block{Range: block.DefRange}, Name: name}, f, block)
+	variable.define(f, block)
+
+	isSet := func(name string) bool {
+		return variable.Arguments[name] != nil && variable.Arguments[name].Literal() != "false"
+	}
+	variable.Ephemeral, variable.Sensitive = isSet("ephemeral"), isSet("sensitive")
+	variable.Required = variable.Arguments["default"] == nil
+	variable.Nullable = variable.Arguments["nullable"].Literal() != "false"
+
+	var defaults *typeexpr.Defaults
+	variable.constraint = cty.DynamicPseudoType
+	if argument := variable.Arguments["type"]; argument != nil {
+		variable.Type = argument.File.typeText(argument.Expr)
+		variable.constraint, defaults = parseConstraint(variable.Type, argument.Expr)
+	}
+	// The engines take the type from an override file, but keep the defaults of the type that it replaces.
+	if !f.Override {
+		variable.defaults = defaults
 	}
 	return diags
 }
 
-func isFalse(expr hcl.Expression) bool {
-	text, _ := literalString(expr)
-	return text == "false"
-}
-
 // Constraint returns the variable's type and the defaults of its optional attributes, which can be nil.
 // It returns cty.DynamicPseudoType where no valid type is declared.
-func (v *Variable) Constraint() (cty.Type, *typeexpr.Defaults) {
-	switch argument := v.Arguments["type"]; {
-	case argument == nil:
-	case v.Type == "list(any)":
+func (v *Variable) Constraint() (cty.Type, *typeexpr.Defaults) { return v.constraint, v.defaults }
+
+func parseConstraint(text string, expr hcl.Expression) (cty.Type, *typeexpr.Defaults) {
+	switch text {
+	case "list(any)":
 		return cty.List(cty.DynamicPseudoType), nil
-	case v.Type == "map(any)":
+	case "map(any)":
 		return cty.Map(cty.DynamicPseudoType), nil
-	default:
-		if ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(argument.Expr); !diags.HasErrors() {
-			return ty, defaults
-		}
+	}
+	if ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(expr); !diags.HasErrors() {
+		return ty, defaults
 	}
 	return cty.DynamicPseudoType, nil
 }

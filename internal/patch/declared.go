@@ -21,7 +21,7 @@ type Patch struct {
 	matched []string
 }
 
-func (p *Patch) rangeOf(argument string) hcl.Range { return eval.RangeOf(p.declared.Block, argument) }
+func (p *Patch) rangeOf(argument string) hcl.Range { return p.declared.Block.RangeOf(argument) }
 
 // locate places a diagnostic at an argument of the patch's block.
 func (p *Patch) locate(found diag.Diagnostic, argument string) diag.Diagnostic {

@@ -153,7 +153,7 @@ func (p *planner) checkTemplateFile(patch *Patch, mod *module.Module, path hcl.E
 
 	for _, candidate := range candidates {
 		// A file that cannot be read or parsed is the engine's to report.
-		content, _ := eval.ReadRegularFile(patch.tree.WorkDir, candidate)
+		content, _ := module.ReadRegularFile(patch.tree.WorkDir, candidate)
 		if len(content) > limits.MaxSourceBytes {
 			continue
 		}

@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -67,7 +66,7 @@ func withoutOutputs(call *module.Call, outputs []string) string {
 		return fmt.Sprintf("([for instance in %s : %s])", whole, filter("instance"))
 	case call.Arguments["for_each"] != nil:
 		return fmt.Sprintf("({ for key, instance in %s : key => %s })", whole, filter("instance"))
-	case eval.Enabled(&call.Block) != nil:
+	case call.Enabled() != nil:
 		// The module can be null. A comparison with null would make all of the result sensitive if one output is.
 		return fmt.Sprintf("concat([for instance in %s[*] : %s], [null])[0]", whole, filter("instance"))
 	default:

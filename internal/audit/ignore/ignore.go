@@ -13,7 +13,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -94,7 +93,7 @@ func contentOf(tree *module.Tree, name string) []byte {
 			}
 		}
 	}
-	content, _ := eval.ReadRegularFile(tree.WorkDir, name) // A file that cannot be read has no comments.
+	content, _ := module.ReadRegularFile(tree.WorkDir, name) // A file that cannot be read has no comments.
 	return content
 }
 

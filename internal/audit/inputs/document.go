@@ -92,7 +92,7 @@ func (f frame) decodeAny(text *value, function string) *value {
 func (f frame) decode(doc *document, function string) *value {
 	if doc.decoded[function] == nil {
 		from := frame{scope: f.newScope(nil), origin: origin{document: doc, inPackage: doc.inPackage, inValuesFile: true}}
-		switch content, err := eval.ReadRegularFile(f.tree.WorkDir, doc.name); {
+		switch content, err := module.ReadRegularFile(f.tree.WorkDir, doc.name); {
 		case err != nil:
 			// The configuration may test whether the file exists, or a step before the plan may write it.
 			doc.decoded[function] = unknown

@@ -45,7 +45,7 @@ type subject struct {
 }
 
 func checkValues(
-	tree *module.Tree, assignments []eval.Assignment, tests []*testFile, keyNames map[string]bool, duringPlan bool,
+	tree *module.Tree, assignments []eval.Assignment, tests []*module.TestFile, keyNames map[string]bool, duringPlan bool,
 ) diag.Diagnostics {
 	c := &valueChecker{keyNames: keyNames, types: map[*module.Variable]safehcl.Type{}}
 	root := eval.Root(tree, assignments)
@@ -119,11 +119,11 @@ func (c *valueChecker) checkDefaults(tree *module.Tree) {
 	}
 }
 
-func (c *valueChecker) checkTests(root *eval.Scope, tests []*testFile) {
+func (c *valueChecker) checkTests(root *eval.Scope, tests []*module.TestFile) {
 	for _, test := range tests {
-		for _, run := range test.runs {
-			for name, argument := range run.effectiveVariables(test) {
-				if variable := root.Module.Config.Variables[name]; variable != nil && run.source == nil {
+		for _, run := range test.Runs {
+			for name, argument := range run.Variables {
+				if variable := root.Module.Config.Variables[name]; variable != nil && run.Module == nil {
 					expr := module.Syntax(argument.Expr)
 					c.check(subject{variable: variable, value: root.Value(expr, nil), expr: expr, at: argument.NameRange})
 				}

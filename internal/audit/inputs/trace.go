@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -43,7 +42,7 @@ type scope struct {
 	readOutputs map[output]bool
 }
 
-func trace(tree *module.Tree, assignments []eval.Assignment, tests []*testFile) *tracer {
+func trace(tree *module.Tree, assignments []eval.Assignment, tests []*module.TestFile) *tracer {
 	t := &tracer{tree: tree, keysByPlace: map[keyPlace]*writtenKey{}, documents: map[string]*document{}}
 	given := inputs{}
 	// An assignment that a later one replaces is traced too, since other runs use it.
@@ -86,7 +85,7 @@ func (t *tracer) traceModule(of *eval.Scope, given inputs, isRead func(output st
 	}
 	s.useOtherBlocks()
 	for name, block := range config.Outputs {
-		s.frame().useBlock(block, "value")
+		s.frame().useBody(&block.Body, "value")
 		argument := block.Arguments["value"]
 		if argument == nil {
 			continue
@@ -152,6 +151,9 @@ func (s *scope) callArguments(call *module.Call, child *module.Module) inputs {
 	f := s.frame()
 	f.inCall = true
 	f = f.withEach(&call.Block)
+	for _, nested := range call.Nested {
+		f.useBody(&nested.Body)
+	}
 	given := inputs{}
 	for _, name := range slices.Sorted(maps.Keys(call.Arguments)) {
 		if name == "for_each" || name == "depends_on" {
@@ -182,47 +184,35 @@ func (f frame) withEach(block *module.Block) frame {
 func (s *scope) useOtherBlocks() {
 	f, config := s.frame(), s.module.Config
 	for _, variable := range config.Variables {
-		f.useBlock(&variable.Block, "type", "default")
+		f.useBody(&variable.Body, "type", "default")
 	}
 	for _, resource := range config.Resources {
-		f.withEach(&resource.Block).useBlock(&resource.Block, "for_each")
+		f.withEach(&resource.Block).useBody(&resource.Body, "for_each")
 	}
-	for _, file := range config.Files {
-		f.useBody(file.Body, "variable", "locals", "output", "module", "resource", "data", "ephemeral")
+	for _, provider := range config.Providers {
+		f.useBody(&provider.Body)
 	}
+	for _, check := range config.Checks {
+		f.useBody(&check.Body)
+	}
+	f.useBody(&module.Body{Nested: config.Other})
 }
 
-func (f frame) useBlock(block *module.Block, except ...string) {
-	for _, definition := range block.Definitions {
-		f.useBody(definition.Body, except...)
-	}
-}
-
-// useBody uses the arguments and the nested blocks of a body, except those of the given names.
-func (f frame) useBody(body hcl.Body, except ...string) {
-	counts := func(name string) bool { return name != "depends_on" && !slices.Contains(except, name) }
-	// A native body that has blocks gives an error, and its arguments too. In JSON, blocks pass for arguments.
-	arguments, _ := body.JustAttributes()
-	for name, argument := range arguments {
-		if counts(name) {
+// useBody uses the nested blocks of a body, and its arguments except those of the given names.
+func (f frame) useBody(body *module.Body, except ...string) {
+	for name, argument := range body.Arguments {
+		if name != "depends_on" && !slices.Contains(except, name) {
 			f.use(module.Syntax(argument.Expr))
 		}
 	}
-	native, isNative := body.(*hclsyntax.Body)
-	if !isNative {
-		return
-	}
-	for _, block := range native.Blocks {
-		switch forEach := block.Body.Attributes["for_each"]; {
-		case !counts(block.Type):
-		case block.Type == "dynamic" && len(block.Labels) == 1 && forEach != nil:
-			name := block.Labels[0]
-			if iterator := block.Body.Attributes["iterator"]; iterator != nil {
-				name = hcl.ExprAsKeyword(iterator.Expr)
+	for _, nested := range body.Nested {
+		inside := f
+		if dynamic := nested.Dynamic; dynamic != nil && dynamic.ForEach != nil {
+			inside = f.bindIterator(dynamic.Iterator, f.evaluate(module.Syntax(dynamic.ForEach.Expr)))
+			if dynamic.Labels != nil {
+				inside.use(module.Syntax(dynamic.Labels.Expr))
 			}
-			f.bindIterator(name, f.evaluate(forEach.Expr)).useBody(block.Body, "for_each", "iterator")
-		default:
-			f.useBody(block.Body)
 		}
+		inside.useBody(&nested.Body)
 	}
 }

@@ -217,7 +217,7 @@ func (t *tracer) place(r *resource, path string) hcl.Range {
 		}
 		return nested[0].DefRange
 	}
-	return eval.RangeOf(block, name)
+	return block.RangeOf(name)
 }
 
 // providerRegion returns the region that a provider block sets, or "".

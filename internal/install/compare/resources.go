@@ -47,10 +47,8 @@ func (i *inventory) add(mod *module.Module, prefix string) {
 }
 
 func (i *inventory) addMoves(mod *module.Module, prefix string) {
-	schema := &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "from"}, {Name: "to"}}}
 	for _, block := range mod.Config.Other {
-		content, _, _ := block.Body.PartialContent(schema)
-		switch from, to := content.Attributes["from"], content.Attributes["to"]; {
+		switch from, to := block.Arguments["from"], block.Arguments["to"]; {
 		case from == nil:
 		case block.Type == "removed":
 			i.moves = append(i.moves, move{from: prefix + addressIn(from)})
@@ -61,7 +59,7 @@ func (i *inventory) addMoves(mod *module.Module, prefix string) {
 }
 
 // addressIn returns the address that an argument names, without instance keys.
-func addressIn(argument *hcl.Attribute) string {
+func addressIn(argument *module.Argument) string {
 	traversal, _ := hcl.AbsTraversalForExpr(argument.Expr) // The engine reports a bad one.
 	var names []string
 	for _, step := range traversal {
