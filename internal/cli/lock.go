@@ -28,7 +28,8 @@ It does not check require_pins and allowed_sources, which are arguments of the d
 			&cli.StringSliceFlag{
 				Name: "ignore",
 				Usage: "Do not hash the paths inside modules that match `PATTERN`. " +
-					"Give it once for each pattern, or as '' for none. Default: those of the guard_module_lock block, or of the lock.",
+					"Give it once for each pattern, or as '' for none. " +
+					"Default: those of the guard_module_lock block, or of the lock.",
 			},
 			formatFlag(),
 		},
@@ -98,7 +99,8 @@ func loadForLock(dir string) (*module.Tree, error) {
 	if err == nil || diag.FromError(err).Code != module.CodeNotInstalled {
 		return tree, err
 	}
-	if partial, failed := module.LoadWith(dir, module.Options{Partial: true, Outdated: true}); failed == nil && lock.IsIncomplete(partial) {
+	partial, failed := module.LoadWith(dir, module.Options{Partial: true, Outdated: true})
+	if failed == nil && lock.IsIncomplete(partial) {
 		return partial, nil
 	}
 	return nil, err

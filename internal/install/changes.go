@@ -12,6 +12,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install/compare"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 )
 
 // Diff compares the locked version of each module that has changed with the installed one. It installs nothing.
@@ -91,7 +92,9 @@ func (s *session) changesTo(after *resolution) (*compare.Report, diag.Diagnostic
 	for _, mod := range after.tree.Modules {
 		from, to := before.packages[mod.Address], after.packages[mod.Address]
 		if from != nil && to != nil && earlier[mod.Address] != nil && !from.entry.Matches(to.entry) {
-			upgrade := compare.Upgrade{Before: earlier[mod.Address], After: mod, BeforeRoot: from.root, AfterRoot: to.root}
+			upgrade := compare.Upgrade{
+				Before: earlier[mod.Address], After: mod, From: from.release(), To: to.release(), Engine: s.cli.Kind,
+			}
 			upgrade.Summary, upgrade.Detail = s.describe(mod.Address, from, to)
 			upgrades = append(upgrades, upgrade)
 		}
@@ -106,6 +109,10 @@ func (s *session) changesTo(after *resolution) (*compare.Report, diag.Diagnostic
 	}
 	report.AddAudit(audit.Run(before.tree, request), audit.Run(after.tree, request))
 	return &report, unavailable
+}
+
+func (p *packageCopy) release() compare.Release {
+	return compare.Release{Root: p.root, Name: cmp.Or(p.entry.Version, source.Parse(p.entry.Source).Tag())}
 }
 
 func (s *session) describe(address string, from, to *packageCopy) (summary, detail string) {

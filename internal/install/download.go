@@ -86,7 +86,8 @@ func (s *session) downloadLocked(c call, entry lock.Entry) (*packageCopy, error)
 		return nil, c.errorf(CodeUnavailable, "%s cannot be downloaded from %s\n%v", c.Address, entry.Label(), err)
 	case first.entry.Version != "" && first.entry.Version != entry.Version:
 		return nil, c.errorf(CodeUnavailable, "%s cannot be downloaded from %s\n"+
-			"The registry now gives %s for %s. The engines cannot choose between versions that differ only after a plus sign. "+
+			"The registry now gives %s for %s. "+
+			"The engines cannot choose between versions that differ only after a plus sign. "+
 			"To keep the locked one, run guard vendor where it is installed. %s",
 			c.Address, entry.Label(), first.entry.Version, entry.Version, remedy)
 	case err != nil:

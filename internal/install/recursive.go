@@ -48,8 +48,8 @@ func UpgradeBelow(ctx context.Context, request Request, options UpgradeOptions) 
 	}
 	var unmatched diag.Diagnostics
 	for _, pattern := range slices.DeleteFunc(slices.Clone(options.Addresses), func(p string) bool { return matched[p] }) {
-		unmatched = append(unmatched, diag.Errorf(module.CodeNoMatch, "%s matches no downloaded module in any root module\n%s",
-			pattern, addressAdvice))
+		unmatched = append(unmatched, diag.Errorf(module.CodeNoMatch,
+			"%s matches no downloaded module in any root module\n%s", pattern, addressAdvice))
 	}
 	if unmatched != nil {
 		outcomes = append(outcomes, Outcome{Report: roots.Report{Dir: top, Diagnostics: unmatched}})

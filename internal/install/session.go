@@ -323,7 +323,8 @@ func failure(err error) diag.Diagnostics {
 		err = diag.Errorf(CodeEngineFailed, "Interrupted\nThe module lock and the vendored copy are as they were.")
 	}
 	if errors.Is(err, syscall.ENOSPC) {
-		err = diag.Errorf(diag.CodeFailed, "The disk is full\nThe cause: %v.\n\nFree some space, and run the command again.", err)
+		err = diag.Errorf(diag.CodeFailed,
+			"The disk is full\nThe cause: %v.\n\nFree some space, and run the command again.", err)
 	}
 	return diag.Diagnostics{diag.FromError(err)}
 }

@@ -154,7 +154,8 @@ func (s *session) draftPackage(
 			return writeFile(root, vendored.StoredName(name), f)
 		})
 		if name, isForeign := errors.AsType[foreignName](err); isForeign {
-			return stored, diag.Errorf(CodeUnsafePackage, "%s cannot be vendored\nThe name %q in its package is not in UTF-8, "+
+			return stored, diag.Errorf(CodeUnsafePackage, "%s cannot be vendored\n"+
+				"The name %q in its package is not in UTF-8, "+
 				"so not every system can check it out. If no module needs it, list %q in ignore, and update the lock.",
 				address, string(name), name.pattern()).About(address)
 		}

@@ -16,8 +16,9 @@ import (
 // file is the lock's name, and can be empty.
 func RootsBelow(top, file string) (dirs []string, failures []roots.Report, err error) {
 	if filepath.IsAbs(os.Getenv("TF_DATA_DIR")) || filepath.IsAbs(file) {
-		return nil, nil, diag.Errorf(diag.CodeInvalidArgument, "Several root modules cannot share a data directory or a lock\n"+
-			"With -recursive, TF_DATA_DIR and -file must be relative to each root module.")
+		return nil, nil, diag.Errorf(diag.CodeInvalidArgument,
+			"Several root modules cannot share a data directory or a lock\n"+
+				"With -recursive, TF_DATA_DIR and -file must be relative to each root module.")
 	}
 	candidates, failures := roots.Candidates([]string{top})
 	called := roots.Called{}

@@ -2,9 +2,9 @@ package compare
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -21,12 +21,14 @@ type caller struct {
 	scope *eval.Scope
 	// instances has each or count for the block's instances. It has one nil where those are not static, or there are none.
 	instances []eval.Names
+	reads     func() outputReads
 }
 
 func newCaller(called *module.Module, root *eval.Scope) *caller {
 	// Each change evaluates its argument for every instance.
 	const mostInstances = 100
 	c := &caller{called: called, scope: root.Of(called.Parent), instances: []eval.Names{nil}}
+	c.reads = sync.OnceValue(func() outputReads { return readsOf(called) })
 	if instances, _ := c.scope.Instances(&called.Call.Block); len(instances) > 0 && len(instances) <= mostInstances {
 		c.instances = instances
 	}
@@ -156,23 +158,4 @@ func (c *caller) takesDefault(at input) (hcl.Range, bool) {
 		return hcl.Range{}, slices.ContainsFunc(around, lacksIt)
 	}
 	return c.omits(at)
-}
-
-// reads returns the first place where the caller reads an output.
-func (c *caller) reads(output string) (first hcl.Range, found bool) {
-	config, call := c.called.Parent.Config, module.Symbol{Kind: module.ModuleCall, Name: c.called.Call.Name}
-	// Behind a splat, a computed key or a for expression, the output's name is somewhere in the calling module.
-	mention := regexp.MustCompile(`[."]` + regexp.QuoteMeta(output) + `([^\w-]|$)`)
-	mentioned := slices.ContainsFunc(config.Files, func(file *module.File) bool { return mention.Match(file.Source) })
-	for _, block := range blocksOf(config) {
-		for _, reference := range block.References {
-			at := reference.Range
-			earlier := cmp.Or(cmp.Compare(at.Filename, first.Filename), at.Start.Byte-first.Start.Byte) < 0
-			matches := reference.Output == output || reference.Output == "" && mentioned
-			if reference.Symbol == call && matches && (!found || earlier) {
-				first, found = at, true
-			}
-		}
-	}
-	return first, found
 }

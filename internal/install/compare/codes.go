@@ -31,8 +31,9 @@ const (
 	CodeOutputRemoved diag.Code = "output-removed"
 	// CodeOutputAdded means that the new version of a module has one more output. It is a note.
 	CodeOutputAdded diag.Code = "output-added"
-	// CodeResourceRemoved means that a resource is gone, or has gained or lost `for_each`, with no `moved` or `removed`
-	// block. It is breaking: an apply destroys what exists. If it was renamed, add a `moved` block, or move it in the state.
+	// CodeResourceRemoved means that a resource is gone or has other instance keys, and no block moves it to an address
+	// that exists or makes the engine forget it. It is breaking: an apply destroys what exists.
+	// If it was renamed, add a `moved` block, or move it in the state.
 	CodeResourceRemoved diag.Code = "resource-removed"
 	// CodeSubmoduleRemoved means that a folder below `modules`, which callers can name in a source, is gone.
 	// It is breaking. Its callers must keep the old version.

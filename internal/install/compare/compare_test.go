@@ -137,7 +137,19 @@ func TestEachChange(t *testing.T) {
 			resource("a"), moved("terraform_data.a", "terraform_data.b") + moved("terraform_data.b", "terraform_data.a"),
 			[]string{"error resource-removed: terraform_data.a was removed"},
 		},
-		"removed on purpose": {resource("a"), "removed {\n  from = terraform_data.a\n}\n", nil},
+		"forgotten": {resource("a"), "removed {\n  from = terraform_data.a\n  lifecycle { destroy = false }\n}\n", nil},
+		"removed, which Terraform destroys": {
+			resource("a"), "removed {\n  from = terraform_data.a\n}\n", []string{"error resource-removed: terraform_data.a was removed"},
+		},
+		"split": {
+			variable("rules", "default = []") + output("ids", "1"),
+			variable("ingress_rules", "default = []") + variable("egress_rules", "default = []") + output("a_ids", "1") + output("b_ids", "1"),
+			[]string{
+				`error variable-removed: Variable "rules" was removed, likely replaced by "egress_rules" and "ingress_rules"`,
+				`error output-removed: Output "ids" was removed, likely replaced by "a_ids" and "b_ids"`,
+				`note variable-added: Variable "egress_rules" was added`, `note variable-added: Variable "ingress_rules" was added`,
+			},
+		},
 		"other keys": {
 			resource("a", "count = 2") + resource("b") + resource("c"),
 			resource("a", "for_each = {}") + resource("b", "count = 1") + resource("c", "for_each = {}") + moved("terraform_data.c", `terraform_data.c["x"]`),

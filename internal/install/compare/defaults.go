@@ -2,14 +2,17 @@ package compare
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
@@ -37,11 +40,69 @@ func (t typeComparison) compareDefaults(at input, before, after cty.Value, befor
 		detail:  "A caller that does not set it gets the new value. To keep the old one, set it.",
 		use:     func(c *caller) (hcl.Range, bool) { return c.takesDefault(at) },
 	}
-	from, to := spell(before), spell(after)
-	if !t.secret && !suggestsSecret(at.String()+from+to) && max(len(from), len(to)) <= longestShown {
-		found.summary += fmt.Sprintf(" from %s to %s", from, to)
+	if t.secret || suggestsSecret(at.String()) {
+		t.add(at, found)
+		return
+	}
+	if parts := differingParts(at.String(), before, after); len(parts) == 1 {
+		found.summary = fmt.Sprintf("The default of %q changed%s", parts[0].path, parts[0].values())
+	} else {
+		lines := diag.AbridgedOf(parts, mostListed, "", func(part differingPart) string { return part.path + part.values() })
+		found.summary += " in " + diag.Count(len(parts), "place")
+		found.detail = "  " + strings.Join(lines, "\n  ") + "\n\n" + found.detail
 	}
 	t.add(at, found)
+}
+
+// A differingPart is a default, or a part of one, with its two values as spell writes them.
+type differingPart struct{ path, from, to string }
+
+// values continues a sentence about the change, unless they are long or could be secrets.
+func (p differingPart) values() string {
+	if suggestsSecret(p.path+p.from+p.to) || max(len(p.from), len(p.to)) > longestShown {
+		return ""
+	}
+	return fmt.Sprintf(" from %s to %s", p.from, p.to)
+}
+
+// differingParts looks into objects and maps, and into lists that are too long to show. A key that is absent counts as null.
+func differingParts(path string, before, after cty.Value) []differingPart {
+	whole := differingPart{path, spell(before), spell(after)}
+	if whole.from == whole.to {
+		return nil
+	}
+	var parts []differingPart
+	isKeyed := func(value cty.Value) bool { return strings.HasPrefix(spell(value), "{") && !isEmpty(value) }
+	isListed := func(value cty.Value) bool { return strings.HasPrefix(spell(value), "[") }
+	if isKeyed(before) && isKeyed(after) && !suggestsSecret(path) {
+		was, is := before.AsValueMap(), after.AsValueMap()
+		for _, key := range slices.Sorted(slices.Values(slices.AppendSeq(onlyIn(was, is), maps.Keys(is)))) {
+			parts = append(parts, differingParts(pathTo(path, key), elementOf(was, key), elementOf(is, key))...)
+		}
+		return parts
+	}
+	if isListed(before) && isListed(after) && before.LengthInt() == after.LengthInt() && whole.values() == "" {
+		is := after.AsValueSlice()
+		for i, was := range before.AsValueSlice() {
+			parts = append(parts, differingParts(fmt.Sprintf("%s[%d]", path, i), was, is[i])...)
+		}
+		return parts
+	}
+	return []differingPart{whole}
+}
+
+func pathTo(path, key string) string {
+	if hclsyntax.ValidIdentifier(key) {
+		return path + "." + key
+	}
+	return fmt.Sprintf("%s[%q]", path, key)
+}
+
+func elementOf(elements map[string]cty.Value, key string) cty.Value {
+	if value, has := elements[key]; has {
+		return value
+	}
+	return cty.NullVal(cty.DynamicPseudoType)
 }
 
 // suggestsSecret covers the variables that should be marked sensitive and are not, and attributes, which cannot be.

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -37,6 +39,7 @@ func Folders(workDir, before, after string) (Report, error) {
 	}
 
 	var changes []change
+	removed := map[hcl.Range]bool{}
 	for _, name := range onlyIn(old, nil) {
 		if current[name] == nil {
 			changes = append(changes, change{breaking: true, touches: true, Diagnostic: diag.Warningf(CodeSubmoduleRemoved,
@@ -47,18 +50,19 @@ func Folders(workDir, before, after string) (Report, error) {
 		if name != "." {
 			compared.name = name
 		}
-		compared.compareResources()
+		compared.compareResources(engine)
 		for _, found := range compared.compareInterface() {
 			// A submodule's resources are also those of the module that calls it.
-			isRepeat := func(c change) bool { return c.Code == CodeResourceRemoved && c.Range == found.Range }
-			if found.Code != CodeResourceRemoved || !slices.ContainsFunc(changes, isRepeat) {
-				changes = append(changes, found)
+			if found.Code == CodeResourceRemoved && removed[found.Range] {
+				continue
 			}
+			changes, removed[found.Range] = append(changes, found), removed[found.Range] || found.Code == CodeResourceRemoved
 		}
 	}
 	heading := diag.Diagnostic{
 		Code: CodeCompared, Severity: diag.Note,
-		Summary: fmt.Sprintf("Changes from %s to %s", before, after), Detail: furtherReading(beforeRoot, afterRoot),
+		Summary: fmt.Sprintf("Changes from %s to %s", before, after),
+		Detail:  furtherReading(Release{Root: beforeRoot}, Release{Root: afterRoot}),
 	}
 	if len(changes) == 0 {
 		return Report{}, nil

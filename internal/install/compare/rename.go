@@ -2,21 +2,19 @@ package compare
 
 import (
 	"cmp"
-	"maps"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // traits are what can show that two things of different names are one.
 type traits struct {
-	name              string
-	description, uses set
+	name                     string
+	words, description, uses set
 }
 
 type set map[string]bool
@@ -43,7 +41,7 @@ func wordsOf(text string) set {
 
 // likeness is 0 unless one trait is strong evidence of a rename, or two of them agree.
 func likeness(before, after traits) float64 {
-	name := wordsOf(before.name).overlap(wordsOf(after.name))
+	name := before.words.overlap(after.words)
 	description, uses := before.description.overlap(after.description), before.uses.overlap(after.uses)
 	undescribed := len(before.description) == 0 || len(after.description) == 0
 	if description >= 0.8 || uses >= 0.5 || name >= 0.5 && (undescribed || description >= 0.5 || uses > 0) {
@@ -52,34 +50,97 @@ func likeness(before, after traits) float64 {
 	return 0
 }
 
-// findRenames returns the likely new name of each removed thing that has one. The best matches are made first.
-func findRenames(removed, added []traits) map[string]string {
-	type match struct {
-		from, to string
-		score    float64
+// A match is a removed and an added thing that are alike, by their indexes.
+type match struct {
+	from, to int
+	score    float64
+}
+
+// A clue is one member of one of the traits.
+type clue struct {
+	trait  int
+	member string
+}
+
+func (t traits) clues() []clue {
+	var clues []clue
+	for trait, members := range []set{t.words, t.description, t.uses} {
+		for member := range members {
+			clues = append(clues, clue{trait, member})
+		}
+	}
+	return clues
+}
+
+// findMatches returns the pairs that are alike, the best first. It compares only those that share a rare clue: one that
+// many have points to none of them, and comparing all with all takes time that grows with the square.
+func findMatches(removed, added []traits) []match {
+	const mostSharing = 32
+	having := map[clue][]int{}
+	for to, after := range added {
+		for _, clue := range after.clues() {
+			having[clue] = append(having[clue], to)
+		}
 	}
 	var matches []match
-	for _, before := range removed {
-		for _, after := range added {
-			if score := likeness(before, after); score > 0 {
-				matches = append(matches, match{before.name, after.name, score})
+	for from, before := range removed {
+		var candidates []int
+		for _, clue := range before.clues() {
+			if len(having[clue]) <= mostSharing {
+				candidates = append(candidates, having[clue]...)
+			}
+		}
+		slices.Sort(candidates)
+		for _, to := range slices.Compact(candidates) {
+			if score := likeness(before, added[to]); score > 0 {
+				matches = append(matches, match{from, to, score})
 			}
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.score, a.score) })
-	renamed, taken := map[string]string{}, set{}
-	for _, best := range matches {
-		if renamed[best.from] == "" && !taken[best.to] {
-			renamed[best.from], taken[best.to] = best.to, true
+	return matches
+}
+
+// findRenames returns the sorted names that likely take the place of each removed thing. There are several where it
+// seems split. The best matches are made first, and no name is given twice.
+func findRenames(removed, added []traits) map[string][]string {
+	matches := findMatches(removed, added)
+	best, taken := map[int]match{}, map[int]bool{}
+	for _, m := range matches {
+		if _, isMatched := best[m.from]; !isMatched && !taken[m.to] {
+			best[m.from], taken[m.to] = m, true
+		}
+	}
+	renamed := map[string][]string{}
+	for _, m := range matches {
+		first, name := best[m.from], removed[m.from].name
+		// As rules is in ingress_rules.
+		qualifies := func(to int) bool { return strings.Contains("_"+added[to].name+"_", "_"+name+"_") }
+		isAsGood := m.score >= 0.9*first.score || qualifies(m.to) && qualifies(first.to)
+		if m == first || !taken[m.to] && isAsGood {
+			renamed[name], taken[m.to] = append(renamed[name], added[m.to].name), true
+			slices.Sort(renamed[name])
 		}
 	}
 	return renamed
 }
 
+// renamedTo continues a summary that says what was removed.
+func renamedTo(successors []string) string {
+	switch len(successors) {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf(", likely renamed to %q", successors[0])
+	default:
+		return ", likely replaced by " + diag.Join(diag.Abridged(diag.Quoted(successors), 4, "other"), "and")
+	}
+}
+
 func namesOnly(names []string) []traits {
 	all := make([]traits, len(names))
 	for i, name := range names {
-		all[i].name = name
+		all[i].name, all[i].words = name, wordsOf(name)
 	}
 	return all
 }
@@ -90,18 +151,15 @@ func descriptionOf(block *module.Block) set {
 
 // variableTraits takes a variable's uses to be the arguments that read it.
 func variableTraits(config *module.Config, names []string) []traits {
-	readers := map[string]set{}
-	for address, block := range blocksOf(config) {
-		for place, expr := range argumentsOf(block) {
-			for _, traversal := range expr.Variables() {
-				if reference, _ := module.ParseReference(traversal); reference.Kind == module.InputValue {
-					if readers[reference.Name] == nil {
-						readers[reference.Name] = set{}
-					}
-					readers[reference.Name][address+"."+place] = true
-				}
-			}
+	readers := readersByVariable{}
+	for _, block := range config.Blocks() {
+		if len(block.Definitions) > 0 && block.Definitions[0].Type != "variable" {
+			header := block.Definitions[0]
+			readers.add(&block.Body, header.Type+"."+strings.Join(header.Labels, "."))
 		}
+	}
+	for name, local := range config.Locals {
+		readers.add(&local.Body, "local."+name)
 	}
 	all := namesOnly(names)
 	for i, name := range names {
@@ -122,55 +180,30 @@ func outputTraits(config *module.Config, names []string) []traits {
 	return all
 }
 
-// blocksOf returns all that can refer to a variable or an output, by address.
-func blocksOf(config *module.Config) map[string]*module.Block {
-	blocks := map[string]*module.Block{}
-	for prefix, named := range map[string]map[string]*module.Block{
-		"local.": config.Locals, "output.": config.Outputs, "check.": config.Checks,
-	} {
-		for name, block := range named {
-			blocks[prefix+name] = block
+// readersByVariable has the paths of the arguments that read each variable.
+type readersByVariable map[string]set
+
+// add takes a dynamic block for a plain one.
+func (r readersByVariable) add(body *module.Body, path string) {
+	for _, argument := range body.Arguments {
+		r.addArgument(argument, path)
+	}
+	for _, nested := range body.Nested {
+		r.add(&nested.Body, path+"."+nested.Type)
+		if nested.Dynamic != nil && nested.Dynamic.ForEach != nil {
+			r.addArgument(nested.Dynamic.ForEach, path+"."+nested.Type)
 		}
 	}
-	for symbol, resource := range config.Resources {
-		blocks[symbol.String()] = &resource.Block
-	}
-	for name, call := range config.Calls {
-		blocks["module."+name] = &call.Block
-	}
-	for name, provider := range config.Providers {
-		blocks["provider."+name.Local+"."+name.Alias] = provider
-	}
-	return blocks
 }
 
-// argumentsOf returns a block's arguments by path, those of its nested blocks too. A dynamic block counts as a plain one.
-func argumentsOf(block *module.Block) map[string]hcl.Expression {
-	arguments := map[string]hcl.Expression{}
-	for name, argument := range block.Arguments {
-		arguments[name] = argument.Expr
-	}
-	for _, definition := range block.Definitions {
-		if body, isNative := definition.Body.(*hclsyntax.Body); isNative {
-			maps.Copy(arguments, nestedArguments(body, ""))
+func (r readersByVariable) addArgument(argument *module.Argument, path string) {
+	for _, reference := range argument.References {
+		if reference.Kind != module.InputValue {
+			continue
 		}
-	}
-	return arguments
-}
-
-func nestedArguments(body *hclsyntax.Body, prefix string) map[string]hcl.Expression {
-	arguments := map[string]hcl.Expression{}
-	for name, attribute := range body.Attributes {
-		arguments[prefix+name] = attribute.Expr
-	}
-	for _, nested := range body.Blocks {
-		step := nested.Type + "."
-		if nested.Type == "content" {
-			step = ""
-		} else if nested.Type == "dynamic" && len(nested.Labels) == 1 {
-			step = nested.Labels[0] + "."
+		if r[reference.Name] == nil {
+			r[reference.Name] = set{}
 		}
-		maps.Copy(arguments, nestedArguments(nested.Body, prefix+step))
+		r[reference.Name][path+"."+argument.Name] = true
 	}
-	return arguments
 }

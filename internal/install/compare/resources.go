@@ -3,176 +3,162 @@ package compare
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// An inventory is the managed resources and module calls at or below a module, by address without instance keys.
-type inventory struct {
-	blocks map[string]*module.Block
-	// unread has the calls whose modules are not at hand.
-	unread set
-	moves  []move
-}
-
-// A move is a moved block, or a removed block, which has no destination.
-type move struct{ from, to string }
-
-func inventoryOf(mod *module.Module) *inventory {
-	all := &inventory{blocks: map[string]*module.Block{}, unread: set{}}
-	all.add(mod, "")
-	return all
-}
-
-func (i *inventory) add(mod *module.Module, prefix string) {
-	for symbol, resource := range mod.Config.Resources {
-		if symbol.Kind == module.Managed {
-			i.blocks[prefix+symbol.Name] = &resource.Block
-		}
-	}
-	i.addMoves(mod, prefix)
-	for _, name := range slices.Sorted(maps.Keys(mod.Config.Calls)) {
-		address := prefix + "module." + name
-		i.blocks[address] = &mod.Config.Calls[name].Block
-		if child := mod.Child(name); child != nil {
-			i.add(child, address+".")
-		} else {
-			i.unread[address] = true
-		}
-	}
-}
-
-func (i *inventory) addMoves(mod *module.Module, prefix string) {
-	for _, block := range mod.Config.Other {
-		switch from, to := block.Arguments["from"], block.Arguments["to"]; {
-		case from == nil:
-		case block.Type == "removed":
-			i.moves = append(i.moves, move{from: prefix + addressIn(from)})
-		case to != nil:
-			i.moves = append(i.moves, move{prefix + addressIn(from), prefix + addressIn(to)})
-		}
-	}
-}
-
-// addressIn returns the address that an argument names, without instance keys.
-func addressIn(argument *module.Argument) string {
-	traversal, _ := hcl.AbsTraversalForExpr(argument.Expr) // The engine reports a bad one.
-	var names []string
-	for _, step := range traversal {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			names = append(names, step.Name)
-		case hcl.TraverseAttr:
-			names = append(names, step.Name)
-		}
-	}
-	return strings.Join(names, ".")
-}
-
-// accountsFor reports whether the address still exists, is moved to one that does, or is removed on purpose.
-func (i *inventory) accountsFor(address string, followed map[move]bool) bool {
-	if i.blocks[address] != nil {
-		return true
-	}
-	for call := range i.unread {
-		if strings.HasPrefix(address, call+".") {
-			return true
-		}
-	}
-	for _, next := range i.moves {
-		if rest, applies := strings.CutPrefix(address+".", next.from+"."); applies && !followed[next] {
-			followed[next] = true
-			if next.to == "" || i.accountsFor(strings.TrimSuffix(next.to+"."+rest, "."), followed) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (p *pair) compareResources() {
-	before, after := inventoryOf(p.before), inventoryOf(p.after)
-	// A caller can move or remove a module's resources too.
-	prefix := strings.TrimPrefix(p.after.Address+".", ".")
-	whole := &inventory{blocks: map[string]*module.Block{}, unread: set{}}
-	top := p.after
+// compareResources finds what the engine destroys. If that is empty, it finds what either engine does.
+func (p *pair) compareResources(engine module.Engine) {
+	// A caller can move or remove a module's resources too, so all addresses are from the root.
+	own, top := addressOf(p.after), p.after
 	for top.Parent != nil {
 		top = top.Parent
 	}
-	whole.add(top, "")
+	before, whole := inventoryOf(p.before, own, engine), inventoryOf(top, nil, engine)
+	old, current := before.leaves(), inventoryOf(p.after, own, engine).leaves()
 
-	var gone []string
-	for _, address := range slices.Sorted(maps.Keys(before.blocks)) {
-		isMoved := slices.ContainsFunc(whole.moves, func(m move) bool { return m.from == prefix+address })
-		switch kept := after.blocks[address]; {
-		case kept != nil && !isMoved:
-			p.compareKeys(address, before.blocks[address], kept)
-		case isCall(address) && !before.unread[address]:
-			// Its resources are reported one by one.
-		case !whole.accountsFor(prefix+address, map[move]bool{}):
-			gone = append(gone, address)
+	losses, rekeyed := map[string]*loss{}, set{}
+	var gone []address
+	for _, at := range old {
+		lost := whole.lossOf(at)
+		if losses[at.String()] = lost; lost != nil && lost.by == nil && lost.misfit == nil && lost.removal == nil {
+			gone = append(gone, at)
 		}
 	}
-
 	// What is moved to its address has a predecessor already.
-	added := slices.DeleteFunc(onlyIn(after.blocks, before.blocks), func(address string) bool {
-		return slices.ContainsFunc(after.moves, func(m move) bool {
-			rest, applies := strings.CutPrefix(address+".", m.to+".")
-			return applies && before.blocks[strings.TrimSuffix(m.from+"."+rest, ".")] != nil
-		})
-	})
-	for _, address := range gone {
-		found := finding{
-			code: CodeResourceRemoved, subject: address, declared: before.blocks[address].Range, breaking: true, use: everyCaller,
-			summary: address + " was removed",
-			detail:  "No moved or removed block names it. If it exists, the next apply destroys it.",
+	taken := whole.reached(old)
+	successors := successorsOf(gone, slices.DeleteFunc(current, func(at address) bool { return taken[at.String()] }))
+
+	for _, at := range old {
+		lost, name := losses[at.String()], at[len(own):].String()
+		if lost == nil {
+			continue
 		}
-		if successor := successorOf(address, gone, added); successor != "" {
-			found.summary += ", likely renamed to " + successor
-			found.detail += fmt.Sprintf(" To keep it, move it from %s to %s, with a moved block or with state mv.",
-				prefix+address, prefix+successor)
+		found := finding{
+			code: CodeResourceRemoved, subject: name, declared: before.blocks[at.String()].Range, breaking: true,
+			use: everyCaller, summary: name + " was removed", detail: lost.explain(engine),
+		}
+		if successor := successors[at.String()]; successor != nil {
+			found.summary += ", likely renamed to " + successor[len(own):].String()
+			if movesWithoutKeys(at, successor) && !whole.isMovedTo(successor) {
+				found.detail += fmt.Sprintf(" To keep it, move it from %s to %s, with a moved block or with state mv.",
+					at, successor)
+			}
+		}
+		if misfit := lost.misfit; misfit != nil && lost.by == nil {
+			// A module block with other keys is one change, however many resources it has.
+			if rekeyed[misfit.at.String()] {
+				continue
+			}
+			rekeyed[misfit.at.String()] = true
+			found.subject, found.declared = misfit.at[len(own):].String(), misfit.Range
+			found.summary = found.subject + " " + keyingChange(at[len(misfit.at)-1].keying, misfit.at.last().keying)
+		} else if misfit != nil {
+			found.summary = name + " is moved to an address that does not exist"
 		}
 		p.add(found)
 	}
 }
 
-// compareKeys finds a block whose instances get other addresses. The engines move one by themselves only where
-// count is added or dropped.
-func (p *pair) compareKeys(address string, before, after *module.Block) {
-	if had, has := before.Arguments["for_each"] != nil, after.Arguments["for_each"] != nil; had != has {
-		how := map[bool]string{true: "now has", false: "no longer has"}[has]
-		p.add(finding{
-			code: CodeResourceRemoved, subject: address, declared: after.Range, breaking: true, use: everyCaller,
-			summary: fmt.Sprintf("%s %s for_each", address, how),
-			detail: "Its instances get other addresses, and no moved block names it. " +
-				"The next apply destroys those that exist, and creates new ones.",
-		})
+// leaves returns the sorted addresses of the resources, and of the calls whose resources are not known.
+func (i *inventory) leaves() []address {
+	var found []address
+	for _, name := range slices.Sorted(maps.Keys(i.blocks)) {
+		if block := i.blocks[name]; block.unread || !block.at.last().isCall() {
+			found = append(found, block.at)
+		}
+	}
+	return found
+}
+
+func (l *loss) explain(engine module.Engine) string {
+	const effect = "If it exists, the next apply destroys it."
+	// The new version may be in a folder that is gone when the report is read.
+	place := func(at hcl.Range) string {
+		at.Filename = path.Base(at.Filename)
+		return diag.Place(at)
+	}
+	switch {
+	case l.removal != nil && engine == "":
+		return fmt.Sprintf("The removed block in %s does not set destroy = false. %s "+
+			"Only OpenTofu forgets it where the block has no lifecycle.", place(l.removal.declared), effect)
+	case l.removal != nil:
+		return fmt.Sprintf("The removed block in %s does not set destroy = false. %s", place(l.removal.declared), effect)
+	case l.by != nil && l.misfit != nil:
+		has := "neither count nor for_each"
+		if keying := l.misfit.at.last().keying; keying != "" {
+			has = string(keying)
+		}
+		return fmt.Sprintf("The moved block in %s leads to %s, but %s has %s, so its instances have other keys. %s",
+			place(l.by.declared), l.at, l.misfit.at, has, effect)
+	case l.by != nil:
+		return fmt.Sprintf("The moved block in %s leads to %s, which is not declared. %s", place(l.by.declared), l.at, effect)
+	case l.misfit != nil:
+		return "Its instances get other addresses, and no moved block names them. " +
+			"The next apply destroys those that exist, and creates new ones."
+	default:
+		return "No moved or removed block names it. " + effect
 	}
 }
 
-func isCall(address string) bool { return typeOf(address) == "module" }
-
-// typeOf returns a resource's type, or "module".
-func typeOf(address string) string {
-	parts := strings.Split(address, ".")
-	return parts[len(parts)-2]
+func keyingChange(before, after keying) string {
+	if after == "" || before == byForEach {
+		return "no longer has " + string(before)
+	}
+	return "now has " + string(after)
 }
 
-// successorOf returns the one added resource of the type, or else the one with a similar name.
-func successorOf(address string, gone, added []string) string {
-	ofOtherType := func(other string) bool { return typeOf(other) != typeOf(address) }
-	gone, added = slices.DeleteFunc(slices.Clone(gone), ofOtherType), slices.DeleteFunc(slices.Clone(added), ofOtherType)
-	if len(gone) == 1 && len(added) == 1 {
-		return added[0]
+// movesWithoutKeys reports whether a move that names no instance takes all of them from one address to another.
+func movesWithoutKeys(from, to address) bool {
+	isKeyed := func(call step) bool { return call.keying != "" }
+	return from.last().keying == to.last().keying &&
+		!slices.ContainsFunc(from[:len(from)-1], isKeyed) && !slices.ContainsFunc(to[:len(to)-1], isKeyed)
+}
+
+// successorsOf returns the likely new address of some of the resources that are gone: the one added resource of the
+// type, or else the one with a similar name. No two have the same.
+func successorsOf(gone, added []address) map[string]address {
+	byType := func(all []address) map[string][]address {
+		grouped := map[string][]address{}
+		for _, at := range all {
+			kind, _, _ := strings.Cut(at.last().name, ".")
+			grouped[kind] = append(grouped[kind], at)
+		}
+		return grouped
 	}
-	nameOf := func(address string) set { return wordsOf(address[strings.LastIndex(address, ".")+1:]) }
-	added = slices.DeleteFunc(added, func(other string) bool { return nameOf(address).overlap(nameOf(other)) < 0.5 })
-	if len(added) == 1 {
-		return added[0]
+	traitsOf := func(all []address) []traits {
+		var names []string
+		for _, at := range all {
+			_, name, _ := strings.Cut(at.last().name, ".")
+			names = append(names, name)
+		}
+		return namesOnly(names)
 	}
-	return ""
+
+	successors, addedByType := map[string]address{}, byType(added)
+	for kind, gone := range byType(gone) {
+		added := addedByType[kind]
+		if len(gone) == 1 && len(added) == 1 {
+			successors[gone[0].String()] = added[0]
+			continue
+		}
+		matches := findMatches(traitsOf(gone), traitsOf(added))
+		choices, claims := map[int]int{}, map[int]int{}
+		for _, m := range matches {
+			choices[m.from]++
+			claims[m.to]++
+		}
+		for _, m := range matches {
+			if choices[m.from] == 1 && claims[m.to] == 1 {
+				successors[gone[m.from].String()] = added[m.to]
+			}
+		}
+	}
+	return successors
 }

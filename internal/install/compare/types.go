@@ -127,9 +127,7 @@ func (t typeComparison) compareObjects(at input, from, to constraint) {
 			detail:  "A value for it is now dropped without an error.",
 			use:     func(c *caller) (hcl.Range, bool) { return c.sets(at.then(name)) },
 		}
-		if successor, isRenamed := renamed[name]; isRenamed {
-			found.summary += fmt.Sprintf(", likely renamed to %q", successor)
-		}
+		found.summary += renamedTo(renamed[name])
 		t.add(at.then(name), found)
 	}
 

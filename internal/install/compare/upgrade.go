@@ -14,8 +14,10 @@ import (
 type Upgrade struct {
 	// Before and After are the module in two trees of one configuration.
 	Before, After *module.Module
-	// BeforeRoot and AfterRoot are the folders of the two packages.
-	BeforeRoot, AfterRoot string
+	// From and To are their packages.
+	From, To Release
+	// Engine is empty where either may be used.
+	Engine module.Engine
 	// Summary says which versions these are. Detail can be empty.
 	Summary, Detail string
 }
@@ -32,7 +34,7 @@ func Upgrades(upgrades []Upgrade, root *eval.Scope) Report {
 		contains := func(outer string) bool { return strings.HasPrefix(after.Address, outer+".") }
 		inReported := slices.ContainsFunc(reported, contains)
 		if !inReported {
-			called.compareResources()
+			called.compareResources(upgrade.Engine)
 		}
 		reported = append(reported, after.Address)
 		changes := called.compareInterface()
@@ -50,7 +52,7 @@ func Upgrades(upgrades []Upgrade, root *eval.Scope) Report {
 
 		heading := diag.Diagnostic{
 			Code: CodeCompared, Severity: diag.Note, Address: after.Address, Summary: upgrade.Summary,
-			Detail: paragraphs(upgrade.Detail, furtherReading(upgrade.BeforeRoot, upgrade.AfterRoot)),
+			Detail: paragraphs(upgrade.Detail, furtherReading(upgrade.From, upgrade.To)),
 		}
 		report.sections = append(report.sections, section{heading: heading, changes: changes})
 	}
@@ -88,19 +90,24 @@ func innerDefaults(before, after *module.Module, root *eval.Scope) []change {
 // AddAudit adds, as warnings, what an audit finds with the new versions and did not with the old ones.
 // It leaves out what the report already says about the same line. The report must have a module.
 func (r *Report) AddAudit(before, after diag.Diagnostics) {
-	sameLine := func(a, b diag.Diagnostic) bool {
-		return a.Range.Filename == b.Range.Filename && a.Range.Start.Line == b.Range.Start.Line
+	type statement struct {
+		place, summary string
+		code           diag.Code
+	}
+	said := map[statement]bool{}
+	for _, old := range before {
+		said[statement{diag.Place(old.Range), old.Summary, old.Code}] = true
+	}
+	for _, s := range r.sections {
+		for _, c := range s.changes {
+			if c.touches {
+				said[statement{place: diag.Place(c.Range), code: explained[c.Code]}] = true
+			}
+		}
 	}
 	for _, found := range after {
-		isOld := slices.ContainsFunc(before, func(old diag.Diagnostic) bool {
-			return sameLine(old, found) && old.Code == found.Code && old.Summary == found.Summary
-		})
-		isReported := slices.ContainsFunc(r.sections, func(s section) bool {
-			return slices.ContainsFunc(s.changes, func(c change) bool {
-				return c.touches && explains(c.Code, found.Code) && sameLine(c.Diagnostic, found)
-			})
-		})
-		if !isOld && !isReported {
+		place := diag.Place(found.Range)
+		if !said[statement{place, found.Summary, found.Code}] && !said[statement{place: place, code: found.Code}] {
 			owns := func(s section) bool { return strings.HasPrefix(found.Address+".", s.heading.Address+".") }
 			owner := &r.sections[max(0, slices.IndexFunc(r.sections, owns))]
 			owner.audited = append(owner.audited, found.WithSeverity(diag.Warning))
@@ -108,12 +115,10 @@ func (r *Report) AddAudit(before, after diag.Diagnostics) {
 	}
 }
 
-// explains reports whether a change is the cause of an audit's finding at the same place.
-func explains(change, finding diag.Code) bool {
-	return map[diag.Code]diag.Code{
-		CodeVariableRemoved:   module.CodeUnknownArgument,
-		CodeVariableRequired:  inputs.CodeMissingArgument,
-		CodeAttributeRemoved:  inputs.CodeDroppedAttribute,
-		CodeAttributeRequired: inputs.CodeInvalidValue,
-	}[change] == finding
+// explained has the finding of an audit that each change is the cause of, where both are on one line.
+var explained = map[diag.Code]diag.Code{
+	CodeVariableRemoved:   module.CodeUnknownArgument,
+	CodeVariableRequired:  inputs.CodeMissingArgument,
+	CodeAttributeRemoved:  inputs.CodeDroppedAttribute,
+	CodeAttributeRequired: inputs.CodeInvalidValue,
 }

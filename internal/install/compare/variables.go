@@ -23,9 +23,14 @@ func (p *pair) compareVariables() {
 			detail:  "A module block that sets it is refused. Remove the argument.",
 			use:     func(c *caller) (hcl.Range, bool) { return c.sets(input{names: []string{name}}) },
 		}
-		if successor, isRenamed := renamed[name]; isRenamed {
-			formerly[successor] = name
-			found.summary += fmt.Sprintf(", likely renamed to %q", successor)
+		successors := renamed[name]
+		found.summary += renamedTo(successors)
+		if len(successors) > 1 {
+			found.detail = "A module block that sets it is refused. " +
+				"Check which of the new variables each part of it belongs in."
+		}
+		if len(successors) == 1 {
+			formerly[successors[0]] = name
 			found.detail = "A module block that sets it is refused. " +
 				"Check that the new variable means the same, and rename the argument."
 		}
@@ -74,20 +79,21 @@ func (p *pair) compareOutputs() {
 	before, after := p.before.Config.Outputs, p.after.Config.Outputs
 	removed, added := onlyIn(before, after), onlyIn(after, before)
 	renamed := findRenames(outputTraits(p.before.Config, removed), outputTraits(p.after.Config, added))
+	succeeds := set{}
 	for _, name := range removed {
 		found := finding{
 			code: CodeOutputRemoved, subject: "output." + name, declared: before[name].Range, breaking: true,
 			summary: fmt.Sprintf("Output %q was removed", name),
 			detail:  "An expression that reads it fails, or takes its fallback if it is inside try.",
-			use:     func(c *caller) (hcl.Range, bool) { return c.reads(name) },
+			use:     func(c *caller) (hcl.Range, bool) { return c.reads().of(name) },
 		}
-		if successor, isRenamed := renamed[name]; isRenamed {
-			found.summary += fmt.Sprintf(", likely renamed to %q", successor)
-			added = slices.DeleteFunc(added, func(name string) bool { return name == successor })
+		found.summary += renamedTo(renamed[name])
+		for _, successor := range renamed[name] {
+			succeeds[successor] = true
 		}
 		p.add(found)
 	}
-	for _, name := range added {
+	for _, name := range slices.DeleteFunc(added, func(name string) bool { return succeeds[name] }) {
 		p.add(finding{
 			code: CodeOutputAdded, subject: "output." + name, declared: after[name].Range,
 			summary: fmt.Sprintf("Output %q was added", name),

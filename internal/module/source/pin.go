@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"net/url"
@@ -40,6 +41,15 @@ func (s Source) Floats(constraint string) (reason string) {
 	default:
 		return "Guard cannot tell what kind of source this is, and so whether it is pinned. Use a registry, a git repository or an archive."
 	}
+}
+
+// Tag returns the source's ref or tag if that reads like a version, and else "".
+func (s Source) Tag() string {
+	arguments, _ := url.ParseQuery(s.query) // This package encoded it.
+	if tag := cmp.Or(arguments.Get("ref"), arguments.Get("rev"), arguments.Get("tag")); versionTag().MatchString(tag) {
+		return tag
+	}
+	return ""
 }
 
 func constraintFloats(constraint string) string {

@@ -10,7 +10,9 @@ const hidden = "redacted"
 
 var (
 	// A password can have a slash or a question mark that someone forgot to escape.
-	userInURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://([^/\s"]+|[^/\s":]+:[^\s"]*)@[^\s"@]*`) })
+	userInURL = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`://([^/\s"]+|[^/\s":]+:[^\s"]*)@[^\s"@]*`)
+	})
 	// A path can have an at sign too, as in https://example.com:8443/network@v1.
 	portAndPath = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^://([\w-]+(\.[\w-]+)+|localhost):\d+/[^@]*@v?\d[^:]*$`)

@@ -1,0 +1,95 @@
+package compare_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
+)
+
+// Each row is a package of its own. The report must name exactly those in which the engine's plan destroys something.
+func TestTheReportNamesWhatTheEnginesDestroy(t *testing.T) {
+	t.Parallel()
+	const a, b, inBox = "terraform_data.a", "terraform_data.b", "module.box.terraform_data.a"
+	const count, forEach = "count = 1", "for_each = { k = 1 }"
+	calling := func(name string, arguments ...string) string {
+		return fmt.Sprintf("module %q {\nsource = \"../box\"\n%s\n}\n", name, strings.Join(arguments, "\n"))
+	}
+	removed := func(from, lifecycle string) string {
+		return fmt.Sprintf("removed {\nfrom = %s\n%s\n}\n", from, lifecycle)
+	}
+	rows := map[string][2]string{
+		"removed_bare":        {resource("a"), removed(a, "")},
+		"removed_destroying":  {resource("a"), removed(a, "lifecycle { destroy = true }")},
+		"removed_forgetting":  {resource("a", count), removed(a, "lifecycle { destroy = false }")},
+		"removed_module":      {calling("box"), removed("module.box", "lifecycle { destroy = true }")},
+		"moved_and_forgotten": {resource("a"), moved(a, b) + removed(b, "lifecycle { destroy = false }")},
+		"into_box":            {resource("a"), calling("box") + moved(a, inBox)},
+		"into_keyed_box":      {resource("a"), calling("box", forEach) + moved(a, inBox)},
+		"into_counted_box":    {resource("a"), calling("box", count) + moved(a, inBox)},
+		"into_box_by_key":     {resource("a"), calling("box", forEach) + moved(a, `module.box["k"].terraform_data.a`)},
+		"into_box_by_index":   {resource("a"), calling("box", forEach) + moved(a, "module.box[0].terraform_data.a")},
+		"out_of_keyed_box":    {calling("box", forEach), resource("a") + moved(inBox, a)},
+		"out_of_box_by_key":   {calling("box", forEach), resource("a") + moved(`module.box["k"].terraform_data.a`, a)},
+		"renamed_counted":     {resource("a", count), resource("b", count) + moved(a, b)},
+		"renamed_rekeyed":     {resource("a", count), resource("b", forEach) + moved(a, b)},
+		"renamed_gains_count": {resource("a"), resource("b", count) + moved(a, b)},
+		"renamed_drops_count": {resource("a", count), resource("b") + moved(a, b)},
+		"renamed_by_key":      {resource("a", count), resource("b", forEach) + moved(a+"[0]", b+`["k"]`)},
+		"gains_count":         {resource("a"), resource("a", count)},
+		"drops_count":         {resource("a", count), resource("a")},
+		"rekeyed":             {resource("a", count), resource("a", forEach)},
+		"rekeyed_by_key":      {resource("a", count), resource("a", forEach) + moved(a+"[0]", a+`["k"]`)},
+		"rekeyed_by_old_move": {resource("a", forEach), resource("a", count) + moved(a, a+"[0]")},
+		"box_gains_count":     {calling("box"), calling("box", count)},
+		"box_drops_count":     {calling("box", count), calling("box")},
+		"box_counted_by_move": {calling("box"), calling("box", count) + moved("module.box", "module.box[0]")},
+		"box_renamed":         {calling("box", forEach), calling("crate", forEach) + moved("module.box", "module.crate")},
+		"box_rekeyed_and_moved_in": {
+			calling("box", "count = 2"),
+			"module \"box\" {\nsource = \"../new_box\"\nfor_each = { k = 1, l = 1 }\n}\n" +
+				moved("module.box[0]", `module.box["k"]`) + moved("module.box[1]", `module.box["l"]`),
+		},
+		"box_renamed_rekeyed": {calling("box"), calling("crate", forEach) + moved("module.box", "module.crate")},
+	}
+	for _, engine := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
+		t.Run(engine, func(t *testing.T) {
+			t.Parallel()
+			hosts := acctest.NewModuleHosts(t)
+			w := hosts.Serve(acctest.NewOn(t, acctest.Pinned(t, engine), ""))
+			w.ChooseEngine()
+			publish := func(version int) {
+				content := files{"box/main.tf": resource("a"), "new_box/main.tf": resource("b") + moved(a, b)}
+				for name, versions := range rows {
+					content["main.tf"] += fmt.Sprintf("module %q { source = \"./%[1]s\" }\n", name)
+					content[name+"/main.tf"] = versions[version]
+				}
+				hosts.Release("acme/all/aws", fmt.Sprint(version+1, ".0.0"), hosts.Archive(fmt.Sprint(version, ".zip"), content))
+			}
+			w.Write("main.tf", `module "m" { source = "acme/all/aws" }`)
+			publish(0)
+			w.Apply().OK()
+			publish(1)
+			report := w.Guard("upgrade").OK().Shows(
+				"module.into_keyed_box.terraform_data.a is moved to an address that does not exist",
+				"The moved block in main.tf line 5 leads to module.m.module.into_keyed_box.module.box.terraform_data.a, "+
+					"but module.m.module.into_keyed_box.module.box has for_each",
+				"The removed block in main.tf line 1 does not set destroy = false")
+
+			destroyed := map[string]bool{}
+			for _, change := range w.SavedPlan().ResourceChanges {
+				if change.Change.Actions.Delete() {
+					destroyed[strings.Split(change.Address, ".")[3]] = true
+				}
+			}
+			for _, name := range slices.Sorted(maps.Keys(rows)) {
+				if reported := report.Count("Warning: module.m: module."+name+".") > 0; reported != destroyed[name] {
+					t.Errorf("%s: reported is %t, and destroyed is %t", name, reported, destroyed[name])
+				}
+			}
+		})
+	}
+}
