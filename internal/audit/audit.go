@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/engines"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -17,6 +18,8 @@ import (
 type Request struct {
 	// Variables are the -var and -var-file options, in their order.
 	Variables []eval.Option
+	// Engines are the oldest releases that must run the configuration. Without any, the engine in use must.
+	Engines []engines.Release
 	// Ignore has entries that ValidateIgnore accepts.
 	Ignore []string
 	// Notes includes the diagnostics of severity Note.
@@ -43,6 +46,11 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics {
 	ignored := ignore.NewList(request.Ignore)
 	mistakes, unreadable := inputs.Check(tree, assignments, ignored, request.DuringPlan)
 	found = append(found, unreadable...)
+	// During a plan, the engine has said for itself what it refuses.
+	if !request.DuringPlan {
+		unsupported, unread := engines.Check(tree, request.Engines)
+		mistakes, found = append(mistakes, unsupported...), append(found, unread...)
+	}
 	if request.WarnOnly {
 		mistakes = mistakes.AsWarnings()
 	}

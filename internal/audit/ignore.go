@@ -1,13 +1,14 @@
 package audit
 
 import (
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/engines"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 var ignorable = ignore.Codes{
-	inputs.CodeDroppedAttribute, inputs.CodeInvalidValue, inputs.CodeMissingArgument,
+	inputs.CodeDroppedAttribute, engines.CodeUnsupported, inputs.CodeInvalidValue, inputs.CodeMissingArgument,
 	module.CodeNotInstalled, inputs.CodeUndeclaredVariable, module.CodeUnknownArgument,
 }
 

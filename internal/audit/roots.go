@@ -56,6 +56,9 @@ func loadRoot(dir string, request Request) (*module.Tree, error) {
 			"Give a variables file with -var-file.", dir)
 	}
 	tree, err := module.LoadWith(dir, module.Options{Partial: true})
+	if err != nil && diag.FromError(err).Code == module.CodeUnknownEngine && len(request.Engines) > 0 {
+		tree, err = module.LoadWith(dir, module.Options{Partial: true, Engine: request.Engines[0].Engine})
+	}
 	if err != nil || !request.SkipUninstalled || len(tree.Missing) == 0 {
 		return tree, err
 	}

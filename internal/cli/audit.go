@@ -25,6 +25,7 @@ blocks. With -plan, it checks a plan for network mistakes that a cloud refuses o
 			&cli.BoolFlag{Name: "recursive", Usage: "Audit every root module in and below each DIR."},
 			&cli.BoolFlag{Name: "notes", Usage: "Also show what may be intended, or is written in a downloaded module."},
 			&cli.BoolFlag{Name: "skip-uninstalled", Usage: "Read a module that is not installed from " + module.VendorDir + ", or else make it a note."},
+			engineFlag(),
 		}, planFlags(), variableFlags(), []cli.Flag{formatFlag()}),
 		Action: runAudit,
 	}
@@ -43,6 +44,11 @@ func runAudit(_ context.Context, command *cli.Command) error {
 	}
 	// Notes are always collected, so that the last line can count them.
 	request := audit.Request{Variables: variableOptions(command), SkipUninstalled: command.Bool("skip-uninstalled"), Notes: true}
+
+	var err error
+	if request.Engines, err = chosenReleases(command); err != nil {
+		return err
+	}
 
 	var roots []format.Root
 	counts := map[string]int{}

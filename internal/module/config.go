@@ -16,8 +16,8 @@ type Config struct {
 	Dir string
 	// Files is in the order in which the engines merge them: by name, with the override files last.
 	Files []*File
-	// Other has the blocks that declare nothing which an expression can refer to: terraform, moved, removed, import
-	// and action. They are in the order of Files.
+	// Other has the blocks that declare nothing which an expression can refer to: terraform, moved, removed, import,
+	// action and language. They are in the order of Files.
 	Other []*Nested
 
 	Calls     map[string]*Call
@@ -83,12 +83,12 @@ func (c *Config) add(f *File) hcl.Diagnostics {
 		{Type: "module", LabelNames: name}, {Type: "variable", LabelNames: name}, {Type: "output", LabelNames: name},
 		{Type: "check", LabelNames: name}, {Type: "provider", LabelNames: name},
 		{Type: "resource", LabelNames: typeAndName}, {Type: "data", LabelNames: typeAndName}, {Type: "ephemeral", LabelNames: typeAndName},
-		{Type: "action", LabelNames: typeAndName},
+		{Type: "action", LabelNames: typeAndName}, {Type: "language"},
 	}})
 	for _, block := range content.Blocks {
 		var more hcl.Diagnostics
 		switch block.Type {
-		case "terraform", "moved", "removed", "import", "action":
+		case "terraform", "moved", "removed", "import", "action", "language":
 			other := &Nested{Body: f.readBlock(block), Type: block.Type, Labels: block.Labels, Range: block.DefRange}
 			c.Other = append(c.Other, other)
 			c.addProviderSources(other)

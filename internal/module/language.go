@@ -40,7 +40,7 @@ var languageBlocks = map[string]int{
 	"variable.validation": 0, "output.precondition": 0, "check.assert": 0, "check.data": 2, "action.config": 0,
 	"removed.lifecycle": 0, "removed.connection": 0, "removed.provisioner": 1,
 	"terraform.required_providers": 0, "terraform.backend": 1, "terraform.cloud": 0, "terraform.encryption": 0,
-	"run.variables": 0, "run.module": 0, "run.assert": 0,
+	"language.compatible_with": 0, "run.variables": 0, "run.module": 0, "run.assert": 0,
 }
 
 // hasProviderSchema reports whether a provider defines what the body at a path holds, so that it can have dynamic blocks.
@@ -69,7 +69,7 @@ func meaningOf(path, name string) meaning {
 		return addresses
 	case name == "replace_triggered_by" && path == "resource.lifecycle":
 		return addresses
-	case path == "variable", path == "moved", path == "removed", path == "terraform.required_providers":
+	case path == "variable", path == "language", path == "moved", path == "removed", path == "terraform.required_providers":
 		return unevaluated
 	case slices.Contains(unevaluatedArguments[path], name):
 		return unevaluated

@@ -66,6 +66,13 @@ func LoadTestRuns(workDir string, options Options) []*Tree {
 	return installed.loadTestRuns(options)
 }
 
+// AsReadBy reads the tree again as an engine would: its own files, with the edits and generated files of guard patch.
+func (t *Tree) AsReadBy(engine Engine) (*Tree, error) {
+	options := t.options
+	options.Engine, options.AsPatched = engine, true
+	return t.installation.load(t.Root.Key, options)
+}
+
 // TestRuns is LoadTestRuns for the tree's working directory and options.
 func (t *Tree) TestRuns() []*Tree { return t.installation.loadTestRuns(t.options) }
 

@@ -1,0 +1,144 @@
+package engines
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+const (
+	doubtCaught    = "The call fails, but try or can hides that, so the result silently differs."
+	doubtEvaluated = "A plan fails whenever it evaluates this call."
+	doubtShortCut  = "Both sides are evaluated there, so this fails whenever the first side should have decided it."
+)
+
+// A walker calls visit for each node, with the nodes around it from the outside in.
+type walker struct {
+	visit  func(node hclsyntax.Node, around []hclsyntax.Node)
+	around []hclsyntax.Node
+}
+
+func (w *walker) Enter(node hclsyntax.Node) hcl.Diagnostics {
+	w.visit(node, w.around)
+	w.around = append(w.around, node)
+	return nil
+}
+
+func (w *walker) Exit(hclsyntax.Node) hcl.Diagnostics {
+	w.around = w.around[:len(w.around)-1]
+	return nil
+}
+
+func walk(root hclsyntax.Node, visit func(node hclsyntax.Node, around []hclsyntax.Node)) {
+	_ = hclsyntax.Walk(root, &walker{visit: visit}) // A walker returns no diagnostics.
+}
+
+func (f *finder) visitExpression(i item) {
+	walk(module.Syntax(i.argument.Expr), func(node hclsyntax.Node, around []hclsyntax.Node) {
+		switch node := node.(type) {
+		case *hclsyntax.FunctionCallExpr:
+			f.matchCall(i, node, around)
+		case *hclsyntax.BinaryOpExpr:
+			if f.wants(shortCircuit) && !isCaught(around) && needsShortCircuit(node, i.module.Config) {
+				f.uses = append(f.uses, use{feature: shortCircuit, at: node.RHS.Range(), doubt: doubtShortCut})
+			}
+		}
+	})
+}
+
+func (f *finder) matchCall(i item, call *hclsyntax.FunctionCallExpr, around []hclsyntax.Node) {
+	name := builtInName(call)
+	matches := func(function string) bool {
+		return function == name || strings.HasSuffix(function, "::") && strings.HasPrefix(call.Name, function)
+	}
+	for _, candidate := range f.features {
+		found := use{feature: candidate, function: name, at: call.NameRange}
+		switch {
+		case candidate == computedTemplate && name == "templatestring" && len(call.Args) > 0 && !isReference(call.Args[0]):
+			// Terraform refuses it only once all arguments are known.
+			found.doubt = doubtEvaluated
+		case !slices.ContainsFunc(candidate.functions, matches):
+			continue
+		case candidate.atLoad && i.argument.File.JSON:
+			// The strings of JSON are parsed only when they are evaluated.
+			found.doubt = doubtEvaluated
+		case !candidate.atLoad:
+			found.doubt = doubtAbout(i, call, around)
+		}
+		f.uses = append(f.uses, found)
+	}
+}
+
+// doubtAbout says why a plan can pass although a function is missing, or nothing if it cannot.
+func doubtAbout(i item, call *hclsyntax.FunctionCallExpr, around []hclsyntax.Node) string {
+	switch {
+	case isCaught(around):
+		return doubtCaught
+	case i.sometimesEvaluated || !isAlwaysEvaluated(call, around):
+		return doubtEvaluated
+	default:
+		return ""
+	}
+}
+
+func builtInName(call *hclsyntax.FunctionCallExpr) string {
+	return strings.TrimPrefix(call.Name, "core::")
+}
+
+// isCaught reports whether try or can is among some nodes.
+func isCaught(around []hclsyntax.Node) bool {
+	return slices.ContainsFunc(around, func(node hclsyntax.Node) bool {
+		call, isCall := node.(*hclsyntax.FunctionCallExpr)
+		return isCall && (builtInName(call) == "try" || builtInName(call) == "can")
+	})
+}
+
+// isAlwaysEvaluated reports whether an error in a node is one of the whole expression, whatever the values are.
+func isAlwaysEvaluated(node hclsyntax.Node, around []hclsyntax.Node) bool {
+	for _, parent := range slices.Backward(around) {
+		if !alwaysEvaluates(parent, node) {
+			return false
+		}
+		node = parent
+	}
+	return true
+}
+
+func alwaysEvaluates(parent, child hclsyntax.Node) bool {
+	switch parent := parent.(type) {
+	case *hclsyntax.ConditionalExpr:
+		return child == parent.Condition
+	case *hclsyntax.ForExpr:
+		return child == parent.CollExpr
+	case *hclsyntax.SplatExpr:
+		return child == parent.Source
+	case *hclsyntax.BinaryOpExpr:
+		// Newer releases drop the errors of either side, once the other decides.
+		return !isLogical(parent)
+	case *hclsyntax.FunctionCallExpr:
+		// An unknown list of arguments ends the call before the other arguments are evaluated.
+		return !parent.ExpandFinal
+	default:
+		return true
+	}
+}
+
+// isReference reports whether Terraform takes an expression as the template of templatestring.
+func isReference(expr hclsyntax.Expression) bool {
+	switch expr := expr.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		return true
+	case *hclsyntax.RelativeTraversalExpr:
+		return isReference(expr.Source)
+	case *hclsyntax.IndexExpr:
+		return isReference(expr.Collection)
+	case *hclsyntax.SplatExpr:
+		return isReference(expr.Source)
+	default:
+		return false
+	}
+}

@@ -1,0 +1,83 @@
+// Package engines finds what a release of Terraform or OpenTofu would refuse in a configuration. The features that
+// releases differ in are the rows of features.go.
+package engines
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// Check reports what any of the releases refuses, in the files that its engine reads, with the patches applied.
+// Given none, it reports what no release of the tree's engine has, and nothing if that engine is not known.
+//
+// The first result has the findings. The second has what could not be read, and so was not checked.
+func Check(tree *module.Tree, releases []Release) (found, unread diag.Diagnostics) {
+	// The tree is the view of the engine in use, so it has to be read again only for another engine, or for patches.
+	readAgain := len(releases) > 0 || tree.Patches() != nil
+	if len(releases) == 0 && tree.Engine() != "" {
+		releases = []Release{{Engine: tree.Engine()}}
+	}
+	report := &report{}
+	for _, release := range releases {
+		view := tree
+		if readAgain {
+			var err error
+			view, err = tree.AsReadBy(release.Engine)
+			if err != nil {
+				problem := diag.FromError(err)
+				problem.Detail = strings.TrimSpace(problem.Detail + "\n\nSo nothing was checked for " + release.String() + ".")
+				unread = append(unread, problem)
+				continue
+			}
+			for _, missing := range view.Missing {
+				unread = append(unread, missing.WithSeverity(diag.Note))
+			}
+		}
+		checkRelease(view, release, report)
+	}
+	return report.diagnostics(), unread
+}
+
+func checkRelease(tree *module.Tree, release Release, report *report) {
+	lacked := slices.DeleteFunc(slices.Clone(features), release.has)
+	// Calls of one folder have the same uses. The root differs, and is never called.
+	usesIn := map[*module.Config][]use{}
+	for _, mod := range tree.Modules {
+		if _, searched := usesIn[mod.Config]; !searched {
+			usesIn[mod.Config] = findUses(mod, lacked)
+		}
+		for _, used := range usesIn[mod.Config] {
+			if used.feature.polyfill != byPatch || !release.has(namespaces) || !isPolyfilled(tree, mod) {
+				report.addUse(mod, used, release)
+			}
+		}
+		for _, required := range unmetConstraints(mod.Config, release) {
+			report.addConstraint(mod, required, release)
+		}
+	}
+}
+
+// isPolyfilled reports whether an applied patch has polyfill for a module. It rewrites only the calls that the engine
+// in use lacks, so those that another engine lacks are still in the files, and would be rewritten under that one.
+func isPolyfilled(tree *module.Tree, mod *module.Module) bool {
+	if tree.Patches() == nil || !mod.InPackage() {
+		return false
+	}
+	for _, patch := range tree.Patches().Patches {
+		if !patch.Polyfill || patch.TestRun != "" {
+			continue
+		}
+		bases, _ := tree.Find(patch.Dir) // A patch whose folder has gone covers nothing.
+		for _, base := range bases {
+			below, isBelow := strings.CutPrefix("."+mod.Address, strings.TrimSuffix("."+base.Address, ".")+".")
+			covers := func(target string) bool { return module.NewPattern(target).Covers(below) }
+			if isBelow && slices.ContainsFunc(patch.Targets, covers) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,156 @@
+package engines
+
+import (
+	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// never stands for the first release of an engine that has no such release.
+const never = ""
+
+// A feature is a part of the language that some release lacks. The rows are model-compiled from the sources and
+// changelogs of both engines, up to the prereleases of Terraform 1.16 and OpenTofu 1.13.
+type feature struct {
+	// name is Markdown. It is the feature's entry in the manual, and follows "does not support" in a message.
+	name string
+	// terraform and opentofu are the first series that have the feature.
+	terraform, opentofu string
+
+	// functions are the built-in functions that the feature adds. A name that ends in :: stands for all that begin so.
+	functions []string
+	// paths are the blocks and arguments that it adds, each with the types of the blocks around it.
+	paths []string
+	// only narrows paths to some of their uses.
+	only func(item) bool
+
+	// doubt says why a plan can pass although a release lacks one of the paths, if it can.
+	doubt string
+	// atLoad is set for a call that an engine cannot even parse, so that it fails wherever it stands.
+	atLoad bool
+	// polyfill says how guard can stand in for the functions.
+	polyfill polyfill
+	// remedy is what to write instead, where there is a way.
+	remedy string
+}
+
+type polyfill int
+
+const (
+	noPolyfill polyfill = iota
+	// byHand has a function of guard's, whose arguments differ.
+	byHand
+	// byPatch has a function of guard's, to which guard_patch can rewrite the calls.
+	byPatch
+)
+
+func (f *feature) first(engine module.Engine) string {
+	if engine == module.OpenTofu {
+		return f.opentofu
+	}
+	return f.terraform
+}
+
+// These features are found by their syntax, or are needed by name.
+var (
+	namespaces = &feature{
+		name: "`provider::` and `core::` functions", terraform: "1.8", opentofu: "1.7",
+		functions: []string{"provider::", "core::"}, atLoad: true,
+	}
+	computedTemplate = &feature{
+		name: "`templatestring` of anything but a reference", opentofu: "1.7", polyfill: byPatch,
+	}
+	shortCircuit = &feature{
+		name: "`&&` and `||` that stop early", terraform: "1.12", opentofu: "1.10",
+		remedy: "Write `a ? true : b` for `a || b`, and `a ? b : false` for `a && b`.",
+	}
+)
+
+var features = []*feature{
+	{name: "`base64gunzip`, `cidrcontains`, `urldecode`", opentofu: "1.7", polyfill: byPatch,
+		functions: []string{"base64gunzip", "cidrcontains", "urldecode"}},
+	{name: "The `assume` functions", opentofu: "1.13", polyfill: byPatch, functions: []string{
+		"assumeequal", "assumenotnull", "assumestringprefix",
+		"assumelistlength", "assumelistlengthmax", "assumelistlengthmin",
+		"assumemaplength", "assumemaplengthmax", "assumemaplengthmin",
+		"assumesetlength", "assumesetlengthmax", "assumesetlengthmin",
+	}},
+	{name: "`convert`", terraform: "1.15", opentofu: "1.13", functions: []string{"convert"}, polyfill: byHand,
+		remedy: "It takes the type as a string."},
+	{name: "`ephemeralasnull`", terraform: "1.10", opentofu: "1.11", functions: []string{"ephemeralasnull"}},
+	{name: "`issensitive`", terraform: "1.8", opentofu: "1.7", functions: []string{"issensitive"}},
+	{name: "`templatestring`", terraform: "1.9", opentofu: "1.7", functions: []string{"templatestring"}, polyfill: byPatch},
+	computedTemplate,
+	namespaces,
+	{name: "`provider::terraform::` functions", terraform: "1.8", opentofu: "1.10",
+		functions: []string{"provider::terraform::"}},
+	shortCircuit,
+
+	{name: "`validation` that refers to other objects", terraform: "1.9", opentofu: "1.9",
+		paths: []string{"variable.validation.condition", "variable.validation.error_message"}, only: refersToOthers,
+		remedy: "Move the rule to a precondition or a guard_check."},
+	{name: "`const` variables", terraform: "1.15", opentofu: "1.12", paths: []string{"variable.const"}},
+	{name: "`deprecated` variables and outputs", terraform: "1.15", opentofu: "1.10",
+		paths: []string{"variable.deprecated", "output.deprecated"}},
+	{name: "`ephemeral` variables, outputs and resources", terraform: "1.10", opentofu: "1.11",
+		paths: []string{"variable.ephemeral", "output.ephemeral", "ephemeral"}},
+	{name: "`type` in an output", terraform: "1.15", paths: []string{"output.type"}},
+
+	{name: "`enabled` in `lifecycle`", opentofu: "1.11", remedy: "Use count instead.", paths: []string{
+		"resource.lifecycle.enabled", "data.lifecycle.enabled", "ephemeral.lifecycle.enabled", "module.lifecycle.enabled",
+	}},
+	{name: "`destroy` in a resource's `lifecycle`", terraform: "1.16", opentofu: "1.12",
+		paths: []string{"resource.lifecycle.destroy"}},
+	{name: "references in `prevent_destroy`", opentofu: "1.12",
+		paths: []string{"resource.lifecycle.prevent_destroy"}, only: hasReferences},
+	{name: "`action` and `action_trigger` blocks", terraform: "1.14",
+		paths: []string{"action", "resource.lifecycle.action_trigger"}},
+
+	{name: "references in a module's `source` or `version`", terraform: "1.15", opentofu: "1.8",
+		paths: []string{"module.source", "module.version"}, only: hasReferences},
+	{name: "`ignore_nested_deprecations`", terraform: "1.15",
+		paths: []string{"module.ignore_nested_deprecations"}, only: isNoInput},
+	{name: "`for_each` in a provider", opentofu: "1.9", paths: []string{"provider.for_each"}},
+
+	{name: "references in the `id` of an `import`", terraform: "1.6", opentofu: "1.6",
+		paths: []string{"import.id"}, only: hasReferences},
+	{name: "`for_each` in an `import`", terraform: "1.7", opentofu: "1.7", paths: []string{"import.for_each"}},
+	{name: "`identity` in an `import`", terraform: "1.12", opentofu: "1.12", paths: []string{"import.identity"}},
+	{name: "`import` in a child module", terraform: "1.16", paths: []string{"import"}, only: inChildModule,
+		doubt: "Terraform 1.15 ignores the block and plans to create the resource, and the others refuse it."},
+	{name: "`removed` blocks", terraform: "1.7", opentofu: "1.7", paths: []string{"removed"}},
+	{name: "`lifecycle` in `removed`", terraform: "1.7", opentofu: "1.10", paths: []string{"removed.lifecycle"}},
+	{name: "`provisioner` in `removed`", terraform: "1.9", opentofu: "1.10", paths: []string{"removed.provisioner"}},
+	{name: "`connection` in `removed`", terraform: "1.9", paths: []string{"removed.connection"}},
+
+	{name: "references in a `backend`", opentofu: "1.8", paths: []string{"terraform.backend"}, only: isComputedBackend,
+		doubt: "That fails, unless -backend-config or an override file sets the same argument."},
+	{name: "`encryption` blocks", opentofu: "1.7", paths: []string{"terraform.encryption"}},
+	{name: "`language` blocks", opentofu: "1.12", paths: []string{"language"}},
+}
+
+func hasReferences(i item) bool { return i.argument != nil && len(i.argument.References) > 0 }
+
+func inChildModule(i item) bool { return i.module.Parent != nil }
+
+func refersToOthers(i item) bool {
+	if i.argument == nil {
+		return false
+	}
+	own := module.Symbol{Kind: module.InputValue, Name: i.label}
+	return slices.ContainsFunc(i.argument.References, func(r module.Reference) bool { return r.Symbol != own })
+}
+
+// isNoInput is false where the called module has a variable of that name, or may have. An engine that lacks the
+// meta-argument then takes it for an input.
+func isNoInput(i item) bool {
+	called := i.module.Child(i.label)
+	return i.argument != nil && called != nil && called.Config.Variables[i.argument.Name] == nil
+}
+
+// isComputedBackend is false in a child module, whose backend the engines ignore, and in JSON, whose strings
+// Terraform takes as they stand there.
+func isComputedBackend(i item) bool {
+	return i.module.Parent == nil && i.block != nil && slices.ContainsFunc(i.block.AllArguments(),
+		func(argument *module.Argument) bool { return len(argument.References) > 0 && !argument.File.JSON })
+}

@@ -1,0 +1,190 @@
+package engines
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// A report gathers what all releases refuse, with one finding for each thing and each line that the user can edit.
+type report struct {
+	findings []*finding
+	byKey    map[findingKey]*finding
+}
+
+type findingKey struct {
+	subject  string
+	editable hcl.Range
+}
+
+type finding struct {
+	// use is the first of those that are most certain to fail. Its feature is nil for a version constraint.
+	use
+	module *module.Module
+	// subject names what is refused.
+	subject    string
+	constraint string
+	releases   []Release
+	places     map[hcl.Range]bool
+}
+
+func (r *report) addUse(mod *module.Module, used use, release Release) {
+	subject := plain(used.feature.name)
+	if slices.Contains(used.feature.functions, used.function) {
+		subject = "the function " + used.function
+	}
+	r.add(finding{use: used, module: mod, subject: subject}, release)
+}
+
+func (r *report) addConstraint(mod *module.Module, required *module.Argument, release Release) {
+	subject := "required_version"
+	if required.Name != subject {
+		subject = "compatible_with"
+	}
+	r.add(finding{use: use{at: required.Range}, module: mod, subject: subject, constraint: required.Literal()}, release)
+}
+
+func (r *report) add(fresh finding, release Release) {
+	key := findingKey{fresh.subject + fresh.constraint, fresh.editable()}
+	found := r.byKey[key]
+	if found == nil {
+		if r.byKey == nil {
+			r.byKey = map[findingKey]*finding{}
+		}
+		found, fresh.places = &fresh, map[hcl.Range]bool{}
+		r.byKey[key], r.findings = found, append(r.findings, found)
+	}
+	if found.doubt != "" && fresh.doubt == "" {
+		found.use, found.module = fresh.use, fresh.module
+	}
+	found.places[fresh.at] = true
+	if !slices.Contains(found.releases, release) {
+		found.releases = append(found.releases, release)
+	}
+}
+
+func (r *report) diagnostics() diag.Diagnostics {
+	var all diag.Diagnostics
+	for _, found := range r.findings {
+		all = append(all, found.diagnostic())
+	}
+	return all
+}
+
+// downloads returns the modules on the way from the user's own code to the finding's. It has none for the user's own.
+func (f *finding) downloads() []*module.Module {
+	var way []*module.Module
+	for mod := f.module; mod.InPackage(); mod = mod.Parent {
+		way = append(way, mod)
+	}
+	slices.Reverse(way)
+	return way
+}
+
+// editable returns the place itself, or for a downloaded module the user's block that calls it.
+func (f *finding) editable() hcl.Range {
+	if way := f.downloads(); len(way) > 0 {
+		return way[0].Call.Range
+	}
+	return f.at
+}
+
+func (f *finding) diagnostic() diag.Diagnostic {
+	d := diag.Diagnostic{Code: CodeUnsupported, Summary: f.summary(), Range: f.editable(), Address: f.module.Address}
+	if f.doubt != "" {
+		d.Severity = diag.Warning
+	}
+	if way := f.downloads(); len(way) > 0 {
+		for _, mod := range way[1:] {
+			d.Trace = append(d.Trace, diag.Step{Address: mod.Address, Range: mod.Call.Range})
+		}
+		d.Trace = append(d.Trace, diag.Step{Address: f.subject, Range: f.at})
+	}
+
+	var others string
+	if len(f.places) > 1 {
+		others = fmt.Sprintf("The downloaded code has it in %s.", diag.Count(len(f.places)-1, "other place"))
+	}
+	remedy, fix := f.remedy()
+	d.Detail, d.Fix = sentences(f.cause(), f.doubt, others, remedy), fix
+	if fix != "" {
+		d.Detail += "\n\nTo call guard's function instead, add this to the root module, and run guard patch:"
+	}
+	return d
+}
+
+func (f *finding) summary() string {
+	names := make([]string, len(f.releases))
+	for i, release := range f.releases {
+		names[i] = release.String()
+	}
+	verb := " does not "
+	if len(names) > 1 {
+		verb = " do not "
+	}
+	if f.feature == nil {
+		return diag.Join(names, "and") + verb + "meet the " + f.subject + " of " + f.module.Name()
+	}
+	return diag.Join(names, "and") + verb + "support " + f.subject
+}
+
+func (f *finding) cause() string {
+	if f.feature == nil {
+		return fmt.Sprintf("It asks for %s.", f.constraint)
+	}
+	var have []string
+	var lacks string
+	for _, engine := range []module.Engine{module.Terraform, module.OpenTofu} {
+		if first := f.feature.first(engine); first != never {
+			have = append(have, Release{engine, first}.String())
+		} else {
+			lacks = fmt.Sprintf("No release of %s that guard knows has it.", Release{Engine: engine})
+		}
+	}
+	return sentences("It came with "+diag.Join(have, "and")+".", lacks)
+}
+
+func (f *finding) remedy() (remedy, fix string) {
+	downloaded := f.module.InPackage()
+	switch {
+	case f.feature == nil && downloaded:
+		return "Use another version of the module, or another release.", ""
+	case f.feature == nil:
+		return "Widen the constraint, or use another release.", ""
+	case f.feature.polyfill == byPatch && downloaded:
+		return f.polyfillNeeds(),
+			fmt.Sprintf("data \"guard_patch\" %q {\n  targets  = [%q]\n  polyfill = true\n}\n",
+				strings.ReplaceAll(f.module.Key, ".", "_")+"_polyfill", f.module.Address)
+	case f.feature.polyfill != noPolyfill && !downloaded:
+		return sentences("Call the polyfill provider::guard::"+f.function+" instead.", f.feature.remedy, f.polyfillNeeds()), ""
+	case f.feature.polyfill != noPolyfill:
+		return "Use another version of the module, or have it call the polyfill provider::guard::" + f.function + ".", ""
+	case downloaded:
+		return "Use another version of the module, or a release that has it.", ""
+	default:
+		return cmp.Or(plain(f.feature.remedy), "Remove it, or use a release that has it."), ""
+	}
+}
+
+// polyfillNeeds says so if a release is too old to call any provider's function.
+func (f *finding) polyfillNeeds() string {
+	for _, release := range f.releases {
+		if !release.has(namespaces) {
+			return fmt.Sprintf("A polyfill needs %s.", Release{release.Engine, namespaces.first(release.Engine)})
+		}
+	}
+	return ""
+}
+
+func plain(markdown string) string { return strings.ReplaceAll(markdown, "`", "") }
+
+// sentences joins those that are not empty.
+func sentences(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(sentence string) bool { return sentence == "" }), " ")
+}
