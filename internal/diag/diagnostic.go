@@ -103,7 +103,7 @@ func FromError(err error) Diagnostic {
 	return FromText(CodeFailed, Error, err.Error())
 }
 
-// Message returns the summary and, on the lines after it, the Body. The attribute failures lists diagnostics in this form.
+// Message returns the summary and, on the lines after it, the Body. The attribute failures has this form.
 func (d Diagnostic) Message() string {
 	body := d.Body()
 	if body == "" {

@@ -162,7 +162,8 @@ func (f *finding) remedy() (remedy, fix string) {
 			fmt.Sprintf("data \"guard_patch\" %q {\n  targets  = [%q]\n  polyfill = true\n}\n",
 				strings.ReplaceAll(f.module.Key, ".", "_")+"_polyfill", f.module.Address)
 	case f.feature.polyfill != noPolyfill && !downloaded:
-		return sentences("Call the polyfill provider::guard::"+f.function+" instead.", f.feature.remedy, f.polyfillNeeds()), ""
+		call := "Call the polyfill provider::guard::" + f.function + " instead."
+		return sentences(call, f.feature.remedy, f.polyfillNeeds()), ""
 	case f.feature.polyfill != noPolyfill:
 		return "Use another version of the module, or have it call the polyfill provider::guard::" + f.function + ".", ""
 	case downloaded:

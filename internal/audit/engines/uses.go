@@ -92,7 +92,8 @@ func (f *finder) visitArgument(in item, argument *module.Argument) {
 	i.path, i.at, i.argument, i.block = in.path+"."+argument.Name, argument.NameRange, argument, nil
 	f.matchPath(i)
 	// These take only constants, so what looks like a call in a string of JSON is text.
-	if in.path == "variable" || in.path == "output" && argument.Name != "value" || strings.HasPrefix(in.path, "terraform") {
+	describesOutput := in.path == "output" && argument.Name != "value"
+	if in.path == "variable" || describesOutput || strings.HasPrefix(in.path, "terraform") {
 		return
 	}
 	f.visitExpression(i)
