@@ -46,3 +46,24 @@ func toNative(expr hcl.Expression, templates bool) hclsyntax.Expression {
 	}
 	return &hclsyntax.LiteralValueExpr{Val: value, SrcRange: at}
 }
+
+// Walk visits every node with the nodes that contain it, outermost first. visit must not keep that slice.
+func Walk(root hclsyntax.Node, visit func(node hclsyntax.Node, around []hclsyntax.Node)) {
+	_ = hclsyntax.Walk(root, &walker{visit: visit})
+}
+
+type walker struct {
+	visit func(hclsyntax.Node, []hclsyntax.Node)
+	stack []hclsyntax.Node
+}
+
+func (w *walker) Enter(node hclsyntax.Node) hcl.Diagnostics {
+	w.visit(node, w.stack)
+	w.stack = append(w.stack, node)
+	return nil
+}
+
+func (w *walker) Exit(hclsyntax.Node) hcl.Diagnostics {
+	w.stack = w.stack[:len(w.stack)-1]
+	return nil
+}

@@ -89,24 +89,3 @@ func rawString(expr hcl.Expression) string {
 	}
 	return ""
 }
-
-// walk visits every node with the nodes that contain it, outermost first. visit must not keep that slice.
-func walk(root hclsyntax.Node, visit func(node hclsyntax.Node, around []hclsyntax.Node)) {
-	_ = hclsyntax.Walk(root, &walker{visit: visit})
-}
-
-type walker struct {
-	visit func(hclsyntax.Node, []hclsyntax.Node)
-	stack []hclsyntax.Node
-}
-
-func (w *walker) Enter(node hclsyntax.Node) hcl.Diagnostics {
-	w.visit(node, w.stack)
-	w.stack = append(w.stack, node)
-	return nil
-}
-
-func (w *walker) Exit(hclsyntax.Node) hcl.Diagnostics {
-	w.stack = w.stack[:len(w.stack)-1]
-	return nil
-}

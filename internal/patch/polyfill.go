@@ -47,7 +47,7 @@ func lackedBy(cli program.CLI) []string {
 // functionCalls returns the calls in some syntax, in the order of the source.
 func functionCalls(root hclsyntax.Node) []*hclsyntax.FunctionCallExpr {
 	var calls []*hclsyntax.FunctionCallExpr
-	walk(root, func(node hclsyntax.Node, _ []hclsyntax.Node) {
+	module.Walk(root, func(node hclsyntax.Node, _ []hclsyntax.Node) {
 		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall {
 			calls = append(calls, call)
 		}

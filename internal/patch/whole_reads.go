@@ -93,7 +93,7 @@ func wholeReads(root hclsyntax.Node, call *module.Call) []*hclsyntax.ScopeTraver
 // With intoLoops, it follows the instances into a for expression or a for_each, to see how each of them is used.
 func usedWhole(root hclsyntax.Node, steps int, intoLoops bool, names ...string) []*hclsyntax.ScopeTraversalExpr {
 	var found []*hclsyntax.ScopeTraversalExpr
-	walk(root, func(node hclsyntax.Node, around []hclsyntax.Node) {
+	module.Walk(root, func(node hclsyntax.Node, around []hclsyntax.Node) {
 		reference, isReference := node.(*hclsyntax.ScopeTraversalExpr)
 		if isReference && beginsWith(reference.Traversal, names) &&
 			escapes(reference, around, steps-len(reference.Traversal)+len(names), intoLoops) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -16,29 +15,8 @@ const (
 	doubtShortCut  = "Both sides are evaluated there, so this fails whenever the first side should have decided it."
 )
 
-// A walker calls visit for each node, with the nodes around it from the outside in.
-type walker struct {
-	visit  func(node hclsyntax.Node, around []hclsyntax.Node)
-	around []hclsyntax.Node
-}
-
-func (w *walker) Enter(node hclsyntax.Node) hcl.Diagnostics {
-	w.visit(node, w.around)
-	w.around = append(w.around, node)
-	return nil
-}
-
-func (w *walker) Exit(hclsyntax.Node) hcl.Diagnostics {
-	w.around = w.around[:len(w.around)-1]
-	return nil
-}
-
-func walk(root hclsyntax.Node, visit func(node hclsyntax.Node, around []hclsyntax.Node)) {
-	_ = hclsyntax.Walk(root, &walker{visit: visit}) // A walker returns no diagnostics.
-}
-
 func (f *finder) visitExpression(i item) {
-	walk(module.Syntax(i.argument.Expr), func(node hclsyntax.Node, around []hclsyntax.Node) {
+	module.Walk(module.Syntax(i.argument.Expr), func(node hclsyntax.Node, around []hclsyntax.Node) {
 		switch node := node.(type) {
 		case *hclsyntax.FunctionCallExpr:
 			f.matchCall(i, node, around)

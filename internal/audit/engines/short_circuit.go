@@ -29,7 +29,7 @@ func needsShortCircuit(operation *hclsyntax.BinaryOpExpr, config *module.Config)
 	// The right side of || is meant for where the left is false, and that of && for where it is true.
 	facts := factsOf(operation.LHS, operation.Op == hclsyntax.OpLogicalAnd, config)
 	needed := false
-	walk(operation.RHS, func(node hclsyntax.Node, around []hclsyntax.Node) {
+	module.Walk(operation.RHS, func(node hclsyntax.Node, around []hclsyntax.Node) {
 		read, isRead := node.(*hclsyntax.ScopeTraversalExpr)
 		if !isRead || isCaught(around) || !isEvaluatedWithoutShortCircuit(node, around) {
 			return
