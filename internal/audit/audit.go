@@ -44,7 +44,12 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics {
 	}
 
 	ignored := ignore.NewList(request.Ignore)
-	mistakes, unreadable := inputs.Check(tree, assignments, ignored, request.DuringPlan)
+	root := eval.Root(tree, assignments)
+	if request.DuringPlan {
+		// The engine itself refuses the invalid values that come from its variables.
+		root = root.WithUnknownVariables()
+	}
+	mistakes, unreadable := inputs.Check(tree, root, assignments, ignored)
 	found = append(found, unreadable...)
 	// During a plan, the engine has said for itself what it refuses.
 	if !request.DuringPlan {

@@ -18,7 +18,7 @@ func changedSources(tree *module.Tree, root *eval.Scope) diag.Diagnostics {
 			continue
 		}
 		computed := func(name string) module.Setting {
-			value, _ := root.Of(mod.Parent).Argument(&mod.Call.Block, name, nil).UnmarkDeep()
+			value, _ := root.Installing().Of(mod.Parent).Argument(mod.Call.Arguments[name]).UnmarkDeep()
 			if value, err := convert.Convert(value, cty.String); err == nil && value.IsKnown() && !value.IsNull() {
 				return module.Setting{Text: value.AsString(), Literal: true}
 			}

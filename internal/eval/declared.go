@@ -26,8 +26,7 @@ type Declared struct {
 	Block    *module.Resource
 	Problems diag.Diagnostics
 
-	scope *Scope
-	names Names
+	instance *Instance
 }
 
 // DataBlocks returns the instances of every data block of a type, such as guard_patch, in the whole tree.
@@ -35,17 +34,13 @@ type Declared struct {
 func DataBlocks(tree *module.Tree, root *Scope, dataType string) []*Declared {
 	var found []*Declared
 	for _, mod := range tree.Modules {
-		var symbols []module.Symbol
-		for symbol := range maps.Keys(mod.Config.Resources) {
-			if symbol.Kind == module.Data && strings.HasPrefix(symbol.Name, dataType+".") {
-				symbols = append(symbols, symbol)
-			}
-		}
-		slices.SortFunc(symbols, func(a, b module.Symbol) int { return strings.Compare(a.Name, b.Name) })
+		symbols := slices.DeleteFunc(mod.Config.Symbols(module.Data), func(symbol module.Symbol) bool {
+			return !strings.HasPrefix(symbol.Name, dataType+".")
+		})
 		if len(symbols) == 0 {
 			continue
 		}
-		for _, scope := range root.everyInstance(mod) {
+		for _, scope := range root.in(declaring).everyInstance(mod) {
 			for _, symbol := range symbols {
 				found = append(found, scope.declared(symbol)...)
 			}
@@ -62,68 +57,82 @@ func (s *Scope) everyInstance(mod *module.Module) []*Scope {
 	}
 	var scopes []*Scope
 	for _, parent := range s.everyInstance(mod.Parent) {
-		instances, known := parent.Instances(&mod.Call.Block)
-		if !known || len(scopes)+len(instances) > maxInstances {
-			instances = []Names{nil}
+		expansion := parent.Instances(&mod.Call.Block)
+		if !expansion.Known {
+			scopes = append(scopes, expansion.Any().Module(mod))
 		}
-		for _, names := range instances {
-			scopes = append(scopes, parent.Instance(mod, names))
+		for _, instance := range expansion.Instances {
+			scopes = append(scopes, instance.Module(mod))
 		}
 	}
 	return scopes
 }
 
 func (s *Scope) declared(symbol module.Symbol) []*Declared {
-	block := Declared{
-		Address: s.Module.AddressOf(symbol), Module: s.Module, Block: s.Module.Config.Resources[symbol], scope: s,
-	}
-	instances, known := s.Instances(&block.Block.Block)
-	if !known {
-		if enabled := block.Block.Enabled(); enabled != nil {
-			block.notStatic(enabled.Name, enabled.Expr)
-		}
-		for _, name := range []string{"count", "for_each"} {
-			if argument := block.Block.Arguments[name]; argument != nil {
-				block.notStatic(name, argument.Expr)
-			}
-		}
+	block := Declared{Address: s.Module.AddressOf(symbol), Module: s.Module, Block: s.Module.Config.Resources[symbol]}
+	expansion := s.Instances(&block.Block.Block)
+	if !expansion.Known {
+		block.instance = expansion.Any()
+		block.notStatic(expansion.Argument, s.Argument(expansion.Argument))
 		return []*Declared{&block}
 	}
-	found := make([]*Declared, len(instances))
-	for i, names := range instances {
-		instance := block
-		instance.names = names
-		found[i] = &instance
+	found := make([]*Declared, len(expansion.Instances))
+	for i, instance := range expansion.Instances {
+		one := block
+		one.instance = instance
+		found[i] = &one
 	}
 	return found
 }
 
 // Value returns an argument's value, which is wholly known and not sensitive, or null.
 func (d *Declared) Value(name string) cty.Value {
-	switch value := d.scope.Argument(&d.Block.Block, name, d.names); {
-	case value.ContainsMarked():
+	switch result := d.instance.Argument(d.Block.Arguments[name]); {
+	case result.ContainsMarked():
 		d.Problems = append(d.Problems, d.Locate(diag.Errorf(CodeNotStatic, "%s of %s is sensitive\n"+
 			"Guard could write it to a file or show it in a message. "+
 			"If it is no secret, pass it through nonsensitive().", name, d.Address), name))
-	case !value.IsWhollyKnown():
-		d.notStatic(name, d.Block.Arguments[name].Expr)
+	case !result.IsWhollyKnown():
+		d.notStatic(d.Block.Arguments[name], result)
 	default:
-		return value
+		return result.Value.Value
 	}
 	return cty.NullVal(cty.DynamicPseudoType)
 }
 
-func (d *Declared) notStatic(name string, expr hcl.Expression) {
-	cause := d.scope.whyUnknown(expr, d.names, map[*module.Block]bool{})
-	if d.scope.Value(expr, d.names).IsWhollyKnown() {
-		// Only count, for_each and enabled can be known, and still of no use.
-		cause = "Its value is null, sensitive, too large, or of the wrong type."
+func (d *Declared) notStatic(argument *module.Argument, result Result) {
+	explanation := result.WhyNotStatic()
+	if listsAddresses(argument.Expr) {
+		explanation += " If you meant an address, put it in quotes."
 	}
-	if listsAddresses(expr) {
-		cause += " If you meant an address, put it in quotes."
+	problem := diag.Errorf(CodeNotStatic, "%s of %s cannot be worked out before a plan\n%s", argument.Name, d.Address, explanation)
+	d.Problems = append(d.Problems, d.Locate(problem, argument.Name))
+}
+
+// WhyNotStatic gives the cause and the remedy for a value that is needed before a plan, and is of no use.
+func (r Result) WhyNotStatic() string {
+	causes := r.Causes()
+	if failed(r.Failures) && r.Failures[0].Kind != Undeclared {
+		return fmt.Sprintf("It fails on %s. %s. %s", diag.Place(r.Failures[0].Range), r.Failures[0].Summary, r.Failures[0].Detail)
 	}
-	problem := diag.Errorf(CodeNotStatic, "%s of %s cannot be worked out before a plan\n%s", name, d.Address, cause)
-	d.Problems = append(d.Problems, d.Locate(problem, name))
+	if len(causes) == 0 {
+		return "Its value is null, sensitive, too large, or of the wrong type."
+	}
+	return fmt.Sprintf("It depends on %s, which %s. %s", causes[0].Subject, causes[0].Reason,
+		cmp.Or(causes[0].Advice, "Use only literals, locals, pure functions and root variables."))
+}
+
+// listsAddresses reports whether an expression is a list with an unquoted resource or module in it, as depends_on takes.
+func listsAddresses(expr hcl.Expression) bool {
+	elements, _ := hcl.ExprList(expr)
+	return slices.ContainsFunc(elements, func(element hcl.Expression) bool {
+		traversal, diags := hcl.AbsTraversalForExpr(element)
+		if diags.HasErrors() {
+			return false
+		}
+		reference, refers := module.ParseReference(traversal)
+		return refers && reference.Kind != module.LocalValue && reference.Kind != module.InputValue
+	})
 }
 
 // WarnsOnly reports whether the argument severity asks for warnings.
@@ -176,8 +185,7 @@ func (d *Declared) Invalid(name string, reason error) {
 // RefuseOthers adds a problem for each argument that is neither one of the names nor a meta-argument.
 func (d *Declared) RefuseOthers(names ...string) {
 	for _, name := range slices.Sorted(maps.Keys(d.Block.Arguments)) {
-		if slices.Contains(names, name) ||
-			slices.Contains([]string{"count", "depends_on", "for_each", "lifecycle", "provider"}, name) {
+		if slices.Contains(names, name) || module.IsMetaArgument("data", name) {
 			continue
 		}
 		advice := "Remove it."

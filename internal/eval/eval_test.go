@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -24,8 +23,9 @@ func rootScope(t *testing.T, dir string, options ...eval.Option) *eval.Scope {
 	return eval.Root(tree, assignments)
 }
 
-func show(t *testing.T, value cty.Value) string {
+func show(t *testing.T, result *eval.Value) string {
 	t.Helper()
+	value := result.Value
 	switch {
 	case value.ContainsMarked():
 		return "sensitive"

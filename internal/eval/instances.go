@@ -1,66 +1,281 @@
 package eval
 
 import (
+	"cmp"
+	"maps"
+	"math/big"
+	"slices"
+	"strconv"
+
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
-	"github.com/zclconf/go-cty/cty/gocty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
-// maxInstances bounds count. A larger one is unknown.
-const maxInstances = 100_000
+// A Key tells the instances of a block apart. The zero Key is that of a block with neither count nor for_each.
+type Key struct {
+	// Text is each.key, or count.index in digits.
+	Text           string
+	Counted, Keyed bool
+}
 
-// Instances returns the names each or count for every instance of a block. A block that is not repeated has one
-// instance, with no names, unless it is not enabled. known is false where count, for_each or enabled is not static.
-func (s *Scope) Instances(block *module.Block) (instances []Names, known bool) {
+// IndexKey returns the key of an instance of a block with count.
+func IndexKey(index int) Key { return Key{Text: strconv.Itoa(index), Counted: true} }
+
+// NameKey returns the key of an instance of a block with for_each.
+func NameKey(name string) Key { return Key{Text: name, Keyed: true} }
+
+// String returns the key as an address has it, with its brackets.
+func (k Key) String() string {
 	switch {
-	case block.Arguments["count"] != nil:
-		return countInstances(s.Argument(block, "count", nil))
-	case block.Arguments["for_each"] != nil:
-		return eachInstances(s.Argument(block, "for_each", nil))
+	case k.Counted:
+		return "[" + k.Text + "]"
+	case k.Keyed:
+		return "[" + strconv.Quote(k.Text) + "]"
 	}
-	if enabled := block.Enabled(); enabled != nil {
-		return enabledInstances(s.Value(enabled.Expr, nil))
-	}
-	return []Names{nil}, true
+	return ""
 }
 
-func enabledInstances(value cty.Value) (instances []Names, known bool) {
-	value, _ = value.Unmark()
-	switch value, err := convert.Convert(value, cty.Bool); {
-	case err != nil || !value.IsKnown() || value.IsNull():
-		return nil, false
-	case value.True():
-		return []Names{nil}, true
-	default:
-		return nil, true
-	}
+// An Instance is one instance of a resource or of a module block, or one element of a dynamic block in it.
+type Instance struct {
+	Scope *Scope
+	Key   Key
+
+	// names has each or count, and the iterators of dynamic blocks.
+	names map[string]*Value
+	// existence stands for all that decides whether there is such an instance. It can be nil.
+	existence *Value
+	results   map[*module.Argument]Result
+	called    *Scope
 }
 
-func countInstances(value cty.Value) (instances []Names, known bool) {
-	var count int
-	value, _ = value.Unmark()
-	value, err := convert.Convert(value, cty.Number)
-	if err != nil || gocty.FromCtyValue(value, &count) != nil || count > maxInstances {
-		return nil, false
+// Module returns the scope of the module that this instance of a module block calls.
+func (i *Instance) Module(called *module.Module) *Scope {
+	if i.called == nil {
+		i.called = Scope{
+			evaluation: i.Scope.evaluation, Module: called, Parent: i.Scope, Call: i, phase: i.Scope.phase,
+			Address: i.Scope.AddressOf("module."+called.Call.Name) + i.Key.String(),
+		}.fresh()
 	}
-	for index := range count {
-		names := Names{"count": cty.ObjectVal(map[string]cty.Value{"index": cty.NumberIntVal(int64(index))})}
-		instances = append(instances, names)
-	}
-	return instances, true
+	return i.called
 }
 
-func eachInstances(value cty.Value) (instances []Names, known bool) {
-	if value.IsMarked() || !value.IsKnown() || value.IsNull() || !value.CanIterateElements() {
-		return nil, false
+// With returns a context that has more names than the instance, such as the iterators of a for expression.
+func (i *Instance) With(names map[string]cty.Value) *Instance {
+	added := make(map[string]*Value, len(names))
+	for name, value := range names {
+		added[name] = computed(value)
 	}
-	for key, element := range value.Elements() {
-		if !key.IsKnown() || key.Type() != cty.String {
-			return nil, false
+	return i.with(added, nil)
+}
+
+// with returns a context with more names, which exists only because of a guard.
+func (i *Instance) with(added map[string]*Value, guard *Value) *Instance {
+	names := maps.Clone(i.names)
+	if names == nil {
+		names = added
+	}
+	maps.Copy(names, added)
+	existence := &Value{Value: cty.True, guards: []*Value{guard, i.existence}}
+	return &Instance{Scope: i.Scope, Key: i.Key, names: names, existence: existence}
+}
+
+// Basis returns the assumptions on which the instance exists.
+func (i *Instance) Basis() Basis { return i.existence.Basis() }
+
+// An Expansion is the instances of a block.
+type Expansion struct {
+	// Argument is count, for_each or enabled. It is nil for a block that has none, and so has one instance.
+	Argument *module.Argument
+	// Result is that of the argument, and fails if its value is of no use. Where the instances are not known, its
+	// Causes say why.
+	Result
+	Known bool
+	// Instances is sorted by key.
+	Instances []*Instance
+
+	scope       *Scope
+	byKey       map[Key]*Instance
+	anyInstance *Instance
+}
+
+// Instances expands the count, for_each or enabled of a resource, or of a module, provider or import block.
+func (s *Scope) Instances(block *module.Block) *Expansion {
+	if expansion := s.expansions[block]; expansion != nil {
+		return expansion
+	}
+	expansion := &Expansion{scope: s, Argument: cmp.Or(block.Arguments["count"], block.Arguments["for_each"], block.Enabled())}
+	s.expansions[block] = expansion
+	if expansion.Argument == nil {
+		expansion.Known, expansion.Instances = true, []*Instance{{Scope: s, existence: s.own.existence}}
+		expansion.Value = computed(cty.True)
+		return expansion
+	}
+
+	// Whatever leads back here while the argument is being worked out finds this.
+	expansion.Value = inCycle(expansion.Argument.Name)
+	given := s.Argument(expansion.Argument)
+	expanded := s.own.run(expansion.Argument.Range, func(f frame) *Value { return expansion.expand(f, given.Value) })
+	expansion.Result = Result{Value: expanded.Value, Failures: slices.Concat(given.Failures, expanded.Failures)}
+	if expansion.Known = expansion.Known && expanded.IsKnown(); !expansion.Known {
+		expansion.Instances = nil
+	}
+	return expansion
+}
+
+// expand returns the argument's value, or an unknown one that says why there are no instances to tell.
+func (e *Expansion) expand(f frame, given *Value) *Value {
+	name, at := e.Argument.Name, e.Argument.Expr.Range()
+	invalid := func(reason string) *Value {
+		return f.fail(Invalid, at, "Invalid "+name+"\nIts value "+reason+".", given.shape())
+	}
+	switch {
+	case given.HasMark(ephemeral):
+		return invalid("is ephemeral, and the instances of a block must last")
+	case given.IsNull():
+		return invalid("must not be null")
+	case name == "for_each":
+		return e.expandForEach(f, given, invalid)
+	case name == "count":
+		return e.expandCount(f, given, invalid)
+	}
+	enabled, err := convert.Convert(given.plain(), cty.Bool)
+	if err != nil {
+		return invalid("must be true or false")
+	}
+	if e.Known = enabled.IsKnown(); e.Known && enabled.True() {
+		e.Instances = []*Instance{e.scope.own.with(nil, given)}
+	}
+	return given
+}
+
+func (e *Expansion) expandCount(f frame, given *Value, invalid func(reason string) *Value) *Value {
+	plain, _ := given.UnmarkDeep()
+	number, err := safehcl.Convert(plain, cty.Number)
+	if err != nil {
+		return invalid("must be a whole number, and is " + diag.Kind(given.Type()))
+	}
+	if !number.IsKnown() {
+		return given
+	}
+	count, accuracy := number.AsBigFloat().Int64()
+	if count < 0 || accuracy != big.Exact {
+		return invalid("must be a whole number, and not negative")
+	}
+	if e.Known = count < MaxSteps && f.spend(int(count)*stepsPerInstance); !e.Known {
+		return f.stopAtLimit(e.Argument.Range)
+	}
+	for index := range int(count) {
+		position := &Value{Value: cty.NumberIntVal(int64(index)), inputs: []*Value{given}}
+		e.add(IndexKey(index), "count", map[string]*Value{"index": position}, given)
+	}
+	return given
+}
+
+func (e *Expansion) expandForEach(f frame, given *Value, invalid func(reason string) *Value) *Value {
+	ty := given.Type()
+	switch {
+	case given.HasMark(Sensitive):
+		return invalid("is sensitive, and would show in the addresses of the instances. " +
+			"If its keys are no secret, iterate over nonsensitive(keys(...))")
+	case isOrdered(ty):
+		return invalid("must be a map or a set of strings, and is " + diag.Kind(ty) + ". For a list of strings, use toset(...)")
+	case ty.IsPrimitiveType():
+		return invalid("must be a map or a set of strings, and is " + diag.Kind(ty))
+	case !given.IsKnown():
+		return given
+	case given.IsMarked():
+		return unknownBecause(Cause{
+			Kind: Undecided, Subject: "a for_each", Reason: "newer engines refuse as sensitive", Range: e.Argument.Range,
+		})
+	case ty.IsSetType() && !given.IsWhollyKnown():
+		return computed(cty.UnknownVal(ty), given)
+	}
+	if e.Known = f.spend(given.LengthInt() * stepsPerInstance); !e.Known {
+		return given
+	}
+	for at, element := range given.slots() {
+		key := given.keyOf(at, element)
+		text, isText := textOf(key.Value)
+		if !isText {
+			return invalid("must be a map or a set of strings, and is a set with null or with other things in it")
 		}
-		instances = append(instances, Names{"each": cty.ObjectVal(map[string]cty.Value{"key": key, "value": element})})
+		e.add(NameKey(text), "each", map[string]*Value{"key": key, "value": element}, key)
 	}
-	return instances, true
+	return given
+}
+
+func (e *Expansion) add(key Key, name string, attributes map[string]*Value, guard *Value) {
+	instance := e.scope.own.with(map[string]*Value{name: objectOf(attributes)}, guard)
+	instance.Key = key
+	e.Instances = append(e.Instances, instance)
+}
+
+// Instance returns the instance with a key, or nil.
+func (e *Expansion) Instance(key Key) *Instance {
+	if len(e.byKey) != len(e.Instances) {
+		e.byKey = make(map[Key]*Instance, len(e.Instances))
+		for _, instance := range e.Instances {
+			e.byKey[instance.Key] = instance
+		}
+	}
+	return e.byKey[key]
+}
+
+// Any returns an instance that stands for each one that the block has or could have. Its each or count is unknown.
+func (e *Expansion) Any() *Instance {
+	if e.Argument == nil {
+		return e.Instances[0]
+	}
+	if e.anyInstance != nil {
+		return e.anyInstance
+	}
+	unknown := func(name string, ty cty.Type) *Value {
+		if !e.IsKnown() {
+			return computed(cty.UnknownVal(ty), e.Value)
+		}
+		value := onlyInPlan(name, e.Argument.Range)
+		value.Value = cty.UnknownVal(ty)
+		return value
+	}
+	names := map[string]*Value{}
+	switch e.Argument.Name {
+	case "count":
+		names["count"] = objectOf(map[string]*Value{"index": unknown("count.index", cty.Number)})
+	case "for_each":
+		names["each"] = objectOf(map[string]*Value{
+			"key": unknown("each.key", cty.String), "value": unknown("each.value", cty.DynamicPseudoType),
+		})
+	}
+	e.anyInstance = e.scope.own.with(names, nil)
+	return e.anyInstance
+}
+
+// collect returns what a reference to the whole block gives: a tuple, an object, the one instance, or null.
+func (e *Expansion) collect(valueOf func(*Instance) *Value) *Value {
+	if e.Argument == nil {
+		return valueOf(e.Instances[0])
+	}
+	if !e.Known {
+		return computed(cty.DynamicVal, e.Value)
+	}
+	elements, attributes := make([]*Value, len(e.Instances)), map[string]*Value{}
+	for i, instance := range e.Instances {
+		elements[i] = valueOf(instance)
+		attributes[instance.Key.Text] = elements[i]
+	}
+	whole := computed(cty.NullVal(cty.DynamicPseudoType))
+	switch {
+	case e.Argument.Name == "count":
+		whole = tupleOf(elements)
+	case e.Argument.Name == "for_each":
+		whole = objectOf(attributes)
+	case len(elements) == 1:
+		whole = elements[0].as(elements[0].Value)
+	}
+	whole.guards = []*Value{e.shape()}
+	return whole
 }

@@ -1,234 +1,235 @@
-// Package eval works out the values that need no plan: from literals, locals, pure functions and root variables.
+// Package eval works out the values of a tree of modules as a plan from empty state would, with no provider.
 //
-// Anything else is unknown, and so is an expression that fails. A value that the engines would hide has the mark Sensitive.
+// A Scope is one instance of a module, and an Instance one of a block in it. Each value is worked out once, when it is
+// first asked for, so modules can feed each other output by output. A Result has a Value and the failures that a plan
+// would report. A Value knows why it is unknown, where it was written, and which assumptions it rests on.
+//
+// Nothing here is safe for concurrent use. It does not change the tree, so several evaluations can share one.
 package eval
 
 import (
 	"maps"
-	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
-type mark string
+// An evaluation is what the scopes of one root module share.
+type evaluation struct {
+	tree     *module.Tree
+	assigned map[string]*Assignment
+	// spent is the number of steps taken.
+	spent int
+	files map[string]fileContent
+	// imported has the addresses, without instance keys, that import blocks name.
+	imported map[string]bool
+}
 
-// Sensitive marks a value that comes from a sensitive or ephemeral variable, or from the function sensitive.
-const Sensitive mark = "sensitive"
+// A phase is the moment of the engine's work that a scope stands for.
+type phase int
 
-// Names are what an expression can use besides its module's own, such as each, count or the iterator of a for expression.
-type Names map[string]cty.Value
+const (
+	planning phase = iota
+	// validating has every variable, resource and module output unknown.
+	validating
+	// declaring is before any plan, when guard's commands read the arguments of its blocks. Resources and module
+	// outputs are unknown, and so is all that can differ from one checkout to the next.
+	declaring
+	// installing is declaring for the source of a module, which can also use the workspace and the current directory.
+	installing
+)
 
-// A Scope evaluates the expressions of one module. It is not safe for concurrent use.
+// A Scope is one instance of a module.
 type Scope struct {
+	*evaluation
+
 	Module *module.Module
-	// Parent is nil for the root module.
+	// Parent and Call are nil for the root module. Call is the instance of the module block.
 	Parent *Scope
-	// Resolve, if set, gives the value of a resource or a module call, which is otherwise unknown. Children inherit it.
-	Resolve func(*Scope, module.Symbol) cty.Value
+	Call   *Instance
+	// Address reads module.a["x"].module.b. It lacks the key of a call where the scope stands for any instance.
+	Address string
 
-	// assigned has the root module's variables.
-	assigned map[string]hclsyntax.Expression
-	// callNames has each or count, for one instance of a module call.
-	callNames Names
-	// variablesUnknown is set by WithUnknownVariables.
+	phase            phase
 	variablesUnknown bool
-
-	functions map[string]function.Function
-	values    map[module.Symbol]cty.Value
-	children  map[string]*Scope
+	// own evaluates what is not repeated inside the module.
+	own        *Instance
+	values     map[module.Symbol]*Value
+	outputs    map[string]*Value
+	expansions map[*module.Block]*Expansion
+	phases     map[phase]*Scope
 }
 
-// Root returns the scope of a tree's root module. A variable with no assignment and no default is unknown.
+// Root returns the scope of a tree's root module. Of several assignments to one variable, the last counts.
 func Root(tree *module.Tree, assignments []Assignment) *Scope {
-	s := &Scope{Module: tree.Root, assigned: map[string]hclsyntax.Expression{}, functions: functionsFor(tree.WorkDir)}
-	for _, assignment := range assignments {
-		s.assigned[assignment.Name] = assignment.Expr
+	shared := &evaluation{
+		tree: tree, assigned: map[string]*Assignment{}, files: map[string]fileContent{}, imported: importedBy(tree.Root),
 	}
-	return s
+	for i := range assignments {
+		shared.assigned[assignments[i].Name] = &assignments[i]
+	}
+	return Scope{evaluation: shared, Module: tree.Root}.fresh()
 }
 
-// Of returns the scope of a module in or below this one. In the calls on the way, each and count are unknown.
+// fresh returns a scope like this one that has worked nothing out yet.
+func (s Scope) fresh() *Scope {
+	s.values, s.outputs, s.expansions = map[module.Symbol]*Value{}, map[string]*Value{}, map[*module.Block]*Expansion{}
+	s.phases, s.own = nil, &Instance{Scope: &s}
+	if s.Call != nil {
+		s.own.existence = s.Call.existence
+	}
+	return &s
+}
+
+// Of returns the scope of a module in or below this one. Where a call on the way is repeated, it stands for any
+// instance, so each and count are unknown there.
 func (s *Scope) Of(mod *module.Module) *Scope {
 	if mod == s.Module {
 		return s
 	}
-	parent := s.Of(mod.Parent)
-	if parent.children[mod.Call.Name] == nil {
-		if parent.children == nil {
-			parent.children = map[string]*Scope{}
-		}
-		parent.children[mod.Call.Name] = parent.Instance(mod, nil)
-	}
-	return parent.children[mod.Call.Name]
+	return s.Of(mod.Parent).Instances(&mod.Call.Block).Any().Module(mod)
 }
 
-// Instance returns a new scope for one instance of a child module, given the names that Instances returned for it.
-func (s *Scope) Instance(child *module.Module, names Names) *Scope {
-	return &Scope{Module: child, Parent: s, Resolve: s.Resolve, callNames: names, functions: s.functions}
-}
-
-// WithUnknownVariables returns a new scope of the same module in which every variable is unknown, as it is for validate.
+// WithUnknownVariables returns a new scope of the same module in which every variable is unknown.
+// The modules that it calls still get what their blocks pass.
 func (s *Scope) WithUnknownVariables() *Scope {
-	fresh := *s
-	fresh.values, fresh.children, fresh.variablesUnknown = nil, nil, true
-	return &fresh
+	other := s.fresh()
+	other.variablesUnknown = true
+	return other
 }
 
-// Value evaluates an expression of the scope's module. names can be nil. A result that is far larger than what it
-// was made from is unknown, since one runaway local value would otherwise cost minutes before it is too large.
-func (s *Scope) Value(expr hcl.Expression, names Names) cty.Value {
-	native := module.Syntax(expr)
-	context := &hcl.EvalContext{Variables: s.variablesFor(native, names), Functions: calledFunctions(native, s.functions)}
-	value, diags := native.Value(context)
-	if diags.HasErrors() {
-		return cty.DynamicVal
-	}
-	if parts := countParts(value); parts > maxParts || grewTooMuch(parts, native, context) {
-		return cty.DynamicVal
-	}
-	return value
-}
+// Validating returns the module as validate sees it, which is all that the engines check of a block with no
+// instances. Every variable, resource and module output is unknown there.
+func (s *Scope) Validating() *Scope { return s.in(validating) }
 
-// Argument evaluates a block's argument. It returns null if the block does not set it.
-func (s *Scope) Argument(block *module.Block, name string, names Names) cty.Value {
-	if argument := block.Arguments[name]; argument != nil {
-		return s.Value(argument.Expr, names)
-	}
-	return cty.NullVal(cty.DynamicPseudoType)
-}
+// Installing returns the module as init sees it when it works out a source.
+func (s *Scope) Installing() *Scope { return s.in(installing) }
 
-// variablesFor defines every name that an expression uses. A missing one would be an error, which try would wrongly catch.
-func (s *Scope) variablesFor(expr hcl.Expression, names Names) map[string]cty.Value {
-	used, opaque := namespace{}, map[string]cty.Value{}
-	for _, traversal := range expr.Variables() {
-		root := traversal.RootName()
-		reference, refers := module.ParseReference(traversal)
-		switch _, given := names[root]; {
-		case given:
-		case root == "path":
-			opaque[root] = cty.ObjectVal(map[string]cty.Value{
-				"module": cty.StringVal(filepath.ToSlash(s.Module.Installed.Dir)), "root": cty.StringVal("."),
-				"cwd": cty.UnknownVal(cty.String),
-			})
-		case !refers:
-			opaque[root] = cty.DynamicVal
-		case root == "resource":
-			used.add(strings.Split("resource."+reference.Name, "."), s.Lookup(reference.Symbol))
-		default:
-			used.add(strings.Split(reference.String(), "."), s.Lookup(reference.Symbol))
+func (s *Scope) in(wanted phase) *Scope {
+	if s.Parent != nil {
+		return s.Parent.in(wanted).Of(s.Module)
+	}
+	if s.phase == wanted {
+		return s
+	}
+	if s.phases[wanted] == nil {
+		other := s.fresh()
+		other.phase = wanted
+		if s.phases == nil {
+			s.phases = map[phase]*Scope{}
 		}
+		s.phases[wanted] = other
 	}
-	variables := used.values()
-	maps.Copy(variables, opaque)
-	maps.Copy(variables, names)
-	return variables
+	return s.phases[wanted]
 }
 
-// A namespace collects values under dotted names, such as data.aws_vpc.this.
-type namespace map[string]*member
-
-type member struct {
-	value cty.Value
-	// below is nil for a member that has a value.
-	below namespace
+// AddressOf returns the address of something in the module, such as local.name.
+func (s *Scope) AddressOf(name string) string {
+	if s.Address == "" {
+		return name
+	}
+	return s.Address + "." + name
 }
 
-func (n namespace) add(path []string, value cty.Value) {
-	if len(path) == 1 {
-		n[path[0]] = &member{value: value}
-		return
-	}
-	if n[path[0]] == nil || n[path[0]].below == nil {
-		n[path[0]] = &member{below: namespace{}}
-	}
-	n[path[0]].below.add(path[1:], value)
+func (s *Scope) step(name string, at hcl.Range) *Step {
+	return &Step{Step: diag.Step{Address: s.AddressOf(name), Range: at}, Module: s.Module}
 }
 
-func (n namespace) values() map[string]cty.Value {
-	values := make(map[string]cty.Value, len(n))
-	for name, found := range n {
-		if values[name] = found.value; found.below != nil {
-			values[name] = cty.ObjectVal(found.below.values())
-		}
-	}
-	return values
-}
+// Argument evaluates an argument that is in no repeated block, as Instance.Argument does.
+func (s *Scope) Argument(argument *module.Argument) Result { return s.own.Argument(argument) }
 
-// Lookup returns the value of a variable, a local value, a resource or a module call. Each is worked out once.
-func (s *Scope) Lookup(symbol module.Symbol) cty.Value {
-	if value, cached := s.values[symbol]; cached {
+// Evaluate evaluates any expression in the module, as Instance.Evaluate does.
+func (s *Scope) Evaluate(expr hcl.Expression) Result { return s.own.Evaluate(expr) }
+
+// With returns a context in the module that has more names, as Instance.With does.
+func (s *Scope) With(names map[string]cty.Value) *Instance { return s.own.With(names) }
+
+// Lookup returns the value of a variable, a local value, a resource or a module call.
+func (s *Scope) Lookup(symbol module.Symbol) *Value {
+	if value := s.values[symbol]; value != nil {
 		return value
 	}
-	if s.values == nil {
-		s.values = map[module.Symbol]cty.Value{}
-	}
-	// Something that refers to itself finds this.
-	s.values[symbol] = cty.DynamicVal
+	// Whatever leads back here while this is being worked out finds this.
+	s.values[symbol] = inCycle(symbol.String())
+	s.values[symbol] = s.workOut(symbol)
+	return s.values[symbol]
+}
 
-	config, value := s.Module.Config, cty.DynamicVal
+func inCycle(subject string) *Value {
+	return unknownBecause(Cause{Kind: Failed, Subject: subject, Reason: "refers to itself"})
+}
+
+func (s *Scope) workOut(symbol module.Symbol) *Value {
+	config := s.Module.Config
 	switch {
+	case symbol.Kind != module.InputValue && symbol.Kind != module.LocalValue && s.phase != planning:
+		return onlyInPlan(symbol.String(), hcl.Range{})
+	case !config.Declares(symbol):
+		return unknownBecause(Cause{Kind: Failed, Subject: symbol.String(), Reason: "is not declared"})
 	case symbol.Kind == module.InputValue:
-		if variable := config.Variables[symbol.Name]; variable != nil && !s.variablesUnknown {
-			value = s.variable(variable)
-		}
+		return s.variable(config.Variables[symbol.Name])
 	case symbol.Kind == module.LocalValue:
-		if local := config.Locals[symbol.Name]; local != nil {
-			value = s.Argument(local, "value", nil)
-		}
-	case s.Resolve != nil:
-		value = s.Resolve(s, symbol)
+		local := config.Locals[symbol.Name]
+		return s.Argument(local.Arguments["value"]).through(s.step(symbol.String(), local.Range))
+	case symbol.Kind == module.ModuleCall:
+		return s.moduleCall(config.Calls[symbol.Name])
 	}
-	s.values[symbol] = value
+	return s.resource(symbol)
+}
+
+func onlyInPlan(subject string, at hcl.Range) *Value {
+	return unknownBecause(Cause{Kind: Undecided, Subject: subject, Reason: "is known only during a plan", Range: at})
+}
+
+// Output returns the value of an output that the module declares, as its caller sees it.
+func (s *Scope) Output(name string) *Value {
+	if value := s.outputs[name]; value != nil {
+		return value
+	}
+	s.outputs[name] = inCycle(s.AddressOf("output." + name))
+	block := s.Module.Config.Outputs[name]
+	value := computed(cty.NullVal(cty.DynamicPseudoType))
+	if argument := block.Arguments["value"]; argument != nil {
+		value = s.Argument(argument).Value
+	}
+	if declared := block.Arguments["type"]; declared != nil {
+		if ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(declared.Expr); !diags.HasErrors() {
+			value = s.convert(value, safehcl.Type{Constraint: ty, Defaults: defaults}, "output."+name, declared.Range)
+		}
+	}
+	value = value.through(s.step("output."+name, block.RangeOf("value")))
+	if block.Arguments["sensitive"].Literal() == "true" {
+		value.Value = value.Mark(Sensitive)
+	}
+	s.outputs[name] = value
 	return value
 }
 
-func (s *Scope) variable(variable *module.Variable) cty.Value {
-	value, given := s.given(variable.Name)
-	if fallback := variable.Arguments["default"]; fallback != nil && (!given || value.IsNull() && !variable.Nullable) {
-		value, _ = Literal(module.LiteralSyntax(fallback.Expr))
+// moduleCall returns all outputs of all instances of a call.
+func (s *Scope) moduleCall(call *module.Call) *Value {
+	called := s.Module.Child(call.Name)
+	if called == nil {
+		return unknownBecause(Cause{
+			Kind: Undecided, Subject: s.Module.AddressOf(module.Symbol{Kind: module.ModuleCall, Name: call.Name}),
+			Reason: "is not installed", Advice: "Run guard init.", Range: call.Range,
+		})
 	}
-	ty, defaults := variable.Constraint()
-	// The conversion can move the parts of a value, so a mark anywhere covers all of it.
-	value, marks := value.UnmarkDeep()
-	value, err := safehcl.Type{Constraint: ty, Defaults: defaults}.Convert(value)
-	if err != nil {
-		value = cty.DynamicVal
-	}
-	if variable.Sensitive || variable.Ephemeral {
-		return value.Mark(Sensitive)
-	}
-	return value.WithMarks(marks)
+	return s.Instances(&call.Block).collect(func(instance *Instance) *Value {
+		inside := instance.Module(called)
+		outputs := make(map[string]*Value, len(called.Config.Outputs))
+		for _, name := range sortedKeys(called.Config.Outputs) {
+			outputs[name] = inside.Output(name)
+		}
+		whole := objectOf(outputs)
+		whole.outputsOf = inside
+		return whole
+	})
 }
 
-// given returns what the caller sets a variable to, and unknown if it does not.
-func (s *Scope) given(name string) (value cty.Value, given bool) {
-	if s.Parent == nil {
-		expr, given := s.assigned[name]
-		value, _ = Literal(expr)
-		return value, given
-	}
-	if input := s.Module.Call.Inputs[name]; input != nil {
-		return s.Parent.Value(input.Expr, s.callNames), true
-	}
-	return cty.DynamicVal, false
-}
-
-// Literal evaluates an expression that can refer to nothing, and can be nil. The value is unknown if the expression
-// is not valid, and also if the value is too large.
-func Literal(expr hclsyntax.Expression) (value cty.Value, valid bool) {
-	if expr == nil {
-		return cty.DynamicVal, false
-	}
-	value, diags := expr.Value(nil)
-	if diags.HasErrors() || countParts(value) > maxParts {
-		return cty.DynamicVal, !diags.HasErrors()
-	}
-	return value, true
-}
+func sortedKeys[T any](named map[string]T) []string { return slices.Sorted(maps.Keys(named)) }

@@ -21,7 +21,7 @@ func (s *session) hostOfBackend(root *module.Module, scope *eval.Scope) string {
 	hostIn := func(body hcl.Body) string {
 		content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "hostname"}}})
 		if argument := content.Attributes["hostname"]; argument != nil {
-			if host, _ := scope.Value(argument.Expr, nil).Unmark(); host.Type() == cty.String && host.IsKnown() && !host.IsNull() {
+			if host, _ := scope.Installing().Evaluate(argument.Expr).Unmark(); host.Type() == cty.String && host.IsKnown() && !host.IsNull() {
 				return host.AsString()
 			}
 		}

@@ -115,11 +115,11 @@ func (s *session) evaluate(r *resolution, mod *module.Module) (call, error) {
 	}
 	var written string
 	for name, text := range map[string]*string{"source": &written, "version": &c.constraint} {
-		value, _ := r.scope.Of(mod.Parent).Argument(&mod.Call.Block, name, nil).UnmarkDeep()
+		result := r.scope.Installing().Of(mod.Parent).Argument(mod.Call.Arguments[name])
+		value, _ := result.UnmarkDeep()
 		value, err := convert.Convert(value, cty.String)
 		if err != nil || !value.IsKnown() {
-			return c, c.errorf(eval.CodeNotStatic, "The source or version of %s cannot be worked out\n"+
-				"Give each variable that they use a value: by a default, TF_VAR_, -var or -var-file.", c.Address)
+			return c, c.errorf(eval.CodeNotStatic, "The source or version of %s cannot be worked out\n%s", c.Address, result.WhyNotStatic())
 		}
 		if !value.IsNull() {
 			*text = value.AsString()

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -50,12 +51,13 @@ type Module struct {
 
 // Child returns the module that the module block of this name calls, or nil.
 func (m *Module) Child(name string) *Module {
-	for _, child := range m.Children {
-		if child.Call.Name == name {
-			return child
-		}
+	i, found := slices.BinarySearchFunc(m.Children, name, func(child *Module, name string) int {
+		return cmp.Compare(child.Call.Name, name)
+	})
+	if !found {
+		return nil
 	}
-	return nil
+	return m.Children[i]
 }
 
 // AddressOf returns the address of something that the module declares, from the root module.

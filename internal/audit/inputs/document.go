@@ -3,7 +3,6 @@ package inputs
 import (
 	"bytes"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 
@@ -35,7 +34,7 @@ func (f frame) file(pathExpr hclsyntax.Expression) *value {
 	if f.static == nil {
 		return unknown
 	}
-	names, instances := eval.Names{}, []eval.Names{nil}
+	names, instances := map[string]cty.Value{}, []*eval.Instance{f.static.With(nil)}
 	for b := f.bound; b != nil; b = b.outer {
 		if _, shadowed := names[b.name]; shadowed {
 			continue
@@ -44,13 +43,13 @@ func (f frame) file(pathExpr hclsyntax.Expression) *value {
 			names[b.name] = cty.StringVal(b.value.text)
 		}
 		if b.repeated != nil && slices.ContainsFunc(pathExpr.Variables(), isEach) {
-			instances, _ = f.static.Instances(b.repeated)
+			instances = f.static.Instances(b.repeated).Instances
+			delete(names, b.name)
 		}
 	}
 	var files []*value
 	for _, instance := range instances {
-		maps.Copy(names, instance)
-		files = append(files, f.fileAt(f.static.Value(pathExpr, names)))
+		files = append(files, f.fileAt(instance.With(names).Evaluate(pathExpr).Value.Value))
 	}
 	return anyOf(files...)
 }

@@ -15,16 +15,16 @@ import (
 )
 
 // Check returns the mistakes in a tree, which can be partial, and an error for each file that it needs and cannot read.
-// duringPlan says that the engine may have been given variables that are not among the assignments.
+// root is the tree with the assignments, or with unknown variables where the engine may have been given others.
 func Check(
-	tree *module.Tree, assignments []eval.Assignment, ignored ignore.List, duringPlan bool,
+	tree *module.Tree, root *eval.Scope, assignments []eval.Assignment, ignored ignore.List,
 ) (mistakes, unreadable diag.Diagnostics) {
 	tests, unreadable := readTestFiles(tree.WorkDir)
 	traced := trace(tree, assignments, tests)
 	return slices.Concat(
 		traced.droppedAttributes(ignored),
 		checkArguments(tree),
-		checkValues(tree, assignments, tests, traced.keyNames(), duringPlan),
+		checkValues(tree, root, assignments, tests, traced.keyNames()),
 		undeclaredVariables(tree, assignments),
 	), append(unreadable, traced.unreadable...)
 }

@@ -3,6 +3,7 @@ package inputs
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,16 +20,15 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/shape"
 )
 
-// maxInstances bounds the instances of one module call whose values are checked, those of the calls above it included.
-const maxInstances = 200
-
 // A valueChecker compares static values with the types of the variables that they are given to.
 type valueChecker struct {
 	// keyNames are the keys that a message may show. Any other was computed from a value.
 	keyNames map[string]bool
 	// types has each variable's type, inside an object whose one attribute has its name. So paths begin with that name.
 	types map[*module.Variable]safehcl.Type
-	found diag.Diagnostics
+	// checked has the instances of module blocks that are done. Those of validate are met many times.
+	checked map[*eval.Instance]bool
+	found   diag.Diagnostics
 }
 
 // A subject is one value for a variable.
@@ -40,15 +40,16 @@ type subject struct {
 	option       string
 	at           hcl.Range
 	inValuesFile bool
+	// doubtful, if set, tells whether a provider or another machine may give another value.
+	doubtful func() bool
 	// module is the address of the module that declares the variable.
 	module string
 }
 
 func checkValues(
-	tree *module.Tree, assignments []eval.Assignment, tests []*module.TestFile, keyNames map[string]bool, duringPlan bool,
+	tree *module.Tree, root *eval.Scope, assignments []eval.Assignment, tests []*module.TestFile, keyNames map[string]bool,
 ) diag.Diagnostics {
-	c := &valueChecker{keyNames: keyNames, types: map[*module.Variable]safehcl.Type{}}
-	root := eval.Root(tree, assignments)
+	c := &valueChecker{keyNames: keyNames, types: map[*module.Variable]safehcl.Type{}, checked: map[*eval.Instance]bool{}}
 
 	last := map[string]eval.Assignment{}
 	for _, assignment := range assignments {
@@ -59,14 +60,10 @@ func checkValues(
 			c.checkAssignment(variable, assignment)
 		}
 	}
-	c.checkTests(root.WithUnknownVariables(), tests)
+	c.checkTests(root.Validating(), tests)
 	c.checkDefaults(tree)
 
-	if duringPlan {
-		// The engine itself refuses the invalid values that come from its variables.
-		root = root.WithUnknownVariables()
-	}
-	c.checkCalls(tree.Root, []*eval.Scope{root})
+	c.checkCalls(root)
 	return c.found
 }
 
@@ -91,11 +88,25 @@ func (c *valueChecker) checkAssignment(variable *module.Variable, assignment eva
 	case len(quoting.Diagnostics) > 0 && (takenAsText || quotedCollection || !isLiteral):
 		c.report(given, given.at, quoting.Diagnostics[0].Summary)
 	case !isLiteral:
-		c.report(given, given.at, "For this variable's type the text must be a literal in HCL syntax, and it is not. "+
-			"A shell or a wrapper may have removed its quotes: pass it in a .tfvars.json file.")
+		c.report(given, given.at, whyNotLiteral(assignment.Text))
 	default:
 		c.check(given)
 	}
+}
+
+// whyNotLiteral says why the text of an option or of an environment variable is no literal.
+func whyNotLiteral(text string) string {
+	const rule = "For this variable's type the text must be a literal in HCL syntax, and it is not. "
+	tokens, _ := hclsyntax.LexExpression([]byte(text), "", hcl.InitialPos) // The parser has refused it already.
+	for _, token := range tokens {
+		switch token.Type {
+		case hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+			return rule + "A string in it has ${ or %{, which begins a template: write $${ or %%{, or pass it in a .tfvars.json file."
+		case hclsyntax.TokenQuotedNewline:
+			return rule + `A string in it has a line break: write \n, or pass it in a .tfvars.json file.`
+		}
+	}
+	return rule + "A shell or a wrapper may have removed its quotes: pass it in a .tfvars.json file."
 }
 
 func (c *valueChecker) checkDefaults(tree *module.Tree) {
@@ -125,47 +136,48 @@ func (c *valueChecker) checkTests(root *eval.Scope, tests []*module.TestFile) {
 			for name, argument := range run.Variables {
 				if variable := root.Module.Config.Variables[name]; variable != nil && run.Module == nil {
 					expr := module.Syntax(argument.Expr)
-					c.check(subject{variable: variable, value: root.Value(expr, nil), expr: expr, at: argument.NameRange})
+					c.check(subject{variable: variable, value: root.Evaluate(expr).Value.Value, expr: expr, at: argument.NameRange})
 				}
 			}
 		}
 	}
 }
 
-// checkCalls checks the module blocks in and below a module, given a scope for each of its instances.
-func (c *valueChecker) checkCalls(parent *module.Module, scopes []*eval.Scope) {
-	for _, child := range parent.Children {
-		var below []*eval.Scope
-		for _, scope := range scopes {
-			instances, _ := scope.Instances(&child.Call.Block)
-			for _, names := range instances[:min(len(instances), maxInstances-len(below))] {
-				c.checkInputs(child, scope, names)
-				below = append(below, scope.Instance(child, names))
+// checkCalls checks the module blocks in and below one instance of a module.
+func (c *valueChecker) checkCalls(scope *eval.Scope) {
+	for _, child := range scope.Module.Children {
+		instances := scope.Instances(&child.Call.Block).Instances
+		if len(instances) == 0 {
+			// The variables that switch a call off need not suit it. So check only what validate would.
+			instances = []*eval.Instance{scope.Validating().Instances(&child.Call.Block).Any()}
+		}
+		for _, instance := range instances {
+			if !c.checked[instance] {
+				c.checked[instance] = true
+				c.checkInputs(child, instance)
+				c.checkCalls(instance.Module(child))
 			}
 		}
-		if len(below) == 0 {
-			// The variables that switch a call off need not suit it. So check only what validate would.
-			c.checkInputs(child, scopes[0].WithUnknownVariables(), nil)
-			below = append(below, scopes[0].Instance(child, nil).WithUnknownVariables())
-		}
-		c.checkCalls(child, below)
 	}
 }
 
-func (c *valueChecker) checkInputs(child *module.Module, caller *eval.Scope, names eval.Names) {
+func (c *valueChecker) checkInputs(child *module.Module, call *eval.Instance) {
 	for name, input := range child.Call.Inputs {
-		if variable := child.Config.Variables[name]; variable != nil && (variable.Type != "" || !variable.Nullable) {
-			expr := module.Syntax(input.Expr)
-			c.check(subject{
-				variable: variable, value: caller.Value(expr, names), expr: expr, at: input.NameRange, module: child.Address,
-			})
+		variable := child.Config.Variables[name]
+		if variable == nil || variable.Type == "" && variable.Nullable {
+			continue
 		}
+		value := call.Argument(input).Value
+		c.check(subject{
+			variable: variable, value: value.Value, expr: module.Syntax(input.Expr), at: input.NameRange, module: child.Address,
+			doubtful: func() bool { return (value.Basis()|call.Basis())&(eval.OnProvider|eval.OnMachine) != 0 },
+		})
 	}
 }
 
 func (c *valueChecker) check(given subject) {
 	name := given.variable.Name
-	value, _ := given.value.UnmarkDeep()
+	value, marks := given.value.UnmarkDeepWithPaths()
 	switch {
 	case value.IsNull() && given.variable.Required && !given.variable.Nullable:
 		c.report(given, given.at, name+" must not be null, because the variable has nullable = false and no default.")
@@ -173,13 +185,53 @@ func (c *valueChecker) check(given subject) {
 	case value.IsNull() || !value.IsKnown() && value.Type() == cty.DynamicPseudoType:
 		return
 	}
-	// A value past guard's limits gives an error and no result, and the audit is silent where it cannot tell.
-	result, _ := shape.Check(cty.ObjectVal(map[string]cty.Value{name: value}), c.typeOf(given.variable))
+	isSecret := given.variable.Sensitive || given.variable.Ephemeral || hidesKeys(value, marks)
+	given.inValuesFile = given.inValuesFile || isSecret
+	result, err := shape.CheckHiding(cty.ObjectVal(map[string]cty.Value{name: value}), c.typeOf(given.variable),
+		func(key string) bool { return isSecret || !c.keyNames[key] })
+	if err != nil {
+		note := diag.FromText(diag.CodeUndecided, diag.Note, fmt.Sprintf(
+			"Guard cannot tell whether the value of var.%s fits its type\nThe cause: %v.", name, err))
+		note.HideSource = given.inValuesFile
+		c.found = append(c.found, note.At(given.at).About(cmp.Or(given.module, "var."+name)))
+	}
+
+	// One expression can make the same mistake in every element of a list.
+	type mistake struct {
+		at   hcl.Range
+		part string
+	}
+	reported := map[mistake]bool{}
 	for _, problem := range result.Diagnostics {
-		if problem.Code != shape.CodeUndeclaredAttribute {
-			c.report(given, placeOf(given.expr, problem.Path[1:], given.at), c.withoutComputedKeys(problem))
+		found := mistake{placeOf(given.expr, problem.Path[1:], given.at), withoutIndexes(problem.Path)}
+		if problem.Code != shape.CodeUndeclaredAttribute && !reported[found] {
+			reported[found] = true
+			c.report(given, found.at, problem.Summary)
 		}
 	}
+}
+
+// hidesKeys reports whether a mark is on a part of the value that has parts itself.
+func hidesKeys(value cty.Value, marks []cty.PathValueMarks) bool {
+	return slices.ContainsFunc(marks, func(marked cty.PathValueMarks) bool {
+		part, err := marked.Path.Apply(value)
+		return err != nil || !part.Type().IsPrimitiveType()
+	})
+}
+
+func withoutIndexes(path cty.Path) string {
+	var names []string
+	for _, step := range path {
+		switch step := step.(type) {
+		case cty.GetAttrStep:
+			names = append(names, step.Name)
+		case cty.IndexStep:
+			if step.Key.Type() == cty.String {
+				names = append(names, step.Key.AsString())
+			}
+		}
+	}
+	return strings.Join(names, "\x00")
 }
 
 func (c *valueChecker) typeOf(variable *module.Variable) safehcl.Type {
@@ -197,27 +249,18 @@ func (c *valueChecker) typeOf(variable *module.Variable) safehcl.Type {
 	return wrapped
 }
 
-func (c *valueChecker) withoutComputedKeys(problem diag.Diagnostic) string {
-	text := problem.Summary
-	for _, step := range problem.Path[1:] {
-		if index, is := step.(cty.IndexStep); is && index.Key.Type() == cty.String && !c.keyNames[index.Key.AsString()] {
-			text = strings.ReplaceAll(text, "["+strconv.Quote(index.Key.AsString())+"]", "[*]")
-		} else if attribute, is := step.(cty.GetAttrStep); is && !c.keyNames[attribute.Name] {
-			text = strings.Replace(text, "["+strconv.Quote(attribute.Name)+"]", "[*]", 1)
-			text = strings.Replace(text, "."+attribute.Name, "[*]", 1)
-		}
-	}
-	return text
-}
-
 func (c *valueChecker) report(given subject, at hcl.Range, detail string) {
 	variable := "var." + given.variable.Name
 	summary := "Invalid value for " + cmp.Or(given.option, variable)
 	if given.module != "" {
 		summary = fmt.Sprintf("%s in %s", summary, given.module)
 	}
+	severity := diag.Error
+	if given.doubtful != nil && given.doubtful() {
+		severity = diag.Warning
+	}
 	c.found = append(c.found, diag.Diagnostic{
-		Code: CodeInvalidValue, Summary: summary, Detail: detail,
+		Code: CodeInvalidValue, Severity: severity, Summary: summary, Detail: detail,
 		Range: at, HideSource: given.inValuesFile, Address: cmp.Or(given.module, variable),
 	})
 }

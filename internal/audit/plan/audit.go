@@ -113,7 +113,7 @@ func (a *auditor) leaveUndecided(r *resource, code diag.Code, reason string) {
 	}
 	a.undecided[resourceRule{r, code}] = true
 	a.result.Undecided = append(a.result.Undecided, diag.Diagnostic{
-		Code: CodeUndecided, Severity: diag.Note, Address: r.address,
+		Code: diag.CodeUndecided, Severity: diag.Note, Address: r.address,
 		Summary: "The rule " + string(code) + " could not be decided for " + r.address,
 		Detail:  "That is because " + reason + ".",
 	})

@@ -19,7 +19,4 @@ const (
 	// CodeRulesSkipped means that some rules needed the configuration that a plan was made from, and it is missing or
 	// has changed since. Run guard audit -plan in the root module, after init.
 	CodeRulesSkipped diag.Code = "rules-skipped"
-	// CodeUndecided means that a plan does not hold enough to check one rule for one resource. It is a note, and needs
-	// no action.
-	CodeUndecided diag.Code = "undecided"
 )

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/static"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -20,19 +21,19 @@ type evaluator struct {
 	placeholders map[string]*resource
 
 	// scopes has nil for a module whose source is missing or disagrees with the plan.
-	scopes      map[*moduleInstance]*eval.Scope
-	modules     map[*eval.Scope]*moduleInstance
+	scopes      map[*moduleInstance]*static.Scope
+	modules     map[*static.Scope]*moduleInstance
 	repetitions map[blockInstance]repetition
 	outputsRead map[*module.Config]map[outputName]bool
 }
 
 type blockInstance struct {
-	scope *eval.Scope
+	scope *static.Scope
 	block *module.Block
 }
 
 // A repetition has count or each for the instances of a block. It is nil where they cannot be worked out.
-type repetition map[instanceKey]eval.Names
+type repetition map[instanceKey]static.Names
 
 // An outputName with no output stands for all outputs of a call.
 type outputName struct{ call, output string }
@@ -41,7 +42,7 @@ type outputName struct{ call, output string }
 func newEvaluator(tree *module.Tree, plan *document, root *moduleInstance, shared agreement) *evaluator {
 	e := &evaluator{
 		agreement: shared, placeholders: map[string]*resource{},
-		scopes: map[*moduleInstance]*eval.Scope{root: nil}, modules: map[*eval.Scope]*moduleInstance{},
+		scopes: map[*moduleInstance]*static.Scope{root: nil}, modules: map[*static.Scope]*moduleInstance{},
 		repetitions: map[blockInstance]repetition{}, outputsRead: map[*module.Config]map[outputName]bool{},
 	}
 	if tree == nil {
@@ -56,17 +57,17 @@ func newEvaluator(tree *module.Tree, plan *document, root *moduleInstance, share
 		}
 		assignments = append(assignments, eval.Assignment{Name: name, Expr: &hclsyntax.LiteralValueExpr{Val: value}})
 	}
-	scope := eval.Root(tree, assignments)
+	scope := static.Root(tree, assignments)
 	scope.Resolve = e.resolve
 	e.scopes[root], e.modules[scope] = scope, root
 	return e
 }
 
-func (e *evaluator) scopeOf(instance *moduleInstance) *eval.Scope {
+func (e *evaluator) scopeOf(instance *moduleInstance) *static.Scope {
 	if scope, found := e.scopes[instance]; found || instance.parent == nil {
 		return scope
 	}
-	var scope *eval.Scope
+	var scope *static.Scope
 	if parent := e.scopeOf(instance.parent); parent != nil {
 		child := parent.Module.Child(instance.call.name)
 		if child != nil && e.agreement.ofCall(child.Call, instance.parent.recordedCall(instance.call.name)) {
@@ -80,7 +81,7 @@ func (e *evaluator) scopeOf(instance *moduleInstance) *eval.Scope {
 	return scope
 }
 
-func (e *evaluator) repetitionOf(scope *eval.Scope, block *module.Block) repetition {
+func (e *evaluator) repetitionOf(scope *static.Scope, block *module.Block) repetition {
 	found, cached := e.repetitions[blockInstance{scope, block}]
 	if cached {
 		return found
@@ -102,7 +103,7 @@ func (e *evaluator) repetitionOf(scope *eval.Scope, block *module.Block) repetit
 }
 
 // namesOf returns count or each for an instance that the plan has, and whether the source can have that instance.
-func (e *evaluator) namesOf(scope *eval.Scope, block *module.Block, key instanceKey) (eval.Names, bool) {
+func (e *evaluator) namesOf(scope *static.Scope, block *module.Block, key instanceKey) (static.Names, bool) {
 	if instances := e.repetitionOf(scope, block); instances != nil {
 		names, exists := instances[key]
 		return names, exists
@@ -110,14 +111,14 @@ func (e *evaluator) namesOf(scope *eval.Scope, block *module.Block, key instance
 	if key.counted {
 		index, _ := strconv.ParseInt(key.text, 10, 64) // indexKey wrote it.
 		count := cty.ObjectVal(map[string]cty.Value{"index": cty.NumberIntVal(index)})
-		return eval.Names{"count": count}, block.Arguments["count"] != nil
+		return static.Names{"count": count}, block.Arguments["count"] != nil
 	}
 	each := cty.ObjectVal(map[string]cty.Value{"key": cty.StringVal(key.text), "value": cty.DynamicVal})
-	return eval.Names{"each": each}, key.keyed && block.Arguments["for_each"] != nil
+	return static.Names{"each": each}, key.keyed && block.Arguments["for_each"] != nil
 }
 
 // resolve gives the scopes the values of resources and module calls.
-func (e *evaluator) resolve(scope *eval.Scope, symbol module.Symbol) cty.Value {
+func (e *evaluator) resolve(scope *static.Scope, symbol module.Symbol) cty.Value {
 	instance, values := e.modules[scope], map[instanceKey]cty.Value{}
 	if symbol.Kind == module.ModuleCall {
 		call := scope.Module.Config.Calls[symbol.Name]

@@ -11,7 +11,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/static"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -88,7 +88,7 @@ func (e *evaluator) fields(r *resource, path string) ([]field, bool) {
 }
 
 // blockOf returns the source of a resource, or nil.
-func (e *evaluator) blockOf(r *resource) (*eval.Scope, *module.Resource) {
+func (e *evaluator) blockOf(r *resource) (*static.Scope, *module.Resource) {
 	scope := e.scopeOf(r.module)
 	if scope == nil || r.config == nil {
 		return nil, nil
@@ -118,7 +118,7 @@ func (e *evaluator) argument(r *resource, path string) (values []cty.Value, foun
 }
 
 func (e *evaluator) nestedArgument(
-	scope *eval.Scope, names eval.Names, block *module.Resource, blockType, name string, recorded *tfjson.Expression,
+	scope *static.Scope, names static.Names, block *module.Resource, blockType, name string, recorded *tfjson.Expression,
 ) (values []cty.Value, found bool) {
 	var recordedBlocks []map[string]*tfjson.Expression
 	if recorded != nil {
@@ -155,7 +155,7 @@ func nestedBlocks(block *module.Resource, blockType string) hcl.Blocks {
 	return nil
 }
 
-func dynamicArgument(scope *eval.Scope, names eval.Names, dynamic *hcl.Block, name string) []cty.Value {
+func dynamicArgument(scope *static.Scope, names static.Names, dynamic *hcl.Block, name string) []cty.Value {
 	unknown := []cty.Value{cty.DynamicVal}
 	body, _, _ := dynamic.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "content"}}})
 	forEach := attributeOf(dynamic.Body, "for_each")
@@ -172,7 +172,7 @@ func dynamicArgument(scope *eval.Scope, names eval.Names, dynamic *hcl.Block, na
 		iterator = hcl.ExprAsKeyword(named)
 	}
 
-	inner := eval.Names{}
+	inner := static.Names{}
 	maps.Copy(inner, names)
 	var values []cty.Value
 	for key, element := range collection.Elements() {

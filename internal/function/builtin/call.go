@@ -4,8 +4,12 @@ package builtin
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
@@ -34,6 +38,87 @@ func Call(name string, args []cty.Value) (cty.Value, error) {
 	return f.callAs(name, args)
 }
 
+// Has reports whether Call has a function of this name.
+func Has(name string) bool {
+	_, exists := table()[name]
+	return exists
+}
+
+// Names returns the names that Call takes, sorted.
+func Names() []string { return slices.Sorted(maps.Keys(table())) }
+
+// CallMarked is Call for arguments that can have marks and unknown parts. The result has the marks where the engines
+// put them: on the parts that they were on, for a function that only rearranges those, and otherwise on the whole.
+func CallMarked(name string, args []cty.Value) (cty.Value, error) {
+	if !slices.ContainsFunc(args, cty.Value.ContainsMarked) {
+		return Call(name, args)
+	}
+	plain, marks := cty.TupleVal(args).UnmarkDeep()
+	result, err := Call(name, plain.AsValueSlice())
+	if err != nil {
+		return result, err
+	}
+	if marked, err := withExactMarks(name, args, result); err == nil {
+		return marked, nil
+	}
+	return result.WithMarks(marks), nil
+}
+
+func withExactMarks(name string, args []cty.Value, result cty.Value) (cty.Value, error) {
+	switch name {
+	case "length":
+		return result.WithSameMarks(args[0]), nil
+	case "lookup":
+		if key, _ := args[1].Unmark(); key.IsKnown() && key.Type() == cty.String {
+			if part, diags := hcl.Index(args[0], key, nil); !diags.HasErrors() {
+				return result.WithSameMarks(part, args[1]), nil
+			}
+		}
+		return result.WithSameMarks(args...), nil
+	case "tolist", "tomap":
+		return convert.Convert(args[0], result.Type())
+	}
+	f := table()[name]
+	if f.direct != nil {
+		return cty.NilVal, errors.ErrUnsupported
+	}
+	converted := make([]cty.Value, len(args))
+	for i, param := range f.paramsFor(len(args)) {
+		var err error
+		if converted[i], err = convert.Convert(args[i], param.Type); err != nil {
+			return cty.NilVal, err
+		}
+	}
+	return f.Call(converted)
+}
+
+// An Error is the failure of a function.
+type Error struct {
+	Function string
+	// Argument counts from 1. It is 0 where no single argument is at fault.
+	Argument int
+	cause    error
+}
+
+// Error names the function, and the part of the argument that is at fault.
+func (e *Error) Error() string {
+	if e.Argument == 0 {
+		return fmt.Sprintf("%s failed: %v", e.Function, e.cause)
+	}
+	return fmt.Sprintf("%s failed on argument %d: %v", e.Function, e.Argument, safehcl.WithPath(e.cause))
+}
+
+// Reason returns the cause alone. It leaves out the path into the argument, whose keys can be secrets.
+func (e *Error) Reason() string { return e.cause.Error() }
+
+// Unwrap hides the cause that an argument has, which would blame the argument of templatestring with the same index.
+func (e *Error) Unwrap() error {
+	if e.Argument > 0 {
+		return nil
+	}
+	return e.cause
+}
+
 // CallFunction runs a function of the caller's own, as Call would.
 func CallFunction(name string, f function.Function, args []cty.Value) (cty.Value, error) {
 	return entry{Function: f}.callAs(name, args)
@@ -47,19 +132,27 @@ func (f entry) callAs(name string, args []cty.Value) (cty.Value, error) {
 	case len(args) < len(params):
 		return cty.NilVal, fmt.Errorf("%s takes at least %s, not %d", name, arguments(len(params)), len(args))
 	}
-	for len(params) < len(args) {
-		params = append(params, *f.VarParam())
-	}
-
-	result, err := f.call(params, args)
+	result, err := f.call(f.paramsFor(len(args)), args)
 	if argError, ok := errors.AsType[function.ArgError](err); ok {
-		// Wrapping it would blame the argument of templatestring that has the same index.
-		return cty.NilVal, fmt.Errorf("%s failed on argument %d: %s", name, argError.Index+1, argError.Error())
+		return cty.NilVal, &Error{Function: name, Argument: argError.Index + 1, cause: errors.New(argError.Error())}
+	}
+	if blamed, ok := errors.AsType[*Error](err); ok && blamed.Function == "" {
+		blamed.Function = name
+		return cty.NilVal, blamed
 	}
 	if err != nil {
-		return cty.NilVal, fmt.Errorf("%s failed: %w", name, err)
+		return cty.NilVal, &Error{Function: name, cause: err}
 	}
 	return result, nil
+}
+
+// paramsFor returns the parameter for each of so many arguments, which the function must take.
+func (f entry) paramsFor(count int) []function.Parameter {
+	params := f.Params()
+	for len(params) < count {
+		params = append(params, *f.VarParam())
+	}
+	return params
 }
 
 func arguments(count int) string {
@@ -105,10 +198,10 @@ func (f entry) call(params []function.Parameter, args []cty.Value) (cty.Value, e
 	return cty.NilVal, err
 }
 
-// blame ties an error of conversion to an argument. A function.ArgError hides its cause, so a limit's stays as it is.
+// blame ties an error of conversion to an argument. That hides its cause, so a limit's stays as it is.
 func blame(index int, err error) error {
 	if limits.Exceeded(err) {
 		return err
 	}
-	return function.NewArgError(index, safehcl.WithPath(err))
+	return &Error{Argument: index + 1, cause: err}
 }

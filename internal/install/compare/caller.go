@@ -17,20 +17,17 @@ import (
 // A caller is the module block that calls the new version. A value that is not static may be affected by anything.
 type caller struct {
 	called *module.Module
-	// scope is that of the module which has the block.
-	scope *eval.Scope
-	// instances has each or count for the block's instances. It has one nil where those are not static, or there are none.
-	instances []eval.Names
+	// instances has one that stands for any where they are not known, or there are none.
+	instances []*eval.Instance
 	reads     func() outputReads
 }
 
 func newCaller(called *module.Module, root *eval.Scope) *caller {
-	// Each change evaluates its argument for every instance.
-	const mostInstances = 100
-	c := &caller{called: called, scope: root.Of(called.Parent), instances: []eval.Names{nil}}
+	expansion := root.Of(called.Parent).Instances(&called.Call.Block)
+	c := &caller{called: called, instances: expansion.Instances}
 	c.reads = sync.OnceValue(func() outputReads { return readsOf(called) })
-	if instances, _ := c.scope.Instances(&called.Call.Block); len(instances) > 0 && len(instances) <= mostInstances {
-		c.instances = instances
+	if len(c.instances) == 0 {
+		c.instances = []*eval.Instance{expansion.Any()}
 	}
 	return c
 }
@@ -58,8 +55,8 @@ func (c *caller) givens(at input) []given {
 	var found []given
 	for _, name := range at.names {
 		if argument := c.called.Call.Inputs[name]; argument != nil && found == nil {
-			for _, names := range c.instances {
-				value, _ := c.scope.Value(argument.Expr, names).UnmarkDeep()
+			for _, instance := range c.instances {
+				value, _ := instance.Argument(argument).UnmarkDeep()
 				found = append(found, given{value, module.Syntax(argument.Expr), true})
 			}
 		}

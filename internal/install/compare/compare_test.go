@@ -268,7 +268,7 @@ moved {
   from = module.m.terraform_data.adopted
   to   = terraform_data.x
 }
-resource "terraform_data" "x" {}
+resource "terraform_data" "x" { input = [{}] }
 `
 	version := func(number int, attributes, more string) files {
 		fallback := fmt.Sprint("default = ", number)

@@ -75,8 +75,8 @@ func calledPair(before, after *module.Module, root *eval.Scope) *pair {
 func innerDefaults(before, after *module.Module, root *eval.Scope) []change {
 	var changes []change
 	for _, child := range after.Children {
-		instances, known := root.Of(after).Instances(&child.Call.Block)
-		isUnused := known && len(instances) == 0
+		expansion := root.Of(after).Instances(&child.Call.Block)
+		isUnused := expansion.Known && len(expansion.Instances) == 0
 		if earlier := before.Child(child.Call.Name); earlier != nil && module.IsLocal(child.Installed.Source) && !isUnused {
 			inner := calledPair(earlier, child, root)
 			inner.compareVariables()

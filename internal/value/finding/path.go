@@ -16,6 +16,8 @@ type step struct {
 	kind  stepKind
 	name  string
 	index int
+	// hidden is set for a key that no message may show.
+	hidden bool
 }
 
 type stepKind int
@@ -39,6 +41,14 @@ func (p Path) Index(index int) Path { return append(p, step{kind: indexStep, ind
 // Member continues the path to any element of a set, whose only key is its value.
 func (p Path) Member() Path { return append(p, step{kind: memberStep}) }
 
+// Hiding returns the path with its last key left out of its text, if hides says so.
+func (p Path) Hiding(hides func(key string) bool) Path {
+	if last := &p[len(p)-1]; hides != nil && (last.kind == attributeStep || last.kind == keyStep) {
+		last.hidden = hides(last.name)
+	}
+	return p
+}
+
 // Located reports whether the path says more than "the value" or "one of its members".
 func (p Path) Located() bool { return len(p) > 1 || len(p) == 1 && p[0].kind != memberStep }
 
@@ -50,7 +60,7 @@ func (p Path) String() string {
 	var text strings.Builder
 	for _, step := range p {
 		switch {
-		case step.kind == memberStep:
+		case step.kind == memberStep || step.hidden:
 			text.WriteString("[*]")
 		case step.kind == indexStep:
 			text.WriteString("[" + strconv.Itoa(step.index) + "]")

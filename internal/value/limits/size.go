@@ -28,7 +28,7 @@ func CheckBytes(size float64) error {
 
 // A Total adds up the size of values: their text, keys and digits, and one byte for each element.
 // A shared part counts each time that it appears. The zero value is empty.
-type Total struct{ bytes int }
+type Total struct{ bytes, elements int }
 
 // Add counts a value. It fails where CheckResult would, or once the total is past MaxResultBytes.
 func (t *Total) Add(value cty.Value) error {
@@ -41,6 +41,9 @@ func (t *Total) Add(value cty.Value) error {
 // Bytes returns the size so far.
 func (t *Total) Bytes() int { return t.bytes }
 
+// Elements returns the number of elements and attributes so far, at any depth.
+func (t *Total) Elements() int { return t.elements }
+
 func (t *Total) addBytes(bytes int) error {
 	if t.bytes += bytes; t.bytes > MaxResultBytes {
 		return ErrResultSize
@@ -49,6 +52,7 @@ func (t *Total) addBytes(bytes int) error {
 }
 
 func (t *Total) addValue(value cty.Value, depth int) error {
+	value, _ = value.Unmark()
 	ty := value.Type()
 	switch {
 	case !value.IsKnown() || value.IsNull() || ty == cty.Bool || ty.IsCollectionType() && value.LengthInt() == 0:
@@ -66,6 +70,7 @@ func (t *Total) addValue(value cty.Value, depth int) error {
 	keyed := ty.IsMapType() || ty.IsObjectType()
 	for elements := value.ElementIterator(); elements.Next(); {
 		key, element := elements.Element()
+		t.elements++
 		bytes := 1
 		if keyed {
 			bytes += len(key.AsString())

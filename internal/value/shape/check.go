@@ -16,7 +16,14 @@ func Check(value cty.Value, ty safehcl.Type) (finding.Result, error) {
 	return checker{}.run(value, ty)
 }
 
+// CheckHiding is Check, but its messages have [*] for each key of a map that hides says so of.
+func CheckHiding(value cty.Value, ty safehcl.Type, hides func(key string) bool) (finding.Result, error) {
+	return checker{hides: hides}.run(value, ty)
+}
+
 type checker struct {
+	// hides can be nil.
+	hides func(key string) bool
 	found *finding.Collector
 	// dropsNulls lets an undeclared attribute pass if it is null.
 	dropsNulls bool
@@ -78,7 +85,7 @@ func (c checker) converts(value cty.Value, want *node) bool {
 func (c checker) checkElements(at finding.Path, value cty.Value, want *node) {
 	before, i := c.found.Len(), 0
 	for place, element := range finding.Parts(at, value) {
-		c.check(place, element, want.part(i, ""))
+		c.check(place.Hiding(c.hides), element, want.part(i, ""))
 		i++
 	}
 	if want.element != nil && want.open {

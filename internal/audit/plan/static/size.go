@@ -1,4 +1,4 @@
-package eval
+package static
 
 import (
 	"errors"

@@ -1,0 +1,151 @@
+package eval
+
+import (
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/base64"
+	"encoding/hex"
+	"errors"
+	"hash"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// A fileContent is what reading a file gave. Each file is read once.
+type fileContent struct {
+	bytes []byte
+	err   error
+}
+
+// onFiles calls one of the functions whose first argument is a path.
+func (c call) onFiles() *Value {
+	paths := make([]string, len(c.args))
+	for i, arg := range c.args {
+		if i == 1 && c.name == "templatefile" {
+			break
+		}
+		text, err := convert.Convert(arg.plain(), cty.String)
+		if err != nil || arg.IsNull() {
+			return c.fail(Invalid, c.at, "The call of "+c.name+" fails\nA path must be a string, and not null.", arg.shape())
+		}
+		if !text.IsKnown() {
+			return c.operation(cty.DynamicVal.WithSameMarks(arg.Value), arg)
+		}
+		paths[i] = text.AsString()
+	}
+	if strings.HasPrefix(paths[0], "~") {
+		return c.undecided("depends on the home folder")
+	}
+
+	var result *Value
+	switch absolute := module.Absolute(c.scope.tree.WorkDir, paths[0]); c.name {
+	case "abspath":
+		result = &Value{Value: cty.StringVal(filepath.ToSlash(absolute)), inputs: c.args, basis: OnMachine}
+	case "fileexists":
+		result = c.fileExists(absolute)
+	case "fileset":
+		result = c.fileSet(absolute, paths[1])
+	default:
+		result = c.read(paths[0])
+	}
+	return c.built(result.withMarksOf(c.args[0]))
+}
+
+func (c call) fileExists(path string) *Value {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return &Value{Value: cty.False, inputs: c.args, basis: OnMachine}
+	case err != nil || !info.Mode().IsRegular():
+		return c.undecided("is given something that guard cannot read")
+	}
+	return computed(cty.True, c.args...)
+}
+
+func (c call) fileSet(dir, pattern string) *Value {
+	var names []cty.Value
+	base, rest := doublestar.SplitPattern(filepath.ToSlash(filepath.Join(dir, pattern)))
+	err := doublestar.GlobWalk(os.DirFS(base), rest, func(match string, _ fs.DirEntry) error {
+		path := filepath.Join(base, match)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			name, _ := filepath.Rel(dir, path) // Both are absolute.
+			names = append(names, cty.StringVal(filepath.ToSlash(name)))
+		}
+		if !c.spend(stepsPerInstance) {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	switch {
+	case err != nil:
+		return c.undecided("is given a pattern that guard cannot read")
+	case len(names) == 0:
+		return &Value{Value: cty.SetValEmpty(cty.String), inputs: c.args, basis: OnMachine}
+	}
+	return computed(cty.SetVal(names), c.args...)
+}
+
+// read calls a function that reads the file at a path.
+func (c call) read(path string) *Value {
+	content, cached := c.scope.files[path]
+	if !cached {
+		content.bytes, content.err = module.ReadRegularFile(c.scope.tree.WorkDir, path)
+		c.scope.files[path] = content
+	}
+	switch {
+	case errors.Is(content.err, module.ErrNoFile) && c.scope.phase != declaring:
+		return c.fail(MissingFile, c.at, "The file that "+c.name+" reads does not exist\n"+
+			"A plan fails unless a step before it writes the file.", c.args[0])
+	case content.err != nil:
+		return c.undecided("reads a missing file, or one that guard cannot read")
+	case !c.spend(len(content.bytes) / (bytesPerPart * partsPerStep)):
+		return stopped()
+	}
+	if encoded, isBinary := encodeFile(c.name, content.bytes); isBinary {
+		return computed(cty.StringVal(encoded), c.args...)
+	}
+	if !utf8.Valid(content.bytes) {
+		return c.fail(Invalid, c.at, "The call of "+c.name+" fails\nThe file is not UTF-8 text. For other data, use filebase64.", c.args[0])
+	}
+
+	text := &Value{Value: cty.StringVal(string(content.bytes)), guards: c.args[:1]}
+	if !c.args[0].IsMarked() {
+		start := hcl.Range{Filename: filepath.ToSlash(filepath.Clean(path)), Start: hcl.InitialPos, End: hcl.InitialPos}
+		text.written, text.step = &start, &Step{Step: diag.Step{Address: "the file", Range: start}, Kind: Read}
+	}
+	if c.name == "templatefile" {
+		return c.render(text, c.args[1])
+	}
+	return text
+}
+
+// encodeFile returns the result of a function that takes a file's bytes as they are.
+func encodeFile(name string, content []byte) (encoded string, isBinary bool) {
+	kind, inBase64 := strings.CutPrefix(strings.TrimPrefix(name, "file"), "base64")
+	hashes := map[string]func() hash.Hash{"md5": md5.New, "sha1": sha1.New, "sha256": sha256.New, "sha512": sha512.New}
+	if newHash := hashes[kind]; newHash != nil {
+		sum := newHash()
+		sum.Write(content)
+		content, isBinary = sum.Sum(nil), true
+	}
+	if inBase64 {
+		return base64.StdEncoding.EncodeToString(content), true
+	}
+	if isBinary {
+		return hex.EncodeToString(content), true
+	}
+	return "", false
+}

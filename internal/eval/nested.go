@@ -1,0 +1,66 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// An Evaluated is one argument of a body, in one instance of the blocks around it.
+type Evaluated struct {
+	// Path has the types of the nested blocks around the argument.
+	Path     []string
+	Argument *module.Argument
+	Result
+	// Repeats is set for the for_each of a dynamic block, whose type ends the path. If that is unknown, so are the
+	// blocks that it yields.
+	Repeats bool
+}
+
+// Walk evaluates a nested block once for each block that it yields, and the blocks inside those in turn.
+func (i *Instance) Walk(nested *module.Nested, visit func(Evaluated)) { i.walk(nested, nil, visit) }
+
+func (i *Instance) walk(nested *module.Nested, outer []string, visit func(Evaluated)) {
+	path := append(slices.Clip(outer), nested.Type)
+	contexts := []*Instance{i}
+	if dynamic := nested.Dynamic; dynamic != nil && dynamic.ForEach != nil {
+		var result Result
+		contexts, result = i.elementsOf(dynamic)
+		visit(Evaluated{Path: path, Argument: dynamic.ForEach, Result: result, Repeats: true})
+	}
+	arguments := nested.SortedArguments()
+	for _, context := range contexts {
+		for _, argument := range arguments {
+			visit(Evaluated{Path: path, Argument: argument, Result: context.Argument(argument)})
+		}
+		for _, inner := range nested.Nested {
+			context.walk(inner, path, visit)
+		}
+	}
+}
+
+// elementsOf returns a context for each element of a dynamic block's for_each, and the result of that argument.
+func (i *Instance) elementsOf(dynamic *module.Dynamic) (contexts []*Instance, result Result) {
+	given := i.Argument(dynamic.ForEach)
+	result = i.run(dynamic.ForEach.Range, func(f frame) *Value {
+		at := dynamic.ForEach.Expr.Range()
+		switch {
+		case given.IsNull():
+			return f.fail(Invalid, at, "Invalid for_each of a dynamic block\nIts value must not be null.", given.shape())
+		case given.Type().IsPrimitiveType():
+			return f.fail(Invalid, at, "Invalid for_each of a dynamic block\nIts value must be a collection, and is "+
+				diag.Kind(given.Type())+".", given.Value)
+		case !given.IsKnown() || !f.spend(given.plain().LengthInt()*stepsPerInstance):
+			return given.Value
+		}
+		for at, element := range given.slots() {
+			key := given.keyOf(at, element)
+			iterator := objectOf(map[string]*Value{"key": key, "value": element})
+			contexts = append(contexts, i.with(map[string]*Value{dynamic.Iterator: iterator}, key))
+		}
+		return given.Value
+	})
+	result.Failures = slices.Concat(given.Failures, result.Failures)
+	return contexts, result
+}

@@ -1,0 +1,235 @@
+package eval
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math/big"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
+)
+
+func (f frame) reference(traversal hcl.Traversal) *Value {
+	root := traversal.RootName()
+	for b := f.bound; b != nil; b = b.outer {
+		if b.name == root {
+			return f.traverse(b.value, traversal[1:])
+		}
+	}
+	if f.closed {
+		return f.fail(Invalid, traversal.SourceRange(), "Variables are not allowed here")
+	}
+	if value := f.instance.names[root]; value != nil {
+		return f.traverse(value, traversal[1:])
+	}
+
+	reference, refers := module.ParseReference(traversal)
+	if !refers {
+		return f.builtInName(traversal)
+	}
+	if reference.Kind == module.ModuleCall {
+		if output, rest := f.oneOutput(reference, traversal); output != nil {
+			return f.traverse(output, rest)
+		}
+	}
+	length := 2
+	if root == "data" || root == "ephemeral" || root == "resource" {
+		length = 3
+	}
+	return f.traverse(f.scope.Lookup(reference.Symbol), traversal[length:])
+}
+
+// oneOutput returns the output that module.a.out or module.a[0].out names, and the rest of the traversal. It evaluates
+// no other output, which lets modules feed each other. It returns nil for any other reference to a module.
+func (f frame) oneOutput(reference module.Reference, traversal hcl.Traversal) (*Value, hcl.Traversal) {
+	called := f.scope.Module.Child(reference.Name)
+	if reference.Output == "" || called == nil || f.scope.phase != planning {
+		return nil, nil
+	}
+	index, isKeyed := traversal[2].(hcl.TraverseIndex)
+	if isKeyed != (called.Call.Repetition != module.Single) {
+		return nil, nil
+	}
+	expansion := f.scope.Instances(&called.Call.Block)
+	if !expansion.Known {
+		return f.operation(cty.DynamicVal, expansion.Value), nil
+	}
+
+	key, rest := Key{}, traversal[3:]
+	if isKeyed {
+		text, _ := convert.Convert(index.Key, cty.String)
+		key.Text, _ = textOf(text)
+		key.Counted, key.Keyed, rest = expansion.Argument.Name == "count", expansion.Argument.Name != "count", traversal[4:]
+	}
+	instance := expansion.Instance(key)
+	if instance == nil {
+		return f.fail(Invalid, traversal.SourceRange(), fmt.Sprintf("Invalid index\n%s has no such instance.", reference.Symbol),
+			expansion.shape()), nil
+	}
+	if called.Config.Outputs[reference.Output] == nil {
+		return f.missingOutput(called, reference.Output, traversal.SourceRange()), nil
+	}
+	output := instance.Module(called).Output(reference.Output)
+	return output.as(output.Value, instance.existence), rest
+}
+
+func (f frame) missingOutput(called *module.Module, name string, at hcl.Range) *Value {
+	failure := MissingOutput(called, name, at)
+	f.keep([]*Failure{failure})
+	return failure.value()
+}
+
+// builtInName returns the value of path.module and the like.
+func (f frame) builtInName(traversal hcl.Traversal) *Value {
+	name, at := traversal.RootName(), traversal.SourceRange()
+	if len(traversal) > 1 {
+		attribute, _ := traversal[1].(hcl.TraverseAttr)
+		name += "." + attribute.Name
+	}
+	var value *Value
+	switch root := traversal.RootName(); {
+	case name == "path.module":
+		value = computed(cty.StringVal(filepath.ToSlash(f.scope.Module.Installed.Dir)))
+	case name == "path.root":
+		value = computed(cty.StringVal("."))
+	case name == "path.cwd":
+		value = f.scope.currentDirectory(at)
+	case name == "terraform.workspace" || name == "tofu.workspace":
+		value = f.scope.workspace(name, at)
+	case root == "terraform" || root == "tofu" || root == "self":
+		return onlyInPlan(name, at)
+	default:
+		f.misplaced = append(f.misplaced, newFailure(Undeclared, at, name+" is not declared\n"+describeMisplaced(root)))
+		return onlyInPlan(name, at)
+	}
+	return f.traverse(value, traversal[2:])
+}
+
+func describeMisplaced(root string) string {
+	switch root {
+	case "each":
+		return "It exists only in a block that has for_each, and not in that argument itself."
+	case "count":
+		return "It exists only in a block that has count, and not in that argument itself."
+	case "path":
+		return "The paths are path.module, path.root and path.cwd."
+	}
+	return "A reference begins with var, local, module, data or a resource type, and then a name. " +
+		"If this is meant as text, put it in quotes."
+}
+
+func (s *Scope) currentDirectory(at hcl.Range) *Value {
+	if s.phase != planning && s.phase != installing {
+		return onlyInPlan("path.cwd", at)
+	}
+	return &Value{Value: cty.StringVal(filepath.ToSlash(s.tree.WorkDir)), basis: OnMachine}
+}
+
+func (s *Scope) workspace(name string, at hcl.Range) *Value {
+	if s.phase != planning && s.phase != installing {
+		return onlyInPlan(name, at)
+	}
+	stored, _ := module.ReadRegularFile(s.tree.DataDir(), "environment") // The default workspace needs no such file.
+	selected := cmp.Or(os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(stored)))
+	if selected == "" && s.phase == planning {
+		return unknownBecause(Cause{
+			Kind: Undecided, Subject: name, Reason: "is not selected", Advice: "Set TF_WORKSPACE.", Range: at,
+		})
+	}
+	return computed(cty.StringVal(cmp.Or(selected, "default")))
+}
+
+func (f frame) traverse(value *Value, steps hcl.Traversal) *Value {
+	for _, step := range steps {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			value = f.attribute(value, cty.NormalizeString(step.Name), step.SrcRange)
+		case hcl.TraverseIndex:
+			value = f.index(value, &Value{Value: step.Key, constant: true}, step.SrcRange)
+		}
+	}
+	return value
+}
+
+// canOpen reports whether the value is a resource whose type, if it has one, has the attribute.
+func (v *Value) canOpen(name string) bool {
+	ty := v.Type()
+	return v.isOpen() && (ty == cty.DynamicPseudoType || ty.IsObjectType() && ty.HasAttribute(name))
+}
+
+func (f frame) attribute(whole *Value, name string, at hcl.Range) *Value {
+	if whole.has(named(name)) || whole.canOpen(name) {
+		return whole.at(named(name)).withMarksOf(whole)
+	}
+	value, diags := hcl.GetAttr(whole.Value, name, &at)
+	if !diags.HasErrors() {
+		return f.operation(value, whole)
+	}
+	for origin := whole; origin != nil && origin.Type().Equals(whole.Type()); origin = origin.copyOf {
+		if origin.outputsOf != nil {
+			return f.missingOutput(origin.outputsOf.Module, name, at)
+		}
+	}
+	return f.fail(Invalid, at, describe(diags)+suggestAttribute(whole, name), whole.shape())
+}
+
+// suggestAttribute names only an attribute that is nearly the one in the source, as a key can be a secret.
+func suggestAttribute(whole *Value, name string) string {
+	if !whole.Type().IsObjectType() || whole.IsNull() || whole.IsMarked() {
+		return ""
+	}
+	if nearest, found := diag.Nearest(name, slices.Sorted(maps.Keys(whole.Type().AttributeTypes()))); found {
+		return fmt.Sprintf(" Did you mean %q?", nearest)
+	}
+	return ""
+}
+
+func (f frame) index(whole, key *Value, at hcl.Range) *Value {
+	place, valid, err := slotOf(whole, key)
+	if limits.Exceeded(err) {
+		return f.stopAtLimit(at)
+	}
+	if valid && (whole.has(place) || place.isNamed() && whole.canOpen(place.name)) {
+		part := whole.at(place).withMarksOf(whole)
+		if key.constant {
+			return part
+		}
+		return part.as(disputedBy(part.Value, key), key)
+	}
+	value, diags := hcl.Index(whole.Value, key.Value, &at)
+	if diags.HasErrors() {
+		return f.fail(Invalid, at, describe(diags), key, whole.shape())
+	}
+	return f.operation(value, key, whole.shape())
+}
+
+// slotOf returns the slot that a known key stands for in a collection of this kind.
+func slotOf(whole, key *Value) (at slot, valid bool, err error) {
+	if !key.IsKnown() || key.IsNull() || !key.Type().IsPrimitiveType() {
+		return slot{}, false, nil
+	}
+	if !isOrdered(whole.Type()) {
+		name, err := safehcl.Convert(key.plain(), cty.String)
+		if err != nil {
+			return slot{}, false, err
+		}
+		return named(name.AsString()), true, nil
+	}
+	number, err := safehcl.Convert(key.plain(), cty.Number)
+	if err != nil {
+		return slot{}, false, err
+	}
+	position, accuracy := number.AsBigFloat().Int64()
+	return slot{position: int(position)}, accuracy == big.Exact && position >= 0 && position < MaxSteps, nil
+}

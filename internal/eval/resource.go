@@ -1,0 +1,194 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// An attributeRow says what a provider plans for the attributes of a new resource, where id and arn are not all that
+// is certain to be unknown. The rows are model-compiled from the providers' sources.
+type attributeRow struct {
+	// afterApply are strings that are unknown unless they are configured.
+	afterApply []string
+	// planned are those of id and arn that the provider can know at plan.
+	planned []string
+}
+
+var attributeRows = map[string]attributeRow{
+	"random_id":        {afterApply: []string{"hex", "dec", "b64_std", "b64_url"}},
+	"random_string":    {afterApply: []string{"result"}},
+	"random_password":  {afterApply: []string{"result", "bcrypt_hash"}},
+	"random_uuid":      {afterApply: []string{"result"}},
+	"tls_private_key":  {afterApply: []string{"private_key_pem", "public_key_pem", "public_key_openssh"}},
+	"time_static":      {planned: []string{"id"}},
+	"time_offset":      {planned: []string{"id"}},
+	"time_rotating":    {planned: []string{"id"}},
+	"aws_eip":          {afterApply: []string{"public_ip", "allocation_id"}},
+	"aws_instance":     {afterApply: []string{"private_ip", "public_ip"}},
+	"aws_kms_key":      {afterApply: []string{"key_id"}},
+	"aws_route53_zone": {afterApply: []string{"zone_id"}},
+	"aws_lb":           {afterApply: []string{"dns_name", "zone_id"}},
+	"aws_iam_role":     {afterApply: []string{"unique_id"}},
+	"aws_eks_cluster":  {afterApply: []string{"endpoint"}},
+	"google_project":   {afterApply: []string{"number"}},
+	"google_folder":    {afterApply: []string{"name", "folder_id"}},
+	"azapi_resource":   {planned: []string{"id"}},
+	"helm_release":     {planned: []string{"id"}},
+	"guard_anchor":     {planned: []string{"id", "arn"}},
+	"guard_check":      {planned: []string{"id", "arn"}},
+	"terraform_data":   {planned: []string{"arn"}},
+	"null_resource":    {planned: []string{"arn"}},
+}
+
+// A resourceInstance is one instance of a resource, a data source or an ephemeral resource.
+type resourceInstance struct {
+	*Instance
+
+	symbol module.Symbol
+	block  *module.Resource
+}
+
+func (s *Scope) resource(symbol module.Symbol) *Value {
+	block := s.Module.Config.Resources[symbol]
+	if block == nil {
+		// It is a data source inside a check block.
+		return onlyInPlan(symbol.String(), hcl.Range{})
+	}
+	return s.Instances(&block.Block).collect(func(instance *Instance) *Value {
+		return resourceInstance{instance, symbol, block}.value()
+	})
+}
+
+// Self returns a context for a postcondition or a provisioner, in which self is this instance of a resource.
+func (i *Instance) Self(symbol module.Symbol) *Instance {
+	self := resourceInstance{i, symbol, i.Scope.Module.Config.Resources[symbol]}.value()
+	return i.with(map[string]*Value{"self": self}, nil)
+}
+
+func (r resourceInstance) name() string { return r.symbol.String() + r.Key.String() }
+
+func (r resourceInstance) typeName() string {
+	typeName, _, _ := strings.Cut(r.symbol.Name, ".")
+	return typeName
+}
+
+// value is unknown, since only the provider's schema has the list of attributes. Each can still be asked for.
+func (r resourceInstance) value() *Value {
+	whole := r.decidedByProvider(r.name())
+	if r.Scope.phase == planning {
+		whole.find = func(at slot) *Value {
+			return r.attribute(at.name).through(r.Scope.step(r.name()+"."+at.name, r.block.RangeOf(at.name)))
+		}
+	}
+	return whole
+}
+
+func (r resourceInstance) decidedByProvider(name string) *Value {
+	cause := Cause{Kind: Undecided, Subject: r.Scope.AddressOf(name), Reason: "its provider decides", Range: r.block.Range}
+	if r.symbol.Kind == module.Data {
+		cause.Reason = "only a plan reads"
+	}
+	return unknownBecause(cause)
+}
+
+func (r resourceInstance) afterApply(attribute string, ty cty.Type) *Value {
+	value := unknownBecause(Cause{
+		Kind: AfterApply, Subject: r.Scope.AddressOf(r.name() + "." + attribute), Reason: "is known only after apply",
+		Range: r.block.Range,
+	})
+	value.Value = cty.UnknownVal(ty)
+	return value
+}
+
+// configured returns what the block sets an attribute to, which is null if it does not.
+func (r resourceInstance) configured(name string) *Value {
+	if argument := r.block.Arguments[name]; argument != nil && !module.IsMetaArgument("resource", name) {
+		return r.Argument(argument).Value
+	}
+	return computed(cty.NullVal(cty.DynamicPseudoType))
+}
+
+func (r resourceInstance) attribute(name string) *Value {
+	isNew := r.symbol.Kind == module.Managed && !r.Scope.imported[r.Scope.Module.AddressOf(r.symbol)]
+	if isNew && r.typeName() == "terraform_data" {
+		return r.terraformDataAttribute(name)
+	}
+	row := attributeRows[r.typeName()]
+	isIdentifier := (name == "id" || name == "arn") && !slices.Contains(row.planned, name)
+
+	switch value := r.configured(name); {
+	case r.symbol.Kind == module.Ephemeral:
+		return r.decidedByProvider(r.name() + "." + name)
+	case !value.IsKnown() && !value.isOpen(), !value.IsNull() && value.Type().IsPrimitiveType():
+		followed := value.as(value.Value)
+		followed.basis = OnProvider
+		return followed
+	case value.IsNull() && isNew && (isIdentifier || slices.Contains(row.afterApply, name)):
+		return r.afterApply(name, cty.String)
+	}
+	return r.decidedByProvider(r.name() + "." + name)
+}
+
+// terraformDataAttribute is exact, as this resource is part of the engines and converts nothing.
+func (r resourceInstance) terraformDataAttribute(name string) *Value {
+	switch name {
+	case "input", "triggers_replace":
+		return r.configured(name)
+	case "id":
+		id := r.afterApply(name, cty.String)
+		id.Value = id.RefineNotNull()
+		return id
+	case "output":
+		input := r.configured("input")
+		if input.IsNull() {
+			return computed(input.plain(), input)
+		}
+		output := r.afterApply(name, input.Type())
+		if !input.IsKnown() && !input.IsAfterApply() {
+			// The input may be null, and then so is the output.
+			return computed(output.Value, input)
+		}
+		output.guards = []*Value{input.shape()}
+		return output
+	}
+	return r.decidedByProvider(r.name() + "." + name)
+}
+
+// importedBy returns the resources that a root module's import blocks name, without instance keys.
+func importedBy(root *module.Module) map[string]bool {
+	imported := map[string]bool{}
+	for _, block := range root.Config.OtherBlocks("import") {
+		if to := block.Arguments["to"]; to != nil {
+			imported[strings.Join(namesIn(module.Syntax(module.Unquoted(to.Expr))), ".")] = true
+		}
+	}
+	return imported
+}
+
+// namesIn returns the names in an address whose keys can be any expressions.
+func namesIn(address hclsyntax.Expression) []string {
+	var names []string
+	var steps hcl.Traversal
+	switch address := address.(type) {
+	case *hclsyntax.TemplateWrapExpr:
+		return namesIn(address.Wrapped)
+	case *hclsyntax.IndexExpr:
+		return namesIn(address.Collection)
+	case *hclsyntax.RelativeTraversalExpr:
+		names, steps = namesIn(address.Source), address.Traversal
+	case *hclsyntax.ScopeTraversalExpr:
+		names, steps = []string{address.Traversal.RootName()}, address.Traversal
+	}
+	for _, step := range steps {
+		if attribute, isAttribute := step.(hcl.TraverseAttr); isAttribute {
+			names = append(names, attribute.Name)
+		}
+	}
+	return names
+}
