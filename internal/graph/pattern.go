@@ -69,6 +69,9 @@ func (g *Graph) noMatch(base *scope, pattern string, addresses []string) string 
 	if base.parent != nil && strings.HasPrefix(pattern, base.prefix()) {
 		return summary + fmt.Sprintf("Patterns are relative to dir, so leave out %q.", base.prefix())
 	}
+	if renamed, found := inRenamedModule(pattern, addresses); found {
+		return summary + fmt.Sprintf("Did you mean %q? A module block may have been renamed.", renamed)
+	}
 	// A renamed resource mostly keeps its type and its module, which also finds it for a pattern with a star.
 	if dot := strings.LastIndex(pattern, "."); dot > 0 {
 		sameType := module.NewPattern(pattern[:dot] + ".*")
@@ -89,6 +92,34 @@ func (g *Graph) noMatch(base *scope, pattern string, addresses []string) string 
 	return summary + "A pattern is an address as state list prints it, without instance keys, " +
 		"and * matches any run of characters. " +
 		"If it used to match, a new version of a module may have renamed the resource."
+}
+
+// inRenamedModule returns the pattern with another name for a module that does not exist, if it then matches an address.
+func inRenamedModule(pattern string, addresses []string) (renamed string, found bool) {
+	segments := strings.Split(pattern, ".")
+	// What follows the name must tell resources apart, or any module would do.
+	for i := 1; i < len(segments)-1 && strings.Trim(strings.Join(segments[i+1:], ""), "*") != ""; i++ {
+		before, after := strings.Join(segments[:i], ".")+".", "."+strings.Join(segments[i+1:], ".")
+		exists := slices.ContainsFunc(addresses, module.NewPattern(before+segments[i]+".*").Matches)
+		if !strings.HasSuffix(before, "module.") || exists {
+			continue
+		}
+		var names []string
+		anyName := module.NewPattern(before + "*" + after)
+		for _, address := range addresses {
+			if anyName.Covers(address) {
+				names = append(names, slices.DeleteFunc(strings.Split(address, "."), func(name string) bool {
+					return name == "module" || !module.NewPattern(before+name+after).Covers(address)
+				})...)
+			}
+		}
+		if len(names) > 0 {
+			return before + slices.MinFunc(names, func(a, b string) int {
+				return levenshtein.Distance(segments[i], a, nil) - levenshtein.Distance(segments[i], b, nil)
+			}) + after, true
+		}
+	}
+	return "", false
 }
 
 func (s *scope) name() string { return s.module.Name() }

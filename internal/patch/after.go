@@ -31,48 +31,48 @@ func waitFor(references []string) string {
 
 // route makes the way for one target's order, and returns the entries for its depends_on.
 func (p *planner) route(target graph.Resource) []string {
-	byHolder := map[*module.Module][]graph.Resource{}
-	var holders []*module.Module
-	for _, first := range p.wishes[target].firstInOrder() {
-		holder := p.holder(target, first)
-		if byHolder[holder] == nil {
-			holders = append(holders, holder)
+	byMeetingPoint := map[*module.Module][]graph.Resource{}
+	var meetingPoints []*module.Module
+	for _, first := range p.changes[target].firstInOrder() {
+		top := p.meetingPoint(target, first)
+		if byMeetingPoint[top] == nil {
+			meetingPoints = append(meetingPoints, top)
 		}
-		byHolder[holder] = append(byHolder[holder], first)
+		byMeetingPoint[top] = append(byMeetingPoint[top], first)
 	}
 
 	var entries []string
-	for _, holder := range holders {
-		waited := p.carryUp(holder, byHolder[holder])
-		if holder != target.Module {
-			entries = append(entries, p.carryDown(holder, target.Module, byHolder[holder], waited))
+	for _, top := range meetingPoints {
+		waited := p.carryUp(top, byMeetingPoint[top])
+		if top != target.Module {
+			entries = append(entries, p.carryDown(top, target.Module, byMeetingPoint[top], waited))
 			continue
 		}
 		entries = append(entries, waited.resources...)
 		if len(waited.outputs) > 0 {
 			// An output in depends_on would stand for its whole module.
 			name := "guard_after_" + shortHash(waited.outputs...)
-			p.folderOf(holder).locals[name] = waitFor(waited.outputs)
+			p.folderOf(top).locals[name] = waitFor(waited.outputs)
 			entries = append(entries, "local."+name)
 		}
 	}
 	return entries
 }
 
-// holder returns the module in which the two sides meet. That is the nearest one that contains both, unless another
+// meetingPoint returns the module in which the two sides meet. That is the nearest one that contains both, unless another
 // call shares its folder and must not get the order. The order then leaves that call, and comes back as an argument.
-func (p *planner) holder(target, first graph.Resource) *module.Module {
-	holder := target.Module
-	for !contains(holder, first.Module) {
-		holder = holder.Parent
+func (p *planner) meetingPoint(target, first graph.Resource) *module.Module {
+	top := target.Module
+	for !contains(top, first.Module) {
+		top = top.Parent
 	}
-	for holder.Parent != nil && slices.ContainsFunc(p.folderOf(holder).modules, func(twin *module.Module) bool {
-		twinWish := p.wishes[counterpart(target, holder, twin)]
-		return twinWish == nil || twinWish.after[counterpart(first, holder, twin)] == nil
+	for top.Parent != nil && slices.ContainsFunc(p.folderOf(top).modules, func(otherCall *module.Module) bool {
+		otherChange := p.changes[counterpart(target, top, otherCall)]
+		return otherChange == nil || otherChange.after[counterpart(first, top, otherCall)] == nil
 	}) {
-		holder = holder.Parent
+		top = top.Parent
 	}
-	return holder
+	return top
 }
 
 func contains(outer, inner *module.Module) bool {
@@ -90,14 +90,14 @@ func pathDown(outer, inner *module.Module) []*module.Module {
 	return append(pathDown(outer, inner.Parent), inner)
 }
 
-// counterpart returns the resource that is to twin what r is to holder. It is zero if twin has no such module.
-func counterpart(r graph.Resource, holder, twin *module.Module) graph.Resource {
-	for _, step := range pathDown(holder, r.Module) {
-		if twin = twin.Child(step.Call.Name); twin == nil {
+// counterpart returns the resource that is to otherCall what r is to top. It is zero if there is no such module.
+func counterpart(r graph.Resource, top, otherCall *module.Module) graph.Resource {
+	for _, step := range pathDown(top, r.Module) {
+		if otherCall = otherCall.Child(step.Call.Name); otherCall == nil {
 			return graph.Resource{}
 		}
 	}
-	return graph.Resource{Module: twin, Symbol: r.Symbol}
+	return graph.Resource{Module: otherCall, Symbol: r.Symbol}
 }
 
 // carryUp adds outputs to the modules below in, and returns what to refer to in that module.
@@ -147,14 +147,14 @@ func addressesWithin(mod *module.Module, resources []graph.Resource) string {
 	return strings.Join(addresses, " ")
 }
 
-// carryDown adds variables to the modules below holder, and returns the one of the target's module.
+// carryDown adds variables to the modules below top, and returns the one of the target's module.
 // They are named for this one way, so that another call of the same folder leaves them at their default.
-func (p *planner) carryDown(holder, target *module.Module, first []graph.Resource, waited sources) string {
-	// Calls that share the holder's folder must agree on the names, whichever of them is asked first.
-	way := shortHash(p.folderOf(holder).modules[0].Key, strings.TrimPrefix(target.Address, holder.Address),
-		addressesWithin(holder, first))
+func (p *planner) carryDown(top, target *module.Module, first []graph.Resource, waited sources) string {
+	// Calls that share the folder of top must agree on the names, whichever of them is asked first.
+	way := shortHash(p.folderOf(top).modules[0].Key, strings.TrimPrefix(target.Address, top.Address),
+		addressesWithin(top, first))
 	value := waitFor(slices.Concat(waited.resources, waited.outputs))
-	for _, step := range pathDown(holder, target) {
+	for _, step := range pathDown(top, target) {
 		name := "guard_after_" + shortHash(p.folderOf(step).id, way)
 		p.passArgument(step, name, value)
 		value = "var." + name
@@ -171,8 +171,8 @@ func (p *planner) passArgument(callee *module.Module, name, value string) {
 	caller.passed[[2]string{callee.Call.Name, name}] = true
 
 	// Each call of the caller's folder gets the argument, and can have a download of its own below it.
-	for _, twin := range caller.modules {
-		p.folderOf(twin.Child(callee.Call.Name)).variables[name] = true
+	for _, otherCall := range caller.modules {
+		p.folderOf(otherCall.Child(callee.Call.Name)).variables[name] = true
 	}
 	if callee.Parent.InPackage() {
 		call := caller.block(callee.Call.Definitions[0])
@@ -183,8 +183,8 @@ func (p *planner) passArgument(callee *module.Module, name, value string) {
 	if caller.arguments[callee.Call.Name] == nil {
 		caller.arguments[callee.Call.Name] = map[string]string{}
 		// An override turns off the engine's own check of the block.
-		for _, twin := range caller.modules {
-			for _, unknown := range twin.Child(callee.Call.Name).UnknownArguments() {
+		for _, otherCall := range caller.modules {
+			for _, unknown := range otherCall.Child(callee.Call.Name).UnknownArguments() {
 				p.report(unknown.WithSeverity(diag.Fatal))
 			}
 		}

@@ -25,11 +25,11 @@ func (p *planner) checkConsequences(tree *module.Tree, contents map[string][]byt
 	})
 
 	for _, target := range targets {
-		if len(p.wishes[target].after) == 0 {
+		if len(p.changes[target].after) == 0 {
 			continue
 		}
 		if cycle := waits.Cycle(target.Address()); cycle != nil {
-			p.report(p.wishes[target].blame(cycle[1]).locate(diag.Errorf(CodeCycle,
+			p.report(p.changes[target].blame(cycle[1]).locate(diag.Errorf(CodeCycle,
 				"The patch would make %s wait for itself\n"+
 					"Each of these would wait for the next:\n  %s\n\n"+
 					"Narrow targets or after, or break the cycle with remove_depends_on.",
@@ -49,13 +49,13 @@ func (p *planner) checkConsequences(tree *module.Tree, contents map[string][]byt
 }
 
 // blame returns the patch that makes the resource wait for an address, or else the first that changes it.
-func (w *wish) blame(address string) *Patch {
-	for first, patch := range w.after {
+func (c *change) blame(address string) *Patch {
+	for first, patch := range c.after {
 		if first.Address() == address {
 			return patch
 		}
 	}
-	return w.by
+	return c.by
 }
 
 // warnOfNoEffect leaves out a patch whose arguments are null or empty, which is how variables switch one off.
@@ -79,7 +79,7 @@ func (p *planner) warnOfNoEffect(found match) {
 }
 
 func (p *planner) warnOfRemainingOrder(patched *graph.Graph, target graph.Resource) {
-	notAfter := p.wishes[target].notAfter
+	notAfter := p.changes[target].notAfter
 	for _, address := range slices.Sorted(maps.Keys(notAfter)) {
 		if at, waits := patched.FirstReference(target.Address(), address); waits {
 			p.report(diag.Warningf(CodeStillWaits,
@@ -95,7 +95,7 @@ func (p *planner) warnOfRemainingOrder(patched *graph.Graph, target graph.Resour
 func (p *planner) checkCreateBeforeDestroy(authored, patched *graph.Graph, targets []graph.Resource) {
 	before, after := authored.InheritedCreateBeforeDestroy(), patched.InheritedCreateBeforeDestroy()
 	for _, target := range targets {
-		setting, isSet := p.wishes[target].lifecycle["create_before_destroy"]
+		setting, isSet := p.changes[target].lifecycle["create_before_destroy"]
 		if dependant := after[target.Address()]; isSet && setting.value == "false" && dependant != "" {
 			p.report(setting.by.locate(diag.Errorf(CodeConflict, "create_before_destroy cannot be turned off for %s\n"+
 				"%s has that setting and depends on it, so the engine forces it on both. Turn it off there too.",

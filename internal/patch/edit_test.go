@@ -44,6 +44,11 @@ func TestEditsKeepTheRestOfTheFile(t *testing.T) {
 			"resource \"t\" \"x\" {\n  depends_on = [ # all\n    t.a,\n    t.b # last\n  ]\n}\n",
 		},
 		{
+			"a comment that ends on the first entry's line", `ignore_changes = ["n"]`,
+			"resource \"t\" \"x\" {\n  lifecycle {\n    ignore_changes = [ /* a\n b */ tags]\n  }\n}\n",
+			"resource \"t\" \"x\" {\n  lifecycle {\n    ignore_changes = [n,  /* a\n b */ tags]\n  }\n}\n",
+		},
+		{
 			"removed entries", notAfter,
 			"resource \"t\" \"x\" {\n  depends_on = [\n    t.a[0],\n    t.b, # stays\n    data.t.d,\n    " +
 				"\"module.c\"\n  ]\n}\n",
@@ -125,13 +130,21 @@ func TestWholeReads(t *testing.T) {
 			`true ? module.a : null`: true, `try(module.a, null)`: true, `module.other`: false,
 			`module.a != null`: false, `null == module.a`: false, `module.a == local.other`: true,
 			`module.a.id`: false, `module.a["id"]`: false, `(module.a).id`: false, `module.a[*].id`: false,
-			`lookup(module.a, "id", 1)`: false,
+			`lookup(module.a, "id", 1)`: false, `module.a[*][*]`: true, `module.a[*][*].id`: false,
+			`(module.a[*])[0]`: true, `module.a[*]["id"]`: false,
+		},
+		"for_each = {}": {
+			`module.a[*]["k"]`: true, `module.a[*].k`: true, `module.a.*.k`: true, `module.a[*][local.k]`: true,
+			`one(module.a[*]).k`: true, `(module.a[*])[0].k`: true, `[for all in module.a[*] : all.k]`: true,
+			`values(module.a)[*][*]`: true, `module.a[*]["k"].id`: false, `one(module.a[*]).k.id`: false,
+			`module.a.k.id`: false,
 		},
 		"count = 1": {
 			`module.a`: true, `module.a[0]`: true, `module.a[local.i]`: true, `one(module.a)`: true,
 			`[for i in module.a : i]`: true, `length(module.a[0])`: true,
 			`[for i in try(module.a, i[*]) : i.id]`: true, `{ x = module.a }[local.i]`: true, `local.list[module.a]`: true,
-			`module.a[0].id`: false, `module.a[local.i].id`: false, `module.a.*.id`: false,
+			`module.a[*][*]`: true, `module.a[*][*][*]`: true, `[for i in [1] : module.a]`: true,
+			`module.a[*]["id"]`: false, `module.a[*].ids[*]`: false, `module.a[0].id`: false, `module.a[local.i].id`: false, `module.a.*.id`: false,
 			`one(module.a[*]).id`: false, `length(module.a)`: false,
 			`[for i in module.a : i.id]`: false, `values(module.a)[*].id`: false, `"${module.a[0].id}!"`: false,
 		},
@@ -148,6 +161,9 @@ func TestWholeReads(t *testing.T) {
 			}
 		}
 	}
+	_, found := Preview(t.Context(), Request{WorkDir: install(t, twoDownloads(download("a")+download("b")+
+		orderPatch("module.b", "module.a")+"locals { depends_on = module.a }"))}, false)
+	wantDiagnostic(t, found, CodeWholeModule)
 	for use, whole := range map[string]bool{"each.value.id": false, "each.key": false, "each.value": true, "each": true} {
 		root := download("a", "for_each = {}") + download("b") + orderPatch("module.b", "module.a") +
 			"resource \"t\" \"user\" {\nfor_each = module.a\nx = " + use + "\n}\n"

@@ -19,30 +19,30 @@ import (
 // A text is a source and changes to it, at offsets that the parser reported.
 type text struct {
 	source  []byte
-	changes []change
+	splices []splice
 }
 
-type change struct {
+type splice struct {
 	start, end  int
 	replacement string
 }
 
 func (t *text) replace(at hcl.Range, replacement string) {
-	t.changes = append(t.changes, change{at.Start.Byte, at.End.Byte, replacement})
+	t.splices = append(t.splices, splice{at.Start.Byte, at.End.Byte, replacement})
 }
 
 func (t *text) insert(offset int, inserted string) {
-	t.changes = append(t.changes, change{offset, offset, inserted})
+	t.splices = append(t.splices, splice{offset, offset, inserted})
 }
 
 // result drops a change inside another one, such as a rewritten call in an argument that is replaced.
 func (t *text) result() []byte {
-	slices.SortStableFunc(t.changes, func(a, b change) int {
+	slices.SortStableFunc(t.splices, func(a, b splice) int {
 		return cmp.Or(a.start-b.start, min(a.end-a.start, 1)-min(b.end-b.start, 1), b.end-a.end)
 	})
 	var result []byte
 	done := 0
-	for _, next := range t.changes {
+	for _, next := range t.splices {
 		if next.start >= done {
 			result = append(append(result, t.source[done:next.start]...), next.replacement...)
 			done = next.end
@@ -194,7 +194,7 @@ func (e *editor) editList(list hcl.Expression, added []string, remove func(hcl.E
 
 	switch open := list.Range().Start; {
 	case len(added) == 0:
-	case len(elements) > 0 && elements[0].Range().Start.Line > open.Line:
+	case len(elements) > 0 && e.lineBeginsBetween(open, elements[0].Range().Start):
 		lineStart, indent := e.lineOf(elements[0].Range().Start.Byte)
 		e.insert(lineStart, e.lines(indent+strings.Join(added, ",\n"+indent)+",\n"))
 	case slices.ContainsFunc(elements, func(element hcl.Expression) bool { return !remove(element) }):
@@ -207,6 +207,15 @@ func (e *editor) editList(list hcl.Expression, added []string, remove func(hcl.E
 			e.removeElement(element.Range(), list.Range().End.Byte)
 		}
 	}
+}
+
+// lineBeginsBetween reports whether the line of a place begins after an earlier place, and not inside a comment.
+func (e *editor) lineBeginsBetween(earlier, place hcl.Pos) bool {
+	lineStart, _ := e.lineOf(place.Byte)
+	tokens, _ := hclsyntax.LexExpression(e.source[earlier.Byte:place.Byte], "", earlier)
+	return lineStart > earlier.Byte && !slices.ContainsFunc(tokens, func(token hclsyntax.Token) bool {
+		return token.Range.Start.Byte < lineStart && lineStart < token.Range.End.Byte
+	})
 }
 
 // removeElement removes an element of a native list with the comma after it, and keeps the comments between them.
@@ -233,7 +242,7 @@ func (e *editor) remove(at hcl.Range) {
 	if lineStart+len(indent) == start && len(bytes.TrimSpace(rest)) == 0 {
 		start, end = lineStart, end+len(rest)+1
 	}
-	e.changes = append(e.changes, change{start: start, end: end})
+	e.splices = append(e.splices, splice{start: start, end: end})
 }
 
 func (e *editor) lineOf(offset int) (start int, indent string) {
@@ -286,11 +295,11 @@ func (e *editor) finish() []byte {
 		e.appendItems(e.additions[end].to, e.additions[end].items)
 	}
 	for at, template := range e.templates {
-		if len(template.changes) > 0 {
+		if len(template.splices) > 0 {
 			e.replace(at, quoteJSON(string(template.result())))
 		}
 	}
-	if len(e.changes) == 0 || bytes.Equal(e.result(), e.source) {
+	if len(e.splices) == 0 || bytes.Equal(e.result(), e.source) {
 		return nil
 	}
 

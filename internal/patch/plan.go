@@ -35,7 +35,7 @@ type planner struct {
 
 	matches    []match
 	targets    []graph.Resource
-	wishes     map[graph.Resource]*wish
+	changes    map[graph.Resource]*change
 	polyfilled map[*module.Module]*Patch
 
 	found diag.Diagnostics
@@ -61,14 +61,14 @@ func makePlan(trees []*module.Tree, patches []*Patch, polyfills []string) (*plan
 		return nil, p.found
 	}
 	for _, found := range p.matches {
-		p.addWishes(found)
+		p.addChanges(found)
 		p.warnOfNoEffect(found)
 		for _, call := range found.calls {
 			p.polyfilled[call] = found.patch
 		}
 	}
 	for _, target := range p.targets {
-		p.checkWish(target)
+		p.checkChange(target)
 	}
 	if p.found.HasErrors() {
 		return nil, p.found
@@ -100,7 +100,7 @@ func newPlanner(trees []*module.Tree, polyfills []string) *planner {
 	p := &planner{
 		modulesDir: module.ModulesDir(trees[0].WorkDir), polyfills: polyfills,
 		graphs: map[*module.Tree]*graph.Graph{}, byDir: map[string]*folder{}, linked: map[string]bool{},
-		wishes: map[graph.Resource]*wish{}, polyfilled: map[*module.Module]*Patch{}, seen: map[string]bool{},
+		changes: map[graph.Resource]*change{}, polyfilled: map[*module.Module]*Patch{}, seen: map[string]bool{},
 	}
 	for _, tree := range trees {
 		p.graphs[tree] = graph.New(tree, graph.Traits{})

@@ -110,7 +110,7 @@ func (p *planner) rewriteCalls(in *folder) {
 		return
 	}
 
-	unmatched := slices.IndexFunc(in.modules, func(twin *module.Module) bool { return p.polyfilled[twin] == nil })
+	unmatched := slices.IndexFunc(in.modules, func(otherCall *module.Module) bool { return p.polyfilled[otherCall] == nil })
 	switch {
 	case !mod.InPackage():
 		p.report(diag.Errorf(CodeOwnCode, "%s is in your own code\nGuard patches only modules that init downloads. "+

@@ -133,11 +133,11 @@ func tryGeneratedPatches(t *testing.T, w *acctest.Workspace, seed uint64) {
 			}
 			blocks += patchBlock(fmt.Sprint("p", i), fmt.Sprintf("targets = [%q]", then), fmt.Sprintf("after = [%q]", first))
 			edges = append(edges, [2]string{then, first})
-			if twin := strings.NewReplacer("module.one.", "module.two."); g.IntN(2) == 0 &&
-				twin.Replace(then) != twin.Replace(first) {
-				blocks += patchBlock(fmt.Sprint("q", i), fmt.Sprintf("targets = [%q]", twin.Replace(then)),
-					fmt.Sprintf("after = [%q]", twin.Replace(first)))
-				edges = append(edges, [2]string{twin.Replace(then), twin.Replace(first)})
+			if inSecondCall := strings.NewReplacer("module.one.", "module.two."); g.IntN(2) == 0 &&
+				inSecondCall.Replace(then) != inSecondCall.Replace(first) {
+				blocks += patchBlock(fmt.Sprint("q", i), fmt.Sprintf("targets = [%q]", inSecondCall.Replace(then)),
+					fmt.Sprintf("after = [%q]", inSecondCall.Replace(first)))
+				edges = append(edges, [2]string{inSecondCall.Replace(then), inSecondCall.Replace(first)})
 			}
 		}
 		w.Write("patches.tf", blocks)

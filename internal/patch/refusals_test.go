@@ -61,6 +61,18 @@ func TestRefusalsChangeNothing(t *testing.T) {
 			name: "a renamed target", root: orderPatch("module.m.*t.node", "*.role"), code: module.CodeNoMatch,
 			want: `Did you mean "module.m.t.nodes"?`,
 		},
+		{
+			name: "a renamed module", code: module.CodeNoMatch, want: `Did you mean "module.database.*t.this"?`,
+			root: download("database") + download("lb") + orderPatch("module.db.*t.this", "*.role"),
+			more: acctest.Files{
+				installed + "database/main.tf": call("instance", "./instance"), installed + "lb/main.tf": `resource "u" "this" {}`,
+				installed + "database/instance/main.tf": `resource "t" "this" {}`,
+			},
+		},
+		{
+			name: "a renamed inner module", root: orderPatch("module.m.module.second.t.x", "*.role"),
+			code: module.CodeNoMatch, want: `Did you mean "module.m.module.one.t.x"?`,
+		},
 		{name: "nothing to wait for", root: orderPatch("*.nodes", "module.x"), code: module.CodeNoMatch},
 		{name: "nothing to remove", root: patchBlock("p", nodes, `remove_depends_on = ["t.gone"]`), code: module.CodeNoMatch},
 		{

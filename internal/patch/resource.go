@@ -15,7 +15,7 @@ import (
 // editResource edits a resource block in place. An override file cannot set depends_on, and would turn off the
 // engine's check for unsupported arguments. dependencies has the new entries of depends_on, for all calls of the folder.
 func (p *planner) editResource(target graph.Resource, dependencies []string) {
-	wanted, in, config := p.wishes[target], p.folderOf(target.Module), target.Config()
+	wanted, in, config := p.changes[target], p.folderOf(target.Module), target.Config()
 	base := in.block(config.Definitions[0])
 
 	for _, name := range slices.Sorted(maps.Keys(wanted.set)) {
@@ -60,8 +60,8 @@ func dependsOnEntries(config *module.Resource) []hcl.Expression {
 }
 
 // removes reports whether an entry of a depends_on in mod names something that remove_depends_on matches.
-func (w *wish) removes(mod *module.Module, entry hcl.Expression) bool {
-	return w.notAfter[dependencyAddress(mod, entry)] != nil
+func (c *change) removes(mod *module.Module, entry hcl.Expression) bool {
+	return c.notAfter[dependencyAddress(mod, entry)] != nil
 }
 
 // dependencyAddress returns the address of what an entry of a depends_on in mod names, or "".
@@ -87,7 +87,7 @@ func withoutListed(references []string, list hcl.Expression) []string {
 }
 
 // editLifecycle changes each setting wherever the module has it, since an override file's takes the place of the block's own.
-func editLifecycle(resource block, lifecycles []block, wanted *wish) {
+func editLifecycle(resource block, lifecycles []block, wanted *change) {
 	// A new setting can go into any of the blocks, as no other has it.
 	home := resource
 	if len(lifecycles) > 0 {

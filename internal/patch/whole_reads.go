@@ -74,29 +74,52 @@ func withoutOutputs(call *module.Call, outputs []string) string {
 	}
 }
 
-// The number of steps from a value to one output of a module.
+// A nesting says where in a value the outputs of a module are, from the outside in. It is empty for a value that cannot
+// show which outputs there are, such as one output.
+type nesting []container
+
+type container int
+
 const (
-	fromInstance  = 1
-	fromInstances = 2
+	// inInstance is the object that has an attribute for each output.
+	inInstance container = iota
+	inList
+	inMap
 )
+
+// after returns the nesting of what some indexes or attributes select.
+func (n nesting) after(steps int) nesting { return n[min(steps, len(n)):] }
+
+func (n nesting) inside(outer container) nesting {
+	if len(n) == 0 {
+		return nil
+	}
+	return append(nesting{outer}, n...)
+}
+
+// isCollection reports whether the value has instances as its elements, so that its own keys are not the outputs.
+func (n nesting) isCollection() bool { return len(n) > 1 }
 
 // wholeReads returns the references to a module call through which the set of its outputs can show.
 func wholeReads(root hclsyntax.Node, call *module.Call) []*hclsyntax.ScopeTraversalExpr {
-	steps := fromInstance
-	if call.Repetition != module.Single {
-		steps = fromInstances
+	outputs := nesting{inInstance}
+	switch {
+	case call.Arguments["count"] != nil:
+		outputs = outputs.inside(inList)
+	case call.Arguments["for_each"] != nil:
+		outputs = outputs.inside(inMap)
 	}
-	return usedWhole(root, steps, true, "module", call.Name)
+	return usedWhole(root, outputs, true, "module", call.Name)
 }
 
 // usedWhole returns the references that begin with some names, and that do not go on to select an output.
 // With intoLoops, it follows the instances into a for expression or a for_each, to see how each of them is used.
-func usedWhole(root hclsyntax.Node, steps int, intoLoops bool, names ...string) []*hclsyntax.ScopeTraversalExpr {
+func usedWhole(root hclsyntax.Node, outputs nesting, intoLoops bool, names ...string) []*hclsyntax.ScopeTraversalExpr {
 	var found []*hclsyntax.ScopeTraversalExpr
 	module.Walk(root, func(node hclsyntax.Node, around []hclsyntax.Node) {
 		reference, isReference := node.(*hclsyntax.ScopeTraversalExpr)
 		if isReference && beginsWith(reference.Traversal, names) &&
-			escapes(reference, around, steps-len(reference.Traversal)+len(names), intoLoops) {
+			escapes(reference, around, outputs.after(len(reference.Traversal)-len(names)), intoLoops) {
 			found = append(found, reference)
 		}
 	})
@@ -118,43 +141,75 @@ func beginsWith(traversal hcl.Traversal, names []string) bool {
 	return true
 }
 
-// escapes follows a value outward through the expressions around it, until they have selected an output or do something else.
-func escapes(value hclsyntax.Node, around []hclsyntax.Node, steps int, intoLoops bool) bool {
-	if slices.ContainsFunc(around, isAddressArgument) {
+// escapes follows a value outward through the expressions around it, until they have selected an output or do
+// something else.
+func escapes(value hclsyntax.Node, around []hclsyntax.Node, outputs nesting, intoLoops bool) bool {
+	block, argument := topLevelArgument(around)
+	if argument != nil && argument.Name == "depends_on" && block.Type != "locals" {
 		return false
 	}
-	for i := len(around) - 1; i >= 0 && steps > 0; value, i = around[i], i-1 {
+	for i := len(around) - 1; i >= 0 && len(outputs) > 0; value, i = around[i], i-1 {
 		switch outer := around[i].(type) {
 		case *hclsyntax.ParenthesesExpr, *hclsyntax.TemplateWrapExpr:
-		case *hclsyntax.RelativeTraversalExpr:
-			steps -= len(outer.Traversal)
-		case *hclsyntax.IndexExpr:
-			steps--
-		case *hclsyntax.SplatExpr:
-			if outer.Each != hclsyntax.Expression(outer.Item) {
-				return false
-			}
-			steps = fromInstances
+			continue
+		case *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr, *hclsyntax.SplatExpr:
+			outputs = selected(outer, value, outputs)
 		case *hclsyntax.FunctionCallExpr:
 			var follows bool
-			if steps, follows = stepsAfterCall(outer, value, steps); !follows {
+			if outputs, follows = afterCall(outer, value, outputs); !follows {
 				return true
 			}
 		case *hclsyntax.BinaryOpExpr:
 			return !isNull(outer.LHS) && !isNull(outer.RHS)
 		case *hclsyntax.ForExpr:
-			return !intoLoops || steps == fromInstance || len(usedWhole(outer, fromInstance, false, outer.ValVar)) > 0
+			return !intoLoops || !outputs.isCollection() ||
+				len(usedWhole(outer, outputs.after(1), false, outer.ValVar)) > 0
 		case *hclsyntax.Attribute:
-			// The block is around its body, which is around the set of its attributes.
-			owner, _ := around[i-3].(*hclsyntax.Block)
-			repeats := intoLoops && outer.Name == "for_each" && i == 3 && steps == fromInstances
-			return !repeats ||
-				len(usedWhole(owner, fromInstances, false, "each")) > len(usedWhole(owner, fromInstance, false, "each", "key"))
+			repeats := outer == argument && outer.Name == "for_each" && block.Type != "locals"
+			return !intoLoops || !repeats || !outputs.isCollection() ||
+				len(usedWhole(block, outputs, false, "each")) > len(usedWhole(block, outputs.after(1), false, "each", "key"))
 		default:
 			return true
 		}
 	}
-	return steps > 0
+	return len(outputs) > 0
+}
+
+// topLevelArgument returns the block that a walk began at, and the argument of that block which the walk is in.
+// Both are nil if it is in none.
+func topLevelArgument(around []hclsyntax.Node) (*hclsyntax.Block, *hclsyntax.Attribute) {
+	// The walk enters a block, its body, the set of its arguments, and then one of them.
+	if len(around) < 4 {
+		return nil, nil
+	}
+	block, isBlock := around[0].(*hclsyntax.Block)
+	argument, isArgument := around[3].(*hclsyntax.Attribute)
+	if !isBlock || !isArgument {
+		return nil, nil
+	}
+	return block, argument
+}
+
+// selected returns the nesting of a chain of attributes, indexes and splats, given that of the value which it begins with.
+func selected(chain, start hclsyntax.Node, outputs nesting) nesting {
+	if chain == start {
+		return outputs
+	}
+	switch link := chain.(type) {
+	case *hclsyntax.RelativeTraversalExpr:
+		return selected(link.Source, start, outputs).after(len(link.Traversal))
+	case *hclsyntax.IndexExpr:
+		return selected(link.Collection, start, outputs).after(1)
+	case *hclsyntax.SplatExpr:
+		// A splat takes anything but a list as a list of one element.
+		element := selected(link.Source, start, outputs)
+		if len(element) > 0 && element[0] == inList {
+			element = element.after(1)
+		}
+		return selected(link.Each, link.Item, element).inside(inList)
+	}
+	// The value is the key of an index. Putting back what that index takes off keeps it whole.
+	return outputs.inside(inList)
 }
 
 func isNull(expr hclsyntax.Expression) bool {
@@ -162,31 +217,25 @@ func isNull(expr hclsyntax.Expression) bool {
 	return isLiteral && literal.Val.IsNull()
 }
 
-func isAddressArgument(node hclsyntax.Node) bool {
-	attribute, isAttribute := node.(*hclsyntax.Attribute)
-	return isAttribute && attribute.Name == "depends_on"
-}
-
-// stepsAfterCall returns the steps from a function's result to an output. follows is false for a function that could
-// show them all.
-func stepsAfterCall(call *hclsyntax.FunctionCallExpr, argument hclsyntax.Node, steps int) (left int, follows bool) {
+// afterCall returns the nesting of a function's result. follows is false for a function that could show the outputs.
+func afterCall(call *hclsyntax.FunctionCallExpr, argument hclsyntax.Node, outputs nesting) (result nesting, follows bool) {
 	if call.Name == "try" {
-		return steps, true
+		return outputs, true
 	}
 	if call.ExpandFinal || argument != hclsyntax.Node(call.Args[0]) {
-		return steps, false
+		return nil, false
 	}
 	switch call.Name {
 	case "can":
-		return 0, true
+		return nil, true
 	case "lookup":
-		return steps - 1, true
+		return outputs.after(1), true
 	case "length", "keys":
-		return 0, steps == fromInstances
+		return nil, outputs.isCollection()
 	case "values":
-		return steps, steps == fromInstances
+		return outputs.after(1).inside(inList), outputs.isCollection()
 	case "one", "element":
-		return fromInstance, steps == fromInstances
+		return outputs.after(1), outputs.isCollection()
 	}
-	return steps, false
+	return nil, false
 }

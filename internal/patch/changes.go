@@ -12,8 +12,8 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 )
 
-// A wish is what all the patches together ask of one resource. Each part remembers the patch that asked for it.
-type wish struct {
+// A change is what all the patches together ask of one resource. Each part remembers the patch that asked for it.
+type change struct {
 	// by is the first patch that changes the resource.
 	by    *Patch
 	after map[graph.Resource]*Patch
@@ -29,14 +29,14 @@ type setting struct {
 	by    *Patch
 }
 
-func (w *wish) firstInOrder() []graph.Resource {
-	return slices.SortedFunc(maps.Keys(w.after), func(a, b graph.Resource) int {
+func (c *change) firstInOrder() []graph.Resource {
+	return slices.SortedFunc(maps.Keys(c.after), func(a, b graph.Resource) int {
 		return strings.Compare(a.Address(), b.Address())
 	})
 }
 
-// addWishes merges a patch into what the earlier ones ask of its targets.
-func (p *planner) addWishes(found match) {
+// addChanges merges a patch into what the earlier ones ask of its targets.
+func (p *planner) addChanges(found match) {
 	patch := found.patch
 	if !patch.changesResources() {
 		return
@@ -48,13 +48,13 @@ func (p *planner) addWishes(found match) {
 				target.Address(), diag.Place(target.Config().Range)), "targets"))
 			continue
 		}
-		wanted := p.wishes[target]
+		wanted := p.changes[target]
 		if wanted == nil {
-			wanted = &wish{
+			wanted = &change{
 				by: patch, after: map[graph.Resource]*Patch{}, notAfter: map[string]*Patch{},
 				lifecycle: map[string]setting{}, set: map[string]setting{}, ignored: map[string]bool{},
 			}
-			p.wishes[target], p.targets = wanted, append(p.targets, target)
+			p.changes[target], p.targets = wanted, append(p.targets, target)
 		}
 		for _, first := range found.after {
 			if first == target {
@@ -104,10 +104,10 @@ func (p *planner) addSetting(target graph.Resource, settings map[string]setting,
 	settings[name] = added
 }
 
-// checkWish refuses an order that is both added and removed, and an edit that would reach a resource which is to stay
+// checkChange refuses an order that is both added and removed, and an edit that would reach a resource which is to stay
 // as it is.
-func (p *planner) checkWish(target graph.Resource) {
-	wanted := p.wishes[target]
+func (p *planner) checkChange(target graph.Resource) {
+	wanted := p.changes[target]
 	for _, first := range wanted.firstInOrder() {
 		if remover := wanted.notAfter[first.Address()]; remover != nil {
 			p.report(remover.locate(diag.Errorf(CodeConflict, "The order of %s after %s is both added and removed\n"+
@@ -116,12 +116,12 @@ func (p *planner) checkWish(target graph.Resource) {
 		}
 	}
 	own := p.inPlaceEdits(target)
-	for _, twin := range p.folderOf(target.Module).modules {
-		if other := (graph.Resource{Module: twin, Symbol: target.Symbol}); own != "" && p.inPlaceEdits(other) != own {
+	for _, otherCall := range p.folderOf(target.Module).modules {
+		if other := (graph.Resource{Module: otherCall, Symbol: target.Symbol}); own != "" && p.inPlaceEdits(other) != own {
 			p.report(wanted.by.locate(diag.Errorf(CodeShared, "Patching %s would also change %s\n"+
 				"The two calls share the folder %s, so they have one resource block. Give both the same patch. "+
 				"Only after can tell them apart.",
-				target.Address(), other.Address(), twin.Installed.Dir), "targets"))
+				target.Address(), other.Address(), otherCall.Installed.Dir), "targets"))
 			return
 		}
 	}
@@ -129,7 +129,7 @@ func (p *planner) checkWish(target graph.Resource) {
 
 // inPlaceEdits describes the edits that reach every call of the resource's folder, for comparison.
 func (p *planner) inPlaceEdits(target graph.Resource) string {
-	wanted := p.wishes[target]
+	wanted := p.changes[target]
 	if wanted == nil {
 		return ""
 	}
