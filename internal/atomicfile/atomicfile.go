@@ -13,11 +13,16 @@ import (
 
 // Write creates or replaces a regular file, and its folder if that is missing. It refuses a symbolic link.
 // A file that exists keeps its mode, and everyone may read a new one. Several processes may write at once.
-func Write(path string, content []byte) error {
+func Write(path string, content []byte) error { return WriteWithMode(path, content, UsualMode) }
+
+// UsualMode lets everyone read a file.
+const UsualMode fs.FileMode = 0o644
+
+// WriteWithMode is Write with the mode for a new file.
+func WriteWithMode(path string, content []byte, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	mode := fs.FileMode(0o644)
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode().Perm()
 	}

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 )
 
-// A Backup is a copy of a file that is kept beside it, so that putting it back needs no free space.
+// A Backup is a copy of a file that is kept near it, so that putting it back needs no free space.
 type Backup struct {
 	path, copyPath string
 	existed        bool
@@ -15,8 +15,16 @@ type Backup struct {
 
 // BackUp copies a file, which need not exist. It replaces the copy that a killed run left, so the caller must exclude
 // other writers.
-func BackUp(path string) (*Backup, error) {
-	b := &Backup{path: path, copyPath: filepath.Join(filepath.Dir(path), ".before-"+filepath.Base(path))}
+func BackUp(path string) (*Backup, error) { return BackUpAs(path, BackupPath(path)) }
+
+// BackupPath returns where BackUp keeps its copy.
+func BackupPath(path string) string {
+	return filepath.Join(filepath.Dir(path), ".before-"+filepath.Base(path))
+}
+
+// BackUpAs is BackUp with another place for the copy, which must be on the same file system.
+func BackUpAs(path, copyPath string) (*Backup, error) {
+	b := &Backup{path: path, copyPath: copyPath}
 	b.Discard()
 	info, err := os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
@@ -24,6 +32,9 @@ func BackUp(path string) (*Backup, error) {
 	}
 	content, err := os.ReadFile(path)
 	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Dir(copyPath), 0o755); err != nil {
 		return nil, err
 	}
 	if err := os.WriteFile(b.copyPath, content, info.Mode().Perm()); err != nil {

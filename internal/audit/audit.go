@@ -12,6 +12,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
 )
 
 // A Request says how to audit one root module. The zero value audits it as a plan with no options would see it.
@@ -35,6 +36,7 @@ type Request struct {
 // Run checks every module call of a tree, which can be partial, and the values of the root module's variables.
 // The result is sorted by place.
 func Run(tree *module.Tree, request Request) diag.Diagnostics {
+	tree = patch.WithDiffs(tree, request.Variables, request.DuringPlan)
 	assignments, found := eval.ReadAssignments(tree, request.Variables)
 	for _, missing := range tree.Missing {
 		if request.SkipUninstalled {
@@ -56,6 +58,7 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics {
 		unsupported, unread := engines.Check(tree, request.Engines)
 		mistakes, found = append(mistakes, unsupported...), append(found, unread...)
 	}
+	mistakes = append(mistakes, patch.CheckOtherRoots(tree)...)
 	if request.WarnOnly {
 		mistakes = mistakes.AsWarnings()
 	}

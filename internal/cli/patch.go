@@ -77,11 +77,13 @@ func describePatches(result patch.Result) string {
 	text := fmt.Sprintf("Applied %s to %s. To review the changes, run guard patch -diff.",
 		diag.Count(result.Blocks, "guard_patch block"), diag.Count(len(result.Files), "file"))
 	for _, file := range result.Files {
+		sign := "~"
 		if file.Original == nil {
-			text += "\n  + " + file.Name
-		} else {
-			text += "\n  ~ " + file.Name
+			sign = "+"
+		} else if file.Patched == nil {
+			sign = "-"
 		}
+		text += "\n  " + sign + " " + file.Name
 	}
 	return text
 }

@@ -111,6 +111,9 @@ func (g *Graph) refer(from node, s *scope, references []module.Reference, passin
 			g.referToResource(from, r, reference, passing)
 		} else if to, declared := s.value(reference); declared && to != from {
 			g.link(from, edge{to: to, from: reference})
+		} else if child := s.children[reference.Name]; !declared && child != nil && reference.Kind == module.ModuleCall {
+			// The engines take an output that does not exist for the end of its module.
+			g.link(from, edge{to: child.end, caveat: throughModuleEnd, from: reference})
 		}
 	}
 }

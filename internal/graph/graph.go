@@ -81,8 +81,10 @@ func New(tree *module.Tree, traits Traits) *Graph {
 	g.reversed = sync.OnceValue(func() [][]edge { return reverse(g.edges) })
 	g.byAddress = sync.OnceValue(func() map[string]*resource {
 		resources := make(map[string]*resource, len(g.managed))
-		for _, r := range g.managed {
-			resources[r.address()] = r
+		for _, s := range g.scopes {
+			for _, r := range s.resources {
+				resources[r.address()] = r
+			}
 		}
 		return resources
 	})

@@ -31,7 +31,8 @@ func (g *Graph) match(base *scope, argument string, patterns []string) (matched 
 			}
 		}
 		if !found {
-			failures = append(failures, diag.FromText(module.CodeNoMatch, diag.Error, g.noMatch(base, pattern, addresses)).
+			message := g.noMatch(base, argument, pattern, addresses)
+			failures = append(failures, diag.FromText(module.CodeNoMatch, diag.Error, message).
 				OnPath(cty.GetAttrPath(argument).IndexInt(index)))
 		}
 	}
@@ -43,7 +44,7 @@ func (g *Graph) match(base *scope, argument string, patterns []string) (matched 
 	return matched, failures
 }
 
-func (g *Graph) noMatch(base *scope, pattern string, addresses []string) string {
+func (g *Graph) noMatch(base *scope, argument, pattern string, addresses []string) string {
 	summary := fmt.Sprintf("%q matches no managed resource in %s or below it\n", pattern, base.name())
 	parsed, names := module.NewPattern(pattern), slices.Clone(addresses)
 	for _, mod := range g.tree.Modules {
@@ -58,6 +59,10 @@ func (g *Graph) noMatch(base *scope, pattern string, addresses []string) string 
 		names = append(names, name)
 		for symbol := range mod.Config.Resources {
 			if symbol.Kind == module.Data && parsed.Matches(inside+symbol.String()) {
+				if argument == "targets" {
+					return summary + fmt.Sprintf("It matches a data source. To patch one, end the pattern in "+
+						"data.TYPE.NAME, as in %q.", inside+symbol.String())
+				}
 				return summary + "It matches a data source, and only managed resources can be ordered. " +
 					"A data source is read at plan unless it refers directly " +
 					"to a resource that is changing, or has an unknown argument. " +

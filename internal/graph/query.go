@@ -5,7 +5,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// A Resource is a managed resource block in one module of a tree.
+// A Resource is a resource or data block in one module of a tree.
 type Resource struct {
 	Module *module.Module
 	Symbol module.Symbol
@@ -28,29 +28,17 @@ func (g *Graph) Match(base *module.Module, argument string, patterns []string) (
 	return resources, failures
 }
 
-// Cycle returns the addresses of the resources on a cycle through a managed resource, beginning and ending with it, or nil.
+// Cycle returns the addresses of the resources on a cycle through a resource, beginning and ending with it, or nil.
 func (g *Graph) Cycle(address string) []string {
 	start := g.byAddress()[address].start
 	path := g.shortestPath(start, start)
 	if path == nil {
 		return nil
 	}
-	starts := map[node]*resource{}
-	for _, s := range g.scopes {
-		for _, r := range s.resources {
-			starts[r.start] = r
-		}
-	}
-	cycle := []string{address}
-	for _, step := range path {
-		if r := starts[step.to]; r != nil {
-			cycle = append(cycle, r.address())
-		}
-	}
-	return cycle
+	return append([]string{address}, g.resourcesOn(path)...)
 }
 
-// FirstReference returns the first reference on a path by which one managed resource waits for another.
+// FirstReference returns the first reference on a path by which one resource waits for another.
 func (g *Graph) FirstReference(then, first string) (reference *module.Reference, waits bool) {
 	if g.byAddress()[first] == nil {
 		return nil, false

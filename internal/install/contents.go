@@ -17,6 +17,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/hash"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/vendored"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // A file is a regular file or a link in a package.
@@ -58,7 +59,7 @@ func (s *session) walk(p *packageCopy, ignore []string, visit func(name string, 
 		return err
 	}
 	ignored := read.Ignorer(ignore)
-	return fs.WalkDir(os.DirFS(p.root), ".", func(name string, entry fs.DirEntry, err error) error {
+	return fs.WalkDir(authoredFS{os.DirFS(p.root), p.root, read.Tree}, ".", func(name string, entry fs.DirEntry, err error) error {
 		at := filepath.Join(p.root, filepath.FromSlash(name))
 		switch skipped := name != "." && (vendored.IsBookkeeping(path.Base(name)) || ignored(name)); {
 		case err != nil:
@@ -90,6 +91,18 @@ func (s *session) walk(p *packageCopy, ignore []string, visit func(name string, 
 		}
 		return visit(name, file{content: content, executable: info.Mode()&0o100 != 0})
 	})
+}
+
+// An authoredFS lists the folders of a package with the files that a patch has deleted.
+type authoredFS struct {
+	fs.FS
+
+	root string
+	tree *module.Tree
+}
+
+func (a authoredFS) ReadDir(name string) ([]fs.DirEntry, error) {
+	return a.tree.AuthoredEntries(filepath.Join(a.root, filepath.FromSlash(name)))
 }
 
 // changedFiles names the hashed files in which two packages differ. It is empty if there are none, or one cannot be read.

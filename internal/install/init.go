@@ -16,7 +16,7 @@ import (
 )
 
 // Init installs the locked modules, runs the engine's init, verifies the lock and applies the patches.
-// Without a lock it leaves the modules to the engine.
+// Without a lock it leaves the modules to the engine, unless a patch must come first.
 func Init(ctx context.Context, request Request) (Result, diag.Diagnostics) {
 	return withEngine(ctx, request, true, func(s *session) (Result, diag.Diagnostics) {
 		err := s.open(access{installs: true})
@@ -94,8 +94,8 @@ func (s *session) initWithoutLock() (Result, diag.Diagnostics) {
 	if s.hasVendorDir() {
 		return Result{}, failure(s.needLock())
 	}
-	if err := s.runEngine("init", s.InitArgs...); err != nil {
-		return Result{}, failure(err)
+	if found := s.initUnlocked(); found.HasErrors() {
+		return Result{}, found
 	}
 	var result Result
 	if s.declared {
@@ -120,8 +120,8 @@ func (s *session) initLocked() diag.Diagnostics {
 	if _, err := s.install(r); err != nil {
 		return failure(err)
 	}
-	if err := s.runEngine("init", s.InitArgs...); err != nil {
-		return failure(err)
+	if found := s.initInstalled(); found.HasErrors() {
+		return found
 	}
 
 	// The engine has the last word on what is installed: TF_CLI_ARGS can make it upgrade, for one.
@@ -135,7 +135,7 @@ func (s *session) initLocked() diag.Diagnostics {
 
 func (s *session) applyPatches(result Result) (Result, diag.Diagnostics) {
 	var found diag.Diagnostics
-	result.Patches, found = patch.Apply(s.ctx, s.patchRequest())
+	result.Patches, found = s.withEarlyPatches(patch.Apply(s.ctx, s.patchRequest()))
 	if s.freshCheckout {
 		// With no earlier record, every order seems new, and every CI job would say so.
 		found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return d.Code == patch.CodeOrderChanged })

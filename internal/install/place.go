@@ -1,7 +1,6 @@
 package install
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io/fs"
@@ -210,9 +209,7 @@ func (s *session) unlistDamaged() error {
 		// A file that cannot be read is as damaged as one that differs.
 		file, patched := patches.Lookup(modulesDir, name)
 		original, _ := os.ReadFile(record.OriginalPath(modulesDir, file.Original))
-		content, _ := os.ReadFile(filepath.Join(modulesDir, filepath.FromSlash(name)))
-		marked := bytes.Contains(content, []byte(record.EditedMark)) || bytes.HasPrefix(content, []byte(record.GeneratedMark))
-		if !patched && marked || patched && file.Original != "" && record.Hash(original) != file.Original {
+		if patches.WasEdited(modulesDir, name) || patched && file.Original != "" && record.Hash(original) != file.Original {
 			key, _, _ := strings.Cut(name, "/")
 			s.progress("Installing %s again, as the patched file %s or its original has changed...", key, name)
 			damaged = append(damaged, key)

@@ -96,6 +96,7 @@ func (s *session) resolveTree(
 func (s *session) listed(c call, p *packageCopy) module.Installed {
 	return module.Installed{
 		Source: string(c.source.OnHost(s.cli.Kind.RegistryHost())), Version: p.entry.Version, Dir: s.shortPath(p.moduleDir()),
+		Root: p.root,
 	}
 }
 

@@ -91,6 +91,9 @@ type session struct {
 	downloads map[downloadKey]*packageCopy
 	// shared is nil unless the command works on several root modules.
 	shared *sharedDownloads
+	// earlyPatches and earlyFindings are from patching before the engine's init.
+	earlyPatches  patch.Result
+	earlyFindings diag.Diagnostics
 }
 
 // newSession finds the engine, and writes nothing.

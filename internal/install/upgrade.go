@@ -200,8 +200,9 @@ func (u *upgrade) summarize(r *resolution) string {
 // record takes every step that can refuse before the first that writes anything which is committed.
 func (u *upgrade) record(r *resolution) error {
 	if u.Providers {
-		if err := u.upgradeProviders(); err != nil {
-			return err
+		if failures := u.upgradeProvidersPatched(); len(failures) > 0 {
+			u.found = append(u.found, failures...)
+			return nil
 		}
 	}
 	if _, refusals := patch.Preview(u.ctx, u.patchRequest(), false); refusals.HasErrors() {

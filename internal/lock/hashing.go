@@ -68,7 +68,7 @@ func hashFiles(tree *module.Tree, root string, folders []folder, skip func(name 
 	if err != nil {
 		return "", err
 	}
-	return hash.Dir(root, hash.Options{Skip: skip, Loaded: loaded, Authored: tree.AuthoredPath})
+	return hash.Dir(root, hash.Options{Skip: skip, Loaded: loaded, Authored: tree.AuthoredPath, ReadDir: tree.AuthoredEntries})
 }
 
 func ignorerOf(ignore []string, folders []folder) func(name string) bool {

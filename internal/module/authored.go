@@ -2,9 +2,12 @@ package module
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
@@ -24,6 +27,8 @@ type installation struct {
 	patches *record.Record
 	// patchedNames has the last part of each path in patches, which spares most files a closer look.
 	patchedNames map[string]bool
+	// patchedFolders has the names in patches, by the absolute path of their folder.
+	patchedFolders map[string][]string
 }
 
 func openInstallation(workDir string) (*installation, error) {
@@ -36,8 +41,11 @@ func openInstallation(workDir string) (*installation, error) {
 		return nil, err
 	}
 	if opened.patches, err = record.Read(opened.modulesDir); opened.patches != nil {
+		opened.patchedFolders = map[string][]string{}
 		for name := range opened.patches.Files {
 			opened.patchedNames[path.Base(name)] = true
+			dir := filepath.Join(opened.modulesDir, filepath.FromSlash(path.Dir(name)))
+			opened.patchedFolders[dir] = append(opened.patchedFolders[dir], name)
 		}
 	}
 	return opened, err
@@ -109,6 +117,49 @@ func (i *installation) authoredPath(path string) (authored string, exists bool) 
 	}
 	return record.OriginalPath(i.modulesDir, file.Original), file.Original != ""
 }
+
+// AuthoredEntries is os.ReadDir for a package as its author wrote it. It has the files that guard patch deleted, which
+// AuthoredPath finds, and not those that it added.
+func (t *Tree) AuthoredEntries(dir string) ([]fs.DirEntry, error) {
+	return t.installation.authoredEntries(dir)
+}
+
+func (i *installation) authoredEntries(dir string) ([]fs.DirEntry, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil || i.patches == nil {
+		return entries, err
+	}
+	for _, name := range i.patchedFolders[RealPath(dir)] {
+		isNamed := func(entry fs.DirEntry) bool { return entry.Name() == path.Base(name) }
+		present := slices.ContainsFunc(entries, isNamed)
+		if present && i.patches.Files[name].Original != "" {
+			continue
+		}
+		file, patched := i.patches.Lookup(i.modulesDir, name)
+		if patched && file.Original == "" {
+			entries = slices.DeleteFunc(entries, isNamed)
+		} else if patched {
+			original, err := os.Stat(record.OriginalPath(i.modulesDir, file.Original))
+			if err != nil {
+				return nil, err
+			}
+			entries = append(entries, fs.FileInfoToDirEntry(deletedFile{original, path.Base(name), file.Mode}))
+		}
+	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, nil
+}
+
+// A deletedFile describes the kept original of a file under its own name and mode.
+type deletedFile struct {
+	fs.FileInfo
+
+	name string
+	mode fs.FileMode
+}
+
+func (f deletedFile) Name() string      { return f.name }
+func (f deletedFile) Mode() fs.FileMode { return f.mode }
 
 // Patches returns the record of patches as it was when the tree was loaded, or nil where nothing is patched.
 func (t *Tree) Patches() *record.Record { return t.installation.patches }

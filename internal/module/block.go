@@ -129,7 +129,12 @@ func (b *Block) overrideLifecycle(with *Nested) {
 		b.Nested = append(b.Nested, &Nested{Type: "lifecycle", Range: with.Range, Body: Body{Arguments: map[string]*Argument{}}})
 	}
 	for _, name := range []string{"create_before_destroy", "prevent_destroy", "ignore_changes", "destroy"} {
-		if setting := with.Arguments[name]; setting != nil {
+		setting := with.Arguments[name]
+		if setting == nil {
+			continue
+		}
+		// An empty list leaves the block's own ignore_changes.
+		if entries, notAList := hcl.ExprList(setting.Expr); len(entries) > 0 || notAList.HasErrors() {
 			b.Blocks("lifecycle")[0].Arguments[name] = setting
 		}
 	}

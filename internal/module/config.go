@@ -2,8 +2,6 @@ package module
 
 import (
 	"maps"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -50,29 +48,6 @@ func newConfig(dir string, files []*File) (*Config, error) {
 		}
 	}
 	return config, nil
-}
-
-// withFiles returns the configuration with those of contents that are in its folder, which messages call shownDir.
-func (c *Config) withFiles(contents map[string][]byte, shownDir string) (*Config, error) {
-	var files []*File
-	for at, content := range contents {
-		if filepath.Dir(at) == c.Dir {
-			f, err := parseConfigFile(at, path.Join(shownDir, filepath.Base(at)), content)
-			if err != nil {
-				return nil, err
-			}
-			files = append(files, f)
-		}
-	}
-	if len(files) == 0 {
-		return c, nil
-	}
-	for _, f := range c.Files {
-		if _, replaced := contents[f.Path]; !replaced {
-			files = append(files, f)
-		}
-	}
-	return newConfig(c.Dir, files)
 }
 
 // add skips other kinds of block. It does not validate: it refuses only what would confuse guard.

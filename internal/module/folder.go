@@ -1,6 +1,7 @@
 package module
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,19 +12,29 @@ import (
 // and the first one there that only OpenTofu reads.
 func listFolder(dir string, as Engine) (read []string, tofuFile string, err error) {
 	entries, err := os.ReadDir(dir)
+	read, tofuFile = selectConfig(as, visibleFiles(entries))
+	return read, tofuFile, err
+}
+
+func visibleFiles(entries []fs.DirEntry) []string {
 	var names []string
 	for _, entry := range entries {
 		if !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
 			names = append(names, entry.Name())
 		}
 	}
+	return names
+}
+
+// selectConfig is listFolder for the sorted names of a folder's files.
+func selectConfig(as Engine, names []string) (read []string, tofuFile string) {
 	if i := slices.IndexFunc(names, func(name string) bool {
 		_, found := splitExtension(name)
 		return found.kind == ConfigKind && found.hides != ""
 	}); i >= 0 {
 		tofuFile = names[i]
 	}
-	return ReadBy(as, ConfigKind, names), tofuFile, err
+	return ReadBy(as, ConfigKind, names), tofuFile
 }
 
 // parseConfigFile parses the content of the file at path, which messages call name.

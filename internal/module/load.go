@@ -97,22 +97,6 @@ func (m manifest) testRuns() []string {
 	})
 }
 
-// WithFiles returns the tree as it would be if some files, given by their real paths, were replaced or added. It writes nothing.
-func (t *Tree) WithFiles(contents map[string][]byte) (*Tree, error) {
-	l := newLoader(t.installation, t.options, t.options.Engine)
-	for _, mod := range t.Modules {
-		if l.configs[mod.Config.Dir] != nil {
-			continue
-		}
-		changed, err := mod.Config.withFiles(contents, mod.Installed.Dir)
-		if err != nil {
-			return nil, err
-		}
-		l.configs[mod.Config.Dir] = changed
-	}
-	return l.load(t.Root.Key)
-}
-
 // Has reports whether a module of the tree is in the folder dir, as Find takes it.
 func (t *Tree) Has(dir string) bool {
 	_, err := t.Find(dir)

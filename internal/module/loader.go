@@ -2,6 +2,8 @@ package module
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -38,6 +40,9 @@ type loader struct {
 	tofuFile string
 	// locator, if set, takes the place of the manifest.
 	locator Locator
+	// replaced has what WithFiles was given, and parsed the files that it need not read again. Both are by path.
+	replaced map[string][]byte
+	parsed   map[string]*File
 }
 
 func newLoader(installed *installation, options Options, as Engine) *loader {
@@ -61,7 +66,14 @@ func (l *loader) loadFrom(root *Module) (*Tree, error) {
 	if err := l.visit(root); err != nil {
 		return nil, err
 	}
-	return &Tree{WorkDir: l.workDir, Root: root, Modules: l.modules, Missing: l.missing, installation: l.installation, options: l.options}, nil
+	tree := &Tree{
+		WorkDir: l.workDir, Root: root, Modules: l.modules, Missing: l.missing,
+		installation: l.installation, options: l.options, replaced: l.replaced,
+	}
+	if l.tofuFile != "" || l.replaced != nil {
+		tree.readAs = l.engine
+	}
+	return tree, nil
 }
 
 func (l *loader) visit(parent *Module) error {
@@ -153,7 +165,8 @@ func (l *loader) config(mod *Module) (*Config, error) {
 	if config, parsed := l.configs[dir]; parsed {
 		return config, nil
 	}
-	names, tofuFile, err := listFolder(mod.Path, l.engine)
+	names, err := l.fileNames(dir)
+	names, tofuFile := selectConfig(l.engine, names)
 	if l.tofuFile == "" && tofuFile != "" {
 		l.tofuFile = path.Join(mod.Installed.Dir, tofuFile)
 	}
@@ -190,6 +203,12 @@ func (l *loader) config(mod *Module) (*Config, error) {
 
 // readFile returns nil for a file that is not part of the module as its author wrote it.
 func (l *loader) readFile(path, name string) (*File, error) {
+	if content, isReplaced := l.replaced[path]; l.parsed[path] == nil && isReplaced {
+		return parseConfigFile(path, name, content)
+	}
+	if l.parsed[path] != nil {
+		return l.parsed[path], nil
+	}
 	stored, exists := path, true
 	if !l.options.AsPatched {
 		stored, exists = l.authoredPath(path)
@@ -199,6 +218,9 @@ func (l *loader) readFile(path, name string) (*File, error) {
 	}
 	content, err := os.ReadFile(stored)
 	switch {
+	case errors.Is(err, fs.ErrNotExist) && stored == path && strings.HasPrefix(filepath.Base(path), record.GeneratedPrefix):
+		// Another root module that patches through this folder has just removed its file.
+		return nil, nil
 	case err != nil && stored != path:
 		return nil, diag.Errorf(record.CodeDamaged, "The original of the patched file %s cannot be read\n%v\n\n%s", name, err, record.ReinstallAdvice)
 	case err != nil:

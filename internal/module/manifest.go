@@ -23,6 +23,8 @@ type Installed struct {
 	Version string `json:",omitempty"`
 	// Dir is what path.module gives. It is relative to the working directory unless TF_DATA_DIR is absolute.
 	Dir string
+	// Root is the absolute path of the package, where a Locator names it. The manifest's packages are in ModulesDir.
+	Root string `json:"-"`
 }
 
 // A manifest is modules.json by key. It keeps the entries of calls that are gone, so it is only for looking up.

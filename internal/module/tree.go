@@ -25,6 +25,9 @@ type Tree struct {
 
 	installation *installation
 	options      Options
+	// readAs is the engine that the files were read as, if that mattered. replaced has what WithFiles was given.
+	readAs   Engine
+	replaced map[string][]byte
 }
 
 // A Module is the root, or one module block together with what init installed for it.

@@ -10,9 +10,13 @@ import (
 
 // largeModule has about as many lines as terraform-aws-eks with its submodules, 10,000, for each unit of scale.
 func largeModule(scale int) acctest.Files {
-	files := acctest.Files{"main.tf": download("m") + orderPatch("module.m.module.*.t.r0", "module.m.t.r1")}
+	files := acctest.Files{"main.tf": download("m") + orderPatch("module.m.module.*.t.r0", "module.m.t.r1") +
+		patchBlock("nested", `targets = ["module.m"]`, `blocks = { "a.b" = { n = 1 } }`, `remove = ["a9"]`,
+			`required_version = ">= 1.6"`, diffArgument),
+		"m.patch": diffOf("main.tf", "locals {}\n", "locals { added = 1 }\n")}
 	body := func() string {
 		var text strings.Builder
+		text.WriteString("terraform {\n  required_version = \"< 1\"\n}\n\n")
 		for i := range 50 {
 			fmt.Fprintf(&text, "variable \"v%d\" {\n  description = \"A setting of the module\"\n  type        = "+
 				"map(object({ size = optional(number, 1) }))\n  default     = {}\n}\n\n", i)
@@ -24,7 +28,7 @@ func largeModule(scale int) acctest.Files {
 		}
 		return text.String()
 	}()
-	files[installed+"m/main.tf"] = body
+	files[installed+"m/main.tf"] = "locals {}\n" + body
 	for i := range 8*scale - 1 {
 		name := fmt.Sprint("c", i)
 		files[installed+"m/main.tf"] += call(name, "./"+name)
@@ -33,7 +37,7 @@ func largeModule(scale int) acctest.Files {
 	return files
 }
 
-// Every submodule is edited, which is the worst case.
+// Every resource is edited, after a diff and in several steps, which is the worst case.
 func BenchmarkPatch(b *testing.B) {
 	for _, scale := range []int{1, 10} {
 		b.Run(fmt.Sprintf("%d0000 lines", scale), func(b *testing.B) {

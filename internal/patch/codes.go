@@ -19,6 +19,18 @@ const (
 	// CodeWholeModule means that an order needs a new output on a module that your code reads as a whole, which would
 	// change that value. Read the outputs by name.
 	CodeWholeModule diag.Code = "patch-whole-module"
+	// CodeOtherRoot means that a patch of another root module has generated a file in a local module that this one calls
+	// too, and that the file changes a value or makes a cycle here.
+	CodeOtherRoot diag.Code = "patch-other-root"
+	// CodeOutsideRoot means that a patch generated a file outside the root module's folder, where other root modules may
+	// read it. It is a warning. Run `guard audit` in those.
+	CodeOutsideRoot diag.Code = "patch-outside-root"
+	// CodeDefersData means that a patch's order reaches a data source that is no target, through a `depends_on` or
+	// a condition, so that more changes defer it to apply. It is a warning.
+	CodeDefersData diag.Code = "patch-defers-data"
+	// CodeDiffRefused means that a `diff` does not fit the installed version of its module, or would change which
+	// modules are installed. Make the diff again from that version.
+	CodeDiffRefused diag.Code = "patch-diff-refused"
 	// CodeStillWaits means that a target of `remove_depends_on` still waits for the resource, through a reference. It
 	// is a warning.
 	CodeStillWaits diag.Code = "patch-still-waits"

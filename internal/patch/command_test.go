@@ -277,6 +277,7 @@ func TestKilledFullAndConcurrentRuns(t *testing.T) {
 	for _, blocks := range []string{"0", "8", "16"} {
 		w.Exec("sh", "-c", `ulimit -f "$1" && exec "$0" patch`, w.GuardPath(), blocks).Fails("cannot be written",
 			"Nothing is lost")
+		wantFiles(t, w.Dir, unpatched, "after a failed write")
 		repair("after a failed write")
 	}
 
@@ -313,5 +314,124 @@ func TestTheAuditReportsLostPatchesOnce(t *testing.T) {
 		w.Guard("patch").OK()
 		w.Init("-upgrade").OK()
 		w.Guard("audit").Fails(`in data "guard_patch" "a"`, "1 error")
+	})
+}
+
+func TestTheDataSourcesThatAnOrderDefersAreThoseNamed(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, w *acctest.Workspace, hosts *acctest.ModuleHosts) {
+		lookup := func(name, more string) string {
+			return "data \"terraform_remote_state\" \"" + name + "\" {\nbackend = \"local\"\n" +
+				"config = { path = \"empty.tfstate\" }\n" + more + "\n}\n"
+		}
+		w.Write("empty.tfstate", `{"version": 4, "terraform_version": "1.5.0", "serial": 1, "lineage": "a"}`)
+		hosts.Tag("acme/a", "v2", acctest.Files{"main.tf": network + lookup("target", "") + lookup("bystander", "") +
+			lookup("direct", "depends_on = [terraform_data.route]") +
+			lookup("checked", "lifecycle {\nprecondition {\ncondition = local.id != \"\"\nerror_message = \"No.\"\n}\n}") +
+			lookup("unchecked", "workspace = local.id == \"\" ? null : null") + "locals { id = terraform_data.route.id }\n"})
+		w.Write("c/main.tf", lookup("inside", ""))
+		w.Config(download("a") + call("c", "./c", "depends_on = [module.a]") +
+			"variable \"v\" { default = 1 }\nresource \"terraform_data\" \"f\" { input = var.v }\n" +
+			patchBlock("p", `targets = ["*.route", "module.a.data.*.target"]`, `after = ["terraform_data.f"]`))
+		w.Init().OK()
+		warned := w.Guard("patch").OK().Shows("also defers data sources", "Whenever terraform_data.f has a change")
+		w.Apply().OK()
+		planned := w.Plan("-var=v=2").Changes().Shows("target will be read during apply")
+		for _, name := range []string{"bystander", "direct", "checked", "unchecked", "inside"} {
+			isDeferred := planned.Count("state."+name+" will be read during apply") > 0
+			if isNamed := warned.Count("state."+name) > 0; isNamed != isDeferred || name == "inside" && !isNamed {
+				t.Errorf("%s: named is %t, and deferred is %t", name, isNamed, isDeferred)
+			}
+		}
+	})
+}
+
+// Validate sees every for_each as unknown, and takes only one timeouts block.
+func TestNestedBlocksAndDataSourcesShowInThePlan(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, w *acctest.Workspace, hosts *acctest.ModuleHosts) {
+		w.AddProvider("aws")
+		hosts.Tag("acme/a", "v2", acctest.Files{"main.tf": `
+variable "options" { type = list(any) }
+resource "aws_security_group" "plain" {}
+resource "aws_security_group" "optional" {
+  dynamic "timeouts" {
+    for_each = var.options
+    content { delete = "${timeouts.value}m" }
+  }
+}
+resource "aws_launch_template" "this" {
+  elastic_gpu_specifications { type = "gone" }
+  dynamic "metadata_options" {
+    for_each = var.options
+    content {
+      http_tokens                 = "required"
+      http_put_response_hop_limit = metadata_options.value
+    }
+  }
+}
+data "aws_iam_policy_document" "this" {
+  policy_id = "old"
+  statement { actions = ["s3:*"] }
+}
+output "policy" { value = data.aws_iam_policy_document.this.minified_json }
+`})
+		w.Config(`
+provider "aws" {
+  region                      = "eu-west-1"
+  skip_credentials_validation = true
+  skip_requesting_account_id  = true
+}
+output "policy" { value = module.a[0].policy }
+` + download("a", "count = 2", "options = [[], [1]][count.index]") +
+			patchBlock("slow", `targets = ["*.aws_security_group.*"]`, `blocks = { timeouts = { create = "1h" } }`) +
+			patchBlock("nodes", `targets = ["*.aws_launch_template.this"]`, `remove = ["elastic_gpu_specifications"]`,
+				"blocks = { metadata_options = { http_put_response_hop_limit = 2 } }") +
+			patchBlock("policy", `targets = ["module.a.data.aws_iam_policy_document.this"]`, `set = { policy_id = "new" }`,
+				`blocks = { statement = { actions = ["s3:GetObject"] } }`))
+		w.ChooseEngine()
+		w.Guard("init").OK()
+		plan := w.SavedPlan()
+		var got []string
+		for _, resource := range plan.ResourceChanges {
+			after, _ := resource.Change.After.(map[string]any)
+			got = append(got, fmt.Sprintln(resource.Address, after["timeouts"], after["metadata_options"]))
+		}
+		got = append(got, fmt.Sprint(plan.OutputChanges["policy"].After))
+		for _, want := range []string{
+			"a[0].aws_security_group.plain map[create:1h delete:<nil>]",
+			"a[0].aws_security_group.optional map[create:1h delete:<nil>]",
+			"a[1].aws_security_group.optional map[create:1h delete:1m]",
+			"a[0].aws_launch_template.this <nil> [map[http_put_response_hop_limit:2]]",
+			"a[1].aws_launch_template.this <nil> [map[http_put_response_hop_limit:2 http_tokens:required]]",
+			`"Id":"new"`, `"Action":"s3:GetObject"`,
+		} {
+			if all := strings.Join(got, ""); !strings.Contains(all, want) {
+				t.Errorf("want %s in:\n%s", want, all)
+			}
+		}
+	})
+}
+
+func TestSplatsThatKeepAModuleWholeAreRefused(t *testing.T) {
+	onBothEngines(t, func(_ *testing.T, w *acctest.Workspace, _ *acctest.ModuleHosts) {
+		config := download("a", `for_each = toset(["k"])`) + download("b") + orderPatch("module.b", "module.a")
+		w.Config(config)
+		w.Init().OK()
+		for _, read := range []string{`module.a[*][*]`, `module.a[*]["k"]`} {
+			w.Config(config + "resource \"terraform_data\" \"user\" { triggers_replace = " + read + " }\n")
+			w.Guard("patch").Fails("module.a is read as a whole")
+		}
+	})
+}
+
+func TestAnEntryAfterALongCommentTakesEffect(t *testing.T) {
+	onBothEngines(t, func(_ *testing.T, w *acctest.Workspace, hosts *acctest.ModuleHosts) {
+		hosts.Tag("acme/a", "v2", acctest.Files{"main.tf": "variable \"v\" {}\nresource \"terraform_data\" \"x\" {\n" +
+			"input = var.v\nlifecycle {\nignore_changes = [ /* one\ntwo */ triggers_replace]\n}\n}\n"})
+		w.Config("variable \"v\" { default = 1 }\n" + download("a", "v = var.v") +
+			patchBlock("p", `targets = ["module.a"]`, `ignore_changes = ["input"]`))
+		w.Init().OK()
+		w.Guard("patch").OK()
+		w.Apply().OK()
+		w.Plan("-var=v=2").NoChanges()
 	})
 }

@@ -19,6 +19,7 @@ func (p *planner) checkConsequences(tree *module.Tree, contents map[string][]byt
 		p.report(diag.FromError(err))
 		return
 	}
+	p.confirm(tree, patched)
 	waits := graph.New(patched, graph.Traits{})
 	targets := slices.DeleteFunc(slices.Clone(p.targets), func(target graph.Resource) bool {
 		return !contains(tree.Root, target.Module)
@@ -46,6 +47,46 @@ func (p *planner) checkConsequences(tree *module.Tree, contents map[string][]byt
 		p.warnOfRemainingOrder(waits, target)
 	}
 	p.checkCreateBeforeDestroy(p.graphs[tree], waits, targets)
+	p.warnOfDeferredData(p.graphs[tree], waits, targets)
+}
+
+// warnOfDeferredData names the data sources that an order reaches although they are no targets.
+func (p *planner) warnOfDeferredData(authored, patched *graph.Graph, targets []graph.Resource) {
+	ordered := slices.DeleteFunc(slices.Clone(targets), func(target graph.Resource) bool {
+		return len(p.changes[target].after) == 0
+	})
+	if len(ordered) == 0 {
+		return
+	}
+	before, after := authored.DeferringResources(), patched.DeferringResources()
+	for _, target := range ordered {
+		delete(after, target.Address())
+	}
+	for _, found := range p.matches {
+		var deferred, causes []string
+		for address, resources := range after {
+			for _, first := range found.after {
+				_, now := slices.BinarySearch(resources, first.Address())
+				if _, already := slices.BinarySearch(before[address], first.Address()); now && !already {
+					deferred, causes = append(deferred, address), append(causes, first.Address())
+				}
+			}
+		}
+		if len(deferred) == 0 || !slices.ContainsFunc(found.targets, func(target graph.Resource) bool {
+			return slices.Contains(ordered, target)
+		}) {
+			continue
+		}
+		list := func(addresses []string, noun string) []string {
+			return diag.Abridged(slices.Compact(slices.Sorted(slices.Values(addresses))), 10, noun)
+		}
+		p.report(found.patch.locate(diag.Warningf(CodeDefersData, "The order of %s also defers data sources\n"+
+			"These wait for a target, through a depends_on or a condition:\n  %s\n\n"+
+			"Whenever %s has a change, they are now read only at apply, which can replace the resources that use them. "+
+			"If a module's depends_on is the cause, replace it with a patch that orders only that module's resources.",
+			found.patch.Block, strings.Join(list(deferred, "other data source"), "\n  "),
+			diag.Join(list(causes, "other resource"), "or")), "after"))
+	}
 }
 
 // blame returns the patch that makes the resource wait for an address, or else the first that changes it.

@@ -2,6 +2,7 @@ package patch
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -15,6 +16,7 @@ import (
 type Patch struct {
 	record.Patch
 
+	// tree has the diffs of all patches, once it is planned.
 	tree     *module.Tree
 	declared *eval.Declared
 	// matched has the sorted addresses of its targets, once it is planned.
@@ -71,4 +73,17 @@ func patchOf(tree *module.Tree, block *eval.Declared) *Patch {
 		Patch: record.Patch{TestRun: tree.Root.Key, Block: block.Address, Arguments: argumentsOf(tree.WorkDir, block)},
 		tree:  tree, declared: block,
 	}
+}
+
+// anyBlockSets reports whether a guard_patch block of a tree has one of some arguments, whatever its value.
+func anyBlockSets(tree *module.Tree, arguments ...string) bool {
+	for _, mod := range tree.Modules {
+		for symbol, block := range mod.Config.Resources {
+			if symbol.Kind == module.Data && strings.HasPrefix(symbol.Name, blockType+".") &&
+				slices.ContainsFunc(arguments, func(name string) bool { return block.Arguments[name] != nil }) {
+				return true
+			}
+		}
+	}
+	return false
 }

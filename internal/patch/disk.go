@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/atomicfile"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
@@ -56,7 +54,11 @@ type step struct {
 	path string
 	// content is nil to remove the file.
 	content []byte
+	// mode is for a file that does not exist. Zero stands for the usual one.
+	mode fs.FileMode
 }
+
+func isMarker(path string) bool { return filepath.Base(path) == record.MarkerName }
 
 // changes returns the steps that turn the modules' files into those of the plan.
 func (d *disk) changes(wanted *plan) ([]step, error) {
@@ -65,7 +67,7 @@ func (d *disk) changes(wanted *plan) ([]step, error) {
 	for _, file := range wanted.files {
 		planned[file.Path] = true
 		if !hasContent(file.Path, file.Patched) {
-			steps = append(steps, step{file.Path, file.Patched})
+			steps = append(steps, step{file.Path, file.Patched, file.Mode})
 		}
 	}
 	for _, path := range d.generated {
@@ -82,6 +84,17 @@ func (d *disk) changes(wanted *plan) ([]step, error) {
 			steps = append(steps, restore...)
 		}
 	}
+	// What a diff did counts only beside its package's marker, so that is written first and removed last.
+	rank := func(s step) int {
+		if !isMarker(s.path) {
+			return 0
+		}
+		if s.content == nil {
+			return 1
+		}
+		return -1
+	}
+	slices.SortStableFunc(steps, func(a, b step) int { return rank(a) - rank(b) })
 	return steps, nil
 }
 
@@ -92,8 +105,8 @@ func (d *disk) restore(name string) ([]step, error) {
 		return nil, nil
 	}
 	entry, patched := d.recorded.Lookup(d.modulesDir, name)
-	switch content, _ := os.ReadFile(path); {
-	case !patched && hasGuardsMark(content):
+	switch {
+	case d.recorded.WasEdited(d.modulesDir, name):
 		return nil, editedByHand(relative(d.workDir, path))
 	case !patched:
 		return nil, nil
@@ -105,22 +118,26 @@ func (d *disk) restore(name string) ([]step, error) {
 		return nil, diag.Errorf(record.CodeDamaged, "The original of %s is missing or has changed\n%s",
 			relative(d.workDir, path), record.ReinstallAdvice)
 	}
-	return []step{{path, original}}, nil
+	return []step{{path, original, entry.Mode}}, nil
 }
 
+// hasContent takes nil for a file that must not exist.
 func hasContent(path string, content []byte) bool {
 	current, err := os.ReadFile(path)
+	if content == nil {
+		return errors.Is(err, fs.ErrNotExist)
+	}
 	return err == nil && bytes.Equal(current, content)
 }
 
 // recordOf returns the record of a plan that is carried out.
 func (d *disk) recordOf(wanted *plan) *record.Record {
 	made := &record.Record{
-		Version: record.Version, Complete: true, Patches: []record.Patch{}, Polyfills: wanted.polyfills,
+		Version: 1, Complete: true, Patches: []record.Patch{}, Polyfills: wanted.polyfills,
 		TestRuns: wanted.testRuns, Files: map[string]record.File{}, Generated: []string{},
 	}
 	for _, patch := range wanted.patches {
-		made.Patches = append(made.Patches, patch.Patch)
+		made.Patches, made.Version = append(made.Patches, patch.Patch), max(made.Version, patch.Version())
 	}
 	for _, file := range wanted.files {
 		if !file.InPackage {
@@ -128,6 +145,9 @@ func (d *disk) recordOf(wanted *plan) *record.Record {
 			continue
 		}
 		entry := record.File{Patched: []string{record.Hash(file.Patched)}}
+		if file.Patched == nil {
+			entry = record.File{Patched: []string{record.Deleted}, Mode: file.Mode}
+		}
 		if file.Original != nil {
 			entry.Original = record.Hash(file.Original)
 		}
@@ -148,24 +168,25 @@ func (d *disk) steps(wanted *plan) ([]step, error) {
 	for _, file := range wanted.files {
 		path := record.OriginalPath(d.modulesDir, record.Hash(file.Original))
 		if file.Original != nil && !hasContent(path, file.Original) {
-			steps = append(steps, step{path, file.Original})
+			steps = append(steps, step{path: path, content: file.Original})
 		}
 	}
 
 	recordPath, finished := record.Path(d.modulesDir), d.recordOf(wanted)
 	if len(changes) > 0 && len(wanted.patches)+len(d.recorded.Patches)+len(d.recorded.Files) > 0 {
 		interim := d.recordOf(wanted)
-		interim.Complete = false
+		interim.Complete, interim.Version = false, max(interim.Version, d.recorded.Version)
 		generated := slices.Concat(interim.Generated, d.recorded.Generated)
 		interim.Generated = slices.Compact(slices.Sorted(slices.Values(generated)))
 		for name := range d.recorded.Files {
 			if old, patched := d.recorded.Lookup(d.modulesDir, name); patched {
 				interim.Files[name] = record.File{
 					Original: old.Original, Patched: slices.Concat(old.Patched, interim.Files[name].Patched),
+					Mode: cmp.Or(old.Mode, interim.Files[name].Mode),
 				}
 			}
 		}
-		steps = append(steps, step{recordPath, encode(interim)})
+		steps = append(steps, step{path: recordPath, content: encode(interim)})
 	}
 	steps = append(steps, changes...)
 
@@ -173,67 +194,7 @@ func (d *disk) steps(wanted *plan) ([]step, error) {
 	case len(wanted.patches) == 0 && (len(steps) > 0 || d.recorded.Version > 0):
 		steps = append(steps, step{path: recordPath})
 	case len(wanted.patches) > 0 && (len(changes) > 0 || !hasContent(recordPath, encode(finished))):
-		steps = append(steps, step{recordPath, encode(finished)})
+		steps = append(steps, step{path: recordPath, content: encode(finished)})
 	}
 	return steps, nil
-}
-
-// write carries out a plan, and reports whether anything had to change.
-func (d *disk) write(wanted *plan) (changed bool, err error) {
-	steps, err := d.steps(wanted)
-	if err != nil {
-		return false, err
-	}
-	for _, next := range steps {
-		if err := next.run(); err != nil {
-			return true, diag.Errorf(diag.CodeFailed, "%s cannot be written\nThe cause: %v.\n\nNothing is lost. "+
-				"Fix the cause, and run the command again.",
-				relative(d.workDir, next.path), err)
-		}
-	}
-	return len(steps) > 0, d.sweep(wanted)
-}
-
-func (s step) run() error {
-	if s.content == nil {
-		return removeIfPresent(s.path)
-	}
-	return atomicfile.Write(s.path, s.content)
-}
-
-func removeIfPresent(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
-
-// sweep removes the originals that are no longer needed, and the drafts of a killed run.
-func (d *disk) sweep(wanted *plan) error {
-	errs := []error{atomicfile.RemoveDrafts(record.Path(d.modulesDir))}
-	if !d.recorded.Complete {
-		for name := range d.recorded.Files {
-			if _, installed := module.InstalledName(d.modulesDir, d.installedPath(name)); installed {
-				errs = append(errs, atomicfile.RemoveDrafts(d.installedPath(name)))
-			}
-		}
-		for _, path := range d.generated {
-			errs = append(errs, atomicfile.RemoveDrafts(path))
-		}
-	}
-	if len(wanted.patches) == 0 {
-		return errors.Join(append(errs, os.RemoveAll(filepath.Dir(record.Path(d.modulesDir))))...)
-	}
-
-	needed := map[string]bool{}
-	for _, entry := range d.recordOf(wanted).Files {
-		needed[entry.Original] = true
-	}
-	originals, _ := os.ReadDir(record.OriginalPath(d.modulesDir, "")) // There are none where only files are added.
-	for _, original := range originals {
-		if !needed[original.Name()] {
-			errs = append(errs, os.Remove(record.OriginalPath(d.modulesDir, original.Name())))
-		}
-	}
-	return errors.Join(errs...)
 }

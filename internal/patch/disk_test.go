@@ -2,6 +2,7 @@ package patch
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -34,21 +35,29 @@ func TestARunThatStopsAnywhereIsRepaired(t *testing.T) {
 	calls := download("a") + download("b")
 	forward, backward := calls+orderPatch("module.b", "module.a"), calls+orderPatch("module.a", "module.b")
 	protected := calls + patchBlock("order", `targets = ["module.b"]`, "prevent_destroy = true")
+	diffed := calls + download("m") + everyKindOfChange
+	filesOf := func(root string) acctest.Files {
+		files := withEveryKindOfChange("")
+		maps.Copy(files, twoDownloads(root))
+		return files
+	}
 	for name, roots := range map[string][2]string{
 		"a first patch": {
 			calls, forward}, "a reversed order": {forward, backward}, "another edit of a file": {forward,
 			protected}, "no patch left": {forward, calls},
+		"a first diff": {calls + download("m"), diffed}, "a diff after an edit": {calls + download("m") + protect("m"), diffed},
+		"an edit after a diff": {diffed, calls + download("m") + protect("m")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			clean := install(t, twoDownloads(roots[1]))
+			clean := install(t, filesOf(roots[1]))
 			unpatched := snapshot(t, clean)
 			mustApply(t, clean)
 			patched := snapshot(t, clean)
 
 			for stop, total := 0, 1; stop < total; stop++ {
 				for _, undo := range []bool{false, true} {
-					dir := install(t, twoDownloads(roots[0]))
+					dir := install(t, filesOf(roots[0]))
 					mustApply(t, dir)
 					acctest.Files{"main.tf": roots[1]}.WriteTo(t, dir)
 					trees, wanted, _ := (&run{Request: Request{WorkDir: dir}}).plan(t.Context())
@@ -134,7 +143,7 @@ func TestTheRecordAloneProvesNothing(t *testing.T) {
 		wantDiagnostic(t, found, record.CodeDamaged, "run guard init")
 	})
 	for content, want := range map[string]string{
-		`{"version": 2, "files": 1}`: "newer format", `{"version": 1, "files": {"../../main.tf": {}}}`: "damaged",
+		`{"version": 3, "files": 1}`: "newer format", `{"version": 1, "files": {"../../main.tf": {}}}`: "damaged",
 		"": "damaged",
 	} {
 		t.Run(want, func(t *testing.T) {
@@ -146,21 +155,23 @@ func TestTheRecordAloneProvesNothing(t *testing.T) {
 	}
 }
 
-// The fixture is a working directory as the first release of this format left it. Never edit it.
-func TestRecordOfVersion1(t *testing.T) {
+// Each fixture is a working directory as the first release of its format left it. Never edit one.
+func TestRecordsOfEveryVersion(t *testing.T) {
 	t.Setenv("TF_DATA_DIR", "data")
-	dir := t.TempDir()
-	acctest.Must(t, os.CopyFS(dir, os.DirFS("testdata/version1")))
-	if problems := problemsIn(t, dir); len(problems) > 0 {
-		t.Fatal(problems)
-	}
-	if result, _ := mustApply(t, dir); result.Changed || len(result.Files) == 0 {
-		t.Errorf("got %+v", result)
-	}
-	mustUndo(t, dir)
-	for name, content := range snapshot(t, dir) {
-		if strings.Contains(name, "guard") || name != "main.tf" && strings.Contains(content, "guard") {
-			t.Errorf("undo left %s", name)
+	for version := 1; version <= record.Version; version++ {
+		dir := t.TempDir()
+		acctest.Must(t, os.CopyFS(dir, os.DirFS(fmt.Sprint("testdata/version", version))))
+		if problems := problemsIn(t, dir); len(problems) > 0 {
+			t.Fatal(problems)
+		}
+		if result, _ := mustApply(t, dir); result.Changed || len(result.Files) == 0 {
+			t.Errorf("got %+v", result)
+		}
+		mustUndo(t, dir)
+		for name, content := range snapshot(t, dir) {
+			if strings.Contains(name, "guard") || name != "main.tf" && strings.Contains(content, "guard") {
+				t.Errorf("undo left %s", name)
+			}
 		}
 	}
 }

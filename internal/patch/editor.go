@@ -16,7 +16,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
 )
 
-// A text is a source and changes to it, at offsets that the parser reported.
+// A text is a source and edits to it, at offsets that the parser reported.
 type text struct {
 	source  []byte
 	splices []splice
@@ -35,7 +35,7 @@ func (t *text) insert(offset int, inserted string) {
 	t.splices = append(t.splices, splice{offset, offset, inserted})
 }
 
-// result drops a change inside another one, such as a rewritten call in an argument that is replaced.
+// result drops an edit inside another one, such as a rewritten call in an argument that is replaced.
 func (t *text) result() []byte {
 	slices.SortStableFunc(t.splices, func(a, b splice) int {
 		return cmp.Or(a.start-b.start, min(a.end-a.start, 1)-min(b.end-b.start, 1), b.end-a.end)
@@ -61,6 +61,8 @@ type editor struct {
 	additions map[int]*addition
 	// templates has the strings of a JSON file that were read as templates, by their place.
 	templates map[hcl.Range]*text
+	// revisions has the edits that follow all others, by the type and labels of their block.
+	revisions map[[3]string][]revision
 }
 
 type addition struct {
@@ -71,68 +73,8 @@ type addition struct {
 func newEditor(file *module.File) *editor {
 	return &editor{
 		text: text{source: file.Source}, file: file, additions: map[int]*addition{}, templates: map[hcl.Range]*text{},
+		revisions: map[[3]string][]revision{},
 	}
-}
-
-// A block is a block of the editor's file.
-type block struct {
-	*editor
-
-	body hcl.Body
-	// native is nil in JSON.
-	native *hclsyntax.Block
-}
-
-func (e *editor) block(definition module.Definition) block {
-	found := block{editor: e, body: definition.Body}
-	if body, isNative := e.file.Body.(*hclsyntax.Body); isNative {
-		at, _ := slices.BinarySearchFunc(body.Blocks, definition.TypeRange.Start.Byte,
-			func(b *hclsyntax.Block, start int) int {
-				return b.TypeRange.Start.Byte - start
-			})
-		found.native = body.Blocks[at]
-	}
-	return found
-}
-
-// nested returns the block's nested blocks of a type.
-func (b block) nested(blockType string) []block {
-	var found []block
-	if b.native == nil {
-		content, _, _ := b.body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: blockType}}})
-		for _, inner := range content.Blocks {
-			found = append(found, block{editor: b.editor, body: inner.Body})
-		}
-		return found
-	}
-	for _, inner := range b.native.Body.Blocks {
-		if inner.Type == blockType || inner.Type == "dynamic" && slices.Contains(inner.Labels, blockType) {
-			found = append(found, block{editor: b.editor, body: inner.Body, native: inner})
-		}
-	}
-	return found
-}
-
-// attribute returns nil if the block does not set it.
-func (b block) attribute(name string) *hcl.Attribute {
-	content, _, _ := b.body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
-	return content.Attributes[name]
-}
-
-func (b block) closingBrace() int {
-	if b.native == nil {
-		return b.body.MissingItemRange().Start.Byte
-	}
-	return b.native.CloseBraceRange.Start.Byte
-}
-
-// add appends what argument or nestedBlock returned.
-func (b block) add(item string) {
-	end := b.closingBrace()
-	if b.additions[end] == nil {
-		b.additions[end] = &addition{to: b}
-	}
-	b.additions[end].items = append(b.additions[end].items, item)
 }
 
 // argument writes an argument, given a value that is in the file's syntax already.
@@ -146,6 +88,9 @@ func (e *editor) argument(name, value string) string {
 func (e *editor) nestedBlock(blockType string, items []string) string {
 	if e.file.JSON {
 		return quoteJSON(blockType) + ": {" + strings.Join(items, ", ") + "}"
+	}
+	if len(items) == 0 {
+		return blockType + " {}"
 	}
 	return blockType + " {\n  " + strings.Join(items, "\n  ") + "\n}"
 }
@@ -289,8 +234,10 @@ func (e *editor) appendItems(to block, items []string) {
 	e.insert(end, e.lines(added+"\n"+outer))
 }
 
-// finish returns the file's new content, or nil if nothing has changed.
-func (e *editor) finish() []byte {
+func (e *editor) countEdits() int { return len(e.splices) + len(e.additions) }
+
+// edited returns the source with the edits that were made so far.
+func (e *editor) edited() []byte {
 	for _, end := range slices.Sorted(maps.Keys(e.additions)) {
 		e.appendItems(e.additions[end].to, e.additions[end].items)
 	}
@@ -299,23 +246,65 @@ func (e *editor) finish() []byte {
 			e.replace(at, quoteJSON(string(template.result())))
 		}
 	}
-	if len(e.splices) == 0 || bytes.Equal(e.result(), e.source) {
-		return nil
+	return e.result()
+}
+
+// revised makes the revisions to a source. Between two parses it makes one edit to each block that has any left.
+func (e *editor) revised(source []byte) ([]byte, error) {
+	for len(e.revisions) > 0 {
+		file, err := module.ParseFile(e.file.Name, source)
+		if err != nil {
+			return nil, err
+		}
+		next := newEditor(file)
+		for _, header := range slices.SortedFunc(maps.Keys(e.revisions), func(a, b [3]string) int {
+			return slices.Compare(a[:], b[:])
+		}) {
+			// An override file can have the block twice.
+			resources := next.top().nested(header[0], header[1], header[2])
+			pending, before := e.revisions[header], next.countEdits()
+			for len(pending) > 0 && next.countEdits() == before {
+				again := false
+				for _, resource := range resources {
+					again = pending[0](resource) || again
+				}
+				if !again || next.countEdits() == before {
+					pending = pending[1:]
+				}
+			}
+			if e.revisions[header] = pending; len(pending) == 0 {
+				delete(e.revisions, header)
+			}
+		}
+		source = next.edited()
+	}
+	return source, nil
+}
+
+// finish returns the file's new content, or nil if nothing has changed.
+func (e *editor) finish() ([]byte, error) {
+	result, err := e.revised(e.edited())
+	if err != nil || bytes.Equal(result, e.source) {
+		return nil, err
 	}
 
 	const notice = record.EditedMark + " Run guard patch -diff to see how, or guard patch -undo to restore it."
 	if e.file.JSON {
 		// The last object of the file is a body, also where the file is an array of bodies.
-		e.insert(len(bytes.TrimRight(e.source[:bytes.LastIndexByte(e.source, '}')], " \t\r\n")), `, "//": `+quoteJSON(notice))
+		end := len(bytes.TrimRight(result[:bytes.LastIndexByte(result, '}')], " \t\r\n"))
+		comment := `, "//": ` + quoteJSON(notice)
+		if result[end-1] == '{' {
+			comment = comment[len(", "):]
+		}
+		result = slices.Insert(result, end, []byte(comment)...)
 	} else {
-		e.insert(len(e.source), e.lines("\n# "+notice+"\n"))
+		result = append(result, e.lines("\n# "+notice+"\n")...)
 	}
-	result := e.result()
 	if !e.file.JSON && bytes.Equal(hclwrite.Format(e.source), e.source) {
 		result = hclwrite.Format(result)
 	}
-	byteOrderMark := e.file.Content[:len(e.file.Content)-len(e.source)]
-	return slices.Concat(byteOrderMark, result)
+	// The source lacks the file's byte order mark.
+	return slices.Concat(e.file.Content[:len(e.file.Content)-len(e.source)], result), nil
 }
 
 func quoteJSON(text string) string {

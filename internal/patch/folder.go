@@ -2,6 +2,7 @@ package patch
 
 import (
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -74,18 +75,27 @@ func (f *folder) block(definition module.Definition) block {
 	return f.editor(definition.File).block(definition)
 }
 
-// A File is one that the patches edit or add.
+// revise has an edit made to a resource's block once the earlier ones are.
+func (f *folder) revise(definition module.Definition, edit revision) {
+	revisions := f.editor(definition.File).revisions
+	header := [3]string{definition.Type, definition.Labels[0], definition.Labels[1]}
+	revisions[header] = append(revisions[header], edit)
+}
+
+// A File is one that the patches edit, add or delete.
 type File struct {
 	// Path is absolute, with the links in its folder resolved. Name is relative to the working directory, as path.module is.
 	Path, Name string
-	// Original is nil for a generated file.
+	// Original is nil for a file that is added, and Patched for one that a diff deletes.
 	Original, Patched []byte
+	// Mode is that of a file which a diff has read, or of the one that it was renamed from. Otherwise it is zero.
+	Mode fs.FileMode
 	// InPackage is false for a generated file in one of the user's own modules.
 	InPackage bool
 }
 
 // files returns the folder's edited and generated files.
-func (f *folder) files() []File {
+func (f *folder) files() ([]File, error) {
 	first := f.modules[0]
 	var files []File
 	add := func(name string, original, patched []byte) {
@@ -95,7 +105,11 @@ func (f *folder) files() []File {
 		})
 	}
 	for _, at := range slices.Sorted(maps.Keys(f.editors)) {
-		if patched := f.editors[at].finish(); patched != nil {
+		patched, err := f.editors[at].finish()
+		if err != nil {
+			return nil, err
+		}
+		if patched != nil {
 			add(filepath.Base(at), f.editors[at].file.Content, patched)
 		}
 	}
@@ -104,7 +118,7 @@ func (f *folder) files() []File {
 			add(generatedNames(f.id)[i], nil, hclwrite.Format([]byte(header+body)))
 		}
 	}
-	return files
+	return files, nil
 }
 
 // generatedNames returns the ordinary file and the override file.
@@ -169,14 +183,22 @@ func (p *planner) checkWritable(in *folder, file File) {
 	info, err := os.Lstat(file.Path)
 	switch _, installed := module.InstalledName(p.modulesDir, file.Path); {
 	case file.InPackage && !installed:
-		p.report(diag.Errorf(CodeShared, "%s is installed as a link, so guard cannot patch it\n"+
-			"Its files are outside the data directory, as for a source that is an absolute path. "+
-			"Edit them there, or call the module from a repository or an archive.", mod.Name()).About(mod.Address))
+		p.report(installedAsLink(mod))
 	case err == nil && info.Mode()&os.ModeSymlink != 0 || p.linked[file.Path]:
-		p.report(diag.Errorf(CodeShared, "%s is shared through a symbolic link, so guard cannot patch it\n"+
-			"The edit could reach other modules than %s.", file.Name, mod.Name()).About(mod.Address))
+		p.report(sharedByLink(file, mod))
 	case err == nil && file.Original == nil && !record.IsGenerated(file.Path):
 		p.report(diag.Errorf(CodeConflict, "%s is in the way\n"+
 			"Guard must generate a file of this name, but this one lacks guard's header. Rename it.", file.Name))
 	}
+}
+
+func installedAsLink(mod *module.Module) diag.Diagnostic {
+	return diag.Errorf(CodeShared, "%s is installed as a link, so guard cannot patch it\n"+
+		"Its files are outside the data directory, as for a source that is an absolute path. "+
+		"Edit them there, or call the module from a repository or an archive.", mod.Name()).About(mod.Address)
+}
+
+func sharedByLink(file File, mod *module.Module) diag.Diagnostic {
+	return diag.Errorf(CodeShared, "%s is shared through a symbolic link, so guard cannot patch it\n"+
+		"The edit could reach other modules than %s.", file.Name, mod.Name()).About(mod.Address)
 }

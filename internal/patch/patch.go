@@ -32,7 +32,7 @@ type Request struct {
 type Result struct {
 	// Blocks counts the guard_patch blocks.
 	Blocks int
-	// Files has all that the patches edit or add, sorted by name.
+	// Files has all that the patches edit, add or delete, sorted by name.
 	Files []File
 	// Changed is whether anything was written.
 	Changed bool
@@ -42,11 +42,14 @@ type Result struct {
 func (r Result) Diff() string {
 	var diff strings.Builder
 	for _, file := range r.Files {
-		from := "a/" + file.Name
+		from, to := "a/"+file.Name, "b/"+file.Name
 		if file.Original == nil {
 			from = "/dev/null"
 		}
-		diff.WriteString(udiff.Unified(from, "b/"+file.Name, string(file.Original), string(file.Patched)))
+		if file.Patched == nil {
+			to = "/dev/null"
+		}
+		diff.WriteString(udiff.Unified(from, to, string(file.Original), string(file.Patched)))
 	}
 	return diff.String()
 }
@@ -80,6 +83,56 @@ func Apply(ctx context.Context, request Request) (Result, diag.Diagnostics) {
 	return result, append(found, reminders(files.recorded, files.recordOf(wanted))...)
 }
 
+// NeededByInit reports whether a tree, which can be partial, may have a patch that the engine's init depends on:
+// one with required_version, provider_versions or diff. One that is applied and no longer declared counts too.
+func NeededByInit(tree *module.Tree) bool {
+	for _, applied := range cmp.Or(tree.Patches(), &record.Record{}).Patches {
+		if applied.RequiredVersion != "" || len(applied.ProviderVersions) > 0 || applied.Diff != "" {
+			return true
+		}
+	}
+	return slices.ContainsFunc(append(tree.TestRuns(), tree), func(tree *module.Tree) bool {
+		return anyBlockSets(tree, "required_version", "provider_versions", "diff")
+	})
+}
+
+// While applies the patches, calls work, and then puts every file back as it was. It returns nothing unless it fails.
+func While(ctx context.Context, request Request, work func() error) diag.Diagnostics {
+	run, err := start(ctx, request)
+	if err != nil {
+		return failure(err)
+	}
+	release, err := waitForOtherRuns(ctx, run.WorkDir)
+	if err != nil {
+		return failure(err)
+	}
+	defer release()
+
+	trees, wanted, found := run.plan(ctx)
+	if found.HasErrors() {
+		return found
+	}
+	files, err := openDisk(run.WorkDir, modulesOf(trees))
+	if err != nil {
+		return failure(err)
+	}
+	steps, err := files.steps(wanted)
+	if err != nil {
+		return failure(err)
+	}
+	done := &journal{disk: files, wanted: wanted}
+	if err := done.run(steps); err != nil {
+		return failure(err)
+	}
+	var failures diag.Diagnostics
+	for _, err := range []error{work(), done.undo()} {
+		if err != nil {
+			failures = append(failures, failure(err)...)
+		}
+	}
+	return failures
+}
+
 // Preview returns what Apply would make of the modules, and writes nothing. With check, it is an error if they are not
 // so yet.
 func Preview(ctx context.Context, request Request, check bool) (Result, diag.Diagnostics) {
@@ -92,7 +145,7 @@ func Preview(ctx context.Context, request Request, check bool) (Result, diag.Dia
 		return Result{}, found
 	}
 	if check {
-		found = append(found, checkCurrent(trees, wanted)...)
+		found = slices.Concat(found, checkCurrent(trees, wanted), CheckOtherRoots(trees[0]))
 	}
 	return wanted.result(), found
 }
@@ -205,5 +258,6 @@ func (p *plan) result() Result {
 	for _, patch := range p.patches {
 		blocks[patch.Block] = true
 	}
-	return Result{Blocks: len(blocks), Files: p.files}
+	shown := slices.DeleteFunc(slices.Clone(p.files), func(file File) bool { return isMarker(file.Path) })
+	return Result{Blocks: len(blocks), Files: shown}
 }

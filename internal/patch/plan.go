@@ -2,7 +2,9 @@ package patch
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,10 +35,11 @@ type planner struct {
 	// linked has the files that a module reads through a symbolic link.
 	linked map[string]bool
 
-	matches    []match
-	targets    []graph.Resource
-	changes    map[graph.Resource]*change
-	polyfilled map[*module.Module]*Patch
+	matches []match
+	targets []graph.Resource
+	changes map[graph.Resource]*change
+	// callPatches has the patches that target each module call.
+	callPatches map[*module.Module][]*Patch
 
 	found diag.Diagnostics
 	seen  map[string]bool
@@ -54,22 +57,55 @@ func (p *planner) report(found ...diag.Diagnostic) {
 func (p *planner) folderOf(mod *module.Module) *folder { return p.byDir[mod.Config.Dir] }
 
 // makePlan takes the configuration's own tree, followed by those of test runs. There is no plan if there is an error.
-func makePlan(trees []*module.Tree, patches []*Patch, polyfills []string) (*plan, diag.Diagnostics) {
-	p := newPlanner(trees, polyfills)
-	made := &plan{patches: p.matchAll(patches), polyfills: polyfills, testRuns: testRunKeys(trees)}
-	if p.found.HasErrors() {
-		return nil, p.found
+func makePlan(authored []*module.Tree, patches []*Patch, polyfills []string) (*plan, diag.Diagnostics) {
+	if damaged := checkUndamaged(authored); len(damaged) > 0 {
+		return nil, damaged
 	}
-	for _, found := range p.matches {
-		p.addChanges(found)
-		p.warnOfNoEffect(found)
-		for _, call := range found.calls {
-			p.polyfilled[call] = found.patch
+	// The diffs come first, and the other arguments see the modules as those leave them.
+	trees, files := make([]*module.Tree, len(authored)), map[string]File{}
+	for i, tree := range authored {
+		changed, changedFiles, problems := applyDiffs(tree, patches)
+		if len(problems) > 0 {
+			return nil, problems
+		}
+		trees[i] = changed
+		maps.Copy(files, changedFiles)
+		for _, patch := range patches {
+			if patch.TestRun == tree.Root.Key {
+				patch.tree = changed
+			}
 		}
 	}
-	for _, target := range p.targets {
-		p.checkChange(target)
+
+	made, found := planEdits(trees, patches, polyfills)
+	if made == nil {
+		return nil, found
 	}
+	if len(made.patches) < len(patches) && len(files) > 0 {
+		// A patch that does not fit a test run is left out, and so must its diff be.
+		again, problems := makePlan(authored, made.patches, polyfills)
+		if again == nil {
+			return nil, problems
+		}
+		return again, found
+	}
+	for _, file := range made.files {
+		if earlier, hasDiff := files[file.Path]; hasDiff {
+			file.Original, file.Mode = earlier.Original, earlier.Mode
+		}
+		files[file.Path] = file
+	}
+	made.files = slices.DeleteFunc(slices.Collect(maps.Values(files)), func(file File) bool {
+		return bytes.Equal(file.Original, file.Patched) && (file.Original == nil) == (file.Patched == nil)
+	})
+	slices.SortFunc(made.files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
+	return made, found
+}
+
+// planEdits plans all but the diffs.
+func planEdits(trees []*module.Tree, patches []*Patch, polyfills []string) (*plan, diag.Diagnostics) {
+	p := newPlanner(trees, polyfills)
+	made := &plan{patches: p.merge(patches), polyfills: polyfills, testRuns: testRunKeys(trees)}
 	if p.found.HasErrors() {
 		return nil, p.found
 	}
@@ -79,12 +115,16 @@ func makePlan(trees []*module.Tree, patches []*Patch, polyfills []string) (*plan
 	contents := map[string][]byte{}
 	for _, in := range p.folders {
 		p.rewriteCalls(in)
-		for _, file := range in.files() {
+		p.replaceConstraints(in)
+		files, err := in.files()
+		if err != nil {
+			p.report(diag.FromError(err))
+		}
+		for _, file := range files {
 			p.checkWritable(in, file)
 			made.files, contents[file.Path] = append(made.files, file), file.Patched
 		}
 	}
-	slices.SortFunc(made.files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
 	for _, tree := range trees {
 		if !p.found.HasErrors() && len(contents)+len(p.targets) > 0 {
 			p.checkConsequences(tree, contents)
@@ -96,11 +136,30 @@ func makePlan(trees []*module.Tree, patches []*Patch, polyfills []string) (*plan
 	return made, p.found
 }
 
+// merge works out what the patches together ask of each target, and returns those that can be applied.
+func (p *planner) merge(patches []*Patch) []*Patch {
+	applicable := p.matchAll(patches)
+	if p.found.HasErrors() {
+		return nil
+	}
+	for _, found := range p.matches {
+		p.addChanges(found)
+		p.warnOfNoEffect(found)
+		for _, call := range found.calls {
+			p.callPatches[call] = append(p.callPatches[call], found.patch)
+		}
+	}
+	for _, target := range p.targets {
+		p.checkChange(target)
+	}
+	return applicable
+}
+
 func newPlanner(trees []*module.Tree, polyfills []string) *planner {
 	p := &planner{
 		modulesDir: module.ModulesDir(trees[0].WorkDir), polyfills: polyfills,
 		graphs: map[*module.Tree]*graph.Graph{}, byDir: map[string]*folder{}, linked: map[string]bool{},
-		changes: map[graph.Resource]*change{}, polyfilled: map[*module.Module]*Patch{}, seen: map[string]bool{},
+		changes: map[graph.Resource]*change{}, callPatches: map[*module.Module][]*Patch{}, seen: map[string]bool{},
 	}
 	for _, tree := range trees {
 		p.graphs[tree] = graph.New(tree, graph.Traits{})
@@ -108,7 +167,7 @@ func newPlanner(trees []*module.Tree, polyfills []string) *planner {
 			if p.folderOf(mod) == nil {
 				p.byDir[mod.Config.Dir] = newFolder(tree.WorkDir, mod)
 				p.folders = append(p.folders, p.folderOf(mod))
-				p.inspectFiles(mod)
+				p.noteLinks(mod)
 			}
 			p.folderOf(mod).modules = append(p.folderOf(mod).modules, mod)
 		}
@@ -116,23 +175,48 @@ func newPlanner(trees []*module.Tree, polyfills []string) *planner {
 	return p
 }
 
-// inspectFiles notes links, and refuses a file that has guard's edits although the record does not know it as it is.
-func (p *planner) inspectFiles(mod *module.Module) {
-	own := generatedNames(p.folderOf(mod).id)
+func (p *planner) noteLinks(mod *module.Module) {
 	for _, file := range mod.Config.Files {
 		if target := module.RealPath(file.Path); target != file.Path {
 			p.linked[target] = true
 		}
-		// The package's author may have published a file that guard generated for a root module of theirs.
-		isForeign := record.IsGenerated(file.Path) && !slices.Contains(own[:], filepath.Base(file.Path))
-		if _, installed := module.InstalledName(p.modulesDir, file.Path); installed && !isForeign && hasGuardsMark(file.Content) {
-			p.report(editedByHand(file.Name).About(mod.Address))
-		}
 	}
 }
 
-func hasGuardsMark(content []byte) bool {
-	return bytes.Contains(content, []byte(record.EditedMark)) || bytes.HasPrefix(content, []byte(record.GeneratedMark))
+// checkUndamaged refuses each file that has guard's edits although the record does not know it as it is.
+func checkUndamaged(trees []*module.Tree) diag.Diagnostics {
+	workDir, recorded := trees[0].WorkDir, trees[0].Patches()
+	modulesDir := module.ModulesDir(workDir)
+	damaged := map[string]bool{}
+	for _, mod := range modulesOf(trees) {
+		for _, file := range mod.Config.Files {
+			if !record.HasMark(file.Content) {
+				continue
+			}
+			// The package's author may have published a file that guard generated for a root module of theirs.
+			own := generatedNames(rootID(workDir, mod))
+			isForeign := record.IsGenerated(file.Path) && !slices.Contains(own[:], filepath.Base(file.Path))
+			_, installed := module.InstalledName(modulesDir, file.Path)
+			damaged[file.Path] = installed && !isForeign
+		}
+		// The record that says what a diff did to this package is lost.
+		marker := filepath.Join(modulesDir, mod.Key, record.MarkerName)
+		if _, err := os.Lstat(marker); err == nil {
+			_, damaged[marker] = trees[0].AuthoredPath(marker)
+		}
+	}
+	for name := range cmp.Or(recorded, &record.Record{}).Files {
+		if recorded.WasEdited(modulesDir, name) {
+			damaged[filepath.Join(modulesDir, filepath.FromSlash(name))] = true
+		}
+	}
+	var found diag.Diagnostics
+	for _, path := range slices.Sorted(maps.Keys(damaged)) {
+		if damaged[path] {
+			found = append(found, editedByHand(relative(workDir, path)))
+		}
+	}
+	return found
 }
 
 func editedByHand(name string) diag.Diagnostic {
@@ -151,16 +235,22 @@ func (p *planner) matchAll(patches []*Patch) []*Patch {
 			p.report(inTestRun(patch.tree, problems)...)
 			continue
 		}
-		matched := map[string]bool{}
+		var targets []graph.Resource
+		var calls []*module.Module
 		for _, found := range matches {
-			for _, target := range found.targets {
-				matched[target.Address()] = true
-			}
-			for _, call := range found.calls {
-				matched[call.Address] = true
-			}
+			targets, calls = append(targets, found.targets...), append(calls, found.calls...)
 		}
-		patch.matched = slices.Sorted(maps.Keys(matched))
+		p.checkRemoved(patch, targets)
+		p.checkRequirements(patch, calls)
+
+		var matched []string
+		for _, target := range targets {
+			matched = append(matched, target.Address())
+		}
+		for _, call := range calls {
+			matched = append(matched, call.Address)
+		}
+		patch.matched = slices.Compact(slices.Sorted(slices.Values(matched)))
 		p.matches, applicable = append(p.matches, matches...), append(applicable, patch)
 	}
 	return applicable

@@ -74,13 +74,23 @@ func (p *planner) engineLacks(call *hclsyntax.FunctionCallExpr) bool {
 	return slices.Contains(p.polyfills, name)
 }
 
+// polyfillOf returns the last patch that sets polyfill for a module, or nil.
+func (p *planner) polyfillOf(mod *module.Module) *Patch {
+	for _, patch := range slices.Backward(p.callPatches[mod]) {
+		if patch.Polyfill {
+			return patch
+		}
+	}
+	return nil
+}
+
 // rewriteCalls turns the calls of functions that the engine lacks into calls of guard's, in one folder.
 func (p *planner) rewriteCalls(in *folder) {
-	first := slices.IndexFunc(in.modules, func(mod *module.Module) bool { return p.polyfilled[mod] != nil })
+	first := slices.IndexFunc(in.modules, func(mod *module.Module) bool { return p.polyfillOf(mod) != nil })
 	if first < 0 {
 		return
 	}
-	mod, patch := in.modules[first], p.polyfilled[in.modules[first]]
+	mod, patch := in.modules[first], p.polyfillOf(in.modules[first])
 	// In its own block's module guard is required already, under the source that works for this user.
 	source := patch.declared.Module.Config.ProviderSource(patch.declared.Block.Provider.Local)
 	provider, required := providerName(mod.Config, source)
@@ -110,16 +120,14 @@ func (p *planner) rewriteCalls(in *folder) {
 		return
 	}
 
-	unmatched := slices.IndexFunc(in.modules, func(otherCall *module.Module) bool { return p.polyfilled[otherCall] == nil })
+	unmatched := slices.IndexFunc(in.modules, func(other *module.Module) bool { return p.polyfillOf(other) == nil })
 	switch {
 	case !mod.InPackage():
 		p.report(diag.Errorf(CodeOwnCode, "%s is in your own code\nGuard patches only modules that init downloads. "+
 			"Put provider::guard:: in front of the function at %s, and add guard to that module's required_providers.",
 			mod.Address, diag.Place(rewritten[0])).At(rewritten[0]).About(mod.Address))
 	case unmatched >= 0:
-		p.report(patch.locate(diag.Errorf(CodeShared,
-			"Patching %s would also change %s\nThe two calls share the folder %s. Add both to targets.",
-			mod.Address, in.modules[unmatched].Address, mod.Installed.Dir), "targets"))
+		p.report(patch.sharedFolder(mod, in.modules[unmatched]))
 	case !required:
 		in.providerName, in.providerSource = provider, source
 	}

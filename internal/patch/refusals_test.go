@@ -38,6 +38,7 @@ resource "t" "first" {
 func TestRefusalsChangeNothing(t *testing.T) {
 	t.Parallel()
 	const nodes = `targets = ["module.m.t.nodes"]`
+	const capped = "terraform {\nrequired_providers {\naws = { version = \"< 6\" }\n}\n}\n"
 	for _, row := range []struct {
 		name, root string
 		more       acctest.Files
@@ -110,6 +111,65 @@ func TestRefusalsChangeNothing(t *testing.T) {
 		{
 			name: "code as a name", root: patchBlock("p", nodes, `set = { "CANARY = 1\nb" = 0 }`),
 			code: diag.CodeInvalidArgument,
+		},
+		{
+			name: "timeouts in set", root: download("n") + patchBlock("p", `targets = ["module.n"]`, "set = { timeouts = {} }"),
+			more: acctest.Files{installed + "n/main.tf": `resource "aws_vpc" "x" {}`}, code: CodeConflict, want: "blocks = { timeouts",
+		},
+		{
+			name: "a dynamic block of JSON in set", root: patchBlock("p", `targets = ["*.json"]`, "set = { a = {} }"),
+			more: acctest.Files{installed + "m/x.tf.json": `{"resource": {"t": {"json": {"dynamic": {"a": {"for_each": [], "content": {}}}}}}}`},
+			code: CodeConflict, want: "nested block",
+		},
+		{
+			name: "required_providers in set", root: patchBlock("p", nodes, "set = { required_providers = {} }"),
+			code: diag.CodeInvalidArgument, want: "provider_versions",
+		},
+		{name: "an argument in blocks", root: patchBlock("p", `targets = ["*.cni"]`, "blocks = { x = {} }"), code: CodeConflict, want: "is an argument"},
+		{
+			name: "a block in a block", root: patchBlock("p", `targets = ["*.deep"]`, "blocks = { a = { b = {} } }"),
+			more: acctest.Files{installed + "m/x.tf": "resource \"t\" \"deep\" {\na {\nb {}\n}\n}"}, code: CodeConflict, want: `"a.b"`,
+		},
+		{name: "lifecycle in blocks", root: patchBlock("p", nodes, "blocks = { lifecycle = {} }"), code: diag.CodeInvalidArgument},
+		{name: "code as a block", root: patchBlock("p", nodes, `blocks = { "CANARY {}\nb" = {} }`), code: diag.CodeInvalidArgument},
+		{name: "a list of blocks", root: patchBlock("p", nodes, "blocks = { a = [{}] }"), code: diag.CodeInvalidArgument},
+		{name: "a secret in blocks", root: patchBlock("p", nodes, `blocks = { a = { n = sensitive("CANARY") } }`), code: eval.CodeNotStatic},
+		{name: "an unknown diff", root: patchBlock("p", nodes, "diff = module.m.text"), code: eval.CodeNotStatic},
+		{
+			name: "two values in a block", code: CodeConflict, want: "a.n of module.m.t.nodes",
+			root: patchBlock("p", nodes, "blocks = { a = { n = 1 } }") + patchBlock("q", nodes, "blocks = { a = { n = 2 } }"),
+		},
+		{
+			name: "set and removed", code: CodeConflict, want: "both set and removed",
+			root: patchBlock("p", nodes, "blocks = { scaling = { n = 1 } }") + patchBlock("q", nodes, `remove = ["scaling"]`),
+		},
+		{name: "no such name", root: patchBlock("p", nodes, `remove = ["scalng"]`), code: module.CodeNoMatch, want: `mean "scaling"?`},
+		{name: "count in remove", root: patchBlock("p", nodes, `remove = ["count"]`), code: diag.CodeInvalidArgument},
+		{name: "a block in a shared folder", root: patchBlock("p", `targets = ["*one.t.x"]`, "blocks = { a = {} }"), code: CodeShared},
+		{
+			name: "the lifecycle of a data source", root: patchBlock("p", `targets = ["*.data.t.d"]`, "prevent_destroy = true"),
+			more: acctest.Files{installed + "m/d.tf": `data "t" "d" {}`}, code: CodeConflict, want: "no lifecycle",
+		},
+		{
+			name: "a data source behind a star", root: patchBlock("p", `targets = ["module.m.*data.t.d"]`, "set = { n = 1 }"),
+			more: acctest.Files{installed + "m/d.tf": `data "t" "d" {}`}, code: module.CodeNoMatch, want: `"module.m.data.t.d"`,
+		},
+		{name: "no constraint", root: patchBlock("p", nodes, `required_version = "CANARY"`), code: diag.CodeInvalidArgument},
+		{
+			name: "no such provider", root: patchBlock("p", `targets = ["module.m"]`, `provider_versions = { awz = "1" }`),
+			more: acctest.Files{installed + "m/twice/v.tf": capped}, code: module.CodeNoMatch, want: `mean "aws"?`,
+		},
+		{
+			name: "two constraints", more: acctest.Files{installed + "m/twice/v.tf": capped}, code: CodeConflict,
+			root: patchBlock("p", `targets = ["module.m"]`, `provider_versions = { aws = "1", "hashicorp/aws" = "2" }`),
+		},
+		{
+			name: "a constraint in a shared folder", more: acctest.Files{installed + "m/twice/v.tf": capped}, code: CodeShared,
+			root: patchBlock("p", `targets = ["*.two"]`, `provider_versions = { aws = "1" }`),
+		},
+		{
+			name: "a constraint of one's own", more: acctest.Files{"own/v.tf": capped}, code: CodeOwnCode,
+			root: call("own", "./own") + patchBlock("p", `targets = ["module.own"]`, `provider_versions = { aws = "1" }`),
 		},
 		{name: "a list to set", root: patchBlock("p", nodes, "set = [1]"), code: diag.CodeInvalidArgument},
 		{

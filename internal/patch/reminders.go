@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,6 +23,15 @@ func reminders(before, after *record.Record) diag.Diagnostics {
 			"Guard generated files in your own modules\nThey carry an order through:\n  "+
 				strings.Join(after.Generated, "\n  ")+"\n\nDo not commit them. Add this line to .gitignore:\n  "+
 				record.GeneratedPrefix+"_*.tf"))
+	}
+	outside := slices.DeleteFunc(slices.Clone(after.Generated), func(name string) bool {
+		return filepath.IsLocal(name) || slices.Contains(before.Generated, name)
+	})
+	if len(outside) > 0 {
+		notes = append(notes, diag.Warningf(CodeOutsideRoot, "Guard generated files outside this root module's folder\n"+
+			"Every root module that calls these local modules reads them too:\n  %s\n\n"+
+			"They can change a module that is read as a whole, or close a cycle. "+
+			"Run guard audit in those root modules, which fails if they do.", strings.Join(outside, "\n  ")))
 	}
 	return notes
 }

@@ -18,20 +18,22 @@ func (p *planner) editResource(target graph.Resource, dependencies []string) {
 	wanted, in, config := p.changes[target], p.folderOf(target.Module), target.Config()
 	base := in.block(config.Definitions[0])
 
-	for _, name := range slices.Sorted(maps.Keys(wanted.set)) {
-		value := wanted.set[name]
-		switch existing := config.Arguments[name]; {
-		case existing != nil:
+	settings := wanted.settingsIn("")
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		if wanted.removed[name] != nil {
+			continue // editNested adds it, after the removal.
+		}
+		if refusal := notAnArgument(target, name); refusal != nil {
+			p.report(settings[name].by.locate(diag.FromError(refusal), "set"))
+		} else if existing := config.Arguments[name]; existing != nil {
+			// The argument can be in the block named _.
 			file := in.editor(existing.File)
-			file.replace(hcl.RangeBetween(existing.Expr.Range(), existing.Range), file.expression(value.value))
-		case len(nestedBlocks(in, config, name)) > 0:
-			p.report(value.by.locate(diag.Errorf(CodeConflict,
-				"%s is a nested block of %s\nset changes only arguments, which are written with an equals sign.",
-				name, target.Address()), "set"))
-		default:
-			base.add(base.argument(name, base.expression(value.value)))
+			file.replace(hcl.RangeBetween(existing.Expr.Range(), existing.Range), file.expression(settings[name].value))
+		} else {
+			base.setArgument(name, settings[name].value)
 		}
 	}
+	p.editNested(target)
 
 	removed := func(entry hcl.Expression) bool { return wanted.removes(target.Module, entry) }
 	if existing := base.attribute("depends_on"); existing != nil {
@@ -40,6 +42,23 @@ func (p *planner) editResource(target graph.Resource, dependencies []string) {
 		base.add(base.argument("depends_on", "["+base.references(dependencies)+"]"))
 	}
 	editLifecycle(base, nestedBlocks(in, config, "lifecycle"), wanted)
+}
+
+// timeoutsAreBlocks has the providers in which no resource or data source has an argument named timeouts.
+var timeoutsAreBlocks = []string{"hashicorp/aws", "hashicorp/azurerm", "hashicorp/google", "hashicorp/terraform"}
+
+// notAnArgument returns an error if a name in set is certainly that of a nested block.
+func notAnArgument(target graph.Resource, name string) error {
+	config := target.Module.Config
+	isTimeouts := name == "timeouts" && slices.ContainsFunc(timeoutsAreBlocks, func(source string) bool {
+		return namesProvider(source, config, target.Config().Provider.Local)
+	})
+	if !isTimeouts && len(target.Config().Blocks(name)) == 0 {
+		return nil
+	}
+	return diag.Errorf(CodeConflict, "%s is a nested block of %s\n"+
+		"set changes only arguments, which are written with an equals sign. Write blocks = { %[1]s = { ... } }.",
+		name, target.Address())
 }
 
 // nestedBlocks returns those of the resource's own block, and then those in override files.

@@ -1,9 +1,7 @@
 package patch
 
 import (
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,7 +9,6 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
 )
 
 // RemoveStale deletes the generated files in the user's modules that refer to something which is gone, whichever root
@@ -53,12 +50,9 @@ func staleFiles(workDir string, as module.Engine) []string {
 	for _, mod := range module.LoadOwn(workDir, as) {
 		// The ordinary file and the override file of one root stand or fall together.
 		pairs := map[string][]string{}
-		names, _ := fs.Glob(os.DirFS(mod.Config.Dir), record.GeneratedPrefix+"*.tf") // The pattern is valid.
-		for _, name := range names {
-			if path := filepath.Join(mod.Config.Dir, name); record.IsGenerated(path) {
-				stem := strings.TrimSuffix(strings.TrimSuffix(name, overrideSuffix), ".tf")
-				pairs[stem] = append(pairs[stem], path)
-			}
+		for _, path := range generatedIn(mod.Config.Dir) {
+			stem := strings.TrimSuffix(strings.TrimSuffix(path, overrideSuffix), ".tf")
+			pairs[stem] = append(pairs[stem], path)
 		}
 		for _, paths := range pairs {
 			if !fits(mod.Config, paths) {

@@ -11,6 +11,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
 )
 
 type moduleDataSource struct {
@@ -81,5 +82,5 @@ func describeCall(modules *moduleTrees, model moduleModel) (lock.Description, er
 	if err != nil {
 		return lock.Description{}, err
 	}
-	return lock.DescribeCall(tree, model.Dir.ValueString(), model.Call, model.Ignore)
+	return lock.DescribeCall(patch.WithDiffs(tree, nil, true), model.Dir.ValueString(), model.Call, model.Ignore)
 }

@@ -1,11 +1,14 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/zclconf/go-cty/cty"
 
@@ -29,6 +32,11 @@ type patchModel struct {
 	CreateBeforeDestroy types.Bool    `tfsdk:"create_before_destroy"`
 	IgnoreChanges       []string      `tfsdk:"ignore_changes"`
 	Set                 types.Dynamic `tfsdk:"set"`
+	Blocks              types.Dynamic `tfsdk:"blocks"`
+	Remove              []string      `tfsdk:"remove"`
+	RequiredVersion     types.String  `tfsdk:"required_version"`
+	ProviderVersions    types.Map     `tfsdk:"provider_versions"`
+	Diff                types.String  `tfsdk:"diff"`
 	Polyfill            types.Bool    `tfsdk:"polyfill"`
 	Severity            types.String  `tfsdk:"severity"`
 
@@ -50,13 +58,14 @@ func (*patchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 		}
 	}
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Declares a change to resources inside a downloaded module. " +
+		MarkdownDescription: "Declares a change to a downloaded module. " +
 			"The command `guard patch` makes the change, " +
 			"and every plan fails while it is missing or out of date.",
 		Attributes: map[string]schema.Attribute{
 			"dir": schema.StringAttribute{MarkdownDescription: patternDirDescription, Optional: true},
 			"targets": requiredPatterns("Patterns for the managed resources to change, as in `guard_order`. " +
-				"With `polyfill`, they match module calls."),
+				"One that ends in `data.TYPE.NAME` matches data sources. " +
+				"With `polyfill`, `required_version`, `provider_versions` or `diff`, they match module calls."),
 			"after": patternList("Patterns for the managed resources that every target must wait for, "+
 				"in any module.", module.ValidatePattern),
 			"remove_depends_on": patternList("Patterns for the entries to remove from the targets' `depends_on`.",
@@ -69,6 +78,28 @@ func (*patchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 			"set": schema.DynamicAttribute{
 				MarkdownDescription: "An object of top-level arguments to add to the targets, or to replace in them.",
 				Optional:            true,
+			},
+			"blocks": schema.DynamicAttribute{
+				MarkdownDescription: "An object of nested block types, each with an object of arguments to set in " +
+					"every block of that type. A key with dots names a deeper block.",
+				Optional: true,
+			},
+			"remove": patternList("Arguments and nested blocks to delete from the targets. "+
+				"A name with dots is inside a nested block.", patch.ValidateRemove),
+			"required_version": schema.StringAttribute{
+				MarkdownDescription: "A constraint to replace the `required_version` of the targets, " +
+					"and of the downloaded modules below them.",
+				Optional: true, Validators: []validator.String{stringRule(patch.ValidateConstraint)},
+			},
+			"provider_versions": schema.MapAttribute{
+				MarkdownDescription: "Constraints to replace those on providers in the same modules, " +
+					"by local name or source address.",
+				Optional: true, ElementType: types.StringType,
+			},
+			"diff": schema.StringAttribute{
+				MarkdownDescription: "A unified diff of up to 1 MiB, with paths from the root of the target's package. " +
+					"It applies before the other arguments.",
+				Optional: true, Validators: []validator.String{stringRule(patch.ValidateDiff)},
 			},
 			"polyfill": schema.BoolAttribute{
 				MarkdownDescription: "Whether to rewrite calls of OpenTofu's functions that the engine lacks into " +
@@ -108,13 +139,11 @@ func (d *patchDataSource) Read(ctx context.Context, req datasource.ReadRequest, 
 }
 
 func (d *patchDataSource) check(ctx context.Context, model patchModel) (matched []string, found diag.Diagnostics, err error) {
-	set, err := toCty(toRaw(ctx, model.Set))
-	if err != nil {
+	set, badSet := patchArgument(ctx, "set", model.Set, patch.Literals)
+	blocks, badBlocks := patchArgument(ctx, "blocks", model.Blocks, patch.BlockLiterals)
+	versions, badVersions := patchArgument(ctx, "provider_versions", model.ProviderVersions, patch.ProviderVersions)
+	if err := cmp.Or(badSet, badBlocks, badVersions); err != nil {
 		return nil, nil, err
-	}
-	literals, err := patch.Literals(set)
-	if err != nil {
-		return nil, nil, diag.Fatalf(diag.CodeInvalidArgument, "Invalid set\nset %v.", err).OnPath(cty.GetAttrPath("set"))
 	}
 	tree, err := d.settings.modules.load()
 	if err != nil {
@@ -130,8 +159,26 @@ func (d *patchDataSource) check(ctx context.Context, model patchModel) (matched 
 		PreventDestroy:      model.PreventDestroy.ValueBoolPointer(),
 		CreateBeforeDestroy: model.CreateBeforeDestroy.ValueBoolPointer(),
 		IgnoreChanges:       model.IgnoreChanges,
-		Set:                 literals,
+		Set:                 set,
+		Blocks:              blocks,
+		Remove:              model.Remove,
+		RequiredVersion:     model.RequiredVersion.ValueString(),
+		ProviderVersions:    versions,
+		Diff:                model.Diff.ValueString(),
 		Polyfill:            model.Polyfill.ValueBool(),
 	}, program.CLI{Kind: tree.Engine(), Version: running})
 	return matched, found, nil
+}
+
+// patchArgument reads an argument with the function that the command uses, so that the two spell it alike.
+func patchArgument[T any](ctx context.Context, name string, value attr.Value, read func(cty.Value) (T, error)) (T, error) {
+	var result T
+	converted, err := toCty(toRaw(ctx, value))
+	if err != nil {
+		return result, err
+	}
+	if result, err = read(converted); err != nil {
+		return result, diag.Fatalf(diag.CodeInvalidArgument, "Invalid %s\n%[1]s %v.", name, err).OnPath(cty.GetAttrPath(name))
+	}
+	return result, nil
 }

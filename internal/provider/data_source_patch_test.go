@@ -109,7 +109,10 @@ resource "terraform_data" "tagged" {
     ignore_changes = [triggers_replace]
   }
 }
-resource "terraform_data" "named" { input = "old" }
+resource "terraform_data" "named" {
+  input = "old"
+  provisioner "local-exec" { command = "exit 1" }
+}
 output "named" { value = terraform_data.named.input }
 `})
 	w := hosts.Serve(acctest.New(t, `
@@ -126,6 +129,11 @@ data "guard_patch" "protect" {
   create_before_destroy = null
   after                 = null
   set                   = null
+  blocks                = { timeouts = null }
+  remove                = null
+  required_version      = null
+  provider_versions     = { aws = null }
+  diff                  = null
 }
 data "guard_patch" "ignore" {
   targets        = ["*.tagged"]
@@ -133,6 +141,7 @@ data "guard_patch" "ignore" {
 }
 data "guard_patch" "set" {
   targets = ["*.named"]
+  remove  = ["provisioner"]
   set     = { input = { for_text = "$${var.revision} %%{if} \"quoted\"\n", "for" = tolist([0.1, pow(2, 0.5)]), none = null } }
 }
 output "named" { value = module.db.named.for_text }
@@ -167,10 +176,12 @@ resource "terraform_data" "late" {}
 data "guard_patch" "unknown" {
   targets = ["*.database"]
   set     = { input = terraform_data.late.id }
+  blocks  = { a = { b = terraform_data.late.id } }
 }
 data "guard_patch" "sensitive" {
   targets = ["*.database"]
   set     = { input = var.secret }
+  blocks  = { a = { b = var.secret } }
 }
 data "guard_patch" "warns" {
   targets  = ["*.database"]
@@ -187,8 +198,12 @@ output "passed" { value = [data.guard_patch.unknown.passed, data.guard_patch.sen
   targets        = []
   after          = ["a.b[0]", null]
   ignore_changes = ["tags]\n}"]
+
+  remove           = ["count"]
+  required_version = "new"
+  diff             = "m.patch"
 }`)
-	w.Validate().Fails("targets must have at least one pattern", "after[0] must not have an instance key", "must not be null", "must be the path of an attribute")
+	w.Validate().Fails("names the meta-argument count", "must be a version constraint", "text of a unified diff").Shows("targets must have at least one pattern", "after[0] must not have an instance key", "must not be null", "must be the path of an attribute")
 }
 
 func TestPatchPolyfillsAModule(t *testing.T) {
@@ -253,8 +268,10 @@ func TestPatchExamples(t *testing.T) {
 	root := ""
 	for name, files := range map[string]acctest.Files{
 		"eks": {
-			"main.tf":       "resource \"aws_eks_addon\" \"before_compute\" {}\nmodule \"group\" { source = \"./group\" }\n",
-			"group/main.tf": `resource "aws_eks_node_group" "this" {}`,
+			"main.tf":           "resource \"aws_eks_addon\" \"before_compute\" {}\nmodule \"group\" { source = \"./group\" }\n",
+			"group/main.tf":     `resource "aws_eks_node_group" "this" {}`,
+			"group/template.tf": "resource \"aws_launch_template\" \"this\" {\n  elastic_gpu_specifications {}\n}\n",
+			"versions.tf":       "terraform {\n  required_version = \">= 1.3\"\n  required_providers {\n    aws = \"< 6\"\n  }\n}\n",
 		},
 		"db":     {"main.tf": `resource "aws_db_instance" "this" {}`},
 		"legacy": {"main.tf": `output "x" { value = assumenotnull(1) }`},
@@ -267,6 +284,7 @@ func TestPatchExamples(t *testing.T) {
 	w.Run("get").OK()
 	w.Guard("patch", "-cli", w.Engine.Path).OK()
 	w.Guard("patch", "-check", "-diff", "-cli", w.Engine.Path).OK().Shows(
-		"[aws_eks_addon.before_compute]", "prevent_destroy = true", "[engine_version]", "copy_tags_to_snapshot = true", "provider::guard::assumenotnull(1)")
+		"[aws_eks_addon.before_compute]", "prevent_destroy = true", "[engine_version]", "copy_tags_to_snapshot = true", "provider::guard::assumenotnull(1)").
+		Shows("http_put_response_hop_limit = 2", "- elastic_gpu_specifications", `">= 1.6"`, `aws = ">= 5.95"`, `+output "early_addons"`)
 	w.Guard("patch", "-check", "-var", "protect=false", "-cli", w.Engine.Path).Fails("out of date")
 }

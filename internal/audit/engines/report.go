@@ -154,7 +154,8 @@ func (f *finding) remedy() (remedy, fix string) {
 	downloaded := f.module.InPackage()
 	switch {
 	case f.feature == nil && downloaded:
-		return "Use another version of the module, or another release.", ""
+		return "Use another version of the module, or another release. " +
+			"Or replace the constraint with required_version in a guard_patch, and run guard init.", ""
 	case f.feature == nil:
 		return "Widen the constraint, or use another release.", ""
 	case f.feature.polyfill == byPatch && downloaded:

@@ -26,11 +26,16 @@ type Options struct {
 	Loaded map[string]string
 	// Authored returns the path from which to read a file instead, or false to leave the file out. It can be nil.
 	Authored func(path string) (string, bool)
+	// ReadDir takes the place of os.ReadDir, for folders that lack some of their author's files. It can be nil.
+	ReadDir func(dir string) ([]fs.DirEntry, error)
 }
 
 // Dir returns the "h1:" hash of the files below root. It follows root if that is a symbolic link.
 // It leaves out names that begin with a dot, since the engines copy a package without them for its second call.
 func Dir(root string, options Options) (string, error) {
+	if options.ReadDir == nil {
+		options.ReadDir = os.ReadDir
+	}
 	found := listing{Options: options, files: map[string][]file{}, folders: map[string]bool{}}
 	if err := found.addFolder(root, ""); err != nil {
 		return "", err
@@ -66,7 +71,7 @@ type listing struct {
 }
 
 func (l *listing) addFolder(dir, dirName string) error {
-	entries, err := os.ReadDir(dir)
+	entries, err := l.ReadDir(dir)
 	if err != nil {
 		return err
 	}

@@ -17,8 +17,8 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
-// Version is the format of the records that this release writes.
-const Version = 1
+// Version is the newest format of records. Version 2 only adds fields to version 1.
+const Version = 2
 
 // FolderName is the record's folder among the installed modules. No module's name begins with a dot.
 const FolderName = ".guard-patches"
@@ -61,15 +61,36 @@ type Arguments struct {
 	// Set has each value as a literal in native syntax.
 	Set      map[string]string `json:"set,omitempty"`
 	Polyfill bool              `json:"polyfill,omitempty"`
+
+	// The rest is new in version 2. Blocks is by dotted name, and has its values as Set does.
+	Blocks           map[string]map[string]string `json:"blocks,omitempty"`
+	Remove           []string                     `json:"remove,omitempty"`
+	RequiredVersion  string                       `json:"required_version,omitempty"`
+	ProviderVersions map[string]string            `json:"provider_versions,omitempty"`
+	Diff             string                       `json:"diff,omitempty"`
 }
 
-// A File is an installed file that guard edited or added.
+// Version returns the oldest format that can hold the arguments. A record has the oldest that can hold all its patches,
+// so that an earlier release of guard reads what it understands, and refuses the rest.
+func (a Arguments) Version() int {
+	if len(a.Blocks)+len(a.Remove)+len(a.RequiredVersion)+len(a.ProviderVersions)+len(a.Diff) > 0 {
+		return 2
+	}
+	return 1
+}
+
+// A File is an installed file that guard edited, added or deleted.
 type File struct {
 	// Original is the hash of the author's content. It is empty for a file that guard added.
 	Original string `json:"original,omitempty"`
 	// Patched has the hash of what guard wrote. An incomplete record also has what the run before it wrote.
 	Patched []string `json:"patched"`
+	// Mode is that of a deleted file. It is new in version 2.
+	Mode fs.FileMode `json:"mode,omitempty"`
 }
+
+// Deleted takes the place of a hash in File.Patched where a diff deletes the file. It is new in version 2.
+const Deleted = "deleted"
 
 // Hash returns the hash by which a record names a content.
 func Hash(content []byte) string {
@@ -113,7 +134,8 @@ func Read(modulesDir string) (*Record, error) {
 
 func (r *Record) valid() bool {
 	for name, file := range r.Files {
-		if _, err := hex.DecodeString(file.Original); err != nil || !filepath.IsLocal(filepath.FromSlash(name)) {
+		if _, err := hex.DecodeString(file.Original); err != nil || !filepath.IsLocal(filepath.FromSlash(name)) ||
+			file.Mode != file.Mode.Perm() {
 			return false
 		}
 	}
@@ -131,5 +153,19 @@ func (r *Record) Lookup(modulesDir, name string) (file File, patched bool) {
 		return File{}, false
 	}
 	content, err := os.ReadFile(filepath.Join(modulesDir, filepath.FromSlash(name)))
-	return file, err == nil && slices.Contains(file.Patched, Hash(content))
+	current := Hash(content)
+	if errors.Is(err, fs.ErrNotExist) {
+		current, err = Deleted, nil
+	}
+	return file, err == nil && slices.Contains(file.Patched, current) && (HasMark(content) || hasMarker(modulesDir, name))
+}
+
+// WasEdited reports whether someone has changed one of the record's files since guard wrote it.
+func (r *Record) WasEdited(modulesDir, name string) bool {
+	file, patched := r.Lookup(modulesDir, name)
+	content, err := os.ReadFile(filepath.Join(modulesDir, filepath.FromSlash(name)))
+	if patched || err != nil {
+		return false
+	}
+	return HasMark(content) || hasMarker(modulesDir, name) && Hash(content) != file.Original
 }

@@ -54,3 +54,26 @@ func TestAnsibleRecipe(t *testing.T) {
 	w.Exec(ansible, "ansible/play.yml").OK()
 	w.Run("-chdir=modules/app", "show", "-no-color").OK().Shows("max_size = 5")
 }
+
+func TestTerragruntWithAPatchThatComesBeforeInit(t *testing.T) {
+	t.Parallel()
+	terragrunt := acctest.Tool(t, "terragrunt", "terragrunt")
+	hosts := acctest.NewModuleHosts(t)
+	w := hosts.Serve(newShell(t, acctest.ReferenceTofu))
+	hosts.Tag("old", "v1", acctest.Files{"main.tf": `terraform { required_version = "< 1" }`})
+	w.Module("app", `module "old" { source = "git::https://git.example.com/old.git" }
+data "guard_patch" "engine" {
+  targets          = ["module.old"]
+  required_version = ">= 1.6"
+}`)
+	w.Write("live/terragrunt.hcl", `terraform {
+  source = "../app"
+  before_hook "guard" {
+    commands = ["init"]
+    execute  = ["guard", "init", "-backend=false"]
+  }
+}`)
+	w.Dir = filepath.Join(w.Dir, "live")
+	w.Env["TG_TF_PATH"], w.Env["TG_NO_AUTO_PROVIDER_CACHE_DIR"], w.Env["TG_NON_INTERACTIVE"] = w.Engine.Path, "true", "true"
+	w.Exec(terragrunt, "plan", "-no-color").OK().Shows("No changes")
+}
