@@ -113,9 +113,26 @@ data "guard_audit" "this" {}
 	w.Plan().Fails("unknown function").Hides("does not support")
 
 	w.Config(config + found.Fix)
-	w.Guard("patch").OK()
+	w.Guard("init").OK()
 	wantAudit(t, w, "")
 	wantAudit(t, w, both)
+	w.Plan().OK()
+}
+
+func TestTheFixForADownloadedConstraintPlans(t *testing.T) {
+	t.Parallel()
+	hosts := acctest.NewModuleHosts(t)
+	hosts.Tag("acme/network", "v1", acctest.Files{"main.tf": `terraform { required_version = "< 1.10" }`})
+	const config = `module "network" { source = "git::https://git.example.com/acme/network.git?ref=v1" }` + "\n"
+	const options = "-engine terraform@1.15 -engine opentofu@1.9"
+	w := hosts.Serve(onTerraform(t))
+	w.Config(config)
+	w.Init().Fails("Unsupported Terraform Core version")
+	found := wantAudit(t, w, options, "main.tf:6 error: Terraform 1.15 does not meet the required_version of module.network")
+
+	w.Config(config + found[0].Fix)
+	w.Guard("init").OK()
+	wantAudit(t, w, options)
 	w.Plan().OK()
 }
 

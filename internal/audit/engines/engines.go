@@ -38,7 +38,7 @@ func Check(tree *module.Tree, releases []Release) (found, unread diag.Diagnostic
 		}
 		checkRelease(view, release, report)
 	}
-	return report.diagnostics(), unread
+	return report.diagnostics(releases), unread
 }
 
 func checkRelease(tree *module.Tree, release Release, report *report) {

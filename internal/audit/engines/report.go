@@ -69,10 +69,11 @@ func (r *report) add(fresh finding, release Release) {
 	}
 }
 
-func (r *report) diagnostics() diag.Diagnostics {
+// diagnostics takes all the releases that were checked, as a fix must suit those that refuse nothing too.
+func (r *report) diagnostics(checked []Release) diag.Diagnostics {
 	var all diag.Diagnostics
 	for _, found := range r.findings {
-		all = append(all, found.diagnostic())
+		all = append(all, found.diagnostic(checked))
 	}
 	return all
 }
@@ -95,7 +96,7 @@ func (f *finding) editable() hcl.Range {
 	return f.at
 }
 
-func (f *finding) diagnostic() diag.Diagnostic {
+func (f *finding) diagnostic(checked []Release) diag.Diagnostic {
 	d := diag.Diagnostic{Code: CodeUnsupported, Summary: f.summary(), Range: f.editable(), Address: f.module.Address}
 	if f.doubt != "" {
 		d.Severity = diag.Warning
@@ -111,10 +112,10 @@ func (f *finding) diagnostic() diag.Diagnostic {
 	if len(f.places) > 1 {
 		others = fmt.Sprintf("The downloaded code has it in %s.", diag.Count(len(f.places)-1, "other place"))
 	}
-	remedy, fix := f.remedy()
-	d.Detail, d.Fix = sentences(f.cause(), f.doubt, others, remedy), fix
-	if fix != "" {
-		d.Detail += "\n\nTo call guard's function instead, add this to the root module, and run guard patch:"
+	d.Detail = sentences(f.cause(), f.doubt, others, f.remedy())
+	if purpose, name, argument := f.patch(checked); argument != "" {
+		d.Detail += "\n\n" + purpose + ", add this to the root module, and run guard init:"
+		d.Fix = fmt.Sprintf("data \"guard_patch\" %q {\n  targets = [%q]\n\n  %s\n}\n", name, f.patched().Address, argument)
 	}
 	return d
 }
@@ -150,27 +151,51 @@ func (f *finding) cause() string {
 	return sentences("It came with "+diag.Join(have, "and")+".", lacks)
 }
 
-func (f *finding) remedy() (remedy, fix string) {
+// patched returns the target of the finding's patch. A new constraint is for the whole download, as its modules
+// tend to have the same one.
+func (f *finding) patched() *module.Module {
+	if f.feature == nil {
+		return f.downloads()[0]
+	}
+	return f.module
+}
+
+// patch describes the guard_patch block that mends the finding. The argument is empty if there is none.
+func (f *finding) patch(checked []Release) (purpose, name, argument string) {
+	if !f.module.InPackage() {
+		return "", "", ""
+	}
+	name = strings.ReplaceAll(f.patched().Key, ".", "_")
+	if f.subject == "required_version" {
+		lowest := slices.MinFunc(checked, func(a, b Release) int {
+			return mustVersion(a.Version).Compare(mustVersion(b.Version))
+		})
+		return "To try it all the same", name + "_version", fmt.Sprintf(`required_version = ">= %s"`, lowest.Version)
+	}
+	if f.feature != nil && f.feature.polyfill == byPatch {
+		return "To call guard's function instead", name + "_polyfill", "polyfill = true"
+	}
+	return "", "", ""
+}
+
+func (f *finding) remedy() string {
 	downloaded := f.module.InPackage()
 	switch {
 	case f.feature == nil && downloaded:
-		return "Use another version of the module, or another release. " +
-			"Or replace the constraint with required_version in a guard_patch, and run guard init.", ""
+		return "Use another version of the module, or another release."
 	case f.feature == nil:
-		return "Widen the constraint, or use another release.", ""
+		return "Widen the constraint, or use another release."
 	case f.feature.polyfill == byPatch && downloaded:
-		return f.polyfillNeeds(),
-			fmt.Sprintf("data \"guard_patch\" %q {\n  targets  = [%q]\n  polyfill = true\n}\n",
-				strings.ReplaceAll(f.module.Key, ".", "_")+"_polyfill", f.module.Address)
+		return f.polyfillNeeds()
 	case f.feature.polyfill != noPolyfill && !downloaded:
 		call := "Call the polyfill provider::guard::" + f.function + " instead."
-		return sentences(call, f.feature.remedy, f.polyfillNeeds()), ""
+		return sentences(call, f.feature.remedy, f.polyfillNeeds())
 	case f.feature.polyfill != noPolyfill:
-		return "Use another version of the module, or have it call the polyfill provider::guard::" + f.function + ".", ""
+		return "A guard_patch with a diff can call the polyfill provider::guard::" + f.function + " instead."
 	case downloaded:
-		return "Use another version of the module, or a release that has it.", ""
+		return "Use a release that has it, or change the module with the diff of a guard_patch."
 	default:
-		return cmp.Or(plain(f.feature.remedy), "Remove it, or use a release that has it."), ""
+		return cmp.Or(plain(f.feature.remedy), "Remove it, or use a release that has it.")
 	}
 }
 
