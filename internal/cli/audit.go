@@ -31,9 +31,9 @@ blocks. With -plan, it checks a plan for network mistakes that a cloud refuses o
 	}
 }
 
-func runAudit(_ context.Context, command *cli.Command) error {
+func runAudit(ctx context.Context, command *cli.Command) error {
 	if command.IsSet("plan") || command.IsSet("ignore") {
-		return runPlanAudit(command)
+		return runPlanAudit(ctx, command)
 	}
 	dirs := []string{workDir(command)}
 	if command.Args().Present() {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -16,37 +17,42 @@ func planFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{
 			Name:  "plan",
-			Usage: "Check the zones and address ranges in `FILE`, the output of show -json. - is standard input.",
+			Usage: "Audit the plan in `FILE`: a saved plan, or the output of show -json. - is JSON on standard input.",
 		},
 		&cli.StringSliceFlag{
 			Name:  "ignore",
 			Usage: "With -plan, silence a `CODE`, or CODE:PATTERN for some addresses. Give it once for each entry.",
 		},
+		cliFlag(),
 	}
 }
 
-func runPlanAudit(command *cli.Command) error {
+func runPlanAudit(ctx context.Context, command *cli.Command) error {
 	if err := checkPlanUsage(command); err != nil {
 		return err
 	}
+	dir := module.Absolute(workDir(command), command.Args().First())
 	var parsed *plan.Plan
 	var err error
 	if name := command.String("plan"); name == "-" {
 		parsed, err = plan.Read(command.Root().Reader)
 	} else {
-		parsed, err = plan.ReadFile(module.Absolute(workDir(command), name))
+		parsed, err = plan.Open(ctx, module.Absolute(workDir(command), name), dir, command.String("cli"))
 	}
 	if err != nil {
 		return err
 	}
 
-	dir := module.Absolute(workDir(command), command.Args().First())
 	result := plan.Audit(parsed, plan.Request{Dir: dir, Ignore: command.StringSlice("ignore")})
 	shown := result.Findings
 	if command.Bool("notes") {
 		shown = slices.Concat(shown, result.Undecided)
 	}
-	return report(command, describePlanAudit(result, command.Bool("notes")), format.Root{Dir: dir, Diagnostics: shown})
+	summary := describePlanAudit(result, command.Bool("notes"))
+	if parsed.Failure() != nil {
+		summary = "The plan failed, so most rules did not run."
+	}
+	return report(command, summary, format.Root{Dir: dir, Diagnostics: shown})
 }
 
 func checkPlanUsage(command *cli.Command) error {
@@ -76,8 +82,11 @@ func describePlanAudit(result plan.Result, notesShown bool) string {
 	for _, found := range result.Findings {
 		counts[found.Severity.String()]++
 	}
-	text := fmt.Sprintf("Audited a plan that creates or changes %s: %s.",
-		diag.Count(result.Changed, "resource"), describeCounts(counts))
+	changes := diag.Count(result.Changed, "resource")
+	if result.Destroyed > 0 {
+		changes += fmt.Sprintf(" and destroys %d", result.Destroyed)
+	}
+	text := fmt.Sprintf("Audited a plan that creates or changes %s: %s.", changes, describeCounts(counts))
 	if len(result.Undecided) > 0 {
 		text += " " + diag.Count(len(result.Undecided), "check") + " could not be decided."
 		if !notesShown {

@@ -180,7 +180,11 @@ func (c call) pure() *Value {
 	if err != nil {
 		return c.refused(err, true)
 	}
-	return c.built(c.traced(result))
+	value := c.traced(result)
+	if slices.Contains(regrouping, c.name) {
+		value.regroups = c.args
+	}
+	return c.built(value)
 }
 
 func (v *Value) lengthOf() cty.Value {

@@ -100,6 +100,8 @@ type Expansion struct {
 	scope       *Scope
 	byKey       map[Key]*Instance
 	anyInstance *Instance
+	// planned has the instances that only a plan shows.
+	planned map[Key]*Instance
 }
 
 // Instances expands the count, for_each or enabled of a resource, or of a module, provider or import block.
@@ -109,6 +111,10 @@ func (s *Scope) Instances(block *module.Block) *Expansion {
 	}
 	expansion := &Expansion{scope: s, Argument: cmp.Or(block.Arguments["count"], block.Arguments["for_each"], block.Enabled())}
 	s.expansions[block] = expansion
+	if s.differs(block, "") {
+		expansion.Value = edited("a block", block.Range)
+		return expansion
+	}
 	if expansion.Argument == nil {
 		expansion.Known, expansion.Instances = true, []*Instance{{Scope: s, existence: s.own.existence}}
 		expansion.Value = computed(cty.True)
@@ -123,6 +129,7 @@ func (s *Scope) Instances(block *module.Block) *Expansion {
 	if expansion.Known = expansion.Known && expanded.IsKnown(); !expansion.Known {
 		expansion.Instances = nil
 	}
+	expansion.takeKeys(block)
 	return expansion
 }
 
@@ -227,7 +234,7 @@ func (e *Expansion) Instance(key Key) *Instance {
 
 // Any returns an instance that stands for each one that the block has or could have. Its each or count is unknown.
 func (e *Expansion) Any() *Instance {
-	if e.Argument == nil {
+	if e.Argument == nil && e.Known {
 		return e.Instances[0]
 	}
 	if e.anyInstance != nil {
@@ -242,7 +249,7 @@ func (e *Expansion) Any() *Instance {
 		return value
 	}
 	names := map[string]*Value{}
-	switch e.Argument.Name {
+	switch cmp.Or(e.Argument, &module.Argument{}).Name {
 	case "count":
 		names["count"] = objectOf(map[string]*Value{"index": unknown("count.index", cty.Number)})
 	case "for_each":
@@ -256,11 +263,11 @@ func (e *Expansion) Any() *Instance {
 
 // collect returns what a reference to the whole block gives: a tuple, an object, the one instance, or null.
 func (e *Expansion) collect(valueOf func(*Instance) *Value) *Value {
-	if e.Argument == nil {
-		return valueOf(e.Instances[0])
-	}
 	if !e.Known {
 		return computed(cty.DynamicVal, e.Value)
+	}
+	if e.Argument == nil {
+		return valueOf(e.Instances[0])
 	}
 	elements, attributes := make([]*Value, len(e.Instances)), map[string]*Value{}
 	for i, instance := range e.Instances {

@@ -94,7 +94,7 @@ func (c call) picked() *Value {
 // knownOrLast returns the first argument of coalesce that is not empty, if that is certain to be the result.
 // An unknown one may turn out empty, unless no other follows that is not empty itself.
 func knownOrLast(candidate *Value, args []*Value) *Value {
-	if candidate.IsKnown() || candidate == args[len(args)-1] {
+	if candidate.IsKnown() || candidate.isID() || candidate == args[len(args)-1] {
 		return candidate
 	}
 	return nil

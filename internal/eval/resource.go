@@ -80,6 +80,9 @@ func (r resourceInstance) typeName() string {
 
 // value is unknown, since only the provider's schema has the list of attributes. Each can still be asked for.
 func (r resourceInstance) value() *Value {
+	if r.Scope.plan != nil && r.Scope.phase == planning && r.symbol.Kind != module.Ephemeral {
+		return r.planned()
+	}
 	whole := r.decidedByProvider(r.name())
 	if r.Scope.phase == planning {
 		whole.find = func(at slot) *Value {
@@ -100,7 +103,7 @@ func (r resourceInstance) decidedByProvider(name string) *Value {
 func (r resourceInstance) afterApply(attribute string, ty cty.Type) *Value {
 	value := unknownBecause(Cause{
 		Kind: AfterApply, Subject: r.Scope.AddressOf(r.name() + "." + attribute), Reason: "is known only after apply",
-		Range: r.block.Range,
+		Range: r.block.Range, Attribute: &Attribute{Instance: r.Instance, Symbol: r.symbol, Name: attribute},
 	})
 	value.Value = cty.UnknownVal(ty)
 	return value

@@ -29,6 +29,8 @@ type evaluation struct {
 	files map[string]fileContent
 	// imported has the addresses, without instance keys, that import blocks name.
 	imported map[string]bool
+	// plan is nil unless Planned gave one.
+	plan Plan
 }
 
 // A phase is the moment of the engine's work that a scope stands for.
@@ -197,6 +199,9 @@ func (s *Scope) Output(name string) *Value {
 	value := computed(cty.NullVal(cty.DynamicPseudoType))
 	if argument := block.Arguments["value"]; argument != nil {
 		value = s.Argument(argument).Value
+	}
+	if s.differs(block, "value") {
+		value = edited(s.AddressOf("output."+name), block.Range)
 	}
 	if declared := block.Arguments["type"]; declared != nil {
 		if ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(declared.Expr); !diags.HasErrors() {

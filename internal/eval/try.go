@@ -34,7 +34,7 @@ func (c call) try(options []hclsyntax.Expression) *Value {
 		c.risks++
 		// The engines know nothing of an argument that has an unknown part.
 		if value.IsKnown() || value.isOpen() {
-			return &Value{Value: cty.DynamicVal, inputs: []*Value{value}, guards: result.guards}
+			return &Value{Value: cty.DynamicVal, inputs: []*Value{value}, guards: result.guards, regroups: []*Value{value}}
 		}
 		result.Value = cty.DynamicVal
 		return result

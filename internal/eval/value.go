@@ -35,6 +35,10 @@ type Value struct {
 	basis Basis
 	// outputsOf is set for the object that holds the outputs of a module instance.
 	outputsOf *Scope
+	// attribute is set for an attribute that a plan has as unknown.
+	attribute *Attribute
+	// regroups has the values whose members this one holds, in some order, even if it is unknown.
+	regroups []*Value
 
 	// These are worked out when they are first needed.
 	parts     map[slot]*Value

@@ -24,6 +24,8 @@ type Command struct {
 	// Env is the whole environment. If it is nil, the engine gets this process's.
 	Env            []string
 	Stdout, Stderr io.Writer
+	// Data takes the place of Stdout for output that guard parses. Nothing in it is hidden.
+	Data io.Writer
 }
 
 // ErrFailed is the error of an engine that exited with a failure, and has said why.
@@ -48,6 +50,9 @@ func (c CLI) Run(ctx context.Context, command Command) error {
 	process := exec.Command(c.Path, command.Args...)
 	process.Dir, process.Env = command.Dir, command.Env
 	process.Stdin, process.Stdout, process.Stderr = os.Stdin, stdout, stderr
+	if command.Data != nil {
+		process.Stdout, stdout.out = command.Data, io.Discard
+	}
 	// A program that the engine started can keep the pipes open after it has ended.
 	process.WaitDelay = time.Second
 	if err := process.Start(); err != nil {

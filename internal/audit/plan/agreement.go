@@ -3,6 +3,7 @@ package plan
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -54,10 +55,36 @@ func (a agreement) of(source hcl.Expression, recorded *tfjson.Expression) bool {
 	pair := expressionPair{source, recorded}
 	agrees, compared := a[pair]
 	if !compared {
-		agrees = sameReferences(source, recorded.References) && sameConstant(source, recorded)
+		agrees = sameReferences(source, referencesOf(recorded)) && sameConstant(source, recorded)
 		a[pair] = agrees
 	}
 	return agrees
+}
+
+// ofNested compares one argument in the nested blocks of a type. A plan has nothing of those that are dynamic.
+func (a agreement) ofNested(source []*module.Nested, name string, recorded *tfjson.Expression) bool {
+	var blocks []map[string]*tfjson.Expression
+	if recorded != nil {
+		blocks = recorded.NestedBlocks
+	}
+	written := slices.DeleteFunc(slices.Clone(source), func(nested *module.Nested) bool { return nested.Dynamic != nil })
+	return slices.EqualFunc(written, blocks, func(nested *module.Nested, block map[string]*tfjson.Expression) bool {
+		return a.ofArgument(nested.Arguments[name], block[name])
+	})
+}
+
+// referencesOf includes those of nested blocks, which JSON writes as one expression.
+func referencesOf(recorded *tfjson.Expression) []string {
+	if recorded == nil {
+		return nil
+	}
+	references := slices.Clone(recorded.References)
+	for _, block := range recorded.NestedBlocks {
+		for _, argument := range block {
+			references = append(references, referencesOf(argument)...)
+		}
+	}
+	return references
 }
 
 // sameReferences relies on the plan listing each reference in full, and then some of its shorter forms.
@@ -93,10 +120,10 @@ func spellStep(step hcl.Traverser) string {
 		return "." + step.Name
 	case hcl.TraverseIndex:
 		key := keyOf(step.Key)
-		if key.keyed {
-			return `["` + key.text + `"]`
+		if key.Keyed {
+			return `["` + key.Text + `"]`
 		}
-		return "[" + key.text + "]"
+		return "[" + key.Text + "]"
 	default:
 		return ""
 	}

@@ -1,7 +1,7 @@
 // Package plan finds in a plan the mistakes with zones and address ranges that a cloud refuses only at apply.
 //
 // It reports only what is certain, and only what the plan creates or changes. The rules are the rows in rows.go.
-// A plan does not say which new resource an unknown ID belongs to, so a tracer evaluates the source to find out.
+// A plan does not say which new resource an unknown ID belongs to, so a tracer asks the evaluator, which the plan feeds.
 package plan
 
 import (
@@ -28,6 +28,8 @@ type Request struct {
 type Result struct {
 	// Changed is the number of resources that the plan creates, replaces or updates.
 	Changed int
+	// Destroyed is the number of objects that the plan destroys, also to replace them.
+	Destroyed int
 	// Findings are the errors and warnings, sorted by address.
 	Findings diag.Diagnostics
 	// Undecided has a note for each rule that could not be decided for a resource.
@@ -63,11 +65,20 @@ func Audit(plan *Plan, request Request) Result {
 		inventory: newInventory(&plan.document), ignored: ignore.NewList(request.Ignore),
 		undecided: map[resourceRule]bool{}, skipped: map[string]bool{}, providerRegions: map[*tfjson.ProviderConfig]string{},
 	}
-	a.tracer = newTracer(tree, &plan.document, a.root)
+	a.tracer = &tracer{source: newSource(tree, &plan.document, a.root), lacksSource: map[*resource]bool{}}
+	if err := plan.Failure(); err != nil {
+		return Result{Findings: diag.Diagnostics{diag.FromError(err)}}
+	}
 
 	for _, r := range a.after {
 		if r.isChanged() {
 			a.result.Changed++
+		}
+	}
+	for _, change := range plan.document.ResourceChanges {
+		if change != nil && change.Change != nil && change.Mode == tfjson.ManagedResourceMode &&
+			slices.Contains(change.Change.Actions, tfjson.ActionDelete) {
+			a.result.Destroyed++
 		}
 	}
 	a.checkZones()

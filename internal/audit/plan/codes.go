@@ -13,8 +13,8 @@ const (
 	// if the old subnet still exists at that moment. It is a warning.
 	// Use a free range, a moved block, or two applies.
 	CodeCIDRReused diag.Code = "cidr-reused"
-	// CodeInvalidPlan means that the file given to -plan is not a plan in JSON, or is too large.
-	// Write it with terraform show -json or tofu show -json, from a saved plan.
+	// CodeInvalidPlan means that the file given to -plan is not a plan, is too large, or is a plan that failed.
+	// Give a saved plan, or what terraform show -json or tofu show -json prints for one.
 	CodeInvalidPlan diag.Code = "invalid-plan"
 	// CodeRulesSkipped means that some rules needed the configuration that a plan was made from, and it is missing or
 	// has changed since. Run guard audit -plan in the root module, after init.

@@ -106,7 +106,8 @@ func TestNewAWSNetworks(t *testing.T) {
 			result := auditAsCommented(t, w, parsed, "main.tf", "group/main.tf", "generated.tf.json")
 			wantListed(t, result.Findings, true, oneZone, `barred-zone aws_eks_cluster.wrong["barred"]`)
 			wantListed(t, result.Undecided, true, "undecided module.with_literal.aws_db_subnet_group.this",
-				`undecided aws_db_subnet_group.right["sorted"]`, "undecided aws_subnet.in_a_managed_range")
+				`undecided aws_db_subnet_group.right["sorted"]`, `undecided aws_db_subnet_group.right["filtered"]`,
+				"undecided aws_subnet.in_a_managed_range")
 			wantListed(t, result.Undecided, false, "undecided aws_lb.right", "undecided aws_lb.mapped", "undecided aws_subnet.twin[0]")
 
 			for _, format := range []string{"text", "json", "github", "sarif"} {
@@ -116,7 +117,9 @@ func TestNewAWSNetworks(t *testing.T) {
 					sariftest.Validate(t, run.Stdout)
 				}
 			}
-			w.Guard("audit", "-plan", "tfplan").Fails("saved plan in binary form", "show -json tfplan")
+			w.Guard("audit", "-plan", "tfplan", "-cli", w.Engine.Path).Fails("10.0.20.0/29").Hides("CANARY")
+			w.Write("broken", "PK\x03\x04CANARY")
+			w.Guard("audit", "-plan", "broken", "-cli", w.Engine.Path).Fails("cannot show the saved plan").Hides("CANARY")
 
 			alone := plan.Audit(parsed, plan.Request{Dir: t.TempDir()}).Findings
 			wantListed(t, alone, true, "cidr-size aws_subnet.small", "unknown-zone aws_instance.wrong", "rules-skipped")

@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"path"
 	"slices"
-	"strconv"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
 )
@@ -26,26 +26,17 @@ type inventory struct {
 	providers map[string]*tfjson.ProviderConfig
 
 	modules map[string]*moduleInstance
-	blocks  map[*recordedModule]map[string]*recordedResource
 }
 
-// An instanceKey is count.index, each.key or, as the zero value, neither.
-type instanceKey struct {
-	text           string
-	counted, keyed bool
-}
-
-func indexKey(index int) instanceKey { return instanceKey{text: strconv.Itoa(index), counted: true} }
-
-func keyOf(value cty.Value) instanceKey {
+func keyOf(value cty.Value) eval.Key {
 	switch value.Type() {
 	case cty.String:
-		return instanceKey{text: value.AsString(), keyed: true}
+		return eval.NameKey(value.AsString())
 	case cty.Number:
 		index, _ := value.AsBigFloat().Int64()
-		return indexKey(int(index))
+		return eval.IndexKey(int(index))
 	default:
-		return instanceKey{}
+		return eval.Key{}
 	}
 }
 
@@ -56,17 +47,18 @@ type moduleInstance struct {
 	// config is the module as the plan records it, or nil.
 	config    *recordedModule
 	children  map[callInstance]*moduleInstance
-	resources map[module.Symbol][]*resource
+	resources map[module.Symbol]map[eval.Key]*resource
 }
 
 type callInstance struct {
 	name string
-	key  instanceKey
+	key  eval.Key
 }
 
 func newModuleInstance(config *recordedModule) *moduleInstance {
 	return &moduleInstance{
-		config: config, children: map[callInstance]*moduleInstance{}, resources: map[module.Symbol][]*resource{},
+		config: config, children: map[callInstance]*moduleInstance{},
+		resources: map[module.Symbol]map[eval.Key]*resource{},
 	}
 }
 
@@ -90,7 +82,7 @@ func (m *moduleInstance) recordedCall(name string) *recordedCall {
 func newInventory(plan *document) *inventory {
 	inv := &inventory{
 		root: newModuleInstance(plan.Config.Root), providers: plan.Config.Providers,
-		modules: map[string]*moduleInstance{}, blocks: map[*recordedModule]map[string]*recordedResource{},
+		modules: map[string]*moduleInstance{},
 	}
 	planned := map[string]bool{}
 	for _, change := range plan.ResourceChanges {
@@ -146,7 +138,10 @@ func (inv *inventory) addUnplanned(state *tfjson.StateModule, planned map[string
 
 func (inv *inventory) addAfter(r *resource) {
 	r.ordinal, inv.after = len(inv.after), append(inv.after, r)
-	r.module.resources[r.symbol] = append(r.module.resources[r.symbol], r)
+	if r.module.resources[r.symbol] == nil {
+		r.module.resources[r.symbol] = map[eval.Key]*resource{}
+	}
+	r.module.resources[r.symbol][r.key] = r
 }
 
 func (inv *inventory) newResource(named *tfjson.ResourceChange) *resource {
@@ -159,11 +154,11 @@ func (inv *inventory) newResource(named *tfjson.ResourceChange) *resource {
 	}
 	switch index := named.Index.(type) {
 	case string:
-		r.key = instanceKey{text: index, keyed: true}
+		r.key = eval.NameKey(index)
 	case float64:
-		r.key = indexKey(int(index))
+		r.key = eval.IndexKey(int(index))
 	}
-	r.config = inv.blocksOf(r.module.config)[r.symbol.String()]
+	r.config = r.module.config.resource(r.symbol)
 	return r
 }
 
@@ -178,18 +173,6 @@ func cloudOf(provider string) network.Cloud {
 	default:
 		return ""
 	}
-}
-
-func (inv *inventory) blocksOf(config *recordedModule) map[string]*recordedResource {
-	if config != nil && inv.blocks[config] == nil {
-		inv.blocks[config] = map[string]*recordedResource{}
-		for _, block := range config.Resources {
-			if block != nil {
-				inv.blocks[config][block.Address] = block
-			}
-		}
-	}
-	return inv.blocks[config]
 }
 
 // moduleAt takes an address such as module.a["x"].module.b.

@@ -18,6 +18,9 @@ import (
 // MaxPlanBytes bounds a plan file.
 const MaxPlanBytes = 512 << 20
 
+// zipHeader begins a saved plan.
+const zipHeader = "PK\x03\x04"
+
 const planAdvice = "Run terraform plan -out=tfplan, and then terraform show -json tfplan > plan.json. " +
 	"With OpenTofu, the commands are those of tofu."
 
@@ -32,6 +35,7 @@ type document struct {
 	ResourceChanges []*tfjson.ResourceChange        `json:"resource_changes"`
 	Config          recordedConfig                  `json:"configuration"`
 	Errored         bool                            `json:"errored"`
+	Complete        *bool                           `json:"complete"`
 	PriorState      struct {
 		Values tfjson.StateValues `json:"values"`
 	} `json:"prior_state"`
@@ -76,18 +80,30 @@ func Read(input io.Reader) (*Plan, error) {
 	plan := &Plan{}
 	err = json.Unmarshal(content, &plan.document)
 	if mistake := describeWrongFile(bytes.TrimSpace(content), &plan.document, err); mistake != "" {
+		if bytes.HasPrefix(content, []byte(zipHeader)) || plan.document.Encryption != "" {
+			return nil, savedPlanError{invalidPlan(mistake)}
+		}
 		return nil, invalidPlan(mistake)
 	}
 	if (&tfjson.Plan{FormatVersion: plan.document.FormatVersion}).Validate() != nil {
 		return nil, diag.Errorf(CodeInvalidPlan, "The plan has a format version that guard does not know\n"+
 			"Guard reads the versions %s. Upgrade guard.", tfjson.PlanFormatVersionConstraints)
 	}
-	if plan.document.Errored {
-		return nil, diag.Errorf(CodeInvalidPlan, "The plan is incomplete, because planning failed\n"+
-			"It cannot be applied. Fix the errors that plan reported, and plan again.")
-	}
 	return plan, nil
 }
+
+// Failure returns an error with the code invalid-plan if planning failed, and else nil. The engines save such a plan
+// too, with only some of its changes.
+func (p *Plan) Failure() error {
+	if !p.document.Errored {
+		return nil
+	}
+	return diag.Errorf(CodeInvalidPlan, "The plan is incomplete, because planning failed\n"+
+		"It cannot be applied. Fix the errors that plan reported, and plan again.")
+}
+
+// isPartial reports whether the plan says that it leaves something out.
+func (d *document) isPartial() bool { return d.Errored || d.Complete != nil && !*d.Complete }
 
 // describeWrongFile says what a file is, given the result of decoding it. It returns "" for a plan.
 func describeWrongFile(content []byte, decoded *document, err error) string {
@@ -96,7 +112,7 @@ func describeWrongFile(content []byte, decoded *document, err error) string {
 	switch {
 	case len(content) == 0:
 		return "The plan file is empty"
-	case bytes.HasPrefix(content, []byte("PK\x03\x04")):
+	case bytes.HasPrefix(content, []byte(zipHeader)):
 		return "The file is a saved plan in binary form, not its JSON"
 	case bytes.Contains(start, []byte(`"@level"`)):
 		return "The file is the log that plan -json prints, not a plan"

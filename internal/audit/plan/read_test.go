@@ -32,7 +32,6 @@ func TestReadNamesTheWrongFile(t *testing.T) {
 		`{"format_version":"1.2","planned_values":{},"resource_changes":"CANARY"}`: "JSON, but not a plan",
 		`{"format_version":"CANARY","planned_values":{}}`:                          "format version",
 		`{"format_version":"2.0","planned_values":{}}`:                             "format version",
-		`{"format_version":"1.2","planned_values":{},"errored":true}`:              "planning failed",
 		strings.Repeat(`{"a":`, 100_000):                                           "The plan file is",
 	} {
 		_, err := plan.Read(strings.NewReader(content))
@@ -40,6 +39,15 @@ func TestReadNamesTheWrongFile(t *testing.T) {
 			!strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "CANARY") {
 			t.Errorf("%.80q: got %v, want %q", content, err, want)
 		}
+	}
+}
+
+func TestAFailedPlanIsReadAndRefused(t *testing.T) {
+	t.Parallel()
+	text := planOf(t, create("aws_vpc.a", `"cidr_block": "10.0.0.0/8"`))
+	found := plan.Audit(read(t, `{"errored": true, `+text[1:]), plan.Request{Dir: t.TempDir()}).Findings
+	if len(found) != 1 || found[0].Code != plan.CodeInvalidPlan || !strings.Contains(found[0].Summary, "planning failed") {
+		t.Errorf("got %q", found.Messages())
 	}
 }
 

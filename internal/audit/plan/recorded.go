@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // A recordedConfig is the configuration as a plan records it. It repeats a module's expressions for every call, so it
@@ -18,6 +20,24 @@ type recordedModule struct {
 	Resources []*recordedResource                   `json:"resources"`
 	Outputs   map[string]*lazy[tfjson.ConfigOutput] `json:"outputs"`
 	Calls     map[string]*recordedCall              `json:"module_calls"`
+
+	byAddress map[string]*recordedResource
+}
+
+// resource returns a block of the module, or nil. The module can be nil too.
+func (m *recordedModule) resource(symbol module.Symbol) *recordedResource {
+	if m == nil {
+		return nil
+	}
+	if m.byAddress == nil {
+		m.byAddress = map[string]*recordedResource{}
+		for _, block := range m.Resources {
+			if block != nil {
+				m.byAddress[block.Address] = block
+			}
+		}
+	}
+	return m.byAddress[symbol.String()]
 }
 
 // A recordedBlock has what resource and module blocks share.

@@ -7,6 +7,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
 )
@@ -16,7 +17,7 @@ type resource struct {
 	address  string
 	typeName string
 	symbol   module.Symbol
-	key      instanceKey
+	key      eval.Key
 	module   *moduleInstance
 	// cloud is empty for a resource of any other provider.
 	cloud network.Cloud

@@ -136,7 +136,7 @@ func (a *auditor) regionOf(r *resource, attribute string) string {
 	// Before version 6 of the AWS provider, only the provider block has the region.
 	provider := a.providerOf(r)
 	if _, cached := a.providerRegions[provider]; !cached {
-		a.providerRegions[provider] = a.tracer.providerRegion(a.root, provider)
+		a.providerRegions[provider] = a.tracer.providerRegion(provider)
 	}
 	return a.providerRegions[provider]
 }

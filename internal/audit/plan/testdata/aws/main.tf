@@ -248,9 +248,21 @@ resource "aws_db_subnet_group" "right" {
     aws_chooses = aws_subnet.twin[*].id
     untraceable = [local.ids.a, terraform_data.later.output]
     # Which two these are depends on the IDs that AWS gives them.
-    sorted = slice(sort([local.ids.a, local.ids.a2, local.ids.b, local.ids.b2]), 0, 2)
+    sorted   = slice(sort([local.ids.a, local.ids.a2, local.ids.b, local.ids.b2]), 0, 2)
+    filtered = [for id in [local.ids.a, local.ids.b] : id if can(regex("^subnet-[0-9a-f]+$", id)) || id == local.ids.a]
   }
   subnet_ids = each.value
+}
+
+resource "aws_db_subnet_group" "regrouped" {
+  for_each = {
+    set      = tolist(toset(local.one_zone))
+    tidied   = sort(distinct(compact(concat(local.one_zone, [""]))))
+    nested   = flatten([distinct(local.one_zone), [local.ids.a]])
+    tried    = try(local.one_zone, [])
+    fallback = [coalesce(local.ids.a, local.ids.b)]
+  }
+  subnet_ids = each.value # want too-few-zones too-few-zones too-few-zones too-few-zones too-few-zones
 }
 
 resource "aws_elasticache_subnet_group" "one_zone_is_enough" {

@@ -1,0 +1,229 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// A source joins the configuration to its plan. It feeds the evaluator, and leads from either side to the other.
+type source struct {
+	plan *document
+	root *moduleInstance
+	// top is the scope of the root module. It is nil where there is no configuration.
+	top       *eval.Scope
+	agreement agreement
+
+	modules map[*eval.Scope]*moduleInstance
+	// scopes has nil for a module whose source is missing or disagrees with the plan.
+	scopes map[*moduleInstance]*eval.Scope
+}
+
+// newSource takes a nil tree where there is no configuration.
+func newSource(tree *module.Tree, plan *document, root *moduleInstance) *source {
+	s := &source{
+		plan: plan, root: root, agreement: agreement{},
+		modules: map[*eval.Scope]*moduleInstance{}, scopes: map[*moduleInstance]*eval.Scope{},
+	}
+	if tree != nil {
+		assignments, _ := eval.ReadAssignments(tree, nil) // They only say where a value of the plan is written.
+		s.top = eval.Planned(tree, assignments, s)
+	}
+	s.scopes[root] = s.top
+	return s
+}
+
+// scopeOf returns the scope of a module instance, or nil if its source is missing or disagrees with the plan.
+func (s *source) scopeOf(instance *moduleInstance) *eval.Scope {
+	if scope, found := s.scopes[instance]; found || instance.parent == nil {
+		return scope
+	}
+	s.scopes[instance] = nil
+	parent := s.scopeOf(instance.parent)
+	if parent == nil {
+		return nil
+	}
+	child := parent.Module.Child(instance.call.name)
+	if child == nil || !s.Agrees(parent, &child.Call.Block, "") {
+		return nil
+	}
+	if call := parent.Instances(&child.Call.Block).Planned(instance.call.key); call != nil {
+		s.scopes[instance] = call.Module(child)
+	}
+	return s.scopes[instance]
+}
+
+// blockOf returns the block of a resource, or nil.
+func (s *source) blockOf(r *resource) *module.Resource {
+	scope := s.scopeOf(r.module)
+	if scope == nil || r.config == nil {
+		return nil
+	}
+	return scope.Module.Config.Resources[r.symbol]
+}
+
+// instanceOf returns where the arguments of a resource are evaluated, and its block. Both are nil if the source is
+// missing or cannot have this instance.
+func (s *source) instanceOf(r *resource) (*eval.Instance, *module.Resource) {
+	scope, block := s.scopeOf(r.module), s.blockOf(r)
+	if block == nil || !s.Agrees(scope, &block.Block, "") {
+		return nil, nil
+	}
+	instance := scope.Instances(&block.Block).Planned(r.key)
+	if instance == nil {
+		return nil, nil
+	}
+	return instance, block
+}
+
+// resourceOf returns the resource that has an attribute, as it is after the apply, or nil.
+func (s *source) resourceOf(attribute eval.Attribute) *resource {
+	return s.moduleOf(attribute.Instance.Scope).resources[attribute.Symbol][attribute.Instance.Key]
+}
+
+func (s *source) moduleOf(scope *eval.Scope) *moduleInstance {
+	if scope.Parent == nil {
+		return s.root
+	}
+	if s.modules[scope] == nil {
+		s.modules[scope] = s.moduleOf(scope.Parent).child(callInstance{scope.Module.Call.Name, scope.Call.Key})
+	}
+	return s.modules[scope]
+}
+
+// Variable implements eval.Plan.
+func (s *source) Variable(name string) (cty.Value, bool) {
+	variable := s.plan.Variables[name]
+	if variable == nil {
+		return cty.DynamicVal, false
+	}
+	return decoded{value: variable.Value}.toCty(), true
+}
+
+// Resource implements eval.Plan.
+func (s *source) Resource(scope *eval.Scope, symbol module.Symbol, key eval.Key) (cty.Value, bool) {
+	r := s.moduleOf(scope).resources[symbol][key]
+	// A failed plan did not get to a resource that only its state has.
+	if r == nil || s.plan.Errored && r.actions == nil && !r.isData() {
+		return cty.DynamicVal, false
+	}
+	return r.attributes.toObject(), true
+}
+
+// Keys implements eval.Plan. It has none for a module block, as an instance without resources is in no address.
+func (s *source) Keys(scope *eval.Scope, block *module.Block) ([]eval.Key, bool) {
+	symbol, isResource := resourceSymbol(block)
+	if !isResource || s.plan.isPartial() {
+		return nil, false
+	}
+	var keys []eval.Key
+	for key := range s.moduleOf(scope).resources[symbol] {
+		keys = append(keys, key)
+	}
+	slices.SortFunc(keys, func(a, b eval.Key) int {
+		if a.Counted && len(a.Text) != len(b.Text) {
+			return cmp.Compare(len(a.Text), len(b.Text))
+		}
+		return cmp.Compare(a.Text, b.Text)
+	})
+	// With -target, OpenTofu leaves instances out and does not say so.
+	last := len(keys) - 1
+	return keys, last < 0 || !keys[last].Counted || keys[last] == eval.IndexKey(last)
+}
+
+// Agrees implements eval.Plan.
+func (s *source) Agrees(scope *eval.Scope, block *module.Block, argument string) bool {
+	instance := s.moduleOf(scope)
+	if symbol, isResource := resourceSymbol(block); isResource {
+		recorded := instance.config.resource(symbol)
+		if recorded == nil {
+			return false
+		}
+		if argument == "" {
+			return s.agreement.ofRepetition(block, &recorded.recordedBlock)
+		}
+		return s.agreement.ofArgument(block.Arguments[argument], recorded.Arguments.get()[argument])
+	}
+	switch header := block.Definitions[0]; header.Type {
+	case "module":
+		name := header.Labels[0]
+		recorded := instance.recordedCall(name)
+		return s.agreement.ofCall(scope.Module.Config.Calls[name], recorded) && hasOutputs(scope.Module.Child(name), recorded.Module)
+	case "output":
+		return instance.config != nil &&
+			s.agreement.ofArgument(block.Arguments[argument], instance.config.Outputs[header.Labels[0]].get().Expression)
+	}
+	return true
+}
+
+// hasOutputs reports whether a module, if it is installed, still has the outputs that were planned.
+func hasOutputs(called *module.Module, recorded *recordedModule) bool {
+	for name := range recorded.Outputs {
+		if called != nil && called.Config.Outputs[name] == nil {
+			return false
+		}
+	}
+	return true
+}
+
+// resourceSymbol returns the name of a resource or data block.
+func resourceSymbol(block *module.Block) (symbol module.Symbol, isResource bool) {
+	header := block.Definitions[0]
+	if header.Type != "resource" && header.Type != "data" {
+		return symbol, false
+	}
+	symbol.Name = header.Labels[0] + "." + header.Labels[1]
+	if header.Type == "data" {
+		symbol.Kind = module.Data
+	}
+	return symbol, true
+}
+
+// toCty makes each list or set a tuple and each map an object, as a plan has no types.
+func (d decoded) toCty() cty.Value {
+	if d.sensitive == true {
+		return decoded{value: d.value, unknown: d.unknown}.toCty().Mark(eval.Sensitive)
+	}
+	if d.unknown == true {
+		return cty.DynamicVal
+	}
+	switch value := d.value.(type) {
+	case string:
+		return cty.StringVal(value)
+	case bool:
+		return cty.BoolVal(value)
+	case float64:
+		// The shortest decimal is the number that was written, which the nearest binary fraction is not.
+		return cty.MustParseNumberVal(strconv.FormatFloat(value, 'g', -1, 64))
+	case []any:
+		elements := make([]cty.Value, len(value))
+		for i := range value {
+			elements[i] = d.element(i).toCty()
+		}
+		return cty.TupleVal(elements)
+	case map[string]any:
+		return d.toObject()
+	default:
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+}
+
+func (d decoded) toObject() cty.Value {
+	known, _ := d.value.(map[string]any)
+	unknown, _ := d.unknown.(map[string]any)
+	attributes := make(map[string]cty.Value, len(known)+len(unknown))
+	for name := range known {
+		attributes[name] = d.attribute(name).toCty()
+	}
+	for name, isUnknown := range unknown {
+		if isUnknown == true {
+			attributes[name] = d.attribute(name).toCty()
+		}
+	}
+	return cty.ObjectVal(attributes)
+}
