@@ -9,6 +9,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/engines"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/values"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -57,6 +58,7 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics {
 	if !request.DuringPlan {
 		unsupported, unread := engines.Check(tree, request.Engines)
 		mistakes, found = append(mistakes, unsupported...), append(found, unread...)
+		mistakes = append(mistakes, checkValues(tree, root, assignments)...)
 	}
 	mistakes = append(mistakes, patch.CheckOtherRoots(tree)...)
 	if request.WarnOnly {
@@ -71,6 +73,18 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics {
 		found = WithoutNotes(found)
 	}
 	return sortedOnce(found)
+}
+
+// checkValues evaluates the modules as guard patch has left them, since those are what a plan reads.
+func checkValues(tree *module.Tree, root *eval.Scope, assignments []eval.Assignment) diag.Diagnostics {
+	if tree.Patches() == nil {
+		return values.Check(tree, root)
+	}
+	patched, err := tree.AsReadBy(tree.Engine())
+	if err != nil {
+		return diag.Diagnostics{diag.FromError(err)}
+	}
+	return values.Check(patched, eval.Root(patched, assignments))
 }
 
 // WithoutNotes returns a copy that lacks the diagnostics of severity Note.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -51,37 +52,45 @@ func runAudit(ctx context.Context, command *cli.Command) error {
 	}
 
 	var roots []format.Root
-	counts := map[string]int{}
+	var all diag.Diagnostics
 	for _, audited := range audit.Folders(dirs, command.Bool("recursive"), request) {
-		for _, found := range audited.Diagnostics {
-			counts[found.Severity.String()]++
-		}
+		all = append(all, audited.Diagnostics...)
 		if !command.Bool("notes") {
 			audited.Diagnostics = audit.WithoutNotes(audited.Diagnostics)
 		}
 		roots = append(roots, format.Root(audited))
 	}
-	return report(command, describeAudit(len(roots), counts, command.Bool("notes")), roots...)
+	closing := fmt.Sprintf("Audited %s: %s", diag.Count(len(roots), "root module"), describeFindings(all, command.Bool("notes")))
+	return report(command, closing, roots...)
 }
 
-// describeAudit sums up a run, given the number of diagnostics of each severity.
-func describeAudit(roots int, counts map[string]int, notesShown bool) string {
-	text := fmt.Sprintf("Audited %s: %s.", diag.Count(roots, "root module"), describeCounts(counts))
-	if counts[diag.Note.String()] > 0 && !notesShown {
-		text += " To see notes, add -notes."
-	}
-	return text
-}
-
-func describeCounts(counts map[string]int) string {
-	var found []string
-	for _, severity := range []diag.Severity{diag.Error, diag.Warning, diag.Note} {
-		if count := counts[severity.String()]; count > 0 {
-			found = append(found, diag.Count(count, severity.String()))
+// describeFindings ends the last line of an audit. It counts what is undecided apart from the other notes.
+func describeFindings(all diag.Diagnostics, notesShown bool) string {
+	counts, undecided := map[string]int{}, 0
+	for _, found := range all {
+		if found.Code == diag.CodeUndecided {
+			undecided++
+		} else {
+			counts[found.Severity.String()]++
 		}
 	}
-	if len(found) == 0 {
-		return "no mistakes"
+	var kinds []string
+	for _, severity := range []diag.Severity{diag.Error, diag.Warning, diag.Note} {
+		if count := counts[severity.String()]; count > 0 {
+			kinds = append(kinds, diag.Count(count, severity.String()))
+		}
 	}
-	return diag.Join(found, "and")
+	text := cmp.Or(diag.Join(kinds, "and"), "no mistakes") + "."
+	if undecided > 0 {
+		text += " " + diag.Count(undecided, "check") + " could not be decided."
+	}
+	switch {
+	case notesShown:
+		return text
+	case counts[diag.Note.String()] > 0:
+		return text + " To see notes, add -notes."
+	case undecided > 0:
+		return text + " To see which, add -notes."
+	}
+	return text
 }

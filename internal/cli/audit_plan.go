@@ -78,20 +78,10 @@ func checkPlanUsage(command *cli.Command) error {
 }
 
 func describePlanAudit(result plan.Result, notesShown bool) string {
-	counts := map[string]int{}
-	for _, found := range result.Findings {
-		counts[found.Severity.String()]++
-	}
 	changes := diag.Count(result.Changed, "resource")
 	if result.Destroyed > 0 {
 		changes += fmt.Sprintf(" and destroys %d", result.Destroyed)
 	}
-	text := fmt.Sprintf("Audited a plan that creates or changes %s: %s.", changes, describeCounts(counts))
-	if len(result.Undecided) > 0 {
-		text += " " + diag.Count(len(result.Undecided), "check") + " could not be decided."
-		if !notesShown {
-			text += " To see which, add -notes."
-		}
-	}
-	return text
+	return fmt.Sprintf("Audited a plan that creates or changes %s: %s", changes,
+		describeFindings(slices.Concat(result.Findings, result.Undecided), notesShown))
 }

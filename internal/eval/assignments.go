@@ -46,6 +46,17 @@ type Assignment struct {
 	Text string
 }
 
+// Option names an assignment that is in no file, as in "-var name". It is empty for one in a file.
+func (a Assignment) Option() string {
+	switch a.Origin {
+	case FromFlag:
+		return "-var " + a.Name
+	case FromEnvironment:
+		return "TF_VAR_" + a.Name
+	}
+	return ""
+}
+
 // ReadAssignments returns what the environment, the variables files that load automatically and the options assign.
 // As in the engines, a later assignment replaces an earlier one of the same name.
 func ReadAssignments(tree *module.Tree, options []Option) ([]Assignment, diag.Diagnostics) {
@@ -80,17 +91,17 @@ func ReadAssignments(tree *module.Tree, options []Option) ([]Assignment, diag.Di
 func automaticFiles(workDir string) []Option {
 	// The module tree has been read from this folder, so it can be listed.
 	entries, _ := os.ReadDir(workDir)
-	var fixed, automatic []Option
+	var names []string
 	for _, entry := range entries {
-		switch name := strings.TrimSuffix(entry.Name(), ".json"); {
-		case entry.IsDir():
-		case name == "terraform.tfvars":
-			fixed = append(fixed, Option{VarFile: entry.Name()})
-		case strings.HasSuffix(name, ".auto.tfvars"):
-			automatic = append(automatic, Option{VarFile: entry.Name()})
+		if !entry.IsDir() {
+			names = append(names, entry.Name())
 		}
 	}
-	return append(fixed, automatic...)
+	var options []Option
+	for _, name := range module.AutomaticVariables(names) {
+		options = append(options, Option{VarFile: name})
+	}
+	return options
 }
 
 // textAssignment takes the text as it is for a primitive type or none, and parses it for any other.

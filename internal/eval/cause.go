@@ -45,6 +45,8 @@ type Step struct {
 	Kind StepKind
 	// Module is the one whose files have the range. It is nil for an assignment and for a file.
 	Module *module.Module
+	// Secret is set for a variable that is sensitive or ephemeral.
+	Secret bool
 	// Assignment is set for the kind Assigned.
 	Assignment *Assignment
 }

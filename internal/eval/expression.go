@@ -10,6 +10,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
 // A run is the evaluation of one whole expression.
@@ -210,6 +211,12 @@ func (f frame) text(expr *hclsyntax.TemplateExpr) *Value {
 			return f.invalidText(part, expr.Parts[i].Range())
 		}
 		known.Parts[i] = literal(part.Value)
+		if part.Type() == cty.Number && !part.IsMarked() {
+			// cty takes a hundred times as long to write a whole number.
+			if digits, err := safehcl.Convert(part.Value, cty.String); err == nil {
+				known.Parts[i] = literal(digits)
+			}
+		}
 	}
 	value, _ := known.Value(nil) // Each part has been checked.
 	return f.operation(value, parts...)

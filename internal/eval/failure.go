@@ -20,6 +20,9 @@ type Result struct {
 	Failures []*Failure
 }
 
+// Failed reports whether the result has a failure that is more than possible.
+func (r Result) Failed() bool { return failed(r.Failures) }
+
 // A FailureKind sorts failures by their remedy.
 type FailureKind int
 
@@ -114,13 +117,15 @@ func (s *Scope) Undeclared(argument *module.Argument) []*Failure {
 	var failures []*Failure
 	for _, reference := range argument.References {
 		if !s.Module.Config.Declares(reference.Symbol) {
-			failures = append(failures, newFailure(Undeclared, reference.Range, describeUndeclared(s.Module, reference.Symbol)))
+			failures = append(failures, UndeclaredSymbol(s.Module, reference))
 		}
 	}
 	return failures
 }
 
-func describeUndeclared(mod *module.Module, symbol module.Symbol) string {
+// UndeclaredSymbol returns the failure of a reference to something that a module does not declare.
+func UndeclaredSymbol(mod *module.Module, reference module.Reference) *Failure {
+	symbol := reference.Symbol
 	var names []string
 	for _, declared := range mod.Config.Symbols(symbol.Kind) {
 		names = append(names, declared.Name)
@@ -135,7 +140,7 @@ func describeUndeclared(mod *module.Module, symbol module.Symbol) string {
 			remedy = fmt.Sprintf("Did you mean %s?", other)
 		}
 	}
-	return fmt.Sprintf("%s is not declared\nThe module has nothing of this name. %s", symbol, remedy)
+	return newFailure(Undeclared, reference.Range, fmt.Sprintf("%s is not declared\n%s", symbol, remedy))
 }
 
 // MissingOutput returns the failure of reading an output that a called module does not have.

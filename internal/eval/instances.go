@@ -83,8 +83,8 @@ func (i *Instance) with(added map[string]*Value, guard *Value) *Instance {
 	return &Instance{Scope: i.Scope, Key: i.Key, names: names, existence: existence}
 }
 
-// Basis returns the assumptions on which the instance exists.
-func (i *Instance) Basis() Basis { return i.existence.Basis() }
+// Existence stands for all that decides whether there is such an instance. Ask it for its Basis or its Sources.
+func (i *Instance) Existence() *Value { return &Value{Value: cty.True, guards: []*Value{i.existence}} }
 
 // An Expansion is the instances of a block.
 type Expansion struct {

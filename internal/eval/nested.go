@@ -64,3 +64,12 @@ func (i *Instance) elementsOf(dynamic *module.Dynamic) (contexts []*Instance, re
 	result.Failures = slices.Concat(given.Failures, result.Failures)
 	return contexts, result
 }
+
+// Contexts returns one context for each block that a nested block yields. It has none where those are not known.
+func (i *Instance) Contexts(nested *module.Nested) []*Instance {
+	if nested.Dynamic == nil || nested.Dynamic.ForEach == nil {
+		return []*Instance{i}
+	}
+	contexts, _ := i.elementsOf(nested.Dynamic)
+	return contexts
+}

@@ -181,16 +181,17 @@ func (f frame) attribute(whole *Value, name string, at hcl.Range) *Value {
 			return f.missingOutput(origin.outputsOf.Module, name, at)
 		}
 	}
-	return f.fail(Invalid, at, describe(diags)+suggestAttribute(whole, name), whole.shape())
+	return f.fail(Invalid, at, describe(diags)+nearestAttribute(whole, name, " Did you mean %q?"), whole.shape())
 }
 
-// suggestAttribute names only an attribute that is nearly the one in the source, as a key can be a secret.
-func suggestAttribute(whole *Value, name string) string {
+// nearestAttribute fills a sentence with an attribute that is nearly the one in the source, or returns "". It names
+// no other, as a key can be a secret.
+func nearestAttribute(whole *Value, name, sentence string) string {
 	if !whole.Type().IsObjectType() || whole.IsNull() || whole.IsMarked() {
 		return ""
 	}
 	if nearest, found := diag.Nearest(name, slices.Sorted(maps.Keys(whole.Type().AttributeTypes()))); found {
-		return fmt.Sprintf(" Did you mean %q?", nearest)
+		return fmt.Sprintf(sentence, nearest)
 	}
 	return ""
 }

@@ -7,9 +7,13 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/cache"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
+
+// templates has the parsed ones by their text. The evaluator does not change them, so all root modules share them.
+var templates = cache.Cache[string, hclsyntax.Expression]{MaxSize: 2 * limits.MaxSourceBytes}
 
 func (c call) templateString() *Value {
 	template := c.args[0]
@@ -34,7 +38,9 @@ func (c call) render(template, variables *Value) *Value {
 	case c.templates == limits.MaxDepth || len(source) > limits.MaxSourceBytes || !c.spend(len(source)/partsPerStep):
 		return c.stopAtLimit(c.at)
 	}
-	expr, err := safehcl.ParseTemplate(source)
+	expr, err := templates.GetSized(source, len(source), func() (hclsyntax.Expression, error) {
+		return safehcl.ParseTemplate(source)
+	})
 	if limits.Exceeded(err) {
 		return c.stopAtLimit(c.at)
 	}
@@ -71,8 +77,8 @@ func (c call) render(template, variables *Value) *Value {
 func missingVariable(template hclsyntax.Expression, variables *Value) string {
 	for _, traversal := range template.Variables() {
 		if name := traversal.RootName(); !variables.has(named(name)) {
-			return fmt.Sprintf("Line %d of the template uses %q, which its variables lack. Add it, or write $${ for a literal ${.%s",
-				traversal.SourceRange().Start.Line, name, suggestAttribute(variables, name))
+			return fmt.Sprintf("Line %d of the template uses %q, which its variables lack.%s Add it, or write $${ for a literal ${.",
+				traversal.SourceRange().Start.Line, name, nearestAttribute(variables, name, " They have %q."))
 		}
 	}
 	return ""

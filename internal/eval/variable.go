@@ -52,6 +52,7 @@ func (s *Scope) received(variable *module.Variable) *Value {
 		given = s.withoutValue(variable)
 	}
 
+	step.Secret = variable.Sensitive || variable.Ephemeral
 	ty, defaults := variable.Constraint()
 	value := s.convert(given, safehcl.Type{Constraint: ty, Defaults: defaults}, name, variable.Range).through(step)
 	value.Value, value.basis = hidden(value.Value, variable), basis
@@ -80,6 +81,16 @@ func (s *Scope) given(variable *module.Variable) (*Value, *Step) {
 		}
 	}
 	return unknownBecause(s.lackOfValue(variable, Failed)), step
+}
+
+// LacksVariables reports whether a variable of the root module has neither a value nor a default.
+func (s *Scope) LacksVariables() bool {
+	for name, variable := range s.tree.Root.Config.Variables {
+		if variable.Required && s.assigned[name] == nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Scope) withoutValue(variable *module.Variable) *Value {

@@ -15,6 +15,7 @@ func (g *Graph) declare(mod *module.Module, parent *scope) *scope {
 		module: mod, parent: parent, children: map[string]*scope{},
 		begin: g.newNode(), end: g.newNode(), whole: g.newNode(),
 		inputs: nodesFor(g, config.Variables), locals: nodesFor(g, config.Locals), outputs: nodesFor(g, config.Outputs),
+		checks:    nodesFor(g, config.Checks),
 		resources: make(map[module.Symbol]*resource, len(config.Resources)),
 		repeated:  parent != nil && (parent.repeated || mod.Call.Repetition == module.Many),
 		from:      len(g.managed),
@@ -82,8 +83,8 @@ func (g *Graph) connect(s *scope) {
 		member(n, config.Outputs[name].References)
 		g.link(s.whole, edge{to: n})
 	}
-	for _, name := range slices.Sorted(maps.Keys(config.Checks)) {
-		member(g.newNode(), config.Checks[name].References)
+	for name, n := range s.checks {
+		member(n, config.Checks[name].References)
 	}
 	for _, r := range s.resources {
 		member(r.start, r.config.References)

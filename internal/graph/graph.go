@@ -39,10 +39,10 @@ type scope struct {
 	parent   *scope
 	children map[string]*scope
 	// All in the module waits for begin, and end waits for all in it. whole is what module.x refers to.
-	begin, end, whole       node
-	inputs, locals, outputs map[string]node
-	resources               map[module.Symbol]*resource
-	providers               []providerConfig
+	begin, end, whole               node
+	inputs, locals, outputs, checks map[string]node
+	resources                       map[module.Symbol]*resource
+	providers                       []providerConfig
 	// repeated is whether the module, or one above it, can have several instances.
 	repeated bool
 	// The managed resources in and below the module are Graph.managed[from:to].

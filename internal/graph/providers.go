@@ -1,9 +1,6 @@
 package graph
 
 import (
-	"cmp"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -16,14 +13,8 @@ type providerConfig struct {
 	node   node
 }
 
-func sortedProviders[T any](declared map[module.ProviderName]T) []module.ProviderName {
-	return slices.SortedFunc(maps.Keys(declared), func(a, b module.ProviderName) int {
-		return cmp.Or(cmp.Compare(a.Local, b.Local), cmp.Compare(a.Alias, b.Alias))
-	})
-}
-
 func (g *Graph) declareProviders(s *scope) {
-	for _, name := range sortedProviders(s.module.Config.Providers) {
+	for _, name := range module.SortedProviders(s.module.Config.Providers) {
 		s.providers = append(s.providers, providerConfig{
 			name: name, config: s.module.Config.Providers[name], node: g.newNode(),
 		})
@@ -47,7 +38,7 @@ func (s *scope) provider(name module.ProviderName) (to edge, configured bool) {
 
 	for in := s; in != nil; in = in.parent {
 		if call := in.module.Call; call != nil && len(call.Providers) > 0 {
-			for _, inside := range sortedProviders(call.Providers) {
+			for _, inside := range module.SortedProviders(call.Providers) {
 				if matches(in, inside) {
 					passed, configured := in.parent.provider(call.Providers[inside])
 					return edge{to: passed.to, caveat: max(to.caveat, passed.caveat)}, configured

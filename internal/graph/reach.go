@@ -45,6 +45,10 @@ func (g *Graph) weakLink(from, to node) (weak edge, found bool) {
 
 // shortestPath returns a path of at least one edge, over all edges, or nil.
 func (g *Graph) shortestPath(from, to node) []edge {
+	return g.shortestPathOver(from, to, func(edge) bool { return true })
+}
+
+func (g *Graph) shortestPathOver(from, to node, follow func(edge) bool) []edge {
 	type arrival struct {
 		previous node
 		by       edge
@@ -52,7 +56,7 @@ func (g *Graph) shortestPath(from, to node) []edge {
 	arrivals := map[node]arrival{}
 	for pending := []node{from}; len(pending) > 0; pending = pending[1:] {
 		for _, e := range g.edges[pending[0]] {
-			if _, seen := arrivals[e.to]; !seen {
+			if _, seen := arrivals[e.to]; !seen && follow(e) {
 				arrivals[e.to], pending = arrival{pending[0], e}, append(pending, e.to)
 			}
 		}

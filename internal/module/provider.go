@@ -1,6 +1,9 @@
 package module
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -8,6 +11,13 @@ import (
 
 // A ProviderName is how one module refers to a provider configuration, such as aws or aws.west.
 type ProviderName struct{ Local, Alias string }
+
+// SortedProviders returns the keys of a map, by name and then by alias.
+func SortedProviders[T any](declared map[ProviderName]T) []ProviderName {
+	return slices.SortedFunc(maps.Keys(declared), func(a, b ProviderName) int {
+		return cmp.Or(cmp.Compare(a.Local, b.Local), cmp.Compare(a.Alias, b.Alias))
+	})
+}
 
 // ProviderSource returns the source address that a local name stands for, in lower case.
 func (c *Config) ProviderSource(local string) string {

@@ -34,7 +34,7 @@ type Reference struct {
 
 	// Output is the one output of a module that is meant. It is empty where the engines take the whole module as meant.
 	Output string
-	// Keyed is whether a literal key picks one instance of a resource, as in aws_vpc.this[0].
+	// Keyed is whether a literal key picks one instance, as in aws_vpc.this[0].
 	Keyed bool
 	Range hcl.Range
 
@@ -88,7 +88,7 @@ func ParseReference(traversal hcl.Traversal) (reference Reference, refers bool) 
 		if hasKeyAt(traversal, 2) {
 			second = attributeAt(traversal, 3)
 		}
-		return Reference{Symbol: Symbol{ModuleCall, first}, Output: second}, first != ""
+		return Reference{Symbol: Symbol{ModuleCall, first}, Output: second, Keyed: hasKeyAt(traversal, 2)}, first != ""
 	case "data", "ephemeral":
 		return resource(Kind(root+"."), first, second, 3)
 	case "resource":

@@ -79,7 +79,10 @@ func (f *finder) visitBlock(block item) {
 		inner.path, inner.at, inner.block = block.path+"."+nested.Type, nested.Range, &nested.Body
 		if nested.Dynamic != nil {
 			if nested.Dynamic.ForEach != nil {
-				f.visitArgument(block, nested.Dynamic.ForEach)
+				// It is no argument of the block around it, where the name can mean something else.
+				forEach := block
+				forEach.path = inner.path + ".dynamic"
+				f.visitArgument(forEach, nested.Dynamic.ForEach)
 			}
 			inner.sometimesEvaluated = true
 		}

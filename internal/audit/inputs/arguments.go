@@ -48,15 +48,3 @@ func undeclaredVariables(tree *module.Tree, assignments []eval.Assignment) diag.
 	}
 	return found
 }
-
-// optionOf names an assignment that is in no file.
-func optionOf(assignment eval.Assignment) string {
-	switch assignment.Origin {
-	case eval.FromFlag:
-		return "-var " + assignment.Name
-	case eval.FromEnvironment:
-		return "TF_VAR_" + assignment.Name
-	default:
-		return ""
-	}
-}

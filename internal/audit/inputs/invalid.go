@@ -68,7 +68,7 @@ func checkValues(
 }
 
 func (c *valueChecker) checkAssignment(variable *module.Variable, assignment eval.Assignment) {
-	given := subject{variable: variable, option: optionOf(assignment), at: assignment.NameRange, inValuesFile: true}
+	given := subject{variable: variable, option: assignment.Option(), at: assignment.NameRange, inValuesFile: true}
 	var isLiteral bool
 	given.value, isLiteral = eval.Literal(assignment.Expr)
 	if assignment.Origin == eval.FromFile {
@@ -170,7 +170,7 @@ func (c *valueChecker) checkInputs(child *module.Module, call *eval.Instance) {
 		value := call.Argument(input).Value
 		c.check(subject{
 			variable: variable, value: value.Value, expr: module.Syntax(input.Expr), at: input.NameRange, module: child.Address,
-			doubtful: func() bool { return (value.Basis()|call.Basis())&(eval.OnProvider|eval.OnMachine) != 0 },
+			doubtful: func() bool { return (value.Basis()|call.Existence().Basis())&(eval.OnProvider|eval.OnMachine) != 0 },
 		})
 	}
 }

@@ -48,7 +48,7 @@ func trace(tree *module.Tree, assignments []eval.Assignment, tests []*module.Tes
 	// An assignment that a later one replaces is traced too, since other runs use it.
 	for _, assignment := range assignments {
 		if assignment.Expr != nil {
-			from := frame{scope: t.newScope(nil), origin: origin{option: optionOf(assignment), inValuesFile: true}}
+			from := frame{scope: t.newScope(nil), origin: origin{option: assignment.Option(), inValuesFile: true}}
 			given[assignment.Name] = append(given[assignment.Name], from.evaluate(assignment.Expr))
 		}
 	}

@@ -1,0 +1,132 @@
+package values
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+func (v visit) variable(variable *module.Variable) {
+	name := "var." + variable.Name
+	for _, condition := range variable.Conditions() {
+		test := v.scope.Validation(variable, condition.Test)
+		subject := "validation of " + name
+		if v.validating && test.Failed() && v.scope.Parent != nil {
+			// Here the condition has seen a value, so its failure is not inherent in the module.
+			v.reportGiven(subject, test.Failures)
+			continue
+		}
+		if condition.Message != nil {
+			v.report(subject, v.scope.Argument(condition.Message).Failures)
+		}
+		if !v.isFalse(subject, condition.Test, test) {
+			continue
+		}
+		site := v.site(subject, condition.Test.Range)
+		existence := v.scope.With(nil).Existence()
+		v.add(finding{
+			site: site, blame: site.Value(test.Value, v.scope.AddressOf(name)), doubt: v.doubtAbout(test.Value, existence),
+			Diagnostic: diag.Errorf(CodeFailedValidation, "The value of %s fails its validation\n%s",
+				v.scope.AddressOf(name), messageOf(condition.Message)),
+		})
+	}
+}
+
+// reportGiven is report for failures that validate finds with a value in hand.
+func (v visit) reportGiven(subject string, failures []*eval.Failure) {
+	v.report(subject, failures)
+	for _, failure := range failures {
+		delete(v.inherent, failure.Range)
+	}
+}
+
+// conditions checks preconditions, postconditions or assertions, and reports whether a plan goes on after them.
+func (v visit) conditions(name string, instance *eval.Instance, conditions []module.Condition) (passes bool) {
+	passes = true
+	for _, condition := range conditions {
+		subject, test := condition.Type+" of "+name, instance.Argument(condition.Test)
+		v.report(subject, instance.Argument(condition.Message).Failures)
+		if !v.isFalse(subject, condition.Test, test) || v.validating {
+			continue
+		}
+		site := v.site(subject, condition.Test.Range)
+		found := finding{
+			site: site, blame: site.Value(test.Value, ""), doubt: v.doubtAbout(test.Value, instance.Existence()),
+			Diagnostic: diag.Errorf(CodeFailedPrecondition, "The %s fails\n%s", site.Address, messageOf(condition.Message)),
+		}
+		if condition.Type == "assert" {
+			found.Severity = diag.Warning
+		}
+		v.add(found)
+		passes = false
+	}
+	return passes
+}
+
+// isFalse reports whether a condition is false. It reports one that fails, is no bool, or is undecided.
+func (v visit) isFalse(subject string, argument *module.Argument, test eval.Result) bool {
+	v.report(subject, test.Failures)
+	plain, _ := test.UnmarkDeep()
+	truth, err := convert.Convert(plain, cty.Bool)
+	switch {
+	case err != nil || truth.IsNull():
+		v.report(subject, []*eval.Failure{{
+			Summary: "Invalid condition", Detail: "A condition must be true or false, and not null.",
+			Range: argument.Expr.Range(), Subject: test.Value,
+		}})
+	case truth.IsKnown():
+		return truth.False()
+	case !v.validating:
+		v.undecided.Add(v.site(subject, argument.Range), test.Value)
+	}
+	return false
+}
+
+// A verb is a place for a value in the text of format.
+var verb = regexp.MustCompile(`%[-+# 0-9.\[\]]*[a-zA-Z]`)
+
+// messageOf returns an error_message as its author wrote it, with dots in place of all that is computed.
+func messageOf(message *module.Argument) string {
+	if message != nil {
+		if text := strings.TrimSpace(writtenText(module.Syntax(message.Expr))); text != computed && text != "" {
+			return text
+		}
+	}
+	return "The condition is false. Its message is computed, and a plan shows it."
+}
+
+func writtenText(expr hclsyntax.Expression) string {
+	switch expr := expr.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		if expr.Val.Type() == cty.String && expr.Val.IsKnown() && !expr.Val.IsNull() {
+			return expr.Val.AsString()
+		}
+	case *hclsyntax.ParenthesesExpr:
+		return writtenText(expr.Expression)
+	case *hclsyntax.TemplateExpr:
+		var text strings.Builder
+		for _, part := range expr.Parts {
+			if _, isText := part.(*hclsyntax.LiteralValueExpr); isText {
+				text.WriteString(writtenText(part))
+			} else {
+				text.WriteString(computed)
+			}
+		}
+		return text.String()
+	case *hclsyntax.FunctionCallExpr:
+		if expr.Name == "format" && len(expr.Args) > 0 {
+			return verb.ReplaceAllString(writtenText(expr.Args[0]), computed)
+		}
+	}
+	return computed
+}
+
+// computed stands for a part of a message that could hold a value.
+const computed = "..."

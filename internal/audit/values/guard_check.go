@@ -1,0 +1,115 @@
+package values
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// guardCheck decides one instance of a guard_check, and does nothing for any other resource.
+func (v visit) guardCheck(symbol module.Symbol, block *module.Resource, instance *eval.Instance) {
+	if !strings.HasPrefix(symbol.Name, "guard_check.") ||
+		!strings.HasSuffix(v.scope.Module.Config.ProviderSource(block.Provider.Local), "/guard") {
+		return
+	}
+	name := symbol.String() + instance.Key.String()
+	fail := func(part string, argument *module.Argument, value *eval.Value, isError bool, message string) {
+		site := v.site(part+" of "+name, argument.Range)
+		found := finding{
+			site: site, blame: site.Value(value, ""),
+			doubt:      cmp.Or(v.doubtAbout(value, instance.Existence()), v.doubtAboutCheck(symbol, block, instance)),
+			Diagnostic: diag.Errorf(CodeFailedPrecondition, "%s fails\n%s", v.scope.AddressOf(name), message),
+		}
+		if !isError {
+			found.Severity = diag.Warning
+		}
+		v.add(found)
+	}
+
+	for _, assert := range block.Blocks("assert") {
+		for _, context := range instance.Contexts(assert) {
+			condition := assert.Arguments["condition"]
+			test := context.Argument(condition)
+			if condition != nil && v.isFalse("assert of "+name, condition, test) {
+				severity, _ := context.Argument(assert.Arguments["severity"]).Unmark()
+				isError := severity.IsNull() || severity.RawEquals(cty.StringVal(diag.Error.String()))
+				fail("assert", condition, test.Value, isError, messageOf(assert.Arguments["error_message"]))
+			}
+		}
+	}
+	for _, part := range []string{"errors", "warnings"} {
+		argument := block.Arguments[part]
+		messages := instance.Argument(argument).Value
+		if found := messagesIn(messages); len(found) > 0 {
+			fail(part, argument, found[0], part == "errors", "Its argument "+part+" has "+diag.Count(len(found), "message")+
+				". A message can hold values, so only a plan shows it.")
+		} else if !messages.IsWhollyKnown() {
+			v.undecided.Add(v.site(part+" of "+name, argument.Range), messages)
+		}
+	}
+}
+
+// messagesIn returns the known strings in a value, at any depth.
+func messagesIn(value *eval.Value) []*eval.Value {
+	if value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
+		return []*eval.Value{value}
+	}
+	var messages []*eval.Value
+	for _, element := range value.Elements() {
+		messages = append(messages, messagesIn(element)...)
+	}
+	return messages
+}
+
+// doubtAboutCheck returns why a guard_check that fails may not stop a plan, or "".
+func (v visit) doubtAboutCheck(symbol module.Symbol, block *module.Resource, instance *eval.Instance) string {
+	if v.mayOnlyWarn() {
+		return "guard's mode may be warn"
+	}
+	if symbol.Kind == module.Data && mayBeDeferred(block, instance) {
+		return "the data source may be deferred to apply"
+	}
+	return ""
+}
+
+// mayOnlyWarn reports whether the environment, or a provider block here or above, may choose the mode warn.
+func (v visit) mayOnlyWarn() bool {
+	if os.Getenv("GUARD_MODE") == "warn" {
+		return true
+	}
+	for scope := v.scope; scope != nil; scope = scope.Parent {
+		for name, block := range scope.Module.Config.Providers {
+			if !strings.HasSuffix(scope.Module.Config.ProviderSource(name.Local), "/guard") {
+				continue
+			}
+			mode := scope.Argument(block.Arguments["mode"])
+			if plain, _ := mode.Unmark(); !plain.IsKnown() || plain.RawEquals(cty.StringVal("warn")) || mode.Basis() != 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mayBeDeferred reports whether anything could keep a plan from reading a data source.
+func mayBeDeferred(block *module.Resource, instance *eval.Instance) bool {
+	isResource := func(reference module.Reference) bool { return reference.Kind == module.Managed }
+	waits := block.Arguments["depends_on"] != nil || len(block.Conditions()) > 0 || slices.ContainsFunc(block.References, isResource)
+	for scope := instance.Scope; scope.Parent != nil; scope = scope.Parent {
+		waits = waits || scope.Module.Call.Arguments["depends_on"] != nil
+	}
+	for _, argument := range block.Arguments {
+		waits = waits || !module.IsMetaArgument("data", argument.Name) && !instance.Argument(argument).IsWhollyKnown()
+	}
+	for _, assert := range block.Blocks("assert") {
+		instance.Walk(assert, func(found eval.Evaluated) { waits = waits || !found.IsWhollyKnown() })
+	}
+	return waits
+}

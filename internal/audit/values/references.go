@@ -1,0 +1,96 @@
+package values
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/explain"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// checkReferences warns of the references to nothing that the walk over the instances has not come to, or that try
+// has hidden. It runs after that walk.
+func (a *auditor) checkReferences() {
+	reported := map[hcl.Pos][]string{}
+	for at := range a.findings.reported {
+		reported[at.Start] = append(reported[at.Start], at.Filename)
+	}
+	checked := map[*module.Config]bool{}
+	for _, mod := range a.tree.Modules {
+		if checked[mod.Config] {
+			continue
+		}
+		checked[mod.Config] = true
+		for _, reference := range mod.Config.References() {
+			failure := failureOf(mod, reference)
+			if failure == nil || slices.Contains(reported[reference.Range.Start], reference.Range.Filename) {
+				continue
+			}
+			found := finding{
+				site:       explain.Site{Step: diag.Step{Address: mod.AddressOf(reference.Symbol), Range: reference.Range}, Tree: a.tree, Module: mod},
+				Diagnostic: diag.Diagnostic{Code: CodeUnknownReference, Summary: failure.Summary, Detail: failure.Detail},
+				doubt:      "try may hide the error, or a plan may not evaluate the reference",
+			}
+			if mod.InPackage() {
+				// Nothing fails, and the user cannot correct it.
+				found.Severity = diag.Note
+			}
+			found.blame = found.site.Itself()
+			a.findings.add(found)
+		}
+	}
+}
+
+// failureOf returns the failure of a reference to a symbol or an output that is not declared, or nil.
+func failureOf(mod *module.Module, reference module.Reference) *eval.Failure {
+	// The target of an import is an address, and its block can be generated.
+	if reference.Argument == "to" {
+		return nil
+	}
+	if !mod.Config.Declares(reference.Symbol) {
+		return eval.UndeclaredSymbol(mod, reference)
+	}
+	called := mod.Child(reference.Name)
+	// Without a key, what follows the name of a repeated call is no output.
+	if reference.Kind != module.ModuleCall || reference.Output == "" || called == nil ||
+		reference.Keyed != (called.Call.Repetition != module.Single) || called.Config.Outputs[reference.Output] != nil {
+		return nil
+	}
+	return eval.MissingOutput(called, reference.Output, reference.Range)
+}
+
+func checkCycles(tree *module.Tree) diag.Diagnostics {
+	var found diag.Diagnostics
+	for _, cycle := range graph.New(tree, graph.Traits{}).Cycles() {
+		found = append(found, describeCycle(tree, cycle))
+	}
+	return found
+}
+
+// describeCycle begins with a module's depends_on, if one is on the cycle, and else with a line of the user's.
+func describeCycle(tree *module.Tree, cycle []graph.Wait) diag.Diagnostic {
+	isUsers := func(wait graph.Wait) bool { return !wait.Module.InPackage() }
+	first := slices.IndexFunc(cycle, func(wait graph.Wait) bool { return wait.HoldsModule && wait.Argument == "depends_on" && isUsers(wait) })
+	found := diag.Errorf(CodeCycle, "This reference is part of a cycle\nEach step waits for the next, and the last for the first. "+
+		"Remove one of them.")
+	if first >= 0 {
+		found = diag.Errorf(CodeCycle, "This depends_on makes a cycle\nIt makes everything in %s wait, even its outputs. "+
+			"Remove it: where one module reads another's outputs, the references order what needs it.", cycle[first].Address)
+	} else {
+		first = max(slices.IndexFunc(cycle, isUsers), 0)
+	}
+	for _, wait := range slices.Concat(cycle[first:], cycle[:first]) {
+		found.Trace = append(found.Trace, diag.Step{Address: wait.Address, Range: wait.Range})
+	}
+	if whole := slices.IndexFunc(cycle, func(wait graph.Wait) bool { return wait.ReadsWholeModule }); whole >= 0 {
+		found.Detail += fmt.Sprintf(" The reference on %s waits for all of %s. To wait for less, name one output, with a "+
+			"literal key if any.", diag.Place(cycle[whole].Range), cycle[whole].Symbol)
+	}
+	site := explain.Site{Step: found.Trace[0], Tree: tree, Module: cycle[first].Module}
+	return found.At(site.Itself().Range).About(site.Module.Address)
+}

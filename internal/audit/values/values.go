@@ -1,0 +1,288 @@
+// Package values finds the failures that a plan would have: it evaluates every instance of every block.
+//
+// A failure is an error only if it is certain. One that rests on an assumption is a warning, and says which.
+package values
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/explain"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// Check returns the failures in a tree, which can be partial, and a note for each cause that leaves checks undecided.
+// root is the scope of the tree's root module.
+func Check(tree *module.Tree, root *eval.Scope) diag.Diagnostics {
+	a := &auditor{tree: tree, root: root, validated: map[*module.Module]bool{}, inherent: map[hcl.Range]bool{}}
+	a.lacksVariables = root.LacksVariables()
+	a.lacksPatches = tree.Patches() == nil && len(eval.DataBlocks(tree, root, "guard_patch")) > 0
+	visit{auditor: a, scope: root}.module()
+	a.checkReferences()
+	return slices.Concat(a.findings.diagnostics(), a.undecided.Notes(), checkCycles(tree))
+}
+
+type auditor struct {
+	tree      *module.Tree
+	root      *eval.Scope
+	findings  findings
+	undecided explain.Undecided
+	// lacksVariables is set where a run must be given variables that the audit was not. lacksPatches is set where
+	// patches are declared, and not applied.
+	lacksVariables, lacksPatches bool
+	// validated has the modules that have been checked as validate would, and inherent the places that fail there.
+	// Those fail whatever the variables are, so no value is to blame.
+	validated map[*module.Module]bool
+	inherent  map[hcl.Range]bool
+}
+
+// A visit is a place in the walk over the instances. It is passed by value, so a change lasts for what is inside.
+type visit struct {
+	*auditor
+
+	scope *eval.Scope
+	// validating is set where the walk sees what validate does.
+	validating bool
+	// doubt, if it is not empty, is why a plan may not come here. It completes "This is a warning, because ...".
+	doubt string
+}
+
+func (v visit) doubting(reason string) visit {
+	v.doubt = reason
+	return v
+}
+
+// validate checks one module as validate would, once.
+func (a *auditor) validate(mod *module.Module) {
+	if !a.validated[mod] {
+		a.validated[mod] = true
+		visit{auditor: a, scope: a.root.Validating().Of(mod), validating: true}.module()
+	}
+}
+
+// validateAll is for a module that may have no instances, and the modules below it.
+func (a *auditor) validateAll(mod *module.Module) {
+	a.validate(mod)
+	for _, child := range mod.Children {
+		a.validateAll(child)
+	}
+}
+
+func (v visit) module() {
+	config := v.scope.Module.Config
+	for _, symbol := range config.Symbols(module.InputValue) {
+		v.variable(config.Variables[symbol.Name])
+	}
+	for _, symbol := range config.Symbols(module.LocalValue) {
+		v.report(symbol.String(), v.scope.Argument(config.Locals[symbol.Name].Arguments["value"]).Failures)
+	}
+	for _, kind := range []module.Kind{module.Managed, module.Data, module.Ephemeral} {
+		for _, symbol := range config.Symbols(kind) {
+			v.resource(symbol, config.Resources[symbol])
+		}
+	}
+	for _, symbol := range config.Symbols(module.ModuleCall) {
+		v.call(config.Calls[symbol.Name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(config.Outputs)) {
+		v.output(name, config.Outputs[name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(config.Checks)) {
+		v.conditions("check."+name, v.scope.With(nil), config.Checks[name].Conditions())
+	}
+	if v.validating {
+		return
+	}
+	v.providers()
+	if v.scope.Parent == nil {
+		v.imports()
+	}
+}
+
+// eachInstance calls check for each instance of a block, or for one that stands for all where they are not known.
+func (v visit) eachInstance(name string, block *module.Block, check func(visit, *eval.Instance)) {
+	if dependsOn := block.Arguments["depends_on"]; dependsOn != nil {
+		v.report("depends_on of "+name, v.scope.Undeclared(dependsOn))
+	}
+	expansion := v.scope.Instances(block)
+	if v.validating {
+		if expansion.Argument != nil {
+			v.report(expansion.Argument.Name+" of "+name, expansion.Failures)
+		}
+		check(v, expansion.Any())
+		return
+	}
+
+	for _, instance := range expansion.Instances {
+		check(v, instance)
+	}
+	if len(expansion.Instances) > 0 && len(expansion.Failures) == 0 {
+		return
+	}
+	// The engines check every block as validate does, however many instances it has.
+	v.validate(v.scope.Module)
+	if expansion.Argument == nil {
+		return
+	}
+	subject := expansion.Argument.Name + " of " + name
+	v.report(subject, expansion.Failures)
+	if !expansion.Known && !expansion.Failed() {
+		v.undecided.Add(v.site(subject, expansion.Argument.Range), expansion.Value)
+		check(v.doubting(unknownInstances), expansion.Any())
+	}
+}
+
+func (v visit) call(call *module.Call) {
+	name, called := "module."+call.Name, v.scope.Module.Child(call.Name)
+	v.eachInstance(name, &call.Block, func(v visit, instance *eval.Instance) {
+		for _, input := range slices.Sorted(maps.Keys(call.Inputs)) {
+			v.report(input+" of "+name+instance.Key.String(), instance.Argument(call.Inputs[input]).Failures)
+		}
+		if called != nil && !v.validating {
+			v.scope = instance.Module(called)
+			v.module()
+		}
+	})
+	if called != nil && !v.validating && len(v.scope.Instances(&call.Block).Instances) == 0 {
+		v.validateAll(called)
+	}
+}
+
+func (v visit) resource(symbol module.Symbol, block *module.Resource) {
+	var before, after []module.Condition
+	for _, condition := range block.Conditions() {
+		if condition.Type == "precondition" {
+			before = append(before, condition)
+		} else {
+			after = append(after, condition)
+		}
+	}
+	arguments := block.SortedArguments()
+	v.eachInstance(symbol.String(), &block.Block, func(v visit, instance *eval.Instance) {
+		name := symbol.String() + instance.Key.String()
+		// A precondition is there to stop the plan before it comes to the arguments.
+		if !v.conditions(name, instance, before) {
+			return
+		}
+		for _, argument := range arguments {
+			if !module.IsMetaArgument("resource", argument.Name) {
+				v.reportArgument(name, argument, instance.Argument(argument))
+			}
+		}
+		for _, nested := range block.Nested {
+			switch nested.Type {
+			case "lifecycle":
+				v.triggers(name, nested)
+			case "connection", "provisioner":
+				v.doubting("a plan does not run provisioners").nested(name, instance.Self(symbol), nested)
+			default:
+				v.nested(name, instance, nested)
+			}
+		}
+		if len(after) > 0 {
+			v.conditions(name, instance.Self(symbol), after)
+		}
+		if !v.validating {
+			v.guardCheck(symbol, block, instance)
+		}
+	})
+}
+
+func (v visit) triggers(name string, lifecycle *module.Nested) {
+	if triggers := lifecycle.Arguments["replace_triggered_by"]; triggers != nil {
+		v.report("replace_triggered_by of "+name, v.scope.Undeclared(triggers))
+	}
+}
+
+func (v visit) reportArgument(block string, argument *module.Argument, result eval.Result) {
+	if len(result.Failures) > 0 {
+		v.report(argument.Name+" of "+block, result.Failures)
+	}
+}
+
+func (v visit) nested(name string, instance *eval.Instance, nested *module.Nested) {
+	instance.Walk(nested, func(found eval.Evaluated) {
+		v.reportArgument(name, found.Argument, found.Result)
+		if found.Repeats && !found.IsKnown() && !v.validating {
+			subject := "dynamic " + found.Path[len(found.Path)-1] + " of " + name
+			v.undecided.Add(v.site(subject, found.Argument.Range), found.Value)
+		}
+	})
+}
+
+func (v visit) output(name string, block *module.Block) {
+	name = "output." + name
+	if dependsOn := block.Arguments["depends_on"]; dependsOn != nil {
+		v.report("depends_on of "+name, v.scope.Undeclared(dependsOn))
+	}
+	if !v.conditions(name, v.scope.With(nil), block.Conditions()) {
+		return
+	}
+	result := v.scope.Argument(block.Arguments["value"])
+	v.report(name, result.Failures)
+	isHidden := func(name string) bool {
+		return block.Arguments[name] != nil && block.Arguments[name].Literal() != "false"
+	}
+	if v.scope.Parent == nil && !v.validating && !isHidden("sensitive") && !isHidden("ephemeral") && result.HasMarkDeep(eval.Sensitive) {
+		site := v.site(name, block.RangeOf("value"))
+		v.add(finding{site: site, blame: site.Itself(), doubt: v.doubtAbout(result.Value), Diagnostic: diag.Errorf(CodeFailedExpression,
+			"Output refers to sensitive values\nA root module must say so where it exports them. Add sensitive = true to the output.")})
+	}
+}
+
+func (v visit) providers() {
+	providers := v.scope.Module.Config.Providers
+	for _, name := range module.SortedProviders(providers) {
+		block := providers[name]
+		inside := v
+		if !isUsed(v.scope.Module, name) {
+			inside = v.doubting("nothing seems to use this provider block")
+		}
+		subject := "provider." + name.Local
+		inside.eachInstance(subject, block, func(v visit, instance *eval.Instance) {
+			for _, argument := range block.SortedArguments() {
+				if !module.IsMetaArgument("provider", argument.Name) {
+					v.reportArgument(subject, argument, instance.Argument(argument))
+				}
+			}
+			for _, nested := range block.Nested {
+				v.nested(subject, instance, nested)
+			}
+		})
+	}
+}
+
+// isUsed reports whether a resource in or below a module certainly uses the provider configuration of a name there.
+func isUsed(mod *module.Module, name module.ProviderName) bool {
+	for _, resource := range mod.Config.Resources {
+		if resource.Provider == name {
+			return true
+		}
+	}
+	return slices.ContainsFunc(mod.Children, func(child *module.Module) bool {
+		for inside, outside := range child.Call.Providers {
+			if outside == name && isUsed(child, inside) {
+				return true
+			}
+		}
+		isInherited := name.Alias == "" && len(child.Call.Providers) == 0 && child.Config.Providers[name] == nil &&
+			child.Config.ProviderSource(name.Local) == mod.Config.ProviderSource(name.Local)
+		return isInherited && isUsed(child, name)
+	})
+}
+
+func (v visit) imports() {
+	for _, block := range v.scope.Module.Config.OtherBlocks("import") {
+		// Unlike that of a resource, this for_each takes any collection, as that of a dynamic block does.
+		content := module.Nested{Type: "import", Body: module.Body{Arguments: maps.Clone(block.Arguments)}}
+		if forEach := block.Arguments["for_each"]; forEach != nil {
+			content.Dynamic = &module.Dynamic{Iterator: "each", ForEach: forEach}
+		}
+		maps.DeleteFunc(content.Arguments, func(name string, _ *module.Argument) bool { return name != "id" && name != "identity" })
+		v.nested("an import block", v.scope.With(nil), &content)
+	}
+}
