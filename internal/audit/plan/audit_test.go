@@ -220,3 +220,17 @@ func TestAZoneOfAnUnlistedRegionIsUndecided(t *testing.T) {
 	wantListed(t, result.Findings, true, "unknown-zone google_compute_disk.a")
 	wantListed(t, result.Undecided, true, "undecided aws_instance.a", "undecided google_tpu_v2_vm.a")
 }
+
+func TestAZoneInTheWrongArgumentNamesTheRightOne(t *testing.T) {
+	t.Parallel()
+	for after, want := range map[string]string{
+		`"availability_zone": "use1-az1", "availability_zone_id": null`:   "Set availability_zone_id instead",
+		`"availability_zone": null, "availability_zone_id": "us-east-1a"`: "Set availability_zone instead",
+		`"availability_zone": "use1-az1"`:                                 "Give the zone's name",
+	} {
+		found := plan.Audit(read(t, planOf(t, create("aws_subnet.a", after))), plan.Request{Dir: t.TempDir()}).Findings
+		if len(found) != 1 || found.HasErrors() || !strings.Contains(found[0].Detail, want) {
+			t.Errorf("%s: got %q, want %q", after, found.Messages(), want)
+		}
+	}
+}

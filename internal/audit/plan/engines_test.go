@@ -152,6 +152,7 @@ func TestChangesToExistingAWSNetworks(t *testing.T) {
 	w := workspace(t, acctest.ReferenceTerraform, "aws", "existing")
 	w.Env["AWS_ENDPOINT_URL"] = acctest.StartMoto(t).URL
 	w.Run("apply", "-no-color", "-auto-approve").OK()
+	w.Write("forgotten.tf", "removed {\n from = aws_subnet.forgotten\n lifecycle { destroy = false }\n}\n")
 	auditAsCommented(t, w, savePlan(t, w, "-var=second=true"), "main.tf")
 }
 

@@ -22,7 +22,9 @@ type inventory struct {
 	// after has what exists after the apply, changed or not, and before has what is in the prior state.
 	after, before []*resource
 	// removed has those of before that the plan destroys and does not replace.
-	removed   []*resource
+	removed []*resource
+	// forgotten has those that the plan takes out of the state, and that so remain in the cloud.
+	forgotten []*resource
 	providers map[string]*tfjson.ProviderConfig
 
 	modules map[string]*moduleInstance
@@ -104,8 +106,11 @@ func (inv *inventory) addChange(planned *tfjson.ResourceChange) {
 		if change.Actions.Delete() {
 			inv.removed = append(inv.removed, &prior)
 		}
+		if slices.Contains(change.Actions, tfjson.ActionForget) {
+			inv.forgotten = append(inv.forgotten, &prior)
+		}
 	}
-	if change.After != nil && planned.DeposedKey == "" {
+	if change.After != nil && planned.DeposedKey == "" && !change.Actions.Forget() {
 		after.attributes, after.actions = decoded{change.After, change.AfterUnknown, change.AfterSensitive}, change.Actions
 		inv.addAfter(after)
 	}

@@ -112,7 +112,7 @@ func (p *placer) check(r *resource, row placementRow) {
 		p.checkTwoZones(r, path, row, members, complete)
 	}
 	if row.onePerZone && (len(ids) > 1 || ids[0].unknown) {
-		p.checkOnePerZone(r, path, members, complete)
+		p.checkOnePerZone(r, path, row, members, complete)
 	}
 	if row.service != "" && (row.serviceIf == nil || row.serviceIf.holds(r)) {
 		p.checkBarred(r, path, row, members, complete)
@@ -186,14 +186,14 @@ func mayBeAtEdge(m member) bool {
 	return subnet.field("outpost_arn").unknown || m.name.name == "" && m.id == "" && !leftToAWS
 }
 
-func (p *placer) checkOnePerZone(r *resource, path string, members []member, complete bool) {
+func (p *placer) checkOnePerZone(r *resource, path string, row placementRow, members []member, complete bool) {
 	first, allCertain := map[zoneName]member{}, true
 	for _, m := range members {
 		for _, key := range m.zoneKeys() {
 			if other, repeated := first[key]; repeated {
 				p.report(r, path, diag.Errorf(zones.CodeRepeatedZone,
-					"A load balancer can have only one subnet in each zone\n%s and %s are both in %s. Remove one of them.",
-					other.subnet.address, m.subnet.address, m.shown))
+					"%s can have only one subnet in each zone\n%s and %s are both in %s. Remove one of them.",
+					"A"+row.title[1:], other.subnet.address, m.subnet.address, m.shown))
 				return
 			}
 			first[key] = m

@@ -15,7 +15,7 @@ func (a *auditor) checkRanges() {
 	// Resources come before data sources, so that a network or subnet that is both is known by its resource.
 	byRole := map[role][]*resource{}
 	for _, data := range []bool{false, true} {
-		for _, r := range a.after {
+		for _, r := range slices.Concat(a.after, a.forgotten) {
 			if row, found := rangeRows()[r.row()]; found && r.isData() == data {
 				byRole[row.role] = append(byRole[row.role], r)
 			}
@@ -42,11 +42,13 @@ func (a *auditor) checkRanges() {
 	for _, n := range t.networks {
 		t.checkInside(n)
 		t.checkApart(n)
+		t.checkRangesApart(n)
 		t.checkReuse(n)
 	}
 	for _, r := range byRole[isPeering] {
 		t.checkPeering(r)
 	}
+	t.checkAddresses(byRole[isSubnet])
 }
 
 func allSpans(r *resource) []span {
@@ -189,6 +191,24 @@ func (t *topology) checkApart(n *cloudNetwork) {
 		if reported.isNew {
 			t.report(reported.owner, reported.path, diag.Errorf(network.CodeCIDROverlap,
 				"The subnet %s overlaps another in its network\nIt shares addresses with %s. Give each a range of its own.",
+				reported.shown(), describeSpan(other)))
+		}
+	}
+}
+
+// checkRangesApart compares the ranges of one VPC.
+func (t *topology) checkRangesApart(n *cloudNetwork) {
+	// An existing VPC shows the IPv6 range of one of its associations as its own, also one that the plan replaces.
+	ranges := slices.DeleteFunc(slices.Clone(n.ranges), func(s span) bool {
+		return s.owner.cloud != network.AWS || s.owner == n.owner && s.prefix.Addr().Is6() && !s.isNew
+	})
+	for reported, other := range network.Overlaps(ranges, spanPrefix) {
+		if !reported.isNew || reported.owner == n.owner && other.isNew {
+			reported, other = other, reported
+		}
+		if reported.isNew {
+			t.report(reported.owner, reported.path, diag.Errorf(network.CodeCIDROverlap,
+				"The range %s overlaps another of its network\nIt shares addresses with %s. Choose a free range.",
 				reported.shown(), describeSpan(other)))
 		}
 	}

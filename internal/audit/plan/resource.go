@@ -62,7 +62,7 @@ func firstName(path string) string {
 	return name
 }
 
-// A field is one string, bool or nested block in a resource. The zero value is one that is not set.
+// A field is one string, number, bool or nested block in a resource. The zero value is one that is not set.
 type field struct {
 	text      string
 	unknown   bool
@@ -71,7 +71,7 @@ type field struct {
 	target *resource
 }
 
-// shown returns the text for a message. Use it only for a zone or a range.
+// shown returns the text for a message. Use it only for a zone, a range or an IP address.
 func (f field) shown() string {
 	if f.sensitive {
 		return "(sensitive value)"
@@ -120,6 +120,20 @@ func (d decoded) attribute(name string) decoded {
 	})
 }
 
+// has reports whether the schema has a path, if only as null. Of a list, it looks at the first element.
+func (d decoded) has(path string) bool {
+	if _, isList := d.value.([]any); isList {
+		return d.element(0).has(path)
+	}
+	name, rest, isNested := strings.Cut(path, ".")
+	if isNested {
+		return d.attribute(name).has(rest)
+	}
+	object, _ := d.value.(map[string]any)
+	_, found := object[name]
+	return found || d.attribute(name).unknown == true
+}
+
 func (d decoded) element(index int) decoded {
 	return d.part(func(whole any) any {
 		if list, _ := whole.([]any); index < len(list) {
@@ -154,6 +168,8 @@ func (d decoded) collect(path string, found []field) []field {
 		return d.attribute(name).collect(rest, found)
 	case bool:
 		return append(found, field{text: strconv.FormatBool(value)})
+	case float64:
+		return append(found, field{text: strconv.FormatFloat(value, 'f', -1, 64), sensitive: d.sensitive == true})
 	case string:
 		if value != "" && path == "" {
 			return append(found, field{text: value, sensitive: d.sensitive == true})

@@ -27,6 +27,11 @@ func (row zoneRow) appliesTo(r *resource) bool {
 	return (row.only == nil || slices.ContainsFunc(row.only, begins)) && !slices.ContainsFunc(row.except, begins)
 }
 
+// takesID reports whether the path of an AWS resource holds the IDs of zones, and not their names.
+func (row zoneRow) takesID() bool {
+	return strings.HasSuffix(row.path, "_id") || row.path == "location.name"
+}
+
 // zoneRows leaves out the paths whose zones can be in another region than the resource, such as that of a replica.
 // The catalogs list their own sources.
 var zoneRows = sync.OnceValue(func() map[network.Cloud][]zoneRow {
@@ -172,6 +177,32 @@ var rangeRows = sync.OnceValue(func() map[string]rangeRow {
 	}
 })
 
+// An addressRow says where a resource type has fixed private addresses, and the subnets that they must be in.
+type addressRow struct {
+	subnets   string
+	addresses []string
+}
+
+// addressRows follows what each API's reference says of the address: that it is one from the range of the subnet.
+var addressRows = sync.OnceValue(func() map[string]addressRow {
+	row := func(subnets string, addresses ...string) addressRow { return addressRow{subnets, addresses} }
+	balancer := row("subnet_mapping.subnet_id", "subnet_mapping.private_ipv4_address")
+	return map[string]addressRow{
+		"aws_instance":                  row("subnet_id", "private_ip", "secondary_private_ips"),
+		"aws_network_interface":         row("subnet_id", "private_ips", "private_ip_list"),
+		"aws_nat_gateway":               row("subnet_id", "private_ip"),
+		"aws_efs_mount_target":          row("subnet_id", "ip_address"),
+		"aws_lb":                        balancer,
+		"aws_alb":                       balancer,
+		"aws_route53_resolver_endpoint": row("ip_address.subnet_id", "ip_address.ip"),
+		"aws_vpc_endpoint":              row("subnet_configuration.subnet_id", "subnet_configuration.ipv4"),
+		"google_compute_address":        row("subnetwork", "address"),
+		"google_compute_instance":       row("network_interface.subnetwork", "network_interface.network_ip"),
+		"azurerm_network_interface":     row("ip_configuration.subnet_id", "ip_configuration.private_ip_address"),
+		"azurerm_lb":                    row("frontend_ip_configuration.subnet_id", "frontend_ip_configuration.private_ip_address"),
+	}
+})
+
 // A placementRow has the rules for the subnets of an AWS resource type.
 type placementRow struct {
 	// title names the kind of resource in a message, with its article.
@@ -212,17 +243,26 @@ var placementRows = sync.OnceValue(func() map[string]placementRow {
 		"aws_lb":                   balancer,
 		"aws_alb":                  balancer,
 		// Subnets in CloudFormation's schema of AWS::ElasticLoadBalancing::LoadBalancer
-		"aws_elb": {subnets: []string{"subnets"}, onePerZone: true},
+		"aws_elb": {title: "a load balancer", subnets: []string{"subnets"}, onePerZone: true},
+		// The API references of CreateTransitGatewayVpcAttachment, CreateFirewall and DirectoryVpcSettings
+		"aws_ec2_transit_gateway_vpc_attachment": {title: "a transit gateway attachment", subnets: subnetIDs, onePerZone: true},
+		"aws_networkfirewall_firewall":           {title: "a firewall", subnets: []string{"subnet_mapping.subnet_id"}, onePerZone: true},
+		"aws_directory_service_directory":        {title: "a directory", subnets: []string{"vpc_settings.subnet_ids"}, onePerZone: true},
 		// https://docs.aws.amazon.com/eks/latest/userguide/network-reqs.html, which does not apply to Outposts
 		"aws_eks_cluster": {
 			title: "an EKS cluster", subnets: []string{"vpc_config.subnet_ids"}, twoZones: true, service: "eks",
 			unless: []condition{{path: "outpost_config"}},
 		},
-		"aws_msk_cluster":                 {subnets: []string{"broker_node_group_info.client_subnets"}, service: "msk"},
+		// ClientSubnets in CloudFormation's reference of AWS::MSK::Cluster
+		"aws_msk_cluster": {
+			title: "an MSK cluster", subnets: []string{"broker_node_group_info.client_subnets"}, onePerZone: true, service: "msk",
+		},
 		"aws_db_proxy":                    {subnets: []string{"vpc_subnet_ids"}, service: "rds_proxy", barredWarns: true},
 		"aws_vpclattice_resource_gateway": {subnets: subnetIDs, service: "vpc_lattice", barredWarns: true},
+		// https://docs.aws.amazon.com/vpc/latest/privatelink/create-interface-endpoint.html
 		"aws_vpc_endpoint": {
-			subnets: subnetIDs, service: "ses_smtp_vpc_endpoint", serviceIf: &condition{"service_name", ".email-smtp"},
+			title: "a VPC endpoint", subnets: subnetIDs, onePerZone: true,
+			service: "ses_smtp_vpc_endpoint", serviceIf: &condition{"service_name", ".email-smtp"},
 		},
 	}
 })

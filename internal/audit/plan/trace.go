@@ -9,6 +9,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/kinds"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -89,11 +90,25 @@ func (t *tracer) identified(value *eval.Value) *resource {
 	return nil
 }
 
+// identifiersOf returns the attributes by which other resources refer to one.
 func identifiersOf(r *resource) []string {
-	if rangeRows()[r.row()].role == isNetwork || r.typeName == "azurerm_resource_group" {
-		return []string{"id", "self_link", "name"}
+	identifiers := []string{"id", "arn", "self_link", "name"}
+	switch kind := kinds.Of(r.typeName); {
+	case kind.IDIsName:
+		return append(identifiers, kind.Name...)
+	case r.typeName == "aws_sqs_queue":
+		return append(identifiers, "url")
+	case r.typeName == "aws_kms_key":
+		return append(identifiers, "key_id")
+	case r.typeName == "aws_route53_zone":
+		return append(identifiers, "zone_id")
+	case r.typeName == "google_project":
+		return append(identifiers, "project_id")
+	case kind.Clash == kinds.Overwritten:
+		// The arn of a topic's policy is that of the topic.
+		return []string{"id"}
 	}
-	return []string{"id"}
+	return identifiers
 }
 
 // argument returns the members of an argument, whose path is its name, or that of a nested block and its own.

@@ -144,6 +144,10 @@ func (a *auditor) regionOf(r *resource, attribute string) string {
 func (a *auditor) checkZone(r *resource, row zoneRow, zone field, index *zoneIndex) {
 	region, regions := a.regionOf(r, row.region), index.regions[zone.text]
 	home := index.catalog.RegionOf(zone.text)
+	if parsed, wellFormed := index.catalog.Parse(zone.text); r.cloud == network.AWS && wellFormed &&
+		(parsed.ID != "") != row.takesID() && r.changes(row.path) {
+		a.report(r, row.path, describeMisplacedZone(r, row))
+	}
 	switch {
 	case index.limited[zone.text] && cmp.Or(region, home) == home:
 		a.report(r, row.path, index.describeLimited(zone, home))
@@ -162,6 +166,20 @@ func (a *auditor) checkZone(r *resource, row zoneRow, zone field, index *zoneInd
 	default:
 		a.report(r, row.path, index.describeUnknown(r, zone, region))
 	}
+}
+
+// describeMisplacedZone is for a zone's ID in an argument that takes a name, or the reverse.
+func describeMisplacedZone(r *resource, row zoneRow) diag.Diagnostic {
+	given, wanted, other := "ID", "name", row.path+"_id"
+	if row.takesID() {
+		given, wanted, other = "name", "ID", strings.TrimSuffix(row.path, "_id")
+	}
+	remedy := fmt.Sprintf("Give the zone's %s, which data \"aws_availability_zone\" can look up.", wanted)
+	if other != row.path && r.attributes.has(other) {
+		remedy = fmt.Sprintf("Set %s instead, or give the zone's %s.", other, wanted)
+	}
+	return diag.Warningf(zones.CodeUnknownZone, "%s takes a zone's %s, and is given its %s\n"+
+		"AWS does not take one for the other. %s", row.path, wanted, given, remedy)
 }
 
 // mayBeUnlisted reports whether a zone is of a kind that the catalog lists in part, or not at all.

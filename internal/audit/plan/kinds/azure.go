@@ -18,7 +18,7 @@ func azure() []Kind {
 		unique(Checked, "azurerm_resource_group", Account, "name").anyCase(),
 		inGroup("azurerm_user_assigned_identity"),
 		global("azurerm_key_vault").data().against(byID("access_policy", "azurerm_key_vault_access_policy", "key_vault_id")),
-		global("azurerm_key_vault_key", "key_vault_id").data(),
+		unnamed("azurerm_key_vault_key").data(),
 		global("azurerm_key_vault_secret", "key_vault_id"),
 
 		inGroup("azurerm_virtual_network").against(byName("subnet", "azurerm_subnet", "virtual_network_name")),
@@ -34,14 +34,12 @@ func azure() []Kind {
 		inGroup("azurerm_lb"),
 		inGroup("azurerm_application_gateway"),
 		inGroup("azurerm_firewall"),
-		inGroup("azurerm_private_endpoint"),
 		inGroup("azurerm_dns_zone").data(),
 		inGroup("azurerm_private_dns_zone").data(),
 
 		inGroup("azurerm_linux_virtual_machine"),
 		inGroup("azurerm_windows_virtual_machine").like("azurerm_linux_virtual_machine"),
 		inGroup("azurerm_kubernetes_cluster"),
-		global("azurerm_kubernetes_cluster_node_pool", "kubernetes_cluster_id"),
 		global("azurerm_container_registry").data(),
 		inGroup("azurerm_service_plan"),
 

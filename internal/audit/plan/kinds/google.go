@@ -37,7 +37,7 @@ func google() []Kind {
 		refused("google_storage_bucket", "name").idIsName().data(),
 		refused("google_compute_disk", "name", "project", "zone").data(),
 		refused("google_compute_region_disk", "name", "project", "region").data(),
-		refused("google_filestore_instance", "name", "project", "location").data(),
+		refused("google_filestore_instance", "name", "project", "location", "zone").data(),
 		refused("google_sql_database_instance", "name", "project").data(),
 		refused("google_sql_database", "name", "project", "instance").data(),
 		refused("google_redis_instance", "name", "project", "region").data(),

@@ -336,3 +336,77 @@ resource "aws_vpc_endpoint" "by_service" {
   service_name      = "com.amazonaws.us-east-1.${each.key}"
   subnet_ids        = [aws_subnet.by_id[1].id] # want barred-zone
 }
+
+resource "aws_subnet" "id_for_a_name" {
+  vpc_id            = aws_vpc.main.id
+  cidr_block        = "10.0.40.0/24"
+  availability_zone = "use1-az1" # want unknown-zone
+}
+
+resource "aws_subnet" "name_for_an_id" {
+  vpc_id               = aws_vpc.main.id
+  cidr_block           = "10.0.41.0/24"
+  availability_zone_id = "us-east-1a" # want unknown-zone
+}
+
+resource "aws_vpc_ipv4_cidr_block_association" "overlapping" {
+  for_each   = { first = "10.0.128.0/17", secondary = "100.64.64.0/18", free = "10.3.0.0/16" }
+  vpc_id     = aws_vpc.main.id
+  cidr_block = each.value # want cidr-overlap cidr-overlap
+}
+
+locals {
+  pairs = { wrong = local.one_zone, right = [local.ids.a, local.ids.b] }
+}
+
+resource "aws_msk_cluster" "pairs" {
+  for_each               = local.pairs
+  cluster_name           = each.key
+  kafka_version          = "3.6.0"
+  number_of_broker_nodes = 2
+  broker_node_group_info {
+    instance_type   = "kafka.t3.small"
+    security_groups = ["sg-1"]
+    client_subnets  = each.value # want repeated-zone
+  }
+}
+
+resource "aws_vpc_endpoint" "pairs" {
+  for_each          = local.pairs
+  vpc_id            = aws_vpc.main.id
+  vpc_endpoint_type = "Interface"
+  service_name      = "com.amazonaws.us-east-1.sts"
+  subnet_ids        = each.value # want repeated-zone
+}
+
+resource "aws_ec2_transit_gateway_vpc_attachment" "pairs" {
+  for_each           = local.pairs
+  transit_gateway_id = "tgw-0123"
+  vpc_id             = aws_vpc.main.id
+  subnet_ids         = each.value # want repeated-zone
+}
+
+resource "aws_instance" "fixed" {
+  for_each      = { wrong = "10.0.1.10", right = "10.0.0.10", chosen = null, later = terraform_data.later.output }
+  ami           = "ami-0123"
+  instance_type = "t3.micro"
+  subnet_id     = local.ids.a
+  private_ip    = each.value # want cidr-outside
+}
+
+resource "aws_network_interface" "fixed" {
+  subnet_id   = local.ids.a
+  private_ips = sensitive(["10.0.0.11", "10.77.0.11"]) # want cidr-outside
+}
+
+resource "aws_lb" "fixed" {
+  load_balancer_type = "network"
+  internal           = true
+  dynamic "subnet_mapping" { # want cidr-outside
+    for_each = { a = "10.0.0.12", b = "10.0.2.12" }
+    content {
+      subnet_id            = local.ids[subnet_mapping.key]
+      private_ipv4_address = subnet_mapping.value
+    }
+  }
+}

@@ -117,3 +117,23 @@ resource "azurerm_virtual_network_peering" "some_subnets" {
   local_subnet_names                     = ["a"]
   remote_subnet_names                    = ["b"]
 }
+
+resource "azurerm_subnet" "addressed" {
+  name                 = "addressed"
+  resource_group_name  = "one"
+  virtual_network_name = "addressed"
+  address_prefixes     = ["10.50.0.0/24"]
+}
+
+resource "azurerm_network_interface" "fixed" {
+  for_each            = { right = "10.50.0.9", wrong = "10.51.0.9" }
+  name                = each.key
+  resource_group_name = "one"
+  location            = "eastus"
+  ip_configuration {
+    name                          = "first"
+    subnet_id                     = azurerm_subnet.addressed.id
+    private_ip_address_allocation = "Static"
+    private_ip_address            = each.value # want cidr-outside
+  }
+}

@@ -128,3 +128,9 @@ resource "aws_eks_cluster" "barred" {
     subnet_ids = [aws_subnet.kept.id, aws_subnet.barred_by_name[0].id] # want barred-zone
   }
 }
+
+resource "aws_subnet" "over_a_forgotten_one" {
+  count      = local.added
+  vpc_id     = aws_vpc.this[0].id
+  cidr_block = "10.0.9.0/24" # want cidr-overlap
+}

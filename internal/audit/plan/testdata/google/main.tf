@@ -78,3 +78,17 @@ resource "google_compute_subnetwork" "wrong" {
     ip_cidr_range = "10.4.0.0/20" # want cidr-overlap
   }
 }
+
+resource "google_compute_subnetwork" "addressed" {
+  name          = "addressed"
+  network       = "addressed"
+  ip_cidr_range = "10.50.0.0/24"
+}
+
+resource "google_compute_address" "fixed" {
+  for_each     = { right = "10.50.0.9", wrong = "10.51.0.9" }
+  name         = each.key
+  address_type = "INTERNAL"
+  subnetwork   = google_compute_subnetwork.addressed.self_link
+  address      = each.value # want cidr-outside
+}
