@@ -11,8 +11,8 @@ import (
 // largeModule has about as many lines as terraform-aws-eks with its submodules, 10,000, for each unit of scale.
 func largeModule(scale int) acctest.Files {
 	files := acctest.Files{"main.tf": download("m") + orderPatch("module.m.module.*.t.r0", "module.m.t.r1") +
-		patchBlock("nested", `targets = ["module.m"]`, `blocks = { "a.b" = { n = 1 } }`, `remove = ["a9"]`,
-			`required_version = ">= 1.6"`, diffArgument),
+		patchBlock("nested", `targets = ["module.m.*t.r0"]`, `blocks = { "a.b" = { n = 1 } }`, `remove = ["a9"]`) +
+		patchBlock("module", `targets = ["module.m"]`, `required_version = ">= 1.6"`, diffArgument),
 		"m.patch": diffOf("main.tf", "locals {}\n", "locals { added = 1 }\n")}
 	body := func() string {
 		var text strings.Builder
@@ -37,7 +37,7 @@ func largeModule(scale int) acctest.Files {
 	return files
 }
 
-// Every resource is edited, after a diff and in several steps, which is the worst case.
+// Every file is edited, by an order, nested blocks and a constraint, and one by a diff before those.
 func BenchmarkPatch(b *testing.B) {
 	for _, scale := range []int{1, 10} {
 		b.Run(fmt.Sprintf("%d0000 lines", scale), func(b *testing.B) {

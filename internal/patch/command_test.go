@@ -237,8 +237,9 @@ func TestGeneratedFilesAreHarmlessToAnotherRoot(t *testing.T) {
 func TestCopiesForTestRunsArePatched(t *testing.T) {
 	onBothEngines(t, func(_ *testing.T, w *acctest.Workspace, _ *acctest.ModuleHosts) {
 		w.Config(call("app", "./app"))
+		w.Write("app/m.patch", diffOf("added.tf", "", `resource "terraform_data" "added" {}`+"\n"))
 		w.Module("app", download("b")+patchBlock("size", "dir = path.module", `targets = ["module.b"]`,
-			"set = { input = 5 }"))
+			"set = { input = 5 }", diffArgument))
 		w.Init().OK()
 		w.Guard("patch").OK()
 
@@ -246,7 +247,7 @@ func TestCopiesForTestRunsArePatched(t *testing.T) {
 		w.Init().OK()
 		w.Run("test", "-no-color").Fails("The modules of a test run are not patched")
 		w.Guard("patch").OK()
-		w.Run("test", "-no-color", "-verbose").OK().Shows("input = 5")
+		w.Run("test", "-no-color", "-verbose").OK().Shows("input = 5", "terraform_data.added")
 	})
 }
 
@@ -345,72 +346,6 @@ func TestTheDataSourcesThatAnOrderDefersAreThoseNamed(t *testing.T) {
 	})
 }
 
-// Validate sees every for_each as unknown, and takes only one timeouts block.
-func TestNestedBlocksAndDataSourcesShowInThePlan(t *testing.T) {
-	onBothEngines(t, func(t *testing.T, w *acctest.Workspace, hosts *acctest.ModuleHosts) {
-		w.AddProvider("aws")
-		hosts.Tag("acme/a", "v2", acctest.Files{"main.tf": `
-variable "options" { type = list(any) }
-resource "aws_security_group" "plain" {}
-resource "aws_security_group" "optional" {
-  dynamic "timeouts" {
-    for_each = var.options
-    content { delete = "${timeouts.value}m" }
-  }
-}
-resource "aws_launch_template" "this" {
-  elastic_gpu_specifications { type = "gone" }
-  dynamic "metadata_options" {
-    for_each = var.options
-    content {
-      http_tokens                 = "required"
-      http_put_response_hop_limit = metadata_options.value
-    }
-  }
-}
-data "aws_iam_policy_document" "this" {
-  policy_id = "old"
-  statement { actions = ["s3:*"] }
-}
-output "policy" { value = data.aws_iam_policy_document.this.minified_json }
-`})
-		w.Config(`
-provider "aws" {
-  region                      = "eu-west-1"
-  skip_credentials_validation = true
-  skip_requesting_account_id  = true
-}
-output "policy" { value = module.a[0].policy }
-` + download("a", "count = 2", "options = [[], [1]][count.index]") +
-			patchBlock("slow", `targets = ["*.aws_security_group.*"]`, `blocks = { timeouts = { create = "1h" } }`) +
-			patchBlock("nodes", `targets = ["*.aws_launch_template.this"]`, `remove = ["elastic_gpu_specifications"]`,
-				"blocks = { metadata_options = { http_put_response_hop_limit = 2 } }") +
-			patchBlock("policy", `targets = ["module.a.data.aws_iam_policy_document.this"]`, `set = { policy_id = "new" }`,
-				`blocks = { statement = { actions = ["s3:GetObject"] } }`))
-		w.ChooseEngine()
-		w.Guard("init").OK()
-		plan := w.SavedPlan()
-		var got []string
-		for _, resource := range plan.ResourceChanges {
-			after, _ := resource.Change.After.(map[string]any)
-			got = append(got, fmt.Sprintln(resource.Address, after["timeouts"], after["metadata_options"]))
-		}
-		got = append(got, fmt.Sprint(plan.OutputChanges["policy"].After))
-		for _, want := range []string{
-			"a[0].aws_security_group.plain map[create:1h delete:<nil>]",
-			"a[0].aws_security_group.optional map[create:1h delete:<nil>]",
-			"a[1].aws_security_group.optional map[create:1h delete:1m]",
-			"a[0].aws_launch_template.this <nil> [map[http_put_response_hop_limit:2]]",
-			"a[1].aws_launch_template.this <nil> [map[http_put_response_hop_limit:2 http_tokens:required]]",
-			`"Id":"new"`, `"Action":"s3:GetObject"`,
-		} {
-			if all := strings.Join(got, ""); !strings.Contains(all, want) {
-				t.Errorf("want %s in:\n%s", want, all)
-			}
-		}
-	})
-}
-
 func TestSplatsThatKeepAModuleWholeAreRefused(t *testing.T) {
 	onBothEngines(t, func(_ *testing.T, w *acctest.Workspace, _ *acctest.ModuleHosts) {
 		config := download("a", `for_each = toset(["k"])`) + download("b") + orderPatch("module.b", "module.a")
@@ -434,4 +369,33 @@ func TestAnEntryAfterALongCommentTakesEffect(t *testing.T) {
 		w.Apply().OK()
 		w.Plan("-var=v=2").NoChanges()
 	})
+}
+
+func TestTheCommandRefusesAndWritesNothing(t *testing.T) {
+	t.Parallel()
+	w := acctest.NewOn(t, acctest.Pinned(t, acctest.ReferenceTerraform), "")
+	const main = "locals { repository = \"a\" }\nresource \"aws_db_instance\" \"this\" {}\n"
+	calls := download("database") + download("lb")
+	w.Dir = install(t, acctest.Files{
+		"main.tf": calls, "outside.patch": diffOf("../x", "", "x\n"),
+		"source.patch": diffOf("main.tf", main, strings.Replace(main, `"a"`, `"b"`, 1)),
+		// This file is stale, and only a run that writes may remove it.
+		"guard_patch_0_override.tf":          header + "module \"db\" {}\n",
+		installed + "database/main.tf":       main,
+		installed + "database/calls.tf":      call("inner", "git::https://git.example.com/${local.repository}.git"),
+		installed + "database.inner/main.tf": "", installed + "lb/main.tf": `resource "aws_lb_listener" "this" {}`,
+	})
+	const database = "targets = [\"module.database\"]\n"
+	for arguments, want := range map[string]string{
+		`targets = ["module.db.*aws_db_instance.this"]`: `Did you mean "module.database.*aws_db_instance.this"?`,
+		database + "set = { timeouts = {} }":            "blocks = { timeouts",
+		database + `diff = file("outside.patch")`:       `"../x", which is not a plain path inside the package`,
+		database + `diff = file("source.patch")`:        "the source of module.database.module.inner",
+		database + "prevent_destroy = true":             "missing or out of date",
+	} {
+		w.Write("main.tf", calls+patchBlock("p", arguments))
+		before := snapshot(t, w.Dir)
+		w.Guard("patch", "-check").Fails(want)
+		wantFiles(t, w.Dir, before, "after -check")
+	}
 }

@@ -66,9 +66,7 @@ func TestARunThatStopsAnywhereIsRepaired(t *testing.T) {
 					steps, err := files.steps(wanted)
 					acctest.Must(t, err)
 					total = len(steps)
-					for _, next := range steps[:stop] {
-						acctest.Must(t, next.run())
-					}
+					acctest.Must(t, (&journal{disk: files, wanted: wanted}).run(steps[:stop]))
 					if next := steps[stop]; next.content != nil {
 						acctest.Must(t, os.MkdirAll(filepath.Dir(next.path), 0o755))
 						acctest.Files{".tmp-" + filepath.Base(next.path) + "123": "half"}.WriteTo(t, filepath.Dir(next.path))
@@ -92,6 +90,26 @@ func TestARunThatStopsAnywhereIsRepaired(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestUndoneStepsLeaveEverythingAsItWas(t *testing.T) {
+	t.Parallel()
+	calls := download("a") + download("b")
+	files := withEveryKindOfChange("")
+	maps.Copy(files, twoDownloads(calls+download("m")+protect("m")+orderPatch("module.b", "module.a")))
+	dir := install(t, files)
+	mustApply(t, dir)
+	acctest.Files{"main.tf": calls + download("m") + everyKindOfChange + orderPatch("module.a", "module.b")}.WriteTo(t, dir)
+	before := snapshot(t, dir)
+	if found := While(t.Context(), Request{WorkDir: dir}, func() error {
+		if problems := problemsIn(t, dir); len(problems) > 0 {
+			return problems[0]
+		}
+		return nil
+	}); len(found) > 0 {
+		t.Fatal(found)
+	}
+	wantFiles(t, dir, before, "after the steps were undone")
 }
 
 func TestTheRecordAloneProvesNothing(t *testing.T) {

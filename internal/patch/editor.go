@@ -61,8 +61,8 @@ type editor struct {
 	additions map[int]*addition
 	// templates has the strings of a JSON file that were read as templates, by their place.
 	templates map[hcl.Range]*text
-	// revisions has the edits that follow all others, by the type and labels of their block.
-	revisions map[[3]string][]revision
+	// revisions has the edits that follow all others.
+	revisions map[blockHeader][]revision
 }
 
 type addition struct {
@@ -73,7 +73,7 @@ type addition struct {
 func newEditor(file *module.File) *editor {
 	return &editor{
 		text: text{source: file.Source}, file: file, additions: map[int]*addition{}, templates: map[hcl.Range]*text{},
-		revisions: map[[3]string][]revision{},
+		revisions: map[blockHeader][]revision{},
 	}
 }
 
@@ -234,8 +234,6 @@ func (e *editor) appendItems(to block, items []string) {
 	e.insert(end, e.lines(added+"\n"+outer))
 }
 
-func (e *editor) countEdits() int { return len(e.splices) + len(e.additions) }
-
 // edited returns the source with the edits that were made so far.
 func (e *editor) edited() []byte {
 	for _, end := range slices.Sorted(maps.Keys(e.additions)) {
@@ -249,41 +247,9 @@ func (e *editor) edited() []byte {
 	return e.result()
 }
 
-// revised makes the revisions to a source. Between two parses it makes one edit to each block that has any left.
-func (e *editor) revised(source []byte) ([]byte, error) {
-	for len(e.revisions) > 0 {
-		file, err := module.ParseFile(e.file.Name, source)
-		if err != nil {
-			return nil, err
-		}
-		next := newEditor(file)
-		for _, header := range slices.SortedFunc(maps.Keys(e.revisions), func(a, b [3]string) int {
-			return slices.Compare(a[:], b[:])
-		}) {
-			// An override file can have the block twice.
-			resources := next.top().nested(header[0], header[1], header[2])
-			pending, before := e.revisions[header], next.countEdits()
-			for len(pending) > 0 && next.countEdits() == before {
-				again := false
-				for _, resource := range resources {
-					again = pending[0](resource) || again
-				}
-				if !again || next.countEdits() == before {
-					pending = pending[1:]
-				}
-			}
-			if e.revisions[header] = pending; len(pending) == 0 {
-				delete(e.revisions, header)
-			}
-		}
-		source = next.edited()
-	}
-	return source, nil
-}
-
 // finish returns the file's new content, or nil if nothing has changed.
 func (e *editor) finish() ([]byte, error) {
-	result, err := e.revised(e.edited())
+	result, err := e.revised()
 	if err != nil || bytes.Equal(result, e.source) {
 		return nil, err
 	}

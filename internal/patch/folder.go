@@ -75,13 +75,6 @@ func (f *folder) block(definition module.Definition) block {
 	return f.editor(definition.File).block(definition)
 }
 
-// revise has an edit made to a resource's block once the earlier ones are.
-func (f *folder) revise(definition module.Definition, edit revision) {
-	revisions := f.editor(definition.File).revisions
-	header := [3]string{definition.Type, definition.Labels[0], definition.Labels[1]}
-	revisions[header] = append(revisions[header], edit)
-}
-
 // A File is one that the patches edit, add or delete.
 type File struct {
 	// Path is absolute, with the links in its folder resolved. Name is relative to the working directory, as path.module is.

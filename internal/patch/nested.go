@@ -14,12 +14,6 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// The edits of remove and blocks build on each other: a block is added, and then a deeper one inside it. So the file is
-// parsed again after each, and each is a simple edit of what is there by then.
-
-// A revision is one such edit of a resource block. It returns true if it must be made once more.
-type revision func(resource block) (again bool)
-
 // editNested plans the edits of remove and blocks. Removals come first, so that one patch can replace a nested block.
 func (p *planner) editNested(target graph.Resource) {
 	wanted, in, definitions := p.changes[target], p.folderOf(target.Module), target.Config().Definitions

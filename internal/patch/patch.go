@@ -54,33 +54,43 @@ func (r Result) Diff() string {
 	return diff.String()
 }
 
-// Apply makes the installed modules have exactly the declared patches. On a refusal it changes nothing, except that
-// it removes stale generated files first.
+// Apply makes the installed modules have exactly the declared patches. On a refusal or a failed write it changes nothing,
+// except that it removes stale generated files first.
 func Apply(ctx context.Context, request Request) (Result, diag.Diagnostics) {
+	var result Result
+	found := withPlan(ctx, request, func(files *disk, wanted *plan) diag.Diagnostics {
+		var err error
+		result = wanted.result()
+		if result.Changed, err = files.write(wanted); err != nil {
+			return failure(err)
+		}
+		return reminders(files.recorded, files.recordOf(wanted))
+	})
+	return result, found
+}
+
+// withPlan calls write unless a patch is refused, while no other run can patch in the data directory.
+func withPlan(ctx context.Context, request Request, write func(*disk, *plan) diag.Diagnostics) diag.Diagnostics {
 	run, err := start(ctx, request)
 	if err != nil {
-		return Result{}, failure(err)
+		return failure(err)
 	}
 	release, err := waitForOtherRuns(ctx, run.WorkDir)
 	if err != nil {
-		return Result{}, failure(err)
+		return failure(err)
 	}
 	defer release()
 
 	found := RemoveStale(run.WorkDir, run.cli.Kind)
 	trees, wanted, problems := run.plan(ctx)
 	if found = append(found, problems...); found.HasErrors() {
-		return Result{}, found
+		return found
 	}
 	files, err := openDisk(run.WorkDir, modulesOf(trees))
 	if err != nil {
-		return Result{}, append(found, failure(err)...)
+		return append(found, failure(err)...)
 	}
-	result := wanted.result()
-	if result.Changed, err = files.write(wanted); err != nil {
-		return result, append(found, failure(err)...)
-	}
-	return result, append(found, reminders(files.recorded, files.recordOf(wanted))...)
+	return append(found, write(files, wanted)...)
 }
 
 // NeededByInit reports whether a tree, which can be partial, may have a patch that the engine's init depends on:
@@ -98,39 +108,27 @@ func NeededByInit(tree *module.Tree) bool {
 
 // While applies the patches, calls work, and then puts every file back as it was. It returns nothing unless it fails.
 func While(ctx context.Context, request Request, work func() error) diag.Diagnostics {
-	run, err := start(ctx, request)
-	if err != nil {
-		return failure(err)
-	}
-	release, err := waitForOtherRuns(ctx, run.WorkDir)
-	if err != nil {
-		return failure(err)
-	}
-	defer release()
-
-	trees, wanted, found := run.plan(ctx)
-	if found.HasErrors() {
-		return found
-	}
-	files, err := openDisk(run.WorkDir, modulesOf(trees))
-	if err != nil {
-		return failure(err)
-	}
-	steps, err := files.steps(wanted)
-	if err != nil {
-		return failure(err)
-	}
-	done := &journal{disk: files, wanted: wanted}
-	if err := done.run(steps); err != nil {
-		return failure(err)
-	}
-	var failures diag.Diagnostics
-	for _, err := range []error{work(), done.undo()} {
+	found := withPlan(ctx, request, func(files *disk, wanted *plan) (failures diag.Diagnostics) {
+		done := &journal{disk: files, wanted: wanted}
+		steps, err := files.steps(wanted)
+		if err == nil {
+			err = done.run(steps)
+		}
 		if err != nil {
+			return failure(err)
+		}
+		if err := work(); err != nil {
+			failures = failure(err)
+		}
+		if err := done.undo(); err != nil {
 			failures = append(failures, failure(err)...)
 		}
+		return failures
+	})
+	if !found.HasErrors() {
+		return nil
 	}
-	return failures
+	return found
 }
 
 // Preview returns what Apply would make of the modules, and writes nothing. With check, it is an error if they are not
