@@ -45,7 +45,8 @@ func (s *session) withEarlyPatches(result patch.Result, found diag.Diagnostics) 
 	return result, found
 }
 
-// initUnlocked runs the engine's init where there is no lock, and leaves the modules to it unless a patch must come first.
+// initUnlocked runs the engine's init where there is no lock, and leaves the modules to it unless a patch must come
+// first.
 func (s *session) initUnlocked() diag.Diagnostics {
 	if !s.patchesFirst() {
 		err := s.runEngine("init", s.InitArgs...)
@@ -75,7 +76,8 @@ func (s *session) initUnlocked() diag.Diagnostics {
 // installedOrNewest provides what the engine's init would: the installed package if the block still allows it.
 func (s *session) installedOrNewest(c call) (*packageCopy, error) {
 	listed := s.manifest[c.Key]
-	installed := s.installedCopy(c.Key, listed.Dir, lock.Entry{Source: c.source.Parse().String(), Version: listed.Version})
+	installed := s.installedCopy(c.Key, listed.Dir,
+		lock.Entry{Source: c.source.Parse().String(), Version: listed.Version})
 	if installed == nil || !s.isListed(c) {
 		return s.newest(c)
 	}
@@ -87,8 +89,8 @@ func (s *session) installedOrNewest(c call) (*packageCopy, error) {
 	return installed, err
 }
 
-// upgradeProvidersPatched is upgradeProviders with the patches that the engine needs. It leaves them unapplied, since the
-// upgrade can still be undone.
+// upgradeProvidersPatched is upgradeProviders with the patches that the engine needs. It leaves them unapplied, since
+// the upgrade can still be undone.
 func (u *upgrade) upgradeProvidersPatched() diag.Diagnostics {
 	if u.patchesFirst() {
 		return patch.While(u.ctx, u.patchRequest(), u.upgradeProviders)

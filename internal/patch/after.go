@@ -59,8 +59,9 @@ func (p *planner) route(target graph.Resource) []string {
 	return entries
 }
 
-// meetingPoint returns the module in which the two sides meet. That is the nearest one that contains both, unless another
-// call shares its folder and must not get the order. The order then leaves that call, and comes back as an argument.
+// meetingPoint returns the module in which the two sides meet. That is the nearest one that contains both, unless
+// another call shares its folder and must not get the order. The order then leaves that call, and comes back as an
+// argument.
 func (p *planner) meetingPoint(target, first graph.Resource) *module.Module {
 	top := target.Module
 	for !contains(top, first.Module) {

@@ -233,7 +233,8 @@ func validateDottedName(name string) error {
 func ValidateRemove(name string) error {
 	// No other argument of a patch changes these, and no address depends on them.
 	removable := []string{
-		"connection", "provisioner", "lifecycle.precondition", "lifecycle.postcondition", "lifecycle.replace_triggered_by",
+		"connection", "provisioner", "lifecycle.precondition", "lifecycle.postcondition",
+		"lifecycle.replace_triggered_by",
 	}
 	if slices.Contains(removable, name) {
 		return nil

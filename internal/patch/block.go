@@ -41,7 +41,8 @@ func (b block) nested(blockType string, labels ...string) []block {
 	var found []block
 	if body, isNative := b.body.(*hclsyntax.Body); isNative {
 		for _, inner := range body.Blocks {
-			if inner.Type == blockType && len(inner.Labels) >= len(labels) && slices.Equal(inner.Labels[:len(labels)], labels) {
+			if inner.Type == blockType && len(inner.Labels) >= len(labels) &&
+				slices.Equal(inner.Labels[:len(labels)], labels) {
 				found = append(found, block{editor: b.editor, body: inner.Body, native: inner})
 			}
 		}
@@ -60,7 +61,8 @@ func (b block) nested(blockType string, labels ...string) []block {
 
 func (b block) isObject() bool { return b.source[b.closingBrace()] == '}' }
 
-// bodies returns where the arguments of a type of nested block are: in its static blocks, and its dynamic ones' content.
+// bodies returns where the arguments of a type of nested block are: in its static blocks, and its dynamic ones'
+// content.
 func (b block) bodies(blockType string) []block {
 	found := b.nested(blockType)
 	for _, dynamic := range b.nested("dynamic", blockType) {

@@ -20,7 +20,8 @@ type change struct {
 	after map[graph.Resource]*Patch
 	// notAfter has the addresses of the resources, data sources and modules that remove_depends_on names.
 	notAfter map[string]*Patch
-	// lifecycle has prevent_destroy and create_before_destroy. set has the arguments, with dots for those of nested blocks.
+	// lifecycle has prevent_destroy and create_before_destroy. set has the arguments, with dots for those of nested
+	// blocks.
 	lifecycle, set map[string]setting
 	ignored        map[string]bool
 	// blocks has the dotted names of the nested blocks that must exist, and removed those of what is deleted first.
@@ -50,7 +51,8 @@ func (c *change) settingsIn(blocks string) map[string]setting {
 	return settings
 }
 
-// writes returns a patch that sets the argument, or asks for the nested block, with a dotted name. It is nil if none does.
+// writes returns a patch that sets the argument, or asks for the nested block, with a dotted name. It is nil if none
+// does.
 func (c *change) writes(name string) *Patch { return cmp.Or(c.set[name].by, c.blocks[name]) }
 
 // addChanges merges a patch into what the earlier ones ask of its targets.
@@ -145,7 +147,8 @@ func (p *planner) checkRemoved(patch *Patch, targets []graph.Resource) {
 		for _, target := range targets {
 			names = append(names, dottedNames(&target.Config().Body)...)
 		}
-		advice := "A new version of the module may have dropped it. Name what is in a nested block with dots, as in a.b."
+		advice := "A new version of the module may have dropped it. " +
+			"Name what is in a nested block with dots, as in a.b."
 		if nearest, found := diag.Nearest(name, slices.Sorted(slices.Values(names))); found {
 			advice = fmt.Sprintf("Did you mean %q?", nearest)
 		}
@@ -186,10 +189,12 @@ func contradiction(earlier, later *Patch, argument, subject string) diag.Diagnos
 		advice = fmt.Sprintf("They are %s and %s. With dir, each applies to every call of that folder. "+
 			"To patch the calls differently, declare the patches in the root module.", first.Address, second.Address)
 	}
-	return later.locate(diag.Errorf(CodeConflict, "Two patches give %s different values\n%s", subject, advice), argument)
+	conflict := diag.Errorf(CodeConflict, "Two patches give %s different values\n%s", subject, advice)
+	return later.locate(conflict, argument)
 }
 
-// checkChange refuses what is both added and removed, and an edit that would reach a resource which is to stay as it is.
+// checkChange refuses what is both added and removed, and an edit that would reach a resource which is to stay as it
+// is.
 func (p *planner) checkChange(target graph.Resource) {
 	wanted := p.changes[target]
 	for _, first := range wanted.firstInOrder() {
@@ -208,7 +213,8 @@ func (p *planner) checkChange(target graph.Resource) {
 	}
 	own := p.inPlaceEdits(target)
 	for _, otherCall := range p.folderOf(target.Module).modules {
-		if other := (graph.Resource{Module: otherCall, Symbol: target.Symbol}); own != "" && p.inPlaceEdits(other) != own {
+		other := graph.Resource{Module: otherCall, Symbol: target.Symbol}
+		if own != "" && p.inPlaceEdits(other) != own {
 			p.report(wanted.by.locate(diag.Errorf(CodeShared, "Patching %s would also change %s\n"+
 				"The two calls share the folder %s, so they have one resource block. Give both the same patch. "+
 				"Only after can tell them apart.",

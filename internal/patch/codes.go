@@ -19,11 +19,11 @@ const (
 	// CodeWholeModule means that an order needs a new output on a module that your code reads as a whole, which would
 	// change that value. Read the outputs by name.
 	CodeWholeModule diag.Code = "patch-whole-module"
-	// CodeOtherRoot means that a patch of another root module has generated a file in a local module that this one calls
-	// too, and that the file changes a value or makes a cycle here.
+	// CodeOtherRoot means that a patch of another root module has generated a file in a local module that this one
+	// calls too, and that the file changes a value or makes a cycle here.
 	CodeOtherRoot diag.Code = "patch-other-root"
-	// CodeOutsideRoot means that a patch generated a file outside the root module's folder, where other root modules may
-	// read it. It is a warning. Run `guard audit` in those.
+	// CodeOutsideRoot means that a patch generated a file outside the root module's folder, where other root modules
+	// may read it. It is a warning. Run `guard audit` in those.
 	CodeOutsideRoot diag.Code = "patch-outside-root"
 	// CodeDefersData means that a patch's order reaches a data source that is no target, through a `depends_on` or
 	// a condition, so that more changes defer it to apply. It is a warning.
@@ -40,10 +40,13 @@ const (
 	// CodeInheritsLifecycle means that a patch makes the engine force `create_before_destroy` on another resource. It
 	// is a warning.
 	CodeInheritsLifecycle diag.Code = "patch-inherits-lifecycle"
-	// CodeNotRewritten means that `polyfill` cannot rewrite a call or a module, so that it can still fail on this engine.
+	// CodeNotRewritten means that `polyfill` cannot rewrite a call or a module, so that it can still fail on this
+	// engine.
 	CodeNotRewritten diag.Code = "patch-not-rewritten"
-	// CodeOrderChanged is a note that an order was added or removed. Apply once before you replace or remove those resources.
+	// CodeOrderChanged is a note that an order was added or removed. Apply once before you replace or remove those
+	// resources.
 	CodeOrderChanged diag.Code = "patch-order-changed"
-	// CodeGeneratedFiles is a note that guard added files to your own modules, or removed stale ones. Have git ignore them.
+	// CodeGeneratedFiles is a note that guard added files to your own modules, or removed stale ones. Have git ignore
+	// them.
 	CodeGeneratedFiles diag.Code = "patch-generated-files"
 )

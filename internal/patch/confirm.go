@@ -35,7 +35,8 @@ func (p *planner) confirm(tree, patched *module.Tree) {
 		}
 		for _, existing := range edited.constraints() {
 			wanted := p.replacementOf(mod, existing.provider)
-			if _, subject := describeConstraint(existing.provider); wanted.by != nil && rawString(existing.expr) != wanted.value {
+			if wanted.by != nil && rawString(existing.expr) != wanted.value {
+				_, subject := describeConstraint(existing.provider)
 				p.report(wanted.by.unconfirmed(subject, mod.Address, existing.expr.Range()))
 			}
 		}
@@ -87,7 +88,8 @@ func (c *change) missingFrom(edited *folder, symbol module.Symbol) []string {
 
 	for name, wanted := range c.lifecycle {
 		argument := config.Argument("lifecycle", name)
-		want(name, argument == nil && wanted.value == "false" || argument != nil && hasValue(argument.Expr, wanted.value))
+		isOff := argument == nil && wanted.value == "false"
+		want(name, isOff || argument != nil && hasValue(argument.Expr, wanted.value))
 	}
 	if ignored := config.Argument("lifecycle", "ignore_changes"); ignored == nil {
 		want("ignore_changes", len(c.ignored) == 0)

@@ -82,7 +82,8 @@ func (p *planner) warnOfDeferredData(authored, patched *graph.Graph, targets []g
 		}
 		p.report(found.patch.locate(diag.Warningf(CodeDefersData, "The order of %s also defers data sources\n"+
 			"These wait for a target, through a depends_on or a condition:\n  %s\n\n"+
-			"Whenever %s has a change, they are now read only at apply, which can replace the resources that use them. "+
+			"Whenever %s has a change, they are now read only at apply, "+
+			"which can replace the resources that use them. "+
 			"If a module's depends_on is the cause, replace it with a patch that orders only that module's resources.",
 			found.patch.Block, strings.Join(list(deferred, "other data source"), "\n  "),
 			diag.Join(list(causes, "other resource"), "or")), "after"))
@@ -114,7 +115,8 @@ func (p *planner) warnOfNoEffect(found match) {
 	})
 	if len(found.notAfter) > 0 && !removesAny {
 		p.report(patch.locate(diag.Warningf(CodeNoEffect, "remove_depends_on of %s removes nothing\n"+
-			"No target lists what it matches in its own depends_on. The depends_on of a module block cannot be patched.",
+			"No target lists what it matches in its own depends_on. "+
+			"The depends_on of a module block cannot be patched.",
 			patch.Block), "remove_depends_on"))
 	}
 }

@@ -244,7 +244,9 @@ func (d *differ) authoredInfo(dir string, names []string) (fs.FileInfo, error) {
 	}
 	at := slices.IndexFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == names[0] })
 	if at < 0 {
-		if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), names[0]) }) {
+		if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+			return strings.EqualFold(entry.Name(), names[0])
+		}) {
 			return nil, sentence(fmt.Sprintf("The package has the name %s in another case", names[0]))
 		}
 		return nil, fs.ErrNotExist
@@ -271,7 +273,8 @@ func (d *differ) checkReach(patch *Patch, covered []*module.Module, touched map[
 		at := slices.IndexFunc(paths, func(path string) bool { return filepath.Dir(path) == mod.Config.Dir })
 		if at >= 0 && !slices.Contains(covered, mod) {
 			return diag.Errorf(CodeShared, "The diff of %s would also change %s\n"+
-				"That module is in the folder of %s. Add it to targets.", patch.Block, mod.Name(), d.files[paths[at]].Name)
+				"That module is in the folder of %s. Add it to targets.", patch.Block, mod.Name(),
+				d.files[paths[at]].Name)
 		}
 	}
 	return nil

@@ -23,7 +23,8 @@ func (d *differ) load(patch *Patch, touched map[string][]byte) error {
 	if err != nil {
 		cause := diag.FromError(err)
 		if cause.Code == module.CodeNotInstalled {
-			return diag.Errorf(CodeDiffRefused, "The diff of %s adds %s\n%s", patch.Block, cause.Address, callsAreLocked)
+			return diag.Errorf(CodeDiffRefused, "The diff of %s adds %s\n%s", patch.Block, cause.Address,
+				callsAreLocked)
 		}
 		return diag.Errorf(CodeDiffRefused, "The diff of %s leaves a module that cannot be read\n%s.",
 			patch.Block, whyUnreadable(cause))
@@ -31,7 +32,8 @@ func (d *differ) load(patch *Patch, touched map[string][]byte) error {
 	// Since no call was added, the modules are in the same order until one is missing.
 	for i, before := range d.tree.Modules[1:] {
 		if i+1 >= len(changed.Modules) || changed.Modules[i+1].Key != before.Key {
-			return diag.Errorf(CodeDiffRefused, "The diff of %s removes %s\n%s To turn the call off, give it count = 0.",
+			return diag.Errorf(CodeDiffRefused, "The diff of %s removes %s\n%s "+
+				"To turn the call off, give it count = 0.",
 				patch.Block, before.Address, callsAreLocked)
 		}
 		for _, name := range []string{"source", "version"} {
@@ -67,8 +69,8 @@ func declarationsIn(tree *module.Tree) []string {
 	return described
 }
 
-// sameSetting reports whether the source or the version of a call is certainly the same in two trees. A plan must be able
-// to tell too, so that holds for any values of the root module's variables.
+// sameSetting reports whether the source or the version of a call is certainly the same in two trees. A plan must be
+// able to tell too, so that holds for any values of the root module's variables.
 func sameSetting(name string, oldTree, newTree *module.Tree, before, after *module.Module) bool {
 	was, is := originOf(before, name), originOf(after, name)
 	if was.readsPackage || is.readsPackage {

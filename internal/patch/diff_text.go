@@ -35,7 +35,8 @@ func parseDiff(diff string) ([]*gitdiff.File, error) {
 	if strings.HasPrefix(diff, "\x1b[") || strings.Contains(diff, "\n\x1b[") {
 		return nil, errors.New("has a terminal's color codes. Make it again with git diff --no-color")
 	}
-	// Editors and checkouts change line endings, and drop the last one. A diff has its own way to say that a file lacks it.
+	// Editors and checkouts change line endings, and drop the last one. A diff has its own way to say that a file lacks
+	// it.
 	diff = strings.ReplaceAll(strings.TrimPrefix(diff, byteOrderMark), "\r\n", "\n")
 	diff = strings.TrimSuffix(diff, "\n") + "\n"
 	files, _, err := gitdiff.Parse(strings.NewReader(diff))

@@ -40,8 +40,9 @@ type folder struct {
 
 func newFolder(workDir string, first *module.Module) *folder {
 	return &folder{
-		id: rootID(workDir, first), editors: map[string]*editor{}, passed: map[[2]string]bool{}, variables: map[string]bool{},
-		locals: map[string]string{}, outputs: map[string]sources{}, arguments: map[string]map[string]string{},
+		id: rootID(workDir, first), editors: map[string]*editor{}, passed: map[[2]string]bool{},
+		variables: map[string]bool{},
+		locals:    map[string]string{}, outputs: map[string]sources{}, arguments: map[string]map[string]string{},
 	}
 }
 
@@ -77,7 +78,8 @@ func (f *folder) block(definition module.Definition) block {
 
 // A File is one that the patches edit, add or delete.
 type File struct {
-	// Path is absolute, with the links in its folder resolved. Name is relative to the working directory, as path.module is.
+	// Path is absolute, with the links in its folder resolved. Name is relative to the working directory, as
+	// path.module is.
 	Path, Name string
 	// Original is nil for a file that is added, and Patched for one that a diff deletes.
 	Original, Patched []byte

@@ -78,7 +78,8 @@ func (e *editor) jsonFragments(value hcl.Expression, keys []string) []fragment {
 func isPlainText(keys []string) bool {
 	last := keys[len(keys)-1]
 	return hasNoExpressions(keys[0]) || last == "//" ||
-		len(keys) == 3 && (keys[0] == "variable" && last != "validation" || keys[0] == "output" && last == "description")
+		len(keys) == 3 &&
+			(keys[0] == "variable" && last != "validation" || keys[0] == "output" && last == "description")
 }
 
 // rawString returns the text of a string literal in either syntax, and "" for anything else.

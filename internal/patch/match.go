@@ -101,7 +101,8 @@ func matchTargets(
 			if nearest, found := diag.Nearest(text, addresses); found {
 				advice = fmt.Sprintf("Did you mean %q?", nearest)
 			}
-			unmatched = append(unmatched, diag.Errorf(module.CodeNoMatch, "%q matches no data source in %s or below it\n%s",
+			unmatched = append(unmatched, diag.Errorf(module.CodeNoMatch,
+				"%q matches no data source in %s or below it\n%s",
 				text, base.Name(), advice))
 		}
 	}
@@ -109,7 +110,8 @@ func matchTargets(
 	return append(targets, dataSources...), append(failures, unmatched...)
 }
 
-// splitDataPattern splits a pattern that ends in data.TYPE.NAME around the word data. modules is empty or ends in a dot.
+// splitDataPattern splits a pattern that ends in data.TYPE.NAME around the word data. modules is empty or ends in a
+// dot.
 func splitDataPattern(pattern string) (modules, name string, namesData bool) {
 	segments := strings.Split(pattern, ".")
 	at := len(segments) - 3

@@ -74,8 +74,8 @@ func (p *planner) setInBlock(target graph.Resource, name string, body block) {
 	}
 }
 
-// definitionOf returns the definition whose argument or nested blocks of a name count. An override file's take the place
-// of all earlier ones. If none has the name, it is the resource's own block.
+// definitionOf returns the definition whose argument or nested blocks of a name count. An override file's take the
+// place of all earlier ones. If none has the name, it is the resource's own block.
 func (f *folder) definitionOf(config *module.Resource, name string) module.Definition {
 	for _, definition := range slices.Backward(config.Definitions) {
 		if f.block(definition).has(name) {

@@ -46,8 +46,9 @@ func CheckOtherRoots(tree *module.Tree) diag.Diagnostics {
 				continue
 			}
 			for _, at := range placesOfWholeReads(mod.Parent.Config, mod.Call) {
-				found = append(found, blame(file, at, "It adds an output to "+mod.Address+", which changes the value that "+
-					diag.Place(at)+" reads as a whole, and could replace resources.",
+				found = append(found, blame(file, at,
+					"It adds an output to "+mod.Address+", which changes the value that "+
+						diag.Place(at)+" reads as a whole, and could replace resources.",
 					"Read the outputs that you need by name, as in module."+mod.Call.Name+".NAME.").About(mod.Address))
 			}
 			break
@@ -132,7 +133,8 @@ func rootOf(workDir, file string) string {
 	return "another root module or data directory"
 }
 
-// searchedFolder returns the repository that has a working directory and a local module, or else the nearest folder that does.
+// searchedFolder returns the repository that has a working directory and a local module, or else the nearest folder
+// that does.
 func searchedFolder(workDir, moduleDir string) string {
 	nearest := workDir
 	for !module.IsBelow(nearest, moduleDir) && nearest != filepath.Dir(nearest) {

@@ -54,8 +54,8 @@ func (r Result) Diff() string {
 	return diff.String()
 }
 
-// Apply makes the installed modules have exactly the declared patches. On a refusal or a failed write it changes nothing,
-// except that it removes stale generated files first.
+// Apply makes the installed modules have exactly the declared patches. On a refusal or a failed write it changes
+// nothing, except that it removes stale generated files first.
 func Apply(ctx context.Context, request Request) (Result, diag.Diagnostics) {
 	var result Result
 	found := withPlan(ctx, request, func(files *disk, wanted *plan) diag.Diagnostics {
@@ -191,7 +191,8 @@ func Undo(ctx context.Context, workDir string) (changed bool, found diag.Diagnos
 	}
 	defer release()
 
-	// The modules serve only to find generated files that the record has lost, for which either engine's view is enough.
+	// The modules serve only to find generated files that the record has lost, for which either engine's view is
+	// enough.
 	files, err := openDisk(workDir, module.LoadOwn(workDir, module.OpenTofu))
 	if err == nil {
 		changed, err = files.write(&plan{})

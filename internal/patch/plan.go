@@ -222,7 +222,8 @@ func checkUndamaged(trees []*module.Tree) diag.Diagnostics {
 func editedByHand(name string) diag.Diagnostic {
 	return diag.Errorf(record.CodeDamaged, "%s has changed since guard patched it\n"+
 		"Guard cannot tell its own edits from the others, and leaves the file alone. Save what you need of it. %s "+
-		"If the file comes back like this, the package was published with guard's marks in it: ask its author to remove them.",
+		"If the file comes back like this, the package was published with guard's marks in it: "+
+		"ask its author to remove them.",
 		name, record.ReinstallAdvice)
 }
 

@@ -13,8 +13,9 @@ import (
 func reminders(before, after *record.Record) diag.Diagnostics {
 	var notes diag.Diagnostics
 	if blocks := slices.Concat(newOrders(before, after), newOrders(after, before)); len(blocks) > 0 {
+		blocks = slices.Compact(slices.Sorted(slices.Values(blocks)))
 		notes = append(notes, diag.FromText(CodeOrderChanged, diag.Note, "An order was added or removed\n"+
-			"This concerns the resources of "+diag.Join(slices.Compact(slices.Sorted(slices.Values(blocks))), "and")+". "+
+			"This concerns the resources of "+diag.Join(blocks, "and")+". "+
 			"If they exist already, apply once before you replace or remove them, "+
 			"because the state records an order only at an apply."))
 	}
@@ -28,10 +29,11 @@ func reminders(before, after *record.Record) diag.Diagnostics {
 		return filepath.IsLocal(name) || slices.Contains(before.Generated, name)
 	})
 	if len(outside) > 0 {
-		notes = append(notes, diag.Warningf(CodeOutsideRoot, "Guard generated files outside this root module's folder\n"+
-			"Every root module that calls these local modules reads them too:\n  %s\n\n"+
-			"They can change a module that is read as a whole, or close a cycle. "+
-			"Run guard audit in those root modules, which fails if they do.", strings.Join(outside, "\n  ")))
+		notes = append(notes, diag.Warningf(CodeOutsideRoot,
+			"Guard generated files outside this root module's folder\n"+
+				"Every root module that calls these local modules reads them too:\n  %s\n\n"+
+				"They can change a module that is read as a whole, or close a cycle. "+
+				"Run guard audit in those root modules, which fails if they do.", strings.Join(outside, "\n  ")))
 	}
 	return notes
 }
@@ -41,7 +43,8 @@ func newOrders(one, other *record.Record) (blocks []string) {
 	for _, patch := range one.Patches {
 		isSame := func(candidate record.Patch) bool {
 			return candidate.Dir == patch.Dir && slices.Equal(candidate.Targets, patch.Targets) &&
-				slices.Equal(candidate.After, patch.After) && slices.Equal(candidate.RemoveDependsOn, patch.RemoveDependsOn)
+				slices.Equal(candidate.After, patch.After) &&
+				slices.Equal(candidate.RemoveDependsOn, patch.RemoveDependsOn)
 		}
 		if len(patch.After)+len(patch.RemoveDependsOn) > 0 && !slices.ContainsFunc(other.Patches, isSame) {
 			blocks = append(blocks, patch.Block)

@@ -182,5 +182,6 @@ func (p *planner) checkRequirements(patch *Patch, calls []*module.Module) {
 
 func (p *Patch) ownModule(mod *module.Module) diag.Diagnostic {
 	return p.locate(diag.Errorf(CodeOwnCode, "%s is in your own code\n"+
-		"Guard patches only modules that init downloads. Edit the files in %s.", mod.Address, mod.Installed.Dir), "targets")
+		"Guard patches only modules that init downloads. Edit the files in %s.", mod.Address, mod.Installed.Dir),
+		"targets")
 }

@@ -13,7 +13,8 @@ import (
 )
 
 // editResource edits a resource block in place. An override file cannot set depends_on, and would turn off the
-// engine's check for unsupported arguments. dependencies has the new entries of depends_on, for all calls of the folder.
+// engine's check for unsupported arguments. dependencies has the new entries of depends_on, for all calls of the
+// folder.
 func (p *planner) editResource(target graph.Resource, dependencies []string) {
 	wanted, in, config := p.changes[target], p.folderOf(target.Module), target.Config()
 	base := in.block(config.Definitions[0])
@@ -105,7 +106,8 @@ func withoutListed(references []string, list hcl.Expression) []string {
 	return slices.DeleteFunc(slices.Clone(references), func(reference string) bool { return listed[reference] })
 }
 
-// editLifecycle changes each setting wherever the module has it, since an override file's takes the place of the block's own.
+// editLifecycle changes each setting wherever the module has it, since an override file's takes the place of the
+// block's own.
 func editLifecycle(resource block, lifecycles []block, wanted *change) {
 	// A new setting can go into any of the blocks, as no other has it.
 	home := resource
@@ -132,7 +134,8 @@ func editLifecycle(resource block, lifecycles []block, wanted *change) {
 		}
 	}
 
-	if ignored := slices.Sorted(maps.Keys(wanted.ignored)); len(ignored) > 0 && !extendIgnoreChanges(lifecycles, ignored) {
+	ignored := slices.Sorted(maps.Keys(wanted.ignored))
+	if len(ignored) > 0 && !extendIgnoreChanges(lifecycles, ignored) {
 		value := "[" + home.references(ignored) + "]"
 		if wanted.ignored[ignoreAll] {
 			value = home.keyword("all")

@@ -46,7 +46,8 @@ func (e *editor) revised() ([]byte, error) {
 			part := text{source: at.SliceBytes(e.source)}
 			for _, edit := range e.splices {
 				if at.Start.Byte <= edit.start && edit.end <= at.End.Byte {
-					part.splices = append(part.splices, splice{edit.start - at.Start.Byte, edit.end - at.Start.Byte, edit.replacement})
+					edit.start, edit.end = edit.start-at.Start.Byte, edit.end-at.Start.Byte
+					part.splices = append(part.splices, edit)
 				}
 			}
 			// The lead gives what is added the file's line endings and the block's indentation.

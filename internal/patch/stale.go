@@ -12,7 +12,8 @@ import (
 )
 
 // RemoveStale deletes the generated files in the user's modules that refer to something which is gone, whichever root
-// they were made for. One that overrides a renamed module block would stop the engine's init. It needs no installed modules.
+// they were made for. One that overrides a renamed module block would stop the engine's init. It needs no installed
+// modules.
 func RemoveStale(workDir string, as module.Engine) diag.Diagnostics {
 	workDir, err := module.WorkDir(workDir)
 	if err != nil {

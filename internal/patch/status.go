@@ -93,9 +93,11 @@ func stillDeclared(trees []*module.Tree, recorded []record.Patch) (patches []*Pa
 			return isItsBlock(c) && (c.dependsOnVariables || sameArguments(c.Arguments, applied.Arguments))
 		})
 		if i < 0 {
-			summary, cause := "The patch of "+applied.Block+" is still applied", "Its block was deleted or switched off."
+			summary, cause := "The patch of "+applied.Block+" is still applied",
+				"Its block was deleted or switched off."
 			if slices.ContainsFunc(candidates, isItsBlock) {
-				summary, cause = "An earlier patch of "+applied.Block+" is still applied", "Its block has been changed since."
+				summary, cause = "An earlier patch of "+applied.Block+" is still applied",
+					"Its block has been changed since."
 			}
 			problems = append(problems, outdated(summary, cause).About(applied.Block))
 			continue

@@ -166,8 +166,11 @@ func escapes(value hclsyntax.Node, around []hclsyntax.Node, outputs nesting, int
 				len(usedWhole(outer, outputs.after(1), false, outer.ValVar)) > 0
 		case *hclsyntax.Attribute:
 			repeats := outer == argument && outer.Name == "for_each" && block.Type != "locals"
-			return !intoLoops || !repeats || !outputs.isCollection() ||
-				len(usedWhole(block, outputs, false, "each")) > len(usedWhole(block, outputs.after(1), false, "each", "key"))
+			if !intoLoops || !repeats || !outputs.isCollection() {
+				return true
+			}
+			keys := usedWhole(block, outputs.after(1), false, "each", "key")
+			return len(usedWhole(block, outputs, false, "each")) > len(keys)
 		default:
 			return true
 		}
@@ -190,7 +193,8 @@ func topLevelArgument(around []hclsyntax.Node) (*hclsyntax.Block, *hclsyntax.Att
 	return block, argument
 }
 
-// selected returns the nesting of a chain of attributes, indexes and splats, given that of the value which it begins with.
+// selected returns the nesting of a chain of attributes, indexes and splats, given that of the value which it begins
+// with.
 func selected(chain, start hclsyntax.Node, outputs nesting) nesting {
 	if chain == start {
 		return outputs
@@ -218,7 +222,9 @@ func isNull(expr hclsyntax.Expression) bool {
 }
 
 // afterCall returns the nesting of a function's result. follows is false for a function that could show the outputs.
-func afterCall(call *hclsyntax.FunctionCallExpr, argument hclsyntax.Node, outputs nesting) (result nesting, follows bool) {
+func afterCall(
+	call *hclsyntax.FunctionCallExpr, argument hclsyntax.Node, outputs nesting,
+) (result nesting, follows bool) {
 	if call.Name == "try" {
 		return outputs, true
 	}

@@ -132,7 +132,8 @@ func (d *disk) sweep(wanted *plan, kept *record.Record) error {
 // removeEmptyFolders removes the folders that were made for a file which a diff added, but never a package's own.
 func (d *disk) removeEmptyFolders(name string) {
 	for ; path.Dir(name) != "."; name = path.Dir(name) {
-		if info, err := os.Lstat(d.installedPath(name)); err == nil && (!info.IsDir() || os.Remove(d.installedPath(name)) != nil) {
+		info, err := os.Lstat(d.installedPath(name))
+		if err == nil && (!info.IsDir() || os.Remove(d.installedPath(name)) != nil) {
 			return
 		}
 	}

@@ -97,7 +97,8 @@ func (*patchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 				Optional: true, ElementType: types.StringType,
 			},
 			"diff": schema.StringAttribute{
-				MarkdownDescription: "A unified diff of up to 1 MiB, with paths from the root of the target's package. " +
+				MarkdownDescription: "A unified diff of up to 1 MiB, " +
+					"with paths from the root of the target's package. " +
 					"It applies before the other arguments.",
 				Optional: true, Validators: []validator.String{stringRule(patch.ValidateDiff)},
 			},
@@ -138,7 +139,9 @@ func (d *patchDataSource) Read(ctx context.Context, req datasource.ReadRequest, 
 	resp.Diagnostics = append(checked.diagnostics(d.settings.mode, false), resp.State.Set(ctx, model)...)
 }
 
-func (d *patchDataSource) check(ctx context.Context, model patchModel) (matched []string, found diag.Diagnostics, err error) {
+func (d *patchDataSource) check(
+	ctx context.Context, model patchModel,
+) (matched []string, found diag.Diagnostics, err error) {
 	set, badSet := patchArgument(ctx, "set", model.Set, patch.Literals)
 	blocks, badBlocks := patchArgument(ctx, "blocks", model.Blocks, patch.BlockLiterals)
 	versions, badVersions := patchArgument(ctx, "provider_versions", model.ProviderVersions, patch.ProviderVersions)
@@ -171,14 +174,17 @@ func (d *patchDataSource) check(ctx context.Context, model patchModel) (matched 
 }
 
 // patchArgument reads an argument with the function that the command uses, so that the two spell it alike.
-func patchArgument[T any](ctx context.Context, name string, value attr.Value, read func(cty.Value) (T, error)) (T, error) {
+func patchArgument[T any](
+	ctx context.Context, name string, value attr.Value, read func(cty.Value) (T, error),
+) (T, error) {
 	var result T
 	converted, err := toCty(toRaw(ctx, value))
 	if err != nil {
 		return result, err
 	}
 	if result, err = read(converted); err != nil {
-		return result, diag.Fatalf(diag.CodeInvalidArgument, "Invalid %s\n%[1]s %v.", name, err).OnPath(cty.GetAttrPath(name))
+		return result, diag.Fatalf(diag.CodeInvalidArgument, "Invalid %s\n%[1]s %v.", name, err).
+			OnPath(cty.GetAttrPath(name))
 	}
 	return result, nil
 }

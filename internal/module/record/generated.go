@@ -15,8 +15,8 @@ const (
 	// EditedMark is in a comment at the end of each file that guard edits.
 	EditedMark = "Edited by guard patch."
 
-	// MarkerName is a file at the root of each package that a diff has changed. A diff can leave any content, or none, so
-	// only this file tells its result from a newer version of the package that looks the same.
+	// MarkerName is a file at the root of each package that a diff has changed. A diff can leave any content, or none,
+	// so only this file tells its result from a newer version of the package that looks the same.
 	MarkerName = ".guard-patched"
 	// MarkerContent is all that this file says.
 	MarkerContent = GeneratedMark + " A diff has changed this package. Run guard patch -diff to see how.\n"

@@ -1,7 +1,7 @@
 // Package record stores which installed files guard patch has changed, and keeps the originals.
 //
-// The record is kept inside the folder of installed modules, so that whatever caches or deletes them does the same to it.
-// It is never trusted on its own: an entry counts only while the file has a content that the entry names.
+// The record is kept inside the folder of installed modules, so that whatever caches or deletes them does the same to
+// it. It is never trusted on its own: an entry counts only while the file has a content that the entry names.
 package record
 
 import (
@@ -157,7 +157,8 @@ func (r *Record) Lookup(modulesDir, name string) (file File, patched bool) {
 	if errors.Is(err, fs.ErrNotExist) {
 		current, err = Deleted, nil
 	}
-	return file, err == nil && slices.Contains(file.Patched, current) && (HasMark(content) || hasMarker(modulesDir, name))
+	return file, err == nil && slices.Contains(file.Patched, current) &&
+		(HasMark(content) || hasMarker(modulesDir, name))
 }
 
 // WasEdited reports whether someone has changed one of the record's files since guard wrote it.
