@@ -18,13 +18,16 @@ func diffCommand() *cli.Command {
 		Description: `With two folders, it compares the modules in them, and their submodules below modules/. ` +
 			`With none, it compares the locked version of each changed module with the installed one, ` +
 			`and leads with what touches this configuration.`,
-		Flags:  installFlags(&cli.BoolFlag{Name: "check", Usage: "Fail on a breaking change."}),
+		Flags:  installFlags(&cli.BoolFlag{Name: "check", Usage: "Fail on a breaking change."}, affectedFlag()),
 		Action: runDiff,
 	}
 }
 
 func runDiff(ctx context.Context, command *cli.Command) error {
 	options := reportOptions(command)
+	if options.Affected && (!options.Check || command.Args().Present()) {
+		return usageErrorf(command, "-affected needs -check, and a configuration in place of two folders")
+	}
 	switch folders := command.Args(); folders.Len() {
 	case 0:
 		diff := func(ctx context.Context, request install.Request) (install.Result, diag.Diagnostics) {

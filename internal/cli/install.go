@@ -75,7 +75,7 @@ func describeInstall(result install.Result, found diag.Diagnostics) string {
 
 // reportOptions returns how to present the changes between versions.
 func reportOptions(command *cli.Command) compare.Options {
-	return compare.Options{Check: command.Bool("check"), Fold: printsText(command)}
+	return compare.Options{Check: command.Bool("check"), Affected: command.Bool("affected"), Fold: printsText(command)}
 }
 
 // A printableWriter takes whole lines, in which a package's file names could otherwise control the terminal.

@@ -21,13 +21,20 @@ func upgradeCommand() *cli.Command {
 			`then updates the lock, the vendored copy and the patches. If a step fails, all of them stay as they were.`,
 		Flags: installFlags(&cli.BoolFlag{
 			Name: "check", Usage: "Only report, and fail on a breaking change. Install and write nothing.",
-		}, recursiveFlag()),
+		}, affectedFlag(), recursiveFlag()),
 		Action: runUpgrade,
 	}
 }
 
+func affectedFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "affected", Usage: "With -check, fail only on a change that touches this configuration."}
+}
+
 func runUpgrade(ctx context.Context, command *cli.Command) error {
 	options := install.UpgradeOptions{Addresses: command.Args().Slice(), Report: reportOptions(command)}
+	if options.Report.Affected && !options.Report.Check {
+		return usageErrorf(command, "-affected needs -check")
+	}
 	for _, address := range options.Addresses {
 		if err := lock.ValidateModulePattern(address); err != nil {
 			return usageErrorf(command, "%q %v", address, err)

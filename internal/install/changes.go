@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
@@ -93,7 +94,7 @@ func (s *session) changesTo(after *resolution) (*compare.Report, diag.Diagnostic
 		from, to := before.packages[mod.Address], after.packages[mod.Address]
 		if from != nil && to != nil && earlier[mod.Address] != nil && !from.entry.Matches(to.entry) {
 			upgrade := compare.Upgrade{
-				Before: earlier[mod.Address], After: mod, From: from.release(), To: to.release(), Engine: s.cli.Kind,
+				Before: earlier[mod.Address], After: mod, From: from.release(), To: to.release(),
 			}
 			upgrade.Summary, upgrade.Detail = s.describe(mod.Address, from, to)
 			upgrades = append(upgrades, upgrade)
@@ -102,13 +103,29 @@ func (s *session) changesTo(after *resolution) (*compare.Report, diag.Diagnostic
 	if len(upgrades) == 0 {
 		return nil, unavailable
 	}
-	report := compare.Upgrades(upgrades, after.scope)
+	report := compare.Upgrades(upgrades, compare.Configuration{
+		Before: before.scope, After: after.scope,
+		Engine: s.cli.Kind, EngineVersion: s.cli.Version, Providers: module.LockedProviders(s.WorkDir),
+	})
 	request := audit.Request{Variables: s.Variables, SkipUninstalled: true}
 	for _, block := range eval.DataBlocks(after.tree, after.scope, "guard_audit") {
 		request.Ignore = append(request.Ignore, block.Strings("ignore", audit.ValidateIgnore)...)
 	}
 	report.AddAudit(audit.Run(before.tree, request), audit.Run(after.tree, request))
+	report.RenameFiles(func(name string) string { return s.installedName(after, name) })
 	return &report, unavailable
+}
+
+// installedName returns the name that a file of a resolution has once its package is installed.
+func (s *session) installedName(r *resolution, name string) string {
+	for _, mod := range r.tree.Modules {
+		if p := r.packages[mod.Address]; p != nil && name != "" {
+			if inside, err := filepath.Rel(p.root, module.Absolute(s.WorkDir, name)); err == nil && filepath.IsLocal(inside) {
+				return s.shortPath(filepath.Join(module.DataDir(s.WorkDir), "modules", mod.Key, inside))
+			}
+		}
+	}
+	return name
 }
 
 func (p *packageCopy) release() compare.Release {

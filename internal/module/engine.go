@@ -65,7 +65,7 @@ func findEngine(asTerraform, asTofu *loader) (Engine, error) {
 // initializedBy tells which engine ran init, given the modules as each of them reads them. The protocol does not say,
 // and the version numbers overlap. But each engine completes a source address with its own registry's host.
 func initializedBy(workDir string, asTerraform, asTofu []*Module) Engine {
-	locked := lockedProviders(workDir)
+	locked := LockedProviders(workDir)
 	switch byTerraform, byTofu := Terraform.installedAny(asTerraform, locked), OpenTofu.installedAny(asTofu, locked); {
 	case byTerraform == byTofu:
 		return ""
@@ -77,11 +77,11 @@ func initializedBy(workDir string, asTerraform, asTofu []*Module) Engine {
 }
 
 // installedAny reports whether a provider or module that is written without a host was installed from the engine's registry.
-func (e Engine) installedAny(modules []*Module, lockedProviders map[string]bool) bool {
+func (e Engine) installedAny(modules []*Module, lockedProviders map[string]string) bool {
 	host := e.RegistryHost() + "/"
 	for _, mod := range modules {
 		for _, source := range mod.Config.ProviderSources {
-			if lockedProviders[host+source] {
+			if _, isLocked := lockedProviders[host+source]; isLocked {
 				return true
 			}
 		}
@@ -92,8 +92,8 @@ func (e Engine) installedAny(modules []*Module, lockedProviders map[string]bool)
 	return false
 }
 
-// lockedProviders returns the addresses in the dependency lock file. If it cannot be read, there is only less evidence.
-func lockedProviders(workDir string) map[string]bool {
+// LockedProviders returns the versions in the dependency lock file, by address. It has none if that cannot be read.
+func LockedProviders(workDir string) map[string]string {
 	const name = ".terraform.lock.hcl"
 	content, _ := os.ReadFile(filepath.Join(workDir, name))
 	parsed, err := ParseFile(name, content)
@@ -101,9 +101,9 @@ func lockedProviders(workDir string) map[string]bool {
 		return nil
 	}
 	blocks, _, _ := parsed.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"address"}}}})
-	locked := map[string]bool{}
+	locked := map[string]string{}
 	for _, block := range blocks.Blocks {
-		locked[block.Labels[0]] = true
+		locked[block.Labels[0]] = parsed.readBlock(block).Arguments["version"].Literal()
 	}
 	return locked
 }

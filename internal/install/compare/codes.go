@@ -35,10 +35,26 @@ const (
 	// that exists or makes the engine forget it. It is breaking: an apply destroys what exists.
 	// If it was renamed, add a `moved` block, or move it in the state.
 	CodeResourceRemoved diag.Code = "resource-removed"
+	// CodeInstanceRemoved means that this configuration has an instance with the old version and not with the new one,
+	// and no block moves it or makes the engine forget it. It is breaking: an apply destroys it.
+	// Where one new instance clearly matches, the fix is a `moved` block.
+	CodeInstanceRemoved diag.Code = "instance-removed"
+	// CodeArgumentChanged means that an argument of one of this configuration's instances gets another value.
+	// It names the default or the line that causes it. A new name usually replaces the resource.
+	CodeArgumentChanged diag.Code = "argument-changed"
+	// CodeVariableChanged means that a variable has a new `nullable = false`, `const` or `ephemeral`, which is
+	// breaking, or a new `deprecated` or `validation`, which is not. Check the value that you pass.
+	CodeVariableChanged diag.Code = "variable-changed"
+	// CodeOutputChanged means that an output has a new `sensitive` or `ephemeral`, which is breaking, or a new
+	// `deprecated`, which is not. Check where you read it.
+	CodeOutputChanged diag.Code = "output-changed"
 	// CodeSubmoduleRemoved means that a folder below `modules`, which callers can name in a source, is gone.
 	// It is breaking. Its callers must keep the old version.
 	CodeSubmoduleRemoved diag.Code = "submodule-removed"
 	// CodeRequirementRaised means that a module needs a newer engine, a newer provider or one more provider.
 	// Upgrade the engine, or run `guard init -upgrade`.
 	CodeRequirementRaised diag.Code = "requirement-raised"
+	// CodeRequirementNarrowed means that a module has a new or lower ceiling on the version of the engine or of a
+	// provider, or excludes a version. It is breaking. Use a version that fits, or patch the constraint.
+	CodeRequirementNarrowed diag.Code = "requirement-narrowed"
 )

@@ -160,6 +160,7 @@ func TestEachChange(t *testing.T) {
 			requiring(">= 1.3", "aws = { version = \">= 5.0, < 6.0\" }\ntls = \">= 4\""),
 			requiring(">= 1.10, != 1.12", "aws = { version = \"~> 6.1\" }\ntls = \">= 3\"\ntime = {}"),
 			[]string{
+				"error requirement-narrowed: The engine must now not be version 1.12",
 				"warning requirement-raised: The engine must now be version 1.10 or later, up from 1.3",
 				"warning requirement-raised: The provider hashicorp/aws must now be version 6.1 or later, up from 5.0",
 				"warning requirement-raised: The provider hashicorp/time is now required",
@@ -231,10 +232,11 @@ func forCaller(t *testing.T, root string, before, after files) []string {
 		acctest.Must(t, err)
 		return tree
 	}
-	tree := load("new")
-	upgrade := compare.Upgrade{Before: load("old").Root.Child("m"), After: tree.Root.Child("m")}
+	old, tree := load("old"), load("new")
+	upgrade := compare.Upgrade{Before: old.Root.Child("m"), After: tree.Root.Child("m")}
+	configuration := compare.Configuration{Before: eval.Root(old, nil), After: eval.Root(tree, nil)}
 	var shown []string
-	for _, d := range compare.Upgrades([]compare.Upgrade{upgrade}, eval.Root(tree, nil)).Diagnostics(compare.Options{Fold: true})[1:] {
+	for _, d := range compare.Upgrades([]compare.Upgrade{upgrade}, configuration).Diagnostics(compare.Options{Fold: true})[1:] {
 		shown = append(shown, diag.Place(d.Range)+": "+d.Summary)
 	}
 	return shown

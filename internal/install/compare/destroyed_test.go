@@ -1,8 +1,9 @@
 package compare_test
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -10,7 +11,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
-// Each row is a package of its own. The report must name exactly those in which the engine's plan destroys something.
+// Each row is a package of its own. The report must name exactly the instances that the engine's plan destroys.
 func TestTheReportNamesWhatTheEnginesDestroy(t *testing.T) {
 	t.Parallel()
 	const a, b, inBox = "terraform_data.a", "terraform_data.b", "module.box.terraform_data.a"
@@ -53,7 +54,15 @@ func TestTheReportNamesWhatTheEnginesDestroy(t *testing.T) {
 			"module \"box\" {\nsource = \"../new_box\"\nfor_each = { k = 1, l = 1 }\n}\n" +
 				moved("module.box[0]", `module.box["k"]`) + moved("module.box[1]", `module.box["l"]`),
 		},
-		"box_renamed_rekeyed": {calling("box"), calling("crate", forEach) + moved("module.box", "module.crate")},
+		"fewer":                {resource("a", "count = 3"), resource("a", count)},
+		"other_keys":           {resource("a", forEach), resource("a", "for_each = { l = 1 }")},
+		"one_of_two_moved":     {resource("a", "count = 2"), resource("a", forEach) + moved(a+"[0]", a+`["k"]`)},
+		"moved_to_no_key":      {resource("a", count), resource("a", forEach) + moved(a+"[0]", a+`["l"]`)},
+		"moved_to_one_in_use":  {resource("a", "count = 3"), resource("a", "count = 2") + moved(a+"[2]", a+"[1]")},
+		"named_so_not_implied": {resource("a", "count = 2"), resource("a") + resource("b") + moved(a+"[1]", b)},
+		"out_and_box_renamed":  {calling("box"), calling("crate") + resource("b") + moved(inBox, b) + moved("module.box", "module.crate")},
+		"switched_off":         {resource("a", "count = 0"), ""},
+		"box_renamed_rekeyed":  {calling("box"), calling("crate", forEach) + moved("module.box", "module.crate")},
 	}
 	for _, engine := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
 		t.Run(engine, func(t *testing.T) {
@@ -79,17 +88,17 @@ func TestTheReportNamesWhatTheEnginesDestroy(t *testing.T) {
 					"but module.m.module.into_keyed_box.module.box has for_each",
 				"The removed block in main.tf line 1 does not set destroy = false")
 
-			destroyed := map[string]bool{}
+			var destroyed, reported []string
 			for _, change := range w.SavedPlan().ResourceChanges {
 				if change.Change.Actions.Delete() {
-					destroyed[strings.Split(change.Address, ".")[3]] = true
+					destroyed = append(destroyed, cmp.Or(change.PreviousAddress, change.Address))
 				}
 			}
-			for _, name := range slices.Sorted(maps.Keys(rows)) {
-				if reported := report.Count("Warning: module.m: module."+name+".") > 0; reported != destroyed[name] {
-					t.Errorf("%s: reported is %t, and destroyed is %t", name, reported, destroyed[name])
-				}
+			for _, match := range regexp.MustCompile(`(?m)^(?:Warning: (\S+) will be destroyed|  (module\.m\.\S+))$`).FindAllStringSubmatch(report.Output, -1) {
+				reported = append(reported, match[1]+match[2])
 			}
+			want(t, slices.Sorted(slices.Values(reported)), slices.Sorted(slices.Values(destroyed))...)
+			report.Shows(fmt.Sprintf("An apply would destroy %d instances.", len(destroyed)))
 		})
 	}
 }

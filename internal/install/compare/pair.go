@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -17,6 +18,8 @@ type pair struct {
 	name string
 	// caller is nil where two folders are compared.
 	caller *caller
+	// versions has those of the engine and the providers that the caller uses, as far as they are known.
+	versions map[string]*version.Version
 
 	changes []change
 }
@@ -25,7 +28,11 @@ type pair struct {
 type finding struct {
 	code diag.Code
 	// subject is the variable, output or resource, as the module itself would refer to it.
-	subject         string
+	subject string
+	// block is the address of a removed block from the root, without instance keys.
+	block string
+	// advice is the sentence of the detail that says how to keep it, if there is one.
+	advice          string
 	summary, detail string
 	// declared is the place in the module.
 	declared        hcl.Range
@@ -36,7 +43,10 @@ type finding struct {
 }
 
 func (p *pair) add(found finding) {
-	c := change{breaking: found.breaking, minor: found.minor, touches: true, requires: found.requires}
+	c := change{
+		breaking: found.breaking, minor: found.minor, touches: true, requires: found.requires,
+		block: found.block, advice: found.advice,
+	}
 	c.Diagnostic = diag.Diagnostic{
 		Code: found.code, Severity: diag.Warning, Summary: found.summary, Detail: found.detail,
 		Range: found.declared, Address: found.subject,

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
@@ -22,6 +24,10 @@ type change struct {
 	minor bool
 	// requires is what a raised requirement asks for.
 	requires string
+	// block and advice are those of the finding.
+	block, advice string
+	// restated is set for a removed block of which a change to its instances says the same.
+	restated bool
 }
 
 // A section is the changes of one package.
@@ -30,6 +36,15 @@ type section struct {
 	changes []change
 	// audited has what the audit finds only with the new version.
 	audited diag.Diagnostics
+	// undecided has a note for each reason why instances or arguments could not be compared.
+	undecided diag.Diagnostics
+	// upgrade is zero where two folders are compared.
+	upgrade Upgrade
+}
+
+// place puts a diagnostic at the user's module block that leads to the package.
+func (s *section) place(found diag.Diagnostic) diag.Diagnostic {
+	return found.At((&caller{called: s.upgrade.After}).place(hcl.Range{})).About(s.heading.Address)
 }
 
 // withoutAddress leaves out of a summary the address that the heading gives.
@@ -40,13 +55,29 @@ func (s section) withoutAddress(summary string) string {
 // A Report is the changes of some packages.
 type Report struct {
 	sections []section
+
+	// evaluated is set where a caller's instances were compared. The numbers are of what that found.
+	evaluated                                      bool
+	destroyed, undecidedBlocks, undecidedArguments int
+}
+
+// sectionOf returns the outermost package that has a block, or nil.
+func (r *Report) sectionOf(block string) *section {
+	for i := range r.sections {
+		if isWithin(block, r.sections[i].heading.Address) {
+			return &r.sections[i]
+		}
+	}
+	return nil
 }
 
 // Options say how to present a report.
 type Options struct {
 	// Check makes each breaking change an error.
 	Check bool
-	// Fold replaces the changes that do not touch the reader with counts. An error is never folded.
+	// Affected limits Check to the changes that touch the reader.
+	Affected bool
+	// Fold replaces the changes that do not touch the reader with counts.
 	Fold bool
 }
 
@@ -58,24 +89,32 @@ const mostListed = 20
 
 // Diagnostics returns a heading for each package, then what touches the reader, and then the rest.
 func (r Report) Diagnostics(options Options) diag.Diagnostics {
-	var headings, leading, rest diag.Diagnostics
+	var headings, leading, undecided, rest diag.Diagnostics
 	for _, section := range r.sections {
 		var summaries []string
-		folded := map[diag.Code]int{}
+		folded, failing := map[diag.Code]int{}, 0
 		for _, c := range slices.SortedStableFunc(slices.Values(section.changes), byUrgency) {
-			if c.breaking && options.Check {
+			if c.breaking && options.Check && (c.touches || !options.Affected) {
 				c.Severity = diag.Error
 			}
 			switch {
 			case c.touches && !c.minor:
 				leading = append(leading, c.Diagnostic)
 				summaries = append(summaries, section.withoutAddress(c.Summary))
-			case options.Fold && !c.Severity.IsError():
-				folded[c.Code]++
-			default:
+			case !options.Fold:
 				rest = append(rest, c.Diagnostic)
+			case !c.restated:
+				if folded[c.Code]++; c.Severity.IsError() {
+					failing++
+				}
 			}
 		}
+		if failing > 0 {
+			rest = append(rest, diag.Errorf(CodeCompared, "%s has %s for other callers\n"+
+				"To fail only on what touches this configuration, add -affected.",
+				section.heading.Address, diag.Count(failing, "breaking change")).About(section.heading.Address))
+		}
+		undecided = append(undecided, section.undecided...)
 		for _, found := range section.audited {
 			leading, summaries = append(leading, found), append(summaries, found.Summary)
 		}
@@ -85,33 +124,50 @@ func (r Report) Diagnostics(options Options) diag.Diagnostics {
 		}
 		headings = append(headings, heading)
 	}
-	return slices.Concat(headings, leading, rest)
+	return slices.Concat(headings, leading, undecided, rest)
 }
 
-// Closing returns one sentence that sums up the report.
+// Closing sums up the report.
 func (r Report) Closing() string {
 	var all, breaking int
 	for _, section := range r.sections {
 		for _, c := range section.changes {
-			if c.Severity != diag.Note {
+			if c.Severity != diag.Note && !c.restated {
 				all++
 			}
-			if c.breaking {
+			if c.breaking && !c.restated {
 				breaking++
 			}
 		}
 	}
+	text := fmt.Sprintf("Found %s, %d of them breaking.", diag.Count(all, "change"), breaking)
 	if all == 0 {
-		return "No variable, output, resource or requirement was changed or removed."
+		text = "No variable, output, resource or requirement was changed or removed."
 	}
-	return fmt.Sprintf("Found %s, %d of them breaking.", diag.Count(all, "change"), breaking)
+	if r.destroyed > 0 {
+		text += " An apply would destroy " + diag.Count(r.destroyed, "instance") + "."
+	} else if r.evaluated && r.undecidedBlocks == 0 {
+		text += " No instance is removed."
+	}
+	var open []string
+	if r.undecidedBlocks > 0 {
+		open = append(open, "the instances of "+diag.Count(r.undecidedBlocks, "block"))
+	}
+	if r.undecidedArguments > 0 {
+		open = append(open, diag.Count(r.undecidedArguments, "argument"))
+	}
+	if len(open) > 0 {
+		text += " Guard could not decide " + diag.Join(open, "and") + "."
+	}
+	return text
 }
 
 // byUrgency puts first what an apply would do in silence, as the engine reports a missing argument by itself.
 func byUrgency(a, b change) int {
 	order := []diag.Code{
-		CodeResourceRemoved, CodeSubmoduleRemoved, CodeVariableRemoved, CodeVariableRequired, CodeAttributeRemoved,
-		CodeAttributeRequired, CodeOutputRemoved, CodeDefaultChanged, CodeTypeChanged, CodeRequirementRaised,
+		CodeInstanceRemoved, CodeResourceRemoved, CodeArgumentChanged, CodeSubmoduleRemoved, CodeVariableRemoved,
+		CodeVariableRequired, CodeAttributeRemoved, CodeAttributeRequired, CodeOutputRemoved, CodeVariableChanged,
+		CodeOutputChanged, CodeDefaultChanged, CodeTypeChanged, CodeRequirementNarrowed, CodeRequirementRaised,
 		CodeVariableAdded, CodeOutputAdded,
 	}
 	return cmp.Compare(slices.Index(order, a.Code), slices.Index(order, b.Code))
@@ -121,7 +177,11 @@ func overview(summaries []string) string {
 	if len(summaries) <= fewChanges {
 		return ""
 	}
-	return "In short, with details below:\n  " + strings.Join(diag.Abridged(summaries, mostListed, ""), "\n  ")
+	return "In short, with details below:\n" + listing(summaries)
+}
+
+func listing(lines []string) string {
+	return "  " + strings.Join(diag.Abridged(lines, mostListed, ""), "\n  ")
 }
 
 func counts(folded map[diag.Code]int) string {

@@ -15,9 +15,11 @@ import (
 // theEngine is the key of required_version among the providers' sources.
 const theEngine = ""
 
-// A requirement is the oldest version of the engine or of a provider that a module accepts.
+// A requirement is the versions of the engine or of a provider that a module accepts.
 type requirement struct {
-	// least is nil where any version is accepted.
+	// clauses has each condition of each constraint.
+	clauses []string
+	// least is the oldest version. It is nil where there is no such bound.
 	least    *version.Version
 	declared hcl.Range
 }
@@ -30,6 +32,7 @@ func (p *pair) compareRequirements() {
 	before, after := requirementsOf(p.before), requirementsOf(p.after)
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		was, existed := before[name]
+		p.compareUpperLimits(name, was, after[name])
 		found := finding{
 			code: CodeRequirementRaised, declared: after[name].declared, use: everyCaller,
 			summary: "The provider " + name, detail: "Run guard init -upgrade if the installed provider is missing or older.",
@@ -54,14 +57,22 @@ func (p *pair) compareRequirements() {
 	}
 }
 
-// requirementsOf returns the highest requirements of a module and its local modules, by the provider's source.
+// requirementsOf returns the joint requirements of a module and its local modules, by the provider's source.
 func requirementsOf(top *module.Module) map[string]requirement {
 	all := map[string]requirement{}
 	add := func(name, constraint string, declared hcl.Range) {
-		found := requirement{leastOf(constraint), declared}
-		if earlier, listed := all[name]; !listed || found.exceeds(earlier) {
-			all[name] = found
+		found := requirement{least: leastOf(constraint), declared: declared}
+		earlier, listed := all[name]
+		if listed && !found.exceeds(earlier) {
+			found = earlier
 		}
+		found.clauses = earlier.clauses
+		for clause := range strings.SplitSeq(constraint, ",") {
+			if clause = strings.TrimSpace(clause); clause != "" && !slices.Contains(found.clauses, clause) {
+				found.clauses = append(found.clauses, clause)
+			}
+		}
+		all[name] = found
 	}
 	for _, mod := range localModules(top) {
 		for _, file := range mod.Config.Files {
@@ -93,7 +104,10 @@ func requirementsOf(top *module.Module) map[string]requirement {
 }
 
 func providerName(config *module.Config, local string) string {
-	name := config.ProviderSource(local)
+	return withoutRegistry(config.ProviderSource(local))
+}
+
+func withoutRegistry(name string) string {
 	for _, engine := range []module.Engine{module.Terraform, module.OpenTofu} {
 		name = strings.TrimPrefix(name, engine.RegistryHost()+"/")
 	}

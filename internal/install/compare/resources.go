@@ -1,14 +1,15 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -16,49 +17,57 @@ import (
 // compareResources finds what the engine destroys. If that is empty, it finds what either engine does.
 func (p *pair) compareResources(engine module.Engine) {
 	// A caller can move or remove a module's resources too, so all addresses are from the root.
-	own, top := addressOf(p.after), p.after
+	own, top := moves.OfModule(p.after), p.after
 	for top.Parent != nil {
 		top = top.Parent
 	}
-	before, whole := inventoryOf(p.before, own, engine), inventoryOf(top, nil, engine)
-	old, current := before.leaves(), inventoryOf(p.after, own, engine).leaves()
+	whole, old := moves.InventoryOf(top, nil, engine), moves.InventoryOf(p.before, own, engine).Leaves()
 
-	losses, rekeyed := map[string]*loss{}, set{}
-	var gone []address
-	for _, at := range old {
-		lost := whole.lossOf(at)
-		if losses[at.String()] = lost; lost != nil && lost.by == nil && lost.misfit == nil && lost.removal == nil {
-			gone = append(gone, at)
+	losses, rekeyed := map[string]*moves.Loss{}, set{}
+	var origins, gone, added []moves.Address
+	for _, block := range old {
+		lost := whole.LossOf(block.At)
+		losses[block.At.Block()], origins = lost, append(origins, block.At)
+		if lost != nil && lost.By == nil && lost.Misfit == nil && lost.Removal == nil {
+			gone = append(gone, block.At)
 		}
 	}
 	// What is moved to its address has a predecessor already.
-	taken := whole.reached(old)
-	successors := successorsOf(gone, slices.DeleteFunc(current, func(at address) bool { return taken[at.String()] }))
+	taken := whole.Reached(origins)
+	for _, block := range moves.InventoryOf(p.after, own, engine).Leaves() {
+		if !taken[block.At.Block()] {
+			added = append(added, block.At)
+		}
+	}
+	successors := successorsOf(gone, added)
 
-	for _, at := range old {
-		lost, name := losses[at.String()], at[len(own):].String()
+	for _, block := range old {
+		at := block.At
+		lost, name := losses[at.Block()], at[len(own):].Block()
 		if lost == nil {
 			continue
 		}
 		found := finding{
-			code: CodeResourceRemoved, subject: name, declared: before.blocks[at.String()].Range, breaking: true,
-			use: everyCaller, summary: name + " was removed", detail: lost.explain(engine),
+			code: CodeResourceRemoved, subject: name, block: at.Block(), declared: block.Range, breaking: true,
+			use: everyCaller, summary: name + " was removed",
+			detail: whyDestroyed(lost, engine) + " If it exists, the next apply destroys it.",
 		}
-		if successor := successors[at.String()]; successor != nil {
-			found.summary += ", likely renamed to " + successor[len(own):].String()
-			if movesWithoutKeys(at, successor) && !whole.isMovedTo(successor) {
-				found.detail += fmt.Sprintf(" To keep it, move it from %s to %s, with a moved block or with state mv.",
+		if successor := successors[at.Block()]; successor != nil {
+			found.summary += ", likely renamed to " + successor[len(own):].Block()
+			if movesWithoutKeys(at, successor) && !whole.IsMovedTo(successor) {
+				found.advice = fmt.Sprintf("To keep it, move it from %s to %s, with a moved block or with state mv.",
 					at, successor)
+				found.detail += " " + found.advice
 			}
 		}
-		if misfit := lost.misfit; misfit != nil && lost.by == nil {
+		if misfit := lost.Misfit; misfit != nil && lost.By == nil {
 			// A module block with other keys is one change, however many resources it has.
-			if rekeyed[misfit.at.String()] {
+			if found.block = misfit.At.Block(); rekeyed[found.block] {
 				continue
 			}
-			rekeyed[misfit.at.String()] = true
-			found.subject, found.declared = misfit.at[len(own):].String(), misfit.Range
-			found.summary = found.subject + " " + keyingChange(at[len(misfit.at)-1].keying, misfit.at.last().keying)
+			rekeyed[found.block] = true
+			found.subject, found.declared = misfit.At[len(own):].Block(), misfit.Range
+			found.summary = found.subject + " " + keyingChange(at[len(misfit.At)-1].Keying(), misfit.At.Last().Keying())
 		} else if misfit != nil {
 			found.summary = name + " is moved to an address that does not exist"
 		}
@@ -66,86 +75,69 @@ func (p *pair) compareResources(engine module.Engine) {
 	}
 }
 
-// leaves returns the sorted addresses of the resources, and of the calls whose resources are not known.
-func (i *inventory) leaves() []address {
-	var found []address
-	for _, name := range slices.Sorted(maps.Keys(i.blocks)) {
-		if block := i.blocks[name]; block.unread || !block.at.last().isCall() {
-			found = append(found, block.at)
-		}
-	}
-	return found
-}
-
-func (l *loss) explain(engine module.Engine) string {
-	const effect = "If it exists, the next apply destroys it."
+// whyDestroyed names the block that leads to a loss, or says that there is none.
+func whyDestroyed(l *moves.Loss, engine module.Engine) string {
 	// The new version may be in a folder that is gone when the report is read.
 	place := func(at hcl.Range) string {
 		at.Filename = path.Base(at.Filename)
 		return diag.Place(at)
 	}
 	switch {
-	case l.removal != nil && engine == "":
-		return fmt.Sprintf("The removed block in %s does not set destroy = false. %s "+
-			"Only OpenTofu forgets it where the block has no lifecycle.", place(l.removal.declared), effect)
-	case l.removal != nil:
-		return fmt.Sprintf("The removed block in %s does not set destroy = false. %s", place(l.removal.declared), effect)
-	case l.by != nil && l.misfit != nil:
-		has := "neither count nor for_each"
-		if keying := l.misfit.at.last().keying; keying != "" {
-			has = string(keying)
-		}
-		return fmt.Sprintf("The moved block in %s leads to %s, but %s has %s, so its instances have other keys. %s",
-			place(l.by.declared), l.at, l.misfit.at, has, effect)
-	case l.by != nil:
-		return fmt.Sprintf("The moved block in %s leads to %s, which is not declared. %s", place(l.by.declared), l.at, effect)
-	case l.misfit != nil:
-		return "Its instances get other addresses, and no moved block names them. " +
-			"The next apply destroys those that exist, and creates new ones."
+	case l.Removal != nil && engine == "":
+		return fmt.Sprintf("The removed block in %s does not set destroy = false. "+
+			"Only OpenTofu forgets it where the block has no lifecycle.", place(l.Removal.Declared))
+	case l.Removal != nil:
+		return fmt.Sprintf("The removed block in %s does not set destroy = false.", place(l.Removal.Declared))
+	case l.By != nil && l.Misfit != nil:
+		return fmt.Sprintf("The moved block in %s leads to %s, but %s has %s, so its instances have other keys.",
+			place(l.By.Declared), l.At, l.Misfit.At, cmp.Or(l.Misfit.At.Last().Keying(), "neither count nor for_each"))
+	case l.By != nil:
+		return fmt.Sprintf("The moved block in %s leads to %s, which the new version lacks.", place(l.By.Declared), l.At)
+	case l.Misfit != nil:
+		return "Its instances get other addresses, and no moved block names them."
 	default:
-		return "No moved or removed block names it. " + effect
+		return "No moved or removed block names it."
 	}
 }
 
-func keyingChange(before, after keying) string {
-	if after == "" || before == byForEach {
-		return "no longer has " + string(before)
+func keyingChange(before, after string) string {
+	if after == "" || before == "for_each" {
+		return "no longer has " + before
 	}
-	return "now has " + string(after)
+	return "now has " + after
 }
 
 // movesWithoutKeys reports whether a move that names no instance takes all of them from one address to another.
-func movesWithoutKeys(from, to address) bool {
-	isKeyed := func(call step) bool { return call.keying != "" }
-	return from.last().keying == to.last().keying &&
+func movesWithoutKeys(from, to moves.Address) bool {
+	isKeyed := func(call moves.Step) bool { return call.Keying() != "" }
+	return from.Last().Keying() == to.Last().Keying() &&
 		!slices.ContainsFunc(from[:len(from)-1], isKeyed) && !slices.ContainsFunc(to[:len(to)-1], isKeyed)
 }
 
 // successorsOf returns the likely new address of some of the resources that are gone: the one added resource of the
 // type, or else the one with a similar name. No two have the same.
-func successorsOf(gone, added []address) map[string]address {
-	byType := func(all []address) map[string][]address {
-		grouped := map[string][]address{}
+func successorsOf(gone, added []moves.Address) map[string]moves.Address {
+	byType := func(all []moves.Address) map[string][]moves.Address {
+		grouped := map[string][]moves.Address{}
 		for _, at := range all {
-			kind, _, _ := strings.Cut(at.last().name, ".")
-			grouped[kind] = append(grouped[kind], at)
+			grouped[at.Type()] = append(grouped[at.Type()], at)
 		}
 		return grouped
 	}
-	traitsOf := func(all []address) []traits {
+	traitsOf := func(all []moves.Address) []traits {
 		var names []string
 		for _, at := range all {
-			_, name, _ := strings.Cut(at.last().name, ".")
+			_, name, _ := strings.Cut(at.Last().Name, ".")
 			names = append(names, name)
 		}
 		return namesOnly(names)
 	}
 
-	successors, addedByType := map[string]address{}, byType(added)
+	successors, addedByType := map[string]moves.Address{}, byType(added)
 	for kind, gone := range byType(gone) {
 		added := addedByType[kind]
 		if len(gone) == 1 && len(added) == 1 {
-			successors[gone[0].String()] = added[0]
+			successors[gone[0].Block()] = added[0]
 			continue
 		}
 		matches := findMatches(traitsOf(gone), traitsOf(added))
@@ -156,7 +148,7 @@ func successorsOf(gone, added []address) map[string]address {
 		}
 		for _, m := range matches {
 			if choices[m.from] == 1 && claims[m.to] == 1 {
-				successors[gone[m.from].String()] = added[m.to]
+				successors[gone[m.from].Block()] = added[m.to]
 			}
 		}
 	}

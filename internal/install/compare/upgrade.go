@@ -1,8 +1,11 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/go-version"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -16,25 +19,46 @@ type Upgrade struct {
 	Before, After *module.Module
 	// From and To are their packages.
 	From, To Release
-	// Engine is empty where either may be used.
-	Engine module.Engine
 	// Summary says which versions these are. Detail can be empty.
 	Summary, Detail string
 }
 
-// Upgrades reports what the upgrades change for their callers. root is the scope of the new tree's root module.
+// A Configuration is a root module whose modules are upgraded.
+type Configuration struct {
+	// Before and After are its scopes with the old modules and with the new ones.
+	Before, After *eval.Scope
+	// Engine is empty where either may be used. EngineVersion is the release in use, and can be nil.
+	Engine        module.Engine
+	EngineVersion *version.Version
+	// Providers has the versions in the dependency lock file, by address.
+	Providers map[string]string
+}
+
+func (c Configuration) versions() map[string]*version.Version {
+	versions := map[string]*version.Version{theEngine: c.EngineVersion}
+	for address, locked := range c.Providers {
+		// A lock file that both engines have used has each provider twice.
+		if name := withoutRegistry(address); versions[name] == nil || strings.HasPrefix(address, c.Engine.RegistryHost()) {
+			versions[name], _ = version.NewVersion(locked) // One that is not valid is not known.
+		}
+	}
+	return versions
+}
+
+// Upgrades reports what some upgrades, of which there must be one, change for a configuration.
 // An upgrade comes after those of the modules that contain it.
-func Upgrades(upgrades []Upgrade, root *eval.Scope) Report {
-	var report Report
+func Upgrades(upgrades []Upgrade, configuration Configuration) Report {
+	report, root := Report{evaluated: true}, configuration.After
 	var reported []string
 	for _, upgrade := range upgrades {
 		after := upgrade.After
 		called := calledPair(upgrade.Before, after, root)
+		called.versions = configuration.versions()
 		// The resources of a module include those of the modules in it.
 		contains := func(outer string) bool { return strings.HasPrefix(after.Address, outer+".") }
 		inReported := slices.ContainsFunc(reported, contains)
 		if !inReported {
-			called.compareResources(upgrade.Engine)
+			called.compareResources(configuration.Engine)
 		}
 		reported = append(reported, after.Address)
 		changes := called.compareInterface()
@@ -44,7 +68,7 @@ func Upgrades(upgrades []Upgrade, root *eval.Scope) Report {
 				changes[i].touches = false
 			}
 			// A module and the modules in it often raise the same requirement.
-			if c.Code == CodeRequirementRaised && inReported && report.shows(c) {
+			if c.requires != "" && inReported && report.shows(c) {
 				changes[i].touches = false
 			}
 		}
@@ -54,8 +78,9 @@ func Upgrades(upgrades []Upgrade, root *eval.Scope) Report {
 			Code: CodeCompared, Severity: diag.Note, Address: after.Address, Summary: upgrade.Summary,
 			Detail: paragraphs(upgrade.Detail, furtherReading(upgrade.From, upgrade.To)),
 		}
-		report.sections = append(report.sections, section{heading: heading, changes: changes})
+		report.sections = append(report.sections, section{heading: heading, changes: changes, upgrade: upgrade})
 	}
+	report.compareInstances(configuration.Before, root, configuration.Engine)
 	return report
 }
 
@@ -108,9 +133,23 @@ func (r *Report) AddAudit(before, after diag.Diagnostics) {
 	for _, found := range after {
 		place := diag.Place(found.Range)
 		if !said[statement{place, found.Summary, found.Code}] && !said[statement{place: place, code: found.Code}] {
-			owns := func(s section) bool { return strings.HasPrefix(found.Address+".", s.heading.Address+".") }
-			owner := &r.sections[max(0, slices.IndexFunc(r.sections, owns))]
+			owner := cmp.Or(r.sectionOf(found.Address), &r.sections[0])
 			owner.audited = append(owner.audited, found.WithSeverity(diag.Warning))
+		}
+	}
+}
+
+// RenameFiles changes the names of the files in traces, for packages that were read where they will not stay.
+func (r *Report) RenameFiles(rename func(string) string) {
+	for _, s := range r.sections {
+		found := slices.Clone(s.audited)
+		for _, c := range s.changes {
+			found = append(found, c.Diagnostic)
+		}
+		for _, one := range found {
+			for i := range one.Trace {
+				one.Trace[i].Range.Filename = rename(one.Trace[i].Range.Filename)
+			}
 		}
 	}
 }

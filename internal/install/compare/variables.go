@@ -71,6 +71,7 @@ func (p *pair) compareVariable(at input, before, after *module.Variable) {
 		types.compareDefaults(at, defaultOf(before), defaultOf(after), from.ty, to.ty)
 	}
 	types.compare(at, from, to)
+	p.compareSettings(at, before, after)
 }
 
 func defaultOf(variable *module.Variable) cty.Value { return literal(variable.Arguments["default"]) }
@@ -92,6 +93,11 @@ func (p *pair) compareOutputs() {
 			succeeds[successor] = true
 		}
 		p.add(found)
+	}
+	for _, name := range onlyIn(after, nil) {
+		if before[name] != nil {
+			p.compareOutputSettings(name, before[name], after[name])
+		}
 	}
 	for _, name := range slices.DeleteFunc(added, func(name string) bool { return succeeds[name] }) {
 		p.add(finding{

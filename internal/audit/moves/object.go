@@ -1,0 +1,147 @@
+package moves
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// An Object is an instance of a managed resource: as it exists, or as it is about to be made.
+type Object struct {
+	// Address is, for one that exists, where the moved blocks of the configuration lead it.
+	Address Address
+	// Provider is the provider's source. Configuration names its block, and is empty where that is not known.
+	Provider, Configuration string
+	// Values has each string, number and bool by its Path. They can be secrets.
+	Values map[string]string
+	// FromState is set where Values has the attributes that the provider decided, and so needs no StandIn.
+	FromState bool
+	// Unknown has the paths of a new object at and below which nothing is known.
+	Unknown []string
+	// References are the unknown parts of a new object that will be copies of other objects' attributes.
+	References []Reference
+}
+
+// A Reference says that an argument will hold, at any depth, an attribute of another new object.
+type Reference struct {
+	Argument  string
+	To        Address
+	Attribute string
+}
+
+// pathSeparator is in no name of an argument.
+const pathSeparator = "\x00"
+
+// Path leads to a part of the value at another path, by its name or its index. That of an argument is its name.
+func Path(whole, part string) string {
+	if whole == "" {
+		return part
+	}
+	return whole + pathSeparator + part
+}
+
+// ArgumentOf returns the name that a path begins with.
+func ArgumentOf(path string) string {
+	argument, _, _ := strings.Cut(path, pathSeparator)
+	return argument
+}
+
+// IsAtOrBelow reports whether a path is one of some others, or leads through one.
+func IsAtOrBelow(path string, others map[string]bool) bool {
+	for !others[path] {
+		end := strings.LastIndex(path, pathSeparator)
+		if end < 0 {
+			return false
+		}
+		path = path[:end]
+	}
+	return true
+}
+
+// StandIn returns a text for an attribute of an object whose value is not at hand, for use in Values.
+func StandIn(at Address, attribute string) string {
+	return pathSeparator + at.String() + "." + attribute
+}
+
+// attribute returns what a reference to an attribute gave. It is blank if that was no single value.
+func (o *Object) attribute(name string) string {
+	if o.FromState {
+		return o.Values[name]
+	}
+
+	return cmp.Or(o.Values[name], StandIn(o.Address, name))
+}
+
+// kind is equal for objects that one can be moved to the other.
+func (o *Object) kind() string { return o.Provider + " " + o.Address.Type() }
+
+// isBlank reports whether a value is one that providers store for an argument that is not set.
+func isBlank(value string) bool { return value == "" || value == "false" || value == "0" }
+
+// A fact is a value that an object of some kind has in an argument, at any depth.
+type fact struct{ kind, argument, value string }
+
+// A demand is what a new object asks of an old one that is to be taken for it.
+type demand struct {
+	*Object
+
+	// counts says which arguments are compared.
+	counts  func(argument string) bool
+	unknown map[string]bool
+	// known are the values that count, and referred those of the references to paired objects.
+	known, referred []fact
+	// loose are the references to objects that are not paired.
+	loose []Reference
+}
+
+// signature is equal for demands that the same objects meet.
+func (d *demand) signature() string {
+	var parts []string
+	for path, value := range d.Values {
+		if d.counts(ArgumentOf(path)) && !isBlank(value) {
+			parts = append(parts, strconv.Itoa(len(path))+"="+path+value)
+		}
+	}
+	for path := range d.unknown {
+		parts = append(parts, "?"+path)
+	}
+	for _, referred := range d.referred {
+		parts = append(parts, ">"+referred.argument+"="+referred.value)
+	}
+	for _, loose := range d.loose {
+		parts = append(parts, "~"+loose.Argument+"="+loose.To.Type()+"."+loose.Attribute)
+	}
+	slices.Sort(parts)
+	return d.kind() + " " + d.Configuration + " " + strings.Join(parts, pathSeparator+pathSeparator)
+}
+
+// agreesWith reports whether the two objects have the same values, wherever those of the new one count and are known.
+func (d *demand) agreesWith(old *Object) bool {
+	if old.kind() != d.kind() || old.Configuration != "" && d.Configuration != "" && old.Configuration != d.Configuration {
+		return false
+	}
+	for path, value := range d.Values {
+		if !isBlank(value) && old.Values[path] != value && d.counts(ArgumentOf(path)) {
+			return false
+		}
+	}
+	for path, value := range old.Values {
+		if !isBlank(value) && d.Values[path] != value && d.counts(ArgumentOf(path)) && !IsAtOrBelow(path, d.unknown) {
+			return false
+		}
+	}
+	return true
+}
+
+// has reports whether any value in an argument passes a test.
+func (o *Object) has(argument string, test func(value string) bool) bool {
+	for path, value := range o.Values {
+		if ArgumentOf(path) == argument && test(value) {
+			return true
+		}
+	}
+	return false
+}
+
+func isStandIn(value string) bool { return strings.HasPrefix(value, pathSeparator) }

@@ -1,0 +1,245 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// An instance is one instance of a managed resource, in one version of the configuration.
+type instance struct {
+	*eval.Instance
+
+	at    moves.Address
+	block *module.Resource
+}
+
+// A census is the instances of a configuration.
+type census struct {
+	instances []instance
+	// open has the blocks whose instances are not known.
+	open []openBlock
+}
+
+type openBlock struct {
+	at moves.Address
+	// value is the unknown that decides the instances.
+	value *eval.Value
+}
+
+func (c *census) add(scope *eval.Scope, in moves.Address) {
+	config := scope.Module.Config
+	expand := func(symbol module.Symbol, block *module.Block) []*eval.Instance {
+		expansion := scope.Instances(block)
+		if !expansion.Known {
+			c.open = append(c.open, openBlock{in.Then(moves.Step{Name: symbol.String()}), expansion.Value})
+		}
+		return expansion.Instances
+	}
+	for _, symbol := range config.Symbols(module.Managed) {
+		block := config.Resources[symbol]
+		for _, one := range expand(symbol, &block.Block) {
+			c.instances = append(c.instances, instance{one, in.Then(moves.Step{Name: symbol.Name, Key: one.Key}), block})
+		}
+	}
+	for _, symbol := range config.Symbols(module.ModuleCall) {
+		for _, one := range expand(symbol, &config.Calls[symbol.Name].Block) {
+			at := in.Then(moves.Step{Name: symbol.String(), Key: one.Key})
+			if called := scope.Module.Child(symbol.Name); called != nil {
+				c.add(one.Module(called), at)
+			} else {
+				c.open = append(c.open, openBlock{at, scope.Lookup(symbol)})
+			}
+		}
+	}
+}
+
+// A transition is what becomes of each instance of one configuration, from the old modules to the new ones.
+type transition struct {
+	report    *Report
+	root      *eval.Scope
+	engine    module.Engine
+	inventory *moves.Inventory
+
+	// surviving has the old and the new side of each instance that stays.
+	surviving [][2]instance
+	lost      []lostInstance
+	added     []instance
+	kept      []moves.Statement
+	// arrival has where each old instance ends up, by its old address.
+	arrival map[string]moves.Address
+	// undecided has the blocks of the old version, without keys, of whose instances not all is known.
+	undecided set
+	// mismatched has the module blocks that do not fit the old version, which then says little of what exists.
+	mismatched []moves.Address
+	doubts     doubts
+}
+
+type lostInstance struct {
+	instance
+
+	loss *moves.Loss
+}
+
+// compareInstances adds what the upgrades do to the instances of the whole configuration.
+func (r *Report) compareInstances(before, after *eval.Scope, engine module.Engine) {
+	t := &transition{
+		report: r, root: after, engine: engine, inventory: moves.InventoryOf(after.Module, nil, engine),
+		arrival: map[string]moves.Address{}, undecided: set{},
+	}
+	t.findMismatched()
+	var old, current census
+	old.add(before, nil)
+	current.add(after, nil)
+	for _, open := range old.open {
+		t.leaveUndecided(open.at, open.value)
+	}
+	t.follow(old.instances, current.instances)
+	t.reportLost()
+	t.reportArguments()
+	t.foldRemovedBlocks()
+	t.doubts.addTo(r)
+}
+
+// findMismatched finds the user's module blocks that are already written for the new version.
+func (t *transition) findMismatched() {
+	for _, s := range t.report.sections {
+		before, after := s.upgrade.Before, s.upgrade.After
+		isNew := func(name string) bool {
+			return after.Config.Variables[name] != nil && before.Config.Variables[name] == nil
+		}
+		if names := onlyIn(before.Call.Inputs, nil); !before.Parent.InPackage() && slices.ContainsFunc(names, isNew) {
+			at := moves.OfModule(after)
+			t.mismatched, t.undecided[at.Block()] = append(t.mismatched, at), true
+			t.doubts.add(at, "Its module block sets variables that only the new version has, so it does not show what "+
+				"the old one made. Plan, and run guard moved on that plan.")
+		}
+	}
+}
+
+func isWithin(block, outer string) bool { return strings.HasPrefix(block+".", outer+".") }
+
+// leaveUndecided passes over a block that the upgrades cannot change.
+func (t *transition) leaveUndecided(at moves.Address, value *eval.Value) {
+	causes := value.Causes()
+	isUpgraded := func(address string) bool { return t.report.sectionOf(moves.Parse(address).Block()) != nil }
+	contains := func(s section) bool { return isWithin(s.heading.Address, at.Block()) }
+	passes := func(cause eval.Cause) bool {
+		return isUpgraded(cause.Subject) || slices.ContainsFunc(cause.Steps, func(s *eval.Step) bool { return isUpgraded(s.Address) })
+	}
+	if t.report.sectionOf(at.Block()) == nil && !slices.ContainsFunc(t.report.sections, contains) && !slices.ContainsFunc(causes, passes) {
+		return
+	}
+	t.undecided[at.Block()] = true
+	reason := "Guard cannot work them out."
+	if len(causes) > 0 {
+		reason = strings.TrimSpace(fmt.Sprintf("They depend on %s, which %s. %s", causes[0].Subject, causes[0].Reason, causes[0].Advice))
+	}
+	t.doubts.add(at, reason)
+}
+
+// follow leads each old instance through the moved blocks, and looks for it in the new version.
+func (t *transition) follow(old, current []instance) {
+	waiting := make(map[string]instance, len(current))
+	for _, one := range current {
+		waiting[one.at.String()] = one
+	}
+	destinations, movers := make([]moves.Address, len(old)), make([]*moves.Statement, len(old))
+	inUse, taken := set{}, set{}
+	for i, one := range old {
+		destinations[i], movers[i] = t.inventory.Destination(one.at)
+		// The user's own resource may have been added just now, as the destination of a move.
+		if movers[i] == nil && t.report.sectionOf(one.at.Block()) != nil {
+			inUse[one.at.String()] = true
+		}
+	}
+	for i, one := range old {
+		moved, by := destinations[i], movers[i]
+		// The engines move nothing to an address that is in use.
+		if by != nil && inUse[moved.String()] {
+			moved, by = one.at, nil
+		}
+		at := moved
+		if by == nil {
+			at = t.inventory.Implied(moved)
+		}
+		taken[at.String()], t.arrival[one.at.String()] = true, at
+		successor, stays := waiting[at.String()]
+		if stays || !slices.Equal(at, moved) {
+			t.kept = append(t.kept, moves.Statement{From: moved, To: at})
+		}
+		if stays {
+			t.surviving = append(t.surviving, [2]instance{one, successor})
+		} else if open := moves.Locate(t.root, at).Open; open != nil {
+			t.leaveUndecided(one.at, open)
+		} else if loss := t.inventory.LossOfInstance(at, by); loss != nil {
+			t.lost = append(t.lost, lostInstance{one, loss})
+		}
+	}
+	t.added = slices.DeleteFunc(current, func(one instance) bool { return taken[one.at.String()] })
+
+	isMismatched := func(at moves.Address) bool {
+		return slices.ContainsFunc(t.mismatched, func(call moves.Address) bool { return isWithin(at.Block(), call.Block()) })
+	}
+	t.lost = slices.DeleteFunc(t.lost, func(one lostInstance) bool { return isMismatched(one.at) })
+	t.surviving = slices.DeleteFunc(t.surviving, func(both [2]instance) bool { return isMismatched(both[0].at) })
+}
+
+// foldRemovedBlocks leaves to the reader only the removed blocks whose instances are not decided.
+func (t *transition) foldRemovedBlocks() {
+	for _, s := range t.report.sections {
+		for i := range s.changes {
+			c := &s.changes[i]
+			overlaps := func(block string) bool { return isWithin(block, c.block) || isWithin(c.block, block) }
+			if c.Code != CodeResourceRemoved || slices.ContainsFunc(onlyIn(t.undecided, nil), overlaps) {
+				continue
+			}
+			c.touches = false
+			if c.restated = slices.ContainsFunc(t.lost, func(one lostInstance) bool { return overlaps(one.at.Block()) }); !c.restated {
+				c.Detail = "This configuration has no instance of it that is destroyed. For other callers: " + c.Detail
+			}
+		}
+	}
+}
+
+// doubts has the blocks whose instances are undecided, by the reason.
+type doubts struct {
+	reasons []string
+	blocks  map[string][]string
+	listed  set
+}
+
+func (d *doubts) add(at moves.Address, reason string) {
+	if d.listed == nil {
+		d.blocks, d.listed = map[string][]string{}, set{}
+	}
+	if d.listed[at.Block()] {
+		return
+	}
+	if d.blocks[reason] == nil {
+		d.reasons = append(d.reasons, reason)
+	}
+	d.blocks[reason], d.listed[at.Block()] = append(d.blocks[reason], at.Block()), true
+}
+
+func (d *doubts) addTo(r *Report) {
+	r.undecidedBlocks = len(d.listed)
+	for _, reason := range d.reasons {
+		blocks := d.blocks[reason]
+		summary := "Guard cannot decide what becomes of the instances of " + blocks[0]
+		if len(blocks) > 1 {
+			summary += " and " + diag.Count(len(blocks)-1, "other block")
+			reason = paragraphs(listing(blocks), reason)
+		}
+		owner := cmp.Or(r.sectionOf(blocks[0]), &r.sections[0])
+		owner.undecided = append(owner.undecided, owner.place(diag.Diagnostic{
+			Code: diag.CodeUndecided, Severity: diag.Note, Summary: summary, Detail: reason,
+		}))
+	}
+}

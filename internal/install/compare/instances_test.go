@@ -1,0 +1,187 @@
+package compare_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/install/compare"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
+)
+
+// upgrading installs and locks the first version of acme/m/aws for a root module, and then publishes the second.
+func upgrading(t *testing.T, engine, root string, before, after files, prepare func(*acctest.Workspace)) *acctest.Workspace {
+	t.Helper()
+	hosts := acctest.NewModuleHosts(t)
+	w := hosts.Serve(acctest.NewOn(t, acctest.Pinned(t, engine), ""))
+	w.ChooseEngine()
+	hosts.Release("acme/m/aws", "1.0.0", hosts.Archive("1.zip", before))
+	w.Write("main.tf", root)
+	prepare(w)
+	w.Guard("lock").OK()
+	hosts.Release("acme/m/aws", "1.1.0", hosts.Archive("2.zip", after))
+	return w
+}
+
+func initOnly(w *acctest.Workspace) { w.Init().OK() }
+
+func TestAnUpgradeThatChangesKeysAndAName(t *testing.T) {
+	t.Parallel()
+	version := func(key, prefix string) files {
+		return files{"main.tf": variable("users") + variable("secret", "sensitive = true") +
+			variable("prefix", fmt.Sprintf("default = %q", prefix)) +
+			"locals { name = \"${var.prefix}-logs\" }\n" +
+			resource("user", "for_each = { for user in var.users : "+key+" => user }", "input = [each.value, var.secret]") +
+			resource("key", "for_each = terraform_data.user", "triggers_replace = each.value.id") +
+			resource("logs", "input = local.name")}
+	}
+	const root = `module "m" {
+  source = "acme/m/aws"
+  users  = ["ann", "b$${o}b"]
+  secret = "CANARY"
+}`
+	for _, engine := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
+		t.Run(engine, func(t *testing.T) {
+			t.Parallel()
+			w := upgrading(t, engine, root, version("user", "old"), version(`"user-${user}"`, "new"),
+				func(w *acctest.Workspace) { w.Apply().OK() })
+			w.Guard("upgrade", "-check", "-affected").Fails().Hides("CANARY").InOrder(
+				`Error: module.m.terraform_data.key["ann"] and 1 other instance will be destroyed on main.tf line 1`,
+				`moved { from = module.m.terraform_data.user["ann"] to = module.m.terraform_data.user["user-ann"] }`,
+				"Warning: module.m.terraform_data.logs gets another input", "The cause is the default of module.m.var.prefix",
+				"module.m.var.prefix .terraform/modules/m/main.tf line 8", "module.m.local.name .terraform/modules/m/main.tf line 10")
+
+			var fixes string
+			for _, found := range acctest.Decode[struct{ Diagnostics []struct{ Fix string } }](t,
+				w.Guard("upgrade", "-check", "-format", "json").Fails().Stdout).Diagnostics {
+				fixes += found.Fix + "\n"
+			}
+			w.Write("moved.tf", fixes)
+			w.Guard("upgrade").OK().Shows("No instance is removed.").Hides("destroyed")
+			w.Plan().Shows("0 to add, 1 to change, 0 to destroy")
+		})
+	}
+}
+
+func TestAResourceThatIsSwitchedOffIsFolded(t *testing.T) {
+	t.Parallel()
+	on := variable("on", "default = false")
+	w := upgrading(t, acctest.ReferenceTofu, on+"module \"m\" {\nsource = \"acme/m/aws\"\non = var.on\n}\n",
+		files{"main.tf": on + resource("extra", "count = var.on ? 1 : 0")}, files{"main.tf": on}, initOnly)
+	w.Guard("upgrade", "-check", "-affected").OK().
+		Shows("need no action from you: 1 resource-removed", "No instance is removed.").Hides("extra")
+	w.Guard("upgrade", "-check").Fails("module.m has 1 breaking change for other callers", "add -affected").Hides("extra")
+	w.Guard("upgrade", "-check", "-affected", "-format", "json").OK().Shows("terraform_data.extra was removed")
+	w.Guard("upgrade", "-check", "-affected", "-var", "on=true").Fails("module.m.terraform_data.extra[0] will be destroyed").
+		Hides("need no action")
+	w.Guard("upgrade", "-affected").Shows("-affected needs -check")
+
+	w.Write("main.tf", strings.Replace(w.Read("main.tf"), "default = false", "", 1))
+	w.Guard("upgrade", "-check", "-affected").Fails("terraform_data.extra was removed", "They depend on var.on")
+	w.Guard("upgrade").OK().Shows("could not decide the instances of 1 block").Hides("No instance is removed")
+}
+
+func TestACeilingBelowTheLockedProvider(t *testing.T) {
+	t.Parallel()
+	version := func(constraint string) files {
+		return files{"main.tf": requiring(">= 1.0", fmt.Sprintf("guard = { source = \"terraformproviderguard/guard\", version = %q }", constraint))}
+	}
+	w := upgrading(t, acctest.ReferenceTerraform, `module "m" { source = "acme/m/aws" }`, version(">= 0"), version("< 0.0.1"), initOnly)
+	_, rest, _ := strings.Cut(w.Read(".terraform.lock.hcl"), `= "`)
+	locked, _, _ := strings.Cut(rest, `"`)
+	w.Guard("upgrade", "-check", "-affected").Fails("Error: module.m: The provider terraformproviderguard/guard must now be below version 0.0.1",
+		"The locked version, "+locked+", no longer fits")
+	w.Write(".terraform.lock.hcl", strings.Replace(w.Read(".terraform.lock.hcl"), locked, "0.0.0", 1))
+	w.Guard("upgrade", "-check", "-affected", "-format", "json").OK().Shows("The locked version, 0.0.0, still fits")
+}
+
+func TestAValueThatTheNewVersionRefuses(t *testing.T) {
+	t.Parallel()
+	w := upgrading(t, acctest.ReferenceTofu, "module \"m\" {\nsource = \"acme/m/aws\"\nsize = 1\n}\n", files{"main.tf": variable("size")},
+		files{"main.tf": variable("size", "validation {\ncondition = var.size > 1\nerror_message = \"Too small.\"\n}")}, initOnly)
+	w.Guard("upgrade", "-check").OK().Shows("on main.tf line 3", "Too small.", ".terraform/modules/m/main.tf line 3")
+}
+
+func TestSettingsAndLimits(t *testing.T) {
+	t.Parallel()
+	rule := func(condition string) string {
+		return "validation {\ncondition = " + condition + "\nerror_message = \"No.\"\n}"
+	}
+	before := variable("a") + variable("b", rule("var.b > 1")) + variable("same", rule("var.same>1"), "nullable = false") +
+		output("o", "1") + requiring(">= 1.3, != 1.4.0", `
+lowered = "< 6"
+minor   = "~> 5.1"
+pinned  = "~> 5.1.2"
+raised  = "~> 5.0"
+outside = ">= 5.0"`)
+	after := variable("a", "nullable = false", "const = true", "ephemeral = true", `deprecated = "No."`) +
+		variable("b", rule("var.b > 2"), "ephemeral = false") + variable("same", rule("var.same > 1")) +
+		output("o", "1\nsensitive = true\nephemeral = true\ndeprecated = \"No.\"") + requiring(">= 1.3, != 1.4.0, < 2", `
+lowered = "<= 5.9"
+minor   = "~> 5.1.0"
+pinned  = "5.1.2"
+raised  = ">= 5.0, < 7"
+outside = ">= 5.0, != 4.0"`)
+	want(t, lines(compareFolders(t, files{"main.tf": before}, files{"main.tf": after}).Diagnostics(compare.Options{Check: true})),
+		`error variable-changed: Variable "a" is no longer nullable`, `error variable-changed: Variable "a" is now const`,
+		`error variable-changed: Variable "a" is now ephemeral`, `warning variable-changed: Variable "a" is now deprecated`,
+		`warning variable-changed: Variable "b" has a new or changed validation`,
+		`error output-changed: Output "o" is now sensitive`, `error output-changed: Output "o" is now ephemeral`,
+		`warning output-changed: Output "o" is now deprecated`,
+		"error requirement-narrowed: The engine must now be below version 2",
+		"error requirement-narrowed: The provider hashicorp/lowered must now be version 5.9 or earlier",
+		"error requirement-narrowed: The provider hashicorp/minor must now be below version 5.2",
+		"error requirement-narrowed: The provider hashicorp/pinned must now be version 5.1.2 or earlier")
+}
+
+func TestWhatACallerIsToldOfItsInstances(t *testing.T) {
+	t.Parallel()
+	role := func(name string, arguments ...string) string {
+		return strings.Replace(resource(name, arguments...), "terraform_data", "aws_iam_role", 1)
+	}
+	both := variable("given") + `data "aws_region" "r" {}` + "\n"
+	for name, row := range map[string]struct {
+		root, before, after string
+		want                []string
+	}{
+		"a name comes first": {
+			"", role("a", `path = "/"`) + role("b", `name = "x"`), role("a", `path = "/y/"`) + role("b", `name = "y"`),
+			[]string{"module.m.aws_iam_role.b gets another name", "module.m.aws_iam_role.a gets another path"},
+		},
+		"one cause": {
+			"", "locals { tags = { a = 1 } }\n" + role("a", "count = 3", "tags = local.tags") + role("b", "tags = local.tags"),
+			"locals { tags = { a = 2 } }\n" + role("a", "count = 3", "tags = local.tags") + role("b", "tags = local.tags"),
+			[]string{"module.m.aws_iam_role.a gets another tags, and 1 other argument can change with it"},
+		},
+		"the same in other words": {
+			"", role("a", "x = 1", "y = null", "z = []", "b { c = 1 }", "r = data.aws_region.r.name"),
+			role("a", `x = "1"`, "y = {}", "dynamic \"b\" {\nfor_each = [1]\ncontent { c = b.value }\n}", "r = data.aws_region.r.name"), nil,
+		},
+		"an unknown argument": {
+			"", role("a", "r = data.aws_region.r.name"), role("a", "r = data.aws_region.r.id"),
+			[]string{"Guard cannot decide the new value of 1 argument"},
+		},
+		"unknown instances": {
+			"", role("a", "count = 1"), role("a", "count = length(data.aws_region.r.name)"),
+			[]string{"Guard cannot decide what becomes of the instances of module.m.aws_iam_role.a"},
+		},
+		"a block that is written for the new version": {
+			"roles = 1", variable("names", "default = 0") + role("a", "count = var.names"), variable("roles"),
+			[]string{
+				"module.m: aws_iam_role.a was removed", "Guard cannot decide what becomes of the instances of module.m",
+			},
+		},
+		"null for a variable that is no longer nullable": {
+			"a = null\nb = 1", variable("a") + variable("b"), variable("a", "nullable = false") + variable("b", "nullable = false"),
+			[]string{`module.m: Variable "a" is no longer nullable`},
+		},
+	} {
+		root := "module \"m\" {\nsource = \"acme/m/aws\"\ngiven = 1\n" + row.root + "\n}\n"
+		var got []string
+		for _, line := range forCaller(t, root, files{"main.tf": both + row.before}, files{"main.tf": both + row.after}) {
+			_, summary, _ := strings.Cut(line, ": ")
+			got = append(got, summary)
+		}
+		t.Run(name, func(t *testing.T) { want(t, got, row.want...) })
+	}
+}

@@ -1,0 +1,159 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// A lostGroup is the instances that one finding is about: those of one move, or else those of one block.
+type lostGroup struct {
+	instances []lostInstance
+	move      *moves.Move
+	doubt     string
+}
+
+func (t *transition) reportLost() {
+	if len(t.lost) == 0 {
+		return
+	}
+	change := moves.Change{Kept: t.kept, Root: t.root}
+	isAdded := set{}
+	for _, one := range t.added {
+		isAdded[one.at.String()] = true
+	}
+	for _, one := range t.added {
+		change.Created = append(change.Created, t.newObject(one, isAdded))
+	}
+	for _, one := range t.lost {
+		change.Destroyed = append(change.Destroyed, t.oldObject(one.instance))
+	}
+	result := moves.Find(change)
+
+	var groups []*lostGroup
+	groupOf, byBlock := map[*moves.Object]*lostGroup{}, map[string]*lostGroup{}
+	for _, move := range result.Moves {
+		groups = append(groups, &lostGroup{move: move})
+		for _, pair := range move.Pairs {
+			groupOf[pair.Old] = groups[len(groups)-1]
+		}
+	}
+	for i, one := range t.lost {
+		group := cmp.Or(groupOf[change.Destroyed[i]], byBlock[one.at.Block()])
+		if group == nil {
+			group = &lostGroup{}
+			groups, byBlock[one.at.Block()] = append(groups, group), group
+		}
+		group.instances, group.doubt = append(group.instances, one), cmp.Or(group.doubt, result.Doubts[change.Destroyed[i]].Text)
+	}
+	for _, group := range groups {
+		if len(group.instances) > 0 {
+			found, owner := t.describe(group)
+			owner.changes = append(owner.changes, found)
+		}
+	}
+	t.report.destroyed = len(t.lost)
+}
+
+func (t *transition) describe(group *lostGroup) (change, *section) {
+	first := group.instances[0]
+	owner := cmp.Or(t.report.sectionOf(first.at.Block()), &t.report.sections[0])
+	addresses := make([]string, len(group.instances))
+	for i, one := range group.instances {
+		addresses[i] = one.at.String()
+	}
+	found := diag.Diagnostic{Code: CodeInstanceRemoved, Severity: diag.Warning, Summary: addresses[0] + " will be destroyed"}
+	var list, remedy string
+	if len(addresses) > 1 {
+		found.Summary = fmt.Sprintf("%s and %s will be destroyed", addresses[0], diag.Count(len(addresses)-1, "other instance"))
+		list = listing(addresses)
+	}
+	if group.move != nil {
+		found.Fix = strings.TrimSpace(group.move.Text())
+		remedy = fmt.Sprintf("The new version has the same as %s. To keep what exists, add this to the root module:", group.move.To)
+	}
+	reason, advice := t.whyLost(first, owner)
+	found.Detail = paragraphs(list, reason, cmp.Or(remedy, group.doubt, advice))
+	found = owner.place(found).About(first.at.Block())
+	return change{Diagnostic: found, breaking: true, touches: true}, owner
+}
+
+// whyLost repeats what the comparison of the blocks has found, as text folds that.
+func (t *transition) whyLost(one lostInstance, owner *section) (reason, advice string) {
+	for _, c := range owner.changes {
+		if c.Code == CodeResourceRemoved && isWithin(one.at.Block(), c.block) {
+			return strings.TrimPrefix(c.Summary, owner.heading.Address+": ") + ". " + whyDestroyed(one.loss, t.engine), c.advice
+		}
+	}
+	if one.loss.By != nil || one.loss.Removal != nil {
+		return whyDestroyed(one.loss, t.engine), ""
+	}
+	reason = "Its block is still there, but no longer has this instance, and no moved block names it."
+	if unknown := owner.upgrade.After.UnknownArguments(); len(unknown) > 0 {
+		reason += " That may change once the module block sets only variables that the new version has."
+	}
+	return reason, ""
+}
+
+// oldObject describes an instance by its arguments. A reference is to where the moved blocks lead its target.
+func (t *transition) oldObject(one instance) *moves.Object {
+	object := objectOf(one, t.arrival[one.at.String()])
+	for path, part := range one.parts() {
+		if text, isKnown := textOfPart(part.Value); isKnown {
+			object.Values[path] = text
+		} else if attribute := referredBy(part.Value); attribute != nil {
+			object.Values[path] = moves.StandIn(t.arrival[moves.OfAttribute(*attribute).String()], attribute.Name)
+		}
+	}
+	return object
+}
+
+func (t *transition) newObject(one instance, isAdded set) *moves.Object {
+	object := objectOf(one, one.at)
+	for path, part := range one.parts() {
+		if text, isKnown := textOfPart(part.Value); isKnown {
+			object.Values[path] = text
+			continue
+		}
+		attribute := referredBy(part.Value)
+		if attribute == nil {
+			object.Unknown = append(object.Unknown, path)
+		} else if target := moves.OfAttribute(*attribute); isAdded[target.String()] {
+			object.Unknown = append(object.Unknown, path)
+			object.References = append(object.References,
+				moves.Reference{Argument: moves.ArgumentOf(path), To: target, Attribute: attribute.Name})
+		} else {
+			object.Values[path] = moves.StandIn(target, attribute.Name)
+		}
+	}
+	return object
+}
+
+func objectOf(one instance, at moves.Address) *moves.Object {
+	provider := one.block.Provider
+	return &moves.Object{
+		Address: at, Values: map[string]string{},
+		Provider: providerName(one.Scope.Module.Config, provider.Local), Configuration: configurationOf(one.Scope.Module, provider),
+	}
+}
+
+// configurationOf names the provider block that a module means by a name.
+func configurationOf(mod *module.Module, name module.ProviderName) string {
+	for ; mod.Parent != nil && mod.Config.Providers[name] == nil; mod = mod.Parent {
+		name = cmp.Or(mod.Call.Providers[name], name)
+	}
+	return mod.Address + "/" + name.Alias
+}
+
+// referredBy returns the one attribute that makes a value unknown until apply, or nil.
+func referredBy(value *eval.Value) *eval.Attribute {
+	if causes := value.Causes(); len(causes) == 1 {
+		return causes[0].Attribute
+	}
+	return nil
+}
