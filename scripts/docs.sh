@@ -21,6 +21,7 @@ tfplugindocs() {
 tfplugindocs generate
 
 go run ./scripts/codes >>docs/guides/codes.md
+go run ./scripts/kinds >>docs/guides/audit-plan.md
 go run ./scripts/engines >>docs/guides/both-engines.md
 
 # The help names the program as it was started.

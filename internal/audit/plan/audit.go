@@ -1,6 +1,6 @@
-// Package plan finds in a plan the mistakes with zones and address ranges that a cloud refuses only at apply.
+// Package plan finds in a plan the mistakes that show only at apply: with zones, address ranges, names and owners.
 //
-// It reports only what is certain, and only what the plan creates or changes. The rules are the rows in rows.go.
+// It reports only what is certain, and only what the plan creates or changes. The rules are rows: see rows.go and kinds.
 // A plan does not say which new resource an unknown ID belongs to, so a tracer asks the evaluator, which the plan feeds.
 package plan
 
@@ -44,6 +44,7 @@ type auditor struct {
 	result  Result
 
 	undecided map[resourceRule]bool
+	pairs     map[blockPair]bool
 	// skipped has the rules that were undecided for lack of the source.
 	skipped         map[string]bool
 	providerRegions map[*tfjson.ProviderConfig]string
@@ -62,7 +63,7 @@ func Audit(plan *Plan, request Request) Result {
 		tree = nil
 	}
 	a := &auditor{
-		inventory: newInventory(&plan.document), ignored: ignore.NewList(request.Ignore),
+		inventory: newInventory(&plan.document), ignored: ignore.NewList(request.Ignore), pairs: map[blockPair]bool{},
 		undecided: map[resourceRule]bool{}, skipped: map[string]bool{}, providerRegions: map[*tfjson.ProviderConfig]string{},
 	}
 	a.tracer = &tracer{source: newSource(tree, &plan.document, a.root), lacksSource: map[*resource]bool{}}
@@ -84,6 +85,8 @@ func Audit(plan *Plan, request Request) Result {
 	a.checkZones()
 	a.checkPlacements()
 	a.checkRanges()
+	a.checkNames()
+	a.checkOwners()
 	if tree != nil {
 		a.result.Findings = ignorable.WithoutCommented(tree, a.result.Findings)
 	}

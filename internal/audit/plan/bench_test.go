@@ -15,14 +15,20 @@ const benchmarkModule = `
 resource "aws_vpc" "this" {}
 locals { vpc_id = try(aws_vpc.this.id, "") }
 resource "aws_subnet" "this" {
-  count  = 8
+  count  = 6
   vpc_id = local.vpc_id
 }
 resource "aws_db_subnet_group" "this" { subnet_ids = aws_subnet.this[*].id }
+resource "aws_security_group" "this" {
+  vpc_id = local.vpc_id
+  egress = []
+}
+resource "aws_vpc_security_group_egress_rule" "this" { security_group_id = aws_security_group.this.id }
 `
 
 // benchmarkPlan has module instances of ten new resources, all of which are traced. Each has as many attributes as a
-// real subnet, and is in the planned values too. Every subnet group is in one zone.
+// real subnet, and is in the planned values too. Every subnet group is in one zone. All security groups have one name,
+// each in its own VPC, and both inline and separate rules.
 func benchmarkPlan(instances int) string {
 	var padding, pending strings.Builder
 	for i := range 10 {
@@ -40,8 +46,10 @@ func benchmarkPlan(instances int) string {
 				"after": %s, "after_unknown": {"id": true%s%s}, "after_sensitive": {"tags": {}}}}`, named, i, after, unknown, &pending))
 		}
 		add("aws_vpc", "null", `, "cidr_block": "10.0.0.0/16"`, "")
-		add("aws_db_subnet_group", "null", "", `, "subnet_ids": true`)
-		for n := range 8 {
+		add("aws_db_subnet_group", "null", fmt.Sprintf(`, "name": "group-%d"`, i), `, "subnet_ids": true`)
+		add("aws_security_group", "null", `, "name": "web"`, `, "vpc_id": true`)
+		add("aws_vpc_security_group_egress_rule", "null", "", `, "security_group_id": true`)
+		for n := range 6 {
 			known := fmt.Sprintf(`, "cidr_block": "10.0.%d.0/24", "availability_zone": "eu-west-1a"`, n)
 			add("aws_subnet", fmt.Sprint(n), known, `, "vpc_id": true`)
 		}
@@ -50,6 +58,10 @@ func benchmarkPlan(instances int) string {
 		"configuration": {"root_module": {"module_calls": {"net": {"module": {"resources": [
 			{"address": "aws_vpc.this", "provider_config_key": "aws"},
 			{"address": "aws_subnet.this", "provider_config_key": "aws", "expressions": {"vpc_id": {"references": ["local.vpc_id"]}}},
+			{"address": "aws_security_group.this", "provider_config_key": "aws",
+				"expressions": {"vpc_id": {"references": ["local.vpc_id"]}, "egress": {"constant_value": []}}},
+			{"address": "aws_vpc_security_group_egress_rule.this", "expressions": {
+				"security_group_id": {"references": ["aws_security_group.this.id", "aws_security_group.this"]}}},
 			{"address": "aws_db_subnet_group.this", "expressions": {"subnet_ids": {"references": ["aws_subnet.this"]}}}
 		]}}}}}}`, strings.Join(values, ","), strings.Join(changes, ","))
 }
@@ -70,7 +82,7 @@ func BenchmarkAudit(b *testing.B) {
 				parsed, err := plan.ReadFile(filepath.Join(dir, "plan.json"))
 				acctest.Must(b, err)
 				result := plan.Audit(parsed, plan.Request{Dir: dir})
-				if len(result.Findings) != instances || len(result.Undecided) > 0 {
+				if len(result.Findings) != instances+1 || len(result.Undecided) > 0 {
 					b.Fatalf("%d findings, and %d undecided", len(result.Findings), len(result.Undecided))
 				}
 			}

@@ -13,6 +13,13 @@ const (
 	// if the old subnet still exists at that moment. It is a warning.
 	// Use a free range, a moved block, or two applies.
 	CodeCIDRReused diag.Code = "cidr-reused"
+	// CodeDuplicateName means that two objects would have a name that must be unique, or that a replacement with
+	// create_before_destroy keeps one. It is a warning where both can succeed and share one object.
+	// Give each its own name, or use an argument such as name_prefix.
+	CodeDuplicateName diag.Code = "duplicate-name"
+	// CodeTwoOwners means that two resources will undo each other at every apply, as inline and separate rules of one
+	// security group do. It is a warning. Keep one of the two forms.
+	CodeTwoOwners diag.Code = "two-owners"
 	// CodeInvalidPlan means that the file given to -plan is not a plan, is too large, or is a plan that failed.
 	// Give a saved plan, or what terraform show -json or tofu show -json prints for one.
 	CodeInvalidPlan diag.Code = "invalid-plan"

@@ -9,6 +9,7 @@ import (
 var ignorable = ignore.Codes{
 	CodeBarredZone, network.CodeCIDROutside, network.CodeCIDROverlap, CodeCIDRReused, network.CodeCIDRSize,
 	zones.CodeLimitedZone, zones.CodeRepeatedZone, CodeRulesSkipped, CodeTooFewZones, zones.CodeUnknownZone,
+	CodeDuplicateName, CodeTwoOwners,
 }
 
 // ValidateIgnore checks an entry of the form CODE or CODE:PATTERN. Its error completes a sentence about the entry.

@@ -14,6 +14,7 @@ import (
 // A source joins the configuration to its plan. It feeds the evaluator, and leads from either side to the other.
 type source struct {
 	plan *document
+	tree *module.Tree
 	root *moduleInstance
 	// top is the scope of the root module. It is nil where there is no configuration.
 	top       *eval.Scope
@@ -27,7 +28,7 @@ type source struct {
 // newSource takes a nil tree where there is no configuration.
 func newSource(tree *module.Tree, plan *document, root *moduleInstance) *source {
 	s := &source{
-		plan: plan, root: root, agreement: agreement{},
+		plan: plan, tree: tree, root: root, agreement: agreement{},
 		modules: map[*eval.Scope]*moduleInstance{}, scopes: map[*moduleInstance]*eval.Scope{},
 	}
 	if tree != nil {

@@ -58,7 +58,6 @@ func aws() []Kind {
 		unique(Refused, "aws_cloudfront_origin_access_control", Account, "name"),
 		unique(Refused, "aws_cloudfront_response_headers_policy", Account, "name"),
 		unique(Refused, "aws_wafv2_web_acl", Region, "name", "scope").prefixed(),
-		unique(Refused, "aws_wafv2_ip_set", Region, "name", "scope").prefixed(),
 
 		// Compute
 		unique(Refused, "aws_key_pair", Region, "key_name").prefixed(),

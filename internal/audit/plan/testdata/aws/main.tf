@@ -55,7 +55,7 @@ resource "aws_vpc_ipv4_cidr_block_association" "extra" {
 
 resource "aws_subnet" "main" {
   for_each = {
-    a = ["10.0.0.0/24", "us-east-1a"], a2 = ["10.0.1.0/24", "us-east-1a"], b = ["100.64.0.0/24", "us-east-1b"],
+    a  = ["10.0.0.0/24", "us-east-1a"], a2 = ["10.0.1.0/24", "us-east-1a"], b = ["100.64.0.0/24", "us-east-1b"],
     b2 = ["10.0.2.0/24", "us-east-1b"], local = ["10.0.3.0/24", "us-east-1-bos-1a"],
   }
   vpc_id            = local.vpc_id

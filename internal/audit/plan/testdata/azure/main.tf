@@ -15,7 +15,7 @@ provider "azurerm" {
 
 resource "azurerm_public_ip" "wrong" {
   for_each            = { westus = "1", "West Europe" = "7" }
-  name                = "wrong"
+  name                = "wrong-${each.value}"
   resource_group_name = "one"
   location            = each.key
   allocation_method   = "Static"
@@ -24,7 +24,7 @@ resource "azurerm_public_ip" "wrong" {
 
 resource "azurerm_public_ip" "right" {
   for_each            = { "East US" = ["1", "2"], westus = null, usgovvirginia = ["1"] }
-  name                = "right"
+  name                = "right" # want duplicate-name
   resource_group_name = "one"
   location            = each.key
   allocation_method   = "Static"
@@ -136,4 +136,32 @@ resource "azurerm_network_interface" "fixed" {
     private_ip_address_allocation = "Static"
     private_ip_address            = each.value # want cidr-outside
   }
+}
+
+resource "azurerm_subnet" "beside_inline" {
+  name                 = "separate"
+  resource_group_name  = azurerm_virtual_network.inline.resource_group_name
+  virtual_network_name = azurerm_virtual_network.inline.name # want two-owners
+  address_prefixes     = ["10.2.1.0/24"]
+}
+
+resource "azurerm_network_security_group" "generated" {
+  name                = "group-${terraform_data.suffix.id}"
+  resource_group_name = azurerm_resource_group.generated.name
+  location            = "eastus"
+  security_rule       = []
+}
+
+resource "azurerm_network_security_rule" "separate" {
+  name                        = "separate"
+  resource_group_name         = azurerm_network_security_group.generated.resource_group_name
+  network_security_group_name = azurerm_network_security_group.generated.name # want two-owners
+  priority                    = 100
+  direction                   = "Inbound"
+  access                      = "Deny"
+  protocol                    = "*"
+  source_port_range           = "*"
+  destination_port_range      = "*"
+  source_address_prefix       = "*"
+  destination_address_prefix  = "*"
 }

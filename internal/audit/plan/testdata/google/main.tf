@@ -92,3 +92,44 @@ resource "google_compute_address" "fixed" {
   subnetwork   = google_compute_subnetwork.addressed.self_link
   address      = each.value # want cidr-outside
 }
+
+resource "google_compute_network" "again" {
+  for_each = toset(["three", "four"])
+  project  = each.key
+  name     = "a"
+}
+
+resource "google_compute_router" "in_the_default_region" {
+  count   = 2
+  name    = "twice" # want duplicate-name
+  network = "a"
+}
+
+resource "google_project_iam_binding" "viewers" {
+  project = "one"
+  role    = "roles/viewer"
+  members = ["user:a@example.com"]
+}
+
+resource "google_project_iam_member" "undone" {
+  project = "one" # want two-owners
+  role    = "roles/viewer"
+  member  = "user:b@example.com"
+}
+
+resource "google_project_iam_member" "harmless" {
+  for_each = { "roles/viewer" = "user:a@example.com", "roles/browser" = "user:b@example.com" }
+  project  = "one"
+  role     = each.key
+  member   = each.value
+}
+
+resource "google_project_iam_member" "conditional" {
+  project = "one"
+  role    = "roles/viewer"
+  member  = "user:b@example.com"
+  condition {
+    title      = "always"
+    expression = "true"
+  }
+}

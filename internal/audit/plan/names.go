@@ -1,0 +1,232 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/kinds"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
+)
+
+// A claim is a resource's use of a name that must be unique, or of a setting that has one owner.
+type claim struct {
+	*resource
+
+	kind kinds.Kind
+	name claimedName
+	at   location
+	// hasName and hasLocation say which of the two are known.
+	hasName, hasLocation bool
+}
+
+// A claimedName has no text for a setting.
+type claimedName struct{ family, text string }
+
+type placedName struct {
+	claimedName
+	location
+}
+
+// inAnyAccount is equal for the claims that collide if their provider configurations are one account.
+func (c claim) inAnyAccount() placedName {
+	return placedName{c.name, location{parents: c.at.parents, region: c.at.region}}
+}
+
+func (c claim) code() diag.Code {
+	if c.kind.Clash == kinds.Overwritten {
+		return CodeTwoOwners
+	}
+	return CodeDuplicateName
+}
+
+// needsCheck leaves out a name that the cloud has already accepted. A setting can be undone by any change.
+func (c claim) needsCheck() bool {
+	return c.isNew() || c.kind.Clash == kinds.Overwritten && c.isChanged()
+}
+
+// claimOf reports whether a resource makes a claim. One whose name the provider makes up does not.
+func (a *auditor) claimOf(r *resource) (claim, bool) {
+	kind := kinds.Of(r.typeName)
+	c := claim{resource: r, kind: kind, name: claimedName{family: cmp.Or(kind.NamedLike, kind.Type)}, hasName: true}
+	if kind.Clash == kinds.Allowed || r.isData() || r.cloud == "" {
+		return c, false
+	}
+	for _, path := range kind.Name {
+		text, certain := a.tracer.nameAt(r, path)
+		if certain == isUnset {
+			return c, false
+		}
+		if kind.IgnoresCase {
+			text = strings.ToLower(text)
+		}
+		c.name.text, c.hasName = c.name.text+fmt.Sprintf("%q", text), c.hasName && certain == isGiven
+	}
+	return c, true
+}
+
+// checkNames finds the names that collide, and the settings that have two owners.
+func (a *auditor) checkNames() {
+	var claims []claim
+	inFamily, named := map[string]int{}, map[claimedName]int{}
+	for _, r := range slices.Concat(a.after, a.forgotten) {
+		if c, makesOne := a.claimOf(r); makesOne {
+			claims = append(claims, c)
+			inFamily[c.name.family]++
+			named[c.name]++
+			a.checkReplacement(c)
+		}
+	}
+	// What exists comes first, so that the finding is about the newcomer.
+	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Compare(rankOf(a), rankOf(b)) })
+
+	first, elsewhere, adrift := map[placedName]claim{}, map[placedName]bool{}, map[claimedName]bool{}
+	for _, c := range claims {
+		if !c.hasName && c.needsCheck() && inFamily[c.name.family] > 1 {
+			a.leaveUndecided(c.resource, c.code(), "its "+c.kind.Name[0]+" is not known until apply")
+		}
+		if !c.hasName || named[c.name] == 1 {
+			continue
+		}
+		c.at, c.hasLocation = a.locate(c.resource, c.kind.Scope, c.kind.Parent)
+		other, collides := first[placedName{c.name, c.at}]
+		if !c.hasLocation {
+			adrift[c.name] = true
+		} else if !collides {
+			first[placedName{c.name, c.at}] = c
+		}
+		if c.needsCheck() {
+			switch {
+			case !c.hasLocation:
+				a.leaveUndecided(c.resource, c.code(), "guard cannot tell its account, region or parent")
+			case collides:
+				a.reportPair(party{c.resource, c.kind.Unique()[0]}, party{other.resource, other.kind.Unique()[0]},
+					a.describeCollision(c, other))
+			case elsewhere[c.inAnyAccount()]:
+				a.leaveUndecided(c.resource, c.code(),
+					"it collides with a resource of another provider configuration only if both are one account")
+			case adrift[c.name]:
+				a.leaveUndecided(c.resource, c.code(), "guard cannot tell where another resource like it is")
+			}
+		}
+		elsewhere[c.inAnyAccount()] = elsewhere[c.inAnyAccount()] || c.hasLocation
+	}
+}
+
+func rankOf(c claim) int {
+	switch {
+	case c.isNew():
+		return 2
+	case c.isChanged():
+		return 1
+	}
+	return 0
+}
+
+// clashOf returns what happens when the resource is created, and another object has its name.
+func (a *auditor) clashOf(c claim) kinds.Clash {
+	if c.kind.SharedIf != "" && mayHoldAny([]condition{{c.kind.SharedIf, "true"}}, c.resource) {
+		return kinds.Shared
+	}
+	// A region that is not known may be that one.
+	if c.kind.CheckedIn != "" && cmp.Or(a.regionOf(c.resource, "region"), c.kind.CheckedIn) == c.kind.CheckedIn {
+		return kinds.Checked
+	}
+	return c.kind.Clash
+}
+
+func (a *auditor) describeCollision(c, other claim) diag.Diagnostic {
+	if c.kind.Clash == kinds.Overwritten {
+		return diag.Warningf(CodeTwoOwners, "Two resources each own the whole of one setting\n"+
+			"This one and %s have the same %s, so each undoes the other at every apply. Merge them into one.",
+			other.address, c.kind.Parent[0])
+	}
+	cause := fmt.Sprintf("Two resources have a %s that must be unique\nThis one and %s have the same %[1]s, %[3]s.",
+		c.kind.Name[0], other.address, describeScope(c.kind))
+	remedy := "Give each its own"
+	if c.kind.Prefix != "" {
+		remedy += ", or set " + c.kind.Prefix + " instead"
+	}
+	clash := a.clashOf(c)
+	if other.isNew() {
+		// Either of the two can be the second.
+		clash = max(clash, a.clashOf(other))
+	}
+	switch {
+	case clash == kinds.Refused, clash == kinds.Checked && (!other.isNew() || inOtherGroups(c, other)):
+		return diag.Errorf(CodeDuplicateName, "%s The apply fails when it creates the second. %s.", cause, remedy)
+	case clash == kinds.Checked:
+		return diag.Warningf(CodeDuplicateName, "%s The second fails or, if both are created at once, they manage one object. %s.",
+			cause, remedy)
+	}
+	return diag.Warningf(CodeDuplicateName, "%s Both can succeed and manage one object, which either can then change or destroy. %s.",
+		cause, remedy)
+}
+
+// inOtherGroups reports whether two Azure objects with one global name cannot be one object.
+func inOtherGroups(a, b claim) bool {
+	first, second := a.field(resourceGroup).text, b.field(resourceGroup).text
+	return a.cloud == network.Azure && first != "" && second != "" && !strings.EqualFold(first, second)
+}
+
+func describeScope(kind kinds.Kind) string {
+	switch {
+	case len(kind.Parent) > 0:
+		return "and the same " + diag.Join(kind.Parent, "and")
+	case kind.Scope == kinds.Global:
+		return "which is global"
+	case kind.Scope == kinds.Account:
+		return "in one account"
+	}
+	return "in one account and region"
+}
+
+// checkReplacement finds a replacement that is created while the old object still has its name.
+func (a *auditor) checkReplacement(c claim) {
+	if !c.actions.CreateBeforeDestroy() || c.prior == nil || c.kind.Clash == kinds.Overwritten {
+		return
+	}
+	if !c.hasName {
+		a.leaveUndecided(c.resource, CodeDuplicateName, "its "+c.kind.Name[0]+" is not known until apply")
+		return
+	}
+	if old, _ := a.claimOf(c.prior); old.name != c.name {
+		return
+	}
+	// Before version 6 of the AWS provider, a resource has no region of its own.
+	before, now := c.prior.field("region").text, c.field("region")
+	if c.kind.Scope == kinds.Region && before != "" && now.text != "" && before != now.text {
+		return
+	}
+	isCertain := c.kind.Scope != kinds.Region || !now.unknown
+	for _, path := range c.kind.Parent {
+		before, _ := a.tracer.parentAt(c.prior, path)
+		now, certain := a.tracer.parentAt(c.resource, path)
+		if certain == isOpen {
+			a.leaveUndecided(c.resource, CodeDuplicateName, "its "+path+" is not known until apply")
+			return
+		}
+		if certain == isGiven && now != before {
+			return
+		}
+		// The provider will choose the parent, and most likely as it did before.
+		isCertain = isCertain && now == before
+	}
+
+	effect, remedy := "so the apply fails", "Change it too, or remove create_before_destroy"
+	if a.clashOf(c) == kinds.Shared {
+		effect, isCertain = "so it can be given that object, which the apply then destroys", false
+	}
+	if c.kind.Prefix != "" {
+		remedy = "Set " + c.kind.Prefix + " instead, or remove create_before_destroy"
+	}
+	found := diag.Errorf(CodeDuplicateName, "This replacement keeps a %s that must be unique\n"+
+		"With create_before_destroy, the new object is created while the old one still has that %[1]s, %s. %s, "+
+		"also from whatever depends on this resource.", c.kind.Name[0], effect, remedy)
+	if !isCertain {
+		found.Severity = diag.Warning
+	}
+	a.reportPair(party{c.resource, c.kind.Name[0]}, party{}, found)
+}

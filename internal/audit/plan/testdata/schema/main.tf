@@ -1,0 +1,1 @@
+# The test writes a provider block here.

@@ -1,0 +1,59 @@
+// Command kinds prints the manual's list of resource types, from the table in package kinds.
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/kinds"
+)
+
+const (
+	global   = "Unique everywhere"
+	account  = "Unique in an account"
+	region   = "Unique in a region"
+	parent   = "Unique in a parent, such as a project or a resource group"
+	settings = "One for each parent"
+	inline   = "Inline arguments"
+)
+
+func main() {
+	for _, provider := range []string{"aws", "google", "azurerm"} {
+		lists := map[string][]string{}
+		for _, kind := range kinds.All() {
+			name, belongs := strings.CutPrefix(kind.Type, provider+"_")
+			if !belongs {
+				continue
+			}
+			if kind.Clash != kinds.Allowed {
+				lists[headingOf(kind)] = append(lists[headingOf(kind)], "`"+name+"`")
+			}
+			for _, rival := range kind.Rivals {
+				if entry := "`" + name + "." + rival.Inline + "`"; !slices.Contains(lists[inline], entry) {
+					lists[inline] = append(lists[inline], entry)
+				}
+			}
+		}
+		fmt.Printf("\n| `%s_` | Types |\n| --- | --- |\n", provider)
+		for _, heading := range []string{global, account, region, parent, settings, inline} {
+			if len(lists[heading]) > 0 {
+				fmt.Printf("| %s | %s |\n", heading, strings.Join(lists[heading], ", "))
+			}
+		}
+	}
+}
+
+func headingOf(kind kinds.Kind) string {
+	switch {
+	case kind.Clash == kinds.Overwritten:
+		return settings
+	case len(kind.Parent) > 0:
+		return parent
+	case kind.Scope == kinds.Global:
+		return global
+	case kind.Scope == kinds.Account:
+		return account
+	}
+	return region
+}
