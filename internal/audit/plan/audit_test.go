@@ -47,6 +47,7 @@ func planOf(t *testing.T, changes ...string) string {
 	return fmt.Sprintf(`{"format_version": "1.2", "planned_values": {}, "resource_changes": [%s], "configuration": {
 		"provider_config": {
 			"ireland": {"expressions": {"region": {"constant_value": "eu-west-1"}}},
+			"minio": {"expressions": {"endpoints": [{"s3": {"constant_value": "http://127.0.0.1:9000"}}]}},
 			"each": {"expressions": {"subscription_id": {"references": ["each.value"]}}}
 		},
 		"root_module": {"resources": [%s]}}}`, strings.Join(changes, ","), strings.Join(blocks, ","))

@@ -80,31 +80,37 @@ func TestTheApplyFailsWhereANameGetsAnError(t *testing.T) {
 
 func TestWrittenConflicts(t *testing.T) {
 	t.Parallel()
-	replace := func(address, before, after string) string {
-		return change(`"create", "delete"`, address, before, after)
-	}
 	const name, inIreland = `"name": "a"`, `"name": "a", "region": "eu-west-1"`
-	bucket := func(region string) string { return `"bucket": "a", "region": "` + region + `"` }
-	account := func(group string) string { return `"name": "a", "resource_group_name": "` + group + `"` }
+	role := create("aws_iam_role.b", name)
+	replace := func(address, before, after string) []string {
+		return []string{change(`"create", "delete"`, address, before, after)}
+	}
+	bucket := func(label, region string) string {
+		return create("aws_s3_bucket."+label, `"bucket": "a", "region": "`+region+`"`)
+	}
+	vault := func(label, group string) string {
+		return create("azurerm_key_vault."+label, name+`, "resource_group_name": "`+group+`"`)
+	}
 
 	for title, test := range map[string]struct {
-		changes []string
 		want    string
+		changes []string
 	}{
-		"both exist":                 {[]string{keep("aws_iam_role.a", name), update("aws_iam_role.b", name, name)}, ""},
-		"the other is destroyed":     {[]string{change(`"delete"`, "aws_iam_role.a", name, ""), create("aws_iam_role.b", name)}, ""},
-		"the other is forgotten":     {[]string{change(`"forget"`, "aws_iam_role.a", name, ""), create("aws_iam_role.b", name)}, "error"},
-		"two types with one family":  {[]string{keep("aws_lb.a", name), create("aws_alb.b", name)}, "error"},
-		"two that can race":          {[]string{create("aws_lb.a", name), create("aws_lb.b", name)}, "warning"},
-		"buckets in us-east-1":       {[]string{create("aws_s3_bucket.a", bucket("us-east-1")), create("aws_s3_bucket.b", bucket("us-east-1"))}, "warning"},
-		"buckets in two partitions":  {[]string{create("aws_s3_bucket.a", bucket("eu-west-1")), create("aws_s3_bucket.b_cn", bucket("cn-north-1"))}, ""},
-		"a provider with for_each":   {[]string{create("aws_iam_role.a_each", name), create("aws_iam_role.b_each", name)}, "note note"},
-		"one name in two groups":     {[]string{create("azurerm_key_vault.a", account("x")), create("azurerm_key_vault.b", account("y"))}, "error"},
-		"a replacement is renamed":   {[]string{replace("aws_iam_role.a", name, `"name": "b"`)}, ""},
-		"a replacement moves":        {[]string{replace("aws_ecr_repository.a", inIreland, `"name": "a", "region": "eu-west-2"`)}, ""},
-		"a replacement is shared":    {[]string{replace("aws_sns_topic.a", inIreland, inIreland)}, "warning"},
-		"a replacement in a new VPC": {[]string{replace("aws_security_group.a", name+`, "vpc_id": "1"`, name+`, "vpc_id": "2"`)}, ""},
-		"in the default VPC, likely": {[]string{replace("aws_security_group.a", name+`, "vpc_id": "1"`, name)}, "warning"},
+		"both exist":         {"", []string{keep("aws_iam_role.a", name), update("aws_iam_role.b", name, name)}},
+		"one is destroyed":   {"", []string{change(`"delete"`, "aws_iam_role.a", name, ""), role}},
+		"one is forgotten":   {"error", []string{change(`"forget"`, "aws_iam_role.a", name, ""), role}},
+		"one family":         {"error", []string{keep("aws_lb.a", name), create("aws_alb.b", name)}},
+		"a race":             {"warning", []string{create("aws_lb.a", name), create("aws_lb.b", name)}},
+		"in us-east-1":       {"warning", []string{bucket("a", "us-east-1"), bucket("b", "us-east-1")}},
+		"two partitions":     {"", []string{bucket("a", "eu-west-1"), bucket("b_cn", "cn-north-1")}},
+		"another store":      {"note", []string{bucket("a", "eu-west-1"), bucket("b_minio", "eu-west-1")}},
+		"provider for_each":  {"note note", []string{create("aws_iam_role.a_each", name), create("aws_iam_role.b_each", name)}},
+		"two groups":         {"error", []string{vault("a", "x"), vault("b", "y")}},
+		"renamed":            {"", replace("aws_iam_role.a", name, `"name": "b"`)},
+		"another region":     {"", replace("aws_ecr_repository.a", inIreland, `"name": "a", "region": "eu-west-2"`)},
+		"replaced by itself": {"warning", replace("aws_sns_topic.a", inIreland, inIreland)},
+		"another VPC":        {"", replace("aws_security_group.a", name+`, "vpc_id": "1"`, name+`, "vpc_id": "2"`)},
+		"the default VPC":    {"warning", replace("aws_security_group.a", name+`, "vpc_id": "1"`, name)},
 	} {
 		result := plan.Audit(read(t, planOf(t, test.changes...)), plan.Request{Dir: t.TempDir()})
 		var severities []string

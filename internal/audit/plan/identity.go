@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -91,7 +92,7 @@ func referenceTo(cloud network.Cloud, f field) string {
 type location struct {
 	// parents has the arguments that say what the object is in.
 	parents string
-	// account is the provider configuration, if it matters. Two that differ can still be one account.
+	// account is the provider configuration or, for a global name, its service. Two that differ can still be one.
 	account string
 	// region is the partition, for a name that is global in AWS.
 	region string
@@ -116,6 +117,9 @@ func (a *auditor) locate(r *resource, scope kinds.Scope, parents []string) (at l
 			return at, false
 		}
 	}
+	if !needsAccount {
+		at.account = a.serviceOf(r)
+	}
 	if scope == kinds.Region {
 		at.region = a.regionOf(r, "region")
 		// Without a region of its own, a resource is in that of its provider configuration.
@@ -125,6 +129,23 @@ func (a *auditor) locate(r *resource, scope kinds.Scope, parents []string) (at l
 		at.region = partitionOf(a.regionOf(r, "region"))
 	}
 	return at, true
+}
+
+// serviceOf returns how a provider block points away from the public cloud, or "". A name is global only within one
+// service, and the AWS provider also talks to other vendors' object stores.
+func (a *auditor) serviceOf(r *resource) string {
+	provider := a.providerOf(r)
+	if provider == nil {
+		return ""
+	}
+	var service string
+	for _, name := range []string{"endpoints", "environment", "metadata_host", "universe_domain"} {
+		if setting := provider.Expressions[name]; setting != nil {
+			encoded, _ := json.Marshal(setting) // It was decoded from JSON.
+			service += string(encoded)
+		}
+	}
+	return service
 }
 
 // partitionOf returns "" for an ordinary region.
