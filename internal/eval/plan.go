@@ -59,7 +59,9 @@ func (s *Scope) plannedVariable(variable *module.Variable) *Value {
 	given := computed(raw)
 	// A plan shows the default of an ephemeral variable, even where it was set.
 	if !found || variable.Ephemeral {
-		given = unknownBecause(Cause{Kind: Undecided, Subject: name, Reason: "the plan does not record", Range: variable.Range})
+		given = unknownBecause(Cause{
+			Kind: Undecided, Subject: name, Reason: "the plan does not record", Range: variable.Range,
+		})
 	}
 	written := s.received(variable)
 	if given.IsNull() && !variable.Nullable {

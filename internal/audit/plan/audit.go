@@ -64,7 +64,8 @@ func Audit(plan *Plan, request Request) Result {
 	}
 	a := &auditor{
 		inventory: newInventory(&plan.document), ignored: ignore.NewList(request.Ignore), pairs: map[blockPair]bool{},
-		undecided: map[resourceRule]bool{}, skipped: map[string]bool{}, providerRegions: map[*tfjson.ProviderConfig]string{},
+		undecided: map[resourceRule]bool{}, skipped: map[string]bool{},
+		providerRegions: map[*tfjson.ProviderConfig]string{},
 	}
 	a.tracer = &tracer{source: newSource(tree, &plan.document, a.root), lacksSource: map[*resource]bool{}}
 	if err := plan.Failure(); err != nil {

@@ -158,11 +158,11 @@ func (a *auditor) describeCollision(c, other claim) diag.Diagnostic {
 	case clash == kinds.Refused, clash == kinds.Checked && (!other.isNew() || inOtherGroups(c, other)):
 		return diag.Errorf(CodeDuplicateName, "%s The apply fails when it creates the second. %s.", cause, remedy)
 	case clash == kinds.Checked:
-		return diag.Warningf(CodeDuplicateName, "%s The second fails or, if both are created at once, they manage one object. %s.",
-			cause, remedy)
+		return diag.Warningf(CodeDuplicateName,
+			"%s The second fails or, if both are created at once, they manage one object. %s.", cause, remedy)
 	}
-	return diag.Warningf(CodeDuplicateName, "%s Both can succeed and manage one object, which either can then change or destroy. %s.",
-		cause, remedy)
+	return diag.Warningf(CodeDuplicateName,
+		"%s Both can succeed and manage one object, which either can then change or destroy. %s.", cause, remedy)
 }
 
 // inOtherGroups reports whether two Azure objects with one global name cannot be one object.

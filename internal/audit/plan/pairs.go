@@ -30,7 +30,8 @@ func (a *auditor) reportPair(this, other party, found diag.Diagnostic) {
 	if other.resource != nil {
 		pair.other = blockAddress(other.resource)
 	}
-	if a.pairs[pair] || a.ignored.Covers(found.Code, pair.this) || pair.other != "" && a.ignored.Covers(found.Code, pair.other) {
+	isIgnored := a.ignored.Covers(found.Code, pair.this) || pair.other != "" && a.ignored.Covers(found.Code, pair.other)
+	if a.pairs[pair] || isIgnored {
 		return
 	}
 	a.pairs[pair] = true
@@ -63,7 +64,8 @@ func (a *auditor) blame(this, other party) explain.Blame {
 	}
 	value := instance.Argument(block.Arguments[this.path]).Value
 	isPassed := slices.ContainsFunc(value.Sources(), func(source eval.Source) bool {
-		return !source.Chooses && len(source.Steps) > 0 && source.Steps[0].Kind != eval.Defaulted && site.IsUsers(source.Steps[0])
+		return !source.Chooses && len(source.Steps) > 0 &&
+			source.Steps[0].Kind != eval.Defaulted && site.IsUsers(source.Steps[0])
 	})
 	if blame := site.Value(value, ""); isPassed && blame.Given {
 		return blame
@@ -71,7 +73,8 @@ func (a *auditor) blame(this, other party) explain.Blame {
 	// One line cannot give two calls of a module different names.
 	call := site.Module.Call
 	if call != nil && !site.Module.InPackage() && other.resource != nil && other.module != this.module {
-		return explain.Blame{Range: call.Range, Trace: []diag.Step{{Address: site.Module.Address, Range: call.Range}, site.Step}}
+		first := diag.Step{Address: site.Module.Address, Range: call.Range}
+		return explain.Blame{Range: call.Range, Trace: []diag.Step{first, site.Step}}
 	}
 	return site.Itself()
 }

@@ -199,7 +199,8 @@ var addressRows = sync.OnceValue(func() map[string]addressRow {
 		"google_compute_address":        row("subnetwork", "address"),
 		"google_compute_instance":       row("network_interface.subnetwork", "network_interface.network_ip"),
 		"azurerm_network_interface":     row("ip_configuration.subnet_id", "ip_configuration.private_ip_address"),
-		"azurerm_lb":                    row("frontend_ip_configuration.subnet_id", "frontend_ip_configuration.private_ip_address"),
+		"azurerm_lb": row(
+			"frontend_ip_configuration.subnet_id", "frontend_ip_configuration.private_ip_address"),
 	}
 })
 
@@ -245,9 +246,15 @@ var placementRows = sync.OnceValue(func() map[string]placementRow {
 		// Subnets in CloudFormation's schema of AWS::ElasticLoadBalancing::LoadBalancer
 		"aws_elb": {title: "a load balancer", subnets: []string{"subnets"}, onePerZone: true},
 		// The API references of CreateTransitGatewayVpcAttachment, CreateFirewall and DirectoryVpcSettings
-		"aws_ec2_transit_gateway_vpc_attachment": {title: "a transit gateway attachment", subnets: subnetIDs, onePerZone: true},
-		"aws_networkfirewall_firewall":           {title: "a firewall", subnets: []string{"subnet_mapping.subnet_id"}, onePerZone: true},
-		"aws_directory_service_directory":        {title: "a directory", subnets: []string{"vpc_settings.subnet_ids"}, onePerZone: true},
+		"aws_ec2_transit_gateway_vpc_attachment": {
+			title: "a transit gateway attachment", subnets: subnetIDs, onePerZone: true,
+		},
+		"aws_networkfirewall_firewall": {
+			title: "a firewall", subnets: []string{"subnet_mapping.subnet_id"}, onePerZone: true,
+		},
+		"aws_directory_service_directory": {
+			title: "a directory", subnets: []string{"vpc_settings.subnet_ids"}, onePerZone: true,
+		},
 		// https://docs.aws.amazon.com/eks/latest/userguide/network-reqs.html, which does not apply to Outposts
 		"aws_eks_cluster": {
 			title: "an EKS cluster", subnets: []string{"vpc_config.subnet_ids"}, twoZones: true, service: "eks",
@@ -255,7 +262,8 @@ var placementRows = sync.OnceValue(func() map[string]placementRow {
 		},
 		// ClientSubnets in CloudFormation's reference of AWS::MSK::Cluster
 		"aws_msk_cluster": {
-			title: "an MSK cluster", subnets: []string{"broker_node_group_info.client_subnets"}, onePerZone: true, service: "msk",
+			title: "an MSK cluster", subnets: []string{"broker_node_group_info.client_subnets"}, onePerZone: true,
+			service: "msk",
 		},
 		"aws_db_proxy":                    {subnets: []string{"vpc_subnet_ids"}, service: "rds_proxy", barredWarns: true},
 		"aws_vpclattice_resource_gateway": {subnets: subnetIDs, service: "vpc_lattice", barredWarns: true},

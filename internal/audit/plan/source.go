@@ -154,7 +154,8 @@ func (s *source) Agrees(scope *eval.Scope, block *module.Block, argument string)
 	case "module":
 		name := header.Labels[0]
 		recorded := instance.recordedCall(name)
-		return s.agreement.ofCall(scope.Module.Config.Calls[name], recorded) && hasOutputs(scope.Module.Child(name), recorded.Module)
+		return s.agreement.ofCall(scope.Module.Config.Calls[name], recorded) &&
+			hasOutputs(scope.Module.Child(name), recorded.Module)
 	case "output":
 		return instance.config != nil &&
 			s.agreement.ofArgument(block.Arguments[argument], instance.config.Outputs[header.Labels[0]].get().Expression)

@@ -17,7 +17,8 @@ func azure() []Kind {
 	return []Kind{
 		unique(Checked, "azurerm_resource_group", Account, "name").anyCase(),
 		inGroup("azurerm_user_assigned_identity"),
-		global("azurerm_key_vault").data().against(byID("access_policy", "azurerm_key_vault_access_policy", "key_vault_id")),
+		global("azurerm_key_vault").data().against(
+			byID("access_policy", "azurerm_key_vault_access_policy", "key_vault_id")),
 		unnamed("azurerm_key_vault_key").data(),
 		global("azurerm_key_vault_secret", "key_vault_id"),
 
