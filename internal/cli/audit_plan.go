@@ -32,13 +32,7 @@ func runPlanAudit(ctx context.Context, command *cli.Command) error {
 		return err
 	}
 	dir := module.Absolute(workDir(command), command.Args().First())
-	var parsed *plan.Plan
-	var err error
-	if name := command.String("plan"); name == "-" {
-		parsed, err = plan.Read(command.Root().Reader)
-	} else {
-		parsed, err = plan.Open(ctx, module.Absolute(workDir(command), name), dir, command.String("cli"))
-	}
+	parsed, err := openPlan(ctx, command, command.String("plan"), dir)
 	if err != nil {
 		return err
 	}
@@ -53,6 +47,14 @@ func runPlanAudit(ctx context.Context, command *cli.Command) error {
 		summary = "The plan failed, so most rules did not run."
 	}
 	return report(command, summary, format.Root{Dir: dir, Diagnostics: shown})
+}
+
+// openPlan reads a file, or standard input for the name -. dir is the plan's root module.
+func openPlan(ctx context.Context, command *cli.Command, name, dir string) (*plan.Plan, error) {
+	if name == "-" {
+		return plan.Read(command.Root().Reader)
+	}
+	return plan.Open(ctx, module.Absolute(workDir(command), name), dir, command.String("cli"))
 }
 
 func checkPlanUsage(command *cli.Command) error {

@@ -10,6 +10,7 @@ import "github.com/urfave/cli/v3"
 func commands() []*cli.Command {
 	return append(installCommands(),
 		auditCommand(),
+		movedCommand(),
 		patchCommand(),
 		lockCommand(),
 		versionCommand(),

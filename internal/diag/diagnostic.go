@@ -64,6 +64,8 @@ type Diagnostic struct {
 	Trace []Step
 	// Fix is code to paste, without indentation. Where there is one, Detail ends with the sentence that says where it goes.
 	Fix string
+	// Replaces is the code of another finding that this one stands in for. Whatever raises that one raises this too.
+	Replaces Code
 }
 
 // A Step is one place on the way from a cause to its effect.

@@ -56,7 +56,7 @@ func edited(subject string, at hcl.Range) *Value {
 func (s *Scope) plannedVariable(variable *module.Variable) *Value {
 	name := "var." + variable.Name
 	raw, found := s.plan.Variable(variable.Name)
-	given := computed(raw)
+	given := &Value{Value: raw, written: &variable.Range}
 	// A plan shows the default of an ephemeral variable, even where it was set.
 	if !found || variable.Ephemeral {
 		given = unknownBecause(Cause{

@@ -67,11 +67,10 @@ func Find(change Change) Result {
 	}
 	p := pair(change.Destroyed, change.Created)
 	moved := map[*Object]bool{}
-	reason := "Guard writes a block only with the configuration at hand, as it must fit the moved blocks there."
+	var inventory *Inventory
 	if change.Root != nil {
-		reason = "The engines refuse every moved block for this, as the old address is still declared or is in another one. " +
-			"Use state mv."
-		result.Moves = write(change, p)
+		inventory = InventoryOf(change.Root.Module, nil, "")
+		result.Moves = write(change, p, inventory)
 	}
 	for _, move := range result.Moves {
 		for _, found := range move.Pairs {
@@ -90,12 +89,23 @@ func Find(change Change) Result {
 			continue
 		}
 		if added := p.partner[old]; added != nil {
-			result.Doubts[old] = Doubt{added.Address.String() + " is the same thing. " + reason, added}
+			result.Doubts[old] = Doubt{added.Address.String() + " is the same thing. " + whyNoBlock(old, inventory), added}
 		} else if doubt := p.describeTie(old); doubt != "" {
 			result.Doubts[old] = Doubt{doubt, p.rivals[old][0]}
 		}
 	}
 	return result
+}
+
+// whyNoBlock takes a nil inventory where there is no configuration.
+func whyNoBlock(old *Object, inventory *Inventory) string {
+	if inventory == nil {
+		return "A block must fit the moved blocks that exist, so run guard in the root module that was planned."
+	}
+	if _, by := inventory.Destination(old.Address); by != nil {
+		return "A moved block names the old address already. If that block is new, plan again. If not, correct it."
+	}
+	return "The engines refuse a moved block for this, as the old address is still declared. Use state mv."
 }
 
 func (p *pairing) describeTie(old *Object) string {

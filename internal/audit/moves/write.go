@@ -43,9 +43,9 @@ func placesOf(at Address) []place {
 	return places
 }
 
-func write(change Change, p *pairing) []*Move {
+func write(change Change, p *pairing, inventory *Inventory) []*Move {
 	w := &writer{
-		pairing: p, root: change.Root, inventory: InventoryOf(change.Root.Module, nil, ""),
+		pairing: p, root: change.Root, inventory: inventory,
 		at: map[*Object]Address{}, below: map[place][]*Object{}, held: map[place]int{}, tried: map[[2]string]bool{},
 		byEnds: map[[2]string]*Move{}, moveOf: map[*Object]*Move{},
 	}
@@ -186,6 +186,10 @@ func (w *writer) landings(block, written *Statement) (all []landing, fits bool) 
 	for _, old := range w.below[origin] {
 		if !slices.Contains(placesOf(w.at[old]), origin) {
 			continue
+		}
+		// The engines could not follow that block, or it was added after the plan.
+		if _, by := w.inventory.Destination(old.Address); by != nil {
+			return nil, false
 		}
 		at, _ := w.inventory.Destination(written.apply(w.at[old]))
 		partner, there := w.partner[old], w.addedAt[at.String()]

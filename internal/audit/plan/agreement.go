@@ -10,6 +10,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -119,7 +120,7 @@ func spellStep(step hcl.Traverser) string {
 	case hcl.TraverseAttr:
 		return "." + step.Name
 	case hcl.TraverseIndex:
-		key := keyOf(step.Key)
+		key := moves.KeyOf(step.Key)
 		if key.Keyed {
 			return `["` + key.Text + `"]`
 		}

@@ -83,6 +83,7 @@ func Audit(plan *Plan, request Request) Result {
 			a.result.Destroyed++
 		}
 	}
+	a.checkDestroyed()
 	a.checkZones()
 	a.checkPlacements()
 	a.checkRanges()

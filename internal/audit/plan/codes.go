@@ -23,6 +23,14 @@ const (
 	// CodeInvalidPlan means that the file given to -plan is not a plan, is too large, or is a plan that failed.
 	// Give a saved plan, or what terraform show -json or tofu show -json prints for one.
 	CodeInvalidPlan diag.Code = "invalid-plan"
+	// CodeDataLoss means that a plan destroys or replaces a database, a bucket, a volume, a key or the like.
+	// It is a warning, and leads to the line that causes it. Undo that change, or copy the data first.
+	CodeDataLoss diag.Code = "data-loss"
+	// CodeLooksMoved means that a plan destroys an object, and creates the same thing at another address. It is a
+	// warning. Add the `moved` blocks that it gives, which `guard moved` also prints.
+	CodeLooksMoved diag.Code = "looks-moved"
+	// CodeNotMoved means that `guard moved` wrote no block for an object. It is a note, and gives the reason.
+	CodeNotMoved diag.Code = "not-moved"
 	// CodeRulesSkipped means that some rules needed the configuration that a plan was made from, and it is missing or
 	// has changed since. Run guard audit -plan in the root module, after init.
 	CodeRulesSkipped diag.Code = "rules-skipped"

@@ -7,6 +7,7 @@ import (
 )
 
 var ignorable = ignore.Codes{
+	CodeDataLoss, CodeLooksMoved,
 	CodeBarredZone, network.CodeCIDROutside, network.CodeCIDROverlap, CodeCIDRReused, network.CodeCIDRSize,
 	zones.CodeLimitedZone, zones.CodeRepeatedZone, CodeRulesSkipped, CodeTooFewZones, zones.CodeUnknownZone,
 	CodeDuplicateName, CodeTwoOwners,

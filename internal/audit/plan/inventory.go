@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	tfjson "github.com/hashicorp/terraform-json"
-	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
@@ -28,18 +28,6 @@ type inventory struct {
 	providers map[string]*tfjson.ProviderConfig
 
 	modules map[string]*moduleInstance
-}
-
-func keyOf(value cty.Value) eval.Key {
-	switch value.Type() {
-	case cty.String:
-		return eval.NameKey(value.AsString())
-	case cty.Number:
-		index, _ := value.AsBigFloat().Int64()
-		return eval.IndexKey(int(index))
-	default:
-		return eval.Key{}
-	}
 }
 
 // A moduleInstance is the root module, or one instance of a module call.
@@ -198,7 +186,7 @@ func (inv *inventory) moduleAt(address string) *moduleInstance {
 		call := callInstance{name: name.Name}
 		if steps = steps[2:]; len(steps) > 0 {
 			if index, hasKey := steps[0].(hcl.TraverseIndex); hasKey {
-				call.key, steps = keyOf(index.Key), steps[1:]
+				call.key, steps = moves.KeyOf(index.Key), steps[1:]
 			}
 		}
 		found = found.child(call)

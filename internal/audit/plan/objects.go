@@ -1,0 +1,123 @@
+package plan
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
+)
+
+// An objectChange is what a plan does to one object of a managed resource.
+type objectChange struct {
+	*tfjson.ResourceChange
+
+	at moves.Address
+	// after is nil for an object that does not remain.
+	after *resource
+}
+
+func (c *objectChange) destroys() bool { return slices.Contains(c.Change.Actions, tfjson.ActionDelete) }
+
+func (a *auditor) objectChanges() []*objectChange {
+	remaining := make(map[string]*resource, len(a.after))
+	for _, r := range a.after {
+		remaining[r.address] = r
+	}
+	var changes []*objectChange
+	for _, planned := range a.tracer.plan.ResourceChanges {
+		if planned == nil || planned.Change == nil || planned.Mode != tfjson.ManagedResourceMode {
+			continue
+		}
+		if c := (&objectChange{ResourceChange: planned, at: moves.Parse(planned.Address)}); c.at != nil {
+			if planned.DeposedKey == "" {
+				c.after = remaining[planned.Address]
+			}
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+func (a *auditor) objectOf(c *objectChange, attributes decoded) *moves.Object {
+	object := &moves.Object{
+		Address: c.at, Provider: c.ProviderName, Configuration: a.accountOf(a.newResource(c.ResourceChange)),
+		Values: map[string]string{}, FromState: true,
+	}
+	attributes.addTo(object, "")
+	return object
+}
+
+func (a *auditor) oldObject(c *objectChange) *moves.Object {
+	return a.objectOf(c, decoded{value: c.Change.Before})
+}
+
+func (a *auditor) newObject(c *objectChange) *moves.Object {
+	return a.objectOf(c, decoded{value: c.Change.After, unknown: c.Change.AfterUnknown})
+}
+
+// references returns which attributes of other resources the unknown arguments of a resource will hold.
+func (s *source) references(r *resource) []moves.Reference {
+	instance, block := s.instanceOf(r)
+	if instance == nil {
+		return nil
+	}
+	var references []moves.Reference
+	for path, part := range moves.PartsOf(instance, block) {
+		argument := moves.ArgumentOf(path)
+		if part.IsKnown() || block.Arguments[argument] != nil && !s.Agrees(instance.Scope, &block.Block, argument) {
+			continue
+		}
+		for _, member := range part.Members() {
+			if copied := member.CopyOf(); len(copied) > 0 {
+				references = append(references, moves.Reference{
+					Argument: argument, To: moves.OfAttribute(copied[0]), Attribute: copied[0].Name,
+				})
+			}
+		}
+	}
+	return references
+}
+
+// addTo gives an object the values and the unknown parts at and below a path.
+func (d decoded) addTo(object *moves.Object, path string) {
+	if d.unknown == true {
+		object.Unknown = append(object.Unknown, path)
+		return
+	}
+	switch value := d.value.(type) {
+	case string:
+		object.Values[path] = inNormalForm(value)
+	case bool:
+		object.Values[path] = strconv.FormatBool(value)
+	case float64:
+		object.Values[path] = strconv.FormatFloat(value, 'f', -1, 64)
+	case []any:
+		for i := range value {
+			d.element(i).addTo(object, moves.Path(path, strconv.Itoa(i)))
+		}
+	case map[string]any:
+		for name := range value {
+			d.attribute(name).addTo(object, moves.Path(path, name))
+		}
+		unknown, _ := d.unknown.(map[string]any)
+		for name := range unknown {
+			if _, isListed := value[name]; !isListed {
+				d.attribute(name).addTo(object, moves.Path(path, name))
+			}
+		}
+	}
+}
+
+// inNormalForm writes a JSON object in one way, as a provider stores a policy as the cloud returns it.
+func inNormalForm(text string) string {
+	var document map[string]any
+	if !strings.HasPrefix(strings.TrimSpace(text), "{") || json.Unmarshal([]byte(text), &document) != nil {
+		return text
+	}
+	normal, _ := json.Marshal(document) // It was JSON.
+	return string(normal)
+}

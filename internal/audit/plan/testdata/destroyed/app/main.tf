@@ -1,0 +1,8 @@
+variable "database" {
+  type = string
+}
+
+module "store" {
+  source   = "./store"
+  database = var.database
+}

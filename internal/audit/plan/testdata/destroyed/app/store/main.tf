@@ -1,0 +1,8 @@
+variable "database" {
+  type = string
+}
+
+module "db" {
+  source = "./db"
+  name   = var.database
+}
