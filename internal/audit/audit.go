@@ -10,8 +10,10 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/values"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
 )
@@ -47,18 +49,16 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics {
 	}
 
 	ignored := ignore.NewList(request.Ignore)
-	root := eval.Root(tree, assignments)
-	if request.DuringPlan {
-		// The engine itself refuses the invalid values that come from its variables.
-		root = root.WithUnknownVariables()
-	}
-	mistakes, unreadable := inputs.Check(tree, root, assignments, ignored)
+	root := rootOf(tree, assignments, request.DuringPlan)
+	// This comes first, as it tells the evaluator which data sources are deferred.
+	mistakes := checkValues(tree, root, assignments, request.DuringPlan)
+	wrongInputs, unreadable := inputs.Check(tree, root, assignments, ignored)
+	mistakes = append(mistakes, wrongInputs...)
 	found = append(found, unreadable...)
 	// During a plan, the engine has said for itself what it refuses.
 	if !request.DuringPlan {
 		unsupported, unread := engines.Check(tree, request.Engines)
 		mistakes, found = append(mistakes, unsupported...), append(found, unread...)
-		mistakes = append(mistakes, checkValues(tree, root, assignments)...)
 	}
 	mistakes = append(mistakes, patch.CheckOtherRoots(tree)...)
 	if request.WarnOnly {
@@ -75,16 +75,39 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics {
 	return sortedOnce(found)
 }
 
+func rootOf(tree *module.Tree, assignments []eval.Assignment, duringPlan bool) *eval.Scope {
+	if duringPlan {
+		// The engine itself refuses the invalid values that come from its variables.
+		return eval.Root(tree, assignments).WithUnknownVariables()
+	}
+	return eval.Root(tree, assignments)
+}
+
 // checkValues evaluates the modules as guard patch has left them, since those are what a plan reads.
-func checkValues(tree *module.Tree, root *eval.Scope, assignments []eval.Assignment) diag.Diagnostics {
-	if tree.Patches() == nil {
-		return values.Check(tree, root)
+// During a plan, it leaves the errors to that.
+func checkValues(tree *module.Tree, root *eval.Scope, assignments []eval.Assignment, duringPlan bool) diag.Diagnostics {
+	if tree.Patches() != nil {
+		patched, err := tree.AsReadBy(tree.Engine())
+		if err != nil {
+			return diag.Diagnostics{diag.FromError(err)}
+		}
+		tree, root = patched, rootOf(patched, assignments, duringPlan)
 	}
-	patched, err := tree.AsReadBy(tree.Engine())
-	if err != nil {
-		return diag.Diagnostics{diag.FromError(err)}
+	waits := graph.New(tree, graph.TraitsOf(tree.Engine(), ""))
+	found := why.New(tree, root, waits, nil).Check()
+	if duringPlan {
+		return found
 	}
-	return values.Check(patched, eval.Root(patched, assignments))
+	return append(found, values.Check(tree, root, waits)...)
+}
+
+// Tracer returns what explains a plan from empty state with some -var and -var-file options.
+func Tracer(tree *module.Tree, variables []eval.Option) (*why.Tracer, error) {
+	assignments, problems := eval.ReadAssignments(tree, variables)
+	if len(problems) > 0 {
+		return nil, problems[0]
+	}
+	return why.New(tree, eval.Root(tree, assignments), graph.New(tree, graph.TraitsOf(tree.Engine(), "")), nil), nil
 }
 
 // WithoutNotes returns a copy that lacks the diagnostics of severity Note.

@@ -11,6 +11,7 @@ func commands() []*cli.Command {
 	return append(installCommands(),
 		auditCommand(),
 		movedCommand(),
+		whyCommand(),
 		patchCommand(),
 		lockCommand(),
 		versionCommand(),

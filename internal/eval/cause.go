@@ -31,6 +31,8 @@ type Cause struct {
 	Subject, Reason, Advice string
 	// Range is where it is declared or written.
 	Range hcl.Range
+	// Hold is set where the cause is a data source that this line defers.
+	Hold *Hold
 	// Attribute is set where the cause is an attribute that is known only after apply.
 	Attribute *Attribute
 	// Steps leads from the cause to the value that was asked about. Only Causes sets it.

@@ -40,32 +40,13 @@ func DataBlocks(tree *module.Tree, root *Scope, dataType string) []*Declared {
 		if len(symbols) == 0 {
 			continue
 		}
-		for _, scope := range root.in(declaring).everyInstance(mod) {
+		for _, scope := range root.in(declaring).InstancesOf(mod) {
 			for _, symbol := range symbols {
 				found = append(found, scope.declared(symbol)...)
 			}
 		}
 	}
 	return found
-}
-
-// everyInstance returns a scope for each instance of a module below this one, or one for all those of a call whose
-// instances are not static.
-func (s *Scope) everyInstance(mod *module.Module) []*Scope {
-	if mod == s.Module {
-		return []*Scope{s}
-	}
-	var scopes []*Scope
-	for _, parent := range s.everyInstance(mod.Parent) {
-		expansion := parent.Instances(&mod.Call.Block)
-		if !expansion.Known {
-			scopes = append(scopes, expansion.Any().Module(mod))
-		}
-		for _, instance := range expansion.Instances {
-			scopes = append(scopes, instance.Module(mod))
-		}
-	}
-	return scopes
 }
 
 func (s *Scope) declared(symbol module.Symbol) []*Declared {

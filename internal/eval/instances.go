@@ -50,6 +50,7 @@ type Instance struct {
 	existence *Value
 	results   map[*module.Argument]Result
 	called    *Scope
+	deferral  *Deferral
 }
 
 // Module returns the scope of the module that this instance of a module block calls.
@@ -285,4 +286,32 @@ func (e *Expansion) collect(valueOf func(*Instance) *Value) *Value {
 	}
 	whole.guards = []*Value{e.shape()}
 	return whole
+}
+
+// Possible returns the instances or, where they are not known, the one that stands for any.
+func (e *Expansion) Possible() []*Instance {
+	if e.Known {
+		return e.Instances
+	}
+	return []*Instance{e.Any()}
+}
+
+// InstancesOf returns the scopes of all instances of a module in or below this one. Where the instances of a call on
+// the way are not known, one scope stands for them.
+func (s *Scope) InstancesOf(mod *module.Module) []*Scope {
+	if mod == s.Module {
+		return []*Scope{s}
+	}
+	var scopes []*Scope
+	for _, parent := range s.InstancesOf(mod.Parent) {
+		for _, instance := range parent.Instances(&mod.Call.Block).Possible() {
+			scopes = append(scopes, instance.Module(mod))
+		}
+	}
+	return scopes
+}
+
+// Exists reports whether the scope is that of an instance which the configuration is known to have.
+func (s *Scope) Exists() bool {
+	return s.Parent == nil || s.Parent.Exists() && s.Parent.Instances(&s.Module.Call.Block).Instance(s.Call.Key) == s.Call
 }

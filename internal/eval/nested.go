@@ -29,7 +29,7 @@ func (i *Instance) walk(nested *module.Nested, outer []string, visit func(Evalua
 		contexts, result = i.elementsOf(dynamic)
 		visit(Evaluated{Path: path, Argument: dynamic.ForEach, Result: result, Repeats: true})
 	}
-	arguments := nested.SortedArguments()
+	arguments := slices.DeleteFunc(nested.SortedArguments(), func(argument *module.Argument) bool { return !argument.Evaluated })
 	for _, context := range contexts {
 		for _, argument := range arguments {
 			visit(Evaluated{Path: path, Argument: argument, Result: context.Argument(argument)})
@@ -72,4 +72,26 @@ func (i *Instance) Contexts(nested *module.Nested) []*Instance {
 	}
 	contexts, _ := i.elementsOf(nested.Dynamic)
 	return contexts
+}
+
+// WalkBody evaluates all that a resource's body gives to its provider, which is all but the meta-arguments.
+func (i *Instance) WalkBody(body *module.Body, visit func(Evaluated)) {
+	for _, argument := range body.SortedArguments() {
+		if !module.IsMetaArgument("resource", argument.Name) {
+			visit(Evaluated{Argument: argument, Result: i.Argument(argument)})
+		}
+	}
+	for _, nested := range body.Nested {
+		if !module.IsMetaArgument("resource", nested.Type) {
+			i.Walk(nested, visit)
+		}
+	}
+}
+
+// Name returns the argument or the type of nested block, directly in the body, that holds this argument.
+func (e Evaluated) Name() string {
+	if len(e.Path) > 0 {
+		return e.Path[0]
+	}
+	return e.Argument.Name
 }

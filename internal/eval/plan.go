@@ -155,6 +155,8 @@ func (r resourceInstance) plannedAttribute(name string, planned cty.Value) *Valu
 	attribute := reason.cause.Attribute
 	if r.block.Arguments[name] != nil && !r.Scope.differs(&r.block.Block, name) && r.configured(name).IsAfterApply() {
 		reason = r.configured(name)
+	} else if deferred := r.deferred(name); deferred != nil {
+		reason = deferred
 	}
 	if planned.IsKnown() {
 		return computed(planned, reason)

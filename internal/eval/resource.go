@@ -134,6 +134,8 @@ func (r resourceInstance) attribute(name string) *Value {
 		return followed
 	case value.IsNull() && isNew && (isIdentifier || slices.Contains(row.afterApply, name)):
 		return r.afterApply(name, cty.String)
+	case value.IsNull() && r.deferred(name) != nil:
+		return r.deferred(name)
 	}
 	return r.decidedByProvider(r.name() + "." + name)
 }

@@ -29,6 +29,8 @@ type evaluation struct {
 	files map[string]fileContent
 	// imported has the addresses, without instance keys, that import blocks name.
 	imported map[string]bool
+	// holds is nil unless SetHolds gave it.
+	holds func(scope *Scope, data module.Symbol) []*Hold
 	// plan is nil unless Planned gave one.
 	plan Plan
 }

@@ -12,6 +12,8 @@ type Traits struct {
 	dropsUnchanged, lacksFunctions bool
 	// keepsKeyed is whether an apply is known to keep a path past x.y[0] in a module with several instances.
 	keepsKeyed bool
+	// ignoresKeyedEntries is whether depends_on = [x.y[0]] is known to defer no data source.
+	ignoresKeyedEntries bool
 }
 
 // TraitsOf takes the engine, if it is known, and the version that it reports. OpenTofu's begin above those that matter.
@@ -20,7 +22,10 @@ func TraitsOf(kind module.Engine, reported string) Traits {
 	before := func(release string) bool {
 		return err == nil && parsed.Core().LessThan(version.Must(version.NewVersion(release)))
 	}
-	return Traits{dropsUnchanged: before("1.7"), lacksFunctions: before("1.8"), keepsKeyed: kind == module.Terraform}
+	return Traits{
+		dropsUnchanged: before("1.7"), lacksFunctions: before("1.8"),
+		keepsKeyed: kind == module.Terraform, ignoresKeyedEntries: kind == module.OpenTofu,
+	}
 }
 
 // A caveat is why an edge of the plan's graph proves nothing. TestCaveatsAreReal shows them on the engines.

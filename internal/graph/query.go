@@ -2,20 +2,12 @@ package graph
 
 import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// A Resource is a resource or data block in one module of a tree.
-type Resource struct {
-	Module *module.Module
-	Symbol module.Symbol
-}
-
-// Address is the resource's address from the root module, without instance keys.
-func (r Resource) Address() string { return r.Module.AddressOf(r.Symbol) }
-
-// Config is the resource's block.
-func (r Resource) Config() *module.Resource { return r.Module.Config.Resources[r.Symbol] }
+// A Resource is a resource block in one module of a tree.
+type Resource = eval.Block
 
 // Match returns the managed resources in and below base that any of the patterns covers, and an error for each pattern
 // that covers none. argument is the name of the list of patterns.

@@ -29,6 +29,8 @@ type Argument struct {
 	// References are those of the expression, without the iterators of the dynamic blocks around it.
 	// An argument that the engines do not evaluate, such as provider or ignore_changes, has none.
 	References []Reference
+	// Evaluated is false for such an argument, and for a list of addresses such as depends_on.
+	Evaluated bool
 }
 
 // A Nested is a block inside another, or a top-level block that declares nothing, such as moved.
@@ -192,7 +194,7 @@ func (r bodyReader) argument(name string, nameAt hcl.Range, expr hcl.Expression)
 	var traversals []hcl.Traversal
 	switch meaningOf(r.path, name) {
 	case evaluated:
-		traversals = expr.Variables()
+		argument.Evaluated, traversals = true, expr.Variables()
 	case addresses:
 		elements, _ := hcl.ExprList(expr)
 		for _, element := range elements {

@@ -56,6 +56,18 @@ const (
 // file of data; else an argument of a module block; else a root variable's default; else the site or its module block.
 // Of equally good sources, one that has passed the step with the address through comes first.
 func (s Site) Value(value *eval.Value, through string) Blame {
+	limit := chosenByUser
+	if s.Module.InPackage() {
+		limit = foreign
+	}
+	return s.closest(value, through, limit)
+}
+
+// Source blames the user's line that has the most to do with a value, even where the site is the user's too.
+func (s Site) Source(value *eval.Value) Blame { return s.closest(value, "", foreign) }
+
+// closest blames the closest source of a value, if that is closer than a limit, and otherwise the site.
+func (s Site) closest(value *eval.Value, through string, limit closeness) Blame {
 	best, rank := eval.Source{}, foreign*2
 	for _, source := range value.Sources() {
 		candidate := s.closenessOf(source) * 2
@@ -66,7 +78,7 @@ func (s Site) Value(value *eval.Value, through string) Blame {
 			best, rank = source, candidate
 		}
 	}
-	if rank >= foreign*2 || rank >= chosenByUser*2 && !s.Module.InPackage() {
+	if rank >= limit*2 {
 		return s.Itself()
 	}
 
@@ -86,7 +98,7 @@ func (s Site) closenessOf(source eval.Source) closeness {
 	first := source.Steps[0]
 	isPassed := slices.ContainsFunc(source.Steps, func(step *eval.Step) bool { return step.Kind == eval.Passed })
 	switch {
-	case source.Chooses && (first.Kind == eval.Assigned || isPassed):
+	case source.Chooses && (first.Kind != eval.Named || isPassed):
 		return chosenByUser
 	case source.Chooses:
 		return foreign
@@ -120,6 +132,15 @@ func (s Site) Along(steps []*eval.Step) Blame {
 	}
 	blame.Hidden = blame.Hidden || steps[0].Kind == eval.Assigned || steps[0].Kind == eval.Read
 	blame.Trace = append(blame.Trace, s.Step)
+	return blame
+}
+
+// Before returns a blame whose trace begins at the site, moved on to the user's module block that leads there.
+func (s Site) Before(blame Blame) Blame {
+	own := s.Itself()
+	if len(own.Trace) > 0 {
+		blame.Range, blame.Trace = own.Range, append(own.Trace[:len(own.Trace)-1], blame.Trace...)
+	}
 	return blame
 }
 

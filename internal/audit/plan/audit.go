@@ -68,8 +68,9 @@ func Audit(plan *Plan, request Request) Result {
 		providerRegions: map[*tfjson.ProviderConfig]string{},
 	}
 	a.tracer = &tracer{source: newSource(tree, &plan.document, a.root), lacksSource: map[*resource]bool{}}
+	a.result.Findings = a.checkDeferrals(plan, tree)
 	if err := plan.Failure(); err != nil {
-		return Result{Findings: diag.Diagnostics{diag.FromError(err)}}
+		return Result{Findings: append(diag.Diagnostics{diag.FromError(err)}, a.result.Findings...)}
 	}
 
 	for _, r := range a.after {

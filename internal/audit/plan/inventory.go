@@ -78,7 +78,7 @@ func newInventory(plan *document) *inventory {
 	for _, change := range plan.ResourceChanges {
 		if change != nil && change.Change != nil {
 			planned[change.Address] = planned[change.Address] || change.DeposedKey == ""
-			inv.addChange(change)
+			inv.addChange(&change.ResourceChange)
 		}
 	}
 	inv.addUnplanned(plan.PriorState.Values.RootModule, planned)

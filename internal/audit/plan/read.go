@@ -32,7 +32,7 @@ type Plan struct{ document document }
 type document struct {
 	FormatVersion   string                          `json:"format_version"`
 	Variables       map[string]*tfjson.PlanVariable `json:"variables"`
-	ResourceChanges []*tfjson.ResourceChange        `json:"resource_changes"`
+	ResourceChanges []*resourceChange               `json:"resource_changes"`
 	Config          recordedConfig                  `json:"configuration"`
 	Errored         bool                            `json:"errored"`
 	Complete        *bool                           `json:"complete"`
@@ -45,6 +45,13 @@ type document struct {
 	StateValues   *struct{} `json:"values"`
 	Lineage       string    `json:"lineage"`
 	Encryption    string    `json:"encryption_version"`
+}
+
+// A resourceChange adds what the library leaves out.
+type resourceChange struct {
+	tfjson.ResourceChange
+
+	ActionReason string `json:"action_reason"`
 }
 
 // ReadFile is Read for a file. It refuses one that is too large without reading it.

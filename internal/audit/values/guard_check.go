@@ -105,11 +105,6 @@ func mayBeDeferred(block *module.Resource, instance *eval.Instance) bool {
 	for scope := instance.Scope; scope.Parent != nil; scope = scope.Parent {
 		waits = waits || scope.Module.Call.Arguments["depends_on"] != nil
 	}
-	for _, argument := range block.Arguments {
-		waits = waits || !module.IsMetaArgument("data", argument.Name) && !instance.Argument(argument).IsWhollyKnown()
-	}
-	for _, assert := range block.Blocks("assert") {
-		instance.Walk(assert, func(found eval.Evaluated) { waits = waits || !found.IsWhollyKnown() })
-	}
+	instance.WalkBody(&block.Body, func(found eval.Evaluated) { waits = waits || !found.IsWhollyKnown() })
 	return waits
 }

@@ -64,9 +64,9 @@ func failureOf(mod *module.Module, reference module.Reference) *eval.Failure {
 	return eval.MissingOutput(called, reference.Output, reference.Range)
 }
 
-func checkCycles(tree *module.Tree) diag.Diagnostics {
+func checkCycles(tree *module.Tree, waits *graph.Graph) diag.Diagnostics {
 	var found diag.Diagnostics
-	for _, cycle := range graph.New(tree, graph.Traits{}).Cycles() {
+	for _, cycle := range waits.Cycles() {
 		found = append(found, describeCycle(tree, cycle))
 	}
 	return found

@@ -12,18 +12,19 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // Check returns the failures in a tree, which can be partial, and a note for each cause that leaves checks undecided.
-// root is the scope of the tree's root module.
-func Check(tree *module.Tree, root *eval.Scope) diag.Diagnostics {
+// root is the scope of the tree's root module, and waits is its graph.
+func Check(tree *module.Tree, root *eval.Scope, waits *graph.Graph) diag.Diagnostics {
 	a := &auditor{tree: tree, root: root, validated: map[*module.Module]bool{}, inherent: map[hcl.Range]bool{}}
 	a.lacksVariables = root.LacksVariables()
 	a.lacksPatches = tree.Patches() == nil && len(eval.DataBlocks(tree, root, "guard_patch")) > 0
 	visit{auditor: a, scope: root}.module()
 	a.checkReferences()
-	return slices.Concat(a.findings.diagnostics(), a.undecided.Notes(), checkCycles(tree))
+	return slices.Concat(a.findings.diagnostics(), a.undecided.Notes(), checkCycles(tree, waits))
 }
 
 type auditor struct {
@@ -161,26 +162,19 @@ func (v visit) resource(symbol module.Symbol, block *module.Resource) {
 			after = append(after, condition)
 		}
 	}
-	arguments := block.SortedArguments()
 	v.eachInstance(symbol.String(), &block.Block, func(v visit, instance *eval.Instance) {
 		name := symbol.String() + instance.Key.String()
 		// A precondition is there to stop the plan before it comes to the arguments.
 		if !v.conditions(name, instance, before) {
 			return
 		}
-		for _, argument := range arguments {
-			if !module.IsMetaArgument("resource", argument.Name) {
-				v.reportArgument(name, argument, instance.Argument(argument))
-			}
-		}
+		instance.WalkBody(&block.Body, v.checking(name))
 		for _, nested := range block.Nested {
 			switch nested.Type {
 			case "lifecycle":
 				v.triggers(name, nested)
 			case "connection", "provisioner":
-				v.doubting("a plan does not run provisioners").nested(name, instance.Self(symbol), nested)
-			default:
-				v.nested(name, instance, nested)
+				instance.Self(symbol).Walk(nested, v.doubting("a plan does not run provisioners").checking(name))
 			}
 		}
 		if len(after) > 0 {
@@ -198,20 +192,17 @@ func (v visit) triggers(name string, lifecycle *module.Nested) {
 	}
 }
 
-func (v visit) reportArgument(block string, argument *module.Argument, result eval.Result) {
-	if len(result.Failures) > 0 {
-		v.report(argument.Name+" of "+block, result.Failures)
-	}
-}
-
-func (v visit) nested(name string, instance *eval.Instance, nested *module.Nested) {
-	instance.Walk(nested, func(found eval.Evaluated) {
-		v.reportArgument(name, found.Argument, found.Result)
+// checking returns what checks each argument of a block.
+func (v visit) checking(block string) func(eval.Evaluated) {
+	return func(found eval.Evaluated) {
+		if len(found.Failures) > 0 {
+			v.report(found.Argument.Name+" of "+block, found.Failures)
+		}
 		if found.Repeats && !found.IsKnown() && !v.validating {
-			subject := "dynamic " + found.Path[len(found.Path)-1] + " of " + name
+			subject := "dynamic " + found.Path[len(found.Path)-1] + " of " + block
 			v.undecided.Add(v.site(subject, found.Argument.Range), found.Value)
 		}
-	})
+	}
 }
 
 func (v visit) output(name string, block *module.Block) {
@@ -244,14 +235,7 @@ func (v visit) providers() {
 		}
 		subject := "provider." + name.Local
 		inside.eachInstance(subject, block, func(v visit, instance *eval.Instance) {
-			for _, argument := range block.SortedArguments() {
-				if !module.IsMetaArgument("provider", argument.Name) {
-					v.reportArgument(subject, argument, instance.Argument(argument))
-				}
-			}
-			for _, nested := range block.Nested {
-				v.nested(subject, instance, nested)
-			}
+			instance.WalkBody(&block.Body, v.checking(subject))
 		})
 	}
 }
@@ -283,6 +267,6 @@ func (v visit) imports() {
 			content.Dynamic = &module.Dynamic{Iterator: "each", ForEach: forEach}
 		}
 		maps.DeleteFunc(content.Arguments, func(name string, _ *module.Argument) bool { return name != "id" && name != "identity" })
-		v.nested("an import block", v.scope.With(nil), &content)
+		v.scope.With(nil).Walk(&content, v.checking("an import block"))
 	}
 }

@@ -1,0 +1,57 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// Tracer returns what explains the plan, given the modules that it was made from.
+func (p *Plan) Tracer(tree *module.Tree) *why.Tracer {
+	return p.tracerFor(tree, newSource(tree, &p.document, newInventory(&p.document).root).top)
+}
+
+// checkDeferrals finds what deferred data sources harm, and the instances that made a plan fail. It must run before
+// any other rule evaluates. The tree can be nil.
+func (a *auditor) checkDeferrals(plan *Plan, tree *module.Tree) diag.Diagnostics {
+	isDeferred := func(r *resource) bool { return r.isData() && r.actions.Read() }
+	if tree == nil || !plan.document.Errored && !slices.ContainsFunc(a.after, isDeferred) {
+		return nil
+	}
+	found := slices.DeleteFunc(plan.tracerFor(tree, a.tracer.top).Check(), func(one diag.Diagnostic) bool {
+		// A plan that passed knew all its instances, whatever -target left out of it.
+		return a.ignored.Covers(one.Code, one.Address) || one.Code == why.CodeUnknownInstances && !plan.document.Errored
+	})
+	return ignorable.WithoutCommented(tree, found)
+}
+
+func (p *Plan) tracerFor(tree *module.Tree, root *eval.Scope) *why.Tracer {
+	changes := make([]why.Change, 0, len(p.document.ResourceChanges))
+	for _, planned := range p.document.ResourceChanges {
+		if planned == nil || planned.Change == nil || planned.DeposedKey != "" {
+			continue
+		}
+		changes = append(changes, why.Change{
+			Address: planned.Address, Block: why.BlockOf(planned.Address), Actions: planned.Change.Actions,
+			Reason: planned.ActionReason, Forcing: forcingArguments(planned.Change.ReplacePaths),
+		})
+	}
+	return why.New(tree, root, graph.New(tree, graph.TraitsOf(tree.Engine(), "")), changes)
+}
+
+// forcingArguments returns the first name of each of a change's replace_paths, once.
+func forcingArguments(paths []any) []string {
+	var names []string
+	for _, path := range paths {
+		if steps, _ := path.([]any); len(steps) > 0 {
+			if name, isName := steps[0].(string); isName && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}

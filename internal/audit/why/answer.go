@@ -1,0 +1,300 @@
+package why
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/explain"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// Explain says why something is unknown, deferred, replaced or destroyed, or has no instances. Each answer is a note
+// whose trace ends at a line that the user can edit. Instances that have the same answer share one. The error is for
+// an address that matches nothing.
+func (t *Tracer) Explain(text string) (diag.Diagnostics, error) {
+	asked, valid := parseAddress(text)
+	if !valid {
+		return nil, diag.Errorf(CodeUnknownAddress, "This is no address\nName a resource, a data source, a module call, or a var., "+
+			`local. or output. name, as in 'module.app["a"].local.zones'. A shell removes the quotes of a key unless the whole is quoted.`)
+	}
+	answers := t.explainDestroyed(asked)
+	more, declared := t.explainIn(t.root, asked, len(answers) > 0)
+	if !declared && len(answers) == 0 {
+		return nil, t.unknownAddress(asked)
+	}
+	answers = append(answers, more...)
+
+	var notes diag.Diagnostics
+	for _, one := range answers {
+		same := slices.IndexFunc(notes, func(note diag.Diagnostic) bool { return note.Range == one.Range && note.Detail == one.Detail })
+		if same < 0 {
+			notes = append(notes, one)
+		}
+	}
+	// Where some instances have something to explain, the others are of no interest.
+	if remarkable := slices.DeleteFunc(slices.Clone(notes), func(note diag.Diagnostic) bool { return note.Detail == unremarkable }); len(remarkable) > 0 {
+		return remarkable, nil
+	}
+	return notes, nil
+}
+
+const unremarkable = "Nothing about it is unknown, deferred, replaced or destroyed."
+
+// explainIn follows the rest of an address from one instance of a module. If an instance is destroyed, its absence
+// has been explained.
+func (t *Tracer) explainIn(scope *eval.Scope, rest address, isDestroyed bool) (answers diag.Diagnostics, declared bool) {
+	first, config := rest[0], scope.Module.Config
+	name := scope.AddressOf(first.Symbol.String())
+	switch {
+	case first.Kind == outputKind && config.Outputs[first.Name] != nil:
+		site := t.site(scope.Module, name, config.Outputs[first.Name].RangeOf("value"))
+		return diag.Diagnostics{t.explainValue(site, scope.Output(first.Name))}, true
+	case first.Kind == module.InputValue && config.Declares(first.Symbol):
+		return diag.Diagnostics{t.explainValue(t.site(scope.Module, name, config.Variables[first.Name].Range), scope.Lookup(first.Symbol))}, true
+	case first.Kind == module.LocalValue && config.Declares(first.Symbol):
+		return diag.Diagnostics{t.explainValue(t.site(scope.Module, name, config.Locals[first.Name].Range), scope.Lookup(first.Symbol))}, true
+	}
+
+	i := slices.IndexFunc(blocksOf(config), func(block namedBlock) bool { return block.symbol == first.Symbol })
+	called := scope.Module.Child(first.Name)
+	if i < 0 {
+		return nil, false
+	}
+	block := blocksOf(config)[i]
+	if len(rest) > 1 && called == nil {
+		return diag.Diagnostics{answer(t.site(scope.Module, name, block.Range).Itself(), name, "%s is not installed\nRun guard init.", name)}, true
+	}
+
+	expansion := scope.Instances(block.Block)
+	instances := slices.DeleteFunc(slices.Clone(expansion.Instances), func(instance *eval.Instance) bool {
+		return first.key != eval.Key{} && instance.Key != first.key
+	})
+	if len(instances) == 0 {
+		if len(rest) > 1 {
+			if _, declared := t.explainIn(expansion.Any().Module(called), rest[1:], isDestroyed); !declared {
+				return nil, false
+			}
+		}
+		if isDestroyed {
+			return nil, true
+		}
+		return diag.Diagnostics{t.explainInstances(scope, block, first.key)}, true
+	}
+	for _, instance := range instances {
+		if len(rest) == 1 {
+			answers = append(answers, t.explainInstance(instance, block))
+			continue
+		}
+		more, declared := t.explainIn(instance.Module(called), rest[1:], isDestroyed)
+		if !declared {
+			return nil, false
+		}
+		answers = append(answers, more...)
+	}
+	return answers, true
+}
+
+// answer returns a note whose trace leads back from what was asked about to the line that is blamed.
+func answer(blame explain.Blame, about, format string, args ...any) diag.Diagnostic {
+	note := blame.Apply(diag.FromText(CodeExplanation, diag.Note, fmt.Sprintf(format, args...))).About(about)
+	note.Trace = slices.Clone(note.Trace)
+	if len(note.Trace) == 0 {
+		note.Trace = []diag.Step{{Address: about, Range: note.Range}}
+	}
+	slices.Reverse(note.Trace)
+	// A named value is both the last step on its own way, and the site.
+	note.Trace = slices.CompactFunc(note.Trace, func(a, b diag.Step) bool {
+		return a.Address == b.Address && a.Range.Filename == b.Range.Filename && a.Range.Start.Line == b.Range.Start.Line
+	})
+	return note
+}
+
+func (t *Tracer) explainValue(site explain.Site, value *eval.Value) diag.Diagnostic {
+	if value.IsWhollyKnown() {
+		return answer(site.Source(value), site.Address, "%s is known at plan\nThe trace leads to where its value is written.", site.Address)
+	}
+	state := "is unknown until apply"
+	if !value.IsAfterApply() {
+		state = "is unknown to guard"
+	}
+	blame, reason := t.blameCause(site, value)
+	return answer(blame, site.Address, "%s %s\n%s", site.Address, state, reason)
+}
+
+// blameCause follows an unknown value back to its cause, and on to the nearest line that the user can edit.
+func (t *Tracer) blameCause(site explain.Site, value *eval.Value) (blame explain.Blame, reason string) {
+	causes := value.Causes()
+	cause := causes[max(slices.IndexFunc(causes, func(cause eval.Cause) bool { return cause.Kind == eval.AfterApply }), 0)]
+	reason = fmt.Sprintf("It depends on %s, which %s.", cause.Subject, cause.Reason)
+	if cause.Advice != "" {
+		reason += " " + cause.Advice
+	}
+
+	blame = site.Itself()
+	if len(cause.Steps) > 0 {
+		blame = site.Along(cause.Steps)
+		if first := cause.Steps[0]; first.Module != nil && first.Module.InPackage() {
+			blame = t.site(first.Module, first.Address, first.Range).Before(blame)
+		}
+	}
+	if cause.Hold != nil {
+		held, waits := t.explainHold(cause.Hold)
+		held.Trace = append(held.Trace, site.Along(cause.Steps).Trace...)
+		return held, reason + " " + waits
+	}
+	return blame, reason
+}
+
+// explainHold blames the line of a hold, and says what that waits for.
+func (t *Tracer) explainHold(hold *eval.Hold) (explain.Blame, string) {
+	line := "what it waits for"
+	if hold.Held != nil {
+		line = "depends_on of " + hold.Held.Address
+	}
+	site := t.site(hold.Module, line, hold.Range)
+	blame := site.Itself()
+	if len(blame.Trace) == 0 {
+		blame.Trace = []diag.Step{site.Step}
+	}
+	change := "this plan changes"
+	if t.changes == nil {
+		change = "a plan from empty state creates"
+	}
+	return blame, fmt.Sprintf("The line at the end of the trace makes it wait, and %s %s.", change, list(t.changingIn(hold)))
+}
+
+// explainInstances says why a block has no instances, or not the one with a key, or why they are not known.
+func (t *Tracer) explainInstances(scope *eval.Scope, block namedBlock, key eval.Key) diag.Diagnostic {
+	name, expansion := scope.AddressOf(block.symbol.String()), scope.Instances(block.Block)
+	if expansion.Argument == nil {
+		return answer(t.site(scope.Module, name, block.Range).Itself(), name,
+			"%s has no instance %s\nIt has neither count nor for_each.", name, key)
+	}
+	site := t.site(scope.Module, expansion.Argument.Name+" of "+name, expansion.Argument.Range)
+	switch {
+	case !expansion.Known:
+		blame, reason := t.blameCause(site, expansion.Value)
+		return answer(blame, name, "The instances of %s are not known\n%s", name, reason)
+	case len(expansion.Instances) > 0:
+		return answer(site.Source(expansion.Value), name, "%s has no instance %s\nIts %s gives %s.",
+			name, key, expansion.Argument.Name, diag.Count(len(expansion.Instances), "other instance"))
+	}
+	return answer(site.Source(expansion.Value), name, "%s has no instances\nIts %s gives none.", name, expansion.Argument.Name)
+}
+
+func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) diag.Diagnostic {
+	scope := instance.Scope
+	name := scope.AddressOf(block.symbol.String()) + instance.Key.String()
+	site, change := t.site(scope.Module, name, block.Range), t.changes[name]
+	if block.symbol.Kind == module.Data && (t.changes == nil || change.Actions.Read()) {
+		deferral := instance.Deferral(block.symbol)
+		if len(deferral.Holds) > 0 {
+			blame, waits := t.explainHold(deferral.Holds[0])
+			blame.Trace = append(blame.Trace, site.Step)
+			return answer(blame, name, "%s is not read until apply\n%s", name, waits)
+		}
+	}
+
+	// Of several arguments, one that is unknown says the most.
+	var chosen *eval.Evaluated
+	consider := func(found eval.Evaluated) {
+		forces := slices.Contains(change.Forcing, found.Name())
+		isUnknown := found.IsAfterApply() && (forces || !change.Actions.Replace())
+		if isUnknown && (chosen == nil || chosen.IsWhollyKnown()) || forces && chosen == nil {
+			chosen = &found
+		}
+	}
+	if call := scope.Module.Config.Calls[block.symbol.Name]; block.symbol.Kind == module.ModuleCall {
+		for _, input := range slices.Sorted(maps.Keys(call.Inputs)) {
+			consider(eval.Evaluated{Argument: call.Inputs[input], Result: instance.Argument(call.Inputs[input])})
+		}
+	} else {
+		instance.WalkBody(&block.Body, consider)
+	}
+
+	if chosen == nil {
+		return t.explainWithoutArgument(site, block, change)
+	}
+	site = t.site(scope.Module, chosen.Name()+" of "+name, chosen.Argument.Range)
+	if chosen.IsWhollyKnown() {
+		return answer(site.Source(chosen.Value), name, "%s is replaced\nIts %s changes, which its provider cannot do in place.",
+			name, diag.Join(change.Forcing, "and"))
+	}
+	blame, reason := t.blameCause(site, chosen.Value)
+	switch {
+	case change.Actions.Replace():
+		return answer(blame, name, "%s is replaced\nIts %s is unknown until apply, which forces that. %s", name, chosen.Name(), reason)
+	case block.symbol.Kind == module.Data:
+		return answer(blame, name, "%s is not read until apply\nIts %s is unknown. %s", name, chosen.Name(), reason)
+	}
+	return answer(blame, name, "The %s is unknown until apply\n%s", site.Address, reason)
+}
+
+// explainWithoutArgument is for an instance of which no argument is unknown, or forces a replacement.
+func (t *Tracer) explainWithoutArgument(site explain.Site, block namedBlock, change Change) diag.Diagnostic {
+	name := site.Address
+	if !change.Actions.Replace() {
+		state := "needs no explanation"
+		if t.changes == nil && block.symbol.Kind == module.Managed {
+			state = "needs no explanation without a plan"
+		}
+		return answer(site.Itself(), name, "%s %s\n%s", name, state, unremarkable)
+	}
+	reason := fmt.Sprintf("Its provider cannot change %s in place. The block does not set that, so a default or the real object has changed.",
+		diag.Join(change.Forcing, "and"))
+	switch change.Reason {
+	case "replace_because_tainted":
+		reason = "It is tainted, as it is after a failed apply."
+	case "replace_by_request":
+		reason = "The plan was made with -replace."
+	case "replace_by_triggers":
+		reason = "Something in its replace_triggered_by changes."
+		if triggers := block.Argument("lifecycle", "replace_triggered_by"); triggers != nil {
+			site.Range = triggers.Range
+		}
+	}
+	return answer(site.Itself(), name, "%s is replaced\n%s", name, reason)
+}
+
+// explainDestroyed answers for the instances at an address that the plan destroys, and does not replace.
+func (t *Tracer) explainDestroyed(asked address) diag.Diagnostics {
+	var answers diag.Diagnostics
+	for _, name := range slices.Sorted(maps.Keys(t.changes)) {
+		if !t.changes[name].Actions.Delete() {
+			continue
+		}
+		destroyed, _ := parseAddress(name)
+		// The address of a module stands for all in it.
+		if len(destroyed) >= len(asked) && asked.covers(destroyed[:len(asked)]) {
+			note := t.explainAbsence(t.root, destroyed)
+			note.Summary, note.Detail, note.Address = name+" is destroyed", note.Summary+". "+note.Detail, name
+			answers = append(answers, note)
+		}
+	}
+	return answers
+}
+
+// explainAbsence finds the first step of an address that the configuration does not have.
+func (t *Tracer) explainAbsence(scope *eval.Scope, rest address) diag.Diagnostic {
+	name, blocks := scope.AddressOf(rest[0].Symbol.String()), blocksOf(scope.Module.Config)
+	i := slices.IndexFunc(blocks, func(block namedBlock) bool { return block.symbol == rest[0].Symbol })
+	if i < 0 {
+		var blame explain.Blame
+		if scope.Parent != nil {
+			blame = t.site(scope.Module.Parent, scope.Module.Address, scope.Module.Call.Range).Itself()
+		}
+		return answer(blame, name, "The configuration has no %s\nIf it was renamed, guard moved writes the moved block.", name)
+	}
+	instance, called := scope.Instances(blocks[i].Block).Instance(rest[0].key), scope.Module.Child(rest[0].Name)
+	switch {
+	case instance == nil:
+		return t.explainInstances(scope, blocks[i], rest[0].key)
+	case len(rest) > 1 && called != nil:
+		return t.explainAbsence(instance.Module(called), rest[1:])
+	}
+	return answer(t.site(scope.Module, name, blocks[i].Range).Itself(), name,
+		"The configuration still has %s\nSo the plan was made with -destroy, or from other files.", name)
+}

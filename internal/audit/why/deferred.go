@@ -1,0 +1,122 @@
+package why
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+)
+
+// independentTypes are the data sources whose results no resource can change: the partition, the region, the caller,
+// the list of zones, and documents that are only put together. The list is model-compiled.
+var independentTypes = []string{
+	"aws_arn", "aws_availability_zone", "aws_availability_zones", "aws_caller_identity", "aws_canonical_user_id",
+	"aws_default_tags", "aws_elb_service_account", "aws_iam_policy_document", "aws_iam_session_context", "aws_partition",
+	"aws_region", "aws_regions", "aws_service_principal",
+	"azuread_client_config", "azurerm_client_config", "azurerm_subscription",
+	"google_client_config", "google_client_openid_userinfo", "google_compute_regions", "google_compute_zones",
+	"google_iam_policy",
+	"cloudinit_config", "null_data_source",
+}
+
+func isIndependent(data eval.Block) bool {
+	typeName, _, _ := strings.Cut(data.Symbol.Name, ".")
+	return slices.Contains(independentTypes, typeName)
+}
+
+// mostListed bounds each list of addresses in a message.
+const mostListed = 5
+
+func (t *Tracer) deferredData() diag.Diagnostics {
+	var found diag.Diagnostics
+	e := t.findEffects()
+	for _, of := range e.all {
+		finding, isWorthSaying := e.describe(of)
+		if !isWorthSaying {
+			continue
+		}
+		site := t.site(of.Module, "depends_on", of.Range)
+		if of.Held != nil {
+			finding.Address, site.Address = of.Held.Address, "depends_on of "+of.Held.Address
+		} else {
+			finding.Address, site.Address = of.Module.Address, "what "+of.deferred[0]+" waits for"
+		}
+		blame := site.Itself()
+		finding.Range, finding.Trace = blame.Range, append(blame.Trace, finding.Trace...)
+		if finding.Severity == diag.Warning {
+			advice, fix := t.fixFor(of)
+			finding.Detail, finding.Fix = finding.Detail+"\n\n"+advice, fix
+		}
+		found = append(found, finding)
+	}
+	return found
+}
+
+// describe says what a hold does. With a plan, one that does no harm there is not worth saying.
+func (e *effects) describe(of *effect) (found diag.Diagnostic, isWorthSaying bool) {
+	line, changing := "depends_on", e.changingIn(of.Hold)[0]
+	if of.Held == nil {
+		line = "line"
+	} else if e.changes == nil {
+		changing = entriesOf(of.Held)
+	}
+	replaced, inTurn := e.replacedThrough(of.Hold)
+	needless := slices.DeleteFunc(slices.Clone(of.arguments), func(found use) bool {
+		return e.changes != nil || !isIndependent(found.data())
+	})
+
+	found = diag.Diagnostic{Code: CodeDeferredData, Severity: diag.Warning}
+	var harm string
+	var example use
+	switch {
+	case len(of.counts) > 0:
+		harm, example = "makes plans fail", of.counts[0]
+	case len(replaced) > 0:
+		harm, example = "replaces "+diag.Count(len(replaced)+len(inTurn), "resource"), replaced[0]
+	case len(of.conditions) > 0:
+		harm, example = "moves checks to apply", of.conditions[0]
+	case len(needless) > 0:
+		harm, example = "makes arguments unknown", needless[0]
+	default:
+		harm, found.Severity = "defers data sources", diag.Note
+	}
+	if found.Severity == diag.Warning {
+		found.Trace = example.site.Along(example.cause.Steps).Trace
+	}
+
+	details := []string{fmt.Sprintf("It defers %s to apply: %s.", diag.Count(len(of.deferred), "data source"), list(of.deferred))}
+	add := func(sentence string, addresses []string) {
+		if len(addresses) > 0 {
+			details = append(details, fmt.Sprintf(sentence, list(addresses)))
+		}
+	}
+	add("A plan fails without the %s.", sitesOf(of.counts))
+	add("These checks move to apply, where other changes may come first: %s.", sitesOf(of.conditions))
+	if e.changes == nil {
+		found.Summary = fmt.Sprintf("This %s %s whenever %s changes", line, harm, changing)
+		add("These arguments become unknown, which can replace a resource: %s.", sitesOf(of.arguments))
+		if found.Severity == diag.Note {
+			details = append(details, "This is only a note, because waiting may be the point.")
+		}
+	} else {
+		found.Summary = fmt.Sprintf("This %s %s, because %s changes", line, harm, changing)
+		add("Unknown values force a replacement: %s. They may turn out as they were, but may really change.", sitesOf(replaced))
+		add("These are replaced in turn: %s.", inTurn)
+	}
+	found.Detail = strings.Join(details, "\n")
+	return found, e.changes == nil || found.Severity == diag.Warning
+}
+
+func sitesOf(uses []use) []string {
+	addresses := make([]string, len(uses))
+	for i, found := range uses {
+		addresses[i] = found.site.Address
+	}
+	return slices.Compact(addresses)
+}
+
+func list(addresses []string) string {
+	return diag.Join(diag.Abridged(addresses, mostListed, "other"), "and")
+}

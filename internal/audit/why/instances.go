@@ -1,0 +1,80 @@
+package why
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/explain"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+)
+
+// unknownInstances reports each count and for_each that the plan certainly cannot know, once for each cause.
+func (t *Tracer) unknownInstances() diag.Diagnostics {
+	var found diag.Diagnostics
+	reported := map[[2]hcl.Range]bool{}
+	t.eachScope(func(scope *eval.Scope) {
+		if !scope.Exists() {
+			return
+		}
+		for _, block := range blocksOf(scope.Module.Config) {
+			expansion := scope.Instances(block.Block)
+			if expansion.Known || !expansion.IsAfterApply() {
+				continue
+			}
+			causes := slices.DeleteFunc(expansion.Causes(), isByModuleHold)
+			if len(causes) == 0 {
+				continue
+			}
+			address := expansion.Argument.Name + " of " + scope.AddressOf(block.symbol.String())
+			site := t.site(scope.Module, address, expansion.Argument.Range)
+			blame := blameUnknown(site, causes[0])
+			if key := [2]hcl.Range{blame.Range, causes[0].Range}; !reported[key] {
+				reported[key] = true
+				found = append(found, blame.Apply(t.describeUnknownInstances(site, expansion, causes[0])).About(scope.Module.Address))
+			}
+		}
+	})
+	return found
+}
+
+// blameUnknown blames the first of the user's arguments that passes an unknown value on, or else the site.
+func blameUnknown(site explain.Site, cause eval.Cause) explain.Blame {
+	blame := site.Itself()
+	passed := slices.IndexFunc(cause.Steps, func(step *eval.Step) bool { return step.Kind == eval.Passed && site.IsUsers(step) })
+	if passed >= 0 {
+		blame.Range = cause.Steps[passed].Range
+	}
+	if len(cause.Steps) > 0 {
+		along := site.Along(cause.Steps)
+		blame.Trace, blame.Hidden = along.Trace, along.Hidden
+	}
+	return blame
+}
+
+func (t *Tracer) describeUnknownInstances(site explain.Site, expansion *eval.Expansion, cause eval.Cause) diag.Diagnostic {
+	effect := "A plan from empty state fails, so a new environment cannot be made."
+	if t.changes != nil {
+		effect = "So this plan failed."
+	}
+	remedy := "Decide on a value that is known at plan, such as a bool or the length of a list that is written out."
+	if expansion.Argument.Name == "for_each" {
+		remedy = "Use a map whose keys are written out, as in { name = VALUE }. Its values may be unknown."
+	}
+	switch {
+	case cause.Hold != nil:
+		remedy = fmt.Sprintf("The data source waits because of %s. Use the resource's own attributes in its place, "+
+			"or remove what makes it wait.", diag.Place(cause.Hold.Range))
+	case cause.Attribute == nil && strings.HasSuffix(cause.Subject, "timestamp"):
+		remedy = "Use plantimestamp(), which is known at plan."
+	case cause.Attribute != nil && site.Module.InPackage():
+		remedy = fmt.Sprintf("Pass a value that is known at plan, such as one built from names, or use another input of the module. "+
+			"Otherwise apply in two steps, the first with -target=%s.",
+			cause.Attribute.Instance.Scope.Module.AddressOf(cause.Attribute.Symbol))
+	}
+	return diag.Warningf(CodeUnknownInstances, "The %s is unknown until apply\nIt depends on %s, which %s. %s %s",
+		site.Address, cause.Subject, cause.Reason, effect, remedy)
+}

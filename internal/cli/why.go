@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+func whyCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "why",
+		Usage:     "Say why something is unknown, deferred, replaced or destroyed, or has no instances",
+		ArgsUsage: "ADDRESS",
+		Description: `ADDRESS is a resource, a data source, a module call, or a var., local. or output. name in any module, with or
+without instance keys. Without -plan, it answers for a plan from empty state. The trace ends at a line that you can edit.`,
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringFlag{Name: "plan", Usage: "Answer for the plan in `FILE`: a saved plan, or the output of show -json."},
+			cliFlag(),
+		}, variableFlags(), []cli.Flag{formatFlag()}),
+		Action: runWhy,
+	}
+}
+
+func runWhy(ctx context.Context, command *cli.Command) error {
+	switch {
+	case command.Args().Len() != 1:
+		return usageErrorf(command, "give one ADDRESS, such as module.app.local.zones")
+	case command.IsSet("plan") && len(variableOptions(command)) > 0:
+		return usageErrorf(command, "a plan has its own variables, so -var and -var-file cannot be used with -plan")
+	}
+	tree, err := module.LoadWith(workDir(command), module.Options{AsPatched: true, Partial: true})
+	if err != nil {
+		return err
+	}
+	var tracer *why.Tracer
+	if command.IsSet("plan") {
+		parsed, err := openPlan(ctx, command, command.String("plan"), workDir(command))
+		if err != nil {
+			return err
+		}
+		tracer = parsed.Tracer(tree)
+	} else if tracer, err = audit.Tracer(tree, variableOptions(command)); err != nil {
+		return err
+	}
+	answers, err := tracer.Explain(command.Args().First())
+	if err != nil {
+		return err
+	}
+	return report(command, "", inWorkDir(command, answers))
+}
