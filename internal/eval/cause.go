@@ -96,6 +96,9 @@ func unknownBecause(cause Cause) *Value { return &Value{Value: cty.DynamicVal, c
 
 // Causes returns why the value or any part of it is unknown, nearest first. A wholly known value has none.
 func (v *Value) Causes() []Cause {
+	if v.IsWhollyKnown() {
+		return nil
+	}
 	var causes []Cause
 	search([]*Value{v}, func(at *trail) []*Value {
 		if at.IsWhollyKnown() {

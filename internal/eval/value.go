@@ -45,6 +45,8 @@ type Value struct {
 	positions map[string]slot
 	outline   *Value
 	size      int
+	// isKnownInFull is what IsWhollyKnown has found, if isSettled.
+	isKnownInFull, isSettled bool
 }
 
 // A slot is where a part is: under a name in a map or an object, or at a position in anything else.
@@ -97,6 +99,15 @@ func (v *Value) as(value cty.Value, guards ...*Value) *Value {
 
 // through returns a copy that has passed a step.
 func (v *Value) through(step *Step) *Value { return &Value{Value: v.Value, copyOf: v, step: step} }
+
+// IsWhollyKnown is that of cty. It remembers its answer, since it is asked again at every step of a value's history.
+func (v *Value) IsWhollyKnown() bool {
+	if !v.isSettled {
+		v.isKnownInFull = v.IsKnown() && (v.constant || v.copyOf != nil && v.copyOf.IsWhollyKnown() || v.Value.IsWhollyKnown())
+		v.isSettled = true
+	}
+	return v.isKnownInFull
+}
 
 // plain returns the cty value without its own marks. Its parts keep theirs.
 func (v *Value) plain() cty.Value {
@@ -169,6 +180,7 @@ func (v *Value) part(at slot, value cty.Value) *Value {
 		return part
 	}
 	part := &Value{Value: value, step: v.step, guards: v.guards, basis: v.basis}
+	part.isSettled, part.isKnownInFull = v.isKnownInFull, v.isKnownInFull
 	if v.find != nil {
 		part.copyOf = v.find(at)
 	} else if v.copyOf != nil {

@@ -32,7 +32,7 @@ func (a *auditor) objectChanges() []*objectChange {
 		if planned == nil || planned.Change == nil || planned.Mode != tfjson.ManagedResourceMode {
 			continue
 		}
-		if c := (&objectChange{ResourceChange: planned, at: moves.Parse(planned.Address)}); c.at != nil {
+		if c := (&objectChange{ResourceChange: &planned.ResourceChange, at: moves.Parse(planned.Address)}); c.at != nil {
 			if planned.DeposedKey == "" {
 				c.after = remaining[planned.Address]
 			}
