@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -50,7 +51,7 @@ func (c changedArgument) isName() bool {
 // A cause is the line of the new version that gives arguments other values.
 type cause struct {
 	at hcl.Range
-	// steps lead from there to the argument. There are none where the argument itself is written differently.
+	// steps lead from there to the argument. There are none where the block itself is the cause.
 	steps     []*eval.Step
 	arguments []changedArgument
 }
@@ -61,7 +62,7 @@ func (t *transition) reportArguments() {
 	byPlace, undecided := map[hcl.Range]*cause{}, set{}
 	for _, both := range t.surviving {
 		for _, changed := range t.changedArguments(both[0], both[1], undecided) {
-			found := causeOf(changed)
+			found := t.causeOf(changed)
 			if byPlace[found.at] == nil {
 				causes, byPlace[found.at] = append(causes, found), found
 			}
@@ -124,51 +125,80 @@ func (t *transition) changedArguments(old, current instance, undecided set) []ch
 	return changed
 }
 
-// isSameUnknown reports whether two unknown values are one attribute, or are made from the same code and literals.
+// isSameUnknown reports whether two unknown values are made from the same literals, and from the same attribute or by
+// the same code.
 func (t *transition) isSameUnknown(before, after moves.Part) bool {
-	if was, is := referredBy(before.Value), referredBy(after.Value); was != nil && is != nil {
-		if was.Name != is.Name || !slices.Equal(t.arrival[moves.OfAttribute(*was).String()], moves.OfAttribute(*is)) {
-			return false
-		}
-		if len(before.Sources())+len(after.Sources()) == 0 {
-			return true
-		}
+	if !maps.Equal(literalsIn(before), literalsIn(after)) {
+		return false
 	}
-	return codeOf(before.Argument) == codeOf(after.Argument) && newSource(before, after) == nil
+	was, is := referredBy(before.Value), referredBy(after.Value)
+	if was == nil || is == nil {
+		return codeOf(before.Argument) == codeOf(after.Argument)
+	}
+	return was.Name == is.Name && slices.Equal(t.arrival[moves.OfAttribute(*was).String()], moves.OfAttribute(*is))
 }
 
-func causeOf(changed changedArgument) *cause {
-	if changed.after.Value == nil {
-		return &cause{at: changed.block.RangeOf(changed.name)}
+// literalsIn returns the text of each literal that is in a value, and not only in a condition.
+func literalsIn(part moves.Part) set {
+	literals := set{}
+	for _, source := range part.Sources() {
+		// A constructor has the text of the references in it too.
+		if text := literalOf(source, part.Argument); !source.Chooses && !strings.HasPrefix(text, "[") && !strings.HasPrefix(text, "{") {
+			literals[text] = true
+		}
 	}
-	source := newSource(changed.before, changed.after)
-	if source == nil || len(source.Steps) == 0 {
-		return &cause{at: changed.after.Argument.Range}
-	}
-	return &cause{at: source.Steps[0].Range, steps: source.Steps}
+	return literals
 }
 
-// newSource returns a literal in a module that the new value is made from and the old one was not, or nil.
+// causeOf blames the block as a whole for the arguments that it writes differently.
+func (t *transition) causeOf(changed changedArgument) *cause {
+	if source := t.newSource(changed); source != nil {
+		return &cause{at: source.Steps[0].Range, steps: source.Steps}
+	}
+	return &cause{at: changed.block.Range}
+}
+
+// newSource returns a literal outside the block that the new value is made from and the old one was not, or nil.
 // A default comes before any other.
-func newSource(before, after moves.Part) *eval.Source {
+func (t *transition) newSource(changed changedArgument) *eval.Source {
+	if changed.after.Value == nil {
+		return nil
+	}
 	had := set{}
-	if before.Value != nil {
-		for _, source := range before.Sources() {
-			had[literalOf(source, before.Argument)] = true
+	if changed.before.Value != nil {
+		for _, source := range changed.before.Sources() {
+			had[strconv.FormatBool(source.Chooses)+literalOf(source, changed.before.Argument)] = true
 		}
 	}
 	var found *eval.Source
-	for _, source := range after.Sources() {
-		isInModule := len(source.Steps) == 0 || source.Steps[0].Module != nil
-		if !isInModule || source.Chooses && before.Value == nil || had[literalOf(source, after.Argument)] {
+	for _, source := range changed.after.Sources() {
+		if len(source.Steps) == 0 || source.Steps[0].Module == nil || !t.isRewritten(source.Steps[0]) ||
+			had[strconv.FormatBool(source.Chooses)+literalOf(source, changed.after.Argument)] {
 			continue
 		}
-		if isDefault(source.Steps) {
+		if isDefault(source.Steps) && !source.Chooses {
 			return &source
 		}
 		found = cmp.Or(found, &source)
 	}
 	return found
+}
+
+// isRewritten reports whether a step is in a module that the upgrade changes, and is no default that stays as it was.
+func (t *transition) isRewritten(step *eval.Step) bool {
+	if t.report.sectionOf(step.Module.Address) == nil {
+		return false
+	}
+	old := t.oldRoot
+	for _, call := range moves.OfModule(step.Module) {
+		if old = old.Child(call.CallName()); old == nil {
+			return true
+		}
+	}
+	name := step.Address[strings.LastIndex(step.Address, ".")+1:]
+	was := old.Config.Variables[name]
+	return step.Kind != eval.Defaulted || was == nil || was.Required ||
+		codeOf(was.Arguments["default"]) != codeOf(step.Module.Config.Variables[name].Arguments["default"])
 }
 
 func isDefault(steps []*eval.Step) bool { return len(steps) > 0 && steps[0].Kind == eval.Defaulted }
@@ -181,7 +211,7 @@ func literalOf(source eval.Source, in *module.Argument) string {
 	}
 	for _, file := range files {
 		if file.Name == source.Range.Filename {
-			return strconv.FormatBool(source.Chooses) + string(source.Range.SliceBytes(file.Source))
+			return string(source.Range.SliceBytes(file.Source))
 		}
 	}
 	return ""
@@ -197,18 +227,18 @@ func (t *transition) describeCause(found *cause) change {
 		Code: CodeArgumentChanged, Severity: diag.Warning, Address: first.at.Block(),
 		Summary: fmt.Sprintf("%s gets another %s", first.at.Block(), first.name),
 	}
-	reason := "The new version sets it differently."
+	reason := "The new version writes the block differently, or leaves a value to the provider."
 	if isDefault(found.steps) {
 		reason = fmt.Sprintf("The cause is the default of %s. To keep the old value, set that variable.", found.steps[0].Address)
-	} else if first.after.Value == nil {
-		reason = "The new version no longer sets it, or a part of it."
+	} else if len(found.steps) > 0 {
+		reason = fmt.Sprintf("The cause is a change to %s.", found.steps[0].Address)
 	}
 	if first.isName() {
 		reason += " A new name usually replaces the resource."
 	}
 	var list string
 	if len(addresses) > 1 {
-		described.Summary += ", and " + diag.Count(len(addresses)-1, "other argument") + " can change with it"
+		described.Summary += ", along with " + diag.Count(len(addresses)-1, "other argument")
 		list = listing(onlyIn(addresses, nil))
 	}
 	described.Detail = paragraphs(list, reason)

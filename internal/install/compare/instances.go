@@ -64,6 +64,7 @@ func (c *census) add(scope *eval.Scope, in moves.Address) {
 type transition struct {
 	report    *Report
 	root      *eval.Scope
+	oldRoot   *module.Module
 	engine    module.Engine
 	inventory *moves.Inventory
 
@@ -90,8 +91,8 @@ type lostInstance struct {
 // compareInstances adds what the upgrades do to the instances of the whole configuration.
 func (r *Report) compareInstances(before, after *eval.Scope, engine module.Engine) {
 	t := &transition{
-		report: r, root: after, engine: engine, inventory: moves.InventoryOf(after.Module, nil, engine),
-		arrival: map[string]moves.Address{}, undecided: set{},
+		report: r, root: after, oldRoot: before.Module, engine: engine,
+		inventory: moves.InventoryOf(after.Module, nil, engine), arrival: map[string]moves.Address{}, undecided: set{},
 	}
 	t.findMismatched()
 	var old, current census

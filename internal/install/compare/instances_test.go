@@ -151,7 +151,11 @@ func TestWhatACallerIsToldOfItsInstances(t *testing.T) {
 		"one cause": {
 			"", "locals { tags = { a = 1 } }\n" + role("a", "count = 3", "tags = local.tags") + role("b", "tags = local.tags"),
 			"locals { tags = { a = 2 } }\n" + role("a", "count = 3", "tags = local.tags") + role("b", "tags = local.tags"),
-			[]string{"module.m.aws_iam_role.a gets another tags, and 1 other argument can change with it"},
+			[]string{"module.m.aws_iam_role.a gets another tags, along with 1 other argument"},
+		},
+		"one block": {
+			"", role("a", "x = 1", "y = 1", `z = "a"`), role("a", "x = 2", `z = "${var.given}"`),
+			[]string{"module.m.aws_iam_role.a gets another x, along with 2 other arguments"},
 		},
 		"the same in other words": {
 			"", role("a", "x = 1", "y = null", "z = []", "b { c = 1 }", "r = data.aws_region.r.name"),

@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
@@ -78,6 +79,9 @@ func (t *transition) describe(group *lostGroup) (change, *section) {
 		remedy = fmt.Sprintf("The new version has the same as %s. To keep what exists, add this to the root module:", group.move.To)
 	}
 	reason, advice := t.whyLost(first, owner)
+	if len(owner.upgrade.After.UnknownArguments()) > 0 {
+		reason += " Once the module block is rewritten for the new version, run guard moved on a plan."
+	}
 	found.Detail = paragraphs(list, reason, cmp.Or(remedy, group.doubt, advice))
 	found = owner.place(found).About(first.at.Block())
 	return change{Diagnostic: found, breaking: true, touches: true}, owner
@@ -93,11 +97,7 @@ func (t *transition) whyLost(one lostInstance, owner *section) (reason, advice s
 	if one.loss.By != nil || one.loss.Removal != nil {
 		return whyDestroyed(one.loss, t.engine), ""
 	}
-	reason = "Its block is still there, but no longer has this instance, and no moved block names it."
-	if unknown := owner.upgrade.After.UnknownArguments(); len(unknown) > 0 {
-		reason += " That may change once the module block sets only variables that the new version has."
-	}
-	return reason, ""
+	return "Its block is still there, but no longer has this instance, and no moved block names it.", ""
 }
 
 // oldObject describes an instance by its arguments. A reference is to where the moved blocks lead its target.
@@ -121,7 +121,10 @@ func (t *transition) newObject(one instance, isAdded set) *moves.Object {
 			continue
 		}
 		attribute := referredBy(part.Value)
-		if attribute == nil {
+		if slices.ContainsFunc(part.Causes(), func(cause eval.Cause) bool { return cause.Kind == eval.Failed }) {
+			// An expression that fails equals nothing.
+			object.Values[path] = moves.StandIn(one.at, path)
+		} else if attribute == nil {
 			object.Unknown = append(object.Unknown, path)
 		} else if target := moves.OfAttribute(*attribute); isAdded[target.String()] {
 			object.Unknown = append(object.Unknown, path)
