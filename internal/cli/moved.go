@@ -44,7 +44,8 @@ func runMoved(ctx context.Context, command *cli.Command) error {
 	if err := report(command, "", inWorkDir(command, result.Notes)); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(command.Root().ErrWriter, "Wrote %s for %s. The plan destroys %d more without replacing them.\n",
+	_, err = fmt.Fprintf(command.Root().ErrWriter,
+		"Wrote %s for %s. The plan destroys %d more without replacing them.\n",
 		diag.Count(result.Blocks, "moved block"), diag.Count(result.Kept, "object"), result.Left)
 	return err
 }

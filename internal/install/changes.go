@@ -120,7 +120,8 @@ func (s *session) changesTo(after *resolution) (*compare.Report, diag.Diagnostic
 func (s *session) installedName(r *resolution, name string) string {
 	for _, mod := range r.tree.Modules {
 		if p := r.packages[mod.Address]; p != nil && name != "" {
-			if inside, err := filepath.Rel(p.root, module.Absolute(s.WorkDir, name)); err == nil && filepath.IsLocal(inside) {
+			inside, err := filepath.Rel(p.root, module.Absolute(s.WorkDir, name))
+			if err == nil && filepath.IsLocal(inside) {
 				return s.shortPath(filepath.Join(module.DataDir(s.WorkDir), "modules", mod.Key, inside))
 			}
 		}

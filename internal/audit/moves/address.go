@@ -106,10 +106,8 @@ func (a Address) Type() string {
 // Then returns a longer address.
 func (a Address) Then(steps ...Step) Address { return slices.Concat(a, steps) }
 
-// withKey returns the address with another key in its last step.
-func (a Address) withKey(key eval.Key) Address {
-	return a[:len(a)-1].Then(Step{Name: a.Last().Name, Key: key})
-}
+// withoutKey returns the address with no key in its last step.
+func (a Address) withoutKey() Address { return a[:len(a)-1].Then(Step{Name: a.Last().Name}) }
 
 // OfModule returns all instances of a module, from the root.
 func OfModule(mod *module.Module) Address {

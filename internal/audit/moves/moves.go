@@ -80,8 +80,8 @@ func Find(change Change) Result {
 
 	for _, found := range p.match(butForName) {
 		if namesDiffer(found.Old, found.New) && !moved[found.Old] {
-			result.Doubts[found.Old] = Doubt{Text: fmt.Sprintf("%s is like it, but has another name, so a move would likely "+
-				"replace it. To keep it, give the new one the old name.", found.New.Address)}
+			result.Doubts[found.Old] = Doubt{Text: fmt.Sprintf("%s is like it, but has another name, "+
+				"so a move would likely replace it. To keep it, give the new one the old name.", found.New.Address)}
 		}
 	}
 	for _, old := range change.Destroyed {
@@ -89,7 +89,8 @@ func Find(change Change) Result {
 			continue
 		}
 		if added := p.partner[old]; added != nil {
-			result.Doubts[old] = Doubt{added.Address.String() + " is the same thing. " + whyNoBlock(old, inventory), added}
+			text := fmt.Sprintf("%s is the same thing. %s", added.Address, whyNoBlock(old, inventory))
+			result.Doubts[old] = Doubt{text, added}
 		} else if doubt := p.describeTie(old); doubt != "" {
 			result.Doubts[old] = Doubt{doubt, p.rivals[old][0]}
 		}
@@ -112,7 +113,7 @@ func (p *pairing) describeTie(old *Object) string {
 	const advice = " Guard does not guess: write the moved block yourself."
 	rivals := p.rivals[old]
 	if len(rivals) == 1 && p.isUnpaired(rivals[0]) {
-		return fmt.Sprintf("%s matches it, and matches another that is destroyed equally well.", rivals[0].Address) + advice
+		return fmt.Sprintf("%s matches another destroyed object equally well.", rivals[0].Address) + advice
 	}
 	if len(rivals) < 2 || !slices.ContainsFunc(rivals, p.isUnpaired) {
 		return ""

@@ -118,7 +118,8 @@ func (d *demand) signature() string {
 
 // agreesWith reports whether the two objects have the same values, wherever those of the new one count and are known.
 func (d *demand) agreesWith(old *Object) bool {
-	if old.kind() != d.kind() || old.Configuration != "" && d.Configuration != "" && old.Configuration != d.Configuration {
+	isElsewhere := old.Configuration != "" && d.Configuration != "" && old.Configuration != d.Configuration
+	if old.kind() != d.kind() || isElsewhere {
 		return false
 	}
 	for path, value := range d.Values {

@@ -37,8 +37,10 @@ func (p Parts) addBody(context *eval.Instance, body *module.Body, path string) {
 			continue
 		}
 		blocks := Path(path, nested.Type)
-		if dynamic := nested.Dynamic; dynamic != nil && dynamic.ForEach != nil && !context.Argument(dynamic.ForEach).IsKnown() {
-			p[blocks] = Part{context.Argument(dynamic.ForEach).Value, dynamic.ForEach}
+		if dynamic := nested.Dynamic; dynamic != nil {
+			if elements := context.Argument(dynamic.ForEach); !elements.IsKnown() {
+				p[blocks] = Part{elements.Value, dynamic.ForEach}
+			}
 		}
 		for _, inside := range context.Contexts(nested) {
 			p.addBody(inside, &nested.Body, Path(blocks, strconv.Itoa(yielded[nested.Type])))

@@ -117,10 +117,8 @@ func (w *writer) put(old *Object, at Address) {
 
 // tryAllOrOne tries a block for all instances of a module or a resource, and else one for this instance.
 func (w *writer) tryAllOrOne(from, to Address) bool {
-	if from.Last().Key == to.Last().Key && w.try(&Statement{From: from.withKey(eval.Key{}), To: to.withKey(eval.Key{})}) {
-		return true
-	}
-	return w.try(&Statement{From: from, To: to})
+	all := &Statement{From: from.withoutKey(), To: to.withoutKey()}
+	return from.Last().Key == to.Last().Key && w.try(all) || w.try(&Statement{From: from, To: to})
 }
 
 // try takes a block if the engines accept it, and if it is right for all that it moves.
@@ -237,7 +235,8 @@ func (i *Inventory) besideOthers(block *Statement) *Statement {
 	isAt := func(other *Statement, end, at Address) bool {
 		return other.isWhole() == block.isWhole() && slices.Equal(end, at[len(other.in):])
 	}
-	if slices.ContainsFunc(i.moves[block.From.Block()], func(other *Statement) bool { return isAt(other, other.From, block.From) }) {
+	sharesOrigin := func(other *Statement) bool { return isAt(other, other.From, block.From) }
+	if slices.ContainsFunc(i.moves[block.From.Block()], sharesOrigin) {
 		return nil
 	}
 	for followed := map[*Statement]bool{}; ; {

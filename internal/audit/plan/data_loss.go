@@ -23,7 +23,8 @@ func (a *auditor) checkDestroyed() {
 	found := a.findRelocations(changes)
 	reported := map[*objectChange]bool{}
 	for _, r := range found.all {
-		if !slices.ContainsFunc(r.changes, (*objectChange).destroys) || a.ignored.Covers(CodeLooksMoved, r.changes[0].at.Block()) {
+		isIgnored := a.ignored.Covers(CodeLooksMoved, r.changes[0].at.Block())
+		if isIgnored || !slices.ContainsFunc(r.changes, (*objectChange).destroys) {
 			continue
 		}
 		a.result.Findings = append(a.result.Findings, a.describeRelocation(r))
@@ -74,13 +75,20 @@ func (l *loss) describe(remedy string) diag.Diagnostic {
 		subjectOf(l.changes), verb, listOf(l.changes), l.reason, cmp.Or(remedy, usual)).About(l.changes[0].Address))
 }
 
+// replacedWithoutArgument is by the reason that a plan gives.
+var replacedWithoutArgument = map[string]string{
+	"replace_because_tainted": "It is tainted, as after an apply that failed.",
+	"replace_by_request":      "The option -replace asks for that.",
+	"replace_by_triggers":     "Its replace_triggered_by names something that changes.",
+}
+
 func (a *auditor) whyDestroyed(c *objectChange) (reason string, blame explain.Blame) {
 	blame.Range = a.tracer.usersBlock(c.at)
 	switch {
 	case c.DeposedKey != "":
 		return "It is left over from an earlier replacement.", blame
 	case c.after != nil && len(c.Change.ReplacePaths) == 0:
-		return "No argument forces that: it is tainted, or -replace or replace_triggered_by names it.", blame
+		return cmp.Or(replacedWithoutArgument[c.ActionReason], "The plan names no argument that forces that."), blame
 	case c.after != nil:
 		return a.whyReplaced(c, blame)
 	case !a.tracer.hasConfiguration():
@@ -97,7 +105,8 @@ func (a *auditor) whyDestroyed(c *objectChange) (reason string, blame explain.Bl
 		instance, called := expansion.Instance(step.Key), scope.Module.Child(step.CallName())
 		if instance == nil && expansion.Argument != nil {
 			what := expansion.Argument.Name + " of " + name
-			return "The " + what + " no longer gives this instance.", a.blameValue(scope, what, expansion.Argument.Range, expansion.Value)
+			blame = a.blameValue(scope, what, expansion.Argument.Range, expansion.Value)
+			return "The " + what + " no longer gives this instance.", blame
 		}
 		if instance == nil {
 			return fmt.Sprintf("The block %s no longer has instance keys.", name), blame
@@ -139,7 +148,8 @@ func (a *auditor) whyReplaced(c *objectChange, fallback explain.Blame) (string, 
 		if causes := part.Causes(); len(causes) > 0 {
 			reason += fmt.Sprintf(" It depends on %s, which %s.", causes[0].Subject, causes[0].Reason)
 		}
-		return reason, a.blameValue(instance.Scope, moves.ArgumentOf(path)+" of "+c.Address, part.Argument.Range, part.Value)
+		what := moves.ArgumentOf(path) + " of " + c.Address
+		return reason, a.blameValue(instance.Scope, what, part.Argument.Range, part.Value)
 	}
 	return reason + " The block no longer sets the old value.", fallback
 }

@@ -56,6 +56,16 @@ func TestDataThatAPlanDestroys(t *testing.T) {
 	}
 }
 
+func TestATaintedObjectLosesItsData(t *testing.T) {
+	t.Parallel()
+	tainted := change(`"delete", "create"`, "aws_s3_bucket.a", `"bucket": "a"`, `"bucket": "a"`)
+	tainted = strings.Replace(tainted, `"change"`, `"action_reason": "replace_because_tainted", "change"`, 1)
+	found := plan.Audit(read(t, planOf(t, tainted)), plan.Request{Dir: t.TempDir()}).Findings
+	if len(found) != 1 || found[0].Code != plan.CodeDataLoss || !strings.Contains(found[0].Detail, "It is tainted") {
+		t.Errorf("got %q", found.Messages())
+	}
+}
+
 func TestAPlanThatDestroysEverythingLosesDataOnPurpose(t *testing.T) {
 	t.Parallel()
 	destroyed := change(`"delete"`, "aws_s3_bucket.a", `"bucket": "a"`, "")

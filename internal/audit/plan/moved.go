@@ -60,7 +60,8 @@ func (a *auditor) findRelocations(changes []*objectChange) relocations {
 		}
 		byBlock[block].changes, settled[c] = append(byBlock[block].changes, c), true
 	}
-	found.all = append(found.all, a.findShifts(slices.DeleteFunc(slices.Clone(changes), func(c *objectChange) bool { return settled[c] }))...)
+	others := slices.DeleteFunc(slices.Clone(changes), func(c *objectChange) bool { return settled[c] })
+	found.all = append(found.all, a.findShifts(others)...)
 	return found
 }
 
@@ -116,67 +117,6 @@ func (s *source) hasConfiguration() bool {
 	})
 }
 
-// findShifts finds the counted blocks whose objects change places, as when an element joins a list at its head.
-func (a *auditor) findShifts(changes []*objectChange) []*relocation {
-	var blocks []string
-	byBlock := map[string][]*objectChange{}
-	for _, c := range changes {
-		isCounted := slices.ContainsFunc(c.at, func(step moves.Step) bool { return step.Key.Counted })
-		if isCounted && c.DeposedKey == "" && !c.Change.Actions.NoOp() {
-			block := c.at.Block()
-			if byBlock[block] = append(byBlock[block], c); len(byBlock[block]) == 2 {
-				blocks = append(blocks, block)
-			}
-		}
-	}
-	var found []*relocation
-	for _, block := range blocks {
-		changesInPlace := func(c *objectChange) bool { return c.Change.Before != nil && c.after != nil }
-		if !slices.ContainsFunc(byBlock[block], changesInPlace) {
-			continue
-		}
-		if shift := a.shiftAmong(byBlock[block]); shift != nil {
-			found = append(found, shift)
-		}
-	}
-	return found
-}
-
-func (a *auditor) shiftAmong(changes []*objectChange) *relocation {
-	var before, after []*moves.Object
-	changeOf := map[*moves.Object]*objectChange{}
-	for _, c := range changes {
-		if c.Change.Before != nil {
-			before = append(before, a.oldObject(c))
-			changeOf[before[len(before)-1]] = c
-		}
-		if c.after == nil {
-			continue
-		}
-		// An update keeps what the provider decided, such as the ID, and that says nothing of what is meant.
-		added := a.newObject(c)
-		for path := range added.Values {
-			if argument := moves.ArgumentOf(path); c.Change.Actions.Update() && !c.after.sets(argument) {
-				delete(added.Values, path)
-				added.Unknown = append(added.Unknown, argument)
-			}
-		}
-		after = append(after, added)
-	}
-	shifted := moves.Shifts(before, after)
-	if len(shifted) == 0 {
-		return nil
-	}
-	shift := &relocation{to: shifted[0].New.Address}
-	for _, pair := range shifted {
-		shift.changes = append(shift.changes, changeOf[pair.Old])
-	}
-	shift.doubt = fmt.Sprintf("Its index shifts: it is now %s. The engines move nothing from or to an index that is "+
-		"still in use. Keep the order of the list, and add at its end. Or first change count to for_each, with the "+
-		"list as it was, and run guard moved.", shift.to)
-	return shift
-}
-
 // mostListed is how many addresses a message lists.
 const mostListed = 10
 
@@ -216,8 +156,8 @@ func (a *auditor) describeRelocation(r *relocation) diag.Diagnostic {
 		return found
 	}
 	found.Summary = fmt.Sprintf("%s looks moved to %s", r.move.From, r.move.To)
-	found.Detail += fmt.Sprintf("The plan destroys %s and creates the same again. To keep what exists, add this to the root module:",
-		diag.Count(len(r.changes), "object"))
+	found.Detail += fmt.Sprintf("The plan destroys %s and creates the same again. "+
+		"To keep what exists, add this to the root module:", diag.Count(len(r.changes), "object"))
 	found.Fix = strings.TrimSpace(r.move.Text())
 	return found
 }
@@ -236,69 +176,4 @@ func (s *source) usersBlock(at moves.Address) hcl.Range {
 		place, mod = block.Range, mod.Child(at[0].CallName())
 	}
 	return place
-}
-
-// Moves is what guard moved prints.
-type Moves struct {
-	// Text has the moved blocks for the root module.
-	Text string
-	// Blocks is their number. Of the objects that the plan destroys and does not replace, they keep Kept and leave Left.
-	Blocks, Kept, Left int
-	// Notes say why other objects have no block.
-	Notes diag.Diagnostics
-}
-
-// Moved writes the blocks of the rule looks-moved. dir is the root module. It refuses a plan that failed.
-func Moved(plan *Plan, dir string) (Moves, error) {
-	if err := plan.Failure(); err != nil {
-		return Moves{}, err
-	}
-	tree, err := module.LoadWith(dir, module.Options{AsPatched: true, Partial: true})
-	if err != nil {
-		return Moves{}, err
-	}
-	a := &auditor{inventory: newInventory(&plan.document)}
-	a.tracer = &tracer{source: newSource(tree, &plan.document, a.root)}
-	changes := a.objectChanges()
-	found := a.findRelocations(changes)
-
-	var result Moves
-	var texts []string
-	note := func(changes []*objectChange, reason string) {
-		result.Notes = append(result.Notes, diag.Diagnostic{
-			Code: CodeNotMoved, Severity: diag.Note, Address: changes[0].Address,
-			Summary: subjectOf(changes) + " not moved", Detail: listOf(changes) + reason,
-		})
-	}
-	explained := map[*objectChange]bool{}
-	for _, r := range found.all {
-		for _, c := range r.changes {
-			explained[c] = true
-		}
-		if r.move == nil {
-			note(r.changes, r.doubt)
-			continue
-		}
-		texts = append(texts, r.move.Text())
-		result.Blocks, result.Kept = result.Blocks+r.move.Blocks(), result.Kept+len(r.changes)
-	}
-	var unlike []*objectChange
-	for _, c := range changes {
-		if !c.Change.Actions.Delete() || c.DeposedKey != "" {
-			continue
-		}
-		if result.Left++; explained[c] {
-			continue
-		}
-		if reason := found.renamed[c]; reason != "" {
-			note([]*objectChange{c}, reason)
-		} else {
-			unlike = append(unlike, c)
-		}
-	}
-	if len(unlike) > 0 {
-		note(unlike, "The plan creates nothing with the same arguments, or with the same unique name.")
-	}
-	result.Text, result.Left = strings.Join(texts, "\n"), result.Left-result.Kept
-	return result, nil
 }

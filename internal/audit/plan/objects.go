@@ -13,7 +13,7 @@ import (
 
 // An objectChange is what a plan does to one object of a managed resource.
 type objectChange struct {
-	*tfjson.ResourceChange
+	*resourceChange
 
 	at moves.Address
 	// after is nil for an object that does not remain.
@@ -32,7 +32,8 @@ func (a *auditor) objectChanges() []*objectChange {
 		if planned == nil || planned.Change == nil || planned.Mode != tfjson.ManagedResourceMode {
 			continue
 		}
-		if c := (&objectChange{ResourceChange: &planned.ResourceChange, at: moves.Parse(planned.Address)}); c.at != nil {
+		c := &objectChange{resourceChange: planned, at: moves.Parse(planned.Address)}
+		if c.at != nil {
 			if planned.DeposedKey == "" {
 				c.after = remaining[planned.Address]
 			}
@@ -44,7 +45,7 @@ func (a *auditor) objectChanges() []*objectChange {
 
 func (a *auditor) objectOf(c *objectChange, attributes decoded) *moves.Object {
 	object := &moves.Object{
-		Address: c.at, Provider: c.ProviderName, Configuration: a.accountOf(a.newResource(c.ResourceChange)),
+		Address: c.at, Provider: c.ProviderName, Configuration: a.accountOf(a.newResource(&c.ResourceChange)),
 		Values: map[string]string{}, FromState: true,
 	}
 	attributes.addTo(object, "")

@@ -89,7 +89,8 @@ func (t *transition) reportArguments() {
 		owner.undecided = append(owner.undecided, owner.place(diag.Diagnostic{
 			Code: diag.CodeUndecided, Severity: diag.Note,
 			Summary: "Guard cannot decide the new value of " + diag.Count(len(undecided), "argument"),
-			Detail:  paragraphs(listing(onlyIn(undecided, nil)), "Each is written differently now, and only a plan knows its value."),
+			Detail: paragraphs(listing(onlyIn(undecided, nil)),
+				"Each is written differently now, and only a plan knows its value."),
 		}))
 	}
 }
@@ -143,7 +144,8 @@ func literalsIn(part moves.Part) set {
 	literals := set{}
 	for _, source := range part.Sources() {
 		// A constructor has the text of the references in it too.
-		if text := literalOf(source, part.Argument); !source.Chooses && !strings.HasPrefix(text, "[") && !strings.HasPrefix(text, "{") {
+		text := literalOf(source, part.Argument)
+		if !source.Chooses && !strings.HasPrefix(text, "[") && !strings.HasPrefix(text, "{") {
 			literals[text] = true
 		}
 	}
@@ -229,7 +231,8 @@ func (t *transition) describeCause(found *cause) change {
 	}
 	reason := "The new version writes the block differently, or leaves a value to the provider."
 	if isDefault(found.steps) {
-		reason = fmt.Sprintf("The cause is the default of %s. To keep the old value, set that variable.", found.steps[0].Address)
+		reason = fmt.Sprintf("The cause is the default of %s. To keep the old value, set that variable.",
+			found.steps[0].Address)
 	} else if len(found.steps) > 0 {
 		reason = fmt.Sprintf("The cause is a change to %s.", found.steps[0].Address)
 	}
@@ -245,6 +248,7 @@ func (t *transition) describeCause(found *cause) change {
 	for _, step := range found.steps {
 		described.Trace = append(described.Trace, step.Step)
 	}
-	described.Trace = append(described.Trace, diag.Step{Address: first.at.String() + "." + first.name, Range: first.block.RangeOf(first.name)})
+	site := diag.Step{Address: first.at.String() + "." + first.name, Range: first.block.RangeOf(first.name)}
+	described.Trace = append(described.Trace, site)
 	return change{Diagnostic: described, touches: true}
 }

@@ -45,7 +45,8 @@ func (c *census) add(scope *eval.Scope, in moves.Address) {
 	for _, symbol := range config.Symbols(module.Managed) {
 		block := config.Resources[symbol]
 		for _, one := range expand(symbol, &block.Block) {
-			c.instances = append(c.instances, instance{one, in.Then(moves.Step{Name: symbol.Name, Key: one.Key}), block})
+			at := in.Then(moves.Step{Name: symbol.Name, Key: one.Key})
+			c.instances = append(c.instances, instance{one, at, block})
 		}
 	}
 	for _, symbol := range config.Symbols(module.ModuleCall) {
@@ -78,7 +79,7 @@ type transition struct {
 	// undecided has the blocks of the old version, without keys, of whose instances not all is known.
 	undecided set
 	// mismatched has the module blocks that do not fit the old version, which then says little of what exists.
-	mismatched []moves.Address
+	mismatched []string
 	doubts     doubts
 }
 
@@ -117,7 +118,7 @@ func (t *transition) findMismatched() {
 		}
 		if names := onlyIn(before.Call.Inputs, nil); !before.Parent.InPackage() && slices.ContainsFunc(names, isNew) {
 			at := moves.OfModule(after)
-			t.mismatched, t.undecided[at.Block()] = append(t.mismatched, at), true
+			t.mismatched, t.undecided[at.Block()] = append(t.mismatched, at.Block()), true
 			t.doubts.add(at, "Its module block sets variables that only the new version has, so it does not show what "+
 				"the old one made. Plan, and run guard moved on that plan.")
 		}
@@ -132,15 +133,18 @@ func (t *transition) leaveUndecided(at moves.Address, value *eval.Value) {
 	isUpgraded := func(address string) bool { return t.report.sectionOf(moves.Parse(address).Block()) != nil }
 	contains := func(s section) bool { return isWithin(s.heading.Address, at.Block()) }
 	passes := func(cause eval.Cause) bool {
-		return isUpgraded(cause.Subject) || slices.ContainsFunc(cause.Steps, func(s *eval.Step) bool { return isUpgraded(s.Address) })
+		return isUpgraded(cause.Subject) ||
+			slices.ContainsFunc(cause.Steps, func(s *eval.Step) bool { return isUpgraded(s.Address) })
 	}
-	if t.report.sectionOf(at.Block()) == nil && !slices.ContainsFunc(t.report.sections, contains) && !slices.ContainsFunc(causes, passes) {
+	isConcerned := t.report.sectionOf(at.Block()) != nil || slices.ContainsFunc(t.report.sections, contains)
+	if !isConcerned && !slices.ContainsFunc(causes, passes) {
 		return
 	}
 	t.undecided[at.Block()] = true
 	reason := "Guard cannot work them out."
 	if len(causes) > 0 {
-		reason = strings.TrimSpace(fmt.Sprintf("They depend on %s, which %s. %s", causes[0].Subject, causes[0].Reason, causes[0].Advice))
+		first := causes[0]
+		reason = strings.TrimSpace(fmt.Sprintf("They depend on %s, which %s. %s", first.Subject, first.Reason, first.Advice))
 	}
 	t.doubts.add(at, reason)
 }
@@ -186,7 +190,7 @@ func (t *transition) follow(old, current []instance) {
 	t.added = slices.DeleteFunc(current, func(one instance) bool { return taken[one.at.String()] })
 
 	isMismatched := func(at moves.Address) bool {
-		return slices.ContainsFunc(t.mismatched, func(call moves.Address) bool { return isWithin(at.Block(), call.Block()) })
+		return slices.ContainsFunc(t.mismatched, func(call string) bool { return isWithin(at.Block(), call) })
 	}
 	t.lost = slices.DeleteFunc(t.lost, func(one lostInstance) bool { return isMismatched(one.at) })
 	t.surviving = slices.DeleteFunc(t.surviving, func(both [2]instance) bool { return isMismatched(both[0].at) })
@@ -194,15 +198,20 @@ func (t *transition) follow(old, current []instance) {
 
 // foldRemovedBlocks leaves to the reader only the removed blocks whose instances are not decided.
 func (t *transition) foldRemovedBlocks() {
+	lost := set{}
+	for _, one := range t.lost {
+		lost[one.at.Block()] = true
+	}
+	lostBlocks, undecidedBlocks := onlyIn(lost, nil), onlyIn(t.undecided, nil)
 	for _, s := range t.report.sections {
 		for i := range s.changes {
 			c := &s.changes[i]
 			overlaps := func(block string) bool { return isWithin(block, c.block) || isWithin(c.block, block) }
-			if c.Code != CodeResourceRemoved || slices.ContainsFunc(onlyIn(t.undecided, nil), overlaps) {
+			if c.Code != CodeResourceRemoved || slices.ContainsFunc(undecidedBlocks, overlaps) {
 				continue
 			}
 			c.touches = false
-			if c.restated = slices.ContainsFunc(t.lost, func(one lostInstance) bool { return overlaps(one.at.Block()) }); !c.restated {
+			if c.restated = slices.ContainsFunc(lostBlocks, overlaps); !c.restated {
 				c.Detail = "This configuration has no instance of it that is destroyed. For other callers: " + c.Detail
 			}
 		}

@@ -50,7 +50,8 @@ func (t *transition) reportLost() {
 			group = &lostGroup{}
 			groups, byBlock[one.at.Block()] = append(groups, group), group
 		}
-		group.instances, group.doubt = append(group.instances, one), cmp.Or(group.doubt, result.Doubts[change.Destroyed[i]].Text)
+		group.instances = append(group.instances, one)
+		group.doubt = cmp.Or(group.doubt, result.Doubts[change.Destroyed[i]].Text)
 	}
 	for _, group := range groups {
 		if len(group.instances) > 0 {
@@ -68,15 +69,17 @@ func (t *transition) describe(group *lostGroup) (change, *section) {
 	for i, one := range group.instances {
 		addresses[i] = one.at.String()
 	}
-	found := diag.Diagnostic{Code: CodeInstanceRemoved, Severity: diag.Warning, Summary: addresses[0] + " will be destroyed"}
+	found := diag.Warningf(CodeInstanceRemoved, "%s will be destroyed", addresses[0])
 	var list, remedy string
 	if len(addresses) > 1 {
-		found.Summary = fmt.Sprintf("%s and %s will be destroyed", addresses[0], diag.Count(len(addresses)-1, "other instance"))
+		others := diag.Count(len(addresses)-1, "other instance")
+		found.Summary = fmt.Sprintf("%s and %s will be destroyed", addresses[0], others)
 		list = listing(addresses)
 	}
 	if group.move != nil {
 		found.Fix = strings.TrimSpace(group.move.Text())
-		remedy = fmt.Sprintf("The new version has the same as %s. To keep what exists, add this to the root module:", group.move.To)
+		remedy = fmt.Sprintf("The new version has the same as %s. To keep what exists, add this to the root module:",
+			group.move.To)
 	}
 	reason, advice := t.whyLost(first, owner)
 	if len(owner.upgrade.After.UnknownArguments()) > 0 {
@@ -91,7 +94,7 @@ func (t *transition) describe(group *lostGroup) (change, *section) {
 func (t *transition) whyLost(one lostInstance, owner *section) (reason, advice string) {
 	for _, c := range owner.changes {
 		if c.Code == CodeResourceRemoved && isWithin(one.at.Block(), c.block) {
-			return strings.TrimPrefix(c.Summary, owner.heading.Address+": ") + ". " + whyDestroyed(one.loss, t.engine), c.advice
+			return owner.withoutAddress(c.Summary) + ". " + whyDestroyed(one.loss, t.engine), c.advice
 		}
 	}
 	if one.loss.By != nil || one.loss.Removal != nil {
@@ -141,7 +144,8 @@ func objectOf(one instance, at moves.Address) *moves.Object {
 	provider := one.block.Provider
 	return &moves.Object{
 		Address: at, Values: map[string]string{},
-		Provider: providerName(one.Scope.Module.Config, provider.Local), Configuration: configurationOf(one.Scope.Module, provider),
+		Provider:      providerName(one.Scope.Module.Config, provider.Local),
+		Configuration: configurationOf(one.Scope.Module, provider),
 	}
 }
 

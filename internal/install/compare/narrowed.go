@@ -93,7 +93,8 @@ func (p *pair) compareUpperLimits(name string, before, after requirement) {
 
 	found := finding{
 		code: CodeRequirementNarrowed, declared: after.declared, breaking: true, use: everyCaller,
-		summary: "The provider " + name, detail: "A configuration that needs another version can no longer use the module.",
+		summary: "The provider " + name,
+		detail:  "A configuration that needs another version can no longer use the module.",
 	}
 	inUse := "The locked version"
 	if name == theEngine {

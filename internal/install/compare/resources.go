@@ -92,7 +92,8 @@ func whyDestroyed(l *moves.Loss, engine module.Engine) string {
 		return fmt.Sprintf("The moved block in %s leads to %s, but %s has %s, so its instances have other keys.",
 			place(l.By.Declared), l.At, l.Misfit.At, cmp.Or(l.Misfit.At.Last().Keying(), "neither count nor for_each"))
 	case l.By != nil:
-		return fmt.Sprintf("The moved block in %s leads to %s, which the new version lacks.", place(l.By.Declared), l.At)
+		return fmt.Sprintf("The moved block in %s leads to %s, which the new version lacks.",
+			place(l.By.Declared), l.At)
 	case l.Misfit != nil:
 		return "Its instances get other addresses, and no moved block names them."
 	default:

@@ -24,8 +24,8 @@ func gains(before, after *module.Block, name string) bool {
 func (p *pair) compareSettings(at input, before, after *module.Variable) {
 	add := func(summary, detail string, breaking bool, use func(*caller) (hcl.Range, bool)) {
 		p.add(finding{
-			code: CodeVariableChanged, subject: "var." + after.Name, declared: after.Range, breaking: breaking, use: use,
-			summary: fmt.Sprintf("Variable %q %s", after.Name, summary), detail: detail,
+			code: CodeVariableChanged, subject: "var." + after.Name, declared: after.Range, breaking: breaking,
+			use: use, summary: fmt.Sprintf("Variable %q %s", after.Name, summary), detail: detail,
 		})
 	}
 	sets := func(c *caller) (hcl.Range, bool) { return c.sets(at) }
@@ -34,7 +34,7 @@ func (p *pair) compareSettings(at input, before, after *module.Variable) {
 			func(c *caller) (hcl.Range, bool) { return c.mayPassNull(at) })
 	}
 	if gains(&before.Block, &after.Block, "const") {
-		add("is now const", "Its value must be known at init, so it cannot come from a resource or a data source.", true, sets)
+		add("is now const", "Its value must be known at init, so it cannot come from a resource.", true, sets)
 	}
 	if gains(&before.Block, &after.Block, "ephemeral") {
 		add("is now ephemeral", "Its value is no longer stored, and what is made from it is ephemeral too.", true, sets)
@@ -47,25 +47,27 @@ func (p *pair) compareSettings(at input, before, after *module.Variable) {
 	for _, condition := range before.Conditions() {
 		had[codeOf(condition.Test)] = true
 	}
-	added := slices.DeleteFunc(after.Conditions(), func(condition module.Condition) bool { return had[codeOf(condition.Test)] })
+	added := slices.DeleteFunc(after.Conditions(), func(c module.Condition) bool { return had[codeOf(c.Test)] })
 	if len(added) > 0 {
-		add("has a new or changed validation", "A value that passed may now be refused.", false, func(c *caller) (hcl.Range, bool) {
+		mayFail := func(c *caller) (hcl.Range, bool) {
 			place, _ := c.sets(at)
 			return place, !c.passes(added)
-		})
+		}
+		add("has a new or changed validation", "A value that passed may now be refused.", false, mayFail)
 	}
 }
 
 func (p *pair) compareOutputSettings(name string, before, after *module.Block) {
 	for _, setting := range []struct{ name, detail string }{
-		{"sensitive", "What is made from it is hidden. A for_each refuses it, and so does a root output that is not sensitive."},
+		{"sensitive", "A for_each now refuses what is made from it, as does a root output that is not sensitive."},
 		{"ephemeral", "It can now go only where nothing is stored, such as a provider block or a write-only argument."},
 		{"deprecated", "A plan warns where it is read, and says what to use."},
 	} {
 		if gains(before, after, setting.name) {
 			p.add(finding{
-				code: CodeOutputChanged, subject: "output." + name, declared: after.Range, breaking: setting.name != "deprecated",
-				summary: fmt.Sprintf("Output %q is now %s", name, setting.name), detail: setting.detail,
+				code: CodeOutputChanged, subject: "output." + name, declared: after.Range,
+				breaking: setting.name != "deprecated",
+				summary:  fmt.Sprintf("Output %q is now %s", name, setting.name), detail: setting.detail,
 				use: func(c *caller) (hcl.Range, bool) { return c.reads().of(name) },
 			})
 		}

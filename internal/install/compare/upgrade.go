@@ -38,7 +38,8 @@ func (c Configuration) versions() map[string]*version.Version {
 	versions := map[string]*version.Version{theEngine: c.EngineVersion}
 	for address, locked := range c.Providers {
 		// A lock file that both engines have used has each provider twice.
-		if name := withoutRegistry(address); versions[name] == nil || strings.HasPrefix(address, c.Engine.RegistryHost()) {
+		name := withoutRegistry(address)
+		if versions[name] == nil || strings.HasPrefix(address, c.Engine.RegistryHost()) {
 			versions[name], _ = version.NewVersion(locked) // One that is not valid is not known.
 		}
 	}

@@ -1,4 +1,4 @@
-# The state has what this made before: see data_loss_test.go.
+# The state in data_loss_test.go has what an earlier version of this made.
 
 provider "aws" {
   region                      = "us-east-1"
