@@ -112,7 +112,8 @@ func TestWrittenConflicts(t *testing.T) {
 		"another VPC":        {"", replace("aws_security_group.a", name+`, "vpc_id": "1"`, name+`, "vpc_id": "2"`)},
 		"the default VPC":    {"warning", replace("aws_security_group.a", name+`, "vpc_id": "1"`, name)},
 	} {
-		result := plan.Audit(read(t, planOf(t, test.changes...)), plan.Request{Dir: t.TempDir()})
+		request := plan.Request{Dir: t.TempDir(), Ignore: []string{"data-loss", "looks-moved"}}
+		result := plan.Audit(read(t, planOf(t, test.changes...)), request)
 		var severities []string
 		for _, found := range slices.Concat(result.Findings, result.Undecided) {
 			severities = append(severities, found.Severity.String())
