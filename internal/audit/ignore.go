@@ -13,6 +13,7 @@ import (
 var ignorable = ignore.Codes{
 	inputs.CodeDroppedAttribute, engines.CodeUnsupported, inputs.CodeInvalidValue, inputs.CodeMissingArgument,
 	module.CodeNotInstalled, inputs.CodeUndeclaredVariable, module.CodeUnknownArgument,
+	inputs.CodeUnreadAttribute, inputs.CodeImpossibleRead,
 	values.CodeCycle, values.CodeFailedExpression, values.CodeFailedPrecondition, values.CodeFailedValidation,
 	values.CodeUnknownReference, why.CodeDeferredData, why.CodeUnknownInstances, diag.CodeUndecided,
 }

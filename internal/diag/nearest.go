@@ -15,6 +15,7 @@ const (
 	// Edit distance is quadratic, and nobody mistypes a name longer than this.
 	longestName     = 256
 	mostSuggestions = 3
+	editsOfATypo    = 2
 )
 
 // Nearest returns the first of Suggestions, if there is one.
@@ -33,7 +34,7 @@ func Suggestions(name string, candidates []string) []string {
 		return nil
 	}
 	spelling, edits, found := nearestSpelling(name, candidates)
-	if found && edits <= 2 {
+	if found && edits <= editsOfATypo {
 		return []string{spelling}
 	}
 	// More edits can turn one real word into another: cluster_name is closer to name than to cluster_tags.
@@ -42,6 +43,15 @@ func Suggestions(name string, candidates []string) []string {
 		return []string{spelling}
 	}
 	return similar
+}
+
+// IsTypo reports whether a name is within two edits of a candidate. A very short name must be nearer.
+func IsTypo(name string, candidates []string) bool {
+	if len(name) > longestName {
+		return false
+	}
+	_, edits, found := nearestSpelling(name, candidates)
+	return found && edits <= editsOfATypo
 }
 
 func lastWord(name string) string { return name[strings.LastIndexAny(name, "_.")+1:] }

@@ -2,9 +2,11 @@ package inputs
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -27,6 +29,31 @@ type document struct {
 	usedAsText bool
 	// decoded has the result of each decoding function, by its name.
 	decoded map[string]*value
+	// computed is set, and name is empty, where guard cannot work out the path.
+	computed *computedPath
+}
+
+// A computedPath is what is known of a path that guard cannot work out. Either part can be empty.
+type computedPath struct {
+	// dir is the absolute path of a folder that the file is in or below.
+	dir, suffix string
+	isDecoded   bool
+}
+
+// mayBeReadElsewhere reports whether a document, which can be nil, is also read where its keys cannot be followed.
+func (t *tracer) mayBeReadElsewhere(doc *document) bool {
+	if doc == nil {
+		return false
+	}
+	return doc.usedAsText || slices.ContainsFunc(t.computedFiles, func(other *document) bool {
+		path := other.computed
+		// Text from a path of which nothing is known is a key or a script, far more often than it is this document.
+		if !path.isDecoded && (!other.usedAsText || path.dir+path.suffix == "") {
+			return false
+		}
+		return strings.HasSuffix(doc.name, path.suffix) &&
+			(path.dir == "" || module.IsBelow(path.dir, module.Absolute(t.tree.WorkDir, doc.name)))
+	})
 }
 
 // file returns the text of the file at a path, if the path is static. It can be another one for each instance of a block.
@@ -49,15 +76,35 @@ func (f frame) file(pathExpr hclsyntax.Expression) *value {
 	}
 	var files []*value
 	for _, instance := range instances {
-		files = append(files, f.fileAt(instance.With(names).Evaluate(pathExpr).Value.Value))
+		files = append(files, f.fileAt(instance.With(names).Evaluate(pathExpr).Value.Value, pathExpr))
 	}
 	return anyOf(files...)
 }
 
 func isEach(traversal hcl.Traversal) bool { return traversal.RootName() == "each" }
 
-func (f frame) fileAt(path cty.Value) *value {
-	if path.IsMarked() || !path.IsKnown() || path.IsNull() || path.Type() != cty.String {
+func (f frame) computedFile(path cty.Value, pathExpr hclsyntax.Expression) *value {
+	computed := &computedPath{}
+	if path, _ := path.Unmark(); !path.IsKnown() && path.Type() == cty.String {
+		if dir, _ := filepath.Split(path.Range().StringPrefix()); dir != "" {
+			computed.dir = module.Absolute(f.tree.WorkDir, dir)
+		}
+	}
+	if template, isTemplate := pathExpr.(*hclsyntax.TemplateExpr); isTemplate && len(template.Parts) > 0 {
+		if last, isLiteral := template.Parts[len(template.Parts)-1].(*hclsyntax.LiteralValueExpr); isLiteral {
+			_, computed.suffix = filepath.Split(literal(last.Val).text)
+		}
+	}
+	doc := &document{computed: computed}
+	f.computedFiles = append(f.computedFiles, doc)
+	return &value{kind: fileText, document: doc}
+}
+
+func (f frame) fileAt(path cty.Value, pathExpr hclsyntax.Expression) *value {
+	if path.IsMarked() || !path.IsKnown() {
+		return f.computedFile(path, pathExpr)
+	}
+	if path.IsNull() || path.Type() != cty.String {
 		return unknown
 	}
 
@@ -78,14 +125,32 @@ func (f frame) fileAt(path cty.Value) *value {
 func (f frame) decodeAny(text *value, function string) *value {
 	var results []*value
 	for _, option := range text.alternatives() {
-		if option.kind == fileText {
-			results = append(results, f.decode(option.document, function))
-		} else {
-			option.use()
-			results = append(results, unknown)
+		result := unknown
+		switch {
+		case option.kind != fileText:
+			// Only a string can be decoded. So try(jsondecode(x), x) passes an object on, and reads none of it.
+			option.glanceDeep()
+		case option.document.computed != nil:
+			option.document.computed.isDecoded = true
+		default:
+			result = f.decodeIfReached(option.document, function)
 		}
+		results = append(results, result)
 	}
 	return anyOf(results...)
+}
+
+// decodeIfReached is decode, but finds no fault with a file where the engine may not mind one.
+func (f frame) decodeIfReached(doc *document, function string) *value {
+	decoded := f.decode(doc, function)
+	if decoded.kind != undecodable {
+		return decoded
+	}
+	// A conditional may choose the function by the name of the file.
+	if f.inTry || f.inBranch && f.decode(doc, "yamldecode").kind != undecodable {
+		return unknown
+	}
+	return decoded
 }
 
 func (f frame) decode(doc *document, function string) *value {
@@ -97,12 +162,12 @@ func (f frame) decode(doc *document, function string) *value {
 			doc.decoded[function] = unknown
 		case function == "jsondecode":
 			doc.decoded[function] = from.decodeJSON(content)
+		case json.Valid(content):
+			// Both functions must give the same keys, so that a read through one counts for the other.
+			doc.decoded[function] = f.decode(doc, "jsondecode")
 		default:
 			doc.decoded[function] = from.decodeYAML(content)
 		}
-	}
-	if f.inTry && doc.decoded[function].kind == undecodable {
-		return unknown
 	}
 	return doc.decoded[function]
 }

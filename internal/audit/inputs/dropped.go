@@ -12,6 +12,8 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
+const noteInPackage = " This is only a note, because it is written in a downloaded module."
+
 // A loss is a written key that a type drops, and that nothing else uses.
 type loss struct {
 	*writtenKey
@@ -32,7 +34,7 @@ func (t *tracer) droppedAttributes(ignored ignore.List) diag.Diagnostics {
 	// A type that declares a lost attribute is not reported again where an error about a value already names it.
 	named := map[*writtenKey]bool{}
 	for _, written := range t.keys {
-		if !written.isLost() || written.document != nil && written.document.usedAsText {
+		if !written.isLost() || t.mayBeReadElsewhere(written.document) {
 			continue
 		}
 		lost, found := written.clearestLoss(ignored)
@@ -74,8 +76,7 @@ func (w *writtenKey) clearestLoss(ignored ignore.List) (clearest loss, found boo
 	clearest = slices.MinFunc(candidates, func(a, b loss) int {
 		return cmp.Or(
 			cmp.Compare(a.severity(), b.severity()),
-			cmp.Compare(a.by.address(), b.by.address()),
-			cmp.Compare(a.by.path, b.by.path),
+			compareSlots(a.by, b.by),
 			slices.Compare(a.unset, b.unset),
 		)
 	})
@@ -100,12 +101,9 @@ func (w *writtenKey) isSetBeside(name string, object *value) bool {
 	if !exists || !f.maybe || w.inType {
 		return exists
 	}
-	_, writtenTogether := w.object.fields[name]
+	_, writtenTogether := w.writtenIn.fields[name]
 	return writtenTogether
 }
-
-// address is that of the module, or of the root module's variable.
-func (s *slot) address() string { return cmp.Or(s.module.Address, s.variable) }
 
 func (l loss) severity() diag.Severity {
 	if l.isMistake && !l.inPackage {
@@ -115,10 +113,7 @@ func (l loss) severity() diag.Severity {
 }
 
 func (l loss) diagnostic() diag.Diagnostic {
-	dropper := l.by.path
-	if l.by.module.Address != "" {
-		dropper += " in " + l.by.module.Address
-	}
+	dropper := l.by.name()
 	cause, remedy := "The type of "+dropper+" has no such attribute, so its value is dropped.", "Remove it."
 	switch {
 	case l.inType:
@@ -134,18 +129,23 @@ func (l loss) diagnostic() diag.Diagnostic {
 	}
 	switch {
 	case l.inPackage:
-		remedy += " This is only a note, because it is written in a downloaded module."
+		remedy += noteInPackage
 	case !l.isMistake:
 		remedy += " This is only a note, because the object leaves no optional attribute unset."
 	}
 
+	return l.finding(CodeDroppedAttribute, "is silently ignored", cause+" "+remedy).
+		WithSeverity(l.severity()).About(l.by.address())
+}
+
+// finding returns a diagnostic at the key, whose summary ends with what happens to it.
+func (w *writtenKey) finding(code diag.Code, fate, detail string) diag.Diagnostic {
 	found := diag.Diagnostic{
-		Code: CodeDroppedAttribute, Severity: l.severity(), Address: l.by.address(),
-		Summary: fmt.Sprintf("Attribute %q is silently ignored", l.name), Detail: cause + " " + remedy,
-		Range: l.at, HideSource: l.inValuesFile,
+		Code: code, Summary: fmt.Sprintf("Attribute %q %s", w.name, fate), Detail: detail,
+		Range: w.at, HideSource: w.inValuesFile,
 	}
-	if l.option != "" {
-		found.Summary, found.Range = fmt.Sprintf("Attribute %q in %s is silently ignored", l.name, l.option), hcl.Range{}
+	if w.option != "" {
+		found.Summary, found.Range = fmt.Sprintf("Attribute %q in %s %s", w.name, w.option, fate), hcl.Range{}
 	}
 	return found
 }

@@ -23,6 +23,10 @@ type frame struct {
 	repeats int
 	// inTry is set where the engine would catch an error.
 	inTry bool
+	// inBranch is set in a result of a conditional, which the engine may never take.
+	inBranch bool
+	// inAssertion is set in a test's assert block, which may well ask for what cannot be there.
+	inAssertion bool
 }
 
 // A binding is a name such as each, or the iterator of a for expression or a dynamic block.
@@ -69,6 +73,7 @@ func (f frame) evaluate(expr hclsyntax.Expression) *value {
 		return f.operation(expr)
 	case *hclsyntax.ConditionalExpr:
 		f.use(expr.Condition)
+		f.inBranch = true
 		return anyOf(f.evaluate(expr.TrueResult), f.evaluate(expr.FalseResult))
 	case *hclsyntax.ObjectConsExpr:
 		return f.object(expr)
@@ -77,7 +82,7 @@ func (f frame) evaluate(expr hclsyntax.Expression) *value {
 	case *hclsyntax.ScopeTraversalExpr:
 		return f.reference(expr.Traversal)
 	case *hclsyntax.RelativeTraversalExpr:
-		return traverse(f.evaluate(expr.Source), expr.Traversal)
+		return f.traverse(f.evaluate(expr.Source), expr.Traversal)
 	case *hclsyntax.IndexExpr:
 		return f.evaluate(expr.Collection).index(f.evaluate(expr.Key))
 	case *hclsyntax.SplatExpr:
@@ -196,28 +201,36 @@ func writtenName(item hclsyntax.ObjectConsItem) (name string, isWritten bool) {
 func (f frame) reference(traversal hcl.Traversal) *value {
 	for b := f.bound; b != nil; b = b.outer {
 		if b.name == traversal.RootName() {
-			return traverse(b.value, traversal[1:])
+			return f.traverse(b.value, traversal[1:])
 		}
 	}
 	switch reference, refers := module.ParseReference(traversal); {
 	case !refers:
 	case reference.Kind == module.InputValue:
-		return traverse(anyOf(f.variables[reference.Name]), traversal[2:])
+		return f.traverse(anyOf(f.variables[reference.Name]), traversal[2:])
 	case reference.Kind == module.LocalValue:
-		return traverse(f.local(reference.Name), traversal[2:])
+		return f.traverse(f.local(reference.Name), traversal[2:])
 	case reference.Kind == module.ModuleCall:
 		f.readOutputs[output{reference.Name, reference.Output}] = true
 	}
 	return unknown
 }
 
-func traverse(v *value, steps hcl.Traversal) *value {
+func (f frame) traverse(v *value, steps hcl.Traversal) *value {
 	for _, step := range steps {
 		switch step := step.(type) {
 		case hcl.TraverseAttr:
-			v = v.get(cty.NormalizeString(step.Name))
+			name := cty.NormalizeString(step.Name)
+			if f.inTry {
+				f.noteAttempt(v, name, step.SrcRange)
+			}
+			v = v.get(name)
 		case hcl.TraverseIndex:
-			v = v.index(literal(step.Key))
+			index := literal(step.Key)
+			if f.inTry && index.kind == constant && step.Key.Type() == cty.String {
+				f.noteAttempt(v, index.text, step.SrcRange)
+			}
+			v = v.index(index)
 		}
 	}
 	return v

@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,9 @@ func (f frame) call(expr *hclsyntax.FunctionCallExpr) *value {
 	name := strings.TrimPrefix(expr.Name, "core::")
 	f.inCall = f.inCall && name != "merge"
 	f.inTry = f.inTry || name == "try" || name == "can"
+	if f.followKeys(name, expr) {
+		return unknown
+	}
 	args := f.evaluateAll(expr.Args)
 	if len(args) == 0 {
 		return unknown
@@ -40,17 +44,25 @@ func (f frame) call(expr *hclsyntax.FunctionCallExpr) *value {
 		return listOf(flatten(anyOf(args...), map[*value]bool{})...)
 	case "one", "element":
 		return elementsOf(args)
-	case "keys", "length":
+	case "length":
+		anyOf(args...).glance()
+		return unknown
+	case "keys":
 		anyOf(args...).iterate()
 		return unknown
 	case "can":
 		return unknown
 	case "lookup":
+		if len(expr.Args) == 3 && !expr.ExpandFinal && isQuoted(expr.Args[1]) && args[1].kind == constant {
+			f.noteAttempt(args[0], args[1].text, expr.Args[1].Range())
+		}
 		if len(args) >= 2 {
 			return anyOf(append(args[2:], args[0].index(args[1]))...)
 		}
 	case "file":
 		return f.file(expr.Args[0])
+	case "templatefile", "filebase64":
+		f.file(expr.Args[0]).use()
 	case "jsondecode", "yamldecode":
 		if len(args) == 1 {
 			return f.decodeAny(args[0], name)
@@ -58,6 +70,32 @@ func (f frame) call(expr *hclsyntax.FunctionCallExpr) *value {
 	}
 	anyOf(args...).use()
 	return unknown
+}
+
+// followKeys handles length(keys(x)), which reads no key, and contains(keys(x), "k"), which reads one.
+// It reports whether the call is one of these.
+func (f frame) followKeys(function string, expr *hclsyntax.FunctionCallExpr) bool {
+	counts, searches := function == "length" && len(expr.Args) == 1, function == "contains" && len(expr.Args) == 2
+	if !counts && !searches || expr.ExpandFinal {
+		return false
+	}
+	keys, isCall := expr.Args[0].(*hclsyntax.FunctionCallExpr)
+	if !isCall || strings.TrimPrefix(keys.Name, "core::") != "keys" || len(keys.Args) != 1 || keys.ExpandFinal {
+		return false
+	}
+	object := f.evaluate(keys.Args[0])
+	object.glance()
+	if searches {
+		wanted := f.evaluate(expr.Args[1])
+		wanted.use()
+		object.index(wanted)
+	}
+	return true
+}
+
+func isQuoted(expr hclsyntax.Expression) bool {
+	template, isTemplate := expr.(*hclsyntax.TemplateExpr)
+	return isTemplate && template.IsStringLiteral()
 }
 
 // expand returns the arguments that a list followed by three dots stands for.
@@ -85,6 +123,7 @@ func merge(args []*value) *value {
 			if option.kind == undecodable {
 				return option
 			}
+			merged.declaredBy = cmp.Or(merged.declaredBy, option.declaredBy)
 			for name, f := range option.fields {
 				given[name] = append(given[name], f)
 			}

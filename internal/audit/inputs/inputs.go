@@ -1,8 +1,8 @@
 // Package inputs finds mistakes in the inputs of module calls and in the root module's variables.
 //
 // It has two analyses. The tracer follows each key of an object from where it is written, to find those that a type
-// drops. It runs on the syntax alone, and takes every branch. The checks of types use package eval, and report only
-// what is certain for the variables given.
+// drops or that nothing reads, and the reads that no key can reach. It runs on the syntax alone, and takes every
+// branch. The checks of types use package eval, and report only what is certain for the variables given.
 package inputs
 
 import (
@@ -23,6 +23,8 @@ func Check(
 	traced := trace(tree, assignments, tests)
 	return slices.Concat(
 		traced.droppedAttributes(ignored),
+		traced.unreadAttributes(),
+		traced.impossibleReads(),
 		checkArguments(tree),
 		checkValues(tree, root, assignments, tests, traced.keyNames()),
 		undeclaredVariables(tree, assignments),

@@ -4,12 +4,22 @@ import (
 	"github.com/hashicorp/hcl/v2"
 )
 
-// A key is the name of an attribute on one stretch of its way: from where it is written to a variable, or from a
-// variable onwards. Each variable that accepts a key continues it as a new one. So a variable that only passes the
-// attribute to a type that drops it can be told from one that keeps it.
+// A key is one attribute name, followed from where it is written to where it is read or dropped. Each variable that
+// accepts a key continues it as a new one. So a variable that only passes the attribute to a type that drops it can be
+// told from one that keeps it.
 type key struct {
 	// used is set when something reads the attribute, or could.
-	used  bool
+	used bool
+	// glanced is set when its object goes where no attribute matters by name, as to length.
+	glanced bool
+	// exported is set when it is in an output that this configuration does not read.
+	exported bool
+	// askedOf has the objects with this key of which some attribute is read by name.
+	askedOf []*value
+	// arrivedIn is the variable that a continuation is in, and object is what has it there, if no type declares it.
+	arrivedIn *slot
+	object    *value
+
 	drops []drop
 	// next has its continuation in each variable that accepts it.
 	next []*key
@@ -29,7 +39,7 @@ type drop struct {
 // isLost reports whether a type drops the key, and nothing else uses it. Ask only when the tracing is done.
 func (k *key) isLost() bool {
 	if !k.lostKnown {
-		k.lostKnown, k.lost = true, !k.used && len(k.drops)+len(k.next) > 0
+		k.lostKnown, k.lost = true, !k.used && !k.glanced && len(k.drops)+len(k.next) > 0
 		for _, next := range k.next {
 			k.lost = k.lost && next.isLost()
 		}
@@ -76,8 +86,8 @@ type writtenKey struct {
 
 	name string
 	at   hcl.Range
-	// object is the one that the key is written in. It is nil for an attribute of a type.
-	object *value
+	// writtenIn is the object that the key is written in. It is nil for an attribute of a type.
+	writtenIn *value
 }
 
 type keyPlace struct {
@@ -90,7 +100,7 @@ func (t *tracer) keyAt(name string, at hcl.Range, from origin, object *value) *w
 	place := keyPlace{from.option, at.Filename, name, at.Start}
 	written := t.keysByPlace[place]
 	if written == nil {
-		written = &writtenKey{origin: from, name: name, at: at, object: object}
+		written = &writtenKey{origin: from, name: name, at: at, writtenIn: object}
 		written.written = written
 		// JSON has no comments, so people write these two for readers and for editors.
 		written.used = name == "//" || name == "$schema"

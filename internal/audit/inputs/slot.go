@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -30,6 +31,23 @@ type slot struct {
 	received map[*value]*value
 	// kept has the copies of the outermost values that arrived in an opaque slot.
 	kept []*value
+	// dropped has the names that an object type has dropped.
+	dropped []string
+}
+
+// address is that of the module, or of the root module's variable.
+func (s *slot) address() string { return cmp.Or(s.module.Address, s.variable) }
+
+// name reads "var.groups[*] in module.pool".
+func (s *slot) name() string {
+	if s.module.Address == "" {
+		return s.path
+	}
+	return s.path + " in " + s.module.Address
+}
+
+func compareSlots(a, b *slot) int {
+	return cmp.Or(cmp.Compare(a.address(), b.address()), cmp.Compare(a.path, b.path))
 }
 
 // An attribute is one that an object type declares.
@@ -79,7 +97,7 @@ func (s *scope) newSlot(variable, path string, typeExpr hcl.Expression) *slot {
 func (s *scope) addAttribute(object *slot, pair hcl.KeyValuePair) {
 	name := cty.NormalizeString(hcl.ExprAsKeyword(pair.Key))
 	declaration := s.keyAt(name, pair.Key.Range(), origin{inPackage: s.inPackage, inType: true}, nil)
-	added := &attribute{key: &key{written: declaration}}
+	added := &attribute{key: &key{written: declaration, arrivedIn: object}}
 	declaration.next = append(declaration.next, added.key)
 
 	arguments := []hcl.Expression{pair.Value}
@@ -141,6 +159,8 @@ func (s *slot) receiveObject(object *value) {
 		}
 		if declared != nil {
 			declared.receive(given.value)
+		} else {
+			s.dropped = append(s.dropped, name)
 		}
 	}
 	if object.rest != nil {
@@ -174,7 +194,7 @@ func (s *slot) copy(v *value) *value {
 	case mapping, sequence, set:
 		copied = &value{kind: v.kind, fields: make(map[string]field, len(v.fields)), elements: copyAll(v.elements)}
 		for name, f := range v.fields {
-			next := &key{}
+			next := &key{arrivedIn: s, object: copied}
 			for _, k := range f.keys {
 				k.next = append(k.next, next)
 			}
@@ -194,6 +214,9 @@ func (s *slot) result() *value {
 		return anyOf(append(s.kept, unknown)...)
 	}
 	converted := &value{kind: s.kind, fields: make(map[string]field, len(s.attributes))}
+	if s.attributes != nil {
+		converted.declaredBy = s
+	}
 	for name, declared := range s.attributes {
 		converted.fields[name] = field{keys: []*key{declared.key}, value: declared.result(), maybe: declared.optional}
 	}

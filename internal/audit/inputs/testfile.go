@@ -37,6 +37,11 @@ func (t *tracer) traceTests(tests []*module.TestFile, root *eval.Scope, rootInpu
 		file.variables = file.frame().evaluateArguments(test.Variables)
 		for _, run := range test.Runs {
 			values := file.frame().evaluateArguments(run.Variables)
+			assertions := assertionsOf(run)
+			// An assertion sees the run's values as they are written, even those that the module does not declare.
+			asWritten := t.newScope(nil)
+			asWritten.static, asWritten.variables = file.static, values
+			asWritten.useAssertions(assertions)
 
 			target := root
 			if run.Module != nil {
@@ -44,6 +49,9 @@ func (t *tracer) traceTests(tests []*module.TestFile, root *eval.Scope, rootInpu
 			}
 			if target != nil && given[target.Module] == nil {
 				given[target.Module], others = inputs{}, append(others, target)
+			}
+			if target != nil {
+				t.assertions[target.Module] = append(t.assertions[target.Module], assertions...)
 			}
 			for name, v := range values {
 				if target == nil {
@@ -57,6 +65,19 @@ func (t *tracer) traceTests(tests []*module.TestFile, root *eval.Scope, rootInpu
 	for _, other := range others {
 		t.traceModule(other, given[other.Module], everyOutput)
 	}
+}
+
+func assertionsOf(run module.TestRun) []*module.Nested {
+	if run.Nested == nil {
+		return nil
+	}
+	return run.Blocks("assert")
+}
+
+func (s *scope) useAssertions(assertions []*module.Nested) {
+	f := s.frame()
+	f.inAssertion = true
+	f.useBody(&module.Body{Nested: assertions})
 }
 
 func (f frame) evaluateArguments(arguments map[string]*module.Argument) map[string]*value {

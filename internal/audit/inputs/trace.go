@@ -19,6 +19,12 @@ type tracer struct {
 	keysByPlace map[keyPlace]*writtenKey
 	// documents has the files that the configuration reads, by absolute path.
 	documents map[string]*document
+	// computedFiles has the files whose paths guard cannot work out.
+	computedFiles []*document
+	// attempts has the reads that have a fallback.
+	attempts map[keyPlace]*attempt
+	// assertions has the assert blocks of the test runs, by the module under test.
+	assertions map[*module.Module][]*module.Nested
 	// unreadable has an error for each decoded file that reaches a variable, and does not parse.
 	unreadable diag.Diagnostics
 }
@@ -43,7 +49,10 @@ type scope struct {
 }
 
 func trace(tree *module.Tree, assignments []eval.Assignment, tests []*module.TestFile) *tracer {
-	t := &tracer{tree: tree, keysByPlace: map[keyPlace]*writtenKey{}, documents: map[string]*document{}}
+	t := &tracer{
+		tree: tree, keysByPlace: map[keyPlace]*writtenKey{}, documents: map[string]*document{},
+		attempts: map[keyPlace]*attempt{}, assertions: map[*module.Module][]*module.Nested{},
+	}
 	given := inputs{}
 	// An assignment that a later one replaces is traced too, since other runs use it.
 	for _, assignment := range assignments {
@@ -84,6 +93,7 @@ func (t *tracer) traceModule(of *eval.Scope, given inputs, isRead func(output st
 		s.local(name)
 	}
 	s.useOtherBlocks()
+	s.useAssertions(t.assertions[of.Module])
 	for name, block := range config.Outputs {
 		s.frame().useBody(&block.Body, "value")
 		argument := block.Arguments["value"]

@@ -47,8 +47,12 @@ type value struct {
 	// document is set for fileText, and problem for undecodable.
 	document *document
 	problem  *diag.Diagnostic
+	// declaredBy is the object type that gave a mapping its attributes, if one did.
+	declaredBy *slot
+	// asked has the names that are read from a mapping, whether it has them or not.
+	asked map[string]bool
 
-	used, exported bool
+	used, glanced, exported bool
 }
 
 // A field is one attribute of a mapping.
@@ -61,7 +65,7 @@ type field struct {
 }
 
 // unknown is shared by all audits, so nothing may write to it.
-var unknown = &value{kind: opaque, used: true, exported: true}
+var unknown = &value{kind: opaque, used: true, glanced: true, exported: true}
 
 func constantOf(text string) *value { return &value{kind: constant, text: text} }
 
@@ -148,6 +152,7 @@ func (v *value) export() {
 	v.exported = true
 	for _, f := range v.fields {
 		for _, k := range f.keys {
+			k.exported = true
 			if k.written != nil {
 				k.written.used = true
 			}
@@ -156,6 +161,42 @@ func (v *value) export() {
 	for _, part := range v.parts() {
 		part.export()
 	}
+}
+
+// glance records that a value's own keys are counted or listed, which reads none of them.
+func (v *value) glance() {
+	for _, option := range v.alternatives() {
+		for _, f := range option.fields {
+			for _, k := range f.keys {
+				k.glanced = true
+			}
+		}
+	}
+}
+
+// glanceDeep is glance for the keys at every depth.
+func (v *value) glanceDeep() {
+	if v.glanced {
+		return
+	}
+	v.glanced = true
+	v.glance()
+	for _, part := range v.parts() {
+		part.glanceDeep()
+	}
+}
+
+// ask records that an attribute of a mapping is read by name.
+func (v *value) ask(name string) {
+	if v.asked == nil {
+		v.asked = map[string]bool{}
+		for _, f := range v.fields {
+			for _, k := range f.keys {
+				k.askedOf = append(k.askedOf, v)
+			}
+		}
+	}
+	v.asked[name] = true
 }
 
 func (f field) read() {
@@ -167,14 +208,17 @@ func (f field) read() {
 // get reads an attribute, or an element by its position.
 func (v *value) get(name string) *value {
 	var results []*value
+	position, isPosition := positionOf(name)
 	for _, option := range v.alternatives() {
 		f, exists := option.fields[name]
-		position, err := strconv.Atoi(name)
+		if len(option.fields) > 0 && !isPosition {
+			option.ask(name)
+		}
 		switch {
 		case exists:
 			f.read()
 			results = append(results, f.value)
-		case err == nil && position >= 0 && position < len(option.elements):
+		case isPosition && position < len(option.elements):
 			results = append(results, option.elements[position])
 		case option.kind == undecodable:
 			results = append(results, option)
@@ -184,6 +228,14 @@ func (v *value) get(name string) *value {
 		results = append(results, option.rest)
 	}
 	return anyOf(results...)
+}
+
+func positionOf(name string) (position int, isPosition bool) {
+	if name == "" || name[0] < '0' || name[0] > '9' {
+		return 0, false
+	}
+	position, err := strconv.Atoi(name)
+	return position, err == nil
 }
 
 // index is get for a key that may not be known.
