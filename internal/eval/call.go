@@ -176,11 +176,16 @@ func (c call) pure() *Value {
 	if !c.spendOnArguments(c.args...) {
 		return stopped()
 	}
-	result, err := builtin.CallMarked(c.name, c.values())
+	apply, isPlain := builtin.CallMarked, !slices.ContainsFunc(c.args, (*Value).ContainsMarked)
+	if isPlain {
+		apply = builtin.Call
+	}
+	result, err := apply(c.name, c.values())
 	if err != nil {
 		return c.refused(err, true)
 	}
 	value := c.traced(result)
+	value.isPlain = isPlain
 	if slices.Contains(regrouping, c.name) {
 		value.regroups = c.args
 	}
@@ -289,7 +294,7 @@ func (c call) convert(expr, typeExpr hclsyntax.Expression) *Value {
 	if !c.spendOnArguments(value) {
 		return stopped()
 	}
-	converted, err := convertMarked(value.Value, safehcl.Type{Constraint: ty, Defaults: defaults})
+	converted, err := convertMarked(value, safehcl.Type{Constraint: ty, Defaults: defaults})
 	if limits.Exceeded(err) {
 		return c.stopAtLimit(c.at)
 	}

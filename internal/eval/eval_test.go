@@ -60,6 +60,8 @@ func TestValues(t *testing.T) {
 		`local.text60`:                              "unknown",
 		`local.json`:                                `{"web":["WEB"]}`,
 		`jsondecode(file("${path.module}/a.json"))`: `[true]`,
+		`length(slice(data.a.b.names, 1, 4))`:       `3`,
+		`try(slice(data.a.b.names, 1, 4), [])`:      "unknown",
 		`file("/dev/zero")`:                         "unknown",
 	}
 	config := `

@@ -42,3 +42,12 @@ func disputedBy(value cty.Value, choosers ...*Value) cty.Value {
 	}
 	return value
 }
+
+// ContainsMarked is that of cty. It remembers that the parts have no marks, as that takes a walk over all of them.
+func (v *Value) ContainsMarked() bool {
+	if v.IsMarked() {
+		return true
+	}
+	v.isPlain = v.isPlain || v.constant || v.copyOf != nil && !v.copyOf.ContainsMarked() || !v.Value.ContainsMarked()
+	return !v.isPlain
+}

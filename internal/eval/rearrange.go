@@ -11,6 +11,9 @@ import (
 // arguments, each part keeps its own history. Any other result depends on all of the arguments.
 func (c call) traced(result cty.Value) *Value {
 	if !result.IsKnown() {
+		if sliced := c.sliceOfUndecided(); sliced != nil {
+			return sliced
+		}
 		unknown := slices.DeleteFunc(slices.Clone(c.args), func(arg *Value) bool { return arg.IsKnown() })
 		picked := c.picked()
 		switch {
@@ -44,6 +47,25 @@ func (c call) traced(result cty.Value) *Value {
 		c.risks++
 	}
 	return computed(result, c.args...)
+}
+
+// sliceOfUndecided returns a slice of a list that a plan knows and guard does not, such as the first three zones of a
+// region. Its length is certain wherever the plan passes. It returns nil for any other call.
+func (c call) sliceOfUndecided() *Value {
+	if c.name != "slice" || c.args[0].IsKnown() || hasCause(c.args[0], AfterApply) {
+		return nil
+	}
+	list := tupleOf(nil)
+	start, startKnown, _ := slotOf(list, c.args[1])
+	end, endKnown, _ := slotOf(list, c.args[2])
+	if !startKnown || !endKnown || end.position <= start.position || !c.spend(end.position*stepsPerInstance) {
+		return nil
+	}
+	c.risks++
+	element := computed(cty.DynamicVal, c.args[0])
+	list = tupleOf(slices.Repeat([]*Value{element}, end.position-start.position))
+	list.guards, list.basis = c.args[1:], OnProvider
+	return list.withMarksOf(c.args...)
 }
 
 // shapes returns what decides where the parts of the arguments go.

@@ -18,6 +18,8 @@ type attributeRow struct {
 	afterApply []string
 	// planned are those of id and arn that the provider can know at plan.
 	planned []string
+	// followed are maps of strings that are planned as they are configured.
+	followed []string
 }
 
 var attributeRows = map[string]attributeRow{
@@ -26,6 +28,7 @@ var attributeRows = map[string]attributeRow{
 	"random_password":  {afterApply: []string{"result", "bcrypt_hash"}},
 	"random_uuid":      {afterApply: []string{"result"}},
 	"tls_private_key":  {afterApply: []string{"private_key_pem", "public_key_pem", "public_key_openssh"}},
+	"time_sleep":       {followed: []string{"triggers"}},
 	"time_static":      {planned: []string{"id"}},
 	"time_offset":      {planned: []string{"id"}},
 	"time_rotating":    {planned: []string{"id"}},
@@ -42,8 +45,7 @@ var attributeRows = map[string]attributeRow{
 	"helm_release":     {planned: []string{"id"}},
 	"guard_anchor":     {planned: []string{"id", "arn"}},
 	"guard_check":      {planned: []string{"id", "arn"}},
-	"terraform_data":   {planned: []string{"arn"}},
-	"null_resource":    {planned: []string{"arn"}},
+	"null_resource":    {planned: []string{"arn"}, followed: []string{"triggers"}},
 }
 
 // A resourceInstance is one instance of a resource, a data source or an ephemeral resource.
@@ -128,7 +130,7 @@ func (r resourceInstance) attribute(name string) *Value {
 	switch value := r.configured(name); {
 	case r.symbol.Kind == module.Ephemeral:
 		return r.decidedByProvider(r.name() + "." + name)
-	case !value.IsKnown() && !value.isOpen(), !value.IsNull() && value.Type().IsPrimitiveType():
+	case !value.IsKnown() && !value.isOpen(), !value.IsNull() && (value.Type().IsPrimitiveType() || slices.Contains(row.followed, name)):
 		followed := value.as(value.Value)
 		followed.basis = OnProvider
 		return followed

@@ -45,6 +45,8 @@ type Value struct {
 	positions map[string]slot
 	outline   *Value
 	size      int
+	// isPlain is set once the parts are known to have no marks.
+	isPlain bool
 	// isKnownInFull is what IsWhollyKnown has found, if isSettled.
 	isKnownInFull, isSettled bool
 }
@@ -180,6 +182,7 @@ func (v *Value) part(at slot, value cty.Value) *Value {
 		return part
 	}
 	part := &Value{Value: value, step: v.step, guards: v.guards, basis: v.basis}
+	part.isPlain = v.isPlain
 	part.isSettled, part.isKnownInFull = v.isKnownInFull, v.isKnownInFull
 	if v.find != nil {
 		part.copyOf = v.find(at)

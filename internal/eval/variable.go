@@ -120,7 +120,7 @@ func (s *Scope) convert(value *Value, to safehcl.Type, subject string, at hcl.Ra
 		if !f.spendOnArguments(value) {
 			return value
 		}
-		converted, err := convertMarked(value.Value, to)
+		converted, err := convertMarked(value, to)
 		switch {
 		case limits.Exceeded(err):
 			return f.stopAtLimit(at)
@@ -140,8 +140,9 @@ func (s *Scope) convert(value *Value, to safehcl.Type, subject string, at hcl.Ra
 }
 
 // convertMarked converts within guard's limits, and leaves each mark where the engines do.
-func convertMarked(value cty.Value, to safehcl.Type) (cty.Value, error) {
-	if !value.ContainsMarked() {
+func convertMarked(given *Value, to safehcl.Type) (cty.Value, error) {
+	value := given.Value
+	if !given.ContainsMarked() {
 		return to.Convert(value)
 	}
 	plain, _ := value.UnmarkDeep()

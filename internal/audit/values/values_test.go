@@ -339,3 +339,70 @@ func TestWhatIsUndecidedIsCounted(t *testing.T) {
 	w.Guard("audit", "-notes", "-format=json").OK().WantFindings(want)
 	w.Guard("audit").OK().Shows("1 warning. 2 checks could not be decided. To see which, add -notes.")
 }
+
+func TestInputsAsTheEnginesTakeThem(t *testing.T) {
+	t.Parallel()
+	const ports = `variable "in" { type = list(object({ port = number })) }`
+	secrets := block(`variable "in"`, "type = map(map(number))", "sensitive = true")
+	check(t, map[string]auditCase{
+		"a long list": {
+			files: with(root(call("m", `<error invalid-value>in = [for i in range(600) : { port = "http" }]`)), "m/main.tf", ports),
+		},
+		"the last of many instances": {files: with(
+			root(call("m", "count = 300", `<error invalid-value>in = [{ port = count.index < 299 ? "1" : "http" }]`)), "m/main.tf", ports),
+		},
+		"the keys of a sensitive map": {shows: []string{"in[*][*] must be a number"}, files: with(
+			root(call("m", `<error invalid-value>in = { CANARY = { "CANARY-2" = "x" } }`)), "m/main.tf", secrets),
+		},
+		"the keys of a map that is sensitive in the caller": {files: with(
+			root(call("m", `<error invalid-value>in = sensitive({ CANARY = { a = "x" } })`)),
+			"m/main.tf", `variable "in" { type = map(map(number)) }`),
+		},
+		"inputs with the names of meta-arguments": {files: files{
+			"main.tf.json": `{"module": {"m": {"source": "./m", "dynamic": {"a": {"b": 1}}}}}`,
+			"escaped.tf":   call("n", block("_", `alias = "x"`)),
+			"m/main.tf":    `variable "dynamic" {}`, "n/main.tf": `variable "alias" {}`,
+		}},
+		"a type from an override file": {files: with(with(root(call("m", "in = {}")),
+			"m/main.tf", `variable "in" { type = object({ a = optional(number, 1) }) }`),
+			"m/override.tf", `variable "in" { type = object({ a = number }) }`),
+		},
+	})
+}
+
+func TestMetaArgumentsOfOneEngine(t *testing.T) {
+	t.Parallel()
+	w := acctest.NewOn(t, acctest.Pinned(t, acctest.ReferenceTerraform), "")
+	w.ChooseEngine()
+	w.Write("m/main.tf", `variable "in" { type = number }`)
+	w.Config(call("m", "in = 1", "ignore_nested_deprecations = true") + "\n" + `data "guard_audit" "all" {}`)
+	w.Plan().OK()
+	w.Guard("audit").OK().Shows("no mistakes")
+
+	// OpenTofu does not take enabled from an override file, so the call stays on.
+	w = acctest.NewOn(t, acctest.Pinned(t, acctest.ReferenceTofu), "")
+	want := w.WriteMarked(with(with(root(`variable "text" { default = "x" }`, call("m", "<error invalid-value>in = var.text")),
+		"m/main.tf", `variable "in" { type = number }`), "override.tf", block(`module "m"`, block("lifecycle", "enabled = false"))))
+	w.Plan().Fails("Invalid value")
+	w.Guard("audit", "-format=json").WantFindings(want)
+}
+
+func TestWhyTheTextOfAnOptionIsNoLiteral(t *testing.T) {
+	t.Parallel()
+	w := acctest.NewOn(t, acctest.Engine{}, "")
+	w.Write("main.tf", `variable "in" { type = list(string) }`)
+	for text, cause := range map[string]string{`["${CANARY}"]`: "begins a template", "[\"CANARY\nb\"]": "has a line break"} {
+		w.Guard("audit", "-var=in="+text).Fails(cause).Hides("CANARY", "removed its quotes")
+	}
+}
+
+func TestARunawayIsUndecidedAndStopsNothingElse(t *testing.T) {
+	t.Parallel()
+	w := acctest.NewOn(t, acctest.Engine{}, "")
+	want := w.WriteMarked(root(
+		local("a", "<note undecided>[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : 1]]]"),
+		local("b", "<note undecided>[for a in range(1000) : length([for b in range(1000) : length([for c in range(1000) : 1])])]"),
+		data("many", "<note undecided>count = 1000000000"), local("z", "<error failed-expression>[][0]"),
+	))
+	w.Guard("audit", "-notes", "-format=json").WantFindings(want)
+}

@@ -27,7 +27,7 @@ func isIndependent(data eval.Block) bool {
 }
 
 // mostListed bounds each list of addresses in a message.
-const mostListed = 5
+const mostListed = 4
 
 func (t *Tracer) deferredData() diag.Diagnostics {
 	var found diag.Diagnostics
@@ -86,26 +86,27 @@ func (e *effects) describe(of *effect) (found diag.Diagnostic, isWorthSaying boo
 		found.Trace = example.site.Along(example.cause.Steps).Trace
 	}
 
-	details := []string{fmt.Sprintf("It defers %s to apply: %s.", diag.Count(len(of.deferred), "data source"), list(of.deferred))}
-	add := func(sentence string, addresses []string) {
+	var details []string
+	add := func(heading string, addresses []string) {
 		if len(addresses) > 0 {
-			details = append(details, fmt.Sprintf(sentence, list(addresses)))
+			details = append(details, heading+"\n  "+strings.Join(diag.Abridged(addresses, mostListed, "other"), "\n  "))
 		}
 	}
-	add("A plan fails without the %s.", sitesOf(of.counts))
-	add("These checks move to apply, where other changes may come first: %s.", sitesOf(of.conditions))
+	add("It defers "+diag.Count(len(of.deferred), "data source")+" to apply:", of.deferred)
+	add("A plan fails without these:", sitesOf(of.counts))
+	add("These checks move to apply, where other changes may come first:", sitesOf(of.conditions))
 	if e.changes == nil {
 		found.Summary = fmt.Sprintf("This %s %s whenever %s changes", line, harm, changing)
-		add("These arguments become unknown, which can replace a resource: %s.", sitesOf(of.arguments))
+		add("These arguments become unknown, which can replace a resource:", sitesOf(of.arguments))
 		if found.Severity == diag.Note {
 			details = append(details, "This is only a note, because waiting may be the point.")
 		}
 	} else {
 		found.Summary = fmt.Sprintf("This %s %s, because %s changes", line, harm, changing)
-		add("Unknown values force a replacement: %s. They may turn out as they were, but may really change.", sitesOf(replaced))
-		add("These are replaced in turn: %s.", inTurn)
+		add("These are unknown, which forces a replacement. They may turn out as they were, but may really change:", sitesOf(replaced))
+		add("These are replaced in turn:", inTurn)
 	}
-	found.Detail = strings.Join(details, "\n")
+	found.Detail = strings.Join(details, "\n\n")
 	return found, e.changes == nil || found.Severity == diag.Warning
 }
 

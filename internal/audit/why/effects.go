@@ -57,7 +57,8 @@ func (t *Tracer) findEffects() *effects {
 
 func (e *effects) addDeferred(scope *eval.Scope) {
 	for _, symbol := range scope.Module.Config.Symbols(module.Data) {
-		for _, instance := range scope.Instances(&scope.Module.Config.Resources[symbol].Block).Possible() {
+		expansion := scope.Instances(&scope.Module.Config.Resources[symbol].Block)
+		for _, instance := range expansion.Possible() {
 			address := scope.AddressOf(symbol.String()) + instance.Key.String()
 			if e.changes != nil && !e.changes[address].Actions.Read() {
 				continue
@@ -67,7 +68,10 @@ func (e *effects) addDeferred(scope *eval.Scope) {
 					e.byHold[hold] = &effect{Hold: hold}
 					e.all = append(e.all, e.byHold[hold])
 				}
-				e.byHold[hold].deferred = append(e.byHold[hold].deferred, address)
+				// One whose count is unknown may not exist, and is listed only for want of another.
+				if of := e.byHold[hold]; expansion.Known || len(of.deferred) == 0 {
+					of.deferred = append(of.deferred, address)
+				}
 			}
 		}
 	}

@@ -172,9 +172,9 @@ resource "terraform_data" "zonal" { triggers_replace = var.zone }
 		w.Plan("-out=tfplan").Changes()
 		found := theFinding(t, w, "deferred-data", "warning", 7, "-plan=tfplan")
 		wantIn(t, found.Summary+found.Detail, "replaces 2 resources, because terraform_data.net changes",
-			"move to apply, where other changes may come first: precondition of module.app.terraform_data.node.",
-			"replacement: triggers_replace of module.app.terraform_data.node.", "may really change",
-			"in turn: module.app.terraform_data.attachment.")
+			"move to apply, where other changes may come first:\n  precondition of module.app.terraform_data.node\n",
+			"may really change:\n  triggers_replace of module.app.terraform_data.node\n",
+			"in turn:\n  module.app.terraform_data.attachment\n")
 
 		why := func(address string) acctest.Result {
 			return w.Guard("why", "-plan=tfplan", address).OK().Hides("CANARY")

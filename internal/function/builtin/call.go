@@ -47,12 +47,9 @@ func Has(name string) bool {
 // Names returns the names that Call takes, sorted.
 func Names() []string { return slices.Sorted(maps.Keys(table())) }
 
-// CallMarked is Call for arguments that can have marks and unknown parts. The result has the marks where the engines
+// CallMarked is Call for arguments that have marks. The result has the marks where the engines
 // put them: on the parts that they were on, for a function that only rearranges those, and otherwise on the whole.
 func CallMarked(name string, args []cty.Value) (cty.Value, error) {
-	if !slices.ContainsFunc(args, cty.Value.ContainsMarked) {
-		return Call(name, args)
-	}
 	plain, marks := cty.TupleVal(args).UnmarkDeep()
 	result, err := Call(name, plain.AsValueSlice())
 	if err != nil {
