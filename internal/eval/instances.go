@@ -6,7 +6,10 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
+	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
@@ -33,11 +36,15 @@ func (k Key) String() string {
 	switch {
 	case k.Counted:
 		return "[" + k.Text + "]"
+	case k.Keyed && !strings.ContainsFunc(k.Text, needsEscape):
+		return `["` + k.Text + `"]`
 	case k.Keyed:
-		return "[" + strconv.Quote(k.Text) + "]"
+		return "[" + string(hclwrite.TokensForValue(cty.StringVal(k.Text)).Bytes()) + "]"
 	}
 	return ""
 }
+
+func needsEscape(r rune) bool { return strings.ContainsRune(`"\{`, r) || !unicode.IsPrint(r) }
 
 // An Instance is one instance of a resource or of a module block, or one element of a dynamic block in it.
 type Instance struct {

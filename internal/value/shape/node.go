@@ -66,7 +66,8 @@ func newNode(ty cty.Type, defaults *typeexpr.Defaults) *node {
 		n.attributes = make(map[string]*node, len(n.names))
 		for _, name := range n.names {
 			n.attributes[name] = child(ty.AttributeType(name), name)
-			if !ty.AttributeOptional(name) {
+			// A type from an override file keeps the defaults of the one that it replaces.
+			if !ty.AttributeOptional(name) && !n.attributes[name].defaulted {
 				n.required = append(n.required, name)
 			}
 		}
