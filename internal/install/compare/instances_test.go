@@ -27,13 +27,13 @@ func initOnly(w *acctest.Workspace) { w.Init().OK() }
 
 func TestAnUpgradeThatChangesKeysAndAName(t *testing.T) {
 	t.Parallel()
-	version := func(key, prefix string) files {
+	version := func(key, prefix, more string) files {
 		return files{"main.tf": variable("users") + variable("secret", "sensitive = true") +
 			variable("prefix", fmt.Sprintf("default = %q", prefix)) +
 			"locals { name = \"${var.prefix}-logs\" }\n" +
 			resource("user", "for_each = { for user in var.users : "+key+" => user }", "input = [each.value, var.secret]") +
 			resource("key", "for_each = terraform_data.user", "triggers_replace = each.value.id") +
-			resource("logs", "input = local.name")}
+			resource("logs", "input = local.name") + more}
 	}
 	const root = `module "m" {
   source = "acme/m/aws"
@@ -43,10 +43,13 @@ func TestAnUpgradeThatChangesKeysAndAName(t *testing.T) {
 	for _, engine := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
 		t.Run(engine, func(t *testing.T) {
 			t.Parallel()
-			w := upgrading(t, engine, root, version("user", "old"), version(`"user-${user}"`, "new"),
+			w := upgrading(t, engine, root,
+				version("user", "old", resource("listed", "count = 2", "input = var.users[count.index]")),
+				version(`"user-${user}"`, "new", resource("named", "for_each = toset(var.users)", "input = each.key")),
 				func(w *acctest.Workspace) { w.Apply().OK() })
 			w.Guard("upgrade", "-check", "-affected").Fails().Hides("CANARY").InOrder(
 				`Error: module.m.terraform_data.key["ann"] and 1 other instance will be destroyed on main.tf line 1`,
+				`moved { from = module.m.terraform_data.listed[0] to = module.m.terraform_data.named["ann"] }`,
 				`moved { from = module.m.terraform_data.user["ann"] to = module.m.terraform_data.user["user-ann"] }`,
 				"Warning: module.m.terraform_data.logs gets another input", "The cause is the default of module.m.var.prefix",
 				"module.m.var.prefix .terraform/modules/m/main.tf line 8", "module.m.local.name .terraform/modules/m/main.tf line 10")
