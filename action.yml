@@ -14,6 +14,21 @@ inputs:
   var-files:
     description: Variables files, one on each line, relative to the directory.
     default: ""
+  engines:
+    description: The oldest releases that must run the configuration, one on each line, such as opentofu@1.9.
+    default: ""
+  ignore:
+    description: Findings to silence, one on each line, as CODE or CODE:PATTERN.
+    default: ""
+  errors:
+    description: Warnings to make errors, in the form of ignore. The code all stands for every one.
+    default: ""
+  baseline:
+    description: A file that guard audit -write-baseline wrote, relative to the directory. Its findings are left out.
+    default: ""
+  plan:
+    description: A saved plan or its JSON, relative to the directory, to audit instead of the configuration.
+    default: ""
   guard:
     description: The path of an installed guard. Without it, the action builds its own version, which takes a few minutes.
     default: ""
@@ -34,13 +49,30 @@ runs:
         RECURSIVE: ${{ inputs.recursive }}
         SKIP_UNINSTALLED: ${{ inputs.skip-uninstalled }}
         VAR_FILES: ${{ inputs.var-files }}
+        ENGINES: ${{ inputs.engines }}
+        IGNORE: ${{ inputs.ignore }}
+        ERRORS: ${{ inputs.errors }}
+        BASELINE: ${{ inputs.baseline }}
+        PLAN: ${{ inputs.plan }}
       run: |
         if [ -z "$GUARD" ]; then
           GUARD=$RUNNER_TEMP/guard
           CGO_ENABLED=0 go -C "$GITHUB_ACTION_PATH" build -trimpath -o "$GUARD" .
         fi
-        options=("-chdir=$DIRECTORY" "-recursive=$RECURSIVE" "-skip-uninstalled=$SKIP_UNINSTALLED")
-        while read -r file; do
-          [ -z "$file" ] || options+=("-var-file=$file")
-        done <<<"${VAR_FILES//$'\r'/}"
+        options=("-chdir=$DIRECTORY")
+        # Gives an option once for each line of an input.
+        add() {
+          while read -r value; do
+            [ -z "$value" ] || options+=("-$1=$value")
+          done <<<"${2//$'\r'/}"
+        }
+        # With -plan, guard refuses these two even if they are false.
+        [ "$RECURSIVE" = false ] || options+=("-recursive=$RECURSIVE")
+        [ "$SKIP_UNINSTALLED" = false ] || options+=("-skip-uninstalled=$SKIP_UNINSTALLED")
+        add var-file "$VAR_FILES"
+        add engine "$ENGINES"
+        add ignore "$IGNORE"
+        add error "$ERRORS"
+        add baseline "$BASELINE"
+        add plan "$PLAN"
         "$GUARD" audit -format=github "${options[@]}"

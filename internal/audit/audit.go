@@ -1,4 +1,4 @@
-// Package audit runs the rules that need no plan, and then applies what the user has silenced. Each family of rules
+// Package audit runs the rules, and then applies what the user has silenced, recorded or raised. Each family of rules
 // has a package below this one.
 package audit
 
@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/baseline"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/engines"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
@@ -26,6 +27,12 @@ type Request struct {
 	Engines []engines.Release
 	// Ignore has entries that ValidateIgnore accepts.
 	Ignore []string
+	// Errors has entries that ValidateError accepts. The warnings that they cover become errors.
+	Errors []string
+	// Baseline, if set, has findings to leave out.
+	Baseline *baseline.File
+	// Baselines, if set, opens those that guard_audit blocks name, so that the caller can count their entries.
+	Baselines *baseline.Set
 	// Notes includes the diagnostics of severity Note.
 	Notes bool
 	// SkipUninstalled makes a call that is not installed a note.
@@ -48,11 +55,10 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics {
 		found = append(found, missing)
 	}
 
-	ignored := ignore.NewList(request.Ignore)
 	root := rootOf(tree, assignments, request.DuringPlan)
 	// This comes first, as it tells the evaluator which data sources are deferred.
 	mistakes := checkValues(tree, root, assignments, request.DuringPlan)
-	wrongInputs, unreadable := inputs.Check(tree, root, assignments, ignored)
+	wrongInputs, unreadable := inputs.Check(tree, root, assignments, ignore.NewList(request.Ignore))
 	mistakes = append(mistakes, wrongInputs...)
 	found = append(found, unreadable...)
 	// During a plan, the engine has said for itself what it refuses.
@@ -65,14 +71,12 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics {
 		mistakes = mistakes.AsWarnings()
 	}
 
-	found = slices.DeleteFunc(append(found, mistakes...), func(d diag.Diagnostic) bool {
-		return ignored.Covers(d.Code, d.Address)
-	})
-	found = ignorable.WithoutCommented(tree, found)
+	// Findings that differ only by their address become one, so those at an ignored address must go first.
+	found = ignore.WithoutCommented(tree, request.withoutIgnored(append(found, mistakes...)))
 	if !request.Notes {
 		found = WithoutNotes(found)
 	}
-	return sortedOnce(found)
+	return request.settle(tree.WorkDir, sortedOnce(found))
 }
 
 func rootOf(tree *module.Tree, assignments []eval.Assignment, duringPlan bool) *eval.Scope {

@@ -22,23 +22,28 @@ func Gate(tree *module.Tree, request Request) diag.Diagnostics {
 	assignments, _ := eval.ReadAssignments(tree, request.Variables) // Run reports what cannot be read.
 	root := eval.Root(tree, assignments)
 
-	found := changedSources(tree, root)
+	found := append(changedSources(tree, root), checkBlocks(tree, root, request)...)
+	found = request.settle(tree.WorkDir, sortedOnce(found))
 	blocks := eval.DataBlocks(tree, root, "guard_audit")
 	if len(blocks) == 0 {
 		found = append(found, Run(tree, request)...)
 	}
 	for _, block := range blocks {
-		found = append(found, Run(tree, requestOf(block, request))...)
-		found = append(found, block.Problems...)
+		found = append(found, runAsDeclared(tree, block, request)...)
 	}
+	return sortedOnce(found)
+}
 
+// checkBlocks evaluates the guard_module_lock, guard_order and guard_patch blocks.
+func checkBlocks(tree *module.Tree, root *eval.Scope, request Request) diag.Diagnostics {
+	var found diag.Diagnostics
 	locks, orders := eval.DataBlocks(tree, root, lock.BlockType), eval.DataBlocks(tree, root, graph.BlockType)
 	if len(tree.Missing) > 0 || slices.ContainsFunc(tree.Modules, func(mod *module.Module) bool { return mod.Vendored }) {
 		for _, block := range slices.Concat(locks, orders, eval.DataBlocks(tree, root, "guard_patch")) {
 			found = append(found, block.Locate(diag.Warningf(module.CodeNotInstalled,
 				"%s was not checked\nIt needs all modules to be installed. Run guard init.", block.Address), ""))
 		}
-		return sortedOnce(found)
+		return found
 	}
 	for _, block := range locks {
 		found = append(found, checkLock(tree, block)...)
@@ -57,20 +62,25 @@ func Gate(tree *module.Tree, request Request) diag.Diagnostics {
 	if found = append(found, unpatched...); !request.Notes {
 		found = WithoutNotes(found)
 	}
-	return sortedOnce(found)
+	return found
 }
 
-// requestOf adds the arguments of a guard_audit block to the command's request.
-func requestOf(block *eval.Declared, request Request) Request {
-	block.RefuseOthers("ignore", "severity", "var_files")
+// runAsDeclared audits with the arguments of a guard_audit block added to the command's request.
+func runAsDeclared(tree *module.Tree, block *eval.Declared, request Request) diag.Diagnostics {
+	block.RefuseOthers("baseline", "errors", "ignore", "severity", "var_files")
 	var files []eval.Option
 	for _, name := range block.Strings("var_files", module.ValidateNotBlank) {
 		files = append(files, eval.Option{VarFile: name})
 	}
 	request.Variables = append(files, request.Variables...)
 	request.Ignore = slices.Concat(request.Ignore, block.Strings("ignore", ValidateIgnore))
+	request.Errors = slices.Concat(request.Errors, block.Strings("errors", ValidateError))
 	request.WarnOnly = block.WarnsOnly()
-	return request
+	request, err := request.WithBaseline(tree, block.String("baseline"))
+	if err != nil {
+		return append(block.Problems, block.Locate(diag.FromError(err), "baseline"))
+	}
+	return append(Run(tree, request), block.Problems...)
 }
 
 func checkLock(tree *module.Tree, block *eval.Declared) diag.Diagnostics {

@@ -21,19 +21,20 @@ func auditCommand() *cli.Command {
 		ArgsUsage: "[DIR...]",
 		Description: `Checks every module call and the root variables of each DIR, or of the current directory: for attributes that a type
 silently drops, wrong arguments and invalid values. It also checks the guard_module_lock, guard_order and guard_patch
-blocks. With -plan, it checks a plan for network mistakes that a cloud refuses only at apply. It writes nothing.`,
+blocks. With -plan, it checks a plan for network mistakes that a cloud refuses only at apply.
+It writes no file but the one that -write-baseline names.`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "recursive", Usage: "Audit every root module in and below each DIR."},
 			&cli.BoolFlag{Name: "notes", Usage: "Also show what may be intended, or is written in a downloaded module."},
 			&cli.BoolFlag{Name: "skip-uninstalled", Usage: "Read a module that is not installed from " + module.VendorDir + ", or else make it a note."},
 			engineFlag(),
-		}, planFlags(), variableFlags(), []cli.Flag{formatFlag()}),
+		}, policyFlags(), planFlags(), variableFlags(), []cli.Flag{formatFlag()}),
 		Action: runAudit,
 	}
 }
 
 func runAudit(ctx context.Context, command *cli.Command) error {
-	if command.IsSet("plan") || command.IsSet("ignore") {
+	if command.IsSet("plan") {
 		return runPlanAudit(ctx, command)
 	}
 	dirs := []string{workDir(command)}
@@ -43,10 +44,13 @@ func runAudit(ctx context.Context, command *cli.Command) error {
 			dirs = append(dirs, module.Absolute(workDir(command), dir))
 		}
 	}
+	request, err := policyOf(command)
+	if err != nil {
+		return err
+	}
+	request.Variables, request.SkipUninstalled = variableOptions(command), command.Bool("skip-uninstalled")
 	// Notes are always collected, so that the last line can count them.
-	request := audit.Request{Variables: variableOptions(command), SkipUninstalled: command.Bool("skip-uninstalled"), Notes: true}
-
-	var err error
+	request.Notes = true
 	if request.Engines, err = chosenReleases(command); err != nil {
 		return err
 	}
@@ -61,7 +65,7 @@ func runAudit(ctx context.Context, command *cli.Command) error {
 		roots = append(roots, format.Root(audited))
 	}
 	closing := fmt.Sprintf("Audited %s: %s", diag.Count(len(roots), "root module"), describeFindings(all, command.Bool("notes")))
-	return report(command, closing, roots...)
+	return reportAudit(command, request, closing, roots...)
 }
 
 // describeFindings ends the last line of an audit. It counts what is undecided apart from the other notes.

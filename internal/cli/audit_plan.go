@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli/format"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -19,10 +20,6 @@ func planFlags() []cli.Flag {
 			Name:  "plan",
 			Usage: "Audit the plan in `FILE`: a saved plan, or the output of show -json. - is JSON on standard input.",
 		},
-		&cli.StringSliceFlag{
-			Name:  "ignore",
-			Usage: "With -plan, silence a `CODE`, or CODE:PATTERN for some addresses. Give it once for each entry.",
-		},
 		cliFlag(),
 	}
 }
@@ -31,13 +28,17 @@ func runPlanAudit(ctx context.Context, command *cli.Command) error {
 	if err := checkPlanUsage(command); err != nil {
 		return err
 	}
+	request, err := policyOf(command)
+	if err != nil {
+		return err
+	}
 	dir := module.Absolute(workDir(command), command.Args().First())
 	parsed, err := openPlan(ctx, command, command.String("plan"), dir)
 	if err != nil {
 		return err
 	}
 
-	result := plan.Audit(parsed, plan.Request{Dir: dir, Ignore: command.StringSlice("ignore")})
+	result := audit.Plan(parsed, dir, request)
 	shown := result.Findings
 	if command.Bool("notes") {
 		shown = slices.Concat(shown, result.Undecided)
@@ -46,7 +47,7 @@ func runPlanAudit(ctx context.Context, command *cli.Command) error {
 	if parsed.Failure() != nil {
 		summary = "The plan failed, so most rules did not run."
 	}
-	return report(command, summary, format.Root{Dir: dir, Diagnostics: shown})
+	return reportAudit(command, request, summary, format.Root{Dir: dir, Diagnostics: shown})
 }
 
 // openPlan reads a file, or standard input for the name -. dir is the plan's root module.
@@ -59,8 +60,6 @@ func openPlan(ctx context.Context, command *cli.Command, name, dir string) (*pla
 
 func checkPlanUsage(command *cli.Command) error {
 	switch {
-	case !command.IsSet("plan"):
-		return usageErrorf(command, "-ignore needs -plan. For other findings, set ignore in a guard_audit block")
 	case command.String("plan") == "":
 		return usageErrorf(command, "-plan needs a file, or - for standard input")
 	case command.Args().Len() > 1:
@@ -69,11 +68,6 @@ func checkPlanUsage(command *cli.Command) error {
 	for _, name := range []string{"engine", "recursive", "skip-uninstalled", "var", "var-file"} {
 		if command.IsSet(name) {
 			return usageErrorf(command, "-%s cannot be used with -plan", name)
-		}
-	}
-	for _, entry := range command.StringSlice("ignore") {
-		if err := plan.ValidateIgnore(entry); err != nil {
-			return usageErrorf(command, "an entry of -ignore %v", err)
 		}
 	}
 	return nil

@@ -39,7 +39,12 @@ func TestAuditPlanRefusesWrongUsage(t *testing.T) {
 		"-plan=p -var=a=CANARY":            "-var cannot be used with -plan",
 		"-plan=p -ignore=cidr":             "codes: barred-zone,",
 		"-plan=p -ignore=cidr-size:a.b[0]": "must not have an instance key",
-		"-ignore=cidr-size":                "-ignore needs -plan",
+		"-ignore=invalid-plan":             "an entry of -ignore must begin with",
+		"-ignore=all":                      "an entry of -ignore must begin with",
+		"-error=dataloss":                  "an entry of -error must begin with",
+		"-error=all:":                      "must not be empty",
+		"-baseline=":                       "-baseline needs a file",
+		"-baseline=a -write-baseline=a":    "cannot be used with",
 	} {
 		if run := w.Guard(strings.Fields("audit " + args)...).Shows(want).Hides("CANARY"); run.Code != 2 {
 			t.Errorf("%s: exited %d", args, run.Code)

@@ -6,7 +6,9 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -21,6 +23,8 @@ type auditDataSource struct {
 type auditModel struct {
 	VarFiles []string     `tfsdk:"var_files"`
 	Ignore   []string     `tfsdk:"ignore"`
+	Errors   []string     `tfsdk:"errors"`
+	Baseline types.String `tfsdk:"baseline"`
 	Severity types.String `tfsdk:"severity"`
 
 	Passed   types.Bool `tfsdk:"passed"`
@@ -40,6 +44,13 @@ func (*auditDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 				"relative to the root module. A provider cannot see `-var-file`.", module.ValidateNotBlank),
 			"ignore": patternList("Findings to leave out. Each is a code, or a code, a colon and an address pattern, "+
 				"as in `dropped-attribute:module.legacy`.", audit.ValidateIgnore),
+			"errors": patternList("Warnings to make errors, in the form of `ignore`. The code `all` stands for every one.",
+				audit.ValidateError),
+			"baseline": schema.StringAttribute{
+				MarkdownDescription: "A file that `guard audit -write-baseline` wrote, relative to the root module. " +
+					"Its findings are left out.",
+				Optional: true, Validators: []validator.String{stringRule(module.ValidateNotBlank)},
+			},
 			"severity": schema.StringAttribute{
 				MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators,
 			},
@@ -66,7 +77,12 @@ func (m *auditModel) run(modules *moduleTrees) diag.Diagnostics {
 	if err != nil {
 		return diag.Diagnostics{diag.FromError(err)}
 	}
-	request := audit.Request{Ignore: m.Ignore, WarnOnly: m.Severity.ValueString() == diag.Warning.String(), DuringPlan: true}
+	request, err := audit.Request{
+		Ignore: m.Ignore, Errors: m.Errors, WarnOnly: m.Severity.ValueString() == diag.Warning.String(), DuringPlan: true,
+	}.WithBaseline(tree, m.Baseline.ValueString())
+	if err != nil {
+		return diag.Diagnostics{diag.FromError(err).OnPath(cty.GetAttrPath("baseline"))}
+	}
 	for _, name := range m.VarFiles {
 		request.Variables = append(request.Variables, eval.Option{VarFile: name})
 	}

@@ -16,23 +16,28 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// Codes are the codes that one kind of audit lets the user silence.
-type Codes []diag.Code
-
 // Validate checks an entry. Its error completes a sentence about the entry.
-func (c Codes) Validate(entry string) error {
-	code, pattern, hasPattern := strings.Cut(entry, ":")
-	if !slices.Contains(c, diag.Code(code)) {
-		choices := diag.ChoicesOf(c, func(code diag.Code) string { return string(code) })
-		return fmt.Errorf("must begin with one of the audit's codes: %s", choices)
+func Validate(entry string) error {
+	if code, _, _ := strings.Cut(entry, ":"); !IsFinding(diag.Code(code)) {
+		var codes []string
+		for _, known := range findings() {
+			codes = append(codes, string(known))
+		}
+		return fmt.Errorf("must begin with one of the audit's codes: %s", diag.Join(codes, "or"))
 	}
+	return ValidatePattern(entry)
+}
+
+// ValidatePattern is Validate for only what follows an entry's code.
+func ValidatePattern(entry string) error {
+	_, pattern, hasPattern := strings.Cut(entry, ":")
 	if err := module.ValidatePattern(pattern); hasPattern && err != nil {
 		return fmt.Errorf("has a pattern after its colon, which %w", err)
 	}
 	return nil
 }
 
-// A List has the address patterns to ignore, by code.
+// A List has the address patterns of some entries, by code.
 type List map[diag.Code][]module.Pattern
 
 // NewList takes entries that Validate accepts.
@@ -48,7 +53,7 @@ func NewList(entries []string) List {
 	return list
 }
 
-// Covers reports whether the list silences a code at an address without instance keys.
+// Covers reports whether the list has a code at an address without instance keys.
 func (l List) Covers(code diag.Code, address string) bool {
 	return slices.ContainsFunc(l[code], func(pattern module.Pattern) bool { return pattern.Covers(address) })
 }
@@ -62,7 +67,7 @@ type lineCode struct {
 
 // WithoutCommented removes the diagnostics that a guard:ignore comment silences. A comment applies to its own line
 // if that has a diagnostic of its code, and else to the next line.
-func (c Codes) WithoutCommented(tree *module.Tree, found diag.Diagnostics) diag.Diagnostics {
+func WithoutCommented(tree *module.Tree, found diag.Diagnostics) diag.Diagnostics {
 	of := func(d diag.Diagnostic) lineCode { return lineCode{d.Range.Filename, d.Range.Start.Line, d.Code} }
 	reported, files := map[lineCode]bool{}, map[string]bool{}
 	for _, d := range found {
@@ -74,7 +79,7 @@ func (c Codes) WithoutCommented(tree *module.Tree, found diag.Diagnostics) diag.
 		if name == "" {
 			continue
 		}
-		for _, comment := range c.comments(name, contentOf(tree, name)) {
+		for _, comment := range comments(name, contentOf(tree, name)) {
 			if !reported[comment] {
 				comment.line++
 			}
@@ -100,7 +105,7 @@ func contentOf(tree *module.Tree, name string) []byte {
 const ignoreMarker = "guard:ignore"
 
 // comments returns each code that a comment names. Any other words after the codes are the user's reason.
-func (c Codes) comments(name string, content []byte) []lineCode {
+func comments(name string, content []byte) []lineCode {
 	if !bytes.Contains(content, []byte(ignoreMarker)) {
 		return nil
 	}
@@ -108,7 +113,7 @@ func (c Codes) comments(name string, content []byte) []lineCode {
 	for line, comment := range commentsOf(name, content) {
 		_, text, _ := strings.Cut(comment, ignoreMarker)
 		for _, word := range strings.FieldsFunc(text, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) }) {
-			if !slices.Contains(c, diag.Code(word)) {
+			if !IsFinding(diag.Code(word)) {
 				break
 			}
 			named = append(named, lineCode{name, line, diag.Code(word)})

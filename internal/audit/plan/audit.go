@@ -20,7 +20,7 @@ import (
 type Request struct {
 	// Dir is the root module that the plan was made from. It need not hold a configuration.
 	Dir string
-	// Ignore has entries that ValidateIgnore accepts.
+	// Ignore has entries that ignore.Validate accepts.
 	Ignore []string
 }
 
@@ -91,7 +91,7 @@ func Audit(plan *Plan, request Request) Result {
 	a.checkNames()
 	a.checkOwners()
 	if tree != nil {
-		a.result.Findings = ignorable.WithoutCommented(tree, a.result.Findings)
+		a.result.Findings = ignore.WithoutCommented(tree, a.result.Findings)
 	}
 
 	for _, found := range []diag.Diagnostics{a.result.Findings, a.result.Undecided} {

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -26,7 +27,7 @@ func (a *auditor) checkDeferrals(plan *Plan, tree *module.Tree) diag.Diagnostics
 		// A plan that passed knew all its instances, whatever -target left out of it.
 		return a.ignored.Covers(one.Code, one.Address) || one.Code == why.CodeUnknownInstances && !plan.document.Errored
 	})
-	return ignorable.WithoutCommented(tree, found)
+	return ignore.WithoutCommented(tree, found)
 }
 
 func (p *Plan) tracerFor(tree *module.Tree, root *eval.Scope) *why.Tracer {

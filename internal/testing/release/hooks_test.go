@@ -82,6 +82,16 @@ func TestGitHubAction(t *testing.T) {
 	run(map[string]string{"directory": dir, "var-files": "a b.tfvars\r\n\r\n"}).
 		Fails("::error file="+dir+"/main.tf,line=3,", "::warning file="+dir+"/a b.tfvars,line=1,", "module.far is not installed")
 	run(map[string]string{"guard": w.GuardPath(), "recursive": "true", "skip-uninstalled": "true"}).Fails("max_sise").Hides("is not installed")
+
+	w.Guard("audit", "-chdir="+dir, "-skip-uninstalled", "-write-baseline=old findings").OK()
+	run(map[string]string{
+		"guard": w.GuardPath(), "directory": dir, "var-files": "a b.tfvars", "engines": "opentofu@1.9\nterraform@1.8",
+		"baseline": "old findings", "ignore": "cycle\nnot-installed:module.far", "errors": "all",
+	}).Fails("::error file="+dir+"/a b.tfvars").Hides("max_sise", "is not installed")
+	w.Write(dir+"/plan.json", `{"format_version": "1.2", "planned_values": {}, "resource_changes": [{
+		"address": "aws_vpc.a", "mode": "managed", "type": "aws_vpc", "name": "a", "provider_name": "hashicorp/aws",
+		"change": {"actions": ["create"], "after": {"cidr_block": "10.0.0.0/8"}}}]}`)
+	run(map[string]string{"guard": w.GuardPath(), "directory": dir, "plan": "plan.json"}).Fails("::error ", "aws_vpc.a")
 	if _, err := os.Stat(filepath.Join(w.Dir, "injected")); err == nil {
 		t.Error("an input was run as code")
 	}

@@ -1,0 +1,4 @@
+a:
+  sise: 1
+b:
+  size: 1
