@@ -5,27 +5,29 @@ import (
 	"fmt"
 	"log"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal"
 )
 
-// A section lists the codes of some folders, and of the folders below them that no other section names.
+// A section lists the codes of some folders. Each folder is named, so that a new one cannot land under the wrong title.
 type section struct {
 	title   string
 	folders []string
 }
 
 var sections = []section{
-	{"Any command", []string{"diag", "module", "eval"}},
-	{"Module inputs", []string{"audit"}},
+	{"Any command", []string{"diag", "module", "eval", "audit/baseline"}},
+	{"Module inputs", []string{"audit/inputs"}},
+	{"Values and engines", []string{"audit/values", "audit/engines"}},
+	{"Unknown and deferred values", []string{"audit/why"}},
+	{"Plans", []string{"audit/plan"}},
+	{"Zones and subnets", []string{"network", "network/zones", "network/subnets"}},
 	{"Order and patches", []string{"graph", "patch", "module/record"}},
 	{"Locking and installing", []string{"lock", "install"}},
 	{"Changes between versions", []string{"install/compare"}},
-	{"Zones and subnets", []string{"network", "audit/plan"}},
-	{"Checks and anchors", []string{"provider", "value", "probe"}},
+	{"Checks and anchors", []string{"provider", "value/rules", "value/shape", "value/schemacheck", "probe"}},
 }
 
 func main() {
@@ -38,10 +40,11 @@ func main() {
 		lists[listed.title] = map[string][]string{}
 	}
 	for _, definition := range definitions {
-		title, found := sectionOf(definition.Folder)
-		if !found {
+		at := slices.IndexFunc(sections, func(s section) bool { return slices.Contains(s.folders, definition.Folder) })
+		if at < 0 {
 			log.Fatalf("%s is in no section of scripts/codes", definition.Folder)
 		}
+		title := sections[at].title
 		lists[title][definition.Code] = append(lists[title][definition.Code], definition.Meaning)
 	}
 	for _, listed := range sections {
@@ -51,15 +54,4 @@ func main() {
 			fmt.Printf("- `%s`: %s\n", code, strings.Join(meanings[code], " "))
 		}
 	}
-}
-
-func sectionOf(folder string) (title string, found bool) {
-	for ; folder != "."; folder = path.Dir(folder) {
-		for _, listed := range sections {
-			if slices.Contains(listed.folders, folder) {
-				return listed.title, true
-			}
-		}
-	}
-	return "", false
 }
