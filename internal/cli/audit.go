@@ -19,13 +19,13 @@ func auditCommand() *cli.Command {
 		Name:      "audit",
 		Usage:     "Find mistakes without a plan or credentials",
 		ArgsUsage: "[DIR...]",
-		Description: `Checks every module call and the root variables of each DIR, or of the current directory: for attributes that a type
-silently drops, wrong arguments and invalid values. It also checks the guard_module_lock, guard_order and guard_patch
-blocks. With -plan, it checks a plan for network mistakes that a cloud refuses only at apply.
+		Description: `Evaluates the root module in each DIR, or in the current directory, and reports inputs that are silently lost and
+what a plan would fail on. It also checks the guard_module_lock, guard_order and guard_patch blocks. With -plan, it
+checks a plan for what a cloud refuses only at apply, and for what it destroys.
 It writes no file but the one that -write-baseline names.`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "recursive", Usage: "Audit every root module in and below each DIR."},
-			&cli.BoolFlag{Name: "notes", Usage: "Also show what may be intended, or is written in a downloaded module."},
+			&cli.BoolFlag{Name: "notes", Usage: "Also show what is undecided, may be intended, or is in a downloaded module."},
 			&cli.BoolFlag{Name: "skip-uninstalled", Usage: "Read a module that is not installed from " + module.VendorDir + ", or else make it a note."},
 			engineFlag(),
 		}, policyFlags(), planFlags(), variableFlags(), []cli.Flag{formatFlag()}),

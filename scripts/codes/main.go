@@ -45,7 +45,7 @@ func main() {
 			log.Fatalf("%s is in no section of scripts/codes", definition.Folder)
 		}
 		title := sections[at].title
-		lists[title][definition.Code] = append(lists[title][definition.Code], definition.Meaning)
+		lists[title][definition.Code] = append(lists[title][definition.Code], withoutRemedy(definition.Meaning))
 	}
 	for _, listed := range sections {
 		fmt.Printf("\n## %s\n\n", listed.title)
@@ -54,4 +54,17 @@ func main() {
 			fmt.Printf("- `%s`: %s\n", code, strings.Join(meanings[code], " "))
 		}
 	}
+}
+
+// withoutRemedy keeps what a code means, which is the first sentence, and the sentences about the finding itself, such
+// as "It is breaking". The others say what to do, and each message says that for its own case.
+func withoutRemedy(meaning string) string {
+	sentences := strings.SplitAfter(meaning, ". ")
+	kept := sentences[0]
+	for _, sentence := range sentences[1:] {
+		if strings.HasPrefix(sentence, "It ") {
+			kept += sentence
+		}
+	}
+	return strings.TrimSpace(kept)
 }

@@ -17,6 +17,9 @@ var (
 	optionRow = regexp.MustCompile(`(?m)^  (-.+?)  +(.+(?:\n   .+)*)`)
 )
 
+// selfEvident are the commands that do what a global option does, and so need no entry.
+var selfEvident = []string{"help", "version"}
+
 type option struct{ term, meaning string }
 
 type command struct {
@@ -32,6 +35,9 @@ func main() {
 	var commands []command
 	takers := map[option]int{}
 	for _, row := range commandRow.FindAllStringSubmatch(overview, -1) {
+		if slices.Contains(selfEvident, row[1]) {
+			continue
+		}
 		read := readCommand(row[1], help(os.Args[1], row[1]))
 		commands = append(commands, read)
 		for _, taken := range read.options {
@@ -80,6 +86,7 @@ func help(guard string, topic ...string) string {
 
 func readCommand(name, help string) command {
 	text, options, _ := strings.Cut(help, "\nOptions:\n")
+	text, _, _ = strings.Cut(text, "\nCommands:\n") // The usage has named them.
 	read := command{name: name, text: strings.TrimSpace(text)}
 	for _, row := range optionRow.FindAllStringSubmatch(options, -1) {
 		read.options = append(read.options, option{row[1], strings.Join(strings.Fields(row[2]), " ")})

@@ -3,9 +3,8 @@ resource "terraform_data" "network" {
 }
 
 locals {
-  # Unknown until apply.
-  output  = provider::guard::convert(terraform_data.network.output, "list(string)")
-  subnets = provider::guard::assumelistlengthmin(local.output, 1)
+  unknown = provider::guard::convert(terraform_data.network.output, "list(string)")
+  subnets = provider::guard::assumelistlengthmin(local.unknown, 1)
 }
 
 resource "terraform_data" "gateway" {

@@ -3,9 +3,8 @@ resource "terraform_data" "network" {
 }
 
 locals {
-  # Unknown until apply.
-  output  = provider::guard::convert(terraform_data.network.output, "map(string)")
-  subnets = provider::guard::assumemaplength(provider::guard::assumenotnull(local.output), 2, 2)
+  unknown = provider::guard::convert(terraform_data.network.output, "map(string)")
+  subnets = provider::guard::assumemaplength(provider::guard::assumenotnull(local.unknown), 2, 2)
 }
 
 resource "terraform_data" "gateway" {

@@ -3,9 +3,8 @@ resource "terraform_data" "network" {
 }
 
 locals {
-  # Unknown until apply.
-  output  = provider::guard::convert(terraform_data.network.output, "map(string)")
-  subnets = provider::guard::assumemaplengthmax(local.output, 3)
+  unknown = provider::guard::convert(terraform_data.network.output, "map(string)")
+  subnets = provider::guard::assumemaplengthmax(local.unknown, 3)
 }
 
 resource "terraform_data" "gateway" {

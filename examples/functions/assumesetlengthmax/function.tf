@@ -3,9 +3,8 @@ resource "terraform_data" "network" {
 }
 
 locals {
-  # Unknown until apply.
-  output  = provider::guard::convert(terraform_data.network.output, "set(string)")
-  subnets = provider::guard::assumesetlengthmax(local.output, 3)
+  unknown = provider::guard::convert(terraform_data.network.output, "set(string)")
+  subnets = provider::guard::assumesetlengthmax(local.unknown, 3)
 }
 
 resource "terraform_data" "gateway" {

@@ -3,9 +3,8 @@ resource "terraform_data" "network" {
 }
 
 locals {
-  # Unknown until apply.
-  output  = provider::guard::convert(terraform_data.network.output, "set(string)")
-  subnets = provider::guard::assumesetlengthmin(local.output, 1)
+  unknown = provider::guard::convert(terraform_data.network.output, "set(string)")
+  subnets = provider::guard::assumesetlengthmin(local.unknown, 1)
 }
 
 resource "terraform_data" "gateway" {

@@ -1,8 +1,3 @@
-output "none" {
-  # Result: []
-  value = provider::guard::check_all_or_none({ certificate = null, key = null })
-}
-
 output "half" {
   # Result: ["Set all or none of \"certificate\" and \"key\": only \"certificate\" is set."]
   value = provider::guard::check_all_or_none({ certificate = "tls.crt", key = null })

@@ -11,11 +11,6 @@ locals {
   }
 }
 
-output "valid" {
-  # Result: []
-  value = provider::guard::check_schema(yamldecode("{ name: web, port: 443 }"), local.schema)
-}
-
 output "invalid" {
   # Result: ["name is required, but missing.", "port must be an integer, but is a string."]
   value = provider::guard::check_schema({ port = "x" }, local.schema)

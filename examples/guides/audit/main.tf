@@ -4,7 +4,9 @@ locals {
   }
 }
 
+variable "batch_size" { default = 2 }
+
 module "pool" {
   source = "./pool"
-  groups = merge(local.groups, { batch = { max_size = 2 } })
+  groups = merge(local.groups, { batch = { max_size = var.batch_size } })
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,65 +47,107 @@ func wantShown(result acctest.Result, printed string) {
 	result.InOrder(regexp.MustCompile(`(?m)^\s*\.\.\.$`).Split(printed, -1)...)
 }
 
-// The tutorial's Terraform blocks name their file, and a text block is the output of the shell block before it.
+// follow does what a page says. Its Terraform blocks name their file in the paragraph before, and a text block is the
+// output of the shell block before it. A command must fail if that output begins with an error.
+func follow(t *testing.T, w *acctest.Workspace, blocks []codeBlock) (commands int) {
+	t.Helper()
+	fileName, lastDir := regexp.MustCompile("`([\\w/]+\\.tf)`"), filepath.Join(w.Home, "directory")
+	w.Env["TF_CLI_ARGS_plan"], w.Env["TF_CLI_ARGS_apply"] = "-no-color", "-no-color"
+	for i, block := range blocks {
+		switch block.language {
+		case "terraform":
+			w.Write(fileName.FindStringSubmatch(block.lead)[1], block.text)
+		case "shell":
+			script := strings.ReplaceAll(block.text, "terraform ", filepath.Base(w.Engine.Path)+" ")
+			result := w.Exec("bash", "-ec", "exec 2>&1; trap 'pwd >"+lastDir+"' EXIT\n"+script)
+			var printed string
+			if i+1 < len(blocks) && blocks[i+1].language == "text" {
+				printed = blocks[i+1].text
+			}
+			if strings.HasPrefix(printed, "Error") {
+				result.Fails()
+			} else {
+				result.OK()
+			}
+			wantShown(result, printed)
+			dir, err := os.ReadFile(lastDir)
+			acctest.Must(t, err)
+			w.Dir = strings.TrimSpace(string(dir))
+			commands++
+		}
+	}
+	return commands
+}
+
+// followAudit follows the first shell block of a page that runs the audit, and demands the output that comes after it.
+func followAudit(t *testing.T, w *acctest.Workspace, blocks []codeBlock) {
+	t.Helper()
+	at := slices.IndexFunc(blocks, func(block codeBlock) bool { return strings.HasPrefix(block.text, "guard audit") })
+	if at < 0 || at+1 == len(blocks) || blocks[at+1].language != "text" {
+		t.Fatal("the page shows no audit with its output")
+	}
+	follow(t, w, blocks[at:at+2])
+}
+
 func TestTutorial(t *testing.T) {
 	t.Parallel()
 	for _, engine := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
 		t.Run(engine, func(t *testing.T) {
 			t.Parallel()
 			w := newShell(t, engine)
-			blocks := codeBlocks(readFile(t, "templates/guides/tutorial.md.tmpl"))
-			fileName, lastDir := regexp.MustCompile("`([\\w/]+\\.tf)`"), filepath.Join(w.Home, "directory")
-			for i, block := range blocks {
-				switch block.language {
-				case "terraform":
-					w.Write(fileName.FindStringSubmatch(block.lead)[1], block.text)
-				case "shell":
-					script := strings.ReplaceAll(block.text, "terraform ", filepath.Base(w.Engine.Path)+" ")
-					w.Env["TF_CLI_ARGS_plan"], w.Env["TF_CLI_ARGS_apply"] = "-no-color", "-no-color"
-					result := w.Exec("bash", "-ec", "exec 2>&1; trap 'pwd >"+lastDir+"' EXIT\n"+script)
-					var printed string
-					if i+1 < len(blocks) && blocks[i+1].language == "text" {
-						printed = blocks[i+1].text
-					}
-					if strings.HasPrefix(printed, "Error") {
-						result.Fails()
-					} else {
-						result.OK()
-					}
-					wantShown(result, printed)
-					dir, err := os.ReadFile(lastDir)
-					acctest.Must(t, err)
-					w.Dir = strings.TrimSpace(string(dir))
-				}
-			}
-			if state := w.Run("state", "list").OK().Stdout; state != "" || len(blocks) < 10 {
-				t.Errorf("%d blocks ran, and left %s", len(blocks), state)
+			commands := follow(t, w, codeBlocks(readFile(t, "templates/guides/tutorial.md.tmpl")))
+			if state := w.Run("state", "list").OK().Stdout; state != "" || commands < 10 {
+				t.Errorf("%d blocks ran, and left %s", commands, state)
 			}
 		})
 	}
 }
 
-// The README's blocks make up one configuration, whose first mistake it shows.
+func TestWhyGuide(t *testing.T) {
+	t.Parallel()
+	for _, engine := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
+		t.Run(engine, func(t *testing.T) {
+			t.Parallel()
+			w := newShell(t, engine)
+			w.AddProvider("null")
+			w.Copy("examples/guides/why", ".")
+			w.Guard("audit").OK().Shows("is unknown until apply", "This depends_on", "2 warnings")
+			if commands := follow(t, w, codeBlocks(readFile(t, "templates/guides/why.md.tmpl"))); commands < 6 {
+				t.Errorf("only %d blocks ran", commands)
+			}
+			w.Guard("audit").OK().Shows("no mistakes")
+		})
+	}
+}
+
+func TestAuditGuideShowsARealTrace(t *testing.T) {
+	t.Parallel()
+	w := newShell(t, acctest.ReferenceTerraform)
+	w.Copy("examples/guides/audit", ".")
+	followAudit(t, w, codeBlocks(readFile(t, "templates/guides/audit.md.tmpl")))
+	w.Plan("-var-file=prod.tfvars").Fails("at most 100 nodes")
+}
+
+// The README's HCL blocks make up one configuration, and its audit runs on an example in the repository.
 func TestReadme(t *testing.T) {
 	t.Parallel()
 	hosts := acctest.NewModuleHosts(t)
-	hosts.Release("acme/cluster/aws", "1.0.0", hosts.Archive("cluster.zip", acctest.Files{"main.tf": readFile(t, "examples/demo/modules/cluster/main.tf")}))
+	cluster := acctest.Files{"main.tf": readFile(t, "examples/demo/modules/cluster/main.tf")}
+	hosts.Release("acme/cluster/aws", "1.0.0", hosts.Archive("cluster.zip", cluster))
 	w := hosts.Serve(newShell(t, acctest.ReferenceTerraform))
-	var config, failure string
-	for _, block := range codeBlocks(readFile(t, "README.md")) {
-		switch block.language {
-		case "hcl":
+	blocks := codeBlocks(readFile(t, "README.md"))
+	w.Copy("examples/guides/audit", "examples/guides/audit")
+	followAudit(t, w, blocks)
+
+	var config string
+	for _, block := range blocks {
+		if block.language == "hcl" {
 			config += block.text + "\n"
-		case "text":
-			failure = block.text
 		}
 	}
-	w.Config(config)
+	// The anchor need not sleep for real.
+	w.Config(strings.Replace(config, `"30s"`, `"1ms"`, 1))
 	w.Guard("init").OK()
-	wantShown(w.Plan().Fails("max_sise"), failure)
-
-	w.Write("main.tf", strings.Replace(w.Read("main.tf"), "max_sise", "max_size", 1))
 	w.Plan("-var=replicas=1").Fails("at least two replicas")
 	w.Lifecycle()
 }

@@ -1,21 +1,3 @@
-variable "region" {
-  type = string
-}
-
-variable "vpc_id" {
-  type    = string
-  default = null
-}
-
-variable "vpc_cidr" {
-  type    = string
-  default = null
-}
-
-variable "subnets" {
-  type = list(string)
-}
-
 resource "guard_check" "inputs" {
   errors = {
     vpc     = provider::guard::check_exactly_one({ vpc_id = var.vpc_id, vpc_cidr = var.vpc_cidr })

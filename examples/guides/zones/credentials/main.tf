@@ -1,8 +1,3 @@
-variable "token_file" {
-  description = "The file in which the CI system puts its OpenID Connect token."
-  type        = string
-}
-
 provider "guard" {
   aws_region = "us-east-1"
 

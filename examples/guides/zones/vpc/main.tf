@@ -1,36 +1,3 @@
-terraform {
-  required_providers {
-    aws   = { source = "hashicorp/aws" }
-    guard = { source = "terraformproviderguard/guard" }
-  }
-}
-
-variable "region" {
-  type    = string
-  default = "us-east-1"
-}
-
-variable "zones" {
-  description = "The zones of the subnets, by name or ID. By default guard chooses."
-  type        = list(string)
-  default     = null
-}
-
-variable "zone_count" {
-  type    = number
-  default = 2
-}
-
-variable "retired_zones" {
-  type    = list(string)
-  default = []
-}
-
-variable "tiers" {
-  type    = map(number)
-  default = { private = 20, public = 24 }
-}
-
 provider "aws" {
   region = var.region
 }
@@ -57,8 +24,4 @@ module "subnets" {
 
   # This would defer a data source in the module to apply.
   depends_on = [aws_vpc.this]
-}
-
-output "subnet_cidrs" {
-  value = module.subnets.cidrs
 }

@@ -1,0 +1,3 @@
+output "subnet_cidrs" {
+  value = module.subnets.cidrs
+}

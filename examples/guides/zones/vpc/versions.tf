@@ -1,0 +1,6 @@
+terraform {
+  required_providers {
+    aws   = { source = "hashicorp/aws" }
+    guard = { source = "terraformproviderguard/guard" }
+  }
+}
