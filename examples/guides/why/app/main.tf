@@ -1,7 +1,7 @@
 variable "name" {}
 variable "flow_logs" {}
 
-# This stands in for aws_region.
+# This stands in for aws_region. Ignore its deprecation.
 data "null_data_source" "region" {
   inputs = { name = "eu-west-1" }
 }
