@@ -278,7 +278,7 @@ func (c call) ofGuard(name string) *Value {
 	switch {
 	case err != nil:
 		// The message of require is a value.
-		return c.refused(err, name != "require" && len(marks) == 0)
+		return c.refused(err, name != "require" && len(marks) == 0 && !c.inSecret)
 	case name == "after" || name == "require" || name == "defer" && result.IsKnown():
 		return c.args[0].as(result.WithMarks(marks), c.args[1:]...)
 	}

@@ -39,6 +39,9 @@ type Cause struct {
 	Steps []*Step
 }
 
+// IsByModuleHold reports whether the cause is a data source that a module's depends_on defers.
+func (c Cause) IsByModuleHold() bool { return c.Hold != nil && c.Hold.Held != nil }
+
 // A Step is a place where a value gets a name: a variable, a local value, an output, a resource's attribute or a file.
 type Step struct {
 	// The address has instance keys. The range of a variable is where it is set, or else that of its default.
@@ -104,10 +107,7 @@ func (v *Value) Causes() []Cause {
 		if at.IsWhollyKnown() {
 			return nil
 		}
-		cause, earlier := at.cause, at.unknownOrigins()
-		if cause == nil && len(earlier) == 0 {
-			cause = &Cause{Kind: Undecided, Subject: "an expression", Reason: "guard cannot work out"}
-		}
+		cause, earlier := at.causeOrOrigins()
 		if cause == nil {
 			return earlier
 		}
@@ -119,13 +119,20 @@ func (v *Value) Causes() []Cause {
 	return causes
 }
 
-func (v *Value) unknownOrigins() []*Value {
+// causeOrOrigins returns the value's own cause, or else the values through which it is unknown.
+func (v *Value) causeOrOrigins() (*Cause, []*Value) {
+	if v.cause != nil {
+		return v.cause, nil
+	}
 	origins := v.origins()
 	if v.IsKnown() && v.copyOf != nil {
 		// A conversion can drop an attribute that is unknown.
 		origins = v.Elements()
 	}
-	return slices.DeleteFunc(origins, func(origin *Value) bool { return origin.IsWhollyKnown() })
+	if origins = slices.DeleteFunc(origins, (*Value).IsWhollyKnown); len(origins) > 0 {
+		return nil, origins
+	}
+	return &Cause{Kind: Undecided, Subject: "an expression", Reason: "guard cannot work out"}, nil
 }
 
 // origins returns, in a new slice, what is in the value.
@@ -140,9 +147,30 @@ func (v *Value) origins() []*Value {
 }
 
 // IsAfterApply reports whether the value has unknown parts, and the engines' plan certainly has them unknown too.
-func (v *Value) IsAfterApply() bool {
-	causes := v.Causes()
-	return len(causes) > 0 && !slices.ContainsFunc(causes, func(cause Cause) bool { return cause.Kind != AfterApply })
+func (v *Value) IsAfterApply() bool { return v.causeSet()&^unheld == 1<<AfterApply }
+
+func (v *Value) hasCause(kind CauseKind) bool { return v.causeSet()&(1<<kind) != 0 }
+
+// A causeSet has a bit for each CauseKind, and the bit unheld for a cause that is not a module's depends_on.
+type causeSet uint8
+
+const unheld causeSet = 1 << (Limit + 1)
+
+// causeSet sums up Causes. It remembers its answer, since every instance of a block can ask about one large value.
+func (v *Value) causeSet() causeSet {
+	if v.causes != 0 || v.IsWhollyKnown() {
+		return v.causes
+	}
+	cause, earlier := v.causeOrOrigins()
+	for _, origin := range earlier {
+		v.causes |= origin.causeSet()
+	}
+	if cause != nil {
+		if v.causes = 1 << cause.Kind; !cause.IsByModuleHold() {
+			v.causes |= unheld
+		}
+	}
+	return v.causes
 }
 
 // Basis returns the assumptions behind any part of the value, and behind the conditions that chose it.

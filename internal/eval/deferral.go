@@ -70,7 +70,7 @@ func (i *Instance) Deferral(symbol module.Symbol) Deferral {
 			return
 		}
 		unknown = append(unknown, found.Value)
-		if slices.ContainsFunc(found.Causes(), func(cause Cause) bool { return cause.Hold == nil || cause.Hold.Held == nil }) {
+		if found.causeSet()&unheld != 0 {
 			own.Arguments = append(own.Arguments, found.Value)
 		}
 	})

@@ -41,7 +41,12 @@ type frame struct {
 	closed bool
 	// templates is the number of templates that are being rendered, one inside the other.
 	templates int
+	// inSecret is set where names stand for the parts of a marked value. As in HCL, those lack the marks of the whole.
+	inSecret bool
 }
+
+// hides reports whether a value may be a secret, so that no message may show a key of it, or take it for a file's name.
+func (f frame) hides(value *Value) bool { return f.inSecret || value.IsMarked() }
 
 // A binding is the iterator of a for expression, or a variable of a template.
 type binding struct {

@@ -42,7 +42,7 @@ func (c call) onFiles() *Value {
 			return c.fail(Invalid, c.at, "The call of "+c.name+" fails\nA path must be a string, and not null.", arg.shape())
 		}
 		if !text.IsKnown() {
-			return c.operation(cty.DynamicVal.WithSameMarks(arg.Value), arg)
+			return c.operation(disputedBy(cty.DynamicVal, arg), arg)
 		}
 		paths[i] = text.AsString()
 	}
@@ -61,7 +61,7 @@ func (c call) onFiles() *Value {
 	default:
 		result = c.read(paths[0])
 	}
-	return c.built(result.withMarksOf(c.args[0]))
+	return c.built(result.withMarksOf(c.args...))
 }
 
 func (c call) fileExists(path string) *Value {
@@ -122,7 +122,7 @@ func (c call) read(path string) *Value {
 	}
 
 	text := &Value{Value: cty.StringVal(string(content.bytes)), guards: c.args[:1]}
-	if !c.args[0].IsMarked() {
+	if !c.hides(c.args[0]) {
 		start := hcl.Range{Filename: filepath.ToSlash(filepath.Clean(path)), Start: hcl.InitialPos, End: hcl.InitialPos}
 		text.written, text.step = &start, &Step{Step: diag.Step{Address: "the file", Range: start}, Kind: Read}
 	}

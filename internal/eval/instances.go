@@ -148,6 +148,10 @@ func (e *Expansion) expand(f frame, given *Value) *Value {
 		return f.fail(Invalid, at, "Invalid "+name+"\nIts value "+reason+".", given.shape())
 	}
 	switch {
+	case given.HasMark(ephemeral) && name == "count" && e.scope.tree.Engine() != module.Terraform:
+		return unknownBecause(Cause{
+			Kind: Undecided, Subject: "an ephemeral count", Reason: "only OpenTofu takes", Range: e.Argument.Range,
+		})
 	case given.HasMark(ephemeral):
 		return invalid("is ephemeral, and the instances of a block must last")
 	case given.IsNull():
@@ -156,6 +160,9 @@ func (e *Expansion) expand(f frame, given *Value) *Value {
 		return e.expandForEach(f, given, invalid)
 	case name == "count":
 		return e.expandCount(f, given, invalid)
+	}
+	if given.HasMark(Sensitive) {
+		return invalid("is sensitive, and would show in whether the block has an instance")
 	}
 	enabled, err := convert.Convert(given.plain(), cty.Bool)
 	if err != nil {

@@ -34,6 +34,7 @@ func (f frame) loop(expr *hclsyntax.ForExpr) *Value {
 		return f.operation(cty.DynamicVal.WithSameMarks(collection.Value), collection)
 	}
 
+	f.inSecret = f.hides(collection)
 	l := &loop{ForExpr: expr, groups: map[string][]*Value{}, keys: map[string]*Value{}}
 	l.decidedBy(collection.shape(), collection.Marks())
 	for at, element := range collection.slots() {
@@ -145,6 +146,7 @@ func (f frame) splat(expr *hclsyntax.SplatExpr) *Value {
 		return f.operation(typeOfSplat(expr, source.Value), source)
 	}
 
+	f.inSecret = f.hides(source)
 	results := make([]*Value, len(items))
 	for i, item := range items {
 		f.item = item

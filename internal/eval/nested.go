@@ -56,7 +56,7 @@ func (i *Instance) elementsOf(dynamic *module.Dynamic) (contexts []*Instance, re
 		}
 		for at, element := range given.slots() {
 			key := given.keyOf(at, element)
-			iterator := objectOf(map[string]*Value{"key": key, "value": element})
+			iterator := objectOf(map[string]*Value{"key": key, "value": element}).withMarksOf(given.Value)
 			contexts = append(contexts, i.with(map[string]*Value{dynamic.Iterator: iterator}, key))
 		}
 		return given.Value

@@ -52,7 +52,7 @@ func (c call) traced(result cty.Value) *Value {
 // sliceOfUndecided returns a slice of a list that a plan knows and guard does not, such as the first three zones of a
 // region. Its length is certain wherever the plan passes. It returns nil for any other call.
 func (c call) sliceOfUndecided() *Value {
-	if c.name != "slice" || c.args[0].IsKnown() || hasCause(c.args[0], AfterApply) {
+	if c.name != "slice" || c.args[0].IsKnown() || c.args[0].hasCause(AfterApply) {
 		return nil
 	}
 	list := tupleOf(nil)

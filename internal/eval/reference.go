@@ -107,7 +107,7 @@ func (f frame) builtInName(traversal hcl.Traversal) *Value {
 		value = f.scope.currentDirectory(at)
 	case name == "terraform.workspace" || name == "tofu.workspace":
 		value = f.scope.workspace(name, at)
-	case root == "terraform" || root == "tofu" || root == "self":
+	case root == "terraform" || root == "tofu":
 		return onlyInPlan(name, at)
 	default:
 		f.misplaced = append(f.misplaced, newFailure(Undeclared, at, name+" is not declared\n"+describeMisplaced(root)))
@@ -122,6 +122,8 @@ func describeMisplaced(root string) string {
 		return "It exists only in a block that has for_each, and not in that argument itself."
 	case "count":
 		return "It exists only in a block that has count, and not in that argument itself."
+	case "self":
+		return "It exists only in a postcondition, a provisioner and a connection."
 	case "path":
 		return "The paths are path.module, path.root and path.cwd."
 	}
@@ -181,13 +183,13 @@ func (f frame) attribute(whole *Value, name string, at hcl.Range) *Value {
 			return f.missingOutput(origin.outputsOf.Module, name, at)
 		}
 	}
-	return f.fail(Invalid, at, describe(diags)+nearestAttribute(whole, name, " Did you mean %q?"), whole.shape())
+	return f.fail(Invalid, at, describe(diags)+f.nearestAttribute(whole, name, " Did you mean %q?"), whole.shape())
 }
 
 // nearestAttribute fills a sentence with an attribute that is nearly the one in the source, or returns "". It names
 // no other, as a key can be a secret.
-func nearestAttribute(whole *Value, name, sentence string) string {
-	if !whole.Type().IsObjectType() || whole.IsNull() || whole.IsMarked() {
+func (f frame) nearestAttribute(whole *Value, name, sentence string) string {
+	if !whole.Type().IsObjectType() || whole.IsNull() || f.hides(whole) {
 		return ""
 	}
 	if nearest, found := diag.Nearest(name, slices.Sorted(maps.Keys(whole.Type().AttributeTypes()))); found {

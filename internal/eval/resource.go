@@ -116,6 +116,10 @@ func (r resourceInstance) configured(name string) *Value {
 	if argument := r.block.Arguments[name]; argument != nil && !module.IsMetaArgument("resource", name) {
 		return r.Argument(argument).Value
 	}
+	// In JSON, what looks like a nested block can be an argument too.
+	if len(r.block.Blocks(name)) > 0 {
+		return r.decidedByProvider(r.name() + "." + name)
+	}
 	return computed(cty.NullVal(cty.DynamicPseudoType))
 }
 
@@ -157,6 +161,8 @@ func (r resourceInstance) terraformDataAttribute(name string) *Value {
 			return computed(input.plain(), input)
 		}
 		output := r.afterApply(name, input.Type())
+		// The type has the keys of the input.
+		output.Value = disputedBy(output.Value, input)
 		if !input.IsKnown() && !input.IsAfterApply() {
 			// The input may be null, and then so is the output.
 			return computed(output.Value, input)

@@ -23,7 +23,15 @@ func (c call) templateString() *Value {
 	if _, isText := textOf(template.Value); !isText {
 		return c.fail(Invalid, c.at, "The call of templatestring fails\nThe template must be a string.", template.shape())
 	}
-	return c.render(template, c.args[1]).withMarksOf(template)
+	c.inSecret = c.hides(template)
+	before := len(c.failures)
+	result := c.render(template, c.args[1])
+	if c.inSecret {
+		for _, failure := range c.failures[before:] {
+			failure.Summary, failure.Detail = "The call of templatestring fails", "Its template may be a secret."
+		}
+	}
+	return result.withMarksOf(template)
 }
 
 // render evaluates a template. Its failures are placed at the call, as its own ranges are in no file of the module.
@@ -47,13 +55,13 @@ func (c call) render(template, variables *Value) *Value {
 	if located, is := errors.AsType[*safehcl.Error](err); is {
 		return c.fail(Invalid, c.at, fmt.Sprintf("%sLine %d of the template is not valid.", heading, located.Pos.Line), template)
 	}
-	if missing := missingVariable(expr, variables); missing != "" {
+	if missing := c.missingVariable(expr, variables); missing != "" {
 		failure := c.fail(Invalid, c.at, heading+missing, variables.shape())
 		under(template, c.failures[len(c.failures)-1:])
 		return failure
 	}
 
-	inside := frame{run: c.run, closed: true, templates: c.templates + 1}
+	inside := frame{run: c.run, closed: true, templates: c.templates + 1, inSecret: c.hides(variables)}
 	for at, value := range variables.slots() {
 		inside = inside.bind(at.name, value)
 	}
@@ -74,11 +82,11 @@ func (c call) render(template, variables *Value) *Value {
 
 // missingVariable describes the first variable that a template uses and is not given. The engines refuse that even
 // where it is not evaluated.
-func missingVariable(template hclsyntax.Expression, variables *Value) string {
+func (c call) missingVariable(template hclsyntax.Expression, variables *Value) string {
 	for _, traversal := range template.Variables() {
 		if name := traversal.RootName(); !variables.has(named(name)) {
 			return fmt.Sprintf("Line %d of the template uses %q, which its variables lack.%s Add it, or write $${ for a literal ${.",
-				traversal.SourceRange().Start.Line, name, nearestAttribute(variables, name, " They have %q."))
+				traversal.SourceRange().Start.Line, name, c.nearestAttribute(variables, name, " They have %q."))
 		}
 	}
 	return ""

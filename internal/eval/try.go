@@ -26,7 +26,7 @@ func (c call) try(options []hclsyntax.Expression) *Value {
 		switch {
 		case value.IsWhollyKnown() && !isRisky:
 			return result
-		case value.IsWhollyKnown(), value.IsKnown() && !isRisky && !hasCause(value, AfterApply):
+		case value.IsWhollyKnown(), value.IsKnown() && !isRisky && !value.hasCause(AfterApply):
 			// The engines agree unless an operation fails, or leaves a part unknown, where guard cannot see it.
 			result.basis |= OnProvider
 			return result
@@ -58,10 +58,6 @@ func basisOfCatching(caught []*Failure) Basis {
 		return OnMachine
 	}
 	return 0
-}
-
-func hasCause(value *Value, kind CauseKind) bool {
-	return slices.ContainsFunc(value.Causes(), func(cause Cause) bool { return cause.Kind == kind })
 }
 
 func (c call) can(expr hclsyntax.Expression) *Value {

@@ -15,6 +15,7 @@ import (
 type Undecided struct {
 	byCause map[causePlace]*openChecks
 	all     []*openChecks
+	traced  map[Place]int
 }
 
 type causePlace struct {
@@ -31,17 +32,21 @@ type openChecks struct {
 // Add records that an unknown value leaves a check undecided. It does nothing where a plan could not decide it either,
 // and where the value follows from an error.
 func (u *Undecided) Add(site Site, value *eval.Value) {
+	if value.IsAfterApply() || u.traced[site.Place()] == MostTraced {
+		return
+	}
+	if u.traced == nil {
+		u.byCause, u.traced = map[causePlace]*openChecks{}, map[Place]int{}
+	}
 	causes := value.Causes()
 	own := slices.IndexFunc(causes, func(cause eval.Cause) bool { return cause.Kind != eval.AfterApply })
 	if own < 0 || slices.ContainsFunc(causes, func(cause eval.Cause) bool { return cause.Kind == eval.Failed }) {
 		return
 	}
+	u.traced[site.Place()]++
 	cause := causes[own]
 	place := causePlace{cause.Range, cause.Reason}
 	if u.byCause[place] == nil {
-		if u.byCause == nil {
-			u.byCause = map[causePlace]*openChecks{}
-		}
 		u.byCause[place] = &openChecks{first: describeUndecided(site, cause), sites: map[hcl.Range]bool{}}
 		u.all = append(u.all, u.byCause[place])
 	}

@@ -26,10 +26,10 @@ func (v visit) variable(variable *module.Variable) {
 		if condition.Message != nil {
 			v.report(subject, v.scope.Argument(condition.Message).Failures)
 		}
-		if !v.isFalse(subject, condition.Test, test) {
+		site := v.site(subject, condition.Test.Range)
+		if !v.isFalse(subject, condition.Test, test) || v.findings.takesUntraced(site) {
 			continue
 		}
-		site := v.site(subject, condition.Test.Range)
 		existence := v.scope.With(nil).Existence()
 		v.add(finding{
 			site: site, blame: site.Value(test.Value, v.scope.AddressOf(name)), doubt: v.doubtAbout(test.Value, existence),
@@ -53,10 +53,22 @@ func (v visit) conditions(name string, instance *eval.Instance, conditions []mod
 	for _, condition := range conditions {
 		subject, test := condition.Type+" of "+name, instance.Argument(condition.Test)
 		v.report(subject, instance.Argument(condition.Message).Failures)
-		if !v.isFalse(subject, condition.Test, test) || v.validating {
+		switch {
+		case v.validating && condition.Type == "assert":
+			v.report(subject, v.scope.Undeclared(condition.Test))
+			continue
+		case v.validating && !strings.HasPrefix(name, "output."):
+			// validate evaluates the condition of a resource, and does not look at the result.
+			v.report(subject, test.Failures)
+			continue
+		case !v.isFalse(subject, condition.Test, test):
 			continue
 		}
+		passes = false
 		site := v.site(subject, condition.Test.Range)
+		if v.findings.takesUntraced(site) {
+			continue
+		}
 		found := finding{
 			site: site, blame: site.Value(test.Value, ""), doubt: v.doubtAbout(test.Value, instance.Existence()),
 			Diagnostic: diag.Errorf(CodeFailedPrecondition, "The %s fails\n%s", site.Address, messageOf(condition.Message)),
@@ -65,7 +77,6 @@ func (v visit) conditions(name string, instance *eval.Instance, conditions []mod
 			found.Severity = diag.Warning
 		}
 		v.add(found)
-		passes = false
 	}
 	return passes
 }
@@ -73,20 +84,23 @@ func (v visit) conditions(name string, instance *eval.Instance, conditions []mod
 // isFalse reports whether a condition is false. It reports one that fails, is no bool, or is undecided.
 func (v visit) isFalse(subject string, argument *module.Argument, test eval.Result) bool {
 	v.report(subject, test.Failures)
+	// The engines pass over an unknown condition before they look at its type.
+	if !test.IsKnown() {
+		if !v.validating {
+			v.undecided.Add(v.site(subject, argument.Range), test.Value)
+		}
+		return false
+	}
 	plain, _ := test.UnmarkDeep()
 	truth, err := convert.Convert(plain, cty.Bool)
-	switch {
-	case err != nil || truth.IsNull():
+	if err != nil || truth.IsNull() {
 		v.report(subject, []*eval.Failure{{
 			Summary: "Invalid condition", Detail: "A condition must be true or false, and not null.",
 			Range: argument.Expr.Range(), Subject: test.Value,
 		}})
-	case truth.IsKnown():
-		return truth.False()
-	case !v.validating:
-		v.undecided.Add(v.site(subject, argument.Range), test.Value)
+		return false
 	}
-	return false
+	return truth.False()
 }
 
 // A verb is a place for a value in the text of format.

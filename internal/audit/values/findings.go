@@ -18,6 +18,8 @@ type finding struct {
 	blame explain.Blame
 	// doubt, if it is not empty, is why the failure is not certain.
 	doubt string
+	// inAnyInstance is set for what validate finds, which is no instance of its own.
+	inAnyInstance bool
 	// addresses has the site's address in each instance that fails.
 	addresses map[string]bool
 }
@@ -26,8 +28,18 @@ type finding struct {
 type findings struct {
 	all     []*finding
 	byCause map[cause]*finding
-	// reported has the sites of all findings.
-	reported map[hcl.Range]bool
+	// bySite has the finding of each failure that was traced at a site.
+	bySite map[explain.Place][]*finding
+}
+
+// takesUntraced counts a failure with the last finding at its site, if enough have been traced there.
+func (f *findings) takesUntraced(site explain.Site) bool {
+	traced := f.bySite[site.Place()]
+	if len(traced) < explain.MostTraced {
+		return false
+	}
+	traced[len(traced)-1].addresses[site.Address] = true
+	return true
 }
 
 type cause struct {
@@ -37,7 +49,7 @@ type cause struct {
 
 func (f *findings) add(found finding) {
 	if f.byCause == nil {
-		f.byCause, f.reported = map[cause]*finding{}, map[hcl.Range]bool{}
+		f.byCause, f.bySite = map[cause]*finding{}, map[explain.Place][]*finding{}
 	}
 	if found.doubt != "" && found.Severity == diag.Error {
 		found.Severity = diag.Warning
@@ -51,9 +63,13 @@ func (f *findings) add(found finding) {
 	if earlier == nil {
 		earlier = &finding{addresses: map[string]bool{}}
 		earlier.Severity = diag.Note + 1
-		f.byCause[key], f.all, f.reported[found.site.Range] = earlier, append(f.all, earlier), true
+		f.byCause[key], f.all = earlier, append(f.all, earlier)
 	}
-	earlier.addresses[found.site.Address] = true
+	at := found.site.Place()
+	f.bySite[at] = append(f.bySite[at], earlier)
+	if !found.inAnyInstance {
+		earlier.addresses[found.site.Address] = true
+	}
 	if found.Severity < earlier.Severity {
 		found.addresses = earlier.addresses
 		*earlier = found
@@ -92,6 +108,7 @@ func (v visit) add(found finding) {
 	if v.lacksPatches && found.doubt == "" && found.site.Module.InPackage() {
 		found.doubt = "a patch that is not applied here may change the module"
 	}
+	found.inAnyInstance = v.validating
 	v.findings.add(found)
 }
 
@@ -125,7 +142,7 @@ func (v visit) report(subject string, failures []*eval.Failure) {
 
 func (v visit) reportFailure(site explain.Site, failure *eval.Failure) {
 	v.validate(v.scope.Module)
-	if !v.validating && v.inherent[failure.Range] {
+	if !v.validating && v.inherent[failure.Range] || v.findings.takesUntraced(site) {
 		return
 	}
 	found := finding{site: site, doubt: v.doubtAbout(failure.Subject), blame: site.Itself()}

@@ -22,6 +22,9 @@ func (v visit) guardCheck(symbol module.Symbol, block *module.Resource, instance
 	name := symbol.String() + instance.Key.String()
 	fail := func(part string, argument *module.Argument, value *eval.Value, isError bool, message string) {
 		site := v.site(part+" of "+name, argument.Range)
+		if v.findings.takesUntraced(site) {
+			return
+		}
 		found := finding{
 			site: site, blame: site.Value(value, ""),
 			doubt:      cmp.Or(v.doubtAbout(value, instance.Existence()), v.doubtAboutCheck(symbol, block, instance)),

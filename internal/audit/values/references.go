@@ -17,8 +17,8 @@ import (
 // has hidden. It runs after that walk.
 func (a *auditor) checkReferences() {
 	reported := map[hcl.Pos][]string{}
-	for at := range a.findings.reported {
-		reported[at.Start] = append(reported[at.Start], at.Filename)
+	for site := range a.findings.bySite {
+		reported[site.Range.Start] = append(reported[site.Range.Start], site.Range.Filename)
 	}
 	checked := map[*module.Config]bool{}
 	for _, mod := range a.tree.Modules {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -106,13 +107,11 @@ func (v visit) module() {
 
 // eachInstance calls check for each instance of a block, or for one that stands for all where they are not known.
 func (v visit) eachInstance(name string, block *module.Block, check func(visit, *eval.Instance)) {
-	if dependsOn := block.Arguments["depends_on"]; dependsOn != nil {
-		v.report("depends_on of "+name, v.scope.Undeclared(dependsOn))
-	}
+	v.addresses(name, block.Arguments["depends_on"])
 	expansion := v.scope.Instances(block)
 	if v.validating {
 		if expansion.Argument != nil {
-			v.report(expansion.Argument.Name+" of "+name, expansion.Failures)
+			v.atRepetition(expansion.Argument).report(expansion.Argument.Name+" of "+name, expansion.Failures)
 		}
 		check(v, expansion.Any())
 		return
@@ -137,9 +136,22 @@ func (v visit) eachInstance(name string, block *module.Block, check func(visit, 
 	}
 }
 
+// atRepetition returns the visit for a count, for_each or enabled as validate sees it.
+func (v visit) atRepetition(argument *module.Argument) visit {
+	isSkipped := argument.Name == "enabled" || argument.Name == "for_each" && v.scope.Argument(argument).Failed()
+	if isSkipped && !slices.ContainsFunc(v.root.InstancesOf(v.scope.Module), (*eval.Scope).Exists) {
+		return v.doubting("OpenTofu may not check this in a module that has no instances")
+	}
+	return v
+}
+
 func (v visit) call(call *module.Call) {
 	name, called := "module."+call.Name, v.scope.Module.Child(call.Name)
 	v.eachInstance(name, &call.Block, func(v visit, instance *eval.Instance) {
+		if v.validating {
+			// validate lets the inputs of any module block use both.
+			instance = instance.With(map[string]cty.Value{"count": cty.DynamicVal, "each": cty.DynamicVal})
+		}
 		for _, input := range slices.Sorted(maps.Keys(call.Inputs)) {
 			v.report(input+" of "+name+instance.Key.String(), instance.Argument(call.Inputs[input]).Failures)
 		}
@@ -170,10 +182,7 @@ func (v visit) resource(symbol module.Symbol, block *module.Resource) {
 		}
 		instance.WalkBody(&block.Body, v.checking(name))
 		for _, nested := range block.Nested {
-			switch nested.Type {
-			case "lifecycle":
-				v.triggers(name, nested)
-			case "connection", "provisioner":
+			if nested.Type == "connection" || nested.Type == "provisioner" {
 				instance.Self(symbol).Walk(nested, v.doubting("a plan does not run provisioners").checking(name))
 			}
 		}
@@ -181,14 +190,16 @@ func (v visit) resource(symbol module.Symbol, block *module.Resource) {
 			v.conditions(name, instance.Self(symbol), after)
 		}
 		if !v.validating {
+			v.addresses(name, block.Argument("lifecycle", "replace_triggered_by"))
 			v.guardCheck(symbol, block, instance)
 		}
 	})
 }
 
-func (v visit) triggers(name string, lifecycle *module.Nested) {
-	if triggers := lifecycle.Arguments["replace_triggered_by"]; triggers != nil {
-		v.report("replace_triggered_by of "+name, v.scope.Undeclared(triggers))
+// addresses checks a list such as depends_on, which can be nil.
+func (v visit) addresses(block string, list *module.Argument) {
+	if list != nil {
+		v.report(list.Name+" of "+block, v.scope.Undeclared(list))
 	}
 }
 
@@ -206,20 +217,30 @@ func (v visit) checking(block string) func(eval.Evaluated) {
 }
 
 func (v visit) output(name string, block *module.Block) {
-	name = "output." + name
-	if dependsOn := block.Arguments["depends_on"]; dependsOn != nil {
-		v.report("depends_on of "+name, v.scope.Undeclared(dependsOn))
-	}
-	if !v.conditions(name, v.scope.With(nil), block.Conditions()) {
+	subject := "output." + name
+	v.addresses(subject, block.Arguments["depends_on"])
+	if !v.conditions(subject, v.scope.With(nil), block.Conditions()) {
 		return
 	}
 	result := v.scope.Argument(block.Arguments["value"])
-	v.report(name, result.Failures)
+	v.report(subject, result.Failures)
+	if v.validating {
+		return
+	}
+	if declared := block.Arguments["type"]; declared != nil {
+		isMisfit := func(cause eval.Cause) bool { return cause.Kind == eval.Failed && cause.Range == declared.Range }
+		if slices.ContainsFunc(v.scope.Output(name).Causes(), isMisfit) {
+			v.report(subject, []*eval.Failure{{
+				Summary: "Invalid output value", Detail: "The value does not fit the type of the output.",
+				Range: block.RangeOf("value"), Subject: result.Value,
+			}})
+		}
+	}
 	isHidden := func(name string) bool {
 		return block.Arguments[name] != nil && block.Arguments[name].Literal() != "false"
 	}
-	if v.scope.Parent == nil && !v.validating && !isHidden("sensitive") && !isHidden("ephemeral") && result.HasMarkDeep(eval.Sensitive) {
-		site := v.site(name, block.RangeOf("value"))
+	if v.scope.Parent == nil && !isHidden("sensitive") && !isHidden("ephemeral") && result.HasMarkDeep(eval.Sensitive) {
+		site := v.site(subject, block.RangeOf("value"))
 		v.add(finding{site: site, blame: site.Itself(), doubt: v.doubtAbout(result.Value), Diagnostic: diag.Errorf(CodeFailedExpression,
 			"Output refers to sensitive values\nA root module must say so where it exports them. Add sensitive = true to the output.")})
 	}

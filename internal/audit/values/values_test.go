@@ -132,6 +132,11 @@ variable "network" { type = object({ cidr = string, ports = list(number) }) }
 		"a literal for a call that is off": {
 			files: with(root(call("m", "count = 0", "<error failed-validation>n = 9")), "m/main.tf", validated("n", "var.n < 4")),
 		},
+		"more instances than are traced": {
+			shows: []string{"The same fails in 149 other instances."},
+			files: with(root(call("m", "count = 150", "<error failed-validation>n = 9")),
+				"m/main.tf", data("none", "count = 0"), validated("n", "var.n < 4")),
+		},
 		"a default of the root module": {
 			failsAnyway: true, shows: []string{"default of a root variable"},
 			files: root(validated("name", `var.name != ""`, `<warning failed-validation>default = ""`)),
@@ -203,6 +208,28 @@ func TestExpressions(t *testing.T) {
 			local("f", `terraform_data.a[0].id == "" ? [][0] : 1`),
 			data("c", `for_each = toset(nonsensitive(keys(sensitive({ a = 1 }))))`),
 		)},
+		"conditions that the engines do not look at": {files: with(root(
+			local("unset", "null"), data("list", "input = [1]"), call("m", "count = 0", "in = each.key"),
+			data("a", "count = 0", block("lifecycle", condition("precondition", "local.unset"))),
+			block(`output "o"`, "value = 1", condition("precondition", "terraform_data.list.output")),
+		), "m/main.tf", `variable "in" {}`, local("none", "[]"), block(`check "c"`, condition("assert", "local.none[0]")))},
+		"the precondition of an output in a call that is off": {files: with(root(call("m", "count = 0")), "m/main.tf",
+			local("ready", "false"), block(`output "o"`, "value = 1",
+				block("precondition", "<error failed-precondition>condition = local.ready", `error_message = "No."`))),
+		},
+		"an argument in JSON that looks like a block": {files: with(root(local("a", "terraform_data.x.input.a")),
+			"x.tf.json", `{"resource": {"terraform_data": {"x": {"input": {"//": "comment", "a": 1}}}}}`),
+		},
+		"on the parts of a secret": {files: with(with(root(
+			local("items", "sensitive({ a = { CANARY = 1 } })"), local("text", `sensitive("$${CANARY}")`),
+			data("x", "input = local.items.a"), local("names", `sensitive(["CANARY"])`),
+			local("a", failed+"[for item in local.items : item.CANARZ]"), local("b", failed+"values(local.items)[*].CANARZ"),
+			local("c", failed+`templatefile("t.tftpl", local.items)`), local("d", failed+"templatestring(local.text, {})"),
+			local("e", failed+"[for name in local.names : jsondecode(file(name))]"),
+			local("f", failed+"terraform_data.x.output.CANARZ"),
+			data("y", failed+`for_each = fileset(".", local.names[0])`, "input = [][length(each.key)]"),
+			data("z", block(`dynamic "b"`, "for_each = local.items", block("content", failed+"c = b.value.CANARZ"))),
+		), "t.tftpl", "${a.CANARZ}"), "CANARY", "no JSON")},
 		"a file that is not built yet": {
 			failsAnyway: true, files: root(data("x", `input = <note failed-expression>filesha256("build/app.zip")`)),
 		},
@@ -244,8 +271,11 @@ func TestReferences(t *testing.T) {
 			`variable "name" { default = 1 }`, local("size", "1"), local("a", unknown+"try(var.nmae, 1)"), local("b", unknown+"var.size"),
 			data("a", "count = 0", "input = "+unknown+"module.gone.id"), data("b", "input = "+unknown+"each.key"),
 			data("c", unknown+"depends_on = [terraform_data.gone]"), data("d", "input = "+unknown+"bare"),
+			local("c", unknown+"self.id"),
 		)},
 		"where the engines do not look": {files: root(
+			data("off", "count = 0",
+				block("lifecycle", "replace_triggered_by = [<warning unknown-reference>terraform_data.gone]")),
 			data("x", block("connection", "host = <warning unknown-reference>var.gone")),
 			block(`provider "terraform"`, `alias = "unused"`, block(`dynamic "b"`, "for_each = []",
 				block("content", "a = <warning unknown-reference>var.gone"))),
@@ -385,6 +415,39 @@ func TestMetaArgumentsOfOneEngine(t *testing.T) {
 		"m/main.tf", `variable "in" { type = number }`), "override.tf", block(`module "m"`, block("lifecycle", "enabled = false"))))
 	w.Plan().Fails("Invalid value")
 	w.Guard("audit", "-format=json").WantFindings(want)
+}
+
+func TestWhereTheEnginesDiffer(t *testing.T) {
+	t.Parallel()
+	off := func(blocks ...string) files { return with(root(call("m", "count = 0")), "m/main.tf", blocks...) }
+	for _, c := range []struct {
+		engine string
+		files  files
+		fails  bool
+	}{
+		{engine: acctest.ReferenceTofu, files: off(local("unset", "null"),
+			data("a", "for_each = <warning failed-expression>[][0]"),
+			data("b", block("lifecycle", "enabled = <warning failed-expression>local.unset")),
+		)},
+		{engine: acctest.ReferenceTofu, files: root(
+			block(`variable "n"`, "default = 1", "ephemeral = true"), data("a", "<note undecided>count = var.n"),
+		)},
+		{engine: acctest.ReferenceTofu, fails: true, files: root(
+			data("a", block("lifecycle", "enabled = <error failed-expression>sensitive(true)")),
+		)},
+		{engine: acctest.ReferenceTerraform, fails: true, files: root(
+			block(`output "o"`, "type = number", `<error failed-expression>value = "text"`),
+		)},
+	} {
+		w := acctest.NewOn(t, acctest.Pinned(t, c.engine), "")
+		want := w.WriteMarked(c.files)
+		w.Guard("audit", "-notes", "-format=json").WantFindings(want)
+		if w.Init(); c.fails {
+			w.Plan().Fails("Error: Invalid")
+		} else {
+			w.Plan().OK()
+		}
+	}
 }
 
 func TestWhyTheTextOfAnOptionIsNoLiteral(t *testing.T) {

@@ -25,7 +25,7 @@ func (t *Tracer) unknownInstances() diag.Diagnostics {
 			if expansion.Known || !expansion.IsAfterApply() {
 				continue
 			}
-			causes := slices.DeleteFunc(expansion.Causes(), isByModuleHold)
+			causes := slices.DeleteFunc(expansion.Causes(), eval.Cause.IsByModuleHold)
 			if len(causes) == 0 {
 				continue
 			}

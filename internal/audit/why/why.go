@@ -152,6 +152,3 @@ func blocksOf(config *module.Config) []namedBlock {
 func (t *Tracer) site(mod *module.Module, address string, at hcl.Range) explain.Site {
 	return explain.Site{Step: diag.Step{Address: address, Range: at}, Tree: t.tree, Module: mod}
 }
-
-// isByModuleHold reports whether a cause is a data source that a module's depends_on defers.
-func isByModuleHold(cause eval.Cause) bool { return cause.Hold != nil && cause.Hold.Held != nil }
