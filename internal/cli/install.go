@@ -62,10 +62,13 @@ func installRequest(command *cli.Command, engineArgs []string) install.Request {
 	return request
 }
 
-// describeInstall says what a command did. It is empty for one that failed.
+// describeInstall says what a command did. For one that failed, it only sums up what was compared.
 func describeInstall(result install.Result, found diag.Diagnostics) string {
 	if found.HasErrors() {
-		return ""
+		return result.Closing
+	}
+	if result.Closing != "" {
+		result.Summary = slices.Insert(result.Summary, 0, result.Closing)
 	}
 	if result.Patches.Blocks > 0 || result.Patches.Changed {
 		result.Summary = append(result.Summary, describePatches(result.Patches))

@@ -32,7 +32,8 @@ func (s *severalRoots) add(root roots.Report, closing string) {
 	s.reports = append(s.reports, format.Root{Dir: root.Dir, Diagnostics: root.Diagnostics})
 	if root.Diagnostics.HasErrors() {
 		s.failed = append(s.failed, root.Dir)
-	} else if closing != "" {
+	}
+	if closing != "" {
 		s.closings = append(s.closings, root.Dir+":\n  "+strings.ReplaceAll(closing, "\n", "\n  "))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
 )
 
 // Diff compares the locked version of each module that has changed with the installed one. It installs nothing.
@@ -27,11 +29,11 @@ func Diff(ctx context.Context, request Request, options compare.Options) (Result
 		if !slices.ContainsFunc(installed.tree.Modules, func(mod *module.Module) bool { return mod.Unlisted }) {
 			found = installed.tree.Missing
 		}
-		report, unavailable := s.changesTo(installed)
+		report, unavailable := s.changesTo(installed, true)
 		switch {
 		case report != nil:
 			found = append(found, report.Diagnostics(options)...)
-			result.say("%s", report.Closing())
+			result.Closing = report.Closing()
 		case len(found)+len(unavailable) == 0:
 			result.say("No module has changed since it was locked.")
 		}
@@ -64,7 +66,8 @@ func (s *session) asInstalled() (*resolution, error) {
 
 // changesTo reports what changes from the locked modules to those of a resolution. The report is nil if no module
 // was compared. The errors are for the modules whose locked version could not be had.
-func (s *session) changesTo(after *resolution) (*compare.Report, diag.Diagnostics) {
+// A preview also warns of the patches that the new modules refuse, which an upgrade finds when it applies them.
+func (s *session) changesTo(after *resolution, isPreview bool) (*compare.Report, diag.Diagnostics) {
 	var unavailable diag.Diagnostics
 	before, err := s.resolve(func(c call) (*packageCopy, error) {
 		entry, isLocked := s.locked.Modules[c.Address]
@@ -81,20 +84,25 @@ func (s *session) changesTo(after *resolution) (*compare.Report, diag.Diagnostic
 		}
 		return old, err
 	})
+	if err == nil {
+		before, err = s.unshared(before)
+	}
+	if err == nil {
+		after, err = s.unshared(after)
+	}
 	if err != nil {
 		return nil, failure(err)
 	}
 
-	earlier := map[string]*module.Module{}
-	for _, mod := range before.tree.Modules {
-		earlier[mod.Address] = mod
-	}
+	patched, refusals := patch.Versions{Before: before.tree, After: after.tree}.Patched(s.Variables)
+	earlier, authoredBefore, authoredAfter := byAddress(patched.Before), byAddress(before.tree), byAddress(after.tree)
 	var upgrades []compare.Upgrade
-	for _, mod := range after.tree.Modules {
+	for _, mod := range patched.After.Modules {
 		from, to := before.packages[mod.Address], after.packages[mod.Address]
 		if from != nil && to != nil && earlier[mod.Address] != nil && !from.entry.Matches(to.entry) {
 			upgrade := compare.Upgrade{
 				Before: earlier[mod.Address], After: mod, From: from.release(), To: to.release(),
+				AuthoredBefore: authoredBefore[mod.Address], AuthoredAfter: authoredAfter[mod.Address],
 			}
 			upgrade.Summary, upgrade.Detail = s.describe(mod.Address, from, to)
 			upgrades = append(upgrades, upgrade)
@@ -103,10 +111,19 @@ func (s *session) changesTo(after *resolution) (*compare.Report, diag.Diagnostic
 	if len(upgrades) == 0 {
 		return nil, unavailable
 	}
+	oldScope, oldErr := s.scopeOf(patched.Before.Root)
+	newScope, newErr := s.scopeOf(patched.After.Root)
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		return nil, failure(err)
+	}
 	report := compare.Upgrades(upgrades, compare.Configuration{
-		Before: before.scope, After: after.scope,
+		Before: oldScope, After: newScope,
 		Engine: s.cli.Kind, EngineVersion: s.cli.Version, Providers: module.LockedProviders(s.WorkDir),
 	})
+	// A patch cannot match in a module that is missing.
+	if isPreview && len(after.tree.Missing) == 0 {
+		report.AddAudit(nil, refusals)
+	}
 	request := audit.Request{Variables: s.Variables, SkipUninstalled: true}
 	for _, block := range eval.DataBlocks(after.tree, after.scope, "guard_audit") {
 		request.Ignore = append(request.Ignore, block.Strings("ignore", audit.ValidateIgnore)...)
@@ -114,6 +131,48 @@ func (s *session) changesTo(after *resolution) (*compare.Report, diag.Diagnostic
 	report.AddAudit(audit.Run(before.tree, request), audit.Run(after.tree, request))
 	report.RenameFiles(func(name string) string { return s.installedName(after, name) })
 	return &report, unavailable
+}
+
+// unshared gives each call a copy of its own, as it has once installed, where a patch could tell the calls apart.
+func (s *session) unshared(r *resolution) (*resolution, error) {
+	if !patch.ChangesValues(r.tree) {
+		return r, nil
+	}
+	taken, copies := map[string]bool{}, maps.Clone(r.packages)
+	for _, mod := range r.tree.Modules {
+		p := r.packages[mod.Address]
+		if p == nil {
+			continue
+		}
+		if taken[p.root] {
+			dir, err := s.newFolder()
+			if err != nil {
+				return nil, err
+			}
+			copies[mod.Address] = &packageCopy{root: filepath.Join(dir, "package"), subdir: p.subdir, entry: p.entry}
+			if err := copyFolder(p.root, copies[mod.Address].root, ".git"); err != nil {
+				return nil, err
+			}
+		}
+		taken[p.root] = true
+	}
+	if maps.Equal(copies, r.packages) {
+		return r, nil
+	}
+	return s.resolve(func(c call) (*packageCopy, error) {
+		if copies[c.Address] == nil {
+			return nil, c.errorf(module.CodeNotInstalled, "%s is not installed", c.Address)
+		}
+		return copies[c.Address], nil
+	})
+}
+
+func byAddress(tree *module.Tree) map[string]*module.Module {
+	modules := make(map[string]*module.Module, len(tree.Modules))
+	for _, mod := range tree.Modules {
+		modules[mod.Address] = mod
+	}
+	return modules
 }
 
 // installedName returns the name that a file of a resolution has once its package is installed.

@@ -48,6 +48,8 @@ type Request struct {
 
 // A Result is what a command did, apart from problems.
 type Result struct {
+	// Closing sums up a comparison of versions, and holds also where the command fails. It can be empty.
+	Closing string
 	// Summary has a line for each thing that was done.
 	Summary []string
 	Patches patch.Result

@@ -71,10 +71,9 @@ func (u *upgrade) run() error {
 		return nil
 	}
 
-	report, unavailable := u.changesTo(r)
+	report, unavailable := u.changesTo(r, u.Report.Check)
 	if report != nil {
-		u.found = report.Diagnostics(u.Report)
-		u.result.say("%s", report.Closing())
+		u.found, u.result.Closing = report.Diagnostics(u.Report), report.Closing()
 	}
 	if u.Report.Check {
 		u.found = append(u.found, unavailable...)

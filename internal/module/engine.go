@@ -76,6 +76,14 @@ func initializedBy(workDir string, asTerraform, asTofu []*Module) Engine {
 	}
 }
 
+// WithoutRegistry returns a provider's source without the host, if that is either engine's own registry.
+func WithoutRegistry(source string) string {
+	for _, engine := range []Engine{Terraform, OpenTofu} {
+		source = strings.TrimPrefix(source, engine.RegistryHost()+"/")
+	}
+	return source
+}
+
 // installedAny reports whether a provider or module that is written without a host was installed from the engine's registry.
 func (e Engine) installedAny(modules []*Module, lockedProviders map[string]string) bool {
 	host := e.RegistryHost() + "/"

@@ -110,20 +110,11 @@ func planEdits(trees []*module.Tree, patches []*Patch, polyfills []string) (*pla
 		return nil, p.found
 	}
 
-	p.editResources()
-	p.hideAddedOutputs()
+	made.files = p.edit()
 	contents := map[string][]byte{}
-	for _, in := range p.folders {
-		p.rewriteCalls(in)
-		p.replaceConstraints(in)
-		files, err := in.files()
-		if err != nil {
-			p.report(diag.FromError(err))
-		}
-		for _, file := range files {
-			p.checkWritable(in, file)
-			made.files, contents[file.Path] = append(made.files, file), file.Patched
-		}
+	for _, file := range made.files {
+		p.checkWritable(p.byDir[filepath.Dir(file.Path)], file)
+		contents[file.Path] = file.Patched
 	}
 	for _, tree := range trees {
 		if !p.found.HasErrors() && len(contents)+len(p.targets) > 0 {
@@ -134,6 +125,23 @@ func planEdits(trees []*module.Tree, patches []*Patch, polyfills []string) (*pla
 		return nil, p.found
 	}
 	return made, p.found
+}
+
+// edit returns the files that the merged patches edit or generate.
+func (p *planner) edit() []File {
+	p.editResources()
+	p.hideAddedOutputs()
+	var all []File
+	for _, in := range p.folders {
+		p.rewriteCalls(in)
+		p.replaceConstraints(in)
+		files, err := in.files()
+		if err != nil {
+			p.report(diag.FromError(err))
+		}
+		all = append(all, files...)
+	}
+	return all
 }
 
 // merge works out what the patches together ask of each target, and returns those that can be applied.

@@ -66,13 +66,8 @@ func providerConstraints(providers block) []constraint {
 
 // namesProvider reports whether a key of provider_versions is a module's local name for a provider, or its source.
 func namesProvider(key string, config *module.Config, local string) bool {
-	withoutHost := func(source string) string {
-		for _, engine := range []module.Engine{module.Terraform, module.OpenTofu} {
-			source = strings.TrimPrefix(source, engine.RegistryHost()+"/")
-		}
-		return source
-	}
-	return key == local || withoutHost(strings.ToLower(key)) == withoutHost(config.ProviderSource(local))
+	source := module.WithoutRegistry(config.ProviderSource(local))
+	return key == local || module.WithoutRegistry(strings.ToLower(key)) == source
 }
 
 // replacementOf returns what the patches of a module ask for in place of a constraint. by is nil if they leave it.

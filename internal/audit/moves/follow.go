@@ -16,6 +16,8 @@ type Loss struct {
 	By *Statement
 	// Misfit is the block on the way to At whose instances have another kind of key, or nil.
 	Misfit *Declaration
+	// Declared is set where the block at At exists and has such keys, so that only a value leaves the instance out.
+	Declared bool
 	// Removal is the removed block that asks for it, or nil.
 	Removal *Removal
 }
@@ -148,7 +150,7 @@ func (i *Inventory) Implied(at Address) Address {
 // LossOfInstance says why an instance is destroyed, given its Destination, which the configuration lacks. It returns
 // nil if the engine forgets it.
 func (i *Inventory) LossOfInstance(at Address, by *Statement) *Loss {
-	return i.unlessForgotten(cmp.Or(i.lossAt(at, by), &Loss{At: at, By: by}))
+	return i.unlessForgotten(cmp.Or(i.lossAt(at, by), &Loss{At: at, By: by, Declared: true}))
 }
 
 func (i *Inventory) unlessForgotten(lost *Loss) *Loss {

@@ -5,16 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 func (i instance) parts() moves.Parts { return moves.PartsOf(i.Instance, i.block) }
@@ -40,6 +37,8 @@ type changedArgument struct {
 
 	name          string
 	before, after moves.Part
+	// steps lead from the cause to the argument. There are none where the block itself is the cause.
+	steps []*eval.Step
 }
 
 func (c changedArgument) address() string { return c.at.Block() + "." + c.name }
@@ -48,31 +47,24 @@ func (c changedArgument) isName() bool {
 	return slices.Contains(moves.NameArguments(c.at.Type()), c.name)
 }
 
-// A cause is the line of the new version that gives arguments other values.
-type cause struct {
-	at hcl.Range
-	// steps lead from there to the argument. There are none where the block itself is the cause.
-	steps     []*eval.Step
-	arguments []changedArgument
-}
-
 // reportArguments adds one finding for each cause.
 func (t *transition) reportArguments() {
-	var causes []*cause
-	byPlace, undecided := map[hcl.Range]*cause{}, set{}
+	var causes []cause
+	byCause, undecided := map[cause][]changedArgument{}, set{}
 	for _, both := range t.surviving {
 		for _, changed := range t.changedArguments(both[0], both[1], undecided) {
-			found := t.causeOf(changed)
-			if byPlace[found.at] == nil {
-				causes, byPlace[found.at] = append(causes, found), found
+			changed.steps = t.stepsToChange(both[0], changed)
+			found := causeOf(changed)
+			if byCause[found] == nil {
+				causes = append(causes, found)
 			}
-			byPlace[found.at].arguments = append(byPlace[found.at].arguments, changed)
+			byCause[found] = append(byCause[found], changed)
 		}
 	}
 	var named, others []change
 	for _, found := range causes {
-		described := t.describeCause(found)
-		if slices.ContainsFunc(found.arguments, changedArgument.isName) {
+		described := describeCause(byCause[found])
+		if slices.ContainsFunc(byCause[found], changedArgument.isName) {
 			named = append(named, described)
 		} else {
 			others = append(others, described)
@@ -90,7 +82,8 @@ func (t *transition) reportArguments() {
 			Code: diag.CodeUndecided, Severity: diag.Note,
 			Summary: "Guard cannot decide the new value of " + diag.Count(len(undecided), "argument"),
 			Detail: paragraphs(listing(onlyIn(undecided, nil)),
-				"Each is written differently now, and only a plan knows its value."),
+				"Each is written differently now and only a plan knows its value, or it comes from an argument "+
+					"that the new version refuses."),
 		}))
 	}
 }
@@ -100,6 +93,7 @@ func (t *transition) changedArguments(old, current instance, undecided set) []ch
 	before, after := old.parts(), current.parts()
 	var changed []changedArgument
 	isChanged, open := set{}, set{}
+	isRefused := func(part moves.Part) bool { return t.refused.behind(part.Value) != nil }
 	paths := slices.Sorted(slices.Values(slices.AppendSeq(onlyIn(before, after), maps.Keys(after))))
 	for _, path := range paths {
 		was, is := before[path], after[path]
@@ -108,7 +102,8 @@ func (t *transition) changedArguments(old, current instance, undecided set) []ch
 		}
 	}
 	for _, path := range paths {
-		found := changedArgument{current, moves.ArgumentOf(path), before[path], after[path]}
+		found := changedArgument{instance: current, name: moves.ArgumentOf(path)}
+		found.before, found.after = before[path], after[path]
 		was, wasKnown := textOfPart(found.before.Value)
 		is, isKnown := textOfPart(found.after.Value)
 		switch {
@@ -117,7 +112,11 @@ func (t *transition) changedArguments(old, current instance, undecided set) []ch
 				undecided[found.address()] = true
 			}
 		case was != is && !isChanged[found.name] && !moves.IsAtOrBelow(path, open):
-			changed, isChanged[found.name] = append(changed, found), true
+			if slices.ContainsFunc(old.behind(found.before, found.name), isRefused) {
+				undecided[found.address()] = true
+			} else {
+				changed, isChanged[found.name] = append(changed, found), true
+			}
 		}
 	}
 	for _, found := range changed {
@@ -152,100 +151,39 @@ func literalsIn(part moves.Part) set {
 	return literals
 }
 
-// causeOf blames the block as a whole for the arguments that it writes differently.
-func (t *transition) causeOf(changed changedArgument) *cause {
-	if source := t.newSource(changed); source != nil {
-		return &cause{at: source.Steps[0].Range, steps: source.Steps}
-	}
-	return &cause{at: changed.block.Range}
-}
-
-// newSource returns a literal outside the block that the new value is made from and the old one was not, or nil.
-// A default comes before any other.
-func (t *transition) newSource(changed changedArgument) *eval.Source {
-	if changed.after.Value == nil {
-		return nil
-	}
-	had := set{}
-	if changed.before.Value != nil {
-		for _, source := range changed.before.Sources() {
-			had[strconv.FormatBool(source.Chooses)+literalOf(source, changed.before.Argument)] = true
+// describeCause takes the arguments that have one cause.
+func describeCause(arguments []changedArgument) change {
+	first := arguments[max(0, slices.IndexFunc(arguments, changedArgument.isName))]
+	addresses, defaults := set{}, set{}
+	for _, changed := range arguments {
+		if addresses[changed.address()] = true; isDefault(changed.steps) {
+			defaults[changed.steps[0].Module.Address+".var."+variableOf(changed.steps[0])] = true
 		}
-	}
-	var found *eval.Source
-	for _, source := range changed.after.Sources() {
-		if len(source.Steps) == 0 || source.Steps[0].Module == nil || !t.isRewritten(source.Steps[0]) ||
-			had[strconv.FormatBool(source.Chooses)+literalOf(source, changed.after.Argument)] {
-			continue
-		}
-		if isDefault(source.Steps) && !source.Chooses {
-			return &source
-		}
-		found = cmp.Or(found, &source)
-	}
-	return found
-}
-
-// isRewritten reports whether a step is in a module that the upgrade changes, and is no default that stays as it was.
-func (t *transition) isRewritten(step *eval.Step) bool {
-	if t.report.sectionOf(step.Module.Address) == nil {
-		return false
-	}
-	old := t.oldRoot
-	for _, call := range moves.OfModule(step.Module) {
-		if old = old.Child(call.CallName()); old == nil {
-			return true
-		}
-	}
-	name := step.Address[strings.LastIndex(step.Address, ".")+1:]
-	was := old.Config.Variables[name]
-	return step.Kind != eval.Defaulted || was == nil || was.Required ||
-		codeOf(was.Arguments["default"]) != codeOf(step.Module.Config.Variables[name].Arguments["default"])
-}
-
-func isDefault(steps []*eval.Step) bool { return len(steps) > 0 && steps[0].Kind == eval.Defaulted }
-
-// literalOf returns the text of a source that is in a module's files.
-func literalOf(source eval.Source, in *module.Argument) string {
-	files := []*module.File{in.File}
-	if len(source.Steps) > 0 && source.Steps[0].Module != nil {
-		files = source.Steps[0].Module.Config.Files
-	}
-	for _, file := range files {
-		if file.Name == source.Range.Filename {
-			return string(source.Range.SliceBytes(file.Source))
-		}
-	}
-	return ""
-}
-
-func (t *transition) describeCause(found *cause) change {
-	first := found.arguments[max(0, slices.IndexFunc(found.arguments, changedArgument.isName))]
-	addresses := set{}
-	for _, changed := range found.arguments {
-		addresses[changed.address()] = true
 	}
 	described := diag.Diagnostic{
 		Code: CodeArgumentChanged, Severity: diag.Warning, Address: first.at.Block(),
 		Summary: fmt.Sprintf("%s gets another %s", first.at.Block(), first.name),
 	}
 	reason := "The new version writes the block differently, or leaves a value to the provider."
-	if isDefault(found.steps) {
+	if len(defaults) > 1 {
+		reason = "The cause is the defaults of these variables, which now leave a value to the provider. " +
+			"To keep the old values, set them:\n" + listing(onlyIn(defaults, nil))
+	} else if isDefault(first.steps) {
 		reason = fmt.Sprintf("The cause is the default of %s. To keep the old value, set that variable.",
-			found.steps[0].Address)
-	} else if len(found.steps) > 0 {
-		reason = fmt.Sprintf("The cause is a change to %s.", found.steps[0].Address)
+			first.steps[0].Address)
+	} else if len(first.steps) > 0 {
+		reason = fmt.Sprintf("The cause is a change to %s.", first.steps[0].Address)
 	}
+	var list, warning string
 	if first.isName() {
-		reason += " A new name usually replaces the resource."
+		warning = "A new name usually replaces the resource."
 	}
-	var list string
 	if len(addresses) > 1 {
 		described.Summary += ", along with " + diag.Count(len(addresses)-1, "other argument")
 		list = listing(onlyIn(addresses, nil))
 	}
-	described.Detail = paragraphs(list, reason)
-	for _, step := range found.steps {
+	described.Detail = paragraphs(list, reason, warning)
+	for _, step := range first.steps {
 		described.Trace = append(described.Trace, step.Step)
 	}
 	site := diag.Step{Address: first.at.String() + "." + first.name, Range: first.block.RangeOf(first.name)}

@@ -20,6 +20,8 @@ type caller struct {
 	// instances has one that stands for any where they are not known, or there are none.
 	instances []*eval.Instance
 	reads     func() outputReads
+	// earlier is the block in the old version, if the upgrade changes the block too. It is nil otherwise.
+	earlier *caller
 }
 
 func newCaller(called *module.Module, root *eval.Scope) *caller {
@@ -135,6 +137,17 @@ func (c *caller) omits(at input) (hcl.Range, bool) {
 		}
 	}
 	return hcl.Range{}, false
+}
+
+// passedBefore reports whether the old version of the block always passed a value itself.
+func (c *caller) passedBefore(at input, value cty.Value) bool {
+	if c.earlier == nil {
+		return false
+	}
+	_, omitted := c.earlier.omits(at)
+	found := c.earlier.givens(at)
+	differs := func(g given) bool { return !isPrintable(g.value) || spell(g.value) != spell(value) }
+	return !omitted && len(found) > 0 && !slices.ContainsFunc(found, differs)
 }
 
 // takesDefault returns where the caller leaves an input out, or passes a null that gives way to the default.

@@ -212,8 +212,8 @@ func TestFoldersThatCannotBeCompared(t *testing.T) {
 	}
 }
 
-// forCaller returns the text report for a root module whose block module "m" calls first one version and then the other.
-func forCaller(t *testing.T, root string, before, after files) []string {
+// reportFor returns the text report for a root module whose block module "m" calls first one version and then the other.
+func reportFor(t *testing.T, root string, before, after files) diag.Diagnostics {
 	t.Helper()
 	dir := t.TempDir()
 	files{"main.tf": root}.WriteTo(t, dir)
@@ -235,8 +235,14 @@ func forCaller(t *testing.T, root string, before, after files) []string {
 	old, tree := load("old"), load("new")
 	upgrade := compare.Upgrade{Before: old.Root.Child("m"), After: tree.Root.Child("m")}
 	configuration := compare.Configuration{Before: eval.Root(old, nil), After: eval.Root(tree, nil)}
+	return compare.Upgrades([]compare.Upgrade{upgrade}, configuration).Diagnostics(compare.Options{Fold: true})[1:]
+}
+
+// forCaller returns the places and the summaries of that report.
+func forCaller(t *testing.T, root string, before, after files) []string {
+	t.Helper()
 	var shown []string
-	for _, d := range compare.Upgrades([]compare.Upgrade{upgrade}, configuration).Diagnostics(compare.Options{Fold: true})[1:] {
+	for _, d := range reportFor(t, root, before, after) {
 		shown = append(shown, diag.Place(d.Range)+": "+d.Summary)
 	}
 	return shown

@@ -38,7 +38,10 @@ func (t typeComparison) compareDefaults(at input, before, after cty.Value, befor
 		code: CodeDefaultChanged, minor: isEmpty(before) && isEmpty(after),
 		summary: fmt.Sprintf("The default of %q changed", at),
 		detail:  "A caller that does not set it gets the new value. To keep the old one, set it.",
-		use:     func(c *caller) (hcl.Range, bool) { return c.takesDefault(at) },
+		use: func(c *caller) (hcl.Range, bool) {
+			place, takes := c.takesDefault(at)
+			return place, takes && !c.passedBefore(at, after)
+		},
 	}
 	if t.secret || suggestsSecret(at.String()) {
 		t.add(at, found)

@@ -25,6 +25,8 @@ type census struct {
 	instances []instance
 	// open has the blocks whose instances are not known.
 	open []openBlock
+	// unread has the calls whose module is not at hand.
+	unread []moves.Address
 }
 
 type openBlock struct {
@@ -55,7 +57,7 @@ func (c *census) add(scope *eval.Scope, in moves.Address) {
 			if called := scope.Module.Child(symbol.Name); called != nil {
 				c.add(one.Module(called), at)
 			} else {
-				c.open = append(c.open, openBlock{at, scope.Lookup(symbol)})
+				c.unread = append(c.unread, at)
 			}
 		}
 	}
@@ -76,11 +78,10 @@ type transition struct {
 	kept      []moves.Statement
 	// arrival has where each old instance ends up, by its old address.
 	arrival map[string]moves.Address
-	// undecided has the blocks of the old version, without keys, of whose instances not all is known.
-	undecided set
-	// mismatched has the module blocks that do not fit the old version, which then says little of what exists.
-	mismatched []string
-	doubts     doubts
+	// rewritten has the module blocks that do not fit the old version, which then says little of what exists.
+	rewritten []string
+	refused   refusedInputs
+	doubts    doubts
 }
 
 type lostInstance struct {
@@ -93,36 +94,23 @@ type lostInstance struct {
 func (r *Report) compareInstances(before, after *eval.Scope, engine module.Engine) {
 	t := &transition{
 		report: r, root: after, oldRoot: before.Module, engine: engine,
-		inventory: moves.InventoryOf(after.Module, nil, engine), arrival: map[string]moves.Address{}, undecided: set{},
+		inventory: moves.InventoryOf(after.Module, nil, engine), arrival: map[string]moves.Address{},
 	}
-	t.findMismatched()
+	t.findMisfits()
 	var old, current census
 	old.add(before, nil)
 	current.add(after, nil)
 	for _, open := range old.open {
 		t.leaveUndecided(open.at, open.value)
 	}
+	for _, at := range old.unread {
+		t.doubts.add(at, "Guard does not have the old version of that module.")
+	}
 	t.follow(old.instances, current.instances)
 	t.reportLost()
 	t.reportArguments()
 	t.foldRemovedBlocks()
 	t.doubts.addTo(r)
-}
-
-// findMismatched finds the user's module blocks that are already written for the new version.
-func (t *transition) findMismatched() {
-	for _, s := range t.report.sections {
-		before, after := s.upgrade.Before, s.upgrade.After
-		isNew := func(name string) bool {
-			return after.Config.Variables[name] != nil && before.Config.Variables[name] == nil
-		}
-		if names := onlyIn(before.Call.Inputs, nil); !before.Parent.InPackage() && slices.ContainsFunc(names, isNew) {
-			at := moves.OfModule(after)
-			t.mismatched, t.undecided[at.Block()] = append(t.mismatched, at.Block()), true
-			t.doubts.add(at, "Its module block sets variables that only the new version has, so it does not show what "+
-				"the old one made. Plan, and run guard moved on that plan.")
-		}
-	}
 }
 
 func isWithin(block, outer string) bool { return strings.HasPrefix(block+".", outer+".") }
@@ -140,7 +128,6 @@ func (t *transition) leaveUndecided(at moves.Address, value *eval.Value) {
 	if !isConcerned && !slices.ContainsFunc(causes, passes) {
 		return
 	}
-	t.undecided[at.Block()] = true
 	reason := "Guard cannot work them out."
 	if len(causes) > 0 {
 		first := causes[0]
@@ -184,16 +171,27 @@ func (t *transition) follow(old, current []instance) {
 		} else if open := moves.Locate(t.root, at).Open; open != nil {
 			t.leaveUndecided(one.at, open)
 		} else if loss := t.inventory.LossOfInstance(at, by); loss != nil {
-			t.lost = append(t.lost, lostInstance{one, loss})
+			t.lose(lostInstance{one, loss})
 		}
 	}
 	t.added = slices.DeleteFunc(current, func(one instance) bool { return taken[one.at.String()] })
 
-	isMismatched := func(at moves.Address) bool {
-		return slices.ContainsFunc(t.mismatched, func(call string) bool { return isWithin(at.Block(), call) })
+	isRewritten := func(at moves.Address) bool {
+		return slices.ContainsFunc(t.rewritten, func(call string) bool { return isWithin(at.Block(), call) })
 	}
-	t.lost = slices.DeleteFunc(t.lost, func(one lostInstance) bool { return isMismatched(one.at) })
-	t.surviving = slices.DeleteFunc(t.surviving, func(both [2]instance) bool { return isMismatched(both[0].at) })
+	t.lost = slices.DeleteFunc(t.lost, func(one lostInstance) bool { return isRewritten(one.at) })
+	t.surviving = slices.DeleteFunc(t.surviving, func(both [2]instance) bool { return isRewritten(both[0].at) })
+}
+
+// lose leaves an instance undecided if a rewritten input may bring it back.
+func (t *transition) lose(one lostInstance) {
+	input := t.refused.behind(one.Existence())
+	if input == nil || !one.loss.Declared {
+		t.lost = append(t.lost, one)
+		return
+	}
+	t.doubts.add(one.at, fmt.Sprintf("They depend on the argument %s, which the new version refuses. "+
+		"Without what takes its place, an apply destroys some. Rewrite it, and read the plan.", input.Name))
 }
 
 // foldRemovedBlocks leaves to the reader only the removed blocks whose instances are not decided.
@@ -202,7 +200,7 @@ func (t *transition) foldRemovedBlocks() {
 	for _, one := range t.lost {
 		lost[one.at.Block()] = true
 	}
-	lostBlocks, undecidedBlocks := onlyIn(lost, nil), onlyIn(t.undecided, nil)
+	lostBlocks, undecidedBlocks := onlyIn(lost, nil), onlyIn(t.doubts.listed, nil)
 	for _, s := range t.report.sections {
 		for i := range s.changes {
 			c := &s.changes[i]
@@ -218,7 +216,7 @@ func (t *transition) foldRemovedBlocks() {
 	}
 }
 
-// doubts has the blocks whose instances are undecided, by the reason.
+// doubts has the blocks of the old version, without keys, whose instances are undecided, by the reason.
 type doubts struct {
 	reasons []string
 	blocks  map[string][]string

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install/compare"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
@@ -178,6 +179,19 @@ func TestWhatACallerIsToldOfItsInstances(t *testing.T) {
 				"module.m: aws_iam_role.a was removed", "Guard cannot decide what becomes of the instances of module.m",
 			},
 		},
+		"what a renamed variable gives is undecided": {
+			"old_names = [\"a\"]",
+			variable("old_names") + role("a", "for_each = toset(var.old_names)") + role("b", "name = var.old_names[0]") +
+				role("gone", "for_each = toset(var.old_names)") + role("fewer", "count = 2"),
+			variable("names", "default = []") + role("a", "for_each = toset(var.names)") +
+				role("b", `name = try(var.names[0], "")`) + role("fewer", "count = 1"),
+			[]string{
+				"module.m.aws_iam_role.fewer[1] will be destroyed", `module.m.aws_iam_role.gone["a"] will be destroyed`,
+				`module.m: Variable "old_names" was removed, likely renamed to "names"`,
+				"Guard cannot decide the new value of 1 argument",
+				"Guard cannot decide what becomes of the instances of module.m.aws_iam_role.a",
+			},
+		},
 		"null for a variable that is no longer nullable": {
 			"a = null\nb = 1", variable("a") + variable("b"), variable("a", "nullable = false") + variable("b", "nullable = false"),
 			[]string{`module.m: Variable "a" is no longer nullable`},
@@ -191,4 +205,140 @@ func TestWhatACallerIsToldOfItsInstances(t *testing.T) {
 		}
 		t.Run(name, func(t *testing.T) { want(t, got, row.want...) })
 	}
+}
+
+// detailsOf returns the details and the fixes of the findings with one code.
+func detailsOf(found diag.Diagnostics, code diag.Code) string {
+	var text string
+	for _, one := range found {
+		if one.Code == code {
+			text += one.Detail + "\n" + one.Fix + "\n"
+		}
+	}
+	return text
+}
+
+func TestTheCauseOfAChangedArgument(t *testing.T) {
+	t.Parallel()
+	defaults := func(value string) string {
+		return variable("a", "default = "+value) + variable("b", "default = "+value)
+	}
+	switched := func(on bool) string {
+		return variable("on", fmt.Sprint("default = ", on)) + variable("other", "default = false") +
+			resource("r", "dynamic \"d\" {\nfor_each = var.on || var.other ? [1] : []\ncontent { x = 1 }\n}")
+	}
+	inner := func(settings ...string) string {
+		return variable("v", append(settings, "default = 1")...) + resource("r", "input = var.v")
+	}
+	const callsInner = "module \"inner\" {\nsource = \"./inner\"\ncount = local.on ? 1 : 0\nv = null\n}\n"
+	for name, row := range map[string]struct {
+		before, after files
+		want          string
+	}{
+		"defaults that are now null": {
+			files{"main.tf": defaults("1") + resource("r", "x = var.a", "y = var.b")},
+			files{"main.tf": defaults("null") + resource("r", "x = var.a", "y = var.b")},
+			"set them:\n  module.m.var.a\n  module.m.var.b",
+		},
+		"a default that drops a block": {
+			files{"main.tf": switched(true)}, files{"main.tf": switched(false)}, "the default of module.m.var.on.",
+		},
+		"a default that now takes the place of null": {
+			files{"main.tf": "locals { on = true }\n" + callsInner, "inner/main.tf": inner()},
+			files{"main.tf": "locals { on = 2 > 0 }\n" + callsInner, "inner/main.tf": inner("nullable = false")},
+			"the default of module.m.module.inner[0].var.v.",
+		},
+	} {
+		found := reportFor(t, `module "m" { source = "acme/m/aws" }`, row.before, row.after)
+		if got := detailsOf(found, compare.CodeArgumentChanged); !strings.Contains(got, row.want) {
+			t.Errorf("%s: got %q, want %q in it", name, got, row.want)
+		}
+	}
+}
+
+func TestNoMoveLeadsToAKeyThatARewrittenBlockMayLack(t *testing.T) {
+	t.Parallel()
+	before := files{"main.tf": variable("groups") + variable("old", "default = 1") +
+		resource("main", "count = length(var.groups)", "input = var.groups[count.index]") + resource("a", "input = 1")}
+	after := files{"main.tf": variable("groups") +
+		resource("this", "for_each = { for k, v in var.groups : k => v }", "input = each.value") + resource("b", "input = 1")}
+	for more, isKeyed := range map[string]bool{"": true, "old = 2": false} {
+		root := "module \"m\" {\nsource = \"acme/m/aws\"\ngroups = [\"web\"]\n" + more + "\n}\n"
+		got := detailsOf(reportFor(t, root, before, after), compare.CodeInstanceRemoved)
+		if strings.Contains(got, `to   = module.m.terraform_data.this["0"]`) != isKeyed ||
+			!strings.Contains(got, "to   = module.m.terraform_data.b") {
+			t.Errorf("with %q, got:\n%s", more, got)
+		}
+	}
+}
+
+func TestADefaultThatThePackagePassedBeforeIsNoChange(t *testing.T) {
+	t.Parallel()
+	version := func(arguments string, fallback int) files {
+		setting := fmt.Sprint("default = ", fallback)
+		return files{
+			"main.tf":       "module \"inner\" {\nsource = \"./inner\"\n" + arguments + "\n}\n",
+			"inner/main.tf": variable("same", setting) + variable("other", setting),
+		}
+	}
+	want(t, forCaller(t, `module "m" { source = "acme/m/aws" }`, version("same = 1\nother = 2", 0), version("", 1)),
+		`main.tf line 1: module.m.module.inner: The default of "other" changed from 0 to 1`)
+}
+
+func TestPatchesCountInBothVersions(t *testing.T) {
+	t.Parallel()
+	version := func(constraint, name, more string) files {
+		return files{"main.tf": requiring(constraint, "") + resource("a", "input = "+name, more)}
+	}
+	const root = `
+module "m" {
+  source = "acme/m/aws"
+  extra  = 1
+}
+data "guard_patch" "m" {
+  targets          = ["module.m"]
+  required_version = ">= 1.0"
+  diff             = "--- /dev/null\n+++ b/extra.tf\n@@ -0,0 +1 @@\n+variable \"extra\" {}\n"
+}
+data "guard_patch" "name" {
+  targets = ["module.m.terraform_data.a"]
+  set     = { input = "mine" }
+}
+data "guard_patch" "outdated" {
+  targets = ["module.m.terraform_data.a"]
+  remove  = ["triggers_replace"]
+}
+module "twin" { source = "acme/m/aws" }
+`
+	after := version(">= 1.1, < 1.2", `"new"`, "")
+	w := upgrading(t, acctest.ReferenceTerraform, requiring(">= 1.0", `guard = { source = "terraformproviderguard/guard" }`)+root,
+		version(">= 1.0", `"old"`, "triggers_replace = null"), after,
+		func(w *acctest.Workspace) { w.Guard("init").OK() })
+	w.Guard("upgrade", "-check", "-affected", "module.m").OK().
+		Shows("must now be version 1.1 or later", "Warning: No target of data.guard_patch.outdated", "No instance is removed.").
+		Hides("must now be below", "gets another", "extra", "could not decide")
+	w.Guard("upgrade", "-check", "-affected").
+		Fails("module.twin: The engine must now be below", "module.twin.terraform_data.a gets another input", "No instance is removed.").
+		Hides("module.m: The engine must now be below", "module.m.terraform_data.a gets", "would also change")
+}
+
+func TestAModuleWhoseOldVersionIsGoneIsUndecided(t *testing.T) {
+	t.Parallel()
+	hosts := acctest.NewModuleHosts(t)
+	w := hosts.Serve(acctest.NewOn(t, acctest.Pinned(t, acctest.ReferenceTofu), ""))
+	w.ChooseEngine()
+	release := func(version string, content files) {
+		for _, name := range []string{"acme/a/aws", "acme/b/aws"} {
+			hosts.Release(name, version, hosts.Archive(version+".zip", content))
+		}
+	}
+	release("1.0.0", files{"main.tf": variable("old", "default = 1")})
+	w.Write("main.tf", "module \"a\" { source = \"acme/a/aws\" }\nmodule \"b\" { source = \"acme/b/aws\" }\n")
+	w.Init().OK()
+	w.Guard("lock").OK()
+	release("2.0.0", files{"main.tf": variable("new", "default = 1")})
+	hosts.Withdraw("acme/b/aws", "1.0.0")
+	w.Init("-upgrade").OK()
+	w.Guard("diff").Fails("The locked version of module.b cannot be compared", "could not decide the instances of 1 block").
+		Hides("No instance is removed")
 }

@@ -76,18 +76,31 @@ func (t *transition) describe(group *lostGroup) (change, *section) {
 		found.Summary = fmt.Sprintf("%s and %s will be destroyed", addresses[0], others)
 		list = listing(addresses)
 	}
-	if group.move != nil {
-		found.Fix = strings.TrimSpace(group.move.Text())
-		remedy = fmt.Sprintf("The new version has the same as %s. To keep what exists, add this to the root module:",
-			group.move.To)
-	}
 	reason, advice := t.whyLost(first, owner)
-	if len(owner.upgrade.After.UnknownArguments()) > 0 {
+	fits := len(owner.upgrade.After.UnknownArguments()) == 0
+	if !fits {
 		reason += " Once the module block is rewritten for the new version, run guard moved on a plan."
+	}
+	if group.move != nil {
+		remedy = fmt.Sprintf("The new version has the same as %s", group.move.To)
+		if fits || !slices.ContainsFunc(group.move.Pairs, gainsKey) {
+			remedy += ". To keep what exists, add this to the root module:"
+			found.Fix = strings.TrimSpace(group.move.Text())
+		} else {
+			remedy += ", under keys that can change when you rewrite the module block."
+		}
 	}
 	found.Detail = paragraphs(list, reason, cmp.Or(remedy, group.doubt, advice))
 	found = owner.place(found).About(first.at.Block())
 	return change{Diagnostic: found, breaking: true, touches: true}, owner
+}
+
+// gainsKey reports whether the new address has a key of a for_each that the old one lacks.
+func gainsKey(pair moves.Pair) bool {
+	return slices.ContainsFunc(pair.New.Address, func(added moves.Step) bool {
+		hasKey := func(old moves.Step) bool { return old.Key == added.Key }
+		return added.Key.Keyed && !slices.ContainsFunc(pair.Old.Address, hasKey)
+	})
 }
 
 // whyLost repeats what the comparison of the blocks has found, as text folds that.

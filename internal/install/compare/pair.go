@@ -14,6 +14,8 @@ import (
 // A pair is two versions of one module.
 type pair struct {
 	before, after *module.Module
+	// authoredBefore and authoredAfter lack the patches, and can be nil.
+	authoredBefore, authoredAfter *module.Module
 	// name is how summaries refer to the module. It is empty for the top one of two folders.
 	name string
 	// caller is nil where two folders are compared.

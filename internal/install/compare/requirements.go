@@ -1,8 +1,8 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -30,9 +30,13 @@ func (r requirement) exceeds(other requirement) bool {
 
 func (p *pair) compareRequirements() {
 	before, after := requirementsOf(p.before), requirementsOf(p.after)
-	for _, name := range slices.Sorted(maps.Keys(after)) {
+	for _, name := range onlyIn(after, nil) {
+		p.compareUpperLimits(name, before[name], after[name])
+	}
+	// A patch can lower the oldest version, but the code still needs what its author says.
+	before, after = requirementsOf(cmp.Or(p.authoredBefore, p.before)), requirementsOf(cmp.Or(p.authoredAfter, p.after))
+	for _, name := range onlyIn(after, nil) {
 		was, existed := before[name]
-		p.compareUpperLimits(name, was, after[name])
 		found := finding{
 			code: CodeRequirementRaised, declared: after[name].declared, use: everyCaller,
 			summary: "The provider " + name, detail: "Run guard init -upgrade if the installed provider is missing or older.",
@@ -75,21 +79,13 @@ func requirementsOf(top *module.Module) map[string]requirement {
 		all[name] = found
 	}
 	for _, mod := range localModules(top) {
-		for _, file := range mod.Config.Files {
-			content, _, _ := file.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "terraform"}}})
-			for _, block := range content.Blocks {
-				settings, _, _ := block.Body.PartialContent(&hcl.BodySchema{
-					Attributes: []hcl.AttributeSchema{{Name: "required_version"}},
-					Blocks:     []hcl.BlockHeaderSchema{{Type: "required_providers"}},
-				})
-				if required := settings.Attributes["required_version"]; required != nil {
-					add(theEngine, constraintIn(required.Expr), required.Range)
-				}
-				for _, providers := range settings.Blocks {
-					entries, _ := providers.Body.JustAttributes()
-					for name, entry := range entries {
-						add(providerName(mod.Config, name), constraintIn(entry.Expr), entry.Range)
-					}
+		for _, settings := range mod.Config.OtherBlocks("terraform") {
+			if required := settings.Arguments["required_version"]; required != nil {
+				add(theEngine, constraintIn(required.Expr), required.Range)
+			}
+			for _, providers := range settings.Blocks("required_providers") {
+				for name, entry := range providers.Arguments {
+					add(providerName(mod.Config, name), constraintIn(entry.Expr), entry.Range)
 				}
 			}
 		}
@@ -104,14 +100,7 @@ func requirementsOf(top *module.Module) map[string]requirement {
 }
 
 func providerName(config *module.Config, local string) string {
-	return withoutRegistry(config.ProviderSource(local))
-}
-
-func withoutRegistry(name string) string {
-	for _, engine := range []module.Engine{module.Terraform, module.OpenTofu} {
-		name = strings.TrimPrefix(name, engine.RegistryHost()+"/")
-	}
-	return name
+	return module.WithoutRegistry(config.ProviderSource(local))
 }
 
 // constraintIn reads a string, or the version in an entry of required_providers.

@@ -15,8 +15,10 @@ import (
 
 // An Upgrade is a module call whose package has changed.
 type Upgrade struct {
-	// Before and After are the module in two trees of one configuration.
+	// Before and After are the module in two trees of one configuration, with its patches.
 	Before, After *module.Module
+	// AuthoredBefore and AuthoredAfter lack the patches. They are nil where that makes no difference.
+	AuthoredBefore, AuthoredAfter *module.Module
 	// From and To are their packages.
 	From, To Release
 	// Summary says which versions these are. Detail can be empty.
@@ -38,7 +40,7 @@ func (c Configuration) versions() map[string]*version.Version {
 	versions := map[string]*version.Version{theEngine: c.EngineVersion}
 	for address, locked := range c.Providers {
 		// A lock file that both engines have used has each provider twice.
-		name := withoutRegistry(address)
+		name := module.WithoutRegistry(address)
 		if versions[name] == nil || strings.HasPrefix(address, c.Engine.RegistryHost()) {
 			versions[name], _ = version.NewVersion(locked) // One that is not valid is not known.
 		}
@@ -55,6 +57,7 @@ func Upgrades(upgrades []Upgrade, configuration Configuration) Report {
 		after := upgrade.After
 		called := calledPair(upgrade.Before, after, root)
 		called.versions = configuration.versions()
+		called.authoredBefore, called.authoredAfter = upgrade.AuthoredBefore, upgrade.AuthoredAfter
 		// The resources of a module include those of the modules in it.
 		contains := func(outer string) bool { return strings.HasPrefix(after.Address, outer+".") }
 		inReported := slices.ContainsFunc(reported, contains)
@@ -73,7 +76,7 @@ func Upgrades(upgrades []Upgrade, configuration Configuration) Report {
 				changes[i].touches = false
 			}
 		}
-		changes = append(changes, innerDefaults(upgrade.Before, after, root)...)
+		changes = append(changes, configuration.innerDefaults(upgrade.Before, after)...)
 
 		heading := diag.Diagnostic{
 			Code: CodeCompared, Severity: diag.Note, Address: after.Address, Summary: upgrade.Summary,
@@ -98,16 +101,19 @@ func calledPair(before, after *module.Module, root *eval.Scope) *pair {
 
 // innerDefaults returns the changed defaults that a package relies on in its own local modules.
 // Their other changes are the package's own business.
-func innerDefaults(before, after *module.Module, root *eval.Scope) []change {
+func (c Configuration) innerDefaults(before, after *module.Module) []change {
 	var changes []change
 	for _, child := range after.Children {
-		expansion := root.Of(after).Instances(&child.Call.Block)
+		expansion := c.After.Of(after).Instances(&child.Call.Block)
 		isUnused := expansion.Known && len(expansion.Instances) == 0
 		if earlier := before.Child(child.Call.Name); earlier != nil && module.IsLocal(child.Installed.Source) && !isUnused {
-			inner := calledPair(earlier, child, root)
+			inner := calledPair(earlier, child, c.After)
+			inner.caller.earlier = newCaller(earlier, c.Before)
 			inner.compareVariables()
-			relied := slices.DeleteFunc(inner.changes, func(c change) bool { return c.Code != CodeDefaultChanged || !c.touches })
-			changes = slices.Concat(changes, relied, innerDefaults(earlier, child, root))
+			relied := slices.DeleteFunc(inner.changes, func(found change) bool {
+				return found.Code != CodeDefaultChanged || !found.touches
+			})
+			changes = slices.Concat(changes, relied, c.innerDefaults(earlier, child))
 		}
 	}
 	return changes

@@ -1,0 +1,57 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// refusedInputs are the arguments of the user's module blocks for which only the old version has a variable.
+// The user is about to rewrite them, so what the new version does without them says nothing of the plan.
+type refusedInputs []*module.Argument
+
+// findMisfits finds the user's module blocks that fit only one of the two versions.
+func (t *transition) findMisfits() {
+	for _, s := range t.report.sections {
+		before, after := s.upgrade.Before, s.upgrade.After
+		if before.Parent.InPackage() {
+			continue
+		}
+		inputs := before.Call.Inputs
+		for _, name := range onlyIn(before.Config.Variables, after.Config.Variables) {
+			if inputs[name] != nil {
+				t.refused = append(t.refused, inputs[name])
+			}
+		}
+		isSet := func(name string) bool { return inputs[name] != nil }
+		if slices.ContainsFunc(onlyIn(after.Config.Variables, before.Config.Variables), isSet) {
+			at := moves.OfModule(after)
+			t.rewritten = append(t.rewritten, at.Block())
+			t.doubts.add(at, "Its module block sets variables that only the new version has, so it does not show what "+
+				"the old one made. Plan, and run guard moved on that plan.")
+		}
+	}
+}
+
+// behind returns an input that a value of the old version is made from or chosen by, or nil.
+func (r refusedInputs) behind(value *eval.Value) *module.Argument {
+	if len(r) == 0 {
+		return nil
+	}
+	var steps []*eval.Step
+	for _, source := range value.Sources() {
+		steps = append(steps, source.Steps...)
+	}
+	for _, cause := range value.Causes() {
+		steps = append(steps, cause.Steps...)
+	}
+	for _, input := range r {
+		passes := func(step *eval.Step) bool { return step.Kind == eval.Passed && step.Range.Overlaps(input.Range) }
+		if slices.ContainsFunc(steps, passes) {
+			return input
+		}
+	}
+	return nil
+}
