@@ -78,12 +78,31 @@ func (g *Graph) patternsFor(resources []*resource) []string {
 	return slices.Compact(patterns)
 }
 
+// deferringIn returns the nodes in and below a module that defer a data source if any resource upstream changes.
+func (g *Graph) deferringIn(top *scope) []node {
+	var nodes []node
+	for _, r := range g.byAddress() {
+		if r.symbol.Kind != module.Data || r.scope != top && top.childAbove(r.scope) == nil {
+			continue
+		}
+		if len(r.config.Conditions()) > 0 {
+			nodes = append(nodes, r.start)
+		}
+		nodes = append(nodes, targetsOf(g.dependsOn(r.start))...)
+		for s := r.scope; s != top; s = s.parent {
+			nodes = append(nodes, targetsOf(g.dependsOn(s.begin))...)
+		}
+	}
+	return nodes
+}
+
 // NarrowestInputs returns few inputs of a module that together reach all its managed resources, without a cycle if
-// they wait for what its depends_on names. It returns nil if there are none such.
+// they wait for what its depends_on names, and without deferring a data source. It returns nil if there are none such.
 func (g *Graph) NarrowestInputs(held *module.Module) []string {
 	s := g.scopes[held]
 	resources := g.managed[s.from:s.to]
-	picked, unreached := cover(g.findInputs(s, resources, reachDrawn(g.edges, targetsOf(g.dependsOn(s.begin))...)), resources)
+	unusable := reachDrawn(g.edges, append(targetsOf(g.dependsOn(s.begin)), g.deferringIn(s)...)...)
+	picked, unreached := cover(g.findInputs(s, resources, unusable), resources)
 	if len(unreached) > 0 {
 		return nil
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/agext/levenshtein"
-
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"

@@ -15,7 +15,7 @@ func (g *Graph) Match(base *module.Module, argument string, patterns []string) (
 	matched, failures := g.match(g.scopes[base], argument, patterns)
 	resources := make([]Resource, len(matched))
 	for i, r := range matched {
-		resources[i] = Resource{Module: r.scope.module, Symbol: r.symbol}
+		resources[i] = r.block()
 	}
 	return resources, failures
 }

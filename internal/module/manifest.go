@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/atomicfile"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 

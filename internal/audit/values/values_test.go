@@ -169,7 +169,8 @@ variable "network" { type = object({ cidr = string, ports = list(number) }) }
 		},
 		"a misspelt attribute, whatever the value": {
 			args: []string{"-var=in={name=1}"}, shows: []string{`Did you mean "name"?`},
-			files: root(`variable "in" { type = object({ name = number }) }`, local("a", "<error failed-expression>var.in.nmae")),
+			files: root(`variable "in" { type = object({ name = number }) }`, local("read", "var.in.name"),
+				local("a", "<error failed-expression>var.in.nmae")),
 		},
 	})
 }

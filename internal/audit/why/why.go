@@ -36,7 +36,7 @@ type Tracer struct {
 
 	moduleHolds map[*module.Module]*eval.Hold
 	dataHolds   map[eval.Block][]*eval.Hold
-	// pending has what Pending returned for each hold on a module.
+	// pending has what pendingOf returned for each hold.
 	pending map[*eval.Hold][]eval.Block
 }
 

@@ -185,6 +185,33 @@ resource "terraform_data" "zonal" { triggers_replace = var.zone }
 	})
 }
 
+func TestTheFixBlocksNoInputThatDefersADataSource(t *testing.T) {
+	onEachEngine(t, "", func(t *testing.T, w *acctest.Workspace) {
+		w.Write("app/main.tf", nullProvider+`variable "zone" {}
+variable "zoned" { default = true }
+data "null_data_source" "zones" {
+  inputs = { a = "1" }
+  lifecycle {
+    postcondition {
+      condition     = contains(keys(self.outputs), var.zone)
+      error_message = "There is no such zone."
+    }
+  }
+}
+resource "terraform_data" "node" {
+  for_each = data.null_data_source.zones.outputs
+  input    = var.zoned
+}`)
+		w.Write("main.tf", strings.Replace(caller, "git::https://git.example.com/acme/app.git?ref=v1", "./app", 1))
+		found := theFinding(t, w, "deferred-data", "warning", 7)
+		wantIn(t, found.Fix, "zoned = [true, terraform_data.net][0]")
+
+		removeDependsOn(w, found.Fix)
+		w.Init().OK()
+		w.Plan().OK().Hides("will be read during apply")
+	})
+}
+
 func TestTheFixForTheUsersOwnModule(t *testing.T) {
 	onEachEngine(t, "", func(t *testing.T, w *acctest.Workspace) {
 		w.Write("app/main.tf", nullProvider+zones+`variable "zone" {}
