@@ -131,11 +131,12 @@ func (t *transition) isSameUnknown(before, after moves.Part) bool {
 	if !maps.Equal(literalsIn(before), literalsIn(after)) {
 		return false
 	}
-	was, is := referredBy(before.Value), referredBy(after.Value)
+	was, oldName := referredBy(before)
+	is, name := referredBy(after)
 	if was == nil || is == nil {
 		return codeOf(before.Argument) == codeOf(after.Argument)
 	}
-	return was.Name == is.Name && slices.Equal(t.arrival[moves.OfAttribute(*was).String()], moves.OfAttribute(*is))
+	return oldName == name && slices.Equal(t.arrival[was.String()], is)
 }
 
 // literalsIn returns the text of each literal that is in a value, and not only in a condition.
@@ -148,6 +149,9 @@ func literalsIn(part moves.Part) set {
 			literals[text] = true
 		}
 	}
+	// These are the usual fallbacks of a reference to a resource that can be switched off.
+	delete(literals, `""`)
+	delete(literals, "null")
 	return literals
 }
 

@@ -342,3 +342,39 @@ func TestAModuleWhoseOldVersionIsGoneIsUndecided(t *testing.T) {
 	w.Guard("diff").Fails("The locked version of module.b cannot be compared", "could not decide the instances of 1 block").
 		Hides("No instance is removed")
 }
+
+func TestAnUnknownValueIsPairedOnlyWithOneThatIsMadeAlike(t *testing.T) {
+	t.Parallel()
+	const shared = `
+data "aws_partition" "this" {}
+data "aws_region" "this" {}
+resource "aws_iam_role" "one" {}
+resource "aws_iam_role" "two" {}
+resource "aws_iam_role" "ROLE" { path = "/" }
+locals { prefix = "arn:${data.aws_partition.this.partition}" }
+`
+	for _, row := range []struct {
+		before, after string
+		isMoved       bool
+	}{
+		{`"${local.prefix}/A"`, `"${local.prefix}/A"`, true},
+		{`"${local.prefix}/A"`, `"${local.prefix}/B"`, false},
+		{"data.aws_partition.this.id", "data.aws_region.this.id", false},
+		{`"${aws_iam_role.one.arn}/A"`, `"${aws_iam_role.one.arn}/B"`, false},
+		{"aws_iam_role.one.arn", `try(aws_iam_role.one.arn, "")`, true},
+		{"aws_iam_role.one.name", "aws_iam_role.one.name", true},
+		{"aws_iam_role.one.name", "aws_iam_role.two.name", false},
+		{`"${aws_iam_role.ROLE.arn}/A"`, `"${aws_iam_role.ROLE.arn}/A"`, true},
+		{`"${aws_iam_role.ROLE.arn}/A"`, "aws_iam_role.ROLE.arn", false},
+		{`"known"`, "data.aws_region.this.id", false},
+	} {
+		version := func(name, input string) files {
+			return files{"main.tf": strings.ReplaceAll(shared+resource(name, "input = "+input), "ROLE", name)}
+		}
+		found := reportFor(t, `module "m" { source = "acme/m/aws" }`, version("a", row.before), version("b", row.after))
+		got := detailsOf(found, compare.CodeInstanceRemoved)
+		if strings.Contains(got, "from = module.m.terraform_data.a") != row.isMoved {
+			t.Errorf("from %s to %s, got:\n%s", row.before, row.after, got)
+		}
+	}
+}

@@ -8,8 +8,6 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // A lostGroup is the instances that one finding is about: those of one move, or else those of one block.
@@ -114,66 +112,4 @@ func (t *transition) whyLost(one lostInstance, owner *section) (reason, advice s
 		return whyDestroyed(one.loss, t.engine), ""
 	}
 	return "Its block is still there, but no longer has this instance, and no moved block names it.", ""
-}
-
-// oldObject describes an instance by its arguments. A reference is to where the moved blocks lead its target.
-func (t *transition) oldObject(one instance) *moves.Object {
-	object := objectOf(one, t.arrival[one.at.String()])
-	for path, part := range one.parts() {
-		if text, isKnown := textOfPart(part.Value); isKnown {
-			object.Values[path] = text
-		} else if attribute := referredBy(part.Value); attribute != nil {
-			object.Values[path] = moves.StandIn(t.arrival[moves.OfAttribute(*attribute).String()], attribute.Name)
-		}
-	}
-	return object
-}
-
-func (t *transition) newObject(one instance, isAdded set) *moves.Object {
-	object := objectOf(one, one.at)
-	for path, part := range one.parts() {
-		if text, isKnown := textOfPart(part.Value); isKnown {
-			object.Values[path] = text
-			continue
-		}
-		attribute := referredBy(part.Value)
-		if slices.ContainsFunc(part.Causes(), func(cause eval.Cause) bool { return cause.Kind == eval.Failed }) {
-			// An expression that fails equals nothing.
-			object.Values[path] = moves.StandIn(one.at, path)
-		} else if attribute == nil {
-			object.Unknown = append(object.Unknown, path)
-		} else if target := moves.OfAttribute(*attribute); isAdded[target.String()] {
-			object.Unknown = append(object.Unknown, path)
-			object.References = append(object.References,
-				moves.Reference{Argument: moves.ArgumentOf(path), To: target, Attribute: attribute.Name})
-		} else {
-			object.Values[path] = moves.StandIn(target, attribute.Name)
-		}
-	}
-	return object
-}
-
-func objectOf(one instance, at moves.Address) *moves.Object {
-	provider := one.block.Provider
-	return &moves.Object{
-		Address: at, Values: map[string]string{},
-		Provider:      providerName(one.Scope.Module.Config, provider.Local),
-		Configuration: configurationOf(one.Scope.Module, provider),
-	}
-}
-
-// configurationOf names the provider block that a module means by a name.
-func configurationOf(mod *module.Module, name module.ProviderName) string {
-	for ; mod.Parent != nil && mod.Config.Providers[name] == nil; mod = mod.Parent {
-		name = cmp.Or(mod.Call.Providers[name], name)
-	}
-	return mod.Address + "/" + name.Alias
-}
-
-// referredBy returns the one attribute that makes a value unknown until apply, or nil.
-func referredBy(value *eval.Value) *eval.Attribute {
-	if causes := value.Causes(); len(causes) == 1 {
-		return causes[0].Attribute
-	}
-	return nil
 }
