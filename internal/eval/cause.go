@@ -186,10 +186,16 @@ func (v *Value) Basis() Basis {
 }
 
 // Sources returns where the value and its parts are written, nearest first, and then the sources that chose it.
-func (v *Value) Sources() []Source {
+func (v *Value) Sources() []Source { return v.sources(false, true) }
+
+// Contents is Sources without those that chose the value, which for one instance can be all of a for_each.
+func (v *Value) Contents() []Source { return v.sources(false) }
+
+// sources takes, for each search, whether it follows what chose a value.
+func (v *Value) sources(searches ...bool) []Source {
 	var sources []Source
 	listed := map[*hcl.Range]bool{}
-	for _, choosing := range []bool{false, true} {
+	for _, choosing := range searches {
 		search([]*Value{v}, func(at *trail) []*Value {
 			if at.written != nil && !listed[at.written] {
 				listed[at.written] = true

@@ -93,7 +93,6 @@ func (t *transition) changedArguments(old, current instance, undecided set) []ch
 	before, after := old.parts(), current.parts()
 	var changed []changedArgument
 	isChanged, open := set{}, set{}
-	isRefused := func(part moves.Part) bool { return t.refused.behind(part.Value) != nil }
 	paths := slices.Sorted(slices.Values(slices.AppendSeq(onlyIn(before, after), maps.Keys(after))))
 	for _, path := range paths {
 		was, is := before[path], after[path]
@@ -112,7 +111,7 @@ func (t *transition) changedArguments(old, current instance, undecided set) []ch
 				undecided[found.address()] = true
 			}
 		case was != is && !isChanged[found.name] && !moves.IsAtOrBelow(path, open):
-			if slices.ContainsFunc(old.behind(found.before, found.name), isRefused) {
+			if t.refused.behind(found.address(), old.behind(found.before, found.name)...) != nil {
 				undecided[found.address()] = true
 			} else {
 				changed, isChanged[found.name] = append(changed, found), true
@@ -142,10 +141,10 @@ func (t *transition) isSameUnknown(before, after moves.Part) bool {
 // literalsIn returns the text of each literal that is in a value, and not only in a condition.
 func literalsIn(part moves.Part) set {
 	literals := set{}
-	for _, source := range part.Sources() {
+	for _, source := range part.Contents() {
 		// A constructor has the text of the references in it too.
 		text := literalOf(source, part.Argument)
-		if !source.Chooses && !strings.HasPrefix(text, "[") && !strings.HasPrefix(text, "{") {
+		if !strings.HasPrefix(text, "[") && !strings.HasPrefix(text, "{") {
 			literals[text] = true
 		}
 	}

@@ -48,13 +48,28 @@ func (i instance) behind(part moves.Part, name string) []moves.Part {
 // stepsToChange leads from a literal outside the block that the new value is made from, and the old one was not.
 // A default comes before any other. There are no steps if there is no such literal.
 func (t *transition) stepsToChange(old instance, changed changedArgument) []*eval.Step {
+	if steps := t.newSource(old, changed, (*eval.Value).Contents); steps != nil {
+		return steps
+	}
+	// The conditions take long to search, and are mostly the same for all instances.
+	steps, isSearched := t.newConditions[changed.address()]
+	if !isSearched {
+		steps = t.newSource(old, changed, (*eval.Value).Sources)
+		t.newConditions[changed.address()] = steps
+	}
+	return steps
+}
+
+func (t *transition) newSource(
+	old instance, changed changedArgument, sourcesOf func(*eval.Value) []eval.Source,
+) []*eval.Step {
 	type use struct {
 		literal string
 		chooses bool
 	}
 	had, tookDefault := map[use]bool{}, set{}
 	for _, part := range old.behind(changed.before, changed.name) {
-		for _, source := range part.Sources() {
+		for _, source := range sourcesOf(part.Value) {
 			had[use{literalOf(source, part.Argument), source.Chooses}] = true
 			if isDefault(source.Steps) {
 				tookDefault[source.Steps[0].Address] = true
@@ -63,7 +78,7 @@ func (t *transition) stepsToChange(old instance, changed changedArgument) []*eva
 	}
 	var found *eval.Source
 	for _, part := range changed.behind(changed.after, changed.name) {
-		for _, source := range part.Sources() {
+		for _, source := range sourcesOf(part.Value) {
 			if len(source.Steps) == 0 || !t.isRewritten(source.Steps[0]) {
 				continue
 			}

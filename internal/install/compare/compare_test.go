@@ -213,7 +213,7 @@ func TestFoldersThatCannotBeCompared(t *testing.T) {
 }
 
 // reportFor returns the text report for a root module whose block module "m" calls first one version and then the other.
-func reportFor(t *testing.T, root string, before, after files) diag.Diagnostics {
+func reportFor(t testing.TB, root string, before, after files) diag.Diagnostics {
 	t.Helper()
 	dir := t.TempDir()
 	files{"main.tf": root}.WriteTo(t, dir)

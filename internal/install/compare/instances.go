@@ -82,6 +82,8 @@ type transition struct {
 	rewritten []string
 	refused   refusedInputs
 	doubts    doubts
+	// newConditions has the steps from a changed condition to an argument, by its address without keys.
+	newConditions map[string][]*eval.Step
 }
 
 type lostInstance struct {
@@ -95,6 +97,7 @@ func (r *Report) compareInstances(before, after *eval.Scope, engine module.Engin
 	t := &transition{
 		report: r, root: after, oldRoot: before.Module, engine: engine,
 		inventory: moves.InventoryOf(after.Module, nil, engine), arrival: map[string]moves.Address{},
+		newConditions: map[string][]*eval.Step{}, refused: refusedInputs{found: map[string]*module.Argument{}},
 	}
 	t.findMisfits()
 	var old, current census
@@ -185,7 +188,7 @@ func (t *transition) follow(old, current []instance) {
 
 // lose leaves an instance undecided if a rewritten input may bring it back.
 func (t *transition) lose(one lostInstance) {
-	input := t.refused.behind(one.Existence())
+	input := t.refused.behind(one.at.Block(), moves.Part{Value: one.Existence()})
 	if input == nil || !one.loss.Declared {
 		t.lost = append(t.lost, one)
 		return

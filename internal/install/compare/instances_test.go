@@ -378,3 +378,30 @@ locals { prefix = "arn:${data.aws_partition.this.partition}" }
 		}
 	}
 }
+
+// BenchmarkUpgrade has instances that get other keys, that get another value, and that a renamed variable gives.
+func BenchmarkUpgrade(b *testing.B) {
+	for _, instances := range []int{500, 5_000} {
+		b.Run(fmt.Sprint(instances), func(b *testing.B) {
+			var entries string
+			for i := range instances {
+				entries += fmt.Sprintf("k%d = \"v%[1]d\"\n", i)
+			}
+			root := fmt.Sprintf("module \"m\" {\nsource = \"acme/m/aws\"\nall = {\n%s}\nold = {\n%[1]s}\n}\n", entries)
+			version := func(name string) files {
+				return files{"main.tf": variable("all") + variable(name, "default = {}") +
+					variable("prefix", fmt.Sprintf("default = %q", name)) +
+					resource("key", `for_each = { for k, v in var.all : "`+name+`${k}" => v }`, "input = each.value") +
+					resource("value", "for_each = terraform_data.key", `input = "${each.value.id}/a"`) +
+					resource("kept", "for_each = var.all", `input = "${var.prefix}${each.value}"`) +
+					resource("renamed", "for_each = var."+name)}
+			}
+			for b.Loop() {
+				found := detailsOf(reportFor(b, root, version("old"), version("new")), compare.CodeInstanceRemoved)
+				if strings.Count(found, "The new version has the same") != 2 {
+					b.Fatal(found)
+				}
+			}
+		})
+	}
+}

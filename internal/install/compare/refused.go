@@ -10,7 +10,11 @@ import (
 
 // refusedInputs are the arguments of the user's module blocks for which only the old version has a variable.
 // The user is about to rewrite them, so what the new version does without them says nothing of the plan.
-type refusedInputs []*module.Argument
+type refusedInputs struct {
+	all []*module.Argument
+	// found has the answers of behind.
+	found map[string]*module.Argument
+}
 
 // findMisfits finds the user's module blocks that fit only one of the two versions.
 func (t *transition) findMisfits() {
@@ -22,7 +26,7 @@ func (t *transition) findMisfits() {
 		inputs := before.Call.Inputs
 		for _, name := range onlyIn(before.Config.Variables, after.Config.Variables) {
 			if inputs[name] != nil {
-				t.refused = append(t.refused, inputs[name])
+				t.refused.all = append(t.refused.all, inputs[name])
 			}
 		}
 		isSet := func(name string) bool { return inputs[name] != nil }
@@ -35,23 +39,28 @@ func (t *transition) findMisfits() {
 	}
 }
 
-// behind returns an input that a value of the old version is made from or chosen by, or nil.
-func (r refusedInputs) behind(value *eval.Value) *module.Argument {
-	if len(r) == 0 {
-		return nil
+// behind returns an input that some parts of the old version are made from or chosen by, or nil.
+// The search covers all of a for_each, so the first instance of a block or an argument answers for all at its address.
+func (r refusedInputs) behind(address string, parts ...moves.Part) *module.Argument {
+	if found, isSearched := r.found[address]; isSearched || len(r.all) == 0 {
+		return found
 	}
 	var steps []*eval.Step
-	for _, source := range value.Sources() {
-		steps = append(steps, source.Steps...)
-	}
-	for _, cause := range value.Causes() {
-		steps = append(steps, cause.Steps...)
-	}
-	for _, input := range r {
-		passes := func(step *eval.Step) bool { return step.Kind == eval.Passed && step.Range.Overlaps(input.Range) }
-		if slices.ContainsFunc(steps, passes) {
-			return input
+	for _, part := range parts {
+		for _, source := range part.Sources() {
+			steps = append(steps, source.Steps...)
+		}
+		for _, cause := range part.Causes() {
+			steps = append(steps, cause.Steps...)
 		}
 	}
-	return nil
+	r.found[address] = nil
+	for _, input := range r.all {
+		passes := func(step *eval.Step) bool { return step.Kind == eval.Passed && step.Range.Overlaps(input.Range) }
+		if slices.ContainsFunc(steps, passes) {
+			r.found[address] = input
+			break
+		}
+	}
+	return r.found[address]
 }
