@@ -125,7 +125,8 @@ func isPrimitive(variable *module.Variable) bool {
 func readVariablesFile(workDir, name string) ([]Assignment, error) {
 	content, err := module.ReadFile(module.Absolute(workDir, name))
 	if err != nil {
-		return nil, diag.Errorf(module.CodeUnreadable, "The variables file %s cannot be read\nThe cause: %v.", name, err)
+		return nil, diag.Errorf(module.CodeUnreadable, "The variables file %s cannot be read\nThe cause: %v.", name,
+			err)
 	}
 	file, err := module.ParseFile(filepath.ToSlash(name), content)
 	if err != nil {

@@ -86,7 +86,8 @@ func (d *Declared) notStatic(argument *module.Argument, result Result) {
 	if listsAddresses(argument.Expr) {
 		explanation += " If you meant an address, put it in quotes."
 	}
-	problem := diag.Errorf(CodeNotStatic, "%s of %s cannot be worked out before a plan\n%s", argument.Name, d.Address, explanation)
+	problem := diag.Errorf(CodeNotStatic, "%s of %s cannot be worked out before a plan\n%s", argument.Name, d.Address,
+		explanation)
 	d.Problems = append(d.Problems, d.Locate(problem, argument.Name))
 }
 
@@ -94,7 +95,8 @@ func (d *Declared) notStatic(argument *module.Argument, result Result) {
 func (r Result) WhyNotStatic() string {
 	causes := r.Causes()
 	if failed(r.Failures) && r.Failures[0].Kind != Undeclared {
-		return fmt.Sprintf("It fails on %s. %s. %s", diag.Place(r.Failures[0].Range), r.Failures[0].Summary, r.Failures[0].Detail)
+		return fmt.Sprintf("It fails on %s. %s. %s", diag.Place(r.Failures[0].Range), r.Failures[0].Summary,
+			r.Failures[0].Detail)
 	}
 	if len(causes) == 0 {
 		return "Its value is null, sensitive, too large, or of the wrong type."
@@ -103,7 +105,8 @@ func (r Result) WhyNotStatic() string {
 		cmp.Or(causes[0].Advice, "Use only literals, locals, pure functions and root variables."))
 }
 
-// listsAddresses reports whether an expression is a list with an unquoted resource or module in it, as depends_on takes.
+// listsAddresses reports whether an expression is a list with an unquoted resource or module in it, as depends_on
+// takes.
 func listsAddresses(expr hcl.Expression) bool {
 	elements, _ := hcl.ExprList(expr)
 	return slices.ContainsFunc(elements, func(element hcl.Expression) bool {
@@ -174,7 +177,8 @@ func (d *Declared) RefuseOthers(names ...string) {
 			advice = fmt.Sprintf("Did you mean %q?", nearest)
 		}
 		d.Problems = append(d.Problems, d.Locate(diag.Errorf(diag.CodeInvalidArgument,
-			"Unsupported argument %q in %s\n%[1]s is not an argument of this block. %[3]s", name, d.Address, advice), name))
+			"Unsupported argument %q in %s\n%[1]s is not an argument of this block. %[3]s", name, d.Address, advice),
+			name))
 	}
 }
 

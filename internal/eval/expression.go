@@ -91,7 +91,9 @@ func (i *Instance) run(at hcl.Range, work func(frame) *Value) (result Result) {
 	defer func() {
 		// cty panics on some values that mix marks, nulls and unknown types. The engines may too, or may not.
 		if recover() != nil {
-			gap := unknownBecause(Cause{Kind: Undecided, Subject: "an expression", Reason: "guard cannot work out", Range: at})
+			gap := unknownBecause(Cause{
+				Kind: Undecided, Subject: "an expression", Reason: "guard cannot work out", Range: at,
+			})
 			result = Result{Value: gap, Failures: []*Failure{newFailure(Possible, at, "", gap)}}
 		}
 	}()
@@ -104,7 +106,7 @@ func (i *Instance) run(at hcl.Range, work func(frame) *Value) (result Result) {
 	if len(r.misplaced) > 0 {
 		return Result{Value: r.misplaced[0].value(), Failures: r.misplaced}
 	}
-	if first := slices.IndexFunc(r.failures, func(failure *Failure) bool { return failure.Kind != Possible }); first >= 0 {
+	if first := slices.IndexFunc(r.failures, (*Failure).isCertain); first >= 0 {
 		value = r.failures[first].value()
 	}
 	return Result{Value: value, Failures: under(i.existence, r.failures)}

@@ -48,14 +48,16 @@ type Failure struct {
 }
 
 // failed reports whether any of the failures is more than possible.
-func failed(failures []*Failure) bool {
-	return slices.ContainsFunc(failures, func(failure *Failure) bool { return failure.Kind != Possible })
-}
+func failed(failures []*Failure) bool { return slices.ContainsFunc(failures, (*Failure).isCertain) }
+
+func (f *Failure) isCertain() bool { return f.Kind != Possible }
 
 // newFailure takes text whose first line is the summary.
 func newFailure(kind FailureKind, at hcl.Range, text string, operands ...*Value) *Failure {
 	summary, detail, _ := strings.Cut(text, "\n")
-	return &Failure{Kind: kind, Summary: summary, Detail: detail, Range: at, Subject: computed(cty.DynamicVal, operands...)}
+	return &Failure{
+		Kind: kind, Summary: summary, Detail: detail, Range: at, Subject: computed(cty.DynamicVal, operands...),
+	}
 }
 
 // value is what an expression that has the failure gives.

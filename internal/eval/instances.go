@@ -117,7 +117,9 @@ func (s *Scope) Instances(block *module.Block) *Expansion {
 	if expansion := s.expansions[block]; expansion != nil {
 		return expansion
 	}
-	expansion := &Expansion{scope: s, Argument: cmp.Or(block.Arguments["count"], block.Arguments["for_each"], block.Enabled())}
+	expansion := &Expansion{
+		scope: s, Argument: cmp.Or(block.Arguments["count"], block.Arguments["for_each"], block.Enabled()),
+	}
 	s.expansions[block] = expansion
 	if s.differs(block, "") {
 		expansion.Value = edited("a block", block.Range)
@@ -204,14 +206,16 @@ func (e *Expansion) expandForEach(f frame, given *Value, invalid func(reason str
 		return invalid("is sensitive, and would show in the addresses of the instances. " +
 			"If its keys are no secret, iterate over nonsensitive(keys(...))")
 	case isOrdered(ty):
-		return invalid("must be a map or a set of strings, and is " + diag.Kind(ty) + ". For a list of strings, use toset(...)")
+		return invalid("must be a map or a set of strings, and is " + diag.Kind(ty) +
+			". For a list of strings, use toset(...)")
 	case ty.IsPrimitiveType():
 		return invalid("must be a map or a set of strings, and is " + diag.Kind(ty))
 	case !given.IsKnown():
 		return given
 	case given.IsMarked():
 		return unknownBecause(Cause{
-			Kind: Undecided, Subject: "a for_each", Reason: "newer engines refuse as sensitive", Range: e.Argument.Range,
+			Kind: Undecided, Subject: "a for_each", Reason: "newer engines refuse as sensitive",
+			Range: e.Argument.Range,
 		})
 	case ty.IsSetType() && !given.IsWhollyKnown():
 		return computed(cty.UnknownVal(ty), given)
@@ -327,5 +331,6 @@ func (s *Scope) InstancesOf(mod *module.Module) []*Scope {
 
 // Exists reports whether the scope is that of an instance which the configuration is known to have.
 func (s *Scope) Exists() bool {
-	return s.Parent == nil || s.Parent.Exists() && s.Parent.Instances(&s.Module.Call.Block).Instance(s.Call.Key) == s.Call
+	return s.Parent == nil ||
+		s.Parent.Exists() && s.Parent.Instances(&s.Module.Call.Block).Instance(s.Call.Key) == s.Call
 }

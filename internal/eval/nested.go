@@ -29,7 +29,9 @@ func (i *Instance) walk(nested *module.Nested, outer []string, visit func(Evalua
 		contexts, result = i.elementsOf(dynamic)
 		visit(Evaluated{Path: path, Argument: dynamic.ForEach, Result: result, Repeats: true})
 	}
-	arguments := slices.DeleteFunc(nested.SortedArguments(), func(argument *module.Argument) bool { return !argument.Evaluated })
+	arguments := slices.DeleteFunc(nested.SortedArguments(), func(argument *module.Argument) bool {
+		return !argument.Evaluated
+	})
 	for _, context := range contexts {
 		for _, argument := range arguments {
 			visit(Evaluated{Path: path, Argument: argument, Result: context.Argument(argument)})
@@ -47,7 +49,8 @@ func (i *Instance) elementsOf(dynamic *module.Dynamic) (contexts []*Instance, re
 		at := dynamic.ForEach.Expr.Range()
 		switch {
 		case given.IsNull():
-			return f.fail(Invalid, at, "Invalid for_each of a dynamic block\nIts value must not be null.", given.shape())
+			return f.fail(Invalid, at, "Invalid for_each of a dynamic block\nIts value must not be null.",
+				given.shape())
 		case given.Type().IsPrimitiveType():
 			return f.fail(Invalid, at, "Invalid for_each of a dynamic block\nIts value must be a collection, and is "+
 				diag.Kind(given.Type())+".", given.Value)

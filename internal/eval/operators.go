@@ -3,6 +3,7 @@ package eval
 import (
 	"fmt"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -36,7 +37,7 @@ func (f frame) binary(expr *hclsyntax.BinaryOpExpr) *Value {
 			return f.stopAtLimit(expr.Range())
 		}
 	}
-	value, diags := (&hclsyntax.BinaryOpExpr{LHS: literal(left.Value), Op: expr.Op, RHS: literal(right.Value)}).Value(nil)
+	value, diags := operate(expr.Op, left, right)
 	switch {
 	case diags.HasErrors():
 		return f.invalidOperands(expr, expr.Op, left, right)
@@ -44,6 +45,10 @@ func (f frame) binary(expr *hclsyntax.BinaryOpExpr) *Value {
 		return computed(value, left.shape(), right.shape())
 	}
 	return f.built(f.operation(value, left, right))
+}
+
+func operate(op *hclsyntax.Operation, left, right *Value) (cty.Value, hcl.Diagnostics) {
+	return (&hclsyntax.BinaryOpExpr{LHS: literal(left.Value), Op: op, RHS: literal(right.Value)}).Value(nil)
 }
 
 // invalidOperands does not repeat HCL's message, which can tell what a string is.
@@ -66,11 +71,12 @@ func (f frame) invalidOperands(expr hclsyntax.Expression, op *hclsyntax.Operatio
 	return failure
 }
 
-// logical evaluates && and || as the newest engines do: either side can decide, and the other side's errors are dropped.
+// logical evaluates && and || as the newest engines do: either side can decide, and the other side's errors are
+// dropped.
 func (f frame) logical(expr *hclsyntax.BinaryOpExpr) *Value {
 	left, leftFailures := f.attempt(expr.LHS)
 	right, rightFailures := f.attempt(expr.RHS)
-	value, diags := (&hclsyntax.BinaryOpExpr{LHS: literal(left.Value), Op: expr.Op, RHS: literal(right.Value)}).Value(nil)
+	value, diags := operate(expr.Op, left, right)
 	if diags.HasErrors() {
 		f.keep(leftFailures)
 		f.keep(rightFailures)
@@ -106,7 +112,8 @@ func (f frame) conditional(expr *hclsyntax.ConditionalExpr) *Value {
 	condition := f.evaluate(expr.Condition)
 	truth, err := convert.Convert(condition.plain(), cty.Bool)
 	if err != nil || condition.IsNull() {
-		return f.fail(Invalid, expr.Condition.Range(), "Invalid condition\nA condition must be true or false, and not null.",
+		return f.fail(Invalid, expr.Condition.Range(),
+			"Invalid condition\nA condition must be true or false, and not null.",
 			condition.shape())
 	}
 

@@ -89,7 +89,8 @@ func (c call) picked() *Value {
 	case "coalesce", "coalescelist":
 		for _, arg := range c.args {
 			text, isText := textOf(arg.Value)
-			isEmpty := arg.IsNull() || isText && text == "" || c.name == "coalescelist" && arg.hasParts() && arg.plain().LengthInt() == 0
+			isEmpty := arg.IsNull() || isText && text == "" ||
+				c.name == "coalescelist" && arg.hasParts() && arg.plain().LengthInt() == 0
 			if !isEmpty {
 				return knownOrLast(arg, c.args)
 			}

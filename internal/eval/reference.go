@@ -70,11 +70,13 @@ func (f frame) oneOutput(reference module.Reference, traversal hcl.Traversal) (*
 	if isKeyed {
 		text, _ := convert.Convert(index.Key, cty.String)
 		key.Text, _ = textOf(text)
-		key.Counted, key.Keyed, rest = expansion.Argument.Name == "count", expansion.Argument.Name != "count", traversal[4:]
+		key.Counted = expansion.Argument.Name == "count"
+		key.Keyed, rest = !key.Counted, traversal[4:]
 	}
 	instance := expansion.Instance(key)
 	if instance == nil {
-		return f.fail(Invalid, traversal.SourceRange(), fmt.Sprintf("Invalid index\n%s has no such instance.", reference.Symbol),
+		return f.fail(Invalid, traversal.SourceRange(),
+			fmt.Sprintf("Invalid index\n%s has no such instance.", reference.Symbol),
 			expansion.shape()), nil
 	}
 	if called.Config.Outputs[reference.Output] == nil {

@@ -95,7 +95,9 @@ func (r resourceInstance) value() *Value {
 }
 
 func (r resourceInstance) decidedByProvider(name string) *Value {
-	cause := Cause{Kind: Undecided, Subject: r.Scope.AddressOf(name), Reason: "its provider decides", Range: r.block.Range}
+	cause := Cause{
+		Kind: Undecided, Subject: r.Scope.AddressOf(name), Reason: "its provider decides", Range: r.block.Range,
+	}
 	if r.symbol.Kind == module.Data {
 		cause.Reason = "only a plan reads"
 	}
@@ -134,7 +136,8 @@ func (r resourceInstance) attribute(name string) *Value {
 	switch value := r.configured(name); {
 	case r.symbol.Kind == module.Ephemeral:
 		return r.decidedByProvider(r.name() + "." + name)
-	case !value.IsKnown() && !value.isOpen(), !value.IsNull() && (value.Type().IsPrimitiveType() || slices.Contains(row.followed, name)):
+	case !value.IsKnown() && !value.isOpen(),
+		!value.IsNull() && (value.Type().IsPrimitiveType() || slices.Contains(row.followed, name)):
 		followed := value.as(value.Value)
 		followed.basis = OnProvider
 		return followed

@@ -73,7 +73,8 @@ type Scope struct {
 // Root returns the scope of a tree's root module. Of several assignments to one variable, the last counts.
 func Root(tree *module.Tree, assignments []Assignment) *Scope {
 	shared := &evaluation{
-		tree: tree, assigned: map[string]*Assignment{}, files: map[string]fileContent{}, imported: importedBy(tree.Root),
+		tree: tree, assigned: map[string]*Assignment{}, files: map[string]fileContent{},
+		imported: importedBy(tree.Root),
 	}
 	for i := range assignments {
 		shared.assigned[assignments[i].Name] = &assignments[i]

@@ -21,7 +21,8 @@ func (c call) templateString() *Value {
 		return c.operation(cty.DynamicVal, template)
 	}
 	if _, isText := textOf(template.Value); !isText {
-		return c.fail(Invalid, c.at, "The call of templatestring fails\nThe template must be a string.", template.shape())
+		return c.fail(Invalid, c.at, "The call of templatestring fails\nThe template must be a string.",
+			template.shape())
 	}
 	c.inSecret = c.hides(template)
 	before := len(c.failures)
@@ -53,7 +54,8 @@ func (c call) render(template, variables *Value) *Value {
 		return c.stopAtLimit(c.at)
 	}
 	if located, is := errors.AsType[*safehcl.Error](err); is {
-		return c.fail(Invalid, c.at, fmt.Sprintf("%sLine %d of the template is not valid.", heading, located.Pos.Line), template)
+		return c.fail(Invalid, c.at, fmt.Sprintf("%sLine %d of the template is not valid.", heading, located.Pos.Line),
+			template)
 	}
 	if missing := c.missingVariable(expr, variables); missing != "" {
 		failure := c.fail(Invalid, c.at, heading+missing, variables.shape())
@@ -85,7 +87,8 @@ func (c call) render(template, variables *Value) *Value {
 func (c call) missingVariable(template hclsyntax.Expression, variables *Value) string {
 	for _, traversal := range template.Variables() {
 		if name := traversal.RootName(); !variables.has(named(name)) {
-			return fmt.Sprintf("Line %d of the template uses %q, which its variables lack.%s Add it, or write $${ for a literal ${.",
+			return fmt.Sprintf("Line %d of the template uses %q, which its variables lack.%s "+
+				"Add it, or write $${ for a literal ${.",
 				traversal.SourceRange().Start.Line, name, c.nearestAttribute(variables, name, " They have %q."))
 		}
 	}

@@ -34,7 +34,9 @@ func (c call) try(options []hclsyntax.Expression) *Value {
 		c.risks++
 		// The engines know nothing of an argument that has an unknown part.
 		if value.IsKnown() || value.isOpen() {
-			return &Value{Value: cty.DynamicVal, inputs: []*Value{value}, guards: result.guards, regroups: []*Value{value}}
+			return &Value{
+				Value: cty.DynamicVal, inputs: []*Value{value}, guards: result.guards, regroups: []*Value{value},
+			}
 		}
 		result.Value = cty.DynamicVal
 		return result
@@ -47,7 +49,8 @@ func (c call) try(options []hclsyntax.Expression) *Value {
 	if last.Kind == MissingFile {
 		kind = MissingFile
 	}
-	failure := c.fail(kind, c.at, "Every argument of try fails\nThe last one: "+last.Summary+". "+last.Detail, subjectsOf(caught)...)
+	failure := c.fail(kind, c.at, "Every argument of try fails\nThe last one: "+last.Summary+". "+last.Detail,
+		subjectsOf(caught)...)
 	c.failures[len(c.failures)-1].Subject.basis = basisOfCatching(caught)
 	return failure
 }

@@ -106,7 +106,8 @@ func (v *Value) through(step *Step) *Value { return &Value{Value: v.Value, copyO
 // IsWhollyKnown is that of cty. It remembers its answer, since it is asked again at every step of a value's history.
 func (v *Value) IsWhollyKnown() bool {
 	if !v.isSettled {
-		v.isKnownInFull = v.IsKnown() && (v.constant || v.copyOf != nil && v.copyOf.IsWhollyKnown() || v.Value.IsWhollyKnown())
+		v.isKnownInFull = v.IsKnown() &&
+			(v.constant || v.copyOf != nil && v.copyOf.IsWhollyKnown() || v.Value.IsWhollyKnown())
 		v.isSettled = true
 	}
 	return v.isKnownInFull
@@ -170,7 +171,8 @@ func (v *Value) openAttribute(name string) *Value {
 	}
 	part := v.part(named(name), cty.UnknownVal(want))
 	if part.copyOf != nil {
-		if converted, err := convert.Convert(part.copyOf.Value, want); err == nil && !converted.IsNull() || want == cty.DynamicPseudoType {
+		converted, err := convert.Convert(part.copyOf.Value, want)
+		if err == nil && !converted.IsNull() || want == cty.DynamicPseudoType {
 			part.Value = converted
 		}
 	}
@@ -206,7 +208,7 @@ func (v *Value) part(at slot, value cty.Value) *Value {
 // counterpart returns the part that became the given one, when the value was converted to a type. It can be nil.
 func (v *Value) counterpart(converted cty.Type, at slot, value cty.Value) *Value {
 	switch {
-	case v.isOpen() && at.isNamed() && (v.Type() == cty.DynamicPseudoType || v.Type().IsObjectType() && v.Type().HasAttribute(at.name)):
+	case at.isNamed() && v.canOpen(at.name):
 		return v.at(at)
 	case !v.hasParts():
 		return nil

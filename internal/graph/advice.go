@@ -14,7 +14,7 @@ type adviser struct {
 	// amended is the graph's edges with those that advice has added, once there are any.
 	amended [][]edge
 	anchors map[inFolder]bool
-	// advised has the holder that each module block, or "" for the resources, was first advised on in.
+	// advised has the outer module that each module block, or "" for the resources, was first advised on in.
 	advised map[inFolder]*scope
 	// edited is set only where the advice is not shown, to collect what it would make each input wait for.
 	edited map[inFolder]map[string][]candidate
@@ -31,7 +31,7 @@ func (a *adviser) describe(base *scope, found gap) string {
 		a.amended, a.anchors, a.advised = slices.Clone(a.edges), map[inFolder]bool{}, map[inFolder]*scope{}
 	}
 
-	for _, r := range found.early[:min(len(found.early), mostListed)] {
+	for _, r := range found.unordered[:min(len(found.unordered), mostListed)] {
 		if weak, drawn := a.weakLink(r.start, r.missed.done); drawn {
 			m.paragraph("The graph of a plan has a path from %s to %s, but %s", r.address(), r.missed.address(),
 				weak.caveat.explain(weak))
@@ -43,9 +43,9 @@ func (a *adviser) describe(base *scope, found gap) string {
 }
 
 func (a *adviser) advise(m *message, base *scope, found gap) {
-	then := make([]*resource, len(found.early))
+	then := make([]*resource, len(found.unordered))
 	var thenNodes []node
-	for i, r := range found.early {
+	for i, r := range found.unordered {
 		then[i], thenNodes = r.resource, append(thenNodes, r.start, r.done)
 	}
 	behind := reachDrawn(reverse(a.amended), thenNodes...)
@@ -55,7 +55,7 @@ func (a *adviser) advise(m *message, base *scope, found gap) {
 			found.first[i].address(), pronoun(then, "it", "some of them"))
 		return
 	}
-	if foreign := found.holder.installedBelow(base); foreign != nil {
+	if foreign := found.outer.installedBelow(base); foreign != nil {
 		m.paragraph("Both sides are inside %s, which init downloads, and no input or output can order two resources "+
 			"of one module.", foreign.name())
 		m.patch(base, then, found.first)
@@ -64,17 +64,18 @@ func (a *adviser) advise(m *message, base *scope, found gap) {
 
 	block := found.call()
 	if earlier := a.advised[block]; earlier != nil {
-		m.paragraph("%s has the same files as %s. Follow the advice for that, and plan again.", found.holder.name(),
+		m.paragraph("%s has the same files as %s. Follow the advice for that, and plan again.", found.outer.name(),
 			earlier.name())
 		return
 	}
-	a.advised[block] = found.holder
+	a.advised[block] = found.outer
 
 	anchored := found.callee != nil && a.canAnchor(found.site)
 	after := a.findSources(found, behind, found.callee != nil && !anchored)
 	m.outputs(found, after)
 	if len(after.cyclic) > 0 {
-		m.paragraph("No output that comes after %s can be used without a cycle, and neither can its module as a whole. "+
+		m.paragraph("No output that comes after %s can be used without a cycle, "+
+			"and neither can its module as a whole. "+
 			"That module needs an output that depends on little else, or the two must be applied in stages with "+
 			"-target.", nameSome(after.cyclic))
 		m.patch(base, then, found.first)

@@ -13,9 +13,9 @@ type inFolder struct {
 	name   string
 }
 
-// call identifies the module block that the site's edit is in. Its name is empty for the holder's own resources.
+// call identifies the module block that the site's edit is in. Its name is empty for the outer module's own resources.
 func (at site) call() inFolder {
-	block := inFolder{folder: at.holder.module.Config}
+	block := inFolder{folder: at.outer.module.Config}
 	if at.callee != nil {
 		block.name = at.callee.module.Call.Name
 	}
@@ -24,10 +24,10 @@ func (at site) call() inFolder {
 
 // canUseGuard reports whether the site's module block can refer to one of guard's resources or functions.
 func (at site) canUseGuard() bool {
-	return !module.IsJSON(at.callee.module.Call.Range.Filename) && at.holder.module.Config.ProviderSources["guard"] != ""
+	return !module.IsJSON(at.callee.module.Call.Range.Filename) && at.outer.module.Config.ProviderSources["guard"] != ""
 }
 
-// canAnchor reports whether an anchor in the holder can stand in for the callee's inputs.
+// canAnchor reports whether an anchor in the outer module can stand in for the callee's inputs.
 // An argument of a repeated call may use each or count, which mean nothing in another block.
 func (a *adviser) canAnchor(at site) bool {
 	return a.edited == nil && !a.traits.dropsUnchanged && at.callee.module.Call.Repetition == module.Single &&
@@ -47,7 +47,7 @@ func (a *adviser) sharedEdits(at site) map[string][]candidate {
 }
 
 func (a *adviser) nameAnchor(at site, input string) string {
-	config, stem := at.holder.module.Config, at.callee.module.Call.Name+"_"+input
+	config, stem := at.outer.module.Config, at.callee.module.Call.Name+"_"+input
 	name := stem
 	for i := 2; config.Resources[module.Symbol{Name: "guard_anchor." + name}] != nil ||
 		a.anchors[inFolder{config, name}]; i++ {
@@ -63,7 +63,8 @@ const placeholder = "VALUE"
 // A wait is what an input is advised to wait for.
 type wait struct {
 	after []candidate
-	// anchored is whether an anchor is advised. evaluable is whether after is valid in an expression, not only in depends_on.
+	// anchored is whether an anchor is advised. evaluable is whether after is valid in an expression, not only in
+	// depends_on.
 	anchored, evaluable bool
 }
 

@@ -24,7 +24,9 @@ func (g *Graph) declare(mod *module.Module, parent *scope) *scope {
 	g.declareProviders(s)
 
 	for _, symbol := range sortedSymbols(config.Resources) {
-		r := &resource{symbol: symbol, config: config.Resources[symbol], scope: s, start: g.newNode(), done: g.newNode()}
+		r := &resource{
+			symbol: symbol, config: config.Resources[symbol], scope: s, start: g.newNode(), done: g.newNode(),
+		}
 		s.resources[symbol] = r
 		if symbol.Kind == module.Managed {
 			g.managed = append(g.managed, r)
@@ -112,7 +114,8 @@ func (g *Graph) refer(from node, s *scope, references []module.Reference, passin
 			g.referToResource(from, r, reference, passing)
 		} else if to, declared := s.value(reference); declared && to != from {
 			g.link(from, edge{to: to, from: reference})
-		} else if child := s.children[reference.Name]; !declared && child != nil && reference.Kind == module.ModuleCall {
+		} else if child := s.children[reference.Name]; !declared && child != nil &&
+			reference.Kind == module.ModuleCall {
 			// The engines take an output that does not exist for the end of its module.
 			g.link(from, edge{to: child.end, caveat: throughModuleEnd, from: reference})
 		}

@@ -10,7 +10,7 @@ import (
 
 // A candidate is one end of an edge that could close a gap: something to wait for, or an input to block.
 type candidate struct {
-	// name is an address in the holder, or the name of an input.
+	// name is an address in the outer module, or the name of an input.
 	name string
 	// nodes are what the edge would lead to or from.
 	nodes []node
@@ -66,12 +66,13 @@ func cover(candidates []candidate, side []*resource) (picked []candidate, uncove
 	}
 }
 
-// sources is what an edit in the holder can refer to in order to come after a gap's first side.
+// sources is what an edit in the outer module can refer to in order to come after a gap's first side.
 type sources struct {
 	// outputs is all that would serve, narrowest first in each module.
 	outputs []candidate
 	picked  []candidate
-	// noOutput is the resources that it takes a whole module to wait for. For those in cyclic, even that would close a cycle.
+	// noOutput is the resources that it takes a whole module to wait for. For those in cyclic, even that would close a
+	// cycle.
 	noOutput, cyclic []*resource
 }
 
@@ -80,7 +81,7 @@ type sources struct {
 func (g *Graph) findSources(found gap, behind nodeSet, evaluated bool) sources {
 	var result sources
 	for rest := found.first; len(rest) > 0; {
-		child := found.holder.childAbove(rest[0].scope)
+		child := found.outer.childAbove(rest[0].scope)
 		if child == nil {
 			result.picked = append(result.picked, candidate{
 				name: rest[0].symbol.String(), nodes: []node{rest[0].start, rest[0].done},
@@ -89,7 +90,7 @@ func (g *Graph) findSources(found gap, behind nodeSet, evaluated bool) sources {
 			continue
 		}
 		count := 1
-		for count < len(rest) && found.holder.childAbove(rest[count].scope) == child {
+		for count < len(rest) && found.outer.childAbove(rest[count].scope) == child {
 			count++
 		}
 		g.addModuleSources(&result, child, rest[:count], behind, evaluated)

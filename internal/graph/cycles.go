@@ -86,8 +86,8 @@ func (g *Graph) tangles() [][]node {
 	return tangles
 }
 
-// selfReferences returns the local values and the resources whose own arguments refer to them. The graph has no edge for
-// that, since a resource may refer to itself elsewhere.
+// selfReferences returns the local values and the resources whose own arguments refer to them. The graph has no edge
+// for that, since a resource may refer to itself elsewhere.
 func (g *Graph) selfReferences() [][]Wait {
 	var cycles [][]Wait
 	checked := map[*module.Config]bool{}
@@ -128,7 +128,10 @@ func (g *Graph) owners() map[node]owner {
 	owners := map[node]owner{}
 	for _, s := range g.scopes {
 		owners[s.begin] = owner{scope: s, begins: true}
-		for prefix, nodes := range map[string]map[string]node{"var.": s.inputs, "local.": s.locals, "output.": s.outputs, "check.": s.checks} {
+		named := map[string]map[string]node{
+			"var.": s.inputs, "local.": s.locals, "output.": s.outputs, "check.": s.checks,
+		}
+		for prefix, nodes := range named {
 			for name, n := range nodes {
 				found := owner{name: prefix + name, scope: s}
 				if prefix == "var." && s.parent != nil {
@@ -148,8 +151,11 @@ func (g *Graph) owners() map[node]owner {
 }
 
 func (o owner) waitsBy(reference *module.Reference) Wait {
-	wait := Wait{Reference: *reference, Address: o.scope.prefix() + o.name, Module: o.scope.module, HoldsModule: o.begins}
-	wait.ReadsWholeModule = reference.Kind == module.ModuleCall && reference.Output == "" && reference.Argument != "depends_on"
+	wait := Wait{
+		Reference: *reference, Address: o.scope.prefix() + o.name, Module: o.scope.module, HoldsModule: o.begins,
+	}
+	wait.ReadsWholeModule = reference.Kind == module.ModuleCall && reference.Output == "" &&
+		reference.Argument != "depends_on"
 	if o.begins {
 		wait.Address = o.scope.module.Address
 	}

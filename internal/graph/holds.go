@@ -27,7 +27,8 @@ func (g *Graph) HoldsOnData(mod *module.Module, symbol module.Symbol) []*eval.Ho
 	var holds []*eval.Hold
 	for _, reference := range r.config.References {
 		// A resource that is named stands for itself alone. Through any other value, only an unknown one defers.
-		if named := s.resources[reference.Symbol]; named != nil && reference.Kind == module.Managed && !g.ignores(&reference) {
+		if named := s.resources[reference.Symbol]; named != nil && reference.Kind == module.Managed &&
+			!g.ignores(&reference) {
 			holds = append(holds, &eval.Hold{Range: reference.Range, Module: mod, Resources: []Resource{named.block()}})
 		}
 	}
@@ -44,7 +45,9 @@ func (g *Graph) HoldsOnData(mod *module.Module, symbol module.Symbol) []*eval.Ho
 	resources := g.managedBehind(g.edges[r.start])
 	for above := mod; above != nil; above = above.Parent {
 		if hold := g.HoldOnModule(above); hold != nil {
-			resources = slices.DeleteFunc(resources, func(one Resource) bool { return slices.Contains(hold.Resources, one) })
+			resources = slices.DeleteFunc(resources, func(one Resource) bool {
+				return slices.Contains(hold.Resources, one)
+			})
 		}
 	}
 	if len(resources) > 0 {
@@ -55,7 +58,8 @@ func (g *Graph) HoldsOnData(mod *module.Module, symbol module.Symbol) []*eval.Ho
 
 // ignores reports whether the engine defers nothing for a reference: OpenTofu does not for depends_on = [x.y[0]].
 func (g *Graph) ignores(reference *module.Reference) bool {
-	return g.traits.ignoresKeyedEntries && reference.Argument == "depends_on" && reference.Keyed && reference.Kind == module.Managed
+	return g.traits.ignoresKeyedEntries && reference.Argument == "depends_on" && reference.Keyed &&
+		reference.Kind == module.Managed
 }
 
 // dependsOn returns the edges that leave the node of a block for the entries of its depends_on.

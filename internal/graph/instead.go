@@ -39,7 +39,9 @@ func (g *Graph) OrderOf(held *module.Module) Order {
 	isBehind := reachDrawn(g.reversed(), s.begin)
 	for _, step := range g.dependenciesFirst(g.managed) {
 		// Readers come in this order so that one which waits for another needs nothing of its own.
-		i, found := slices.BinarySearchFunc(g.managed, step.from, func(r *resource, n node) int { return int(r.start - n) })
+		i, found := slices.BinarySearchFunc(g.managed, step.from, func(r *resource, n node) int {
+			return int(r.start - n)
+		})
 		if !found || !isBehind[step.from] {
 			continue
 		}

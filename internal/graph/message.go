@@ -26,23 +26,24 @@ func (m *message) paragraph(format string, args ...any) {
 func (m *message) lines(lines ...string) { m.WriteString("\n  " + strings.Join(lines, "\n  ")) }
 
 func (m *message) gap(found gap) {
-	subject := found.early[0].address() + " does"
-	if len(found.early) > 1 {
-		subject = fmt.Sprintf("%s and %s do", found.early[0].address(), counted(len(found.early)-1, "other resource"))
+	subject := found.unordered[0].address() + " does"
+	if len(found.unordered) > 1 {
+		subject = fmt.Sprintf("%s and %s do", found.unordered[0].address(),
+			counted(len(found.unordered)-1, "other resource"))
 	}
 	fmt.Fprintf(&m.Builder, "%s not wait for %s", subject,
 		pick(len(found.first) == 1, found.first[0].address(), "all of first"))
-	if len(found.early) == 1 && len(found.first) == 1 {
+	if len(found.unordered) == 1 && len(found.first) == 1 {
 		return
 	}
 
-	if len(found.early) == 1 {
+	if len(found.unordered) == 1 {
 		m.paragraph("It does not wait for:")
 		m.lines(addressesOf(found.first)...)
 		return
 	}
 	m.paragraph("These do not wait:")
-	for _, r := range found.early {
+	for _, r := range found.unordered {
 		missed := r.missed.address() + when(r.count > 1, fmt.Sprintf(" and %d more", r.count-1))
 		m.lines(r.address() + when(len(found.first) > 1, " (for "+missed+")"))
 	}

@@ -14,7 +14,9 @@ import (
 )
 
 // match returns the managed resources in and below a module that any pattern matches, in the graph's order.
-func (g *Graph) match(base *scope, argument string, patterns []string) (matched []*resource, failures diag.Diagnostics) {
+func (g *Graph) match(
+	base *scope, argument string, patterns []string,
+) (matched []*resource, failures diag.Diagnostics) {
 	candidates := g.managed[base.from:base.to]
 	addresses := make([]string, len(candidates))
 	for i, r := range candidates {
@@ -98,7 +100,8 @@ func (g *Graph) noMatch(base *scope, argument, pattern string, addresses []strin
 		"If it used to match, a new version of a module may have renamed the resource."
 }
 
-// inRenamedModule returns the pattern with another name for a module that does not exist, if it then matches an address.
+// inRenamedModule returns the pattern with another name for a module that does not exist, if it then matches an
+// address.
 func inRenamedModule(pattern string, addresses []string) (renamed string, found bool) {
 	segments := strings.Split(pattern, ".")
 	// What follows the name must tell resources apart, or any module would do.

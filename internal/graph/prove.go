@@ -52,8 +52,9 @@ func (a *adviser) prove(rule Rule) (Proof, error) {
 				diag.FromText(CodeOverlap, diag.Error, describeOverlap(both)).OnPath(cty.GetAttrPath("then")))
 		}
 		for _, found := range g.gaps(first, then) {
-			proof.Failures = append(proof.Failures, diag.FromText(CodeMissingOrder, diag.Error, a.describe(base, found)).
-				OnPath(cty.GetAttrPath("then")).About(found.early[0].address()))
+			proof.Failures = append(proof.Failures,
+				diag.FromText(CodeMissingOrder, diag.Error, a.describe(base, found)).
+					OnPath(cty.GetAttrPath("then")).About(found.unordered[0].address()))
 		}
 	}
 	slices.Sort(proof.First)
@@ -85,22 +86,22 @@ func separate(then, first []*resource) (onlyThen, both []*resource) {
 
 // A site is where one edit can close a gap.
 type site struct {
-	// holder is the nearest module that holds both sides.
-	holder *scope
-	// callee is the holder's child that the waiting side is in, or nil if it is in the holder itself.
+	// outer is the nearest module that holds both sides.
+	outer *scope
+	// callee is the outer module's child that the waiting side is in, or nil if it is in the outer module itself.
 	callee *scope
 }
 
 // A gap is resources that do not wait, and that one piece of advice is for.
 type gap struct {
 	site
-	early []early
-	// first is all that any of early does not wait for.
+	unordered []unorderedResource
+	// first is all that any of unordered does not wait for.
 	first []*resource
 }
 
-// An early is a resource that can start too soon.
-type early struct {
+// An unorderedResource is a resource that can start too soon.
+type unorderedResource struct {
 	*resource
 	// missed is the first of the count resources that it does not wait for.
 	missed *resource
@@ -110,7 +111,7 @@ type early struct {
 // gaps takes resources in the graph's order, in which those of a module and its children lie side by side.
 func (g *Graph) gaps(first, then []*resource) []gap {
 	type tally struct {
-		early map[*resource]*early
+		unordered map[*resource]*unorderedResource
 		// missed has a mask for each batch.
 		missed []uint64
 	}
@@ -120,21 +121,21 @@ func (g *Graph) gaps(first, then []*resource) []gap {
 		all := span{0, len(first)}.mask(offset)
 		for _, r := range then {
 			left := all &^ waits[r.start]
-			for at := (site{holder: r.scope}); left != 0; at = (site{at.holder.parent, at.holder}) {
-				missed := left & within(at.holder).mask(offset)
+			for at := (site{outer: r.scope}); left != 0; at = (site{at.outer.parent, at.outer}) {
+				missed := left & within(at.outer).mask(offset)
 				if missed == 0 {
 					continue
 				}
 				left &^= missed
 				t := tallies[at]
 				if t == nil {
-					t = &tally{early: map[*resource]*early{}, missed: make([]uint64, len(first)/batchSize+1)}
+					t = &tally{map[*resource]*unorderedResource{}, make([]uint64, len(first)/batchSize+1)}
 					tallies[at] = t
 				}
-				if t.early[r] == nil {
-					t.early[r] = &early{resource: r, missed: first[offset+bits.TrailingZeros64(missed)]}
+				if t.unordered[r] == nil {
+					t.unordered[r] = &unorderedResource{resource: r, missed: first[offset+bits.TrailingZeros64(missed)]}
 				}
-				t.early[r].count += bits.OnesCount64(missed)
+				t.unordered[r].count += bits.OnesCount64(missed)
 				t.missed[offset/batchSize] |= missed
 			}
 		}
@@ -143,8 +144,8 @@ func (g *Graph) gaps(first, then []*resource) []gap {
 	var gaps []gap
 	for at, t := range tallies {
 		found := gap{site: at}
-		for _, r := range slices.SortedFunc(maps.Keys(t.early), byOrder) {
-			found.early = append(found.early, *t.early[r])
+		for _, r := range slices.SortedFunc(maps.Keys(t.unordered), byOrder) {
+			found.unordered = append(found.unordered, *t.unordered[r])
 		}
 		for batch, missed := range t.missed {
 			for ; missed != 0; missed &= missed - 1 {
@@ -154,7 +155,8 @@ func (g *Graph) gaps(first, then []*resource) []gap {
 		gaps = append(gaps, found)
 	}
 	slices.SortFunc(gaps, func(a, b gap) int {
-		return cmp.Or(byOrder(a.early[0].resource, b.early[0].resource), cmp.Compare(a.holder.begin, b.holder.begin))
+		return cmp.Or(byOrder(a.unordered[0].resource, b.unordered[0].resource),
+			cmp.Compare(a.outer.begin, b.outer.begin))
 	})
 	return gaps
 }

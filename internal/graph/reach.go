@@ -77,7 +77,8 @@ func (g *Graph) shortestPathOver(from, to node, follow func(edge) bool) []edge {
 // batchSize is how many resources one pass over the graph asks about: one for each bit of a mask.
 const batchSize = 64
 
-// eachBatch tells which of first each of then waits for. In a call of visit, bit i of waits[r.start] is for first[offset+i].
+// eachBatch tells which of first each of then waits for. In a call of visit, bit i of waits[r.start] is for
+// first[offset+i].
 func (g *Graph) eachBatch(first, then []*resource, visit func(offset int, waits []uint64)) {
 	order := g.dependenciesFirst(then)
 	waits := make([]uint64, len(g.edges))

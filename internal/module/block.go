@@ -35,6 +35,8 @@ type Condition struct {
 	Test, Message *Argument
 }
 
+var conditionTypes = []string{"validation", "precondition", "postcondition", "assert"}
+
 // Conditions returns the conditions that the block has, itself or in its lifecycle, in the order of the source.
 // It serves for variables, outputs, check blocks and resources.
 func (b *Block) Conditions() []Condition {
@@ -49,8 +51,10 @@ func (b *Block) Conditions() []Condition {
 	for _, holder := range holders {
 		for _, nested := range holder.Nested {
 			test := nested.Arguments["condition"]
-			if test != nil && slices.Contains([]string{"validation", "precondition", "postcondition", "assert"}, nested.Type) {
-				conditions = append(conditions, Condition{Type: nested.Type, Test: test, Message: nested.Arguments["error_message"]})
+			if test != nil && slices.Contains(conditionTypes, nested.Type) {
+				conditions = append(conditions, Condition{
+					Type: nested.Type, Test: test, Message: nested.Arguments["error_message"],
+				})
 			}
 		}
 	}
@@ -126,7 +130,9 @@ func (b *Block) override(with Body) {
 // overrideLifecycle merges setting by setting. The engines take no other from an override file, not even enabled.
 func (b *Block) overrideLifecycle(with *Nested) {
 	if len(b.Blocks("lifecycle")) == 0 {
-		b.Nested = append(b.Nested, &Nested{Type: "lifecycle", Range: with.Range, Body: Body{Arguments: map[string]*Argument{}}})
+		b.Nested = append(b.Nested, &Nested{
+			Type: "lifecycle", Range: with.Range, Body: Body{Arguments: map[string]*Argument{}},
+		})
 	}
 	for _, name := range []string{"create_before_destroy", "prevent_destroy", "ignore_changes", "destroy"} {
 		setting := with.Arguments[name]

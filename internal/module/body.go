@@ -80,7 +80,9 @@ func (b *Body) Argument(path ...string) *Argument {
 
 // SortedArguments returns the body's own arguments in the order of the source.
 func (b *Body) SortedArguments() []*Argument {
-	return slices.SortedFunc(maps.Values(b.Arguments), func(a, b *Argument) int { return ComparePlaces(a.Range, b.Range) })
+	return slices.SortedFunc(maps.Values(b.Arguments), func(a, b *Argument) int {
+		return ComparePlaces(a.Range, b.Range)
+	})
 }
 
 // AllArguments returns the arguments of the body and of the blocks in it, at any depth.
@@ -117,7 +119,8 @@ func (b *Body) remove(name string) {
 // ComparePlaces orders ranges by their file, and then by where they begin.
 func ComparePlaces(a, b hcl.Range) int {
 	return cmp.Or(
-		cmp.Compare(a.Filename, b.Filename), cmp.Compare(a.Start.Line, b.Start.Line), cmp.Compare(a.Start.Column, b.Start.Column),
+		cmp.Compare(a.Filename, b.Filename), cmp.Compare(a.Start.Line, b.Start.Line),
+		cmp.Compare(a.Start.Column, b.Start.Column),
 	)
 }
 
@@ -149,7 +152,8 @@ func (r bodyReader) read(written hcl.Body) Body {
 			continue
 		}
 		body.Nested = append(body.Nested, &Nested{
-			Body: r.inside(block.Type).read(block.Body), Type: block.Type, Labels: block.Labels, Range: block.DefRange(),
+			Body: r.inside(block.Type).read(block.Body), Type: block.Type, Labels: block.Labels,
+			Range: block.DefRange(),
 		})
 	}
 	return body
@@ -158,7 +162,9 @@ func (r bodyReader) read(written hcl.Body) Body {
 func (r bodyReader) readDynamic(block *hclsyntax.Block) *Nested {
 	settings := map[string]hcl.KeyValuePair{}
 	for name, attribute := range block.Body.Attributes {
-		settings[name] = hcl.KeyValuePair{Key: &hclsyntax.LiteralValueExpr{SrcRange: attribute.NameRange}, Value: attribute.Expr}
+		settings[name] = hcl.KeyValuePair{
+			Key: &hclsyntax.LiteralValueExpr{SrcRange: attribute.NameRange}, Value: attribute.Expr,
+		}
 	}
 	nested, inside := r.dynamic(block.Labels[0], block.DefRange(), settings)
 	for _, content := range block.Body.Blocks {
@@ -168,7 +174,9 @@ func (r bodyReader) readDynamic(block *hclsyntax.Block) *Nested {
 }
 
 // dynamic returns a dynamic block without its content, and the reader for that content.
-func (r bodyReader) dynamic(blockType string, at hcl.Range, settings map[string]hcl.KeyValuePair) (*Nested, bodyReader) {
+func (r bodyReader) dynamic(
+	blockType string, at hcl.Range, settings map[string]hcl.KeyValuePair,
+) (*Nested, bodyReader) {
 	dynamic := &Dynamic{Iterator: blockType}
 	if iterator, named := settings["iterator"]; named {
 		dynamic.Iterator = hcl.ExprAsKeyword(iterator.Value)
@@ -190,7 +198,9 @@ func (r bodyReader) inside(blockType string) bodyReader {
 }
 
 func (r bodyReader) argument(name string, nameAt hcl.Range, expr hcl.Expression) *Argument {
-	argument := &Argument{Name: name, Expr: expr, Range: hcl.RangeBetween(nameAt, expr.Range()), NameRange: nameAt, File: r.file}
+	argument := &Argument{
+		Name: name, Expr: expr, Range: hcl.RangeBetween(nameAt, expr.Range()), NameRange: nameAt, File: r.file,
+	}
 	var traversals []hcl.Traversal
 	switch meaningOf(r.path, name) {
 	case evaluated:
@@ -202,7 +212,8 @@ func (r bodyReader) argument(name string, nameAt hcl.Range, expr hcl.Expression)
 		}
 	}
 	for _, traversal := range traversals {
-		if reference, refers := ParseReference(traversal); refers && !slices.Contains(r.iterators, traversal.RootName()) {
+		if reference, refers := ParseReference(traversal); refers &&
+			!slices.Contains(r.iterators, traversal.RootName()) {
 			reference.Range, reference.Argument = traversal.SourceRange(), name
 			argument.References = append(argument.References, reference)
 		}

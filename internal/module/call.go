@@ -68,7 +68,8 @@ func (c *Config) addCall(f *File, block *hcl.Block) hcl.Diagnostics {
 	return diags
 }
 
-// UnknownArguments returns an error for each argument or nested block of the module's call that the module has no variable for.
+// UnknownArguments returns an error for each argument or nested block of the module's call that the module has no
+// variable for.
 func (m *Module) UnknownArguments() diag.Diagnostics {
 	var found diag.Diagnostics
 	for _, name := range slices.Sorted(maps.Keys(m.Call.Inputs)) {
@@ -79,7 +80,8 @@ func (m *Module) UnknownArguments() diag.Diagnostics {
 		if nearest, isNear := diag.Nearest(name, slices.Sorted(maps.Keys(m.Config.Variables))); isNear {
 			advice = fmt.Sprintf("Did you mean %q?", nearest)
 		}
-		found = append(found, m.problem(CodeUnknownArgument, "Unsupported argument %q\n%s has no variable of this name. %s", name, m.Address, advice).
+		found = append(found, m.problem(CodeUnknownArgument,
+			"Unsupported argument %q\n%s has no variable of this name. %s", name, m.Address, advice).
 			At(m.Call.Inputs[name].NameRange))
 	}
 	for _, block := range m.Call.Nested {
@@ -140,8 +142,8 @@ func (a *Argument) SafeText() string {
 	}
 	text := f.text(expr)
 	_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
-		if literal, is := node.(*hclsyntax.LiteralValueExpr); is && !literal.Val.IsNull() && literal.Val.Type() != cty.Bool &&
-			!literal.Val.RawEquals(cty.StringVal("")) {
+		if literal, is := node.(*hclsyntax.LiteralValueExpr); is && !literal.Val.IsNull() &&
+			literal.Val.Type() != cty.Bool && !literal.Val.RawEquals(cty.StringVal("")) {
 			text = ""
 		}
 		return nil

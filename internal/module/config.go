@@ -32,8 +32,9 @@ type Config struct {
 
 func newConfig(dir string, files []*File) (*Config, error) {
 	config := &Config{
-		Dir: dir, Calls: map[string]*Call{}, Variables: map[string]*Variable{}, Locals: map[string]*Block{}, Outputs: map[string]*Block{},
-		Checks: map[string]*Block{}, Resources: map[Symbol]*Resource{}, Providers: map[ProviderName]*Block{}, ProviderSources: map[string]string{},
+		Dir: dir, Calls: map[string]*Call{}, Variables: map[string]*Variable{}, Locals: map[string]*Block{},
+		Outputs: map[string]*Block{}, Checks: map[string]*Block{}, Resources: map[Symbol]*Resource{},
+		Providers: map[ProviderName]*Block{}, ProviderSources: map[string]string{},
 	}
 	slices.SortFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 	for _, overrides := range []bool{false, true} {
@@ -57,8 +58,8 @@ func (c *Config) add(f *File) hcl.Diagnostics {
 		{Type: "terraform"}, {Type: "locals"}, {Type: "moved"}, {Type: "removed"}, {Type: "import"},
 		{Type: "module", LabelNames: name}, {Type: "variable", LabelNames: name}, {Type: "output", LabelNames: name},
 		{Type: "check", LabelNames: name}, {Type: "provider", LabelNames: name},
-		{Type: "resource", LabelNames: typeAndName}, {Type: "data", LabelNames: typeAndName}, {Type: "ephemeral", LabelNames: typeAndName},
-		{Type: "action", LabelNames: typeAndName}, {Type: "language"},
+		{Type: "resource", LabelNames: typeAndName}, {Type: "data", LabelNames: typeAndName},
+		{Type: "ephemeral", LabelNames: typeAndName}, {Type: "action", LabelNames: typeAndName}, {Type: "language"},
 	}})
 	for _, block := range content.Blocks {
 		var more hcl.Diagnostics
@@ -109,7 +110,8 @@ func declare[K comparable, T any](declared map[K]*T, key K, fresh *T, f *File, b
 func (c *Config) addLocals(f *File, block *hcl.Block) {
 	for name, local := range f.readBlock(block).Arguments {
 		c.Locals[name] = &Block{
-			Body: Body{Arguments: map[string]*Argument{"value": local}}, Range: local.Range, References: local.References,
+			Body: Body{Arguments: map[string]*Argument{"value": local}}, Range: local.Range,
+			References: local.References,
 		}
 	}
 }

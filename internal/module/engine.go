@@ -84,7 +84,8 @@ func WithoutRegistry(source string) string {
 	return source
 }
 
-// installedAny reports whether a provider or module that is written without a host was installed from the engine's registry.
+// installedAny reports whether a provider or module that is written without a host was installed from the engine's
+// registry.
 func (e Engine) installedAny(modules []*Module, lockedProviders map[string]string) bool {
 	host := e.RegistryHost() + "/"
 	for _, mod := range modules {
@@ -93,7 +94,8 @@ func (e Engine) installedAny(modules []*Module, lockedProviders map[string]strin
 				return true
 			}
 		}
-		if call := mod.Call; call != nil && call.Source.Literal && strings.EqualFold(mod.Installed.Source, host+call.Source.Text) {
+		if call := mod.Call; call != nil && call.Source.Literal &&
+			strings.EqualFold(mod.Installed.Source, host+call.Source.Text) {
 			return true
 		}
 	}
@@ -108,7 +110,9 @@ func LockedProviders(workDir string) map[string]string {
 	if err != nil {
 		return nil
 	}
-	blocks, _, _ := parsed.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"address"}}}})
+	blocks, _, _ := parsed.Body.PartialContent(&hcl.BodySchema{
+		Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"address"}}},
+	})
 	locked := map[string]string{}
 	for _, block := range blocks.Blocks {
 		locked[block.Labels[0]] = parsed.readBlock(block).Arguments["version"].Literal()

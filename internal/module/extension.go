@@ -59,7 +59,9 @@ func ReadBy(as Engine, kind FileKind, names []string) []string {
 			hidden[name] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return hidden[name] || KindOf(name) != kind })
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return hidden[name] || KindOf(name) != kind
+	})
 }
 
 // AutomaticVariables returns those of a root module's sorted file names that the engines read unasked, in their order.

@@ -83,7 +83,8 @@ func (r bodyReader) readJSONDynamic(blockType string, at hcl.Range, object hcl.E
 func holdsBlockSyntax(value hcl.Expression) bool {
 	return slices.ContainsFunc(jsonPairs(value), func(pair hcl.KeyValuePair) bool {
 		name := jsonString(pair.Key)
-		return name == jsonComment || name == "dynamic" && len(jsonPairs(pair.Value)) > 0 || holdsBlockSyntax(pair.Value)
+		return name == jsonComment || name == "dynamic" && len(jsonPairs(pair.Value)) > 0 ||
+			holdsBlockSyntax(pair.Value)
 	})
 }
 

@@ -33,8 +33,8 @@ var languageBlocks = map[string]int{
 	"module._": 0, "module.lifecycle": 0, "provider._": 0,
 	"resource._": 0, "resource.connection": 0, "resource.provisioner": 1, "resource.provisioner.connection": 0,
 	"resource.lifecycle": 0, "resource.lifecycle.precondition": 0, "resource.lifecycle.postcondition": 0,
-	"resource.lifecycle.action_trigger": 0,
-	"data._":                            0, "data.lifecycle": 0, "data.lifecycle.precondition": 0, "data.lifecycle.postcondition": 0,
+	"resource.lifecycle.action_trigger": 0, "data._": 0,
+	"data.lifecycle": 0, "data.lifecycle.precondition": 0, "data.lifecycle.postcondition": 0,
 	"ephemeral._": 0, "ephemeral.lifecycle": 0,
 	"ephemeral.lifecycle.precondition": 0, "ephemeral.lifecycle.postcondition": 0,
 	"variable.validation": 0, "output.precondition": 0, "check.assert": 0, "check.data": 2, "action.config": 0,
@@ -43,7 +43,8 @@ var languageBlocks = map[string]int{
 	"language.compatible_with": 0, "run.variables": 0, "run.module": 0, "run.assert": 0,
 }
 
-// hasProviderSchema reports whether a provider defines what the body at a path holds, so that it can have dynamic blocks.
+// hasProviderSchema reports whether a provider defines what the body at a path holds, so that it can have dynamic
+// blocks.
 func hasProviderSchema(path string) bool {
 	top, _, _ := strings.Cut(path, ".")
 	return top != "module" && metaArguments[top] != nil || strings.HasPrefix(path, "check.data")
@@ -69,7 +70,8 @@ func meaningOf(path, name string) meaning {
 		return addresses
 	case name == "replace_triggered_by" && path == "resource.lifecycle":
 		return addresses
-	case path == "variable", path == "language", path == "moved", path == "removed", path == "terraform.required_providers":
+	case path == "variable", path == "language", path == "moved", path == "removed",
+		path == "terraform.required_providers":
 		return unevaluated
 	case slices.Contains(unevaluatedArguments[path], name):
 		return unevaluated

@@ -70,8 +70,10 @@ func readManifest(dataDir string) (manifest, error) {
 	}
 	installed, err := parseManifest(content)
 	if err != nil {
-		return nil, diag.Errorf(CodeUnreadable, "The list of installed modules is not in a form that guard understands\n"+
-			"In %s, %v. Delete it and run init again. If that does not help, this engine needs a newer guard.", path, err)
+		return nil, diag.Errorf(CodeUnreadable,
+			"The list of installed modules is not in a form that guard understands\n"+
+				"In %s, %v. Delete it and run init again. If that does not help, this engine needs a newer guard.",
+			path, err)
 	}
 	return installed, nil
 }

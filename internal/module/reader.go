@@ -32,7 +32,9 @@ func (r *Reader) DownloadsIn(dir string) { r.installation.downloadsDir = RealPat
 func (r *Reader) Tree(locate Locator) (*Tree, error) { return r.read("", ".", locate) }
 
 // TestRun is Tree for the module of a test run, which is in dir and has the given key in the list of installed modules.
-func (r *Reader) TestRun(key, dir string, locate Locator) (*Tree, error) { return r.read(key, dir, locate) }
+func (r *Reader) TestRun(key, dir string, locate Locator) (*Tree, error) {
+	return r.read(key, dir, locate)
+}
 
 // Folder reads the module in dir and the local modules that it calls, and leaves other calls out.
 // If top is not empty, it also leaves out the calls that lead out of that folder.
@@ -71,8 +73,9 @@ func LocalDir(callerDir, source string) string {
 	return path.Join(filepath.ToSlash(callerDir), strings.ReplaceAll(source, `\`, "/"))
 }
 
-// InstalledDir returns the folder of a local module as the engines record it, which is what path.module gives, and where
-// the module's own calls start from. They resolve links, and keep the path relative unless one of those is absolute.
+// InstalledDir returns the folder of a local module as the engines record it, which is what path.module gives, and
+// where the module's own calls start from. They resolve links, and keep the path relative unless one of those is
+// absolute.
 func InstalledDir(workDir, callerDir, source string) string {
 	dir := LocalDir(callerDir, source)
 	resolved := RealPath(Absolute(workDir, dir))

@@ -66,7 +66,8 @@ func Unquoted(expr hcl.Expression) hcl.Expression {
 	// No address is this long, and the parser's stack is safe from so short a text.
 	const longest = 4096
 	if text, literal := literalString(expr); literal && len(text) <= longest {
-		if inner, diags := hclsyntax.ParseExpression([]byte(text), expr.Range().Filename, expr.Range().Start); !diags.HasErrors() {
+		at := expr.Range()
+		if inner, diags := hclsyntax.ParseExpression([]byte(text), at.Filename, at.Start); !diags.HasErrors() {
 			return inner
 		}
 	}
@@ -77,7 +78,8 @@ func Unquoted(expr hcl.Expression) hcl.Expression {
 func ParseReference(traversal hcl.Traversal) (reference Reference, refers bool) {
 	first, second := attributeAt(traversal, 1), attributeAt(traversal, 2)
 	resource := func(kind Kind, resourceType, name string, keyAt int) (Reference, bool) {
-		return Reference{Symbol: Symbol{kind, resourceType + "." + name}, Keyed: hasKeyAt(traversal, keyAt)}, resourceType != "" && name != ""
+		return Reference{Symbol: Symbol{kind, resourceType + "." + name}, Keyed: hasKeyAt(traversal, keyAt)},
+			resourceType != "" && name != ""
 	}
 	switch root := traversal.RootName(); root {
 	case "count", "each", "path", "self", "terraform", "tofu":

@@ -12,7 +12,8 @@ import (
 // The strings of JSON are read as templates.
 func Syntax(expr hcl.Expression) hclsyntax.Expression { return toNative(expr, true) }
 
-// LiteralSyntax is Syntax for the places where JSON's strings are plain text: a variable's default, and a variables file.
+// LiteralSyntax is Syntax for the places where JSON's strings are plain text: a variable's default, and a variables
+// file.
 func LiteralSyntax(expr hcl.Expression) hclsyntax.Expression { return toNative(expr, false) }
 
 func toNative(expr hcl.Expression, templates bool) hclsyntax.Expression {
@@ -31,7 +32,9 @@ func toNative(expr hcl.Expression, templates bool) hclsyntax.Expression {
 		object := &hclsyntax.ObjectConsExpr{SrcRange: at, OpenRange: expr.StartRange()}
 		for _, pair := range pairs {
 			key := &hclsyntax.ObjectConsKeyExpr{Wrapped: toNative(pair.Key, templates)}
-			object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: key, ValueExpr: toNative(pair.Value, templates)})
+			object.Items = append(object.Items, hclsyntax.ObjectConsItem{
+				KeyExpr: key, ValueExpr: toNative(pair.Value, templates),
+			})
 		}
 		return object
 	}

@@ -71,7 +71,8 @@ func (m *Module) AddressOf(symbol Symbol) string {
 // Name is the module's address, or "the root module".
 func (m *Module) Name() string { return cmp.Or(m.Address, "the root module") }
 
-// InPackage reports whether the module's files are part of a package that init installed, and so are not the user's own.
+// InPackage reports whether the module's files are part of a package that init installed, and so are not the user's
+// own.
 func (m *Module) InPackage() bool {
 	return m.Installed.Source != "" && !IsLocal(m.Installed.Source) || m.Parent != nil && m.Parent.InPackage()
 }

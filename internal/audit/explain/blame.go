@@ -127,7 +127,8 @@ func (s Site) closenessOf(source eval.Source) closeness {
 // IsUsers reports whether the user can edit the line of a step.
 func (s Site) IsUsers(step *eval.Step) bool {
 	if step.Kind == eval.Read {
-		return !module.IsBelow(s.Tree.DataDir(), module.Absolute(s.Tree.WorkDir, filepath.FromSlash(step.Range.Filename)))
+		path := module.Absolute(s.Tree.WorkDir, filepath.FromSlash(step.Range.Filename))
+		return !module.IsBelow(s.Tree.DataDir(), path)
 	}
 	return step.Module == nil || !step.Module.InPackage()
 }

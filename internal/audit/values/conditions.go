@@ -32,7 +32,8 @@ func (v visit) variable(variable *module.Variable) {
 		}
 		existence := v.scope.With(nil).Existence()
 		v.add(finding{
-			site: site, blame: site.Value(test.Value, v.scope.AddressOf(name)), doubt: v.doubtAbout(test.Value, existence),
+			site: site, blame: site.Value(test.Value, v.scope.AddressOf(name)),
+			doubt: v.doubtAbout(test.Value, existence),
 			Diagnostic: diag.Errorf(CodeFailedValidation, "The value of %s fails its validation\n%s",
 				v.scope.AddressOf(name), messageOf(condition.Message)),
 		})
@@ -71,7 +72,8 @@ func (v visit) conditions(name string, instance *eval.Instance, conditions []mod
 		}
 		found := finding{
 			site: site, blame: site.Value(test.Value, ""), doubt: v.doubtAbout(test.Value, instance.Existence()),
-			Diagnostic: diag.Errorf(CodeFailedPrecondition, "The %s fails\n%s", site.Address, messageOf(condition.Message)),
+			Diagnostic: diag.Errorf(CodeFailedPrecondition, "The %s fails\n%s", site.Address,
+				messageOf(condition.Message)),
 		}
 		if condition.Type == "assert" {
 			found.Severity = diag.Warning

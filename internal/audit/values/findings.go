@@ -100,7 +100,8 @@ func (f *findings) diagnostics() diag.Diagnostics {
 }
 
 func (v visit) add(found finding) {
-	if v.lacksVariables && (found.doubt == onDefault || found.doubt == unknownInstances) && found.Severity != diag.Note {
+	if v.lacksVariables && (found.doubt == onDefault || found.doubt == unknownInstances) &&
+		found.Severity != diag.Note {
 		found.Severity = diag.Note
 		found.Detail += "\n\nThis is only a note, because " + found.doubt + ", and a required variable has no value. " +
 			"Give the audit the variables of a real run."

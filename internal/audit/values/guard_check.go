@@ -51,8 +51,9 @@ func (v visit) guardCheck(symbol module.Symbol, block *module.Resource, instance
 		argument := block.Arguments[part]
 		messages := instance.Argument(argument).Value
 		if found := messagesIn(messages); len(found) > 0 {
-			fail(part, argument, found[0], part == "errors", "Its argument "+part+" has "+diag.Count(len(found), "message")+
-				". A message can hold values, so only a plan shows it.")
+			fail(part, argument, found[0], part == "errors",
+				"Its argument "+part+" has "+diag.Count(len(found), "message")+
+					". A message can hold values, so only a plan shows it.")
 		} else if !messages.IsWhollyKnown() {
 			v.undecided.Add(v.site(part+" of "+name, argument.Range), messages)
 		}
@@ -93,7 +94,8 @@ func (v visit) mayOnlyWarn() bool {
 				continue
 			}
 			mode := scope.Argument(block.Arguments["mode"])
-			if plain, _ := mode.Unmark(); !plain.IsKnown() || plain.RawEquals(cty.StringVal("warn")) || mode.Basis() != 0 {
+			if plain, _ := mode.Unmark(); !plain.IsKnown() || plain.RawEquals(cty.StringVal("warn")) ||
+				mode.Basis() != 0 {
 				return true
 			}
 		}
@@ -104,7 +106,8 @@ func (v visit) mayOnlyWarn() bool {
 // mayBeDeferred reports whether anything could keep a plan from reading a data source.
 func mayBeDeferred(block *module.Resource, instance *eval.Instance) bool {
 	isResource := func(reference module.Reference) bool { return reference.Kind == module.Managed }
-	waits := block.Arguments["depends_on"] != nil || len(block.Conditions()) > 0 || slices.ContainsFunc(block.References, isResource)
+	waits := block.Arguments["depends_on"] != nil || len(block.Conditions()) > 0 ||
+		slices.ContainsFunc(block.References, isResource)
 	for scope := instance.Scope; scope.Parent != nil; scope = scope.Parent {
 		waits = waits || scope.Module.Call.Arguments["depends_on"] != nil
 	}

@@ -31,10 +31,13 @@ func (a *auditor) checkReferences() {
 			if failure == nil || slices.Contains(reported[reference.Range.Start], reference.Range.Filename) {
 				continue
 			}
+			step := diag.Step{Address: mod.AddressOf(reference.Symbol), Range: reference.Range}
 			found := finding{
-				site:       explain.Site{Step: diag.Step{Address: mod.AddressOf(reference.Symbol), Range: reference.Range}, Tree: a.tree, Module: mod},
-				Diagnostic: diag.Diagnostic{Code: CodeUnknownReference, Summary: failure.Summary, Detail: failure.Detail},
-				doubt:      "try may hide the error, or a plan may not evaluate the reference",
+				site: explain.Site{Step: step, Tree: a.tree, Module: mod},
+				Diagnostic: diag.Diagnostic{
+					Code: CodeUnknownReference, Summary: failure.Summary, Detail: failure.Detail,
+				},
+				doubt: "try may hide the error, or a plan may not evaluate the reference",
 			}
 			if mod.InPackage() {
 				// Nothing fails, and the user cannot correct it.
@@ -75,12 +78,16 @@ func checkCycles(tree *module.Tree, waits *graph.Graph) diag.Diagnostics {
 // describeCycle begins with a module's depends_on, if one is on the cycle, and else with a line of the user's.
 func describeCycle(tree *module.Tree, cycle []graph.Wait) diag.Diagnostic {
 	isUsers := func(wait graph.Wait) bool { return !wait.Module.InPackage() }
-	first := slices.IndexFunc(cycle, func(wait graph.Wait) bool { return wait.HoldsModule && wait.Argument == "depends_on" && isUsers(wait) })
-	found := diag.Errorf(CodeCycle, "This reference is part of a cycle\nEach step waits for the next, and the last for the first. "+
-		"Remove one of them.")
+	first := slices.IndexFunc(cycle, func(wait graph.Wait) bool {
+		return wait.HoldsModule && wait.Argument == "depends_on" && isUsers(wait)
+	})
+	found := diag.Errorf(CodeCycle, "This reference is part of a cycle\n"+
+		"Each step waits for the next, and the last for the first. Remove one of them.")
 	if first >= 0 {
-		found = diag.Errorf(CodeCycle, "This depends_on makes a cycle\nIt makes everything in %s wait, even its outputs. "+
-			"Remove it: where one module reads another's outputs, the references order what needs it.", cycle[first].Address)
+		found = diag.Errorf(CodeCycle, "This depends_on makes a cycle\n"+
+			"It makes everything in %s wait, even its outputs. "+
+			"Remove it: where one module reads another's outputs, the references order what needs it.",
+			cycle[first].Address)
 	} else {
 		first = max(slices.IndexFunc(cycle, isUsers), 0)
 	}
@@ -88,8 +95,9 @@ func describeCycle(tree *module.Tree, cycle []graph.Wait) diag.Diagnostic {
 		found.Trace = append(found.Trace, diag.Step{Address: wait.Address, Range: wait.Range})
 	}
 	if whole := slices.IndexFunc(cycle, func(wait graph.Wait) bool { return wait.ReadsWholeModule }); whole >= 0 {
-		found.Detail += fmt.Sprintf(" The reference on %s waits for all of %s. To wait for less, name one output, with a "+
-			"literal key if any.", diag.Place(cycle[whole].Range), cycle[whole].Symbol)
+		found.Detail += fmt.Sprintf(" The reference on %s waits for all of %s. "+
+			"To wait for less, name one output, with a literal key if any.",
+			diag.Place(cycle[whole].Range), cycle[whole].Symbol)
 	}
 	site := explain.Site{Step: found.Trace[0], Tree: tree, Module: cycle[first].Module}
 	return found.At(site.Itself().Range).About(site.Module.Address)

@@ -241,8 +241,12 @@ func (v visit) output(name string, block *module.Block) {
 	}
 	if v.scope.Parent == nil && !isHidden("sensitive") && !isHidden("ephemeral") && result.HasMarkDeep(eval.Sensitive) {
 		site := v.site(subject, block.RangeOf("value"))
-		v.add(finding{site: site, blame: site.Itself(), doubt: v.doubtAbout(result.Value), Diagnostic: diag.Errorf(CodeFailedExpression,
-			"Output refers to sensitive values\nA root module must say so where it exports them. Add sensitive = true to the output.")})
+		v.add(finding{
+			site: site, blame: site.Itself(), doubt: v.doubtAbout(result.Value),
+			Diagnostic: diag.Errorf(CodeFailedExpression,
+				"Output refers to sensitive values\nA root module must say so where it exports them. "+
+					"Add sensitive = true to the output."),
+		})
 	}
 }
 
@@ -287,7 +291,9 @@ func (v visit) imports() {
 		if forEach := block.Arguments["for_each"]; forEach != nil {
 			content.Dynamic = &module.Dynamic{Iterator: "each", ForEach: forEach}
 		}
-		maps.DeleteFunc(content.Arguments, func(name string, _ *module.Argument) bool { return name != "id" && name != "identity" })
+		maps.DeleteFunc(content.Arguments, func(name string, _ *module.Argument) bool {
+			return name != "id" && name != "identity"
+		})
 		v.scope.With(nil).Walk(&content, v.checking("an import block"))
 	}
 }

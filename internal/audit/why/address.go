@@ -57,8 +57,8 @@ func parseAddress(text string) (parsed address, valid bool) {
 			parsed, names = append(parsed, step{Symbol: symbol}), nil
 		}
 	}
-	isCall := func(one step) bool { return one.Kind == module.ModuleCall }
-	return parsed, len(names) == 0 && !slices.ContainsFunc(parsed[:len(parsed)-1], func(one step) bool { return !isCall(one) })
+	isNoCall := func(one step) bool { return one.Kind != module.ModuleCall }
+	return parsed, len(names) == 0 && !slices.ContainsFunc(parsed[:len(parsed)-1], isNoCall)
 }
 
 // symbolOf returns the symbol that some names spell, once there are enough of them.

@@ -17,8 +17,10 @@ import (
 func (t *Tracer) Explain(text string) (diag.Diagnostics, error) {
 	asked, valid := parseAddress(text)
 	if !valid {
-		return nil, diag.Errorf(CodeUnknownAddress, "This is no address\nName a resource, a data source, a module call, or a var., "+
-			`local. or output. name, as in 'module.app["a"].local.zones'. A shell removes the quotes of a key unless the whole is quoted.`)
+		return nil, diag.Errorf(CodeUnknownAddress,
+			"This is no address\nName a resource, a data source, a module call, or a var., "+
+				`local. or output. name, as in 'module.app["a"].local.zones'. `+
+				"A shell removes the quotes of a key unless the whole is quoted.")
 	}
 	answers := t.explainDestroyed(asked)
 	more, declared := t.explainIn(t.root, asked, len(answers) > 0)
@@ -29,13 +31,16 @@ func (t *Tracer) Explain(text string) (diag.Diagnostics, error) {
 
 	var notes diag.Diagnostics
 	for _, one := range answers {
-		same := slices.IndexFunc(notes, func(note diag.Diagnostic) bool { return note.Range == one.Range && note.Detail == one.Detail })
+		same := slices.IndexFunc(notes, func(note diag.Diagnostic) bool {
+			return note.Range == one.Range && note.Detail == one.Detail
+		})
 		if same < 0 {
 			notes = append(notes, one)
 		}
 	}
 	// Where some instances have something to explain, the others are of no interest.
-	if remarkable := slices.DeleteFunc(slices.Clone(notes), func(note diag.Diagnostic) bool { return note.Detail == unremarkable }); len(remarkable) > 0 {
+	isUnremarkable := func(note diag.Diagnostic) bool { return note.Detail == unremarkable }
+	if remarkable := slices.DeleteFunc(slices.Clone(notes), isUnremarkable); len(remarkable) > 0 {
 		return remarkable, nil
 	}
 	return notes, nil
@@ -45,7 +50,9 @@ const unremarkable = "Nothing about it is unknown, deferred, replaced or destroy
 
 // explainIn follows the rest of an address from one instance of a module. If an instance is destroyed, its absence
 // has been explained.
-func (t *Tracer) explainIn(scope *eval.Scope, rest address, isDestroyed bool) (answers diag.Diagnostics, declared bool) {
+func (t *Tracer) explainIn(
+	scope *eval.Scope, rest address, isDestroyed bool,
+) (answers diag.Diagnostics, declared bool) {
 	first, config := rest[0], scope.Module.Config
 	name := scope.AddressOf(first.Symbol.String())
 	switch {
@@ -53,9 +60,11 @@ func (t *Tracer) explainIn(scope *eval.Scope, rest address, isDestroyed bool) (a
 		site := t.site(scope.Module, name, config.Outputs[first.Name].RangeOf("value"))
 		return diag.Diagnostics{t.explainValue(site, scope.Output(first.Name))}, true
 	case first.Kind == module.InputValue && config.Declares(first.Symbol):
-		return diag.Diagnostics{t.explainValue(t.site(scope.Module, name, config.Variables[first.Name].Range), scope.Lookup(first.Symbol))}, true
+		site := t.site(scope.Module, name, config.Variables[first.Name].Range)
+		return diag.Diagnostics{t.explainValue(site, scope.Lookup(first.Symbol))}, true
 	case first.Kind == module.LocalValue && config.Declares(first.Symbol):
-		return diag.Diagnostics{t.explainValue(t.site(scope.Module, name, config.Locals[first.Name].Range), scope.Lookup(first.Symbol))}, true
+		site := t.site(scope.Module, name, config.Locals[first.Name].Range)
+		return diag.Diagnostics{t.explainValue(site, scope.Lookup(first.Symbol))}, true
 	}
 
 	i := slices.IndexFunc(blocksOf(config), func(block namedBlock) bool { return block.symbol == first.Symbol })
@@ -65,7 +74,8 @@ func (t *Tracer) explainIn(scope *eval.Scope, rest address, isDestroyed bool) (a
 	}
 	block := blocksOf(config)[i]
 	if len(rest) > 1 && called == nil {
-		return diag.Diagnostics{answer(t.site(scope.Module, name, block.Range).Itself(), name, "%s is not installed\nRun guard init.", name)}, true
+		blame := t.site(scope.Module, name, block.Range).Itself()
+		return diag.Diagnostics{answer(blame, name, "%s is not installed\nRun guard init.", name)}, true
 	}
 
 	expansion := scope.Instances(block.Block)
@@ -107,14 +117,16 @@ func answer(blame explain.Blame, about, format string, args ...any) diag.Diagnos
 	slices.Reverse(note.Trace)
 	// A named value is both the last step on its own way, and the site.
 	note.Trace = slices.CompactFunc(note.Trace, func(a, b diag.Step) bool {
-		return a.Address == b.Address && a.Range.Filename == b.Range.Filename && a.Range.Start.Line == b.Range.Start.Line
+		return a.Address == b.Address && a.Range.Filename == b.Range.Filename &&
+			a.Range.Start.Line == b.Range.Start.Line
 	})
 	return note
 }
 
 func (t *Tracer) explainValue(site explain.Site, value *eval.Value) diag.Diagnostic {
 	if value.IsWhollyKnown() {
-		return answer(site.Source(value), site.Address, "%s is known at plan\nThe trace leads to where its value is written.", site.Address)
+		return answer(site.Source(value), site.Address,
+			"%s is known at plan\nThe trace leads to where its value is written.", site.Address)
 	}
 	state := "is unknown until apply"
 	if !value.IsAfterApply() {
@@ -127,7 +139,8 @@ func (t *Tracer) explainValue(site explain.Site, value *eval.Value) diag.Diagnos
 // blameCause follows an unknown value back to its cause, and on to the nearest line that the user can edit.
 func (t *Tracer) blameCause(site explain.Site, value *eval.Value) (blame explain.Blame, reason string) {
 	causes := value.Causes()
-	cause := causes[max(slices.IndexFunc(causes, func(cause eval.Cause) bool { return cause.Kind == eval.AfterApply }), 0)]
+	afterApply := slices.IndexFunc(causes, func(cause eval.Cause) bool { return cause.Kind == eval.AfterApply })
+	cause := causes[max(afterApply, 0)]
 	reason = fmt.Sprintf("It depends on %s, which %s.", cause.Subject, cause.Reason)
 	if cause.Advice != "" {
 		reason += " " + cause.Advice
@@ -163,7 +176,8 @@ func (t *Tracer) explainHold(hold *eval.Hold) (explain.Blame, string) {
 	if t.changes == nil {
 		change = "a plan from empty state creates"
 	}
-	return blame, fmt.Sprintf("The line at the end of the trace makes it wait, and %s %s.", change, list(t.changingIn(hold)))
+	return blame, fmt.Sprintf("The line at the end of the trace makes it wait, and %s %s.", change,
+		list(t.changingIn(hold)))
 }
 
 // explainInstances says why a block has no instances, or not the one with a key, or why they are not known.
@@ -182,7 +196,8 @@ func (t *Tracer) explainInstances(scope *eval.Scope, block namedBlock, key eval.
 		return answer(site.Source(expansion.Value), name, "%s has no instance %s\nIts %s gives %s.",
 			name, key, expansion.Argument.Name, diag.Count(len(expansion.Instances), "other instance"))
 	}
-	return answer(site.Source(expansion.Value), name, "%s has no instances\nIts %s gives none.", name, expansion.Argument.Name)
+	return answer(site.Source(expansion.Value), name, "%s has no instances\nIts %s gives none.", name,
+		expansion.Argument.Name)
 }
 
 func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) diag.Diagnostic {
@@ -220,13 +235,15 @@ func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) diag
 	}
 	site = t.site(scope.Module, chosen.Name()+" of "+name, chosen.Argument.Range)
 	if chosen.IsWhollyKnown() {
-		return answer(site.Source(chosen.Value), name, "%s is replaced\nIts %s changes, which its provider cannot do in place.",
+		return answer(site.Source(chosen.Value), name,
+			"%s is replaced\nIts %s changes, which its provider cannot do in place.",
 			name, diag.Join(change.Forcing, "and"))
 	}
 	blame, reason := t.blameCause(site, chosen.Value)
 	switch {
 	case change.Actions.Replace():
-		return answer(blame, name, "%s is replaced\nIts %s is unknown until apply, which forces that. %s", name, chosen.Name(), reason)
+		return answer(blame, name, "%s is replaced\nIts %s is unknown until apply, which forces that. %s", name,
+			chosen.Name(), reason)
 	case block.symbol.Kind == module.Data:
 		return answer(blame, name, "%s is not read until apply\nIts %s is unknown. %s", name, chosen.Name(), reason)
 	}
@@ -243,7 +260,8 @@ func (t *Tracer) explainWithoutArgument(site explain.Site, block namedBlock, cha
 		}
 		return answer(site.Itself(), name, "%s %s\n%s", name, state, unremarkable)
 	}
-	reason := fmt.Sprintf("Its provider cannot change %s in place. The block does not set that, so a default or the real object has changed.",
+	reason := fmt.Sprintf("Its provider cannot change %s in place. "+
+		"The block does not set that, so a default or the real object has changed.",
 		diag.Join(change.Forcing, "and"))
 	switch change.Reason {
 	case "replace_because_tainted":
@@ -286,7 +304,8 @@ func (t *Tracer) explainAbsence(scope *eval.Scope, rest address) diag.Diagnostic
 		if scope.Parent != nil {
 			blame = t.site(scope.Module.Parent, scope.Module.Address, scope.Module.Call.Range).Itself()
 		}
-		return answer(blame, name, "The configuration has no %s\nIf it was renamed, guard moved writes the moved block.", name)
+		return answer(blame, name, "The configuration has no %s\n"+
+			"If it was renamed, guard moved writes the moved block.", name)
 	}
 	instance, called := scope.Instances(blocks[i].Block).Instance(rest[0].key), scope.Module.Child(rest[0].Name)
 	switch {

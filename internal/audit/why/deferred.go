@@ -13,8 +13,8 @@ import (
 // the list of zones, and documents that are only put together. The list is model-compiled.
 var independentTypes = []string{
 	"aws_arn", "aws_availability_zone", "aws_availability_zones", "aws_caller_identity", "aws_canonical_user_id",
-	"aws_default_tags", "aws_elb_service_account", "aws_iam_policy_document", "aws_iam_session_context", "aws_partition",
-	"aws_region", "aws_regions", "aws_service_principal",
+	"aws_default_tags", "aws_elb_service_account", "aws_iam_policy_document", "aws_iam_session_context",
+	"aws_partition", "aws_region", "aws_regions", "aws_service_principal",
 	"azuread_client_config", "azurerm_client_config", "azurerm_subscription",
 	"google_client_config", "google_client_openid_userinfo", "google_compute_regions", "google_compute_zones",
 	"google_iam_policy",
@@ -89,7 +89,8 @@ func (e *effects) describe(of *effect) (found diag.Diagnostic, isWorthSaying boo
 	var details []string
 	add := func(heading string, addresses []string) {
 		if len(addresses) > 0 {
-			details = append(details, heading+"\n  "+strings.Join(diag.Abridged(addresses, mostListed, "other"), "\n  "))
+			listed := diag.Abridged(addresses, mostListed, "other")
+			details = append(details, heading+"\n  "+strings.Join(listed, "\n  "))
 		}
 	}
 	add("It defers "+diag.Count(len(of.deferred), "data source")+" to apply:", of.deferred)
@@ -103,7 +104,8 @@ func (e *effects) describe(of *effect) (found diag.Diagnostic, isWorthSaying boo
 		}
 	} else {
 		found.Summary = fmt.Sprintf("This %s %s, because %s changes", line, harm, changing)
-		add("These are unknown, which forces a replacement. They may turn out as they were, but may really change:", sitesOf(replaced))
+		add("These are unknown, which forces a replacement. They may turn out as they were, but may really change:",
+			sitesOf(replaced))
 		add("These are replaced in turn:", inTurn)
 	}
 	found.Detail = strings.Join(details, "\n\n")

@@ -102,7 +102,8 @@ func (e *effects) addUses(scope *eval.Scope) {
 	for _, block := range blocksOf(config) {
 		expansion := scope.Instances(block.Block)
 		if !expansion.Known && expansion.Argument != nil {
-			for _, found := range e.usesOf(scope, block.symbol.String(), expansion.Argument.Name, expansion.Argument, expansion.Value) {
+			argument := expansion.Argument
+			for _, found := range e.usesOf(scope, block.symbol.String(), argument.Name, argument, expansion.Value) {
 				e.record(found, func(of *effect) *[]use { return &of.counts })
 			}
 		}
@@ -121,7 +122,8 @@ func (e *effects) addUses(scope *eval.Scope) {
 
 func (e *effects) addConditions(instance *eval.Instance, name string, conditions []module.Condition) {
 	for _, condition := range conditions {
-		for _, found := range e.usesOf(instance.Scope, name, condition.Type, condition.Test, instance.Argument(condition.Test).Value) {
+		test := instance.Argument(condition.Test).Value
+		for _, found := range e.usesOf(instance.Scope, name, condition.Type, condition.Test, test) {
 			e.record(found, func(of *effect) *[]use { return &of.conditions })
 		}
 	}
@@ -138,7 +140,8 @@ func (e *effects) addArguments(instance *eval.Instance, name string, block named
 		if earlier, forces := replaced.forcing[evaluated.Name()]; forces {
 			replaced.forcing[evaluated.Name()] = append(earlier, uses...)
 		}
-		isCheck := strings.HasPrefix(name, "guard_check.") && (evaluated.Argument.Name == "condition" || evaluated.Name() == "errors")
+		isCheck := strings.HasPrefix(name, "guard_check.") &&
+			(evaluated.Argument.Name == "condition" || evaluated.Name() == "errors")
 		for _, found := range uses {
 			e.record(found, func(of *effect) *[]use {
 				if isCheck {
@@ -179,7 +182,8 @@ func (e *effects) replacedThrough(hold *eval.Hold) (direct []use, inTurn []strin
 	isByHold := func(found use) bool { return found.cause.Hold == hold }
 	isThrough := func(found use) bool {
 		attribute := found.cause.Attribute
-		return isByHold(found) || isReplaced[attribute.Instance.Scope.AddressOf(attribute.Symbol.String())+attribute.Instance.Key.String()]
+		address := attribute.Instance.Scope.AddressOf(attribute.Symbol.String()) + attribute.Instance.Key.String()
+		return isByHold(found) || isReplaced[address]
 	}
 	for before := -1; before < len(isReplaced); {
 		before = len(isReplaced)

@@ -34,7 +34,8 @@ func (t *Tracer) unknownInstances() diag.Diagnostics {
 			blame := blameUnknown(site, causes[0])
 			if key := [2]hcl.Range{blame.Range, causes[0].Range}; !reported[key] {
 				reported[key] = true
-				found = append(found, blame.Apply(t.describeUnknownInstances(site, expansion, causes[0])).About(scope.Module.Address))
+				warning := t.describeUnknownInstances(site, expansion, causes[0])
+				found = append(found, blame.Apply(warning).About(scope.Module.Address))
 			}
 		}
 	})
@@ -44,7 +45,9 @@ func (t *Tracer) unknownInstances() diag.Diagnostics {
 // blameUnknown blames the first of the user's arguments that passes an unknown value on, or else the site.
 func blameUnknown(site explain.Site, cause eval.Cause) explain.Blame {
 	blame := site.Itself()
-	passed := slices.IndexFunc(cause.Steps, func(step *eval.Step) bool { return step.Kind == eval.Passed && site.IsUsers(step) })
+	passed := slices.IndexFunc(cause.Steps, func(step *eval.Step) bool {
+		return step.Kind == eval.Passed && site.IsUsers(step)
+	})
 	if passed >= 0 {
 		blame.Range = cause.Steps[passed].Range
 	}
@@ -55,7 +58,9 @@ func blameUnknown(site explain.Site, cause eval.Cause) explain.Blame {
 	return blame
 }
 
-func (t *Tracer) describeUnknownInstances(site explain.Site, expansion *eval.Expansion, cause eval.Cause) diag.Diagnostic {
+func (t *Tracer) describeUnknownInstances(
+	site explain.Site, expansion *eval.Expansion, cause eval.Cause,
+) diag.Diagnostic {
 	effect := "A plan from empty state fails, so a new environment cannot be made."
 	if t.changes != nil {
 		effect = "So this plan failed."
@@ -71,8 +76,8 @@ func (t *Tracer) describeUnknownInstances(site explain.Site, expansion *eval.Exp
 	case cause.Attribute == nil && strings.HasSuffix(cause.Subject, "timestamp"):
 		remedy = "Use plantimestamp(), which is known at plan."
 	case cause.Attribute != nil && site.Module.InPackage():
-		remedy = fmt.Sprintf("Pass a value that is known at plan, such as one built from names, or use another input of the module. "+
-			"Otherwise apply in two steps, the first with -target=%s.",
+		remedy = fmt.Sprintf("Pass a value that is known at plan, such as one built from names, or use another "+
+			"input of the module. Otherwise apply in two steps, the first with -target=%s.",
 			cause.Attribute.Instance.Scope.Module.AddressOf(cause.Attribute.Symbol))
 	}
 	return diag.Warningf(CodeUnknownInstances, "The %s is unknown until apply\nIt depends on %s, which %s. %s %s",

@@ -66,7 +66,9 @@ func (t *Tracer) holdsOn(scope *eval.Scope, symbol module.Symbol) []*eval.Hold {
 		t.dataHolds[block] = t.waits.HoldsOnData(scope.Module, symbol)
 	}
 	holds := slices.DeleteFunc(slices.Clone(t.dataHolds[block]), func(hold *eval.Hold) bool {
-		return !slices.ContainsFunc(hold.Resources, func(resource eval.Block) bool { return t.hasChange(scope, resource) })
+		return !slices.ContainsFunc(hold.Resources, func(resource eval.Block) bool {
+			return t.hasChange(scope, resource)
+		})
 	})
 	for mod := scope.Module; mod != nil; mod = mod.Parent {
 		if _, known := t.moduleHolds[mod]; !known {
@@ -107,7 +109,8 @@ func (t *Tracer) hasChange(from *eval.Scope, resource eval.Block) bool {
 	}
 	scopes := []*eval.Scope{from}
 	if from.Module != resource.Module {
-		scopes = slices.DeleteFunc(t.root.InstancesOf(resource.Module), func(scope *eval.Scope) bool { return !scope.Exists() })
+		scopes = slices.DeleteFunc(t.root.InstancesOf(resource.Module),
+			func(scope *eval.Scope) bool { return !scope.Exists() })
 	}
 	return slices.ContainsFunc(scopes, func(scope *eval.Scope) bool {
 		return len(scope.Instances(&resource.Config().Block).Instances) > 0

@@ -36,7 +36,8 @@ func wildcards(text, star string) string {
 	return strings.ReplaceAll(regexp.QuoteMeta(text), `\*`, star)
 }
 
-// Matches reports whether the pattern matches any spelling of the source, with or without its subdirectory and arguments.
+// Matches reports whether the pattern matches any spelling of the source, with or without its subdirectory and
+// arguments.
 func (p Pattern) Matches(s Source) bool {
 	if s == p.exact {
 		return true

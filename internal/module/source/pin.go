@@ -15,8 +15,8 @@ import (
 // FromRegistry reports whether a version constraint applies to the source.
 func (s Source) FromRegistry() bool { return s.kind == registry }
 
-// Floats tells why the next init could download something else, and what to do about it. It is empty for a pinned source.
-// constraint is the module block's version argument.
+// Floats tells why the next init could download something else, and what to do about it. It is empty for a pinned
+// source. constraint is the module block's version argument.
 func (s Source) Floats(constraint string) (reason string) {
 	arguments, _ := url.ParseQuery(s.query) // This package encoded it.
 	switch s.kind {
@@ -37,9 +37,11 @@ func (s Source) Floats(constraint string) (reason string) {
 		}
 		return "Its URL has neither a version nor a checksum. Add one, as in ?checksum=sha256:..."
 	case folder:
-		return "It is a folder outside the configuration, which has no version. Call it by a path that begins with ./ or ../, or from a repository."
+		return "It is a folder outside the configuration, which has no version. " +
+			"Call it by a path that begins with ./ or ../, or from a repository."
 	default:
-		return "Guard cannot tell what kind of source this is, and so whether it is pinned. Use a registry, a git repository or an archive."
+		return "Guard cannot tell what kind of source this is, and so whether it is pinned. " +
+			"Use a registry, a git repository or an archive."
 	}
 }
 
@@ -87,14 +89,18 @@ var (
 		return regexp.MustCompile(`^((refs/)?tags/)?([vV]?\d+\.\d+|(.+[-_/@])?[vV]?\d+(\.\d+){2,})([-+][\w.+-]+)?$`)
 	})
 	branchName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(refs/)?(heads|remotes|origin|feature|release|hotfix|bugfix)/|[-.](x|stable|branch|latest)$`)
+		return regexp.MustCompile(
+			`^(refs/)?(heads|remotes|origin|feature|release|hotfix|bugfix)/|[-.](x|stable|branch|latest)$`)
 	})
-	versionInPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+\.\d+\.\d+|[-_/]v\d+\.\d+|[0-9a-f]{40}`) })
+	versionInPath = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\d+\.\d+\.\d+|[-_/]v\d+\.\d+|[0-9a-f]{40}`)
+	})
 )
 
 // isFixed goes by the name alone: a second copy of a package has no repository to ask.
 func isFixed(revision string) bool {
-	return commitHash().MatchString(revision) || versionTag().MatchString(revision) && !branchName().MatchString(revision)
+	return commitHash().MatchString(revision) ||
+		versionTag().MatchString(revision) && !branchName().MatchString(revision)
 }
 
 func (s Source) namesOneArchive(arguments url.Values) bool {

@@ -15,7 +15,9 @@ var (
 	s3Address = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:([^./:]+)\.)?((?:s3\.)?[^./:]+\.amazonaws\.com)/(.*)$`)
 	})
-	gcsAddress  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[^/:]*googleapis\.com/[^/]+/(.+/.+/.+)$`) })
+	gcsAddress = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[^/:]*googleapis\.com/[^/]+/(.+/.+/.+)$`)
+	})
 	windowsPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z]:[\\/]`) })
 )
 
