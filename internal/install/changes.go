@@ -197,7 +197,8 @@ func (s *session) describe(address string, from, to *packageCopy) (summary, deta
 	case before.Source != after.Source:
 		return fmt.Sprintf("%s changes from %s to %s", address, before.Label(), after.Label()), ""
 	case before.Version != after.Version:
-		return fmt.Sprintf("%s changes from version %s to %s", address, before.Version, cmp.Or(after.Version, "another")), ""
+		newVersion := cmp.Or(after.Version, "another")
+		return fmt.Sprintf("%s changes from version %s to %s", address, before.Version, newVersion), ""
 	default:
 		return address + " changes in content", fmt.Sprintf(
 			"It still comes from %s, and differs in %s.",

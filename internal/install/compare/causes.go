@@ -15,7 +15,7 @@ import (
 // A cause is the line of the new version that gives arguments other values.
 type cause struct {
 	at hcl.Range
-	// unsets is set for the defaults that leave out arguments of the block there. A new major version often has a dozen,
+	// unsets is set for the defaults that leave out arguments of the block there. A major version can have a dozen,
 	// so they are one cause.
 	unsets bool
 }

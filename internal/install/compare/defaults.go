@@ -50,7 +50,8 @@ func (t typeComparison) compareDefaults(at input, before, after cty.Value, befor
 	if parts := differingParts(at.String(), before, after); len(parts) == 1 {
 		found.summary = fmt.Sprintf("The default of %q changed%s", parts[0].path, parts[0].values())
 	} else {
-		lines := diag.AbridgedOf(parts, mostListed, "", func(part differingPart) string { return part.path + part.values() })
+		describe := func(part differingPart) string { return part.path + part.values() }
+		lines := diag.AbridgedOf(parts, mostListed, "", describe)
 		found.summary += " in " + diag.Count(len(parts), "place")
 		found.detail = "  " + strings.Join(lines, "\n  ") + "\n\n" + found.detail
 	}
@@ -68,7 +69,8 @@ func (p differingPart) values() string {
 	return fmt.Sprintf(" from %s to %s", p.from, p.to)
 }
 
-// differingParts looks into objects and maps, and into lists that are too long to show. A key that is absent counts as null.
+// differingParts looks into objects and maps, and into lists that are too long to show.
+// A key that is absent counts as null.
 func differingParts(path string, before, after cty.Value) []differingPart {
 	whole := differingPart{path, spell(before), spell(after)}
 	if whole.from == whole.to {

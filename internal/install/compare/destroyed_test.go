@@ -64,41 +64,38 @@ func TestTheReportNamesWhatTheEnginesDestroy(t *testing.T) {
 		"switched_off":         {resource("a", "count = 0"), ""},
 		"box_renamed_rekeyed":  {calling("box"), calling("crate", forEach) + moved("module.box", "module.crate")},
 	}
-	for _, engine := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
-		t.Run(engine, func(t *testing.T) {
-			t.Parallel()
-			hosts := acctest.NewModuleHosts(t)
-			w := hosts.Serve(acctest.NewOn(t, acctest.Pinned(t, engine), ""))
-			w.ChooseEngine()
-			publish := func(version int) {
-				content := files{"box/main.tf": resource("a"), "new_box/main.tf": resource("b") + moved(a, b)}
-				for name, versions := range rows {
-					content["main.tf"] += fmt.Sprintf("module %q { source = \"./%[1]s\" }\n", name)
-					content[name+"/main.tf"] = versions[version]
-				}
-				hosts.Release("acme/all/aws", fmt.Sprint(version+1, ".0.0"), hosts.Archive(fmt.Sprint(version, ".zip"), content))
+	onBothEngines(t, func(t *testing.T, engine string) {
+		hosts := acctest.NewModuleHosts(t)
+		w := hosts.Serve(acctest.NewOn(t, acctest.Pinned(t, engine), ""))
+		w.ChooseEngine()
+		publish := func(version int) {
+			content := files{"box/main.tf": resource("a"), "new_box/main.tf": resource("b") + moved(a, b)}
+			for name, versions := range rows {
+				content["main.tf"] += fmt.Sprintf("module %q { source = \"./%[1]s\" }\n", name)
+				content[name+"/main.tf"] = versions[version]
 			}
-			w.Write("main.tf", `module "m" { source = "acme/all/aws" }`)
-			publish(0)
-			w.Apply().OK()
-			publish(1)
-			report := w.Guard("upgrade").OK().Shows(
-				"module.into_keyed_box.terraform_data.a is moved to an address that does not exist",
-				"The moved block in main.tf line 5 leads to module.m.module.into_keyed_box.module.box.terraform_data.a, "+
-					"but module.m.module.into_keyed_box.module.box has for_each",
-				"The removed block in main.tf line 1 does not set destroy = false")
+			hosts.Release("acme/all/aws", fmt.Sprint(version+1, ".0.0"), hosts.Archive(fmt.Sprint(version, ".zip"), content))
+		}
+		w.Write("main.tf", `module "m" { source = "acme/all/aws" }`)
+		publish(0)
+		w.Apply().OK()
+		publish(1)
+		report := w.Guard("upgrade").OK().Shows(
+			"module.into_keyed_box.terraform_data.a is moved to an address that does not exist",
+			"The moved block in main.tf line 5 leads to module.m.module.into_keyed_box.module.box.terraform_data.a, "+
+				"but module.m.module.into_keyed_box.module.box has for_each",
+			"The removed block in main.tf line 1 does not set destroy = false")
 
-			var destroyed, reported []string
-			for _, change := range w.SavedPlan().ResourceChanges {
-				if change.Change.Actions.Delete() {
-					destroyed = append(destroyed, cmp.Or(change.PreviousAddress, change.Address))
-				}
+		var destroyed, reported []string
+		for _, change := range w.SavedPlan().ResourceChanges {
+			if change.Change.Actions.Delete() {
+				destroyed = append(destroyed, cmp.Or(change.PreviousAddress, change.Address))
 			}
-			for _, match := range regexp.MustCompile(`(?m)^(?:Warning: (\S+) will be destroyed|  (module\.m\.\S+))$`).FindAllStringSubmatch(report.Output, -1) {
-				reported = append(reported, match[1]+match[2])
-			}
-			want(t, slices.Sorted(slices.Values(reported)), slices.Sorted(slices.Values(destroyed))...)
-			report.Shows(fmt.Sprintf("An apply would destroy %d instances.", len(destroyed)))
-		})
-	}
+		}
+		for _, match := range regexp.MustCompile(`(?m)^(?:Warning: (\S+) will be destroyed|  (module\.m\.\S+))$`).FindAllStringSubmatch(report.Output, -1) {
+			reported = append(reported, match[1]+match[2])
+		}
+		want(t, slices.Sorted(slices.Values(reported)), slices.Sorted(slices.Values(destroyed))...)
+		report.Shows(fmt.Sprintf("An apply would destroy %d instances.", len(destroyed)))
+	})
 }

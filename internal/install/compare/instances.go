@@ -134,9 +134,9 @@ func (t *transition) leaveUndecided(at moves.Address, value *eval.Value) {
 	reason := "Guard cannot work them out."
 	if len(causes) > 0 {
 		first := causes[0]
-		reason = strings.TrimSpace(fmt.Sprintf("They depend on %s, which %s. %s", first.Subject, first.Reason, first.Advice))
+		reason = fmt.Sprintf("They depend on %s, which %s. %s", first.Subject, first.Reason, first.Advice)
 	}
-	t.doubts.add(at, reason)
+	t.doubts.add(at, strings.TrimSpace(reason))
 }
 
 // follow leads each old instance through the moved blocks, and looks for it in the new version.

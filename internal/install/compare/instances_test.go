@@ -24,6 +24,16 @@ func upgrading(t *testing.T, engine, root string, before, after files, prepare f
 	return w
 }
 
+func onBothEngines(t *testing.T, test func(t *testing.T, engine string)) {
+	t.Helper()
+	for _, engine := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
+		t.Run(engine, func(t *testing.T) {
+			t.Parallel()
+			test(t, engine)
+		})
+	}
+}
+
 func initOnly(w *acctest.Workspace) { w.Init().OK() }
 
 func TestAnUpgradeThatChangesKeysAndAName(t *testing.T) {
@@ -41,62 +51,63 @@ func TestAnUpgradeThatChangesKeysAndAName(t *testing.T) {
   users  = ["ann", "b$${o}b"]
   secret = "CANARY"
 }`
-	for _, engine := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
-		t.Run(engine, func(t *testing.T) {
-			t.Parallel()
-			w := upgrading(t, engine, root,
-				version("user", "old", resource("listed", "count = 2", "input = var.users[count.index]")),
-				version(`"user-${user}"`, "new", resource("named", "for_each = toset(var.users)", "input = each.key")),
-				func(w *acctest.Workspace) { w.Apply().OK() })
-			w.Guard("upgrade", "-check", "-affected").Fails().Hides("CANARY").InOrder(
-				`Error: module.m.terraform_data.key["ann"] and 1 other instance will be destroyed on main.tf line 1`,
-				`moved { from = module.m.terraform_data.listed[0] to = module.m.terraform_data.named["ann"] }`,
-				`moved { from = module.m.terraform_data.user["ann"] to = module.m.terraform_data.user["user-ann"] }`,
-				"Warning: module.m.terraform_data.logs gets another input", "The cause is the default of module.m.var.prefix",
-				"module.m.var.prefix .terraform/modules/m/main.tf line 8", "module.m.local.name .terraform/modules/m/main.tf line 10")
+	onBothEngines(t, func(t *testing.T, engine string) {
+		w := upgrading(t, engine, root,
+			version("user", "old", resource("listed", "count = 2", "input = var.users[count.index]")),
+			version(`"user-${user}"`, "new", resource("named", "for_each = toset(var.users)", "input = each.key")),
+			func(w *acctest.Workspace) { w.Apply().OK() })
+		w.Guard("upgrade", "-check", "-affected").Fails().Hides("CANARY").InOrder(
+			`Error: module.m.terraform_data.key["ann"] and 1 other instance will be destroyed on main.tf line 1`,
+			`moved { from = module.m.terraform_data.listed[0] to = module.m.terraform_data.named["ann"] }`,
+			`moved { from = module.m.terraform_data.user["ann"] to = module.m.terraform_data.user["user-ann"] }`,
+			"Warning: module.m.terraform_data.logs gets another input", "The cause is the default of module.m.var.prefix",
+			"module.m.var.prefix .terraform/modules/m/main.tf line 8", "module.m.local.name .terraform/modules/m/main.tf line 10")
 
-			var fixes string
-			for _, found := range acctest.Decode[struct{ Diagnostics []struct{ Fix string } }](t,
-				w.Guard("upgrade", "-check", "-format", "json").Fails().Stdout).Diagnostics {
-				fixes += found.Fix + "\n"
-			}
-			w.Write("moved.tf", fixes)
-			w.Guard("upgrade").OK().Shows("No instance is removed.").Hides("destroyed")
-			w.Plan().Shows("0 to add, 1 to change, 0 to destroy")
-		})
-	}
+		var fixes string
+		for _, found := range acctest.Decode[struct{ Diagnostics []struct{ Fix string } }](t,
+			w.Guard("upgrade", "-check", "-format", "json").Fails().Stdout).Diagnostics {
+			fixes += found.Fix + "\n"
+		}
+		w.Write("moved.tf", fixes)
+		w.Guard("upgrade").OK().Shows("No instance is removed.").Hides("destroyed")
+		w.Plan().Shows("0 to add, 1 to change, 0 to destroy")
+	})
 }
 
 func TestAResourceThatIsSwitchedOffIsFolded(t *testing.T) {
 	t.Parallel()
-	on := variable("on", "default = false")
-	w := upgrading(t, acctest.ReferenceTofu, on+"module \"m\" {\nsource = \"acme/m/aws\"\non = var.on\n}\n",
-		files{"main.tf": on + resource("extra", "count = var.on ? 1 : 0")}, files{"main.tf": on}, initOnly)
-	w.Guard("upgrade", "-check", "-affected").OK().
-		Shows("need no action from you: 1 resource-removed", "No instance is removed.").Hides("extra")
-	w.Guard("upgrade", "-check").Fails("module.m has 1 breaking change for other callers", "add -affected").Hides("extra")
-	w.Guard("upgrade", "-check", "-affected", "-format", "json").OK().Shows("terraform_data.extra was removed")
-	w.Guard("upgrade", "-check", "-affected", "-var", "on=true").Fails("module.m.terraform_data.extra[0] will be destroyed").
-		Hides("need no action")
-	w.Guard("upgrade", "-affected").Shows("-affected needs -check")
+	onBothEngines(t, func(t *testing.T, engine string) {
+		on := variable("on", "default = false")
+		w := upgrading(t, engine, on+"module \"m\" {\nsource = \"acme/m/aws\"\non = var.on\n}\n",
+			files{"main.tf": on + resource("extra", "count = var.on ? 1 : 0")}, files{"main.tf": on}, initOnly)
+		w.Guard("upgrade", "-check", "-affected").OK().
+			Shows("need no action from you: 1 resource-removed", "No instance is removed.").Hides("extra")
+		w.Guard("upgrade", "-check").Fails("module.m has 1 breaking change for other callers", "add -affected").Hides("extra")
+		w.Guard("upgrade", "-check", "-affected", "-format", "json").OK().Shows("terraform_data.extra was removed")
+		w.Guard("upgrade", "-check", "-affected", "-var", "on=true").Fails("module.m.terraform_data.extra[0] will be destroyed").
+			Hides("need no action")
+		w.Guard("upgrade", "-affected").Shows("-affected needs -check")
 
-	w.Write("main.tf", strings.Replace(w.Read("main.tf"), "default = false", "", 1))
-	w.Guard("upgrade", "-check", "-affected").Fails("terraform_data.extra was removed", "They depend on var.on")
-	w.Guard("upgrade").OK().Shows("could not decide the instances of 1 block").Hides("No instance is removed")
+		w.Write("main.tf", strings.Replace(w.Read("main.tf"), "default = false", "", 1))
+		w.Guard("upgrade", "-check", "-affected").Fails("terraform_data.extra was removed", "They depend on var.on")
+		w.Guard("upgrade").OK().Shows("could not decide the instances of 1 block").Hides("No instance is removed")
+	})
 }
 
 func TestACeilingBelowTheLockedProvider(t *testing.T) {
 	t.Parallel()
-	version := func(constraint string) files {
-		return files{"main.tf": requiring(">= 1.0", fmt.Sprintf("guard = { source = \"terraformproviderguard/guard\", version = %q }", constraint))}
-	}
-	w := upgrading(t, acctest.ReferenceTerraform, `module "m" { source = "acme/m/aws" }`, version(">= 0"), version("< 0.0.1"), initOnly)
-	_, rest, _ := strings.Cut(w.Read(".terraform.lock.hcl"), `= "`)
-	locked, _, _ := strings.Cut(rest, `"`)
-	w.Guard("upgrade", "-check", "-affected").Fails("Error: module.m: The provider terraformproviderguard/guard must now be below version 0.0.1",
-		"The locked version, "+locked+", no longer fits")
-	w.Write(".terraform.lock.hcl", strings.Replace(w.Read(".terraform.lock.hcl"), locked, "0.0.0", 1))
-	w.Guard("upgrade", "-check", "-affected", "-format", "json").OK().Shows("The locked version, 0.0.0, still fits")
+	onBothEngines(t, func(t *testing.T, engine string) {
+		version := func(constraint string) files {
+			return files{"main.tf": requiring(">= 1.0", fmt.Sprintf("guard = { source = \"terraformproviderguard/guard\", version = %q }", constraint))}
+		}
+		w := upgrading(t, engine, `module "m" { source = "acme/m/aws" }`, version(">= 0"), version("< 0.0.1"), initOnly)
+		_, rest, _ := strings.Cut(w.Read(".terraform.lock.hcl"), `= "`)
+		locked, _, _ := strings.Cut(rest, `"`)
+		w.Guard("upgrade", "-check", "-affected").Fails("Error: module.m: The provider terraformproviderguard/guard must now be below version 0.0.1",
+			"The locked version, "+locked+", no longer fits")
+		w.Write(".terraform.lock.hcl", strings.Replace(w.Read(".terraform.lock.hcl"), locked, "0.0.0", 1))
+		w.Guard("upgrade", "-check", "-affected", "-format", "json").OK().Shows("The locked version, 0.0.0, still fits")
+	})
 }
 
 func TestAValueThatTheNewVersionRefuses(t *testing.T) {
@@ -178,6 +189,10 @@ func TestWhatACallerIsToldOfItsInstances(t *testing.T) {
 			[]string{
 				"module.m: aws_iam_role.a was removed", "Guard cannot decide what becomes of the instances of module.m",
 			},
+		},
+		"a block that sets an added variable": {
+			"fewer = true", role("a", "count = 2"), variable("fewer") + role("a", "count = var.fewer ? 1 : 2"),
+			[]string{"module.m.aws_iam_role.a[1] will be destroyed"},
 		},
 		"what a renamed variable gives is undecided": {
 			"old_names = [\"a\"]",

@@ -24,13 +24,15 @@ func (t *transition) findMisfits() {
 			continue
 		}
 		inputs := before.Call.Inputs
-		for _, name := range onlyIn(before.Config.Variables, after.Config.Variables) {
+		removed := onlyIn(before.Config.Variables, after.Config.Variables)
+		for _, name := range removed {
 			if inputs[name] != nil {
 				t.refused.all = append(t.refused.all, inputs[name])
 			}
 		}
 		isSet := func(name string) bool { return inputs[name] != nil }
-		if slices.ContainsFunc(onlyIn(after.Config.Variables, before.Config.Variables), isSet) {
+		// Where no variable is gone, a new argument has not taken the place of an old one.
+		if len(removed) > 0 && slices.ContainsFunc(onlyIn(after.Config.Variables, before.Config.Variables), isSet) {
 			at := moves.OfModule(after)
 			t.rewritten = append(t.rewritten, at.Block())
 			t.doubts.add(at, "Its module block sets variables that only the new version has, so it does not show what "+

@@ -39,7 +39,8 @@ func (p *pair) compareRequirements() {
 		was, existed := before[name]
 		found := finding{
 			code: CodeRequirementRaised, declared: after[name].declared, use: everyCaller,
-			summary: "The provider " + name, detail: "Run guard init -upgrade if the installed provider is missing or older.",
+			summary: "The provider " + name,
+			detail:  "Run guard init -upgrade if the installed provider is missing or older.",
 		}
 		if name == theEngine {
 			found.summary, found.detail = "The engine", "An older Terraform or OpenTofu refuses the module."

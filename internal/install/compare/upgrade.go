@@ -106,7 +106,8 @@ func (c Configuration) innerDefaults(before, after *module.Module) []change {
 	for _, child := range after.Children {
 		expansion := c.After.Of(after).Instances(&child.Call.Block)
 		isUnused := expansion.Known && len(expansion.Instances) == 0
-		if earlier := before.Child(child.Call.Name); earlier != nil && module.IsLocal(child.Installed.Source) && !isUnused {
+		earlier := before.Child(child.Call.Name)
+		if earlier != nil && module.IsLocal(child.Installed.Source) && !isUnused {
 			inner := calledPair(earlier, child, c.After)
 			inner.caller.earlier = newCaller(earlier, c.Before)
 			inner.compareVariables()
