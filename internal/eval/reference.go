@@ -74,6 +74,10 @@ func (f frame) oneOutput(reference module.Reference, traversal hcl.Traversal) (*
 		key.Keyed, rest = !key.Counted, traversal[4:]
 	}
 	instance := expansion.Instance(key)
+	if instance == nil && key.Counted && index.Key.Type() == cty.String {
+		// It can be another spelling of a number.
+		return nil, nil
+	}
 	if instance == nil {
 		return f.fail(Invalid, traversal.SourceRange(),
 			fmt.Sprintf("Invalid index\n%s has no such instance.", reference.Symbol),

@@ -20,6 +20,9 @@ func (c call) templateString() *Value {
 	if !template.IsKnown() {
 		return c.operation(cty.DynamicVal, template)
 	}
+	if ty := template.Type(); ty == cty.Number || ty == cty.Bool {
+		return c.undecided("only OpenTofu calls with a number or a bool")
+	}
 	if _, isText := textOf(template.Value); !isText {
 		return c.fail(Invalid, c.at, "The call of templatestring fails\nThe template must be a string.",
 			template.shape())

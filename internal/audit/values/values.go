@@ -149,8 +149,12 @@ func (v visit) call(call *module.Call) {
 	name, called := "module."+call.Name, v.scope.Module.Child(call.Name)
 	v.eachInstance(name, &call.Block, func(v visit, instance *eval.Instance) {
 		if v.validating {
-			// validate lets the inputs of any module block use both.
-			instance = instance.With(map[string]cty.Value{"count": cty.DynamicVal, "each": cty.DynamicVal})
+			// validate lets the inputs of any module block use both count and each.
+			for argument, root := range map[string]string{"count": "count", "for_each": "each"} {
+				if call.Arguments[argument] == nil {
+					instance = instance.With(map[string]cty.Value{root: cty.DynamicVal})
+				}
+			}
 		}
 		for _, input := range slices.Sorted(maps.Keys(call.Inputs)) {
 			v.report(input+" of "+name+instance.Key.String(), instance.Argument(call.Inputs[input]).Failures)

@@ -218,6 +218,12 @@ func TestExpressions(t *testing.T) {
 			local("ready", "false"), block(`output "o"`, "value = 1",
 				block("precondition", "<error failed-precondition>condition = local.ready", `error_message = "No."`))),
 		},
+		"the key of a call that is off": {
+			files: with(root(call("m", "for_each = {}", failed+"in = each.key.name")), "m/main.tf", `variable "in" {}`),
+		},
+		"an index that is spelt as text": {
+			files: with(root(call("m", "count = 2"), local("a", `module.m["01"].o`)), "m/main.tf", output("o", "1")),
+		},
 		"an argument in JSON that looks like a block": {files: with(root(local("a", "terraform_data.x.input.a")),
 			"x.tf.json", `{"resource": {"terraform_data": {"x": {"input": {"//": "comment", "a": 1}}}}}`),
 		},
@@ -432,6 +438,7 @@ func TestWhereTheEnginesDiffer(t *testing.T) {
 		)},
 		{engine: acctest.ReferenceTofu, files: root(
 			block(`variable "n"`, "default = 1", "ephemeral = true"), data("a", "<note undecided>count = var.n"),
+			local("one", "1"), local("text", "templatestring(local.one, {})"),
 		)},
 		{engine: acctest.ReferenceTofu, fails: true, files: root(
 			data("a", block("lifecycle", "enabled = <error failed-expression>sensitive(true)")),
