@@ -53,7 +53,7 @@ func TestBaselineCoversAFindingAndNotItsNeighbours(t *testing.T) {
 		"old root/groups.yaml:6 error dropped-attribute",
 		"old root/main.tf:10 error dropped-attribute",
 		"old root/main.tf:12 error dropped-attribute",
-		"old root/main.tf:21 error dropped-attribute",
+		"old root/main.tf:22 error dropped-attribute",
 		"old root/terraform.tfvars.json:3 error dropped-attribute")
 	w.Guard("audit", "-recursive", "-baseline=guard.baseline").Fails("hides 6 findings, and 1 of its entries matched nothing.")
 }

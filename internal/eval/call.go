@@ -110,7 +110,8 @@ func (c call) dispatch() *Value {
 		remedy = fmt.Sprintf("Did you mean %q?", nearest)
 	}
 	if c.name == "list" || c.name == "map" {
-		remedy = fmt.Sprintf("It was removed in Terraform 0.15. Use to%s(...).", c.name)
+		remedy = "It was removed in Terraform 0.15. Use " +
+			map[string]string{"list": "tolist([a, b]).", "map": "tomap({ key = value })."}[c.name]
 	}
 	return c.fail(Invalid, c.at, fmt.Sprintf("There is no function named %q\n%s", c.name, remedy))
 }
@@ -141,7 +142,7 @@ func (c call) impure() *Value {
 		return c.templateString()
 	case "can", "convert":
 		return c.fail(Invalid, c.at, "Wrong number of arguments\n"+c.name+" does not take this many.")
-	case "plantimestamp", "pathexpand":
+	case "plantimestamp":
 		return c.undecided("guard cannot call without a plan")
 	}
 	return c.onFiles()

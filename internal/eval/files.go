@@ -54,6 +54,8 @@ func (c call) onFiles() *Value {
 	switch absolute := module.Absolute(c.scope.tree.WorkDir, paths[0]); c.name {
 	case "abspath":
 		result = &Value{Value: cty.StringVal(filepath.ToSlash(absolute)), inputs: c.args, basis: OnMachine}
+	case "pathexpand":
+		result = computed(cty.StringVal(paths[0]), c.args...)
 	case "fileexists":
 		result = c.fileExists(absolute)
 	case "fileset":

@@ -21,7 +21,7 @@ variable "shape" {
 variable "broken" { default = false }
 
 resource "terraform_data" "counted" {
-  count = length(pathexpand("ab")) # Only a plan calls this function.
+  count = length(substr(plantimestamp(), 0, 2)) # Only a plan calls this function.
   input = sensitive("item ${count.index}")
 }
 resource "terraform_data" "copy" { input = terraform_data.counted[1].id }

@@ -169,8 +169,11 @@ variable "network" { type = object({ cidr = string, ports = list(number) }) }
 		},
 		"a misspelt attribute, whatever the value": {
 			args: []string{"-var=in={name=1}"}, shows: []string{`Did you mean "name"?`},
-			files: root(`variable "in" { type = object({ name = number }) }`, local("read", "var.in.name"),
-				local("a", "<error failed-expression>var.in.nmae")),
+			files: root(`variable "in" { type = object({ name = number }) }`, local("b", "var.in.name"),
+				local("a", "<error failed-expression>var.in.naem")),
+		},
+		"a path that needs no home folder": {
+			files: root(local("a", `tonumber(pathexpand(<error failed-expression>"data"))`)),
 		},
 	})
 }
@@ -190,7 +193,7 @@ func TestExpressions(t *testing.T) {
 		"that fail": {files: with(root(
 			local("a", failed+`["CANARY"][1]`), local("b", failed+`{ for s in ["CANARY", "CANARY"] : s => 1 }`),
 			local("c", failed+`"x${null}"`), local("d", failed+`uper("CANARY")`), local("e", failed+`true ? "CANARY" : []`),
-			local("f", failed+`try([][0], {}.a)`), local("g", failed+`templatefile("t.tftpl", { nmae = "CANARY" })`),
+			local("f", failed+`try([][0], {}.a)`), local("g", failed+`templatefile("t.tftpl", { naem = "CANARY" })`),
 			data("a", failed+`for_each = ["CANARY"]`), data("b", failed+"count = -1"),
 			data("c", failed+`for_each = { (sensitive("CANARY")) = 1 }`),
 			data("d", "count = 0", failed+"input = [][0]"),
@@ -275,7 +278,7 @@ func TestReferences(t *testing.T) {
 				data("x", "<warning unknown-reference>depends_on = [module.vpc.nope]"))),
 		},
 		"names": {shows: []string{"Did you mean var.name?", "Did you mean local.size?"}, files: root(
-			`variable "name" { default = 1 }`, local("size", "1"), local("a", unknown+"try(var.nmae, 1)"), local("b", unknown+"var.size"),
+			`variable "name" { default = 1 }`, local("size", "1"), local("a", unknown+"try(var.naem, 1)"), local("b", unknown+"var.size"),
 			data("a", "count = 0", "input = "+unknown+"module.gone.id"), data("b", "input = "+unknown+"each.key"),
 			data("c", unknown+"depends_on = [terraform_data.gone]"), data("d", "input = "+unknown+"bare"),
 			local("c", unknown+"self.id"),

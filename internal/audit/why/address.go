@@ -86,7 +86,7 @@ func keyOf(key cty.Value) eval.Key {
 func (a address) String() string {
 	parts := make([]string, len(a))
 	for i, one := range a {
-		parts[i] = one.Symbol.String() + one.key.String()
+		parts[i] = one.String() + one.key.String()
 	}
 	return strings.Join(parts, ".")
 }

@@ -54,7 +54,7 @@ func (t *Tracer) explainIn(
 	scope *eval.Scope, rest address, isDestroyed bool,
 ) (answers diag.Diagnostics, declared bool) {
 	first, config := rest[0], scope.Module.Config
-	name := scope.AddressOf(first.Symbol.String())
+	name := scope.AddressOf(first.String())
 	switch {
 	case first.Kind == outputKind && config.Outputs[first.Name] != nil:
 		site := t.site(scope.Module, name, config.Outputs[first.Name].RangeOf("value"))
@@ -297,7 +297,7 @@ func (t *Tracer) explainDestroyed(asked address) diag.Diagnostics {
 
 // explainAbsence finds the first step of an address that the configuration does not have.
 func (t *Tracer) explainAbsence(scope *eval.Scope, rest address) diag.Diagnostic {
-	name, blocks := scope.AddressOf(rest[0].Symbol.String()), blocksOf(scope.Module.Config)
+	name, blocks := scope.AddressOf(rest[0].String()), blocksOf(scope.Module.Config)
 	i := slices.IndexFunc(blocks, func(block namedBlock) bool { return block.symbol == rest[0].Symbol })
 	if i < 0 {
 		var blame explain.Blame

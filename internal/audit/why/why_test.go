@@ -63,8 +63,8 @@ func onEachEngine(t *testing.T, downloaded string, test func(*testing.T, *acctes
 	}
 }
 
-// theFinding returns the one finding of an audit, besides that the plan failed.
-func theFinding(t *testing.T, w *acctest.Workspace, code, severity string, line int, args ...string) acctest.Finding {
+// theDeferral returns the one finding of an audit, besides that the plan failed. It must be deferred-data.
+func theDeferral(t *testing.T, w *acctest.Workspace, severity string, line int, args ...string) acctest.Finding {
 	t.Helper()
 	result := w.Guard(append([]string{"audit", "-format=json", "-notes"}, args...)...)
 	var found []acctest.Finding
@@ -73,8 +73,8 @@ func theFinding(t *testing.T, w *acctest.Workspace, code, severity string, line 
 			found = append(found, one)
 		}
 	}
-	if len(found) != 1 || found[0].Code != code || found[0].Severity != severity || found[0].File != "main.tf" || found[0].Line != line {
-		t.Fatalf("want one %s %s on line %d of main.tf, got:\n%s", severity, code, line, result.Output)
+	if len(found) != 1 || found[0].Code != "deferred-data" || found[0].Severity != severity || found[0].File != "main.tf" || found[0].Line != line {
+		t.Fatalf("want one %s on line %d of main.tf, got:\n%s", severity, line, result.Output)
 	}
 	return found[0]
 }
@@ -105,13 +105,13 @@ output "zone" { value = var.zone }
 `
 	onEachEngine(t, zones+lookup+nodes, func(t *testing.T, w *acctest.Workspace) {
 		w.Write("reader.tf", `resource "terraform_data" "reader" { input = module.app.zone }`)
-		found := theFinding(t, w, "deferred-data", "warning", 7)
+		found := theDeferral(t, w, "warning", 7)
 		wantIn(t, found.Summary+found.Detail, "makes plans fail whenever terraform_data.net changes", "2 data sources",
 			"count of module.app.terraform_data.node", "terraform_data.reader, at reader.tf line 1, waits only through an output")
 
 		w.Write("audit.tf", `data "guard_audit" "all" {}`)
 		w.Plan("-out=failed").Fails("Invalid count argument", "This depends_on makes plans fail", `data "guard_patch"`)
-		if failed := theFinding(t, w, "deferred-data", "warning", 7, "-plan=failed"); failed.Fix != found.Fix {
+		if failed := theDeferral(t, w, "warning", 7, "-plan=failed"); failed.Fix != found.Fix {
 			t.Errorf("the fix for the failed plan is %q, and was %q", failed.Fix, found.Fix)
 		}
 		w.Guard("why", "-plan=failed", "module.app.terraform_data.node").OK().
@@ -133,7 +133,7 @@ output "zone" { value = var.zone }
 func TestALookupThatFeedsACountHasNoFix(t *testing.T) {
 	const node = `resource "terraform_data" "node" { count = length(data.guard_check.lookup.failures) }`
 	onEachEngine(t, lookup+node, func(t *testing.T, w *acctest.Workspace) {
-		found := theFinding(t, w, "deferred-data", "warning", 7)
+		found := theDeferral(t, w, "warning", 7)
 		if wantIn(t, found.Detail, "decide on module.app.data.guard_check.lookup, at .terraform/modules/app/main.tf line 8"); found.Fix != "" {
 			t.Errorf("got the fix %s", found.Fix)
 		}
@@ -144,7 +144,7 @@ func TestALookupThatFeedsACountHasNoFix(t *testing.T) {
 func TestWaitingForALookupMayBeThePoint(t *testing.T) {
 	onEachEngine(t, lookup+`resource "terraform_data" "node" { input = data.guard_check.lookup.passed }`,
 		func(t *testing.T, w *acctest.Workspace) {
-			theFinding(t, w, "deferred-data", "note", 7)
+			theDeferral(t, w, "note", 7)
 			w.Guard("why", "module.app.data.guard_check.lookup").OK().Shows("is not read until apply", "on main.tf line 7")
 		})
 }
@@ -170,7 +170,7 @@ resource "terraform_data" "zonal" { triggers_replace = var.zone }
 
 		w.Write("terraform.tfvars", "tag = \"b\"\nzone = \"CANARY\"\n")
 		w.Plan("-out=tfplan").Changes()
-		found := theFinding(t, w, "deferred-data", "warning", 7, "-plan=tfplan")
+		found := theDeferral(t, w, "warning", 7, "-plan=tfplan")
 		wantIn(t, found.Summary+found.Detail, "replaces 2 resources, because terraform_data.net changes",
 			"move to apply, where other changes may come first:\n  precondition of module.app.terraform_data.node\n",
 			"may really change:\n  triggers_replace of module.app.terraform_data.node\n",
@@ -203,7 +203,7 @@ resource "terraform_data" "node" {
   input    = var.zoned
 }`)
 		w.Write("main.tf", strings.Replace(caller, "git::https://git.example.com/acme/app.git?ref=v1", "./app", 1))
-		found := theFinding(t, w, "deferred-data", "warning", 7)
+		found := theDeferral(t, w, "warning", 7)
 		wantIn(t, found.Fix, "zoned = [true, terraform_data.net][0]")
 
 		removeDependsOn(w, found.Fix)
@@ -220,7 +220,7 @@ resource "terraform_data" "node" {
   input    = var.zone
 }`)
 		w.Write("main.tf", strings.Replace(caller, "git::https://git.example.com/acme/app.git?ref=v1", "./app", 1))
-		found := theFinding(t, w, "deferred-data", "warning", 7)
+		found := theDeferral(t, w, "warning", 7)
 
 		removeDependsOn(w, "")
 		w.Write("main.tf", strings.Replace(w.Read("main.tf"), "zone   = var.zone", found.Fix, 1))
@@ -309,7 +309,7 @@ output "name" { value = local.name }
 	lastStep("has no instances", 12, "module.app.terraform_data.nat")
 	lastStep(`has no instance ["c"]`, 1, `module.app["c"].local.name`)
 	why("-var=names=x", "module.app").Shows("are not known")
-	why("module.app.local.nmae").Fails("There is no", "Did you mean module.app.local.name?")
+	why("module.app.local.naem").Fails("There is no", "Did you mean module.app.local.name?")
 	why("terraform_data.node").Fails("Did you mean module.app.terraform_data.node?")
 	for _, text := range []string{"module.app[a]", "", "var", "a[0]", "module.a[0][1]", "var.a.b.c"} {
 		why(text).Fails("no address")

@@ -69,7 +69,7 @@ var forms = [kinds][]string{
 // mistakes are forms that often fail.
 var mistakes = [kinds][]string{
 	text: {
-		`$L[$N]`, `$D[$T]`, `$D.b`, `cidrsubnet($T, 8, $N)`, `$R.nmae`, `"x${$L}"`, `lookup($D, "c")`, `regex("^w", $T)`,
+		`$L[$N]`, `$D[$T]`, `$D.b`, `cidrsubnet($T, 8, $N)`, `$R.naem`, `"x${$L}"`, `lookup($D, "c")`, `regex("^w", $T)`,
 		`one($L)`, `upper(null)`, `local.undeclared`, `uper($T)`, `$R.tags[1]`, `base64decode($T)`, `($B ? $T : $L)`,
 	},
 	number:     {`tonumber($T)`, `($T + 1)`, `index($L, "c")`, `($N - 2)`, `sum($L)`, `parseint($T, 10)`},
