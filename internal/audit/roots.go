@@ -18,26 +18,20 @@ import (
 // Folders runs Gate on the root module in each folder or, if recursive, on every root module in and below them.
 // A root that cannot be read does not stop the others. A mistake in a file that several share is reported once.
 func Folders(dirs []string, recursive bool, request Request) []roots.Report {
-	var reports []roots.Report
-	if recursive {
-		dirs, reports = roots.Candidates(dirs)
-	}
-	var audited []roots.Report
-	called := roots.Called{}
-	// Only one tree is in memory at a time. So a folder is audited before it is known whether another one calls it.
-	for _, dir := range dirs {
-		tree, err := loadRoot(dir, request)
+	shared := module.NewSharedFiles()
+	visit := func(dir string) (*module.Tree, roots.Report) {
+		tree, err := loadRoot(dir, request, shared)
 		if err != nil {
-			audited = append(audited, roots.Report{Dir: dir, Diagnostics: diag.Diagnostics{diag.FromError(err)}})
-			continue
+			return nil, roots.Report{Dir: dir, Diagnostics: diag.Diagnostics{diag.FromError(err)}}
 		}
-		called.Add(tree)
-		audited = append(audited, roots.Report{Dir: dir, Diagnostics: Gate(tree, request)})
+		return tree, roots.Report{Dir: dir, Diagnostics: Gate(tree, request)}
 	}
-	for _, report := range audited {
-		if !recursive || called.IsRoot(report.Dir) {
-			reports = append(reports, report)
-		}
+	reports := make([]roots.Report, len(dirs))
+	if recursive {
+		candidates, failures := roots.Candidates(dirs)
+		reports = append(failures, roots.Visit(candidates, visit)...)
+	} else {
+		roots.InParallel(dirs, func(i int, dir string) { _, reports[i] = visit(dir) })
 	}
 	if len(reports) > 1 {
 		for _, report := range reports {
@@ -47,7 +41,7 @@ func Folders(dirs []string, recursive bool, request Request) []roots.Report {
 	return withoutRepeats(reports)
 }
 
-func loadRoot(dir string, request Request) (*module.Tree, error) {
+func loadRoot(dir string, request Request, shared *module.SharedFiles) (*module.Tree, error) {
 	switch info, err := os.Stat(dir); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, diag.Errorf(module.CodeUnreadable, "There is no folder %s\nCheck the path.", dir)
@@ -55,9 +49,11 @@ func loadRoot(dir string, request Request) (*module.Tree, error) {
 		return nil, diag.Errorf(module.CodeUnreadable, "%s is not a folder\nName the folder of a root module. "+
 			"Give a variables file with -var-file.", dir)
 	}
-	tree, err := module.LoadWith(dir, module.Options{Partial: true})
+	options := module.Options{Partial: true, Shared: shared}
+	tree, err := module.LoadWith(dir, options)
 	if err != nil && diag.FromError(err).Code == module.CodeUnknownEngine && len(request.Engines) > 0 {
-		tree, err = module.LoadWith(dir, module.Options{Partial: true, Engine: request.Engines[0].Engine})
+		options.Engine = request.Engines[0].Engine
+		tree, err = module.LoadWith(dir, options)
 	}
 	if err != nil || !request.SkipUninstalled || len(tree.Missing) == 0 {
 		return tree, err

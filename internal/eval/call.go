@@ -181,6 +181,9 @@ func (c call) pure() *Value {
 	if isPlain {
 		apply = builtin.Call
 	}
+	if isPlain && (c.name == "jsondecode" || c.name == "yamldecode") {
+		apply = decodeOnce
+	}
 	result, err := apply(c.name, c.values())
 	if err != nil {
 		return c.refused(err, true)

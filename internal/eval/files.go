@@ -20,8 +20,11 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/cache"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
 // A fileContent is what reading a file gave. Each file is read once.
@@ -150,4 +153,16 @@ func encodeFile(name string, content []byte) (encoded string, isBinary bool) {
 		return hex.EncodeToString(content), true
 	}
 	return "", false
+}
+
+// Configurations often decode one file in every round of a loop, and in many root modules.
+var decoded = cache.Cache[[2]string, cty.Value]{MaxSize: limits.MaxSourceBytes}
+
+// decodeOnce is builtin.Call for a function that decodes text.
+func decodeOnce(name string, args []cty.Value) (cty.Value, error) {
+	call := func() (cty.Value, error) { return builtin.Call(name, args) }
+	if len(args) != 1 || args[0].Type() != cty.String || !args[0].IsKnown() || args[0].IsNull() {
+		return call()
+	}
+	return decoded.GetSized([2]string{name, args[0].AsString()}, len(args[0].AsString()), call)
 }

@@ -21,18 +21,16 @@ func RootsBelow(top, file string) (dirs []string, failures []roots.Report, err e
 				"With -recursive, TF_DATA_DIR and -file must be relative to each root module.")
 	}
 	candidates, failures := roots.Candidates([]string{top})
-	called := roots.Called{}
-	for _, dir := range candidates {
+	shared := module.NewSharedFiles()
+	dirs = roots.Visit(candidates, func(dir string) (*module.Tree, string) {
 		// Either engine's view will do. The command itself says why a folder cannot be read.
-		tree, err := module.LoadWith(dir, module.Options{Partial: true, Outdated: true, Engine: module.OpenTofu})
-		if err == nil {
-			called.Add(tree)
+		tree, err := module.LoadWith(dir, module.Options{Partial: true, Outdated: true, Engine: module.OpenTofu, Shared: shared})
+		if err == nil && !needsLock(tree, cmp.Or(file, DefaultFile)) {
+			return tree, ""
 		}
-		if err != nil || needsLock(tree, cmp.Or(file, DefaultFile)) {
-			dirs = append(dirs, dir)
-		}
-	}
-	return slices.DeleteFunc(dirs, func(dir string) bool { return !called.IsRoot(dir) }), failures, nil
+		return tree, dir
+	})
+	return slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" }), failures, nil
 }
 
 func needsLock(tree *module.Tree, file string) bool {

@@ -18,6 +18,8 @@ type Options struct {
 	Outdated bool
 	// Engine is the engine to read the files as. If it is empty, and that matters, it is detected.
 	Engine Engine
+	// Shared, if set, spares parsing the modules that an earlier load has called too.
+	Shared *SharedFiles
 }
 
 // Load reads the tree of the root module in workDir, as its authors wrote it. It honors TF_DATA_DIR,

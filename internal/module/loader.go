@@ -180,13 +180,18 @@ func (l *loader) config(mod *Module) (*Config, error) {
 			"There is no .tf file in %s. Run this in a root module.", mod.Path)
 	}
 
+	// Other roots call local modules too. They have their own files and downloads.
+	shared := l.options.Shared
+	if mod.Parent == nil || mod.InPackage() {
+		shared = nil
+	}
 	// Parsing is most of the time that a load takes.
 	files, errs := make([]*File, len(names)), make([]error, len(names))
 	var parsers errgroup.Group
 	parsers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, name := range names {
 		parsers.Go(func() error {
-			files[i], errs[i] = l.readFile(filepath.Join(dir, name), path.Join(mod.Installed.Dir, name))
+			files[i], errs[i] = l.readFile(filepath.Join(dir, name), path.Join(mod.Installed.Dir, name), shared)
 			return nil
 		})
 	}
@@ -202,7 +207,7 @@ func (l *loader) config(mod *Module) (*Config, error) {
 }
 
 // readFile returns nil for a file that is not part of the module as its author wrote it.
-func (l *loader) readFile(path, name string) (*File, error) {
+func (l *loader) readFile(path, name string, shared *SharedFiles) (*File, error) {
 	if content, isReplaced := l.replaced[path]; l.parsed[path] == nil && isReplaced {
 		return parseConfigFile(path, name, content)
 	}
@@ -226,5 +231,5 @@ func (l *loader) readFile(path, name string) (*File, error) {
 	case err != nil:
 		return nil, diag.Errorf(CodeUnreadable, "%s cannot be read\n%v", name, err)
 	}
-	return parseConfigFile(path, name, content)
+	return shared.parse(path, name, content)
 }

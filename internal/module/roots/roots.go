@@ -63,31 +63,6 @@ func holdsDownloads(dir string) bool {
 		name == "modules" && exists(filepath.Join(dir, "modules.json"))
 }
 
-// Called has the folders of the modules that some candidates call.
-type Called map[string]bool
-
-// Add notes all that a candidate's tree calls.
-func (c Called) Add(tree *module.Tree) {
-	for _, mod := range tree.Modules[1:] {
-		c[mod.Config.Dir] = true
-	}
-}
-
-// IsRoot reports whether a candidate is run by itself, once the trees of all have been added. One that others call is,
-// if it has been initialized, or has variables files or tests of its own.
-func (c Called) IsRoot(dir string) bool {
-	if resolved, _ := module.WorkDir(dir); !c[resolved] {
-		return true
-	}
-	entries, _ := os.ReadDir(dir) // The folder has just been read.
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	return slices.Contains(names, ".terraform") || len(module.AutomaticVariables(names)) > 0 ||
-		len(module.TestFiles(dir, module.DefaultTestDir)) > 0
-}
-
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
