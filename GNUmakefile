@@ -54,9 +54,16 @@ fmt:
 docs: build
 	@scripts/docs.sh $(BINARY) $(VERSION)
 
-bench: build
+# The audit of a repository is compared with that of an earlier commit. This is the last that evaluated no values.
+EARLIER ?= 1ee2817
+
+bin/guard-$(EARLIER):
+	mkdir -p $@.source && git archive $(EARLIER) | tar -x -C $@.source
+	go -C $@.source build -ldflags='-s -w' -o $(CURDIR)/$@ . && rm -r $@.source
+
+bench: build bin/guard-$(EARLIER)
 	@scripts/tools.sh terraform-1.15.5 moto provider-aws provider-null provider-time
-	go test -timeout=60m -run='^$$' -bench=. -benchtime=40s $(TESTARGS) ./internal/testing/bench
+	GUARD_BENCH_EARLIER=$(CURDIR)/bin/guard-$(EARLIER) go test -timeout=60m -run='^$$' -bench=. -benchtime=40s $(TESTARGS) ./internal/testing/bench
 
 # The release's binary differs from the tests' only in knowing its version.
 EXE = $(shell go env GOEXE)

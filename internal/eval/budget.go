@@ -54,10 +54,16 @@ func (r *run) spend(steps int) bool {
 	return true
 }
 
+// fits ends the expression if a value would have too many parts, and reports whether it goes on.
+func (r *run) fits(parts int) bool {
+	r.exhausted = r.exhausted || parts > partsPerValue
+	return !r.exhausted
+}
+
 // spendOn pays for a walk over values.
 func (r *run) spendOn(values ...*Value) bool {
 	for _, value := range values {
-		r.exhausted = r.exhausted || value.measure() > partsPerValue
+		r.fits(value.measure())
 		r.spend(value.measure() / partsPerStep)
 	}
 	return !r.exhausted

@@ -112,7 +112,7 @@ func (c call) read(path string) *Value {
 	}
 	switch {
 	case errors.Is(content.err, module.ErrNoFile) && c.scope.phase != declaring:
-		return c.fail(MissingFile, c.at, "The file that "+c.name+" reads does not exist\n"+
+		return c.fail(MissingFile, c.at, "The call of "+c.name+" names a file that does not exist\n"+
 			"A plan fails unless a step before it writes the file.", c.args[0])
 	case content.err != nil:
 		return c.undecided("reads a missing file, or one that guard cannot read")

@@ -19,6 +19,8 @@ type loop struct {
 	// guards are the collection, the conditions and the keys. undecided are those of them that are unknown.
 	guards, undecided []*Value
 	marks             []cty.ValueMarks
+	// size is the number of parts in the elements so far.
+	size int
 }
 
 func (f frame) loop(expr *hclsyntax.ForExpr) *Value {
@@ -38,7 +40,7 @@ func (f frame) loop(expr *hclsyntax.ForExpr) *Value {
 	l := &loop{ForExpr: expr, groups: map[string][]*Value{}, keys: map[string]*Value{}}
 	l.decidedBy(collection.shape(), collection.Marks())
 	for at, element := range collection.slots() {
-		if !f.spend(1) {
+		if !f.spend(1) || !f.fits(l.size) {
 			return stopped()
 		}
 		inside := f.bind(expr.ValVar, element)
@@ -83,7 +85,8 @@ func (l *loop) add(f frame) {
 	defer func() { under(condition, f.failures[before:]) }()
 
 	if l.KeyExpr == nil {
-		l.elements = append(l.elements, f.evaluate(l.ValExpr))
+		value := f.evaluate(l.ValExpr)
+		l.elements, l.size = append(l.elements, value), l.size+value.measure()
 		return
 	}
 	key := f.key(f.evaluate(l.KeyExpr), l.KeyExpr.Range())
@@ -98,6 +101,7 @@ func (l *loop) add(f frame) {
 		return
 	}
 	l.keys[name], l.groups[name] = key, append(l.groups[name], value)
+	l.size += value.measure()
 }
 
 // filter returns the value of an if clause, as a bool.

@@ -105,6 +105,9 @@ func (s *Scope) lackOfValue(variable *module.Variable, kind CauseKind) Cause {
 		Kind: kind, Subject: "var." + variable.Name, Reason: "has no valid value", Range: variable.Range,
 		Advice: "Give it one: by a default, TF_VAR_, -var or -var-file.",
 	}
+	if kind == Undecided {
+		cause.Reason = "is not set"
+	}
 	if s.Parent != nil {
 		cause.Reason, cause.Advice = "has no valid value in "+s.Module.Address, "Set it in the module block."
 	}

@@ -7,7 +7,9 @@ const maxSharedSourceBytes = 2 << 20
 
 // SharedFiles has the parsed files of called modules, for the trees of several root modules. Its size is bounded, and
 // several loads can use it at once.
-type SharedFiles struct{ files cache.Cache[sharedFile, *File] }
+type SharedFiles struct {
+	files cache.Cache[sharedFile, *File]
+}
 
 // The name is part of every range in a file, so only the roots that spell a module's folder alike can share it.
 type sharedFile struct{ path, name, content string }

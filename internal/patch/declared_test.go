@@ -22,7 +22,7 @@ func TestTheCauseOfAnArgumentThatIsNotStatic(t *testing.T) {
 		root += fmt.Sprintf("l%d = [for a in local.l%d : [for b in local.l%[2]d : local.l%[2]d]]\n", i+1, i)
 	}
 	for argument, want := range map[string]string{
-		"set = { n = local.by }":            "var.v, which has no valid value",
+		"set = { n = local.by }":            "var.v, which is not set",
 		"set = { n = terraform.workspace }": "terraform.workspace, which is known only during a plan",
 		"set = { n = module.a.id }":         "module.a, which is known only during a plan",
 		"set = { n = timestamp() }":         "the function timestamp",

@@ -54,9 +54,14 @@ func (u *Undecided) Add(site Site, value *eval.Value) {
 }
 
 func describeUndecided(site Site, cause eval.Cause) diag.Diagnostic {
+	// A site is an address, or a part of one such as "count of module.a".
+	subject := site.Address
+	if strings.Contains(subject, " of ") {
+		subject = "the " + subject
+	}
 	note := diag.Diagnostic{
 		Code: diag.CodeUndecided, Severity: diag.Note, Address: site.Module.Address,
-		Summary: "Guard cannot decide the " + site.Address,
+		Summary: "Guard cannot decide " + subject,
 		Detail:  strings.TrimSpace(fmt.Sprintf("It depends on %s, which %s. %s", cause.Subject, cause.Reason, cause.Advice)),
 	}
 	if first := slices.IndexFunc(cause.Steps, site.IsUsers); first >= 0 {

@@ -127,7 +127,7 @@ func (t *Tracer) inputInstead(held *module.Module, order graph.Order, staying []
 		}
 		if value == "" {
 			value = "VALUE"
-			advice += fmt.Sprintf("VALUE stands for what %s is now. ", name)
+			advice += fmt.Sprintf("Below, VALUE stands for what %s is now. ", name)
 		}
 		lines = append(lines, fmt.Sprintf("%s = [%s, %s][0]", name, value, entries))
 	}

@@ -97,7 +97,8 @@ func TestErrors(t *testing.T) {
 		{"too large a result", returning(cty.StringVal(strings.Repeat("a", limits.MaxResultBytes+1))), cty.True, "limit of 32 MiB", noArgument},
 		{"too long a number", returning(cty.MustParseNumberVal("1e30000000")), cty.True, "exponent", noArgument},
 		{"a panic", func([]cty.Value, cty.Type) (cty.Value, error) { panic("CANARY") }, cty.True, "f had an internal error", noArgument},
-		{"a panic outside the function", returning(cty.StringVal("a").Mark("CANARY")), cty.True, "f had an internal error", noArgument},
+		{"a panic outside the function", returning(cty.TupleVal([]cty.Value{cty.NilVal})), cty.True, "f had an internal error", noArgument},
+		{"a result with a mark", returning(cty.StringVal("a").Mark("CANARY")), cty.True, "cannot be sent back", noArgument},
 	} {
 		failure := callWith(t, row.impl, cty.True, cty.True, row.last).Error
 		if failure == nil {

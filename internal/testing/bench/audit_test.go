@@ -4,6 +4,7 @@ package bench_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -11,12 +12,10 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
-// BenchmarkAudit runs guard audit and validate on ten local modules with 13,000 lines in all.
-// They use only terraform_data, so validate starts no provider, which with a cloud's provider is most of its time.
-func BenchmarkAudit(b *testing.B) {
-	var body, arguments, root strings.Builder
+// generatedModule returns a module of 1,300 lines, and the arguments of a call that sets all its variables.
+func generatedModule() (body, arguments string) {
 	for i := range 72 {
-		fmt.Fprintf(&body, `variable "v%d" {
+		body += fmt.Sprintf(`variable "v%d" {
   type = map(object({
     size = optional(number, 1)
     tags = optional(map(string), {})
@@ -34,27 +33,90 @@ output "o%[1]d" {
 }
 
 `, i)
-		fmt.Fprintf(&arguments, "  v%d = merge(local.shared, { b = { size = %[1]d } })\n", i)
+		arguments += fmt.Sprintf("  v%d = merge(local.shared, { b = { size = %[1]d } })\n", i)
 	}
-	for i := range 10 {
-		fmt.Fprintf(&root, "module \"m%d\" {\n  source = \"./m%[1]d\"\n%s}\n", i, arguments.String())
-	}
-	w := newWorkspace(b, withoutGuard+"locals {\n  shared = { a = { tags = { team = \"x\" } } }\n}\n"+root.String())
-	for i := range 10 {
-		acctest.Files{fmt.Sprintf("m%d/main.tf", i): body.String()}.WriteTo(b, w.Dir)
-	}
-	w.Validate().OK()
+	return body, arguments
+}
 
+const sharedLocal = "locals {\n  shared = { a = { tags = { team = \"x\" } } }\n}\n"
+
+// compareCommands runs two commands in turn, and reports the first one's time and its ratio to the second one's.
+func compareCommands(b *testing.B, baselineName string, audit, baseline func()) {
+	b.Helper()
+	baseline()
 	var times, ratios []float64
 	for b.Loop() {
 		start := time.Now()
-		w.Guard("audit").OK()
+		audit()
 		audited := time.Now()
-		w.Validate().OK()
+		baseline()
 		times = append(times, audited.Sub(start).Seconds())
 		ratios = append(ratios, audited.Sub(start).Seconds()/time.Since(audited).Seconds())
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(times), "s/audit")
-	b.ReportMetric(median(ratios), "x-validate")
+	b.ReportMetric(median(ratios), "x-"+baselineName)
+}
+
+// BenchmarkAudit runs guard audit and validate on ten local modules with 13,000 lines in all.
+// They use only terraform_data, so validate starts no provider, which with a cloud's provider is most of its time.
+func BenchmarkAudit(b *testing.B) {
+	body, arguments := generatedModule()
+	files, root := acctest.Files{}, withoutGuard+sharedLocal
+	for i := range 10 {
+		root += fmt.Sprintf("module \"m%d\" {\n  source = \"./m%[1]d\"\n%s}\n", i, arguments)
+		files[fmt.Sprintf("m%d/main.tf", i)] = body
+	}
+	w := newWorkspace(b, root)
+	files.WriteTo(b, w.Dir)
+	compareCommands(b, "validate", func() { w.Guard("audit").OK() }, func() { w.Validate().OK() })
+}
+
+// BenchmarkAuditOfARepository audits 60 roots that each call four of 20 shared modules, and set a quarter of their
+// variables. The baseline is the earlier build of guard that make bench names in GUARD_BENCH_EARLIER.
+func BenchmarkAuditOfARepository(b *testing.B) {
+	earlier := os.Getenv("GUARD_BENCH_EARLIER")
+	if earlier == "" {
+		b.Skip("GUARD_BENCH_EARLIER is not set: run make bench")
+	}
+	body, arguments := generatedModule()
+	some := strings.Join(strings.SplitAfter(arguments, "\n")[:18], "")
+	files := acctest.Files{}
+	for i := range 60 {
+		files[fmt.Sprintf("modules/m%d/main.tf", i%20)] = body
+		root := sharedLocal
+		for j := range 4 {
+			root += fmt.Sprintf("module \"m%d\" {\n  source = \"../../modules/m%[1]d\"\n%s}\n", (i+5*j)%20, some)
+		}
+		files[fmt.Sprintf("roots/r%d/main.tf", i)] = root
+	}
+	w := newWorkspace(b, "")
+	files.WriteTo(b, w.Dir)
+	with := func(guard string) func() {
+		return func() { w.Exec(guard, "audit", "-recursive", "roots", "modules").OK().Shows("60 root modules") }
+	}
+	compareCommands(b, "earlier", with(w.GuardPath()), with(earlier))
+}
+
+// BenchmarkAuditAgainstMocks has both find one failed validation, among 200 resources of the AWS provider.
+func BenchmarkAuditAgainstMocks(b *testing.B) {
+	w := newWorkspace(b, withoutGuard+`module "queues" {
+  source   = "./queues"
+  for_each = { for i in range(20) : "q${i}" => i * 50 }
+  delay    = each.value
+}`, "aws")
+	w.Write("plan.tftest.hcl", "mock_provider \"aws\" {}\nrun \"plan\" { command = plan }\n")
+	w.Write("queues/main.tf", `variable "delay" {
+  validation {
+    condition     = var.delay <= 900
+    error_message = "The delay is too long."
+  }
+}
+resource "aws_sqs_queue" "this" {
+  count         = 10
+  delay_seconds = var.delay
+}`)
+	w.Init().OK()
+	compareCommands(b, "mocks", func() { w.Guard("audit").Fails("The delay is too long.") },
+		func() { w.Run("test", "-no-color").Fails("The delay is too long.") })
 }
