@@ -40,6 +40,12 @@ var impure = map[string]int{
 	"sensitive": 1, "templatefile": 2, "templatestring": 2, "timestamp": 0, "try": -1, "uuid": 0,
 }
 
+// unifying has the functions that find one type for several values. If guard lacks the type of one, that is a guess.
+var unifying = []string{
+	"chunklist", "coalesce", "distinct", "matchkeys", "setintersection", "setproduct", "setsubtract", "setunion",
+	"tolist", "tomap", "toset",
+}
+
 var guardFunctions = sync.OnceValue(func() map[string]ctyfunction.Function {
 	functions := map[string]ctyfunction.Function{}
 	for _, specs := range []map[string]*ctyfunction.Spec{function.Specs(), polyfill.Specs()} {
@@ -190,6 +196,9 @@ func (c call) pure() *Value {
 	}
 	value := c.traced(result)
 	value.isPlain = isPlain
+	if slices.Contains(unifying, c.name) && slices.ContainsFunc(c.args, (*Value).lacksType) {
+		value.basis |= OnProvider
+	}
 	if slices.Contains(regrouping, c.name) {
 		value.regroups = c.args
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -97,6 +98,8 @@ func callsOf(names []string) string {
 	return calls.String()
 }
 
+var treeFolder = regexp.MustCompile(`\bt\d+/`)
+
 // planWhatPasses leaves out the trees that fail until the rest plan, and returns an error of each that failed.
 func planWhatPasses(t *testing.T, w *acctest.Workspace, names []string) (refused map[string]string) {
 	t.Helper()
@@ -107,7 +110,8 @@ func planWhatPasses(t *testing.T, w *acctest.Workspace, names []string) (refused
 		before, result := len(refused), w.Run("plan", "-json", "-out=tfplan")
 		for _, found := range result.Diagnostics() {
 			if found.Severity == tfjson.DiagnosticSeverityError && found.Range != nil {
-				name, _, _ := strings.Cut(found.Range.Filename, "/")
+				// A default that fails a validation has no place, and the detail then has that of the rule.
+				name := strings.TrimSuffix(treeFolder.FindString(found.Range.Filename+" "+found.Detail), "/")
 				refused[name] = fmt.Sprintf("%s:%d %s: %s", found.Range.Filename, found.Range.Start.Line, found.Summary, found.Detail)
 			}
 		}

@@ -1,6 +1,9 @@
 package eval
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -135,11 +138,26 @@ func (s *Scope) convert(value *Value, to safehcl.Type, subject string, at hcl.Ra
 			})
 		}
 		result := value.as(converted)
+		if unifies(to.Constraint) && value.lacksType() {
+			result.basis = OnProvider
+		}
 		if to.Defaults != nil {
 			result.size = computed(converted).measure()
 		}
 		return result
 	}).Value
+}
+
+// unifies reports whether a conversion to a type finds one type for several elements, as with list(any). If guard lacks
+// the type of one, that is a guess.
+func unifies(ty cty.Type) bool {
+	if ty.IsObjectType() {
+		return slices.ContainsFunc(slices.Collect(maps.Values(ty.AttributeTypes())), unifies)
+	}
+	if ty.IsTupleType() {
+		return slices.ContainsFunc(ty.TupleElementTypes(), unifies)
+	}
+	return ty.IsCollectionType() && ty.HasDynamicTypes()
 }
 
 // convertMarked converts within guard's limits, and leaves each mark where the engines do.

@@ -446,6 +446,13 @@ func TestWhereTheEnginesDiffer(t *testing.T) {
 		{engine: acctest.ReferenceTofu, fails: true, files: root(
 			data("a", block("lifecycle", "enabled = <error failed-expression>sensitive(true)")),
 		)},
+		// Only the provider knows that the attribute is a string, which makes the number one too.
+		{engine: acctest.ReferenceTerraform, files: with(with(root(
+			block(`data "terraform_remote_state" "s"`, `backend = "local"`, `config = { path = "state" }`),
+			local("text", "data.terraform_remote_state.s.workspace"),
+			local("a", "<warning failed-expression>length(coalesce(local.text, 1))"),
+			call("m", "<warning failed-expression>in = [local.text, 1]"),
+		), "m/main.tf", `variable "in" { type = list(any) }`, local("a", "length(var.in[1])")), "state", `{"version": 4}`)},
 		{engine: acctest.ReferenceTerraform, fails: true, files: root(
 			block(`output "o"`, "type = number", `<error failed-expression>value = "text"`),
 		)},
