@@ -70,16 +70,18 @@ func compareBatch(t *testing.T, w *acctest.Workspace, firstSeed uint64, total *t
 		tree, err := module.LoadWith(w.Dir, module.Options{Partial: true})
 		acctest.Must(t, err)
 		found := audit.Run(tree, audit.Request{})
+		predictsFailure := found.HasErrors() ||
+			slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return d.Code == "unknown-instances" })
 		total.trees++
 		switch {
 		case refused[name] != "":
 			total.failing++
-			if found.HasErrors() || slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return d.Code == "unknown-instances" }) {
+			if predictsFailure {
 				total.caught++
 			} else {
 				t.Logf("%s is missed: %s", name, refused[name])
 			}
-		case len(found) > 0:
+		case predictsFailure:
 			t.Errorf("%s plans, and guard reports %+v\n%v", name, found, trees[name])
 		default:
 			comparison{t, planned, total}.module(eval.Root(tree, nil))
@@ -103,9 +105,21 @@ var treeFolder = regexp.MustCompile(`\bt\d+/`)
 // planWhatPasses leaves out the trees that fail until the rest plan, and returns an error of each that failed.
 func planWhatPasses(t *testing.T, w *acctest.Workspace, names []string) (refused map[string]string) {
 	t.Helper()
-	w.Write("main.tf", callsOf(names))
-	w.Run("get").OK()
 	refused = map[string]string{}
+	// OpenTofu works out some local values while it installs, and refuses a tree there.
+	for {
+		w.Write("main.tf", callsOf(names))
+		_, problem, failed := strings.Cut(w.Run("get", "-no-color").Output, "Error: ")
+		if !failed {
+			break
+		}
+		name := strings.TrimSuffix(treeFolder.FindString(problem), "/")
+		if !slices.Contains(names, name) {
+			t.Fatal(problem)
+		}
+		refused[name] = problem
+		names = slices.DeleteFunc(names, func(other string) bool { return other == name })
+	}
 	for {
 		before, result := len(refused), w.Run("plan", "-json", "-out=tfplan")
 		for _, found := range result.Diagnostics() {

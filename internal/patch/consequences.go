@@ -146,12 +146,31 @@ func (p *planner) checkCreateBeforeDestroy(authored, patched *graph.Graph, targe
 			delete(after, target.Address())
 		}
 	}
+	heirs := map[string][]string{}
 	for _, address := range slices.Sorted(maps.Keys(after)) {
 		if before[address] == "" {
-			p.report(diag.Warningf(CodeInheritsLifecycle, "%s inherits create_before_destroy\n"+
-				"With the patches, %s has that setting and depends on it. "+
-				"When it is replaced, its successor is created first, "+
-				"which fails if the two cannot exist together.", address, after[address]).About(address))
+			heirs[after[address]] = append(heirs[after[address]], address)
 		}
+	}
+	for _, dependant := range slices.Sorted(maps.Keys(heirs)) {
+		p.warnOfHeirs(dependant, heirs[dependant])
+	}
+}
+
+// An order after a whole module can reach a hundred resources, which then share one warning.
+const mostHeirsApart = 3
+
+func (p *planner) warnOfHeirs(dependant string, heirs []string) {
+	const risk = "its successor is created first, which fails if the two cannot exist together."
+	if len(heirs) > mostHeirsApart {
+		p.report(diag.Warningf(CodeInheritsLifecycle, "%d resources inherit create_before_destroy\n"+
+			"With the patches, %s has that setting and depends on %s. When one of them is replaced, "+risk,
+			len(heirs), dependant, diag.Join(diag.Abridged(heirs, mostHeirsApart, ""), "and")).About(dependant))
+		return
+	}
+	for _, address := range heirs {
+		p.report(diag.Warningf(CodeInheritsLifecycle, "%s inherits create_before_destroy\n"+
+			"With the patches, %s has that setting and depends on it. When it is replaced, "+risk,
+			address, dependant).About(address))
 	}
 }

@@ -2,6 +2,7 @@ package patch
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -296,5 +297,18 @@ func TestWhatAPolyfillCannotRewrite(t *testing.T) {
 			_, _, found := (&run{Request: Request{WorkDir: install(t, row.files)}, cli: terraform}).plan(t.Context())
 			wantDiagnostic(t, found, row.code, row.want)
 		})
+	}
+}
+
+func TestManyResourcesThatInheritALifecycleShareOneWarning(t *testing.T) {
+	t.Parallel()
+	config := cluster(download("net") + orderPatch("*.first", "module.net"))
+	for _, name := range []string{"a", "b", "c", "d", "e"} {
+		config[installed+"net/main.tf"] += `resource "t" "` + name + "\" {}\n"
+	}
+	_, found := mustApply(t, install(t, config))
+	at := wantDiagnostic(t, found, CodeInheritsLifecycle, "5 resources inherit", "module.net.t.c and 2 more")
+	if slices.ContainsFunc(found[at+1:], func(d diag.Diagnostic) bool { return d.Code == CodeInheritsLifecycle }) {
+		t.Errorf("got %q", found.Messages())
 	}
 }
