@@ -1,4 +1,5 @@
 // Command kinds prints the manual's list of resource types, from the table in package kinds.
+// A dagger marks a type that holds data.
 package main
 
 import (
@@ -15,6 +16,7 @@ const (
 	region   = "Unique in a region"
 	parent   = "Unique in a parent, such as a project or a resource group"
 	settings = "One for each parent"
+	others   = "Others"
 	inline   = "Inline arguments"
 )
 
@@ -26,8 +28,10 @@ func main() {
 			if !belongs {
 				continue
 			}
-			if kind.Clash != kinds.Allowed {
-				lists[headingOf(kind)] = append(lists[headingOf(kind)], "`"+name+"`")
+			if heading := headingOf(kind); kind.HoldsData {
+				lists[heading] = append(lists[heading], "`"+name+"`†")
+			} else if heading != others {
+				lists[heading] = append(lists[heading], "`"+name+"`")
 			}
 			for _, rival := range kind.Rivals {
 				if entry := "`" + name + "." + rival.Inline + "`"; !slices.Contains(lists[inline], entry) {
@@ -36,7 +40,7 @@ func main() {
 			}
 		}
 		fmt.Printf("\n| `%s_` | Types |\n| --- | --- |\n", provider)
-		for _, heading := range []string{global, account, region, parent, settings, inline} {
+		for _, heading := range []string{global, account, region, parent, others, settings, inline} {
 			if len(lists[heading]) > 0 {
 				fmt.Printf("| %s | %s |\n", heading, strings.Join(lists[heading], ", "))
 			}
@@ -46,6 +50,8 @@ func main() {
 
 func headingOf(kind kinds.Kind) string {
 	switch {
+	case kind.Clash == kinds.Allowed:
+		return others
 	case kind.Clash == kinds.Overwritten:
 		return settings
 	case len(kind.Parent) > 0:
