@@ -48,7 +48,8 @@ func (s Severity) IsError() bool { return s == Error || s == Fatal }
 type Diagnostic struct {
 	Code     Code
 	Severity Severity
-	// Summary is a single line.
+	// Summary is a single line. In a finding of the audit, the names that it has in double quotes are part of the
+	// fingerprint in a baseline, so a new wording must quote the same names.
 	Summary string
 	// Detail gives the cause and the remedy. It can be empty.
 	Detail string
@@ -62,7 +63,7 @@ type Diagnostic struct {
 	Address string
 	// Trace is the way from Range to the failure, or from a cause to its effect. It can be empty.
 	Trace []Step
-	// Fix is code to paste, without indentation. Where there is one, Detail ends with the sentence that says where it goes.
+	// Fix is code to paste, without indentation. Where there is one, Detail ends by saying where it goes.
 	Fix string
 	// Replaces is the code of another finding that this one stands in for. Whatever raises that one raises this too.
 	Replaces Code
@@ -76,7 +77,8 @@ type Step struct {
 	Range hcl.Range
 }
 
-// Errorf returns a diagnostic of severity Error. The first line of the formatted text is the summary, and the rest is the detail.
+// Errorf returns a diagnostic of severity Error. The first line of the formatted text is the summary, and the rest is
+// the detail.
 func Errorf(code Code, format string, args ...any) Diagnostic {
 	return FromText(code, Error, fmt.Sprintf(format, args...))
 }

@@ -45,6 +45,14 @@ func Suggestions(name string, candidates []string) []string {
 	return similar
 }
 
+// DidYouMean returns a question that offers the Suggestions for a name, or "" if there are none.
+func DidYouMean(name string, candidates []string) string {
+	if likely := Suggestions(name, candidates); len(likely) > 0 {
+		return "Did you mean " + Join(Quoted(likely), "or") + "?"
+	}
+	return ""
+}
+
 // IsTypo reports whether a name is within two edits of a candidate. A very short name must be nearer.
 func IsTypo(name string, candidates []string) bool {
 	if len(name) > longestName {

@@ -17,7 +17,8 @@ const (
 // Unwrap returns a name without the quotes and spaces around it, and which it found, if any.
 // It is for names such as regions, in which neither can be meant.
 func Unwrap(name string) (bare string, found Wrapping) {
-	bare = strings.TrimFunc(name, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`“”‘’\\", r) })
+	const quotes = "\"'`“”‘’\\"
+	bare = strings.TrimFunc(name, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(quotes, r) })
 	switch bare {
 	case name:
 		return name, ""

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
-
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
 )
 
 const optionalDependencyNote = " On OpenTofu, put one that may be null in brackets, as in `[one(x[*].id)]`."

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"net/netip"
+	"strings"
 	"sync"
 )
 
@@ -16,6 +17,14 @@ const (
 	GCP   Cloud = "gcp"
 	Azure Cloud = "azure"
 )
+
+// CanonicalRegion reads "East US" as eastus, as azurerm does. Other clouds take a region as it is written.
+func (c Cloud) CanonicalRegion(region string) string {
+	if c == Azure {
+		return strings.ToLower(strings.ReplaceAll(region, " ", ""))
+	}
+	return region
+}
 
 // Lengths are the prefix lengths from Shortest to Longest, in steps of Step. The zero value allows any length.
 type Lengths struct{ Shortest, Longest, Step int }

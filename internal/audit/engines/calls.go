@@ -21,7 +21,8 @@ func (f *finder) visitExpression(i item) {
 		case *hclsyntax.FunctionCallExpr:
 			f.matchCall(i, node, around)
 		case *hclsyntax.BinaryOpExpr:
-			if f.wants(shortCircuit) && !isCaught(around) && needsShortCircuit(node, i.module.Config) {
+			if slices.Contains(f.features, shortCircuit) && !isCaught(around) &&
+				needsShortCircuit(node, i.module.Config) {
 				f.uses = append(f.uses, use{feature: shortCircuit, at: node.RHS.Range(), doubt: doubtShortCut})
 			}
 		}
@@ -30,13 +31,14 @@ func (f *finder) visitExpression(i item) {
 
 func (f *finder) matchCall(i item, call *hclsyntax.FunctionCallExpr, around []hclsyntax.Node) {
 	name := builtInName(call)
+	computesTemplate := name == "templatestring" && len(call.Args) > 0 && !isReference(call.Args[0])
 	matches := func(function string) bool {
 		return function == name || strings.HasSuffix(function, "::") && strings.HasPrefix(call.Name, function)
 	}
 	for _, candidate := range f.features {
 		found := use{feature: candidate, function: name, at: call.NameRange}
 		switch {
-		case candidate == computedTemplate && name == "templatestring" && len(call.Args) > 0 && !isReference(call.Args[0]):
+		case candidate == computedTemplate && computesTemplate:
 			// Terraform refuses it only once all arguments are known.
 			found.doubt = doubtEvaluated
 		case !slices.ContainsFunc(candidate.functions, matches):

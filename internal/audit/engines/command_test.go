@@ -128,7 +128,8 @@ func TestTheFixForADownloadedConstraintPlans(t *testing.T) {
 	w := hosts.Serve(onTerraform(t))
 	w.Config(config)
 	w.Init().Fails("Unsupported Terraform Core version")
-	found := wantAudit(t, w, options, "main.tf:6 error: Terraform 1.15 does not meet the required_version of module.network")
+	found := wantAudit(t, w, options,
+		"main.tf:6 error: Terraform 1.15 does not meet the required_version of module.network")
 
 	w.Config(config + found[0].Fix)
 	w.Guard("init").OK()

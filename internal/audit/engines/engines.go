@@ -15,12 +15,12 @@ import (
 //
 // The first result has the findings. The second has what could not be read, and so was not checked.
 func Check(tree *module.Tree, releases []Release) (found, unread diag.Diagnostics) {
-	// The tree is the view of the engine in use, so it has to be read again only for another engine, or for patches.
+	// The tree has the files of the engine in use, so it has to be read again only for another engine, or for patches.
 	readAgain := len(releases) > 0 || tree.Patches() != nil
 	if len(releases) == 0 && tree.Engine() != "" {
 		releases = []Release{{Engine: tree.Engine()}}
 	}
-	report := &report{}
+	report := &report{byKey: map[findingKey]*finding{}}
 	for _, release := range releases {
 		view := tree
 		if readAgain {
@@ -28,7 +28,8 @@ func Check(tree *module.Tree, releases []Release) (found, unread diag.Diagnostic
 			view, err = tree.AsReadBy(release.Engine)
 			if err != nil {
 				problem := diag.FromError(err)
-				problem.Detail = strings.TrimSpace(problem.Detail + "\n\nSo nothing was checked for " + release.String() + ".")
+				effect := "So nothing was checked for " + release.String() + "."
+				problem.Detail = strings.TrimSpace(problem.Detail + "\n\n" + effect)
 				unread = append(unread, problem)
 				continue
 			}

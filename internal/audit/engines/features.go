@@ -51,7 +51,7 @@ func (f *feature) first(engine module.Engine) string {
 	return f.terraform
 }
 
-// These features are found by their syntax, or are needed by name.
+// These rows have names because other code refers to them.
 var (
 	namespaces = &feature{
 		name: "`provider::` and `core::` functions", terraform: "1.8", opentofu: "1.7",
@@ -98,7 +98,8 @@ var features = []*feature{
 	{name: "`type` in an output", terraform: "1.15", paths: []string{"output.type"}},
 
 	{name: "`enabled` in `lifecycle`", opentofu: "1.11", remedy: "Use count instead.", paths: []string{
-		"resource.lifecycle.enabled", "data.lifecycle.enabled", "ephemeral.lifecycle.enabled", "module.lifecycle.enabled",
+		"resource.lifecycle.enabled", "data.lifecycle.enabled", "ephemeral.lifecycle.enabled",
+		"module.lifecycle.enabled",
 	}},
 	{name: "`destroy` in a resource's `lifecycle`", terraform: "1.16", opentofu: "1.12",
 		paths: []string{"resource.lifecycle.destroy"}},

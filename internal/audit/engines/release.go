@@ -38,7 +38,8 @@ func ParseRelease(text string) (Release, error) {
 		release.Engine = module.Terraform
 	}
 	if first := oldest[release.Engine]; !release.atLeast(first) {
-		return Release{}, fmt.Errorf("must be %s or later, as guard knows no earlier one", Release{release.Engine, first})
+		return Release{}, fmt.Errorf("must be %s or later, as guard knows no earlier one",
+			Release{release.Engine, first})
 	}
 	return release, nil
 }

@@ -54,9 +54,6 @@ func (r *report) add(fresh finding, release Release) {
 	key := findingKey{fresh.subject + fresh.constraint, fresh.editable()}
 	found := r.byKey[key]
 	if found == nil {
-		if r.byKey == nil {
-			r.byKey = map[findingKey]*finding{}
-		}
 		found, fresh.places = &fresh, map[hcl.Range]bool{}
 		r.byKey[key], r.findings = found, append(r.findings, found)
 	}
@@ -115,7 +112,8 @@ func (f *finding) diagnostic(checked []Release) diag.Diagnostic {
 	d.Detail = sentences(f.cause(), f.doubt, others, f.remedy())
 	if purpose, name, argument := f.patch(checked); argument != "" {
 		d.Detail += "\n\n" + purpose + ", add this to the root module, and run guard init:"
-		d.Fix = fmt.Sprintf("data \"guard_patch\" %q {\n  targets = [%q]\n\n  %s\n}\n", name, f.patched().Address, argument)
+		d.Fix = fmt.Sprintf("data \"guard_patch\" %q {\n  targets = [%q]\n\n  %s\n}\n",
+			name, f.patched().Address, argument)
 	}
 	return d
 }

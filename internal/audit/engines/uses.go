@@ -109,5 +109,3 @@ func (f *finder) matchPath(i item) {
 		}
 	}
 }
-
-func (f *finder) wants(wanted *feature) bool { return slices.Contains(f.features, wanted) }

@@ -2,7 +2,6 @@ package engines
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/go-version"
 
@@ -19,7 +18,7 @@ func unmetConstraints(config *module.Config, release Release) []*module.Argument
 	for _, block := range config.OtherBlocks("terraform") {
 		required := block.Arguments["required_version"]
 		// Since it has language blocks, OpenTofu takes a constraint in a shared file to be about Terraform.
-		if required == nil || readsLanguage && !strings.HasSuffix(strings.TrimSuffix(required.File.Name, ".json"), ".tofu") {
+		if required == nil || readsLanguage && !isOnlyForOpenTofu(required.File) {
 			continue
 		}
 		if required.File.Override {
@@ -36,4 +35,9 @@ func unmetConstraints(config *module.Config, release Release) []*module.Argument
 		constraints, err := version.NewConstraint(required.Literal())
 		return err != nil || release.meets(constraints)
 	})
+}
+
+// isOnlyForOpenTofu reports whether Terraform would leave a configuration file out.
+func isOnlyForOpenTofu(file *module.File) bool {
+	return len(module.ReadBy(module.Terraform, module.KindOf(file.Name), []string{file.Name})) == 0
 }

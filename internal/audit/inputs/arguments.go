@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -33,13 +34,11 @@ func undeclaredVariables(tree *module.Tree, assignments []eval.Assignment) diag.
 		if declared[assignment.Name] != nil {
 			continue
 		}
-		effect, remedy := "its value is ignored", "Declare it, or remove it."
+		effect := "its value is ignored"
 		if assignment.Origin == eval.FromFlag {
 			effect = "a plan would refuse this -var option"
 		}
-		if likely := diag.Suggestions(assignment.Name, names); len(likely) > 0 {
-			remedy = didYouMean(likely)
-		}
+		remedy := cmp.Or(diag.DidYouMean(assignment.Name, names), "Declare it, or remove it.")
 		warning := diag.Warningf(CodeUndeclaredVariable,
 			"Variable %q is not declared\nThe root module has no variable of this name, so %s. %s",
 			assignment.Name, effect, remedy).At(assignment.NameRange).About("var." + assignment.Name)

@@ -56,7 +56,7 @@ func (t *tracer) mayBeReadElsewhere(doc *document) bool {
 	})
 }
 
-// file returns the text of the file at a path, if the path is static. It can be another one for each instance of a block.
+// file returns the text of the file at a path, if the path is static. Each instance of a block can have its own.
 func (f frame) file(pathExpr hclsyntax.Expression) *value {
 	if f.static == nil {
 		return unknown
@@ -111,10 +111,9 @@ func (f frame) fileAt(path cty.Value, pathExpr hclsyntax.Expression) *value {
 	absolute := module.Absolute(f.tree.WorkDir, path.AsString())
 	if f.documents[absolute] == nil {
 		// A downloaded module can be given the path of one of the user's files.
-		inDataDir, err := filepath.Rel(f.tree.DataDir(), absolute)
 		f.documents[absolute] = &document{
 			name:      filepath.ToSlash(filepath.Clean(path.AsString())),
-			inPackage: err == nil && filepath.IsLocal(inDataDir),
+			inPackage: module.IsBelow(f.tree.DataDir(), absolute),
 			decoded:   map[string]*value{},
 		}
 	}
@@ -155,7 +154,8 @@ func (f frame) decodeIfReached(doc *document, function string) *value {
 
 func (f frame) decode(doc *document, function string) *value {
 	if doc.decoded[function] == nil {
-		from := frame{scope: f.newScope(nil), origin: origin{document: doc, inPackage: doc.inPackage, inValuesFile: true}}
+		from := f.newScope(nil).frame()
+		from.origin = origin{document: doc, inPackage: doc.inPackage, inValuesFile: true}
 		switch content, err := module.ReadRegularFile(f.tree.WorkDir, doc.name); {
 		case err != nil:
 			// The configuration may test whether the file exists, or a step before the plan may write it.
@@ -200,7 +200,8 @@ func (f frame) decodeYAML(content []byte) *value {
 
 func (d *document) undecodable(summary string, line int) *value {
 	at := d.rangeAt(line, 1, 0)
-	problem := diag.Errorf(module.CodeUnreadable, "Guard cannot read %s\n%s. Correct the file.", diag.Place(at), summary)
+	problem := diag.Errorf(module.CodeUnreadable, "Guard cannot read %s\n%s. Correct the file.",
+		diag.Place(at), summary)
 	problem.Range, problem.HideSource = at, true
 	return &value{kind: undecodable, problem: &problem}
 }

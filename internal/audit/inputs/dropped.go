@@ -124,8 +124,8 @@ func (l loss) diagnostic() diag.Diagnostic {
 			diag.Place(l.through[0].at), dropper)
 		remedy = "Remove it, or fix the module."
 	}
-	if likely := diag.Suggestions(l.name, l.unset); len(likely) > 0 && len(l.through) == 0 {
-		remedy = didYouMean(likely)
+	if len(l.through) == 0 {
+		remedy = cmp.Or(diag.DidYouMean(l.name, l.unset), remedy)
 	}
 	switch {
 	case l.inPackage:
@@ -148,8 +148,4 @@ func (w *writtenKey) finding(code diag.Code, fate, detail string) diag.Diagnosti
 		found.Summary, found.Range = fmt.Sprintf("Attribute %q in %s %s", w.name, w.option, fate), hcl.Range{}
 	}
 	return found
-}
-
-func didYouMean(names []string) string {
-	return "Did you mean " + diag.Choices(diag.Quoted(names)) + "?"
 }

@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -78,10 +79,7 @@ func (a *attempt) diagnostic(isDeclaredElsewhere bool) diag.Diagnostic {
 	attributes := slices.Sorted(maps.Keys(lacking.attributes))
 	isDropped := slices.ContainsFunc(a.types, func(ty *slot) bool { return slices.Contains(ty.dropped, a.name) })
 
-	remedy := "Declare it there, or remove the read."
-	if likely := diag.Suggestions(a.name, attributes); len(likely) > 0 {
-		remedy = didYouMean(likely)
-	}
+	remedy := cmp.Or(diag.DidYouMean(a.name, attributes), "Declare it there, or remove the read.")
 	severity := diag.Note
 	switch {
 	case a.inPackage:

@@ -26,7 +26,7 @@ type valueChecker struct {
 	keyNames map[string]bool
 	// types has each variable's type, inside an object whose one attribute has its name. So paths begin with that name.
 	types map[*module.Variable]safehcl.Type
-	// checked has the instances of module blocks that are done. Those of validate are met many times.
+	// checked has the instances of module blocks that are done. Many calls that are switched off share one.
 	checked map[*eval.Instance]bool
 	found   diag.Diagnostics
 }
@@ -47,9 +47,12 @@ type subject struct {
 }
 
 func checkValues(
-	tree *module.Tree, root *eval.Scope, assignments []eval.Assignment, tests []*module.TestFile, keyNames map[string]bool,
+	tree *module.Tree, root *eval.Scope, assignments []eval.Assignment, tests []*module.TestFile,
+	keyNames map[string]bool,
 ) diag.Diagnostics {
-	c := &valueChecker{keyNames: keyNames, types: map[*module.Variable]safehcl.Type{}, checked: map[*eval.Instance]bool{}}
+	c := &valueChecker{
+		keyNames: keyNames, types: map[*module.Variable]safehcl.Type{}, checked: map[*eval.Instance]bool{},
+	}
 
 	last := map[string]eval.Assignment{}
 	for _, assignment := range assignments {
@@ -73,13 +76,15 @@ func (c *valueChecker) checkAssignment(variable *module.Variable, assignment eva
 	given.value, isLiteral = eval.Literal(assignment.Expr)
 	if assignment.Origin == eval.FromFile {
 		if given.expr = assignment.Expr; !isLiteral {
-			c.report(given, given.at, "A variables file can have only literal values, with no references or function calls.")
+			c.report(given, given.at,
+				"A variables file can have only literal values, with no references or function calls.")
 		}
 		c.check(given)
 		return
 	}
 
-	// Quotes are part of the value where the engine takes the text as it is. Where it parses the text, they can be right.
+	// Quotes are part of the value where the engine takes the text as it is.
+	// Where it parses the text, they can be right.
 	takenAsText := given.value.RawEquals(cty.StringVal(assignment.Text))
 	ty, _ := variable.Constraint()
 	quotedCollection := given.value.Type() == cty.String && ty != cty.DynamicPseudoType
@@ -101,7 +106,8 @@ func whyNotLiteral(text string) string {
 	for _, token := range tokens {
 		switch token.Type {
 		case hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-			return rule + "A string in it has ${ or %{, which begins a template: write $${ or %%{, or pass it in a .tfvars.json file."
+			return rule + "A string in it has ${ or %{, which begins a template: " +
+				"write $${ or %%{, or pass it in a .tfvars.json file."
 		case hclsyntax.TokenQuotedNewline:
 			return rule + `A string in it has a line break: write \n, or pass it in a .tfvars.json file.`
 		}
@@ -136,7 +142,8 @@ func (c *valueChecker) checkTests(root *eval.Scope, tests []*module.TestFile) {
 			for name, argument := range run.Variables {
 				if variable := root.Module.Config.Variables[name]; variable != nil && run.Module == nil {
 					expr := module.Syntax(argument.Expr)
-					c.check(subject{variable: variable, value: root.Evaluate(expr).Value.Value, expr: expr, at: argument.NameRange})
+					value := root.Evaluate(expr).Value.Value
+					c.check(subject{variable: variable, value: value, expr: expr, at: argument.NameRange})
 				}
 			}
 		}
@@ -169,8 +176,11 @@ func (c *valueChecker) checkInputs(child *module.Module, call *eval.Instance) {
 		}
 		value := call.Argument(input).Value
 		c.check(subject{
-			variable: variable, value: value.Value, expr: module.Syntax(input.Expr), at: input.NameRange, module: child.Address,
-			doubtful: func() bool { return (value.Basis()|call.Existence().Basis())&(eval.OnProvider|eval.OnMachine) != 0 },
+			variable: variable, value: value.Value, expr: module.Syntax(input.Expr), at: input.NameRange,
+			module: child.Address,
+			doubtful: func() bool {
+				return (value.Basis()|call.Existence().Basis())&(eval.OnProvider|eval.OnMachine) != 0
+			},
 		})
 	}
 }

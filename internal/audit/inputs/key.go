@@ -1,8 +1,6 @@
 package inputs
 
-import (
-	"github.com/hashicorp/hcl/v2"
-)
+import "github.com/hashicorp/hcl/v2"
 
 // A key is one attribute name, followed from where it is written to where it is read or dropped. Each variable that
 // accepts a key continues it as a new one. So a variable that only passes the attribute to a type that drops it can be
@@ -27,6 +25,7 @@ type key struct {
 	// It is nil for a continuation through a type that names no attributes.
 	written *writtenKey
 
+	// lost is the answer of isLost, once lostKnown is set.
 	lostKnown, lost bool
 }
 
@@ -79,7 +78,7 @@ type origin struct {
 	inType bool
 }
 
-// A writtenKey is a key at the start of its way. There is one for each place, however often that is evaluated.
+// A writtenKey is a key where the source writes it. There is one for each place, however often that is evaluated.
 type writtenKey struct {
 	key
 	origin

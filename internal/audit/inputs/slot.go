@@ -101,7 +101,8 @@ func (s *scope) addAttribute(object *slot, pair hcl.KeyValuePair) {
 	declaration.next = append(declaration.next, added.key)
 
 	arguments := []hcl.Expression{pair.Value}
-	if call, diags := hcl.ExprCall(pair.Value); !diags.HasErrors() && call.Name == "optional" && len(call.Arguments) > 0 {
+	call, diags := hcl.ExprCall(pair.Value)
+	if !diags.HasErrors() && call.Name == "optional" && len(call.Arguments) > 0 {
 		added.optional, arguments = true, call.Arguments
 	}
 	added.slot = s.newSlot(object.variable, object.path+"."+name, arguments[0])

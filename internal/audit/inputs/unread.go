@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -73,10 +74,7 @@ func (w *writtenKey) arrivesWith(name string) bool {
 }
 
 func (u unreadKey) diagnostic() diag.Diagnostic {
-	remedy := "Remove it."
-	if likely := diag.Suggestions(u.name, u.wanted); len(likely) > 0 {
-		remedy = didYouMean(likely)
-	}
+	remedy := cmp.Or(diag.DidYouMean(u.name, u.wanted), "Remove it.")
 	severity := diag.Note
 	switch {
 	case u.inPackage:

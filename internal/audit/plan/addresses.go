@@ -28,7 +28,7 @@ func (t *topology) checkAddresses(subnets []*resource) {
 	}
 }
 
-// checkAddressesAt lets an address be in any subnet of the resource, as a plan does not keep the order of a set's blocks.
+// checkAddressesAt lets an address be in any subnet of the resource, as a plan loses the order of a set's blocks.
 func (t *topology) checkAddressesAt(r *resource, path, subnetPath string, byID map[string]*resource) {
 	addresses := slices.DeleteFunc(r.fields(path), isUnknown)
 	if len(addresses) == 0 {

@@ -68,7 +68,7 @@ func (a agreement) ofNested(source []*module.Nested, name string, recorded *tfjs
 	if recorded != nil {
 		blocks = recorded.NestedBlocks
 	}
-	written := slices.DeleteFunc(slices.Clone(source), func(nested *module.Nested) bool { return nested.Dynamic != nil })
+	written := slices.DeleteFunc(slices.Clone(source), func(one *module.Nested) bool { return one.Dynamic != nil })
 	return slices.EqualFunc(written, blocks, func(nested *module.Nested, block map[string]*tfjson.Expression) bool {
 		return a.ofArgument(nested.Arguments[name], block[name])
 	})
@@ -140,5 +140,6 @@ func sameConstant(source hcl.Expression, recorded *tfjson.Expression) bool {
 	}
 	var constant any
 	encoded, err := ctyjson.Marshal(value, value.Type())
-	return err == nil && json.Unmarshal(encoded, &constant) == nil && reflect.DeepEqual(constant, recorded.ConstantValue)
+	return err == nil && json.Unmarshal(encoded, &constant) == nil &&
+		reflect.DeepEqual(constant, recorded.ConstantValue)
 }

@@ -1,7 +1,8 @@
 // Package plan finds in a plan the mistakes that show only at apply: with zones, address ranges, names and owners.
 //
-// It reports only what is certain, and only what the plan creates or changes. The rules are rows: see rows.go and kinds.
-// A plan does not say which new resource an unknown ID belongs to, so a tracer asks the evaluator, which the plan feeds.
+// It reports only what is certain, and only what the plan creates or changes. The rules are rows of data, in rows.go
+// and in package kinds. A plan does not say which new resource an unknown ID belongs to, so a tracer asks the
+// evaluator, which the plan feeds.
 package plan
 
 import (
@@ -36,6 +37,7 @@ type Result struct {
 	Undecided diag.Diagnostics
 }
 
+// An auditor is one run of the rules over a plan.
 type auditor struct {
 	*inventory
 
@@ -43,6 +45,7 @@ type auditor struct {
 	ignored ignore.List
 	result  Result
 
+	// undecided and pairs have what is already reported, so that nothing is reported twice.
 	undecided map[resourceRule]bool
 	pairs     map[blockPair]bool
 	// skipped has the rules that were undecided for lack of the source.
@@ -55,43 +58,37 @@ type resourceRule struct {
 	code     diag.Code
 }
 
+// loadOptions reads the files as guard patch left them, since the engine planned those.
+var loadOptions = module.Options{AsPatched: true, Partial: true}
+
+// newAuditor takes a nil tree where there is no configuration.
+func newAuditor(plan *Plan, tree *module.Tree, ignored []string) *auditor {
+	inv := newInventory(&plan.document)
+	return &auditor{
+		inventory: inv, ignored: ignore.NewList(ignored),
+		tracer:    &tracer{source: newSource(tree, &plan.document, inv.root), lacksSource: map[*resource]bool{}},
+		undecided: map[resourceRule]bool{}, pairs: map[blockPair]bool{}, skipped: map[string]bool{},
+		providerRegions: map[*tfjson.ProviderConfig]string{},
+	}
+}
+
 // Audit checks a plan. It reads the configuration, if that is at hand, and makes no request to any cloud.
 func Audit(plan *Plan, request Request) Result {
-	// The engine planned the files as guard patch left them.
-	tree, loadErr := module.LoadWith(request.Dir, module.Options{AsPatched: true, Partial: true})
+	tree, loadErr := module.LoadWith(request.Dir, loadOptions)
 	if loadErr != nil {
 		tree = nil
 	}
-	a := &auditor{
-		inventory: newInventory(&plan.document), ignored: ignore.NewList(request.Ignore), pairs: map[blockPair]bool{},
-		undecided: map[resourceRule]bool{}, skipped: map[string]bool{},
-		providerRegions: map[*tfjson.ProviderConfig]string{},
+	a := newAuditor(plan, tree, request.Ignore)
+	a.checkDeferrals(plan)
+	failure := plan.Failure()
+	if failure == nil {
+		a.checkChanges()
 	}
-	a.tracer = &tracer{source: newSource(tree, &plan.document, a.root), lacksSource: map[*resource]bool{}}
-	a.result.Findings = a.checkDeferrals(plan, tree)
-	if err := plan.Failure(); err != nil {
-		return Result{Findings: append(diag.Diagnostics{diag.FromError(err)}, a.result.Findings...)}
-	}
-
-	for _, r := range a.after {
-		if r.isChanged() {
-			a.result.Changed++
-		}
-	}
-	for _, change := range plan.document.ResourceChanges {
-		if change != nil && change.Change != nil && change.Mode == tfjson.ManagedResourceMode &&
-			slices.Contains(change.Change.Actions, tfjson.ActionDelete) {
-			a.result.Destroyed++
-		}
-	}
-	a.checkDestroyed()
-	a.checkZones()
-	a.checkPlacements()
-	a.checkRanges()
-	a.checkNames()
-	a.checkOwners()
 	if tree != nil {
 		a.result.Findings = ignore.WithoutCommented(tree, a.result.Findings)
+	}
+	if failure != nil {
+		return Result{Findings: append(diag.Diagnostics{diag.FromError(failure)}, a.result.Findings...)}
 	}
 
 	for _, found := range []diag.Diagnostics{a.result.Findings, a.result.Undecided} {
@@ -101,6 +98,26 @@ func Audit(plan *Plan, request Request) Result {
 		a.result.Findings = append(a.result.Findings, describeSkipped(slices.Sorted(maps.Keys(a.skipped)), loadErr))
 	}
 	return a.result
+}
+
+// checkChanges counts what the plan changes, and runs the rules that need a complete plan.
+func (a *auditor) checkChanges() {
+	for _, r := range a.after {
+		if r.isChanged() {
+			a.result.Changed++
+		}
+	}
+	for _, change := range a.tracer.plan.ResourceChanges {
+		if change.Mode == tfjson.ManagedResourceMode && slices.Contains(change.Change.Actions, tfjson.ActionDelete) {
+			a.result.Destroyed++
+		}
+	}
+	a.checkDestroyed()
+	a.checkZones()
+	a.checkPlacements()
+	a.checkRanges()
+	a.checkNames()
+	a.checkOwners()
 }
 
 func describeSkipped(rules []string, loadErr error) diag.Diagnostic {

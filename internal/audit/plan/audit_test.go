@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
 // The plans in this file are written out, for what the pinned providers cannot plan or need a real cloud to plan.
@@ -100,12 +101,16 @@ func TestWrittenPlans(t *testing.T) {
 		},
 		"a zone that most accounts lack, unless the state has it": {
 			changes: []string{
-				create("aws_subnet.a", zone("ap-northeast-1", "ap-northeast-1b")), create("aws_instance.b", zone("", "ap-northeast-1b")),
-				create("aws_subnet.c", `"availability_zone_id": "apne1-az3"`), create("aws_subnet.d", zone("eu-west-1", "ap-northeast-1b")),
-				keep("aws_subnet.old", `"availability_zone_id": "usw1-az2"`), create("aws_subnet.e", `"availability_zone_id": "usw1-az2"`),
+				create("aws_subnet.a", zone("ap-northeast-1", "ap-northeast-1b")),
+				create("aws_instance.b", zone("", "ap-northeast-1b")),
+				create("aws_subnet.c", `"availability_zone_id": "apne1-az3"`),
+				create("aws_subnet.d", zone("eu-west-1", "ap-northeast-1b")),
+				keep("aws_subnet.old", `"availability_zone_id": "usw1-az2"`),
+				create("aws_subnet.e", `"availability_zone_id": "usw1-az2"`),
 			},
 			want: []string{
-				"limited-zone aws_instance.b", "limited-zone aws_subnet.a", "limited-zone aws_subnet.c", "unknown-zone aws_subnet.d",
+				"limited-zone aws_instance.b", "limited-zone aws_subnet.a", "limited-zone aws_subnet.c",
+				"unknown-zone aws_subnet.d",
 			},
 		},
 		"zones that the catalog cannot know": {changes: []string{
@@ -205,9 +210,11 @@ func TestNullsInAPlanAreSkipped(t *testing.T) {
 
 func TestAZoneThatMostAccountsLackIsNeverSuggested(t *testing.T) {
 	t.Parallel()
-	parsed := read(t, planOf(t, create("aws_subnet.a", `"region": "ap-northeast-1", "availability_zone": "ap-northeast1b"`)))
+	parsed := read(t, planOf(t,
+		create("aws_subnet.a", `"region": "ap-northeast-1", "availability_zone": "ap-northeast1b"`)))
 	found := plan.Audit(parsed, plan.Request{Dir: t.TempDir()}).Findings
-	if len(found) != 1 || !strings.Contains(found[0].Detail, "ap-northeast-1c") || strings.Contains(found[0].Detail, "-1b") {
+	if len(found) != 1 || !strings.Contains(found[0].Detail, "ap-northeast-1c") ||
+		strings.Contains(found[0].Detail, "-1b") {
 		t.Errorf("got %q", found.Messages())
 	}
 }
@@ -215,7 +222,8 @@ func TestAZoneThatMostAccountsLackIsNeverSuggested(t *testing.T) {
 func TestAZoneOfAnUnlistedRegionIsUndecided(t *testing.T) {
 	t.Parallel()
 	result := plan.Audit(read(t, planOf(t,
-		create("google_tpu_v2_vm.a", `"zone": "us-central2-b"`), create("aws_instance.a", `"availability_zone": "us-north-9a"`),
+		create("google_tpu_v2_vm.a", `"zone": "us-central2-b"`),
+		create("aws_instance.a", `"availability_zone": "us-north-9a"`),
 		create("google_compute_disk.a", `"zone": "us-central1-z"`),
 	)), plan.Request{Dir: t.TempDir()})
 	wantListed(t, result.Findings, true, "unknown-zone google_compute_disk.a")
@@ -232,6 +240,26 @@ func TestAZoneInTheWrongArgumentNamesTheRightOne(t *testing.T) {
 		found := plan.Audit(read(t, planOf(t, create("aws_subnet.a", after))), plan.Request{Dir: t.TempDir()}).Findings
 		if len(found) != 1 || found.HasErrors() || !strings.Contains(found[0].Detail, want) {
 			t.Errorf("%s: got %q, want %q", after, found.Messages(), want)
+		}
+	}
+}
+
+func TestALoadBalancerIsNamedByItsKind(t *testing.T) {
+	t.Parallel()
+	for kind, want := range map[string][]string{
+		"network": {"A load balancer can have only one subnet in each zone"},
+		"application": {
+			"The subnets of an Application Load Balancer must be in two zones",
+			"A load balancer can have only one subnet in each zone",
+		},
+	} {
+		parsed := read(t, planOf(t,
+			keep("aws_subnet.a", `"id": "a", "availability_zone_id": "use1-az1"`),
+			keep("aws_subnet.b", `"id": "b", "availability_zone_id": "use1-az1"`),
+			create("aws_lb.a", `"subnets": ["a", "b"], "load_balancer_type": "`+kind+`"`)))
+		found := plan.Audit(parsed, plan.Request{Dir: t.TempDir()}).Findings
+		if !slices.EqualFunc(found, want, func(d diag.Diagnostic, summary string) bool { return d.Summary == summary }) {
+			t.Errorf("%s: got %q, want %q", kind, found.Messages(), want)
 		}
 	}
 }

@@ -30,7 +30,8 @@ func TestConflictsBetweenNewResources(t *testing.T) {
 	result := auditAsCommented(t, w, savePlan(t, w), "main.tf")
 	if difference := cmp.Diff([]string{
 		"aws_cloudwatch_log_group.same_unknown[1]", "aws_s3_bucket.global_again", "aws_security_group.second_in_one",
-		"module.other_case.aws_iam_role.this", "module.second.aws_cloudwatch_log_group.this", "module.second.aws_iam_role.this",
+		"module.other_case.aws_iam_role.this", "module.second.aws_cloudwatch_log_group.this",
+		"module.second.aws_iam_role.this",
 	}, errorAddresses(result.Findings)); difference != "" {
 		t.Errorf("errors, -want +got:\n%s", difference)
 	}
@@ -60,7 +61,8 @@ func TestTheApplyFailsWhereANameGetsAnError(t *testing.T) {
 	w.Env["AWS_ENDPOINT_URL"] = acctest.StartMoto(t).URL
 	w.Run("apply", "-no-color", "-auto-approve", "-parallelism=30").OK()
 	result := auditAsCommented(t, w, savePlan(t, w, "-var=copies=2"), "main.tf")
-	w.Guard("audit", "-plan", "plan.json").Fails("This replacement keeps a name", "Set name_prefix instead", "and destroys 3:")
+	w.Guard("audit", "-plan", "plan.json").
+		Fails("This replacement keeps its name", "Set name_prefix instead", "and destroys 3:")
 
 	applied := w.Run("apply", "-no-color", "-parallelism=30", "tfplan").Fails()
 	var failed []string
@@ -96,15 +98,16 @@ func TestWrittenConflicts(t *testing.T) {
 		want    string
 		changes []string
 	}{
-		"both exist":         {"", []string{keep("aws_iam_role.a", name), update("aws_iam_role.b", name, name)}},
-		"one is destroyed":   {"", []string{change(`"delete"`, "aws_iam_role.a", name, ""), role}},
-		"one is forgotten":   {"error", []string{change(`"forget"`, "aws_iam_role.a", name, ""), role}},
-		"one family":         {"error", []string{keep("aws_lb.a", name), create("aws_alb.b", name)}},
-		"a race":             {"warning", []string{create("aws_lb.a", name), create("aws_lb.b", name)}},
-		"in us-east-1":       {"warning", []string{bucket("a", "us-east-1"), bucket("b", "us-east-1")}},
-		"two partitions":     {"", []string{bucket("a", "eu-west-1"), bucket("b_cn", "cn-north-1")}},
-		"another store":      {"note", []string{bucket("a", "eu-west-1"), bucket("b_minio", "eu-west-1")}},
-		"provider for_each":  {"note note", []string{create("aws_iam_role.a_each", name), create("aws_iam_role.b_each", name)}},
+		"both exist":       {"", []string{keep("aws_iam_role.a", name), update("aws_iam_role.b", name, name)}},
+		"one is destroyed": {"", []string{change(`"delete"`, "aws_iam_role.a", name, ""), role}},
+		"one is forgotten": {"error", []string{change(`"forget"`, "aws_iam_role.a", name, ""), role}},
+		"one family":       {"error", []string{keep("aws_lb.a", name), create("aws_alb.b", name)}},
+		"a race":           {"warning", []string{create("aws_lb.a", name), create("aws_lb.b", name)}},
+		"in us-east-1":     {"warning", []string{bucket("a", "us-east-1"), bucket("b", "us-east-1")}},
+		"two partitions":   {"", []string{bucket("a", "eu-west-1"), bucket("b_cn", "cn-north-1")}},
+		"another store":    {"note", []string{bucket("a", "eu-west-1"), bucket("b_minio", "eu-west-1")}},
+		"provider for_each": {"note note",
+			[]string{create("aws_iam_role.a_each", name), create("aws_iam_role.b_each", name)}},
 		"two groups":         {"error", []string{vault("a", "x"), vault("b", "y")}},
 		"renamed":            {"", replace("aws_iam_role.a", name, `"name": "b"`)},
 		"another region":     {"", replace("aws_ecr_repository.a", inIreland, `"name": "a", "region": "eu-west-2"`)},

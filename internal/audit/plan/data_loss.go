@@ -65,7 +65,7 @@ type lossCause struct {
 	at     hcl.Range
 }
 
-// describe takes what to say in place of the usual remedy, or "".
+// describe returns the finding. A remedy that is not empty replaces the usual one.
 func (l *loss) describe(remedy string) diag.Diagnostic {
 	verb, usual := "replaced", "To keep the data, undo that change, or copy the data first."
 	if l.changes[0].after == nil {
@@ -75,7 +75,7 @@ func (l *loss) describe(remedy string) diag.Diagnostic {
 		subjectOf(l.changes), verb, listOf(l.changes), l.reason, cmp.Or(remedy, usual)).About(l.changes[0].Address))
 }
 
-// replacedWithoutArgument is by the reason that a plan gives.
+// replacedWithoutArgument explains a replacement that no argument forces, by the action_reason in the plan.
 var replacedWithoutArgument = map[string]string{
 	"replace_because_tainted": "It is tainted, as after an apply that failed.",
 	"replace_by_request":      "The option -replace asks for that.",
@@ -121,7 +121,6 @@ func (a *auditor) whyDestroyed(c *objectChange) (reason string, blame explain.Bl
 
 // whyReplaced traces the first of the arguments that force the replacement.
 func (a *auditor) whyReplaced(c *objectChange, fallback explain.Blame) (string, explain.Blame) {
-	var names []string
 	forcing := map[string]bool{}
 	for _, steps := range c.Change.ReplacePaths {
 		var path string
@@ -129,11 +128,9 @@ func (a *auditor) whyReplaced(c *objectChange, fallback explain.Blame) (string, 
 		for _, step := range list {
 			path = moves.Path(path, fmt.Sprint(step))
 		}
-		if forcing[path] = true; !slices.Contains(names, moves.ArgumentOf(path)) {
-			names = append(names, moves.ArgumentOf(path))
-		}
+		forcing[path] = true
 	}
-	reason := fmt.Sprintf("A change of %s forces that.", diag.Join(names, "and"))
+	reason := fmt.Sprintf("A change of %s forces that.", diag.Join(forcingArguments(c.Change.ReplacePaths), "and"))
 	instance, block := a.tracer.instanceOf(c.after)
 	if instance == nil {
 		return reason, fallback

@@ -18,7 +18,8 @@ func TestDataThatAPlanDestroys(t *testing.T) {
 			w := workspace(t, engine, "aws", "destroyed")
 			var resources []string
 			store := func(in, typeName, name string, instances ...string) {
-				resources = append(resources, fmt.Sprintf(`{"module": %q, "mode": "managed", "type": %q, "name": %q, "instances": [%s],
+				resources = append(resources,
+					fmt.Sprintf(`{"module": %q, "mode": "managed", "type": %q, "name": %q, "instances": [%s],
 					"provider": "provider[\"%s/hashicorp/aws\"]"}`, in, typeName, name, strings.Join(instances, ","), w.Engine.Host()))
 			}
 			object := func(settings, attributes string) string {
@@ -27,7 +28,8 @@ func TestDataThatAPlanDestroys(t *testing.T) {
 			store("module.app.module.store.module.db", "aws_db_instance", "this",
 				object(`"schema_version": 2,`, `"identifier": "app", "db_name": "CANARY", "instance_class": "db.t3.micro"`))
 			store("module.files", "aws_s3_bucket", "this", object("", `"bucket": "files", "force_destroy": true`))
-			store("", "aws_sqs_queue", "jobs", object(`"index_key": 0,`, `"name": "jobs-0", "fifo_queue": false`), object(`"index_key": 1,`, `"name": "jobs-1"`))
+			store("", "aws_sqs_queue", "jobs", object(`"index_key": 0,`, `"name": "jobs-0", "fifo_queue": false`),
+				object(`"index_key": 1,`, `"name": "jobs-1"`))
 			store("", "aws_cloudwatch_log_group", "app", object("", `"name": "CANARY"`))
 			store("", "aws_cloudwatch_log_group", "trail", object("", `"name": "old", "retention_in_days": 7`))
 			store("", "aws_sns_topic", "empty", object("", `"name": "empty"`))
@@ -36,7 +38,8 @@ func TestDataThatAPlanDestroys(t *testing.T) {
 
 			var got []string
 			for _, found := range plan.Audit(parsed, plan.Request{Dir: w.Dir}).Findings {
-				got = append(got, fmt.Sprintf("%s %s %s:%d %s", found.Code, found.Address, found.Range.Filename, found.Range.Start.Line, found.Replaces))
+				got = append(got, fmt.Sprintf("%s %s %s:%d %s", found.Code, found.Address, found.Range.Filename,
+					found.Range.Start.Line, found.Replaces))
 			}
 			if difference := cmp.Diff([]string{
 				"data-loss aws_cloudwatch_log_group.app main.tf:33 ", "data-loss aws_cloudwatch_log_group.trail :0 ",
@@ -49,7 +52,8 @@ func TestDataThatAPlanDestroys(t *testing.T) {
 			w.Guard("audit", "-plan", "plan.json").OK().Hides("CANARY").Shows(
 				"A change of db_name forces that", "module.app.module.store.module.db.var.name app/store/main.tf line 7",
 				"Data is at stake", "The block aws_cloudwatch_log_group.trail is gone",
-				"aws_cloudwatch_log_group.audit is like it, but has another name", "The count of aws_sqs_queue.jobs no longer gives")
+				"aws_cloudwatch_log_group.audit is like it, but has another name",
+				"The count of aws_sqs_queue.jobs no longer gives")
 			w.Guard("audit", "-plan", "plan.json", "-ignore", "looks-moved").OK().Shows("The block module.files is gone")
 			w.Guard("moved", "plan.json").OK().Shows("from = module.files", "has another name", "Wrote 1 moved block")
 		})

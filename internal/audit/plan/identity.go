@@ -147,13 +147,3 @@ func (a *auditor) serviceOf(r *resource) string {
 	}
 	return service
 }
-
-// partitionOf returns "" for an ordinary region.
-func partitionOf(region string) string {
-	for _, prefix := range []string{"cn-", "us-gov-", "us-iso-", "us-isob-", "us-isof-", "eu-isoe-", "eusc-"} {
-		if strings.HasPrefix(region, prefix) {
-			return prefix
-		}
-	}
-	return ""
-}

@@ -6,8 +6,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
@@ -76,10 +74,8 @@ func newInventory(plan *document) *inventory {
 	}
 	planned := map[string]bool{}
 	for _, change := range plan.ResourceChanges {
-		if change != nil && change.Change != nil {
-			planned[change.Address] = planned[change.Address] || change.DeposedKey == ""
-			inv.addChange(&change.ResourceChange)
-		}
+		planned[change.Address] = planned[change.Address] || change.DeposedKey == ""
+		inv.addChange(&change.ResourceChange)
 	}
 	inv.addUnplanned(plan.PriorState.Values.RootModule, planned)
 	return inv
@@ -99,7 +95,8 @@ func (inv *inventory) addChange(planned *tfjson.ResourceChange) {
 		}
 	}
 	if change.After != nil && planned.DeposedKey == "" && !change.Actions.Forget() {
-		after.attributes, after.actions = decoded{change.After, change.AfterUnknown, change.AfterSensitive}, change.Actions
+		after.attributes = decoded{change.After, change.AfterUnknown, change.AfterSensitive}
+		after.actions = change.Actions
 		inv.addAfter(after)
 	}
 }
@@ -176,20 +173,12 @@ func (inv *inventory) moduleAt(address string) *moduleInstance {
 	if inv.modules[address] != nil {
 		return inv.modules[address]
 	}
-	steps, diags := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
-	found := inv.root
-	if diags.HasErrors() {
-		found, steps = newModuleInstance(nil), nil
+	found, steps := inv.root, moves.Parse(address)
+	if steps == nil {
+		found = newModuleInstance(nil)
 	}
-	for len(steps) >= 2 {
-		name, _ := steps[1].(hcl.TraverseAttr)
-		call := callInstance{name: name.Name}
-		if steps = steps[2:]; len(steps) > 0 {
-			if index, hasKey := steps[0].(hcl.TraverseIndex); hasKey {
-				call.key, steps = moves.KeyOf(index.Key), steps[1:]
-			}
-		}
-		found = found.child(call)
+	for _, step := range steps {
+		found = found.child(callInstance{step.CallName(), step.Key})
 	}
 	inv.modules[address] = found
 	return found

@@ -5,12 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/kinds"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // A relocation is some objects that a plan destroys or changes, and makes again at other addresses.
@@ -23,7 +19,7 @@ type relocation struct {
 	doubt string
 }
 
-// relocations is what became of pairing a plan's objects.
+// relocations is the result of pairing the objects that a plan destroys with those that it creates.
 type relocations struct {
 	all []*relocation
 	// renamed has what to say of an object that is like a new one, but for its name.
@@ -65,7 +61,7 @@ func (a *auditor) findRelocations(changes []*objectChange) relocations {
 	return found
 }
 
-// changeOfAddresses also returns the way back from each of its objects.
+// changeOfAddresses returns the plan as package moves takes it, and the change that each of its objects stands for.
 func (a *auditor) changeOfAddresses(changes []*objectChange) (moves.Change, map[*moves.Object]*objectChange) {
 	var change moves.Change
 	changeOf, destroyedTypes := map[*moves.Object]*objectChange{}, map[string]bool{}
@@ -78,10 +74,10 @@ func (a *auditor) changeOfAddresses(changes []*objectChange) (moves.Change, map[
 	if len(change.Destroyed) == 0 {
 		return change, changeOf
 	}
-	var inventory *moves.Inventory
+	var declared *moves.Inventory
 	if a.tracer.hasConfiguration() {
 		change.Root = a.tracer.top
-		inventory = moves.InventoryOf(change.Root.Module, nil, "")
+		declared = moves.InventoryOf(change.Root.Module, nil, "")
 	}
 	for _, c := range changes {
 		if c.Change.Actions.Create() && c.after != nil {
@@ -93,51 +89,13 @@ func (a *auditor) changeOfAddresses(changes []*objectChange) (moves.Change, map[
 			continue
 		}
 		kept := moves.Statement{From: c.at, To: c.at}
-		if previous := moves.Parse(c.PreviousAddress); previous != nil && inventory != nil {
-			kept.From, _ = inventory.Destination(previous)
+		if previous := moves.Parse(c.PreviousAddress); previous != nil && declared != nil {
+			kept.From, _ = declared.Destination(previous)
 		}
 		change.Kept = append(change.Kept, kept)
 	}
 	return change, changeOf
 }
-
-// hasConfiguration reports whether the root module at hand has the blocks that were planned.
-func (s *source) hasConfiguration() bool {
-	if s.top == nil || len(s.top.Module.Config.Files) == 0 || s.root.config == nil {
-		return false
-	}
-	config := s.top.Module.Config
-	for name := range s.root.config.Calls {
-		if s.top.Module.Child(name) == nil {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(config.Symbols(module.Managed), func(symbol module.Symbol) bool {
-		return s.root.config.resource(symbol) == nil
-	})
-}
-
-// mostListed is how many addresses a message lists.
-const mostListed = 10
-
-// listOf returns the addresses as a paragraph, or "" for a single one, which the summary has.
-func listOf(changes []*objectChange) string {
-	if len(changes) == 1 {
-		return ""
-	}
-	addresses := diag.AbridgedOf(changes, mostListed, "", func(c *objectChange) string { return c.Address })
-	return "  " + strings.Join(addresses, "\n  ") + "\n\n"
-}
-
-// subjectOf begins a summary, as in "a.b and 2 other objects are".
-func subjectOf(changes []*objectChange) string {
-	if len(changes) == 1 {
-		return changes[0].Address + " is"
-	}
-	return changes[0].Address + " and " + diag.Count(len(changes)-1, "other object") + " are"
-}
-
-func losesData(c *objectChange) bool { return c.destroys() && kinds.Of(c.Type).HoldsData }
 
 func (a *auditor) describeRelocation(r *relocation) diag.Diagnostic {
 	found := diag.Diagnostic{
@@ -160,20 +118,4 @@ func (a *auditor) describeRelocation(r *relocation) diag.Diagnostic {
 		"To keep what exists, add this to the root module:", diag.Count(len(r.changes), "object"))
 	found.Fix = strings.TrimSpace(r.move.Text())
 	return found
-}
-
-// usersBlock returns the place of the last block on the way to an address that is in the user's own files, or zero.
-func (s *source) usersBlock(at moves.Address) hcl.Range {
-	var place hcl.Range
-	if s.top == nil {
-		return place
-	}
-	for mod := s.top.Module; mod != nil && !mod.InPackage() && len(at) > 0; at = at[1:] {
-		block := at[0].In(mod.Config)
-		if block == nil {
-			break
-		}
-		place, mod = block.Range, mod.Child(at[0].CallName())
-	}
-	return place
 }

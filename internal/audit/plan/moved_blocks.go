@@ -22,12 +22,11 @@ func Moved(plan *Plan, dir string) (Moves, error) {
 	if err := plan.Failure(); err != nil {
 		return Moves{}, err
 	}
-	tree, err := module.LoadWith(dir, module.Options{AsPatched: true, Partial: true})
+	tree, err := module.LoadWith(dir, loadOptions)
 	if err != nil {
 		return Moves{}, err
 	}
-	a := &auditor{inventory: newInventory(&plan.document)}
-	a.tracer = &tracer{source: newSource(tree, &plan.document, a.root)}
+	a := newAuditor(plan, tree, nil)
 	changes := a.objectChanges()
 	found := a.findRelocations(changes)
 
@@ -56,7 +55,8 @@ func Moved(plan *Plan, dir string) (Moves, error) {
 		if !c.Change.Actions.Delete() || c.DeposedKey != "" {
 			continue
 		}
-		if result.Left++; explained[c] {
+		result.Left++
+		if explained[c] {
 			continue
 		}
 		if reason := found.renamed[c]; reason != "" {

@@ -18,11 +18,11 @@ type claim struct {
 	kind kinds.Kind
 	name claimedName
 	at   location
-	// hasName and hasLocation say which of the two are known.
+	// hasName and hasLocation say whether name and at are known.
 	hasName, hasLocation bool
 }
 
-// A claimedName has no text for a setting.
+// A claimedName is a name in a family, which is the types that share their names. It has no text for a setting.
 type claimedName struct{ family, text string }
 
 type placedName struct {
@@ -82,7 +82,9 @@ func (a *auditor) checkNames() {
 	// What exists comes first, so that the finding is about the newcomer.
 	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Compare(rankOf(a), rankOf(b)) })
 
-	first, elsewhere, adrift := map[placedName]claim{}, map[placedName]bool{}, map[claimedName]bool{}
+	// These have the claims seen so far: by name and location, by the same without the account, and those without a
+	// known location.
+	first, inSomeAccount, unplaced := map[placedName]claim{}, map[placedName]bool{}, map[claimedName]bool{}
 	for _, c := range claims {
 		if !c.hasName && c.needsCheck() && inFamily[c.name.family] > 1 {
 			a.leaveUndecided(c.resource, c.code(), "its "+c.kind.Name[0]+" is not known until apply")
@@ -93,7 +95,7 @@ func (a *auditor) checkNames() {
 		c.at, c.hasLocation = a.locate(c.resource, c.kind.Scope, c.kind.Parent)
 		other, collides := first[placedName{c.name, c.at}]
 		if !c.hasLocation {
-			adrift[c.name] = true
+			unplaced[c.name] = true
 		} else if !collides {
 			first[placedName{c.name, c.at}] = c
 		}
@@ -104,17 +106,18 @@ func (a *auditor) checkNames() {
 			case collides:
 				a.reportPair(party{c.resource, c.kind.Unique()[0]}, party{other.resource, other.kind.Unique()[0]},
 					a.describeCollision(c, other))
-			case elsewhere[c.inAnyAccount()]:
+			case inSomeAccount[c.inAnyAccount()]:
 				a.leaveUndecided(c.resource, c.code(),
 					"it collides with a resource of another provider configuration only if both are one account")
-			case adrift[c.name]:
+			case unplaced[c.name]:
 				a.leaveUndecided(c.resource, c.code(), "guard cannot tell where another resource like it is")
 			}
 		}
-		elsewhere[c.inAnyAccount()] = elsewhere[c.inAnyAccount()] || c.hasLocation
+		inSomeAccount[c.inAnyAccount()] = inSomeAccount[c.inAnyAccount()] || c.hasLocation
 	}
 }
 
+// rankOf orders claims from those that the plan leaves alone to those that it creates.
 func rankOf(c claim) int {
 	switch {
 	case c.isNew():
@@ -143,8 +146,8 @@ func (a *auditor) describeCollision(c, other claim) diag.Diagnostic {
 			"This one and %s have the same %s, so each undoes the other at every apply. Merge them into one.",
 			other.address, c.kind.Parent[0])
 	}
-	cause := fmt.Sprintf("Two resources have a %s that must be unique\nThis one and %s have the same %[1]s, %[3]s.",
-		c.kind.Name[0], other.address, describeScope(c.kind))
+	cause := fmt.Sprintf("Two resources have one %s, which must be unique\n"+
+		"This one and %s have the same %[1]s, %[3]s.", c.kind.Name[0], other.address, describeScope(c.kind))
 	remedy := "Give each its own"
 	if c.kind.Prefix != "" {
 		remedy += ", or set " + c.kind.Prefix + " instead"
@@ -222,7 +225,7 @@ func (a *auditor) checkReplacement(c claim) {
 	if c.kind.Prefix != "" {
 		remedy = "Set " + c.kind.Prefix + " instead, or remove create_before_destroy"
 	}
-	found := diag.Errorf(CodeDuplicateName, "This replacement keeps a %s that must be unique\n"+
+	found := diag.Errorf(CodeDuplicateName, "This replacement keeps its %s, which must be unique\n"+
 		"With create_before_destroy, the new object is created while the old one still has that %[1]s, %s. %s, "+
 		"also from whatever depends on this resource.", c.kind.Name[0], effect, remedy)
 	if !isCertain {

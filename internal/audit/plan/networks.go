@@ -146,7 +146,7 @@ func (t *topology) addNetwork(r *resource, row rangeRow) {
 
 // networkOf returns the network that an attribute of a resource refers to, or nil if that is not known.
 func (t *topology) networkOf(r *resource, attribute string) *cloudNetwork {
-	// A subnet whose block is gone has no provider to tell its subscription, but its ID begins with that of its network.
+	// A subnet whose block is gone has no provider to tell its subscription, but its ID begins with its network's.
 	id, _, isSubnet := strings.Cut(idKey(r.field("id")), "/subnets/")
 	if isSubnet && r.cloud == network.Azure && r.config == nil {
 		return t.networkAt(id)

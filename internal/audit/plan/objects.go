@@ -9,6 +9,8 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/kinds"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
 // An objectChange is what a plan does to one object of a managed resource.
@@ -29,7 +31,7 @@ func (a *auditor) objectChanges() []*objectChange {
 	}
 	var changes []*objectChange
 	for _, planned := range a.tracer.plan.ResourceChanges {
-		if planned == nil || planned.Change == nil || planned.Mode != tfjson.ManagedResourceMode {
+		if planned.Mode != tfjson.ManagedResourceMode {
 			continue
 		}
 		c := &objectChange{resourceChange: planned, at: moves.Parse(planned.Address)}
@@ -121,4 +123,26 @@ func inNormalForm(text string) string {
 	}
 	normal, _ := json.Marshal(document) // It was JSON.
 	return string(normal)
+}
+
+func losesData(c *objectChange) bool { return c.destroys() && kinds.Of(c.Type).HoldsData }
+
+// mostListed is how many addresses a message lists.
+const mostListed = 10
+
+// listOf returns the addresses as a paragraph, or "" for a single one, which the summary has.
+func listOf(changes []*objectChange) string {
+	if len(changes) == 1 {
+		return ""
+	}
+	addresses := diag.AbridgedOf(changes, mostListed, "", func(c *objectChange) string { return c.Address })
+	return "  " + strings.Join(addresses, "\n  ") + "\n\n"
+}
+
+// subjectOf begins a summary, as in "a.b and 2 other objects are".
+func subjectOf(changes []*objectChange) string {
+	if len(changes) == 1 {
+		return changes[0].Address + " is"
+	}
+	return changes[0].Address + " and " + diag.Count(len(changes)-1, "other object") + " are"
 }

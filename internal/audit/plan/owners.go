@@ -34,7 +34,7 @@ type owner struct {
 	*resource
 
 	inline certainty
-	// listed has the members of the collection, where a rival can repeat one. Its key "" stands for any that are unknown.
+	// listed has the members of the collection, where a rival can repeat one. The key "" stands for unknown ones.
 	listed map[string]bool
 }
 
@@ -108,8 +108,9 @@ func (a *auditor) checkRival(r *resource, found owner, rival kinds.Rival) {
 	default:
 		a.reportPair(party{r, rival.Refers[0]}, party{found.resource, rival.Inline}, diag.Warningf(CodeTwoOwners,
 			"This resource and the %s of another will undo each other\n"+
-				"%s sets %[1]s as a whole, so one apply takes away what this resource adds, and the next adds it again. "+
-				"Move it into %[1]s, or use separate resources alone.", rival.Inline, found.address))
+				"%s sets %[1]s as a whole, so one apply takes away what this resource adds, "+
+				"and the next adds it again. Move it into %[1]s, or use separate resources alone.",
+			rival.Inline, found.address))
 	}
 }
 

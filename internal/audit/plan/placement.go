@@ -109,7 +109,7 @@ func (p *placer) check(r *resource, row placementRow) {
 		}
 	}
 	if row.twoZones && (row.twoZonesIf == nil || row.twoZonesIf.holds(r)) {
-		p.checkTwoZones(r, path, row, members, complete)
+		p.checkTwoZones(r, path, cmp.Or(row.twoZonesTitle, row.title), members, complete)
 	}
 	if row.onePerZone && (len(ids) > 1 || ids[0].unknown) {
 		p.checkOnePerZone(r, path, row, members, complete)
@@ -119,7 +119,8 @@ func (p *placer) check(r *resource, row placementRow) {
 	}
 }
 
-// subnetIDs returns the alternative that the plan sets. The provider computes the other, so it is unknown or out of date.
+// subnetIDs returns the one of a row's alternatives that the plan sets. The provider computes the other, so that one
+// is unknown or out of date.
 func (p *placer) subnetIDs(r *resource, row placementRow) (path string, ids []field) {
 	for _, candidate := range row.subnets {
 		if !r.changes(candidate) {
@@ -148,7 +149,7 @@ const (
 	unknownZones   = "the plan does not show which zone each subnet is in"
 )
 
-func (p *placer) checkTwoZones(r *resource, path string, row placementRow, members []member, complete bool) {
+func (p *placer) checkTwoZones(r *resource, path, title string, members []member, complete bool) {
 	allCertain := true
 	for _, m := range members {
 		same, certain := compareZones(members[0], m)
@@ -164,11 +165,11 @@ func (p *placer) checkTwoZones(r *resource, path string, row placementRow, membe
 		p.leaveUndecided(r, CodeTooFewZones, unknownZones)
 	case len(members) == 1:
 		p.report(r, path, diag.Errorf(CodeTooFewZones, "The subnets of %s must be in two zones\n"+
-			"Its only subnet is %s. Add a subnet in another zone.", row.title, members[0].subnet.address))
+			"Its only subnet is %s. Add a subnet in another zone.", title, members[0].subnet.address))
 	default:
 		p.report(r, path, diag.Errorf(CodeTooFewZones, "The subnets of %s must be in two zones\n"+
 			"Its %d subnets, such as %s, are all in %s. Add a subnet in another zone.",
-			row.title, len(members), members[0].subnet.address, members[0].shown))
+			title, len(members), members[0].subnet.address, members[0].shown))
 	}
 }
 

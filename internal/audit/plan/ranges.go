@@ -150,8 +150,9 @@ func (t *topology) checkSizes(spans []span, of role) {
 		switch {
 		case !s.isNew:
 		case !lengths.Allow(s.prefix.Bits()):
-			t.report(s.owner, s.path, diag.Errorf(network.CodeCIDRSize, "The range %s has a size that %s does not allow\n"+
-				"The prefix length of a %s can be %s.", s.shown(), rules.Name, noun, lengths))
+			t.report(s.owner, s.path, diag.Errorf(network.CodeCIDRSize,
+				"The range %s has a size that %s does not allow\nThe prefix length of a %s can be %s.",
+				s.shown(), rules.Name, noun, lengths))
 		case isForbidden:
 			reserved := field{text: forbidden.String(), sensitive: s.sensitive}
 			t.report(s.owner, s.path, diag.Errorf(network.CodeCIDRSize, "The range %s has addresses that %s reserves\n"+
@@ -190,7 +191,8 @@ func (t *topology) checkApart(n *cloudNetwork) {
 		}
 		if reported.isNew {
 			t.report(reported.owner, reported.path, diag.Errorf(network.CodeCIDROverlap,
-				"The subnet %s overlaps another in its network\nIt shares addresses with %s. Give each a range of its own.",
+				"The subnet %s overlaps another in its network\n"+
+					"It shares addresses with %s. Give each a range of its own.",
 				reported.shown(), describeSpan(other)))
 		}
 	}
@@ -231,7 +233,8 @@ func (t *topology) checkReuse(n *cloudNetwork) {
 			if !taken.owner.actions.CreateBeforeDestroy() {
 				continue
 			}
-			advice = "With create_before_destroy, the old subnet still exists when the new one is created. Use a free range."
+			advice = "With create_before_destroy, the old subnet still exists when the new one is created. " +
+				"Use a free range."
 		}
 		if freed.isFreed && !taken.isFreed && !reported[taken.owner] {
 			reported[taken.owner] = true

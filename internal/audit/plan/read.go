@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"golang.org/x/text/encoding/unicode"
@@ -28,7 +29,7 @@ const planAdvice = "Run terraform plan -out=tfplan, and then terraform show -jso
 type Plan struct{ document document }
 
 // A document has the parts of tfjson.Plan that the rules need. It leaves out the planned values, which repeat the
-// changes and would double the time and the memory.
+// changes and would double the time and the memory. Each of its resource changes has a Change.
 type document struct {
 	FormatVersion   string                          `json:"format_version"`
 	Variables       map[string]*tfjson.PlanVariable `json:"variables"`
@@ -96,6 +97,9 @@ func Read(input io.Reader) (*Plan, error) {
 		return nil, diag.Errorf(CodeInvalidPlan, "The plan has a format version that guard does not know\n"+
 			"Guard reads the versions %s. Upgrade guard.", tfjson.PlanFormatVersionConstraints)
 	}
+	plan.document.ResourceChanges = slices.DeleteFunc(plan.document.ResourceChanges, func(c *resourceChange) bool {
+		return c == nil || c.Change == nil
+	})
 	return plan, nil
 }
 

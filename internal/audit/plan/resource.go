@@ -54,12 +54,8 @@ func (r *resource) changes(path string) bool {
 
 // sets reports whether the resource's block has the argument or nested block that a path begins with.
 func (r *resource) sets(path string) bool {
-	return r.config != nil && r.config.Arguments.get()[firstName(path)] != nil
-}
-
-func firstName(path string) string {
 	name, _, _ := strings.Cut(path, ".")
-	return name
+	return r.config != nil && r.config.Arguments.get()[name] != nil
 }
 
 // A field is one string, number, bool or nested block in a resource. The zero value is one that is not set.
@@ -107,73 +103,4 @@ func (r *resource) ownField(name string) field {
 		return own
 	}
 	return field{target: r}
-}
-
-// A decoded is a value in a plan, as encoding/json returns it. The plan says which of its parts are unknown or
-// sensitive in two more values of the same shape, which have true at those parts.
-type decoded struct{ value, unknown, sensitive any }
-
-func (d decoded) attribute(name string) decoded {
-	return d.part(func(whole any) any {
-		object, _ := whole.(map[string]any)
-		return object[name]
-	})
-}
-
-// has reports whether the schema has a path, if only as null. Of a list, it looks at the first element.
-func (d decoded) has(path string) bool {
-	if _, isList := d.value.([]any); isList {
-		return d.element(0).has(path)
-	}
-	name, rest, isNested := strings.Cut(path, ".")
-	if isNested {
-		return d.attribute(name).has(rest)
-	}
-	object, _ := d.value.(map[string]any)
-	_, found := object[name]
-	return found || d.attribute(name).unknown == true
-}
-
-func (d decoded) element(index int) decoded {
-	return d.part(func(whole any) any {
-		if list, _ := whole.([]any); index < len(list) {
-			return list[index]
-		}
-		return nil
-	})
-}
-
-func (d decoded) part(of func(whole any) any) decoded {
-	part := decoded{of(d.value), of(d.unknown), of(d.sensitive)}
-	if d.sensitive == true {
-		part.sensitive = true
-	}
-	return part
-}
-
-func (d decoded) collect(path string, found []field) []field {
-	if d.unknown == true {
-		return append(found, field{unknown: true})
-	}
-	switch value := d.value.(type) {
-	case []any:
-		for i := range value {
-			found = d.element(i).collect(path, found)
-		}
-	case map[string]any:
-		if path == "" {
-			return append(found, field{text: "{}"})
-		}
-		name, rest, _ := strings.Cut(path, ".")
-		return d.attribute(name).collect(rest, found)
-	case bool:
-		return append(found, field{text: strconv.FormatBool(value)})
-	case float64:
-		return append(found, field{text: strconv.FormatFloat(value, 'f', -1, 64), sensitive: d.sensitive == true})
-	case string:
-		if value != "" && path == "" {
-			return append(found, field{text: value, sensitive: d.sensitive == true})
-		}
-	}
-	return found
 }

@@ -49,7 +49,8 @@ var zoneRows = sync.OnceValue(func() map[network.Cloud][]zoneRow {
 				"preferred_cache_cluster_azs", "placement.availability_zone", "compute_config.availability_zone",
 				"availability_zone_address.availability_zone", "availability_zone_address.availability_zone_id",
 				"availability_zone_mapping.availability_zone_id", "launch_template_config.override.availability_zone",
-				"node_group_configuration.primary_availability_zone", "node_group_configuration.replica_availability_zones",
+				"node_group_configuration.primary_availability_zone",
+				"node_group_configuration.replica_availability_zones",
 				"physical_connection_requirements.availability_zone"),
 			// A target's zone can be "all".
 			zoneRow{path: "availability_zone", region: "region", except: []string{"aws_lb_target_", "aws_alb_target_"}},
@@ -172,7 +173,9 @@ var rangeRows = sync.OnceValue(func() map[string]rangeRow {
 		// https://learn.microsoft.com/powershell/module/az.network/add-azvirtualnetworkpeering
 		"azurerm_virtual_network_peering": {
 			role: isPeering, network: "virtual_network_name", peer: "remote_virtual_network_id",
-			unless: []condition{{"peer_complete_virtual_networks_enabled", "false"}, {"only_ipv6_peering_enabled", "true"}},
+			unless: []condition{
+				{"peer_complete_virtual_networks_enabled", "false"}, {"only_ipv6_peering_enabled", "true"},
+			},
 		},
 	}
 })
@@ -210,10 +213,12 @@ type placementRow struct {
 	title string
 	// subnets are alternatives, of which a block sets one.
 	subnets []string
-	// twoZones demands subnets in two zones, except in Local Zones and on Outposts. twoZonesIf limits the demand.
-	twoZones   bool
-	twoZonesIf *condition
-	onePerZone bool
+	// twoZones demands subnets in two zones, except in Local Zones and on Outposts. twoZonesIf limits the demand
+	// to some resources of the type, and twoZonesTitle then names those.
+	twoZones      bool
+	twoZonesIf    *condition
+	twoZonesTitle string
+	onePerZone    bool
 	// service is a key of catalog.Services. serviceIf limits it to some resources of the type.
 	service   string
 	serviceIf *condition
@@ -234,8 +239,9 @@ var placementRows = sync.OnceValue(func() map[string]placementRow {
 	// Subnets and SubnetMappings of CreateLoadBalancer, and
 	// https://docs.aws.amazon.com/elasticloadbalancing/latest/application/application-load-balancers.html
 	balancer := placementRow{
-		title: "an Application Load Balancer", subnets: []string{"subnets", "subnet_mapping.subnet_id"},
-		twoZones: true, twoZonesIf: &condition{"load_balancer_type", "application"}, onePerZone: true,
+		title: "a load balancer", subnets: []string{"subnets", "subnet_mapping.subnet_id"}, onePerZone: true,
+		twoZones: true, twoZonesIf: &condition{"load_balancer_type", "application"},
+		twoZonesTitle: "an Application Load Balancer",
 	}
 	return map[string]placementRow{
 		"aws_db_subnet_group":      database,
@@ -265,7 +271,9 @@ var placementRows = sync.OnceValue(func() map[string]placementRow {
 			title: "an MSK cluster", subnets: []string{"broker_node_group_info.client_subnets"}, onePerZone: true,
 			service: "msk",
 		},
-		"aws_db_proxy":                    {subnets: []string{"vpc_subnet_ids"}, service: "rds_proxy", barredWarns: true},
+		"aws_db_proxy": {
+			subnets: []string{"vpc_subnet_ids"}, service: "rds_proxy", barredWarns: true,
+		},
 		"aws_vpclattice_resource_gateway": {subnets: subnetIDs, service: "vpc_lattice", barredWarns: true},
 		// https://docs.aws.amazon.com/vpc/latest/privatelink/create-interface-endpoint.html
 		"aws_vpc_endpoint": {

@@ -3,10 +3,11 @@ package plan
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -157,8 +158,11 @@ func (s *source) Agrees(scope *eval.Scope, block *module.Block, argument string)
 		return s.agreement.ofCall(scope.Module.Config.Calls[name], recorded) &&
 			hasOutputs(scope.Module.Child(name), recorded.Module)
 	case "output":
-		return instance.config != nil &&
-			s.agreement.ofArgument(block.Arguments[argument], instance.config.Outputs[header.Labels[0]].get().Expression)
+		if instance.config == nil {
+			return false
+		}
+		recorded := instance.config.Outputs[header.Labels[0]].get()
+		return s.agreement.ofArgument(block.Arguments[argument], recorded.Expression)
 	}
 	return true
 }
@@ -186,46 +190,34 @@ func resourceSymbol(block *module.Block) (symbol module.Symbol, isResource bool)
 	return symbol, true
 }
 
-// toCty makes each list or set a tuple and each map an object, as a plan has no types.
-func (d decoded) toCty() cty.Value {
-	if d.sensitive == true {
-		return decoded{value: d.value, unknown: d.unknown}.toCty().Mark(eval.Sensitive)
+// hasConfiguration reports whether the root module at hand has the blocks that were planned.
+func (s *source) hasConfiguration() bool {
+	if s.top == nil || len(s.top.Module.Config.Files) == 0 || s.root.config == nil {
+		return false
 	}
-	if d.unknown == true {
-		return cty.DynamicVal
-	}
-	switch value := d.value.(type) {
-	case string:
-		return cty.StringVal(value)
-	case bool:
-		return cty.BoolVal(value)
-	case float64:
-		// The shortest decimal is the number that was written, which the nearest binary fraction is not.
-		return cty.MustParseNumberVal(strconv.FormatFloat(value, 'g', -1, 64))
-	case []any:
-		elements := make([]cty.Value, len(value))
-		for i := range value {
-			elements[i] = d.element(i).toCty()
+	config := s.top.Module.Config
+	for name := range s.root.config.Calls {
+		if s.top.Module.Child(name) == nil {
+			return false
 		}
-		return cty.TupleVal(elements)
-	case map[string]any:
-		return d.toObject()
-	default:
-		return cty.NullVal(cty.DynamicPseudoType)
 	}
+	return !slices.ContainsFunc(config.Symbols(module.Managed), func(symbol module.Symbol) bool {
+		return s.root.config.resource(symbol) == nil
+	})
 }
 
-func (d decoded) toObject() cty.Value {
-	known, _ := d.value.(map[string]any)
-	unknown, _ := d.unknown.(map[string]any)
-	attributes := make(map[string]cty.Value, len(known)+len(unknown))
-	for name := range known {
-		attributes[name] = d.attribute(name).toCty()
+// usersBlock returns the place of the last block on the way to an address that is in the user's own files, or zero.
+func (s *source) usersBlock(at moves.Address) hcl.Range {
+	var place hcl.Range
+	if s.top == nil {
+		return place
 	}
-	for name, isUnknown := range unknown {
-		if isUnknown == true {
-			attributes[name] = d.attribute(name).toCty()
+	for mod := s.top.Module; mod != nil && !mod.InPackage() && len(at) > 0; at = at[1:] {
+		block := at[0].In(mod.Config)
+		if block == nil {
+			break
 		}
+		place, mod = block.Range, mod.Child(at[0].CallName())
 	}
-	return cty.ObjectVal(attributes)
+	return place
 }

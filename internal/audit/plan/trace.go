@@ -6,19 +6,17 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/kinds"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // A tracer finds which new resources the unknown IDs in a plan belong to.
 type tracer struct {
 	*source
 
-	// lacksSource has the resources that could not be traced because their source is missing or disagrees with the plan.
+	// lacksSource has the resources that cannot be traced, as their source is missing or disagrees with the plan.
 	lacksSource map[*resource]bool
 }
 
@@ -83,7 +81,8 @@ func (t *tracer) toFields(values []*eval.Value) []field {
 // identified returns the resource whose ID or name an unknown value will be, or nil.
 func (t *tracer) identified(value *eval.Value) *resource {
 	for _, attribute := range value.CopyOf() {
-		if r := t.resourceOf(attribute); r != nil && r.isChanged() && slices.Contains(identifiersOf(r), attribute.Name) {
+		r := t.resourceOf(attribute)
+		if r != nil && r.isChanged() && slices.Contains(identifiersOf(r), attribute.Name) {
 			return r
 		}
 	}
@@ -154,28 +153,4 @@ func (s *source) place(r *resource, path string) hcl.Range {
 		return nested[0].Arguments[inner].Range
 	}
 	return nested[0].Range
-}
-
-// providerRegion returns the region that a provider block sets, or "".
-func (t *tracer) providerRegion(provider *tfjson.ProviderConfig) string {
-	if provider == nil || provider.Expressions["region"] == nil {
-		return ""
-	}
-	recorded := provider.Expressions["region"]
-	if constant, isConstant := recorded.ConstantValue.(string); isConstant {
-		return constant
-	}
-	scope := t.top
-	if scope == nil || provider.ModuleAddress != "" {
-		return ""
-	}
-	block := scope.Module.Config.Providers[module.ProviderName{Local: provider.Name, Alias: provider.Alias}]
-	if block == nil || !t.agreement.ofArgument(block.Arguments["region"], recorded) {
-		return ""
-	}
-	region := scope.Argument(block.Arguments["region"])
-	if region.IsMarked() || !region.IsKnown() || region.IsNull() || region.Type() != cty.String {
-		return ""
-	}
-	return region.AsString()
 }

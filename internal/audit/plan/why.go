@@ -3,7 +3,6 @@ package plan
 import (
 	"slices"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -17,23 +16,23 @@ func (p *Plan) Tracer(tree *module.Tree) *why.Tracer {
 }
 
 // checkDeferrals finds what deferred data sources harm, and the instances that made a plan fail. It must run before
-// any other rule evaluates. The tree can be nil.
-func (a *auditor) checkDeferrals(plan *Plan, tree *module.Tree) diag.Diagnostics {
+// any other rule evaluates.
+func (a *auditor) checkDeferrals(plan *Plan) {
+	tree := a.tracer.tree
 	isDeferred := func(r *resource) bool { return r.isData() && r.actions.Read() }
 	if tree == nil || !plan.document.Errored && !slices.ContainsFunc(a.after, isDeferred) {
-		return nil
+		return
 	}
-	found := slices.DeleteFunc(plan.tracerFor(tree, a.tracer.top).Check(), func(one diag.Diagnostic) bool {
+	a.result.Findings = slices.DeleteFunc(plan.tracerFor(tree, a.tracer.top).Check(), func(one diag.Diagnostic) bool {
 		// A plan that passed knew all its instances, whatever -target left out of it.
 		return a.ignored.Covers(one.Code, one.Address) || one.Code == why.CodeUnknownInstances && !plan.document.Errored
 	})
-	return ignore.WithoutCommented(tree, found)
 }
 
 func (p *Plan) tracerFor(tree *module.Tree, root *eval.Scope) *why.Tracer {
 	changes := make([]why.Change, 0, len(p.document.ResourceChanges))
 	for _, planned := range p.document.ResourceChanges {
-		if planned == nil || planned.Change == nil || planned.DeposedKey != "" {
+		if planned.DeposedKey != "" {
 			continue
 		}
 		changes = append(changes, why.Change{

@@ -25,14 +25,8 @@ type zoneIndex struct {
 }
 
 func newZoneIndex(cloud network.Cloud) *zoneIndex {
-	index := &zoneIndex{cloud: cloud, regions: map[string]map[string]bool{}, limited: map[string]bool{}}
-	switch cloud {
-	case network.AWS:
-		index.catalog = catalog.AWS()
-	case network.GCP:
-		index.catalog = catalog.GCP()
-	default:
-		index.catalog = catalog.Azure()
+	index := &zoneIndex{
+		cloud: cloud, catalog: catalog.Of(cloud), regions: map[string]map[string]bool{}, limited: map[string]bool{},
 	}
 	for region, listed := range index.catalog.Regions {
 		for _, zone := range listed {
@@ -108,37 +102,6 @@ func (a *auditor) checkZonesOf(r *resource, index *zoneIndex) {
 	if anyPending && !anyKnown {
 		a.leaveUndecided(r, zones.CodeUnknownZone, "the zone is not known until apply")
 	}
-}
-
-// hasRegionForm tells Google's regions, such as us-east1, from its zones, which end with a letter.
-func hasRegionForm(text string) bool { return strings.TrimRight(text, "0123456789") != text }
-
-// regionOf returns the region that an attribute of a resource names or has a zone of. It is "" where that is not known.
-func (a *auditor) regionOf(r *resource, attribute string) string {
-	if attribute == "" {
-		return ""
-	}
-	region := r.field(attribute)
-	switch {
-	case region.unknown || region.sensitive:
-		return ""
-	case r.cloud == network.Azure:
-		return strings.ToLower(strings.ReplaceAll(region.text, " ", ""))
-	case r.cloud == network.GCP:
-		name := region.text[strings.LastIndex(region.text, "/")+1:]
-		if !hasRegionForm(name) {
-			return catalog.GCP().RegionOf(name)
-		}
-		return name
-	case region.text != "":
-		return region.text
-	}
-	// Before version 6 of the AWS provider, only the provider block has the region.
-	provider := a.providerOf(r)
-	if _, cached := a.providerRegions[provider]; !cached {
-		a.providerRegions[provider] = a.tracer.providerRegion(provider)
-	}
-	return a.providerRegions[provider]
 }
 
 func (a *auditor) checkZone(r *resource, row zoneRow, zone field, index *zoneIndex) {
@@ -221,7 +184,8 @@ func (z *zoneIndex) describeUnknown(r *resource, zone field, region string) diag
 
 	var details []string
 	if !zone.sensitive {
-		usual := slices.DeleteFunc(slices.Sorted(maps.Keys(z.regions)), func(name string) bool { return z.limited[name] })
+		isLimited := func(name string) bool { return z.limited[name] }
+		usual := slices.DeleteFunc(slices.Sorted(maps.Keys(z.regions)), isLimited)
 		if nearest, found := diag.Nearest(zone.text, usual); found && !wellFormed {
 			details = append(details, fmt.Sprintf("Did you mean %q?", nearest))
 		}

@@ -1,4 +1,5 @@
-// Package builtin holds the pure functions of OpenTofu 1.11. Their results are limited in size, and their errors quote no value.
+// Package builtin holds the pure functions of OpenTofu 1.11. Their results are limited in size, and their errors
+// quote no value.
 package builtin
 
 import (
@@ -7,11 +8,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
@@ -46,48 +46,6 @@ func Has(name string) bool {
 
 // Names returns the names that Call takes, sorted.
 func Names() []string { return slices.Sorted(maps.Keys(table())) }
-
-// CallMarked is Call for arguments that have marks. The result has the marks where the engines
-// put them: on the parts that they were on, for a function that only rearranges those, and otherwise on the whole.
-func CallMarked(name string, args []cty.Value) (cty.Value, error) {
-	plain, marks := cty.TupleVal(args).UnmarkDeep()
-	result, err := Call(name, plain.AsValueSlice())
-	if err != nil {
-		return result, err
-	}
-	if marked, err := withExactMarks(name, args, result); err == nil {
-		return marked, nil
-	}
-	return result.WithMarks(marks), nil
-}
-
-func withExactMarks(name string, args []cty.Value, result cty.Value) (cty.Value, error) {
-	switch name {
-	case "length":
-		return result.WithSameMarks(args[0]), nil
-	case "lookup":
-		if key, _ := args[1].Unmark(); key.IsKnown() && key.Type() == cty.String {
-			if part, diags := hcl.Index(args[0], key, nil); !diags.HasErrors() {
-				return result.WithSameMarks(part, args[1]), nil
-			}
-		}
-		return result.WithSameMarks(args...), nil
-	case "tolist", "tomap":
-		return convert.Convert(args[0], result.Type())
-	}
-	f := table()[name]
-	if f.direct != nil {
-		return cty.NilVal, errors.ErrUnsupported
-	}
-	converted := make([]cty.Value, len(args))
-	for i, param := range f.paramsFor(len(args)) {
-		var err error
-		if converted[i], err = convert.Convert(args[i], param.Type); err != nil {
-			return cty.NilVal, err
-		}
-	}
-	return f.Call(converted)
-}
 
 // An Error is the failure of a function.
 type Error struct {
@@ -125,9 +83,10 @@ func (f entry) callAs(name string, args []cty.Value) (cty.Value, error) {
 	params := f.Params()
 	switch {
 	case f.VarParam() == nil && len(args) != len(params):
-		return cty.NilVal, fmt.Errorf("%s takes %s, not %d", name, arguments(len(params)), len(args))
+		return cty.NilVal, fmt.Errorf("%s takes %s, not %d", name, diag.Count(len(params), "argument"), len(args))
 	case len(args) < len(params):
-		return cty.NilVal, fmt.Errorf("%s takes at least %s, not %d", name, arguments(len(params)), len(args))
+		return cty.NilVal, fmt.Errorf("%s takes at least %s, not %d",
+			name, diag.Count(len(params), "argument"), len(args))
 	}
 	result, err := f.call(f.paramsFor(len(args)), args)
 	if argError, ok := errors.AsType[function.ArgError](err); ok {
@@ -150,13 +109,6 @@ func (f entry) paramsFor(count int) []function.Parameter {
 		params = append(params, *f.VarParam())
 	}
 	return params
-}
-
-func arguments(count int) string {
-	if count == 1 {
-		return "1 argument"
-	}
-	return fmt.Sprintf("%d arguments", count)
 }
 
 func (f entry) call(params []function.Parameter, args []cty.Value) (cty.Value, error) {

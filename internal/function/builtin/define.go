@@ -10,7 +10,9 @@ import (
 
 // directly makes an entry that runs without cty's walk over its arguments. Its result
 // is unknown where an argument is, unless the parameter allows unknown values.
-func directly(impl func([]cty.Value) (cty.Value, error), variadic *function.Parameter, params ...function.Parameter) entry {
+func directly(
+	impl func([]cty.Value) (cty.Value, error), variadic *function.Parameter, params ...function.Parameter,
+) entry {
 	return entry{
 		Function: function.New(&function.Spec{
 			Params:   params,

@@ -2,8 +2,6 @@ package builtin
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -33,7 +31,7 @@ func notOffered(name string) error {
 	if need := needs(name); need != "" {
 		return safehcl.Refusal(fmt.Sprintf("%s needs %s; call it outside the template, and pass the value in vars", name, need))
 	}
-	names := append(slices.Collect(maps.Keys(table())), "can", "templatestring", "try")
+	names := append(Names(), "can", "templatestring", "try")
 	if nearest, found := diag.Nearest(name, names); found {
 		return fmt.Errorf("there is no function named %s; the nearest is %s", name, nearest)
 	}

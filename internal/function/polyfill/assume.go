@@ -4,13 +4,12 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
-
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/ctystrings"
 	"github.com/zclconf/go-cty/cty/function"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 

@@ -5,11 +5,10 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
-
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
@@ -31,7 +30,7 @@ const (
 // spec makes the function that takes a collection of this kind and these bounds.
 func (k collectionKind) spec(promise string, bounds ...bound) *function.Spec {
 	// A parameter of type list(any) would lose the element type of an unknown or empty list on its way.
-	params := []function.Parameter{builtin.AnyValue("value", fmt.Sprintf("The %s, or a value that converts to one.", k.name))}
+	params := []function.Parameter{builtin.AnyValue("value", "The "+k.name+", or a value that converts to one.")}
 	for _, b := range bounds {
 		description := map[bound]string{minimum: "The fewest elements", maximum: "The most elements"}[b]
 		params = append(params, function.Parameter{Name: string(b), Description: description + ", a whole number from 0.", Type: cty.Number})

@@ -5,7 +5,6 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 

@@ -51,7 +51,8 @@ func TestLimitedZones(t *testing.T) {
 		{name: "all names, chosen", plan: request(region("us-west-1"), prefer("us-west-1a")), problems: has("warning : Most AWS accounts")},
 		{name: "two names", plan: request(region("us-west-1"), given("us-west-1a,us-west-1c"))},
 		{name: "the missing name is known", plan: request(region("ap-northeast-1"), given("ap-northeast-1a,ap-northeast-1b,ap-northeast-1c,ap-northeast-1d")), problems: has("warning zones[1]|constrained")},
-		{name: "never suggested", plan: request(region("ap-northeast-1"), given("ap-northeast-1e")), problems: has("failure zones[0]|Valid zones: ap-northeast-1a, ap-northeast-1c")},
+		{name: "never suggested", plan: request(region("ap-northeast-1"), given("ap-northeast-1e")),
+			problems: has("failure zones[0]|Valid zones: ap-northeast-1a, ap-northeast-1c")},
 		{name: "named", plan: request(given("use1-az1,use1-az2"), live(limited)), problems: has("warning zones[0]|constrained", "warning zones[1]|notice")},
 		{name: "chosen last or never", plan: request(live(limited)), selected: "use1-az4,use1-az2", problems: has("warning : |notice")},
 	})

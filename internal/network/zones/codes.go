@@ -3,14 +3,15 @@ package zones
 import "github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 
 const (
-	// CodeUnknownZone means that a zone does not exist, is in another region, or is in an Azure region that has no zones.
-	// Use one of the zones that the message lists. It is a warning for a zone's ID in place of its name, or the reverse.
+	// CodeUnknownZone means that a zone does not exist, is in another region, or is in an Azure region that has no
+	// zones. Use one of the zones that the message lists. It is a warning for a zone's ID in place of its name, or the
+	// reverse.
 	CodeUnknownZone diag.Code = "unknown-zone"
 	// CodeUnknownRegion means that the cloud has no such region. Correct it, or set available if the region is newer
 	// than guard's catalog.
 	CodeUnknownRegion diag.Code = "unknown-region"
-	// CodeRepeatedZone means that a load balancer or the like has two subnets in one zone, or that a zone is listed twice,
-	// perhaps once by name and once by ID. Remove one of the two.
+	// CodeRepeatedZone means that a load balancer or the like has two subnets in one zone, or that a zone is listed
+	// twice, perhaps once by name and once by ID. Remove one of the two.
 	CodeRepeatedZone diag.Code = "repeated-zone"
 	// CodeUnsuitableZone means that a zone exists but is excluded, is unavailable to the account, or lacks a service or
 	// an instance type. Use one of the suitable zones that the message lists.

@@ -33,7 +33,7 @@ type pick struct {
 
 // Plan checks the zones that a request gives, or chooses some. prior is nil for a new resource.
 func Plan(ctx context.Context, request Request, prior *State) Result {
-	p := &planner{Request: request, catalog: catalogOf(request.Cloud.V), region: canonicalRegion(request)}
+	p := &planner{Request: request, catalog: catalog.Of(request.Cloud.V), region: request.canonicalRegion()}
 	if p.checkArguments(); len(p.diagnostics) > 0 {
 		return Result{Selection: unknownSelection(), Diagnostics: p.diagnostics, Pending: true}
 	}
@@ -62,19 +62,6 @@ func (p *planner) selectZones() Selection {
 	p.check(picks)
 	p.checkPositions(picks)
 	return p.selection(picks)
-}
-
-func catalogOf(cloud Cloud) *catalog.Catalog {
-	switch cloud {
-	case AWS:
-		return catalog.AWS()
-	case GCP:
-		return catalog.GCP()
-	case Azure:
-		return catalog.Azure()
-	default:
-		return &catalog.Catalog{}
-	}
 }
 
 func (p *planner) given() []pick {

@@ -7,18 +7,12 @@ import (
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
 // hostLabel matches what EC2 could have as a region, also one that is newer than the catalog.
 var hostLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z][a-z0-9-]{0,62}$`) })
-
-// canonicalRegion reads "East US" as eastus, as azurerm does. Other clouds take a region as it is written.
-func canonicalRegion(request Request) string {
-	if request.Cloud.V == Azure {
-		return strings.ToLower(strings.ReplaceAll(request.Region.V, " ", ""))
-	}
-	return request.Region.V
-}
 
 // checkRegionSpelling reports a region that is wrapped or in the wrong case, which is wrong for any source.
 func (p *planner) checkRegionSpelling(l *listing) bool {
@@ -60,9 +54,9 @@ func (p *planner) regionHint() string {
 		return fmt.Sprintf("That is a zone. Its region is %s.", quote(region))
 	}
 	for _, cloud := range []Cloud{AWS, GCP, Azure} {
-		if _, found := catalogOf(cloud).Regions[p.region]; found {
+		if _, found := catalog.Of(cloud).Regions[p.region]; found {
 			return strings.TrimSpace(fmt.Sprintf("%s If you mean the region in %s, set cloud = %q.",
-				didYouMean(p.region, p.catalog.RegionNames()), catalogOf(cloud).Title, cloud))
+				didYouMean(p.region, p.catalog.RegionNames()), catalog.Of(cloud).Title, cloud))
 		}
 	}
 	return didYouMean(p.region, p.catalog.RegionNames())

@@ -96,6 +96,8 @@ type Request struct {
 	Live Value[Lookup]
 }
 
+func (r Request) canonicalRegion() string { return r.Cloud.V.CanonicalRegion(r.Region.V) }
+
 // An AvailableZone is one element of available: a name and its ID from a map, or either from a list.
 type AvailableZone struct {
 	Text string

@@ -37,7 +37,7 @@ func (p *planner) readState(prior *State) stored {
 	was, selection, source := prior.Request, prior.Selection, p.source()
 	selected, unverified := textsOf(selection.Selected), textsOf(selection.Unverified)
 
-	priorRegion := canonicalRegion(was)
+	priorRegion := was.canonicalRegion()
 	if priorRegion == "" && len(selected) > 0 {
 		priorRegion = p.catalog.RegionOf(selected[0]) // With available, a region is optional.
 	}

@@ -113,8 +113,5 @@ func (h Hint) ending(budget *int) string {
 			return h.Otherwise
 		}
 	}
-	if similar := diag.Suggestions(h.Name, h.Candidates); len(similar) > 0 {
-		return "Did you mean " + diag.Join(diag.Quoted(similar), "or") + "?"
-	}
-	return h.Otherwise
+	return cmp.Or(diag.DidYouMean(h.Name, h.Candidates), h.Otherwise)
 }

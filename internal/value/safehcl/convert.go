@@ -29,7 +29,8 @@ func Convert(value cty.Value, want cty.Type) (cty.Value, error) {
 func convertPrimitive(value cty.Value, want cty.Type) (cty.Value, error) {
 	if value.Type() == cty.Number && want == cty.String {
 		// cty takes a hundred times as long for these.
-		if whole, accuracy := value.AsBigFloat().Int64(); accuracy == big.Exact && whole != 0 && max(whole, -whole) < 1<<53 && whole != math.MinInt64 {
+		whole, accuracy := value.AsBigFloat().Int64()
+		if accuracy == big.Exact && whole != 0 && max(whole, -whole) < 1<<53 && whole != math.MinInt64 {
 			return cty.StringVal(strconv.FormatInt(whole, 10)), nil
 		}
 	}

@@ -1,7 +1,8 @@
 package kinds
 
 // aws follows the API reference of the action that creates each object: what it says of the name, and its errors.
-// The rivals follow the notes in the provider's documentation.
+// A setting is one that the API puts as a whole, given only its parent. The rivals follow the provider's documentation.
+// Those of a queue and a topic set the same attribute as the inline policy does.
 func aws() []Kind {
 	rules := []Rival{
 		byID("ingress", "aws_security_group_rule", "security_group_id").where("type", "ingress"),
@@ -129,7 +130,8 @@ func aws() []Kind {
 		unique(Shared, "aws_sqs_queue", Region, "name").prefixed().data().against(
 			byID("policy", "aws_sqs_queue_policy", "queue_url")),
 		setting("aws_sqs_queue_policy", Global, "queue_url"),
-		unique(Shared, "aws_sns_topic", Region, "name").prefixed().against(byID("policy", "aws_sns_topic_policy", "arn")),
+		unique(Shared, "aws_sns_topic", Region, "name").prefixed().against(
+			byID("policy", "aws_sns_topic_policy", "arn")),
 		setting("aws_sns_topic_policy", Global, "arn"),
 		unique(Refused, "aws_kinesis_stream", Region, "name").data(),
 		unique(Refused, "aws_kinesis_firehose_delivery_stream", Region, "name"),

@@ -3,6 +3,7 @@ package kinds
 // azure follows the scopes in https://learn.microsoft.com/azure/azure-resource-manager/management/resource-name-rules,
 // which also says that names ignore case. Azure updates an object that is created twice, so only the provider's
 // check for an existing one refuses it. The rivals follow the notes in the provider's documentation.
+// The name of a flexible server is global because it begins the server's host name.
 func azure() []Kind {
 	const group = "resource_group_name"
 	global := func(resourceType string, parent ...string) Kind {

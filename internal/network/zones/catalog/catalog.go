@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
 )
 
 // A Zone is an availability zone as far as a source knows it. One of Name and ID may be empty.
@@ -45,6 +47,20 @@ type Catalog struct {
 	// regionByPrefix has the beginnings of zone IDs and names, such as use1 and us-east-1.
 	regionByPrefix map[string]string
 	forms          []form
+}
+
+// Of returns the catalog of a cloud. That of any other text knows nothing.
+func Of(cloud network.Cloud) *Catalog {
+	switch cloud {
+	case network.AWS:
+		return AWS()
+	case network.GCP:
+		return GCP()
+	case network.Azure:
+		return Azure()
+	default:
+		return &Catalog{}
+	}
 }
 
 // A form is one way in which a cloud writes its zones.

@@ -1,0 +1,123 @@
+package plan
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+)
+
+// A decoded is a value in a plan, as encoding/json returns it. The plan says which of its parts are unknown or
+// sensitive in two more values of the same shape, which have true at those parts.
+type decoded struct{ value, unknown, sensitive any }
+
+func (d decoded) attribute(name string) decoded {
+	return d.part(func(whole any) any {
+		object, _ := whole.(map[string]any)
+		return object[name]
+	})
+}
+
+func (d decoded) element(index int) decoded {
+	return d.part(func(whole any) any {
+		if list, _ := whole.([]any); index < len(list) {
+			return list[index]
+		}
+		return nil
+	})
+}
+
+func (d decoded) part(of func(whole any) any) decoded {
+	part := decoded{of(d.value), of(d.unknown), of(d.sensitive)}
+	if d.sensitive == true {
+		part.sensitive = true
+	}
+	return part
+}
+
+// has reports whether the schema has a path, if only as null. Of a list, it looks at the first element.
+func (d decoded) has(path string) bool {
+	if _, isList := d.value.([]any); isList {
+		return d.element(0).has(path)
+	}
+	name, rest, isNested := strings.Cut(path, ".")
+	if isNested {
+		return d.attribute(name).has(rest)
+	}
+	object, _ := d.value.(map[string]any)
+	_, found := object[name]
+	return found || d.attribute(name).unknown == true
+}
+
+func (d decoded) collect(path string, found []field) []field {
+	if d.unknown == true {
+		return append(found, field{unknown: true})
+	}
+	switch value := d.value.(type) {
+	case []any:
+		for i := range value {
+			found = d.element(i).collect(path, found)
+		}
+	case map[string]any:
+		if path == "" {
+			return append(found, field{text: "{}"})
+		}
+		name, rest, _ := strings.Cut(path, ".")
+		return d.attribute(name).collect(rest, found)
+	case bool:
+		return append(found, field{text: strconv.FormatBool(value)})
+	case float64:
+		return append(found, field{text: strconv.FormatFloat(value, 'f', -1, 64), sensitive: d.sensitive == true})
+	case string:
+		if value != "" && path == "" {
+			return append(found, field{text: value, sensitive: d.sensitive == true})
+		}
+	}
+	return found
+}
+
+// toCty makes each list or set a tuple and each map an object, as a plan has no types.
+func (d decoded) toCty() cty.Value {
+	if d.sensitive == true {
+		return decoded{value: d.value, unknown: d.unknown}.toCty().Mark(eval.Sensitive)
+	}
+	if d.unknown == true {
+		return cty.DynamicVal
+	}
+	switch value := d.value.(type) {
+	case string:
+		return cty.StringVal(value)
+	case bool:
+		return cty.BoolVal(value)
+	case float64:
+		// The shortest decimal is the number that was written, which the nearest binary fraction is not.
+		return cty.MustParseNumberVal(strconv.FormatFloat(value, 'g', -1, 64))
+	case []any:
+		elements := make([]cty.Value, len(value))
+		for i := range value {
+			elements[i] = d.element(i).toCty()
+		}
+		return cty.TupleVal(elements)
+	case map[string]any:
+		return d.toObject()
+	default:
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+}
+
+func (d decoded) toObject() cty.Value {
+	known, _ := d.value.(map[string]any)
+	unknown, _ := d.unknown.(map[string]any)
+	attributes := make(map[string]cty.Value, len(known)+len(unknown))
+	for name := range known {
+		attributes[name] = d.attribute(name).toCty()
+	}
+	for name, isUnknown := range unknown {
+		if isUnknown == true {
+			attributes[name] = d.attribute(name).toCty()
+		}
+	}
+	return cty.ObjectVal(attributes)
+}
