@@ -39,18 +39,22 @@ type installer func(context.Context, install.Request) (install.Result, diag.Diag
 
 // runInstall runs an installer and reports its result. engineArgs are the arguments that go to the engine's init.
 func runInstall(ctx context.Context, command *cli.Command, engineArgs []string, run installer) error {
+	request, err := installRequest(command, engineArgs)
+	if err != nil {
+		return err
+	}
 	ctx, stop := program.WithInterrupts(ctx)
 	defer stop()
-
-	result, found := run(ctx, installRequest(command, engineArgs))
+	result, found := run(ctx, request)
 	return report(command, describeInstall(result, found), inWorkDir(command, found))
 }
 
-func installRequest(command *cli.Command, engineArgs []string) install.Request {
+func installRequest(command *cli.Command, engineArgs []string) (install.Request, error) {
+	variables, err := variablesOf("init", command)
 	root := command.Root()
 	request := install.Request{
 		WorkDir: workDir(command), CLI: command.String("cli"), File: command.String("file"),
-		Variables: variableOptions(command), InitArgs: engineArgs,
+		Variables: variables, InitArgs: engineArgs,
 		Stdout: root.Writer, Stderr: root.ErrWriter, Progress: printableWriter{root.ErrWriter},
 	}
 	// Standard output carries one format: guard's, or the engine's JSON.
@@ -59,7 +63,7 @@ func installRequest(command *cli.Command, engineArgs []string) install.Request {
 	} else if slices.Contains(engineArgs, "-json") {
 		root.Writer = root.ErrWriter
 	}
-	return request
+	return request, err
 }
 
 // describeInstall says what a command did. For one that failed, it only sums up what was compared.

@@ -49,9 +49,13 @@ func runUpgrade(ctx context.Context, command *cli.Command) error {
 }
 
 func upgradeBelow(ctx context.Context, command *cli.Command, options install.UpgradeOptions) error {
+	request, err := installRequest(command, nil)
+	if err != nil {
+		return err
+	}
 	ctx, stop := program.WithInterrupts(ctx)
 	defer stop()
-	outcomes, err := install.UpgradeBelow(ctx, installRequest(command, nil), options)
+	outcomes, err := install.UpgradeBelow(ctx, request, options)
 	if err != nil {
 		return err
 	}

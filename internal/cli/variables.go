@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"slices"
-
 	"github.com/urfave/cli/v3"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
 )
 
 // variableFlags returns -var and -var-file. They share one list, since the last of them wins whichever it is.
@@ -27,7 +26,22 @@ func variableFlags() []cli.Flag {
 
 // variableOptions returns the values of variableFlags, in the order of the command line.
 func variableOptions(command *cli.Command) []eval.Option {
-	return slices.Clone(*findFlag(command, "var").(*cli.GenericFlag).Value.(variableValue).options)
+	return *findFlag(command, "var").(*cli.GenericFlag).Value.(variableValue).options
+}
+
+// variablesOf returns the variables that one of the engine's commands would get: those that TF_CLI_ARGS gives it, and
+// then those of variableFlags.
+func variablesOf(engineCommand string, command *cli.Command) ([]eval.Option, error) {
+	fromEnvironment, err := program.ArgumentsFromEnvironment(engineCommand)
+	var variables []eval.Option
+	for _, option := range fromEnvironment.Options("var", "var-file") {
+		if option.Name == "var" {
+			variables = append(variables, eval.Option{Var: option.Value})
+		} else {
+			variables = append(variables, eval.Option{VarFile: option.Value})
+		}
+	}
+	return append(variables, variableOptions(command)...), err
 }
 
 // A variableValue accepts any text, because the library would print a value that it refuses.

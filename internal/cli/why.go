@@ -37,14 +37,8 @@ func runWhy(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	var tracer *why.Tracer
-	if command.IsSet("plan") {
-		parsed, err := openPlan(ctx, command, command.String("plan"), workDir(command))
-		if err != nil {
-			return err
-		}
-		tracer = parsed.Tracer(tree)
-	} else if tracer, err = audit.Tracer(tree, variableOptions(command)); err != nil {
+	tracer, err := tracerOf(ctx, command, tree)
+	if err != nil {
 		return err
 	}
 	answers, err := tracer.Explain(command.Args().First())
@@ -52,4 +46,20 @@ func runWhy(ctx context.Context, command *cli.Command) error {
 		return err
 	}
 	return report(command, "", inWorkDir(command, answers))
+}
+
+// tracerOf answers for the plan that -plan names, or else for one from empty state.
+func tracerOf(ctx context.Context, command *cli.Command, tree *module.Tree) (*why.Tracer, error) {
+	if !command.IsSet("plan") {
+		variables, err := variablesOf("plan", command)
+		if err != nil {
+			return nil, err
+		}
+		return audit.Tracer(tree, variables)
+	}
+	parsed, err := openPlan(ctx, command, command.String("plan"), workDir(command))
+	if err != nil {
+		return nil, err
+	}
+	return parsed.Tracer(tree), nil
 }

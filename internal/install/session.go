@@ -38,7 +38,7 @@ type Request struct {
 	CLI string
 	// File is the lock. If it is empty, it is the one that the configuration's guard_module_lock block names.
 	File string
-	// Variables has the -var and -var-file options.
+	// Variables has the -var and -var-file options, with those that TF_CLI_ARGS gives init.
 	Variables []eval.Option
 	// InitArgs go to the engine's init, in the commands that run it.
 	InitArgs []string
@@ -110,7 +110,6 @@ func newSession(ctx context.Context, request Request) (*session, error) {
 		return nil, err
 	}
 	s.initArgs = slices.Concat(fromEnvironment, request.InitArgs)
-	s.Variables = append(variablesIn(fromEnvironment), request.Variables...)
 	s.modulesDir = filepath.Join(module.DataDir(s.WorkDir), "modules")
 	_, err = os.Stat(s.modulesDir)
 	s.freshCheckout = err != nil
@@ -122,18 +121,6 @@ func newSession(ctx context.Context, request Request) (*session, error) {
 		s.cli.Kind = cmp.Or(s.cli.Kind, module.Terraform)
 	}
 	return s, nil
-}
-
-func variablesIn(args program.Arguments) []eval.Option {
-	var variables []eval.Option
-	for _, option := range args.Options("var", "var-file") {
-		if option.Name == "var" {
-			variables = append(variables, eval.Option{Var: option.Value})
-		} else {
-			variables = append(variables, eval.Option{VarFile: option.Value})
-		}
-	}
-	return variables
 }
 
 // An access says what a command changes. With the zero value it writes only in the system's temporary folder.

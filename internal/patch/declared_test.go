@@ -97,3 +97,20 @@ func TestCheckDeclaredFollowsSeverity(t *testing.T) {
 		}
 	}
 }
+
+func TestAModuleWhoseBlockAsksForAnotherSourceIsNotPatched(t *testing.T) {
+	t.Parallel()
+	dir := install(t, acctest.Files{"main.tf": download("a") + protect("a"), installed + "a/main.tf": nodes})
+	mustApply(t, dir)
+	moved := call("a", "git::https://git.example.com/acme/a.git?ref=v2")
+	acctest.Files{"main.tf": moved + protect("a")}.WriteTo(t, dir)
+	_, found := Preview(t.Context(), Request{WorkDir: dir}, true)
+	wantDiagnostic(t, found, module.CodeNotInstalled, "The source of module.a has changed")
+	_, found = Apply(t.Context(), Request{WorkDir: dir})
+	wantDiagnostic(t, found, module.CodeNotInstalled, "The source of module.a has changed")
+
+	acctest.Files{"main.tf": moved}.WriteTo(t, dir)
+	if result, _ := mustApply(t, dir); !result.Changed {
+		t.Error("the deleted patch is still applied")
+	}
+}

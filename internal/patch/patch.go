@@ -234,6 +234,10 @@ func (r *run) plan(ctx context.Context) ([]*module.Tree, *plan, diag.Diagnostics
 		return nil, nil, found
 	}
 
+	if outdated := notAsAskedFor(tree); len(outdated) > 0 && len(patches) > 0 {
+		return nil, nil, append(found, outdated...)
+	}
+
 	var polyfills []string
 	if i := slices.IndexFunc(patches, func(patch *Patch) bool { return patch.Polyfill }); i >= 0 {
 		if r.cli.Path == "" {
@@ -250,6 +254,21 @@ func (r *run) plan(ctx context.Context) ([]*module.Tree, *plan, diag.Diagnostics
 	}
 	wanted, problems := makePlan(trees, patches, polyfills)
 	return trees, wanted, append(found, problems...)
+}
+
+// notAsAskedFor returns an error for each downloaded module whose block now asks for another source or version.
+// The next init replaces such a module, so whether a patch fits it says nothing.
+func notAsAskedFor(tree *module.Tree) diag.Diagnostics {
+	var found diag.Diagnostics
+	for _, mod := range tree.Modules[1:] {
+		if module.IsLocal(mod.Installed.Source) {
+			continue
+		}
+		if err := mod.CheckInstalled(mod.Call.Source, mod.Call.Version); err != nil {
+			found = append(found, diag.FromError(err))
+		}
+	}
+	return found
 }
 
 func (p *plan) result() Result {
