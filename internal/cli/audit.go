@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/engines"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli/format"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -19,15 +20,24 @@ func auditCommand() *cli.Command {
 		Name:      "audit",
 		Usage:     "Find mistakes without a plan or credentials",
 		ArgsUsage: "[DIR...]",
-		Description: `Evaluates the root module in each DIR, or in the current directory, and reports inputs that are silently lost and
-what a plan would fail on. It also checks the guard_module_lock, guard_order and guard_patch blocks. With -plan, it
-checks a plan for what a cloud refuses only at apply, and for what it destroys.
+		Description: `Evaluates the root module in each DIR, or in the current directory, and reports inputs that
+are silently lost and what a plan would fail on. It also checks the guard_module_lock, guard_order and guard_patch
+blocks. With -plan, it checks a plan for what a cloud refuses only at apply, and for what it destroys.
 It writes no file but the one that -write-baseline names.`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "recursive", Usage: "Audit every root module in and below each DIR."},
-			&cli.BoolFlag{Name: "notes", Usage: "Also show what is undecided, may be intended, or is in a downloaded module."},
-			&cli.BoolFlag{Name: "skip-uninstalled", Usage: "Read a module that is not installed from " + module.VendorDir + ", or else make it a note."},
-			engineFlag(),
+			&cli.BoolFlag{
+				Name: "notes", Usage: "Also show what is undecided, may be intended, or is in a downloaded module.",
+			},
+			&cli.BoolFlag{
+				Name:  "skip-uninstalled",
+				Usage: "Read a module that is not installed from " + module.VendorDir + ", or else make it a note.",
+			},
+			&cli.StringSliceFlag{
+				Name: "engine",
+				Usage: "Report what `RELEASE`, such as terraform@1.8 or opentofu@1.9, would refuse. " +
+					"Give it once for each.",
+			},
 		}, policyFlags(), planFlags(), variableFlags(), []cli.Flag{formatFlag()}),
 		Action: runAudit,
 	}
@@ -67,8 +77,21 @@ func runAudit(ctx context.Context, command *cli.Command) error {
 		}
 		roots = append(roots, format.Root(audited))
 	}
-	closing := fmt.Sprintf("Audited %s: %s", diag.Count(len(roots), "root module"), describeFindings(all, command.Bool("notes")))
+	closing := fmt.Sprintf("Audited %s: %s", diag.Count(len(roots), "root module"),
+		describeFindings(all, command.Bool("notes")))
 	return reportAudit(command, request, closing, roots...)
+}
+
+func chosenReleases(command *cli.Command) ([]engines.Release, error) {
+	var releases []engines.Release
+	for _, text := range command.StringSlice("engine") {
+		release, err := engines.ParseRelease(text)
+		if err != nil {
+			return nil, usageErrorf(command, "-engine %v", err)
+		}
+		releases = append(releases, release)
+	}
+	return releases, nil
 }
 
 // describeFindings ends the last line of an audit. It counts what is undecided apart from the other notes.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/urfave/cli/v3"
 
@@ -73,8 +72,9 @@ func reportAudit(command *cli.Command, request audit.Request, closing string, ro
 		return report(command, closing+describeBaselines(request.Baselines), roots...)
 	}
 	// An audit that could not read everything would lose the entries of what it missed.
-	if slices.ContainsFunc(roots, func(root format.Root) bool { return root.Diagnostics.HasErrors() }) {
-		return report(command, closing+"\nThe baseline was not written, because it cannot cover these errors.", roots...)
+	if hasErrors(roots) {
+		closing += "\nThe baseline was not written, because it cannot cover these errors."
+		return report(command, closing, roots...)
 	}
 	count, err := request.Baseline.Write()
 	if err != nil {

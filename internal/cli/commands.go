@@ -8,7 +8,11 @@ import "github.com/urfave/cli/v3"
 // One with no ArgsUsage accepts no arguments. Its Action returns the result of report, a usageErrorf, or any other
 // error, which is then reported as a diagnostic.
 func commands() []*cli.Command {
-	return append(installCommands(),
+	return []*cli.Command{
+		initCommand(),
+		upgradeCommand(),
+		diffCommand(),
+		vendorCommand(),
 		auditCommand(),
 		movedCommand(),
 		whyCommand(),
@@ -16,5 +20,5 @@ func commands() []*cli.Command {
 		lockCommand(),
 		versionCommand(),
 		helpCommand(),
-	)
+	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli/format"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 )
 
 // globalFlags are accepted before and after the name of any command. A word in backquotes names a flag's value.
@@ -36,6 +37,24 @@ func formatFlag() cli.Flag {
 			}
 			return nil
 		},
+	}
+}
+
+// cliFlag is for every command that needs the engine.
+func cliFlag() cli.Flag {
+	return &cli.StringFlag{
+		Name: "cli",
+		Usage: "The `PATH` of terraform or tofu. Default: the engine that GUARD_ENGINE names, " +
+			"or that last ran init here, or that is on PATH.",
+	}
+}
+
+// fileFlag is for every command that reads a lock.
+func fileFlag() cli.Flag {
+	return &cli.StringFlag{
+		Name: "file",
+		Usage: "The lock's `FILE`, relative to the root module. " +
+			"Default: the file of the guard_module_lock block, or " + lock.DefaultFile + ".",
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install/compare"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 func initCommand() *cli.Command {
@@ -16,7 +17,7 @@ func initCommand() *cli.Command {
 		Name:      "init",
 		Usage:     "Run the engine's init with the locked modules and the declared patches",
 		ArgsUsage: "[INIT OPTIONS]",
-		Description: `Installs exactly the modules of the lock, from ` + install.VendorDir + ` if that exists. ` +
+		Description: `Installs exactly the modules of the lock, from ` + module.VendorDir + ` if that exists. ` +
 			`Then it runs terraform init or tofu init with the options that are not its own, verifies the lock, ` +
 			`and applies the guard_patch blocks. It never changes the lock. With no lock it runs init and patches.`,
 		Flags: installFlags(&cli.BoolFlag{Name: "upgrade", Usage: "Do what guard upgrade does, and upgrade the providers too."}),

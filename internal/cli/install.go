@@ -12,26 +12,12 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install/compare"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
 )
-
-// installCommands lists the commands that install modules and compare their versions.
-func installCommands() []*cli.Command {
-	return []*cli.Command{initCommand(), upgradeCommand(), diffCommand(), vendorCommand()}
-}
 
 // installFlags returns a command's own flags, followed by those that runInstall reads.
 func installFlags(own ...cli.Flag) []cli.Flag {
 	return slices.Concat(own, []cli.Flag{fileFlag()}, variableFlags(), []cli.Flag{cliFlag(), formatFlag()})
-}
-
-func fileFlag() cli.Flag {
-	return &cli.StringFlag{
-		Name: "file",
-		Usage: "The lock's `FILE`, relative to the root module. " +
-			"Default: the file of the guard_module_lock block, or " + lock.DefaultFile + ".",
-	}
 }
 
 // An installer is one of the commands of the package install.

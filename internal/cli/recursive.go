@@ -26,10 +26,10 @@ type severalRoots struct {
 	failed   []string
 }
 
-// add takes a root module's diagnostics, and what the command says in closing where that is the only one.
+// add takes a root module's diagnostics, and the closing lines that the command would print for it alone.
 func (s *severalRoots) add(root roots.Report, closing string) {
 	root.NameRoot()
-	s.reports = append(s.reports, format.Root{Dir: root.Dir, Diagnostics: root.Diagnostics})
+	s.reports = append(s.reports, format.Root(root))
 	if root.Diagnostics.HasErrors() {
 		s.failed = append(s.failed, root.Dir)
 	}

@@ -34,10 +34,14 @@ func report(command *cli.Command, closing string, roots ...format.Root) error {
 			return err
 		}
 	}
-	if slices.ContainsFunc(roots, func(root format.Root) bool { return root.Diagnostics.HasErrors() }) {
+	if hasErrors(roots) {
 		return exitFailed
 	}
 	return nil
+}
+
+func hasErrors(roots []format.Root) bool {
+	return slices.ContainsFunc(roots, func(root format.Root) bool { return root.Diagnostics.HasErrors() })
 }
 
 // inWorkDir is the argument of report for a command that has one root module.

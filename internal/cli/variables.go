@@ -57,11 +57,3 @@ func (v variableValue) Set(text string) error {
 
 func (variableValue) String() string { return "" }
 func (variableValue) Get() any       { return nil }
-
-// cliFlag is for every command that needs the engine.
-func cliFlag() cli.Flag {
-	return &cli.StringFlag{
-		Name:  "cli",
-		Usage: "The `PATH` of terraform or tofu. Default: the engine that GUARD_ENGINE names, or that last ran init here, or that is on PATH.",
-	}
-}

@@ -16,10 +16,13 @@ func whyCommand() *cli.Command {
 		Name:      "why",
 		Usage:     "Say why something is unknown, deferred, replaced or destroyed, or has no instances",
 		ArgsUsage: "ADDRESS",
-		Description: `ADDRESS is a resource, a data source, a module call, or a var., local. or output. name in any module, with or
-without instance keys. Without -plan, it answers for a plan from empty state. The trace ends at a line that you can edit.`,
+		Description: `ADDRESS is a resource, a data source, a module call, or a var., local. or output. name in any
+module, with or without instance keys. Without -plan, it answers for a plan from empty state.
+The trace ends at a line that you can edit.`,
 		Flags: slices.Concat([]cli.Flag{
-			&cli.StringFlag{Name: "plan", Usage: "Answer for the plan in `FILE`: a saved plan, or the output of show -json."},
+			&cli.StringFlag{
+				Name: "plan", Usage: "Answer for the plan in `FILE`: a saved plan, or the output of show -json.",
+			},
 			cliFlag(),
 		}, variableFlags(), []cli.Flag{formatFlag()}),
 		Action: runWhy,

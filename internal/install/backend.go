@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -18,21 +19,22 @@ import (
 // The engines take localterraform.com in a source for that host, but only in an init of that root module.
 func (s *session) hostOfBackend(root *module.Module, scope *eval.Scope) string {
 	const defaultHost = "app.terraform.io"
-	hostIn := func(body hcl.Body) string {
-		content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "hostname"}}})
-		if argument := content.Attributes["hostname"]; argument != nil {
-			if host, _ := scope.Installing().Evaluate(argument.Expr).Unmark(); host.Type() == cty.String && host.IsKnown() && !host.IsNull() {
-				return host.AsString()
-			}
+	hostIn := func(expr hcl.Expression) string {
+		host, _ := scope.Installing().Evaluate(expr).Unmark()
+		if host.Type() != cty.String || !host.IsKnown() || host.IsNull() {
+			return ""
 		}
-		return ""
+		return host.AsString()
 	}
 
 	backend := backendOf(root.Config)
-	if backend == nil || backend.Type == "backend" && backend.Labels[0] != "remote" {
+	if backend == nil || backend.Type == "backend" && !slices.Equal(backend.Labels, []string{"remote"}) {
 		return ""
 	}
-	host := hostIn(backend.Body)
+	var host string
+	if argument := backend.Arguments["hostname"]; argument != nil {
+		host = hostIn(argument.Expr)
+	}
 	if backend.Type == "cloud" {
 		return cmp.Or(host, os.Getenv("TF_CLOUD_HOSTNAME"), defaultHost)
 	}
@@ -44,7 +46,10 @@ func (s *session) hostOfBackend(root *module.Module, scope *eval.Scope) string {
 		// The engine reports a file that cannot be read.
 		if content, err := module.ReadRegularFile(s.WorkDir, option.Value); err == nil && !isPair {
 			if file, err := module.ParseFile(option.Value, content); err == nil {
-				host = cmp.Or(hostIn(file.Body), host)
+				// JustAttributes complains of nested blocks, and still returns the arguments.
+				if arguments, _ := file.Body.JustAttributes(); arguments["hostname"] != nil {
+					host = cmp.Or(hostIn(arguments["hostname"].Expr), host)
+				}
 			}
 		}
 	}
@@ -52,15 +57,11 @@ func (s *session) hostOfBackend(root *module.Module, scope *eval.Scope) string {
 }
 
 // backendOf returns the cloud or backend block, or nil. That of an override file replaces an earlier one.
-func backendOf(config *module.Config) (backend *hcl.Block) {
-	for _, file := range config.Files {
-		content, _, _ := file.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "terraform"}}})
-		for _, block := range content.Blocks {
-			settings, _, _ := block.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-				{Type: "cloud"}, {Type: "backend", LabelNames: []string{"type"}},
-			}})
-			for _, found := range settings.Blocks {
-				backend = found
+func backendOf(config *module.Config) (backend *module.Nested) {
+	for _, settings := range config.OtherBlocks("terraform") {
+		for _, nested := range settings.Nested {
+			if nested.Type == "cloud" || nested.Type == "backend" {
+				backend = nested
 			}
 		}
 	}

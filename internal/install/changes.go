@@ -20,7 +20,7 @@ import (
 
 // Diff compares the locked version of each module that has changed with the installed one. It installs nothing.
 func Diff(ctx context.Context, request Request, options compare.Options) (Result, diag.Diagnostics) {
-	return withLock(ctx, request, access{}, true, func(s *session) (result Result, found diag.Diagnostics) {
+	return withLock(ctx, request, access{}, func(s *session) (result Result, found diag.Diagnostics) {
 		installed, err := s.asInstalled()
 		if err != nil {
 			return result, failure(err)
@@ -43,7 +43,7 @@ func Diff(ctx context.Context, request Request, options compare.Options) (Result
 
 // asInstalled returns the modules that are installed now, which need not be all.
 func (s *session) asInstalled() (*resolution, error) {
-	tree, err := module.LoadWith(s.WorkDir, module.Options{Partial: true, Outdated: true, Engine: s.cli.Kind})
+	tree, err := module.LoadWith(s.WorkDir, module.Options{Partial: true, Outdated: true, Engine: s.cli.Engine})
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +118,7 @@ func (s *session) changesTo(after *resolution, isPreview bool) (*compare.Report,
 	}
 	report := compare.Upgrades(upgrades, compare.Configuration{
 		Before: oldScope, After: newScope,
-		Engine: s.cli.Kind, EngineVersion: s.cli.Version, Providers: module.LockedProviders(s.WorkDir),
+		Engine: s.cli.Engine, EngineVersion: s.cli.Version, Providers: module.LockedProviders(s.WorkDir),
 	})
 	// A patch cannot match in a module that is missing.
 	if isPreview && len(after.tree.Missing) == 0 {
@@ -145,12 +145,8 @@ func (s *session) unshared(r *resolution) (*resolution, error) {
 			continue
 		}
 		if taken[p.root] {
-			dir, err := s.newFolder()
-			if err != nil {
-				return nil, err
-			}
-			copies[mod.Address] = &packageCopy{root: filepath.Join(dir, "package"), subdir: p.subdir, entry: p.entry}
-			if err := copyFolder(p.root, copies[mod.Address].root, ".git"); err != nil {
+			var err error
+			if copies[mod.Address], err = copyInto(s.scratch, p, ".git"); err != nil {
 				return nil, err
 			}
 		}

@@ -9,8 +9,8 @@ const (
 	// CodeUnavailable means that a module could not be downloaded. The message has what the engine or git said.
 	// Check the source, the network and your credentials.
 	CodeUnavailable diag.Code = "module-unavailable"
-	// CodeUnsafePackage means that a package has a link or a path that leads out of it, or a name that cannot be vendored.
-	// Ask its author to remove that, or list a file that no module needs in `ignore`.
+	// CodeUnsafePackage means that a package has a link or a path that leads out of it, or a name that cannot be
+	// vendored. Ask its author to remove that, or list a file that no module needs in `ignore`.
 	CodeUnsafePackage diag.Code = "module-unsafe"
 	// CodeVendorOutdated means that `modules.vendor` lacks a locked module, has one that is not locked, or was edited.
 	// Restore it from version control, or run `guard vendor`.

@@ -1,7 +1,7 @@
 package install
 
 import (
-	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -29,11 +29,7 @@ type file struct {
 
 // digest counts CRLF as LF in text, as the lock does.
 func (f file) digest() string {
-	content := f.content
-	if !bytes.Contains(content, []byte{0}) {
-		content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
-	}
-	sum := sha256.Sum256(content)
+	sum := sha256.Sum256(hash.Normalize(f.content))
 	return hex.EncodeToString(sum[:])
 }
 
@@ -59,7 +55,8 @@ func (s *session) walk(p *packageCopy, ignore []string, visit func(name string, 
 		return err
 	}
 	ignored := read.Ignorer(ignore)
-	return fs.WalkDir(authoredFS{os.DirFS(p.root), p.root, read.Tree}, ".", func(name string, entry fs.DirEntry, err error) error {
+	files := authoredFS{os.DirFS(p.root), p.root, read.Tree}
+	return fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		at := filepath.Join(p.root, filepath.FromSlash(name))
 		switch skipped := name != "." && (vendored.IsBookkeeping(path.Base(name)) || ignored(name)); {
 		case err != nil:
@@ -128,4 +125,36 @@ func differences(one, other map[string]string) string {
 	maps.Copy(all, other)
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool { return one[name] == other[name] })
 	return diag.Join(diag.Abridged(names, 10, "other file"), "and")
+}
+
+// copyInto copies a package to a new folder in dir. leftOut is as for copyFolder.
+func copyInto(dir string, p *packageCopy, leftOut string) (*packageCopy, error) {
+	folder, err := os.MkdirTemp(dir, "")
+	if err != nil {
+		return nil, err
+	}
+	made := &packageCopy{root: filepath.Join(folder, "package"), subdir: p.subdir, entry: p.entry}
+	return made, copyFolder(p.root, made.root, leftOut)
+}
+
+// copyFolder copies a package, less the subfolder leftOut if that is not empty. It keeps links, as the engines install
+// a source that is an absolute path as one. Unlike os.CopyFS, it takes a name that is not UTF-8.
+func copyFolder(from, to, leftOut string) error {
+	return filepath.Walk(from, func(path string, info fs.FileInfo, err error) error {
+		if err != nil {
+			return err
+		}
+		target := to + strings.TrimPrefix(path, from)
+		switch {
+		case info.IsDir() && leftOut != "" && path == filepath.Join(from, leftOut):
+			return fs.SkipDir
+		case info.IsDir():
+			return os.Mkdir(target, 0o755)
+		case info.Mode().Type() == fs.ModeSymlink:
+			link, err := os.Readlink(path)
+			return cmp.Or(err, os.Symlink(link, target))
+		}
+		content, err := os.ReadFile(path)
+		return cmp.Or(err, os.WriteFile(target, content, info.Mode().Perm()))
+	})
 }

@@ -171,7 +171,7 @@ func called(downloaded *packageCopy, written source.Written) (*packageCopy, erro
 // The result's subdir is the one that a registry gives, without that of the source.
 func (s *session) download(c call, written source.Written, constraint string) (*packageCopy, error) {
 	written = written.OnBackend(s.backendHost)
-	key := downloadKey{written.WithSubdir(""), constraint, s.cli.Kind}
+	key := downloadKey{written.WithSubdir(""), constraint, s.cli.Engine}
 	if done, err := s.downloaded(key); done != nil || err != nil {
 		return done, err
 	}

@@ -55,43 +55,20 @@ func Init(ctx context.Context, request Request) (Result, diag.Diagnostics) {
 	})
 }
 
-// withEngine runs a command that needs the engine. For one that installs, it first removes the generated files that would
-// stop the engine's init.
-func withEngine(
-	ctx context.Context, request Request, installs bool, run func(*session) (Result, diag.Diagnostics),
-) (Result, diag.Diagnostics) {
-	s, err := newSession(ctx, request)
-	if err != nil {
-		return Result{}, failure(err)
-	}
-	defer s.close()
-	var stale diag.Diagnostics
-	if installs {
-		stale = patch.RemoveStale(s.WorkDir, s.cli.Kind)
-	}
-	if s.noEngine != nil {
-		return Result{}, append(stale, failure(s.noEngine)...)
-	}
-	result, found := run(s)
-	return result, append(stale, found...)
-}
-
 // seemsLocked is for a configuration that cannot say which lock it has.
 func (s *session) seemsLocked() bool { return s.declared || s.hasLockFile() }
 
-func (s *session) hasLockFile() bool {
-	_, err := os.Lstat(module.Absolute(s.WorkDir, cmp.Or(s.File, lock.DefaultFile)))
-	return err == nil
-}
+func (s *session) hasLockFile() bool { return s.has(cmp.Or(s.File, lock.DefaultFile)) }
 
-func (s *session) hasVendorDir() bool {
-	_, err := os.Lstat(filepath.Join(s.WorkDir, VendorDir))
+// has reports whether anything is at a path, which is absolute or relative to the root module.
+func (s *session) has(name string) bool {
+	_, err := os.Lstat(module.Absolute(s.WorkDir, name))
 	return err == nil
 }
 
 func (s *session) initWithoutLock() (Result, diag.Diagnostics) {
 	// The vendored copy promises that nothing is downloaded, and only the lock says what to take from it.
-	if s.hasVendorDir() {
+	if s.has(vendorDir) {
 		return Result{}, failure(s.needLock())
 	}
 	if found := s.initUnlocked(); found.HasErrors() {
@@ -125,7 +102,7 @@ func (s *session) initLocked() diag.Diagnostics {
 	}
 
 	// The engine has the last word on what is installed: TF_CLI_ARGS can make it upgrade, for one.
-	tree, err := module.LoadWith(s.WorkDir, module.Options{Engine: s.cli.Kind})
+	tree, err := module.LoadWith(s.WorkDir, module.Options{Engine: s.cli.Engine})
 	if err != nil {
 		return failure(err)
 	}
@@ -133,9 +110,16 @@ func (s *session) initLocked() diag.Diagnostics {
 	return found
 }
 
+// applyPatches also reports what patching before the engine's init did and found.
 func (s *session) applyPatches(result Result) (Result, diag.Diagnostics) {
 	var found diag.Diagnostics
-	result.Patches, found = s.withEarlyPatches(patch.Apply(s.ctx, s.patchRequest()))
+	result.Patches, found = patch.Apply(s.ctx, s.patchRequest())
+	result.Patches.Changed = result.Patches.Changed || s.patchedBeforeInit
+	for _, earlier := range s.foundBeforeInit {
+		if !slices.Contains(found.Messages(), earlier.Message()) {
+			found = append(found, earlier)
+		}
+	}
 	if s.freshCheckout {
 		// With no earlier record, every order seems new, and every CI job would say so.
 		found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return d.Code == patch.CodeOrderChanged })
@@ -146,7 +130,7 @@ func (s *session) applyPatches(result Result) (Result, diag.Diagnostics) {
 // runEngine runs init or get in the root module, with the variables if the engine reads them that early.
 func (s *session) runEngine(subcommand string, args ...string) error {
 	var variables []string
-	if s.cli.Kind == module.OpenTofu && s.cli.AtLeast("1.8") || s.cli.AtLeast("1.15") {
+	if s.cli.Engine == module.OpenTofu && s.cli.AtLeast("1.8") || s.cli.AtLeast("1.15") {
 		for _, option := range s.Variables {
 			if option.VarFile != "" {
 				variables = append(variables, "-var-file="+option.VarFile)

@@ -15,34 +15,23 @@ import (
 
 // patchesFirst reports whether the modules that are on disk so far declare such a patch, or have one applied.
 func (s *session) patchesFirst() bool {
-	tree, err := module.LoadWith(s.WorkDir, module.Options{Partial: true, Outdated: true, Engine: s.cli.Kind})
+	tree, err := module.LoadWith(s.WorkDir, module.Options{Partial: true, Outdated: true, Engine: s.cli.Engine})
 	return err == nil && patch.NeededByInit(tree)
 }
 
 // initInstalled runs the engine's init on modules that guard has installed.
 func (s *session) initInstalled() diag.Diagnostics {
 	if s.patchesFirst() {
-		var found diag.Diagnostics
-		if s.earlyPatches, found = patch.Apply(s.ctx, s.patchRequest()); found.HasErrors() {
+		result, found := patch.Apply(s.ctx, s.patchRequest())
+		if found.HasErrors() {
 			return found
 		}
-		s.earlyFindings = found
+		s.patchedBeforeInit, s.foundBeforeInit = result.Changed, found
 	}
 	if err := s.runEngine("init", s.InitArgs...); err != nil {
 		return failure(err)
 	}
 	return nil
-}
-
-// withEarlyPatches adds what patching before the engine's init did and found to what patching after it did.
-func (s *session) withEarlyPatches(result patch.Result, found diag.Diagnostics) (patch.Result, diag.Diagnostics) {
-	result.Changed = result.Changed || s.earlyPatches.Changed
-	for _, early := range s.earlyFindings {
-		if !slices.Contains(found.Messages(), early.Message()) {
-			found = append(found, early)
-		}
-	}
-	return result, found
 }
 
 // initUnlocked runs the engine's init where there is no lock, and leaves the modules to it unless a patch must come

@@ -1,9 +1,7 @@
 package install
 
 import (
-	"cmp"
 	"errors"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -118,28 +116,6 @@ func (s *session) mentionLostEdits(mod *module.Module, p *packageCopy) {
 	}
 }
 
-// copyFolder copies a package, less the subfolder leftOut if that is not empty. It keeps links, as the engines install
-// a source that is an absolute path as one. Unlike os.CopyFS, it takes a name that is not UTF-8.
-func copyFolder(from, to, leftOut string) error {
-	return filepath.Walk(from, func(path string, info fs.FileInfo, err error) error {
-		if err != nil {
-			return err
-		}
-		target := to + strings.TrimPrefix(path, from)
-		switch {
-		case info.IsDir() && leftOut != "" && path == filepath.Join(from, leftOut):
-			return fs.SkipDir
-		case info.IsDir():
-			return os.Mkdir(target, 0o755)
-		case info.Mode().Type() == fs.ModeSymlink:
-			link, err := os.Readlink(path)
-			return cmp.Or(err, os.Symlink(link, target))
-		}
-		content, err := os.ReadFile(path)
-		return cmp.Or(err, os.WriteFile(target, content, info.Mode().Perm()))
-	})
-}
-
 // listingOf returns the list of installed modules for a resolution that is in place. It keeps the modules of test runs
 // that the engine has installed.
 func (s *session) listingOf(r *resolution) map[string]module.Installed {
@@ -209,7 +185,8 @@ func (s *session) unlistDamaged() error {
 		// A file that cannot be read is as damaged as one that differs.
 		file, patched := patches.Lookup(modulesDir, name)
 		original, _ := os.ReadFile(record.OriginalPath(modulesDir, file.Original))
-		if patches.WasEdited(modulesDir, name) || patched && file.Original != "" && record.Hash(original) != file.Original {
+		originalLost := patched && file.Original != "" && record.Hash(original) != file.Original
+		if originalLost || patches.WasEdited(modulesDir, name) {
 			key, _, _ := strings.Cut(name, "/")
 			s.progress("Installing %s again, as the patched file %s or its original has changed...", key, name)
 			damaged = append(damaged, key)

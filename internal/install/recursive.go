@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
@@ -47,9 +45,11 @@ func UpgradeBelow(ctx context.Context, request Request, options UpgradeOptions) 
 		}
 	}
 	var unmatched diag.Diagnostics
-	for _, pattern := range slices.DeleteFunc(slices.Clone(options.Addresses), func(p string) bool { return matched[p] }) {
-		unmatched = append(unmatched, diag.Errorf(module.CodeNoMatch,
-			"%s matches no downloaded module in any root module\n%s", pattern, addressAdvice))
+	for _, pattern := range options.Addresses {
+		if !matched[pattern] {
+			unmatched = append(unmatched, diag.Errorf(module.CodeNoMatch,
+				"%s matches no downloaded module in any root module\n%s", pattern, addressAdvice))
+		}
 	}
 	if unmatched != nil {
 		outcomes = append(outcomes, Outcome{Report: roots.Report{Dir: top, Diagnostics: unmatched}})
@@ -68,7 +68,7 @@ func (s *session) downloaded(key downloadKey) (*packageCopy, error) {
 	if s.downloads[key] != nil || s.shared == nil || s.shared.packages[key] == nil {
 		return s.downloads[key], nil
 	}
-	own, err := cloneInto(s.scratch, s.shared.packages[key])
+	own, err := copyInto(s.scratch, s.shared.packages[key], "")
 	if err == nil {
 		s.downloads[key] = own
 	}
@@ -83,7 +83,8 @@ func (s *session) keepDownload(p *packageCopy, keys ...downloadKey) error {
 	if s.shared == nil {
 		return nil
 	}
-	kept, err := cloneInto(s.shared.dir, p)
+	// The copy keeps the git repository, from which the lock takes its commit.
+	kept, err := copyInto(s.shared.dir, p, "")
 	if err != nil {
 		return err
 	}
@@ -91,14 +92,4 @@ func (s *session) keepDownload(p *packageCopy, keys ...downloadKey) error {
 		s.shared.packages[key] = kept
 	}
 	return nil
-}
-
-// cloneInto copies a download to a new folder in dir, with the git repository from which the lock takes its commit.
-func cloneInto(dir string, p *packageCopy) (*packageCopy, error) {
-	folder, err := os.MkdirTemp(dir, "")
-	if err != nil {
-		return nil, err
-	}
-	clone := &packageCopy{root: filepath.Join(folder, "package"), subdir: p.subdir, entry: p.entry}
-	return clone, copyFolder(p.root, clone.root, "")
 }

@@ -73,7 +73,8 @@ func (s *session) resolveTree(
 						"A downloaded module can call only its own folders by a path.", c.Address)
 				}
 			}
-			return module.Installed{Source: written, Dir: module.InstalledDir(s.WorkDir, mod.Parent.Installed.Dir, written)}, nil
+			dir := module.InstalledDir(s.WorkDir, mod.Parent.Installed.Dir, written)
+			return module.Installed{Source: written, Dir: dir}, nil
 		}
 
 		chosen, err := choose(c)
@@ -95,8 +96,8 @@ func (s *session) resolveTree(
 // listed returns a call's entry in the engine's list of installed modules.
 func (s *session) listed(c call, p *packageCopy) module.Installed {
 	return module.Installed{
-		Source: string(c.source.OnHost(s.cli.Kind.RegistryHost())), Version: p.entry.Version, Dir: s.shortPath(p.moduleDir()),
-		Root: p.root,
+		Source: string(c.source.OnHost(s.cli.Engine.RegistryHost())), Version: p.entry.Version,
+		Dir: s.shortPath(p.moduleDir()), Root: p.root,
 	}
 }
 
@@ -120,7 +121,8 @@ func (s *session) evaluate(r *resolution, mod *module.Module) (call, error) {
 		value, _ := result.UnmarkDeep()
 		value, err := convert.Convert(value, cty.String)
 		if err != nil || !value.IsKnown() {
-			return c, c.errorf(eval.CodeNotStatic, "The source or version of %s cannot be worked out\n%s", c.Address, result.WhyNotStatic())
+			return c, c.errorf(eval.CodeNotStatic, "The source or version of %s cannot be worked out\n%s",
+				c.Address, result.WhyNotStatic())
 		}
 		if !value.IsNull() {
 			*text = value.AsString()

@@ -11,19 +11,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"syscall"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/atomicfile"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/exclusive"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
@@ -93,9 +88,9 @@ type session struct {
 	downloads map[downloadKey]*packageCopy
 	// shared is nil unless the command works on several root modules.
 	shared *sharedDownloads
-	// earlyPatches and earlyFindings are from patching before the engine's init.
-	earlyPatches  patch.Result
-	earlyFindings diag.Diagnostics
+	// patchedBeforeInit is whether patching before the engine's init changed a file, and foundBeforeInit what it found.
+	patchedBeforeInit bool
+	foundBeforeInit   diag.Diagnostics
 }
 
 // newSession finds the engine, and writes nothing.
@@ -115,106 +110,17 @@ func newSession(ctx context.Context, request Request) (*session, error) {
 	s.freshCheckout = err != nil
 	s.cli, s.noEngine = program.Find(ctx, s.WorkDir, request.CLI)
 	if s.noEngine != nil {
-		if s.cli.Kind, err = module.EngineFromEnvironment(); err != nil || request.CLI != "" {
+		if s.cli.Engine, err = module.EngineFromEnvironment(); err != nil || request.CLI != "" {
 			return nil, s.noEngine
 		}
-		s.cli.Kind = cmp.Or(s.cli.Kind, module.Terraform)
+		s.cli.Engine = cmp.Or(s.cli.Engine, module.Terraform)
 	}
 	return s, nil
 }
 
-// An access says what a command changes. With the zero value it writes only in the system's temporary folder.
-type access struct {
-	installs bool
-	// vendors is for a command that writes the vendored copy.
-	vendors bool
-}
-
-// open waits for other runs, and reads the lock and what is installed. The caller must call close in any case.
-func (s *session) open(wanted access) error {
-	if err := s.readSettings(); err != nil {
-		return err
-	}
-	enter := s.readDataDir
-	if wanted.installs {
-		enter = s.enterDataDir
-	}
-	if err := enter(); err != nil {
-		return err
-	}
-	s.cleanups = append(s.cleanups, func() { _ = os.RemoveAll(s.scratch) }) // The next run tries again.
-	if wanted.vendors {
-		if err := s.enterVendorDir(); err != nil {
-			return err
-		}
-	}
-	var err error
-	if s.locked, err = lock.Read(s.WorkDir, s.File); err != nil {
-		return err
-	}
-	return s.reread()
-}
-
-// No module's name begins with a dot. The system releases the lock of a run that is killed.
-const dataDirLock = ".guard-install.lock"
-
-// enterDataDir excludes other runs, and clears what a killed one has left.
-func (s *session) enterDataDir() error {
-	if err := os.MkdirAll(s.modulesDir, 0o755); err != nil {
-		return err
-	}
-	held := flock.New(filepath.Join(s.modulesDir, dataDirLock), flock.SetPermissions(0o644))
-	if err := s.waitFor(held, held.TryLock, held.TryLockContext); err != nil {
-		return err
-	}
-	// The scratch folder is beside the packages so that a rename moves one into place.
-	s.scratch = filepath.Join(s.modulesDir, ".guard-install")
-	return errors.Join(
-		atomicfile.RemoveDrafts(module.ManifestPath(s.WorkDir)), os.RemoveAll(s.scratch), os.MkdirAll(s.scratch, 0o700))
-}
-
-// readDataDir excludes the runs that install, and needs no permission to write in the root module.
-func (s *session) readDataDir() error {
-	held := flock.New(filepath.Join(s.modulesDir, dataDirLock), flock.SetFlag(os.O_RDONLY))
-	err := s.waitFor(held, held.TryRLock, held.TryRLockContext)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
-		return err
-	}
-	s.scratch, err = os.MkdirTemp("", "guard")
-	return err
-}
-
-// enterVendorDir excludes other writers of the vendored copy. The data directory's lock does not do for that: there may
-// be none, or one for each environment.
-func (s *session) enterVendorDir() error {
-	release, err := exclusive.Wait(s.ctx, filepath.Join(s.WorkDir, "."+VendorDir+".busy"))
-	if err == nil {
-		s.cleanups = append(s.cleanups, release)
-	}
-	return err
-}
-
-func (s *session) waitFor(
-	held *flock.Flock, try func() (bool, error), wait func(context.Context, time.Duration) (bool, error),
-) error {
-	s.cleanups = append(s.cleanups, func() { _ = held.Unlock() })
-	isFree, err := try()
-	if err == nil && !isFree {
-		s.progress("Waiting for another guard command in this data directory to end...")
-		_, err = wait(s.ctx, 50*time.Millisecond)
-	}
-	return err
-}
-
-func (s *session) close() {
-	for _, cleanUp := range slices.Backward(s.cleanups) {
-		cleanUp()
-	}
-}
-
 // reread forgets what was read of the installed modules.
 func (s *session) reread() (err error) {
-	if s.reader, err = module.NewReader(s.WorkDir, s.cli.Kind); err == nil {
+	if s.reader, err = module.NewReader(s.WorkDir, s.cli.Engine); err == nil {
 		s.reader.DownloadsIn(s.scratch)
 		s.manifest, err = module.ReadManifest(s.WorkDir)
 	}

@@ -20,7 +20,7 @@ func (s *session) testFiles() []string {
 	if s.noEngine != nil || !s.cli.AtLeast("1.6") {
 		return nil
 	}
-	as := s.cli.Kind
+	as := s.cli.Engine
 	if !s.cli.AtLeast("1.8") {
 		as = module.Terraform // OpenTofu had no files of its own yet.
 	}

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 )
 
 // resolveTestRuns gives the modules of test runs the packages of r, wherever they ask for the same ones. The engine
@@ -23,7 +23,7 @@ func (s *session) resolveTestRuns(r *resolution) diag.Diagnostics {
 						"It comes from %s, which is not locked in a version that the run allows. "+
 						"To lock and vendor it, call it from the configuration too, with count = 0, and run guard upgrade. "+
 						"To download it, run terraform get or tofu get before guard init.",
-						run.Call.Name, VendorDir, c.source.Parse())
+						run.Call.Name, vendorDir, c.source.Parse())
 				}
 				if err != nil && s.vendored != nil && !s.isListed(c) {
 					found = append(found, diag.FromError(err).At(run.Call.Range))
@@ -88,6 +88,6 @@ func (s *session) sameAsIn(r *resolution, c call) (*packageCopy, error) {
 // isListed reports whether the engine has installed a call's module already, and so will download nothing for it.
 func (s *session) isListed(c call) bool {
 	listed, exists := s.manifest[c.Key]
-	return exists && listsAs(listed, lock.Entry{Source: c.source.Parse().String(), Version: listed.Version}) &&
+	return exists && source.Parse(listed.Source).String() == c.source.Parse().String() &&
 		module.Allows(c.constraint, listed.Version)
 }

@@ -213,7 +213,7 @@ func (u *upgrade) record(r *resolution) error {
 		return nil
 	}
 
-	tree, err := module.LoadWith(u.WorkDir, module.Options{Engine: u.cli.Kind})
+	tree, err := module.LoadWith(u.WorkDir, module.Options{Engine: u.cli.Engine})
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 
 // Vendor makes the vendored copy hold exactly the locked modules. It downloads those that are not at hand.
 func Vendor(ctx context.Context, request Request) (Result, diag.Diagnostics) {
-	return withLock(ctx, request, access{vendors: true}, true, func(s *session) (result Result, found diag.Diagnostics) {
+	return withLock(ctx, request, access{vendors: true}, func(s *session) (result Result, found diag.Diagnostics) {
 		r, found := s.resolveLocked()
 		if found.HasErrors() {
 			return result, found
@@ -39,10 +39,10 @@ func Vendor(ctx context.Context, request Request) (Result, diag.Diagnostics) {
 func (c *vendorChange) finish(result *Result) error {
 	removed, err := c.settle()
 	if len(c.added)+len(removed) == 0 && !c.rewritten {
-		result.say("%s is up to date", VendorDir)
+		result.say("%s is up to date", vendorDir)
 		return err
 	}
-	result.say("Updated %s", VendorDir)
+	result.say("Updated %s", vendorDir)
 	for _, name := range c.added {
 		result.say("  + %s", name)
 	}
@@ -54,9 +54,10 @@ func (c *vendorChange) finish(result *Result) error {
 
 // CheckVendor compares the vendored copy with the lock. It changes neither, and needs no engine.
 func CheckVendor(ctx context.Context, request Request) (Result, diag.Diagnostics) {
-	return withLock(ctx, request, access{}, false, func(s *session) (result Result, found diag.Diagnostics) {
+	wanted := access{verifiesVendor: true}
+	return withLock(ctx, request, wanted, func(s *session) (result Result, found diag.Diagnostics) {
 		if s.vendored == nil {
-			return result, diag.Diagnostics{diag.Errorf(CodeVendorOutdated, "%s is missing\n%s", VendorDir, vendorRemedy)}
+			return result, failure(diag.Errorf(CodeVendorOutdated, "%s is missing\n%s", vendorDir, vendorRemedy))
 		}
 		needed := s.modulesOfOtherLocks(s.vendored.Index)
 		for _, address := range slices.Sorted(maps.Keys(s.locked.Modules)) {
@@ -74,36 +75,16 @@ func CheckVendor(ctx context.Context, request Request) (Result, diag.Diagnostics
 		}
 		for _, name := range unused {
 			found = append(found, diag.Errorf(CodeVendorOutdated,
-				"%s/%s is not in the module lock\nRun guard vendor to remove it.", VendorDir, name))
+				"%s/%s is not in the module lock\nRun guard vendor to remove it.", vendorDir, name))
 		}
 		for _, name := range slices.Sorted(maps.Keys(gitSettings)) {
 			if !hasContent(filepath.Join(s.vendored.dir, name), []byte(gitSettings[name])) {
 				found = append(found, diag.Errorf(CodeVendorOutdated,
-					"%s/%s is missing or edited\nWithout it, git may change or drop vendored files. %s", VendorDir, name, vendorRemedy))
+					"%s/%s is missing or edited\nWithout it, git may change or drop vendored files. %s",
+					vendorDir, name, vendorRemedy))
 			}
 		}
-		result.say("%s matches %s", VendorDir, s.File)
+		result.say("%s matches %s", vendorDir, s.File)
 		return result, found
 	})
-}
-
-// withLock runs a command that needs a lock, and installs nothing. mayRebuild is as for openVendor.
-func withLock(
-	ctx context.Context, request Request, wanted access, mayRebuild bool, run func(*session) (Result, diag.Diagnostics),
-) (Result, diag.Diagnostics) {
-	s, err := newSession(ctx, request)
-	if err != nil {
-		return Result{}, failure(err)
-	}
-	defer s.close()
-	if err = s.open(wanted); err == nil {
-		err = s.needLock()
-	}
-	if err == nil {
-		s.vendored, err = openVendor(s.WorkDir, mayRebuild)
-	}
-	if err != nil {
-		return Result{}, failure(err)
-	}
-	return run(s)
 }

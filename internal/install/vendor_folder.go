@@ -11,8 +11,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// VendorDir is the vendored copy's folder in the root module.
-const VendorDir = module.VendorDir
+const vendorDir = module.VendorDir
 
 // gitSettings keep git from changing line ends, and from dropping the files that the repository ignores.
 var gitSettings = map[string]string{".gitattributes": "* -text\n", ".gitignore": "!*\n"}
@@ -29,25 +28,25 @@ type vendorFolder struct {
 
 // openVendor returns nil where there is no vendored copy. With mayRebuild, a missing or damaged index counts as empty.
 func openVendor(workDir string, mayRebuild bool) (*vendorFolder, error) {
-	v := &vendorFolder{dir: filepath.Join(workDir, VendorDir), required: !mayRebuild, restored: map[string]string{}}
+	v := &vendorFolder{dir: filepath.Join(workDir, vendorDir), required: !mayRebuild, restored: map[string]string{}}
 	info, err := os.Lstat(v.dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	if err != nil || !info.IsDir() {
 		return nil, diag.Errorf(CodeVendorUnreadable,
-			"%s is not a folder\nGuard follows no link there. Remove it, and run guard vendor.", VendorDir)
+			"%s is not a folder\nGuard follows no link there. Remove it, and run guard vendor.", vendorDir)
 	}
 
 	v.Index, err = vendored.Read(v.dir)
 	if v.Version > vendored.Version {
 		return nil, diag.Errorf(CodeVendorUnreadable, "%s is of a newer format\n"+
 			"It has version %d, and this release of guard reads up to version %d. Upgrade guard.",
-			VendorDir, v.Version, vendored.Version)
+			vendorDir, v.Version, vendored.Version)
 	}
 	if err != nil && !mayRebuild {
 		return nil, diag.Errorf(CodeVendorUnreadable, "%s/%s is missing or damaged\nThe cause: %v. %s",
-			VendorDir, vendored.IndexName, err, vendorRemedy)
+			vendorDir, vendored.IndexName, err, vendorRemedy)
 	}
 	if err != nil {
 		v.Index = vendored.Index{}
@@ -55,4 +54,4 @@ func openVendor(workDir string, mayRebuild bool) (*vendorFolder, error) {
 	return v, nil
 }
 
-const vendorRemedy = "Restore " + VendorDir + " from version control, or run guard vendor."
+const vendorRemedy = "Restore " + vendorDir + " from version control, or run guard vendor."

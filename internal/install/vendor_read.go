@@ -28,11 +28,11 @@ func (s *session) restore(v *vendorFolder, address string, entry lock.Entry, ign
 	if !exists {
 		return nil, diag.Errorf(CodeVendorOutdated, "%s is not in %s\n"+
 			"It is locked as %s. Where it can be downloaded, run guard vendor and commit the folder.",
-			address, VendorDir, entry.Label()).About(address)
+			address, vendorDir, entry.Label()).About(address)
 	}
 	differs := func(cause string) error {
 		return diag.Errorf(CodeVendorOutdated, "The vendored copy of %s differs from the module lock\n%s/%s %s. %s",
-			address, VendorDir, stored.Package, cause, vendorRemedy).About(address)
+			address, vendorDir, stored.Package, cause, vendorRemedy).About(address)
 	}
 
 	if v.restored[stored.Package] == "" {

@@ -18,7 +18,7 @@ import (
 
 // draftDir is beside the vendored copy, so that a rename moves things into that. It has one name, so that the next run
 // finds what a killed one left.
-const draftDir = "." + VendorDir + ".draft"
+const draftDir = "." + vendorDir + ".draft"
 
 // A vendorChange is a vendored copy that serves two locks for the moment: the one on disk and the one to come.
 // So wherever a run is killed, the copy fits the lock.
@@ -35,7 +35,7 @@ type vendorChange struct {
 
 // extendVendor adds the packages of a lock to the vendored copy, which it creates if need be, and removes nothing yet.
 func (s *session) extendVendor(locked *lock.Lock, packages map[string]*packageCopy) (*vendorChange, error) {
-	change := &vendorChange{dir: filepath.Join(s.WorkDir, VendorDir), draft: filepath.Join(s.WorkDir, draftDir)}
+	change := &vendorChange{dir: filepath.Join(s.WorkDir, vendorDir), draft: filepath.Join(s.WorkDir, draftDir)}
 	if err := errors.Join(os.RemoveAll(change.draft), os.Mkdir(change.draft, 0o755)); err != nil {
 		return nil, err
 	}
@@ -138,11 +138,11 @@ func (s *session) draftPackage(
 	defer func() { _ = root.Close() }() // Closing a folder loses nothing.
 
 	// The engines leave the dotfiles out of all copies of a package but one, and which one that is varies.
-	for _, twin := range slices.Sorted(maps.Keys(locked.Modules)) {
-		if locked.Modules[twin].Hash != stored.Hash {
+	for _, caller := range slices.Sorted(maps.Keys(locked.Modules)) {
+		if locked.Modules[caller].Hash != stored.Hash {
 			continue
 		}
-		err := s.walk(packages[twin], locked.Ignore, func(name string, f file) error {
+		err := s.walk(packages[caller], locked.Ignore, func(name string, f file) error {
 			if stored.Files[name] != "" {
 				return nil
 			}

@@ -50,7 +50,8 @@ func (c *comparison) lockCommand() string {
 	return command + " -ignore PATTERN   (once for each pattern)"
 }
 
-// FileOption returns what must follow a command's name, in a shell, for it to use a lock. It is empty for the default one.
+// FileOption returns what must follow a command's name, in a shell, for it to use a lock.
+// It is empty for the default one.
 func FileOption(file string) string {
 	if file == DefaultFile {
 		return ""

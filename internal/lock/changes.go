@@ -70,20 +70,21 @@ func (c change) diagnostic(howToUpdate string) diag.Diagnostic {
 			c.address, c.locked.Label(), howToUpdate)
 	}
 
-	names, _ := c.differences()
-	var cause string
-	switch names[0] {
-	case "source":
-		cause = "To go back, restore its source and run guard init."
-	case "version":
-		cause = fmt.Sprintf("To go back, run guard init, or set version = %q in its module block and run init.",
-			c.locked.Version)
-	default:
-		cause = fmt.Sprintf("It still comes from %s. Either a tag or a branch has moved, or the installed files "+
-			"were changed: guard init restores the locked ones. "+
-			"Files that a module writes into its own folder belong in ignore.", c.installed.Label())
+	if c.locked.Source != c.installed.Source || c.locked.Version != c.installed.Version {
+		return c.differs(c.howToGoBack(), howToUpdate)
 	}
-	return c.differs(cause, howToUpdate)
+	return c.differs(fmt.Sprintf("It still comes from %s. Either a tag or a branch has moved, or the installed files "+
+		"were changed: guard init restores the locked ones. "+
+		"Files that a module writes into its own folder belong in ignore.", c.installed.Label()), howToUpdate)
+}
+
+// howToGoBack is the advice for a module whose source or version has changed.
+func (c change) howToGoBack() string {
+	if c.locked.Source != c.installed.Source {
+		return "To go back, restore its source and run guard init."
+	}
+	return fmt.Sprintf("To go back, run guard init, or set version = %q in its module block and run init.",
+		c.locked.Version)
 }
 
 // differs describes a module that is both locked and installed.

@@ -34,26 +34,27 @@ func (c *comparison) withCommits() *Lock {
 	complete := maps.Clone(cloned)
 	for _, mod := range c.downloads {
 		if entry := complete[mod.Address]; entry.Commit == "" && mod.source.MayBeGit() {
-			entry.Commit = commitOfTwin(entry, cloned, before)
+			entry.Commit = commitOfSameContent(entry, cloned, before)
 			complete[mod.Address] = entry
 		}
 	}
 	return &Lock{Version: formatVersion, Ignore: c.installed.Ignore, Modules: complete}
 }
 
-// commitOfTwin prefers a twin of the same address, since two repositories can have the same files. One of another
-// address counts too, as a registry can lead to the repository that another call names directly.
-func commitOfTwin(entry Entry, locks ...map[string]Entry) (commit string) {
+// commitOfSameContent returns the commit of another entry with the same hash. It prefers one of the same source, since
+// two repositories can have the same files. Another source counts too, as a registry can lead to the repository that
+// another call names directly.
+func commitOfSameContent(entry Entry, locks ...map[string]Entry) (commit string) {
 	own := source.Parse(entry.Source)
 	for _, modules := range locks {
 		for _, address := range slices.Sorted(maps.Keys(modules)) {
-			twin := modules[address]
-			switch other := source.Parse(twin.Source); {
-			case twin.Hash != entry.Hash || twin.Commit == "":
-			case other.Package() == own.Package() && twin.Version == entry.Version:
-				return twin.Commit
+			candidate := modules[address]
+			switch other := source.Parse(candidate.Source); {
+			case candidate.Hash != entry.Hash || candidate.Commit == "":
+			case other.Package() == own.Package() && candidate.Version == entry.Version:
+				return candidate.Commit
 			case commit == "" && (own.FromRegistry() || other.FromRegistry()):
-				commit = twin.Commit
+				commit = candidate.Commit
 			}
 		}
 	}

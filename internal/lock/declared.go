@@ -14,7 +14,8 @@ import (
 // BlockType is the data source that enforces a lock.
 const BlockType = "guard_module_lock"
 
-// RequestOf returns the check that a guard_module_lock block asks for. What it cannot read adds to the block's problems.
+// RequestOf returns the check that a guard_module_lock block asks for.
+// What it cannot read adds to the block's problems.
 func RequestOf(block *eval.Declared) Request {
 	block.RefuseOthers("allow_floating", "allowed_sources", "file", "ignore", "require_pins", "severity")
 	requirePins := block.Bool("require_pins")

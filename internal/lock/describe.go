@@ -37,16 +37,16 @@ func DescribeCall(tree *module.Tree, dir, call string, ignore []string) (Descrip
 
 	// A local module that is called twice has one folder, but a download of its own for each call.
 	for _, caller := range callers[1:] {
-		if twin := caller.Child(call); isDownloaded(twin) {
-			twinEntry, err := entryOf(tree, twin, ignore)
+		if other := caller.Child(call); isDownloaded(other) {
+			otherEntry, err := entryOf(tree, other, ignore)
 			if err != nil {
 				return Description{}, err
 			}
-			if twinEntry != entry {
-				_, lines := change{locked: entry, installed: twinEntry}.differences()
+			if otherEntry != entry {
+				_, lines := change{locked: entry, installed: otherEntry}.differences()
 				return Description{}, diag.Errorf(CodeBadInstall, "%s and %s differ, and guard cannot tell which is meant\n"+
 					"They come from one module block, but were installed apart:\n%s\n\nRun init -upgrade to install them alike.",
-					mod.Address, twin.Address, strings.Join(lines, "\n"))
+					mod.Address, other.Address, strings.Join(lines, "\n"))
 			}
 		}
 	}
@@ -73,8 +73,7 @@ func noSuchCall(caller *module.Module, call string) error {
 	} else if caller.Parent == nil {
 		detail += " For a block of another module, set dir = path.module there."
 	}
-	return diag.Errorf(diag.CodeInvalidArgument, "call names no module block of %s\n%s",
-		cmp.Or(caller.Address, "the root module"), detail)
+	return diag.Errorf(diag.CodeInvalidArgument, "call names no module block of %s\n%s", caller.Name(), detail)
 }
 
 // entryOf returns what the lock would hold of a module other than the root. For a local module, which is

@@ -68,15 +68,9 @@ func hashFiles(tree *module.Tree, root string, folders []folder, skip func(name 
 	if err != nil {
 		return "", err
 	}
-	return hash.Dir(root, hash.Options{Skip: skip, Loaded: loaded, Authored: tree.AuthoredPath, ReadDir: tree.AuthoredEntries})
-}
-
-func ignorerOf(ignore []string, folders []folder) func(name string) bool {
-	bases := []string{"."}
-	for _, used := range folders {
-		bases = append(bases, used.name)
-	}
-	return ignorer(ignore, bases)
+	return hash.Dir(root, hash.Options{
+		Skip: skip, Loaded: loaded, Authored: tree.AuthoredPath, ReadDir: tree.AuthoredEntries,
+	})
 }
 
 // A Package is a copy of a package in any folder, installed or not.

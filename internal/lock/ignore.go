@@ -42,15 +42,17 @@ func NormalIgnore(patterns []string) []string {
 	return slices.Compact(normal)
 }
 
-// ignorer matches the paths in a package against patterns that are relative to any of the folders bases. The package's own is ".".
-func ignorer(patterns, bases []string) func(name string) bool {
+// ignorerOf matches the paths in a package against patterns that are relative to its root, or to any of the folders.
+func ignorerOf(patterns []string, folders []folder) func(name string) bool {
+	matches := func(name string) bool {
+		return slices.ContainsFunc(patterns, func(pattern string) bool {
+			return doublestar.MatchUnvalidated(pattern, name)
+		})
+	}
 	return func(name string) bool {
-		for _, base := range bases {
-			relative, below := strings.CutPrefix(name, base+"/")
-			if (below || base == ".") && slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, relative) }) {
-				return true
-			}
-		}
-		return false
+		return matches(name) || slices.ContainsFunc(folders, func(base folder) bool {
+			relative, below := strings.CutPrefix(name, base.name+"/")
+			return below && matches(relative)
+		})
 	}
 }

@@ -55,7 +55,7 @@ func (p Policy) floating(downloads []download) diag.Diagnostics {
 			continue
 		}
 		otherwise := "Or add"
-		if calledFromDownload(mod.Module) {
+		if mod.Parent.InPackage() {
 			otherwise = "Its module block is in a downloaded module. If you cannot edit that, add"
 		}
 		floats := diag.Errorf(CodeFloatingSource,
@@ -64,10 +64,6 @@ func (p Policy) floating(downloads []download) diag.Diagnostics {
 		found = append(found, atCall(mod.Module, floats).OnPath(cty.GetAttrPath("require_pins")))
 	}
 	return found
-}
-
-func calledFromDownload(mod *module.Module) bool {
-	return mod.Parent != nil && (isDownloaded(mod.Parent) || calledFromDownload(mod.Parent))
 }
 
 func (p Policy) forbidden(downloads []download) diag.Diagnostics {

@@ -12,8 +12,8 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
 )
 
-// RootsBelow returns the root modules in and below top that call a module which is not local, or have or ask for a lock.
-// file is the lock's name, and can be empty.
+// RootsBelow returns the root modules in and below top that call a module which is not local, or have or ask for
+// a lock. file is the lock's name, and can be empty.
 func RootsBelow(top, file string) (dirs []string, failures []roots.Report, err error) {
 	if filepath.IsAbs(os.Getenv("TF_DATA_DIR")) || filepath.IsAbs(file) {
 		return nil, nil, diag.Errorf(diag.CodeInvalidArgument,
@@ -21,10 +21,11 @@ func RootsBelow(top, file string) (dirs []string, failures []roots.Report, err e
 				"With -recursive, TF_DATA_DIR and -file must be relative to each root module.")
 	}
 	candidates, failures := roots.Candidates([]string{top})
-	shared := module.NewSharedFiles()
+	// Either engine's view will do.
+	options := module.Options{Partial: true, Outdated: true, Engine: module.OpenTofu, Shared: module.NewSharedFiles()}
 	dirs = roots.Visit(candidates, func(dir string) (*module.Tree, string) {
-		// Either engine's view will do. The command itself says why a folder cannot be read.
-		tree, err := module.LoadWith(dir, module.Options{Partial: true, Outdated: true, Engine: module.OpenTofu, Shared: shared})
+		// The command itself says why a folder cannot be read.
+		tree, err := module.LoadWith(dir, options)
 		if err == nil && !needsLock(tree, cmp.Or(file, DefaultFile)) {
 			return tree, ""
 		}

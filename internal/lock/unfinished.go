@@ -1,7 +1,6 @@
 package lock
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -61,14 +60,11 @@ func (c *comparison) changedDownloads() (diag.Diagnostics, error) {
 			continue
 		}
 		goBack := "If its module block is unchanged, a tag or a branch has moved: run guard init to go back."
-		switch {
-		case locked.Source != entry.Source:
-			goBack = "To go back, restore its source and run guard init."
-		case locked.Version != "":
-			goBack = fmt.Sprintf("To go back, run guard init, or set version = %q in its module block and run init.",
-				locked.Version)
+		changed := change{mod.Address, locked, entry}
+		if locked.Source != entry.Source || locked.Version != "" {
+			goBack = changed.howToGoBack()
 		}
-		found = append(found, atCall(mod.Module, change{mod.Address, locked, entry}.differs(
+		found = append(found, atCall(mod.Module, changed.differs(
 			"The last init downloaded this package and then failed, perhaps because of the change. "+goBack,
 			"fix the error that init reported, run it again, and update the lock.")))
 	}

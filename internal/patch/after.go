@@ -13,8 +13,8 @@ import (
 // An order travels from the resources that come first up through new outputs, to a module that contains both sides,
 // and from there down through new variables to the target's depends_on. All that it carries is null.
 
-// sources is what something in one module refers to in order to wait.
-type sources struct {
+// An awaited is what something in one module refers to in order to wait.
+type awaited struct {
 	// resources are the module's own, and outputs those of its children.
 	resources, outputs []string
 }
@@ -102,8 +102,8 @@ func counterpart(r graph.Resource, top, otherCall *module.Module) graph.Resource
 }
 
 // carryUp adds outputs to the modules below in, and returns what to refer to in that module.
-func (p *planner) carryUp(in *module.Module, first []graph.Resource) sources {
-	var waited sources
+func (p *planner) carryUp(in *module.Module, first []graph.Resource) awaited {
+	var waited awaited
 	below := map[string][]graph.Resource{}
 	for _, r := range first {
 		if r.Module == in {
@@ -150,7 +150,7 @@ func addressesWithin(mod *module.Module, resources []graph.Resource) string {
 
 // carryDown adds variables to the modules below top, and returns the one of the target's module.
 // They are named for this one way, so that another call of the same folder leaves them at their default.
-func (p *planner) carryDown(top, target *module.Module, first []graph.Resource, waited sources) string {
+func (p *planner) carryDown(top, target *module.Module, first []graph.Resource, waited awaited) string {
 	// Calls that share the folder of top must agree on the names, whichever of them is asked first.
 	way := shortHash(p.folderOf(top).modules[0].Key, strings.TrimPrefix(target.Address, top.Address),
 		addressesWithin(top, first))

@@ -34,9 +34,7 @@ type setting struct {
 }
 
 func (c *change) firstInOrder() []graph.Resource {
-	return slices.SortedFunc(maps.Keys(c.after), func(a, b graph.Resource) int {
-		return strings.Compare(a.Address(), b.Address())
-	})
+	return slices.SortedFunc(maps.Keys(c.after), byAddress)
 }
 
 // settingsIn returns the arguments of the nested blocks with a dotted name, or for "" those of the resource itself.
@@ -147,11 +145,8 @@ func (p *planner) checkRemoved(patch *Patch, targets []graph.Resource) {
 		for _, target := range targets {
 			names = append(names, dottedNames(&target.Config().Body)...)
 		}
-		advice := "A new version of the module may have dropped it. " +
-			"Name what is in a nested block with dots, as in a.b."
-		if nearest, found := diag.Nearest(name, slices.Sorted(slices.Values(names))); found {
-			advice = fmt.Sprintf("Did you mean %q?", nearest)
-		}
+		advice := didYouMean(name, distinct(names),
+			"A new version of the module may have dropped it. Name what is in a nested block with dots, as in a.b.")
 		p.report(inTestRun(patch.tree, diag.Diagnostics{patch.locate(diag.Errorf(module.CodeNoMatch,
 			"No target of %s has an argument or block %q\n%s", patch.Block, name, advice), "remove")})...)
 	}

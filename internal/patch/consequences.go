@@ -77,16 +77,13 @@ func (p *planner) warnOfDeferredData(authored, patched *graph.Graph, targets []g
 		}) {
 			continue
 		}
-		list := func(addresses []string, noun string) []string {
-			return diag.Abridged(slices.Compact(slices.Sorted(slices.Values(addresses))), 10, noun)
-		}
 		p.report(found.patch.locate(diag.Warningf(CodeDefersData, "The order of %s also defers data sources\n"+
 			"These wait for a target, through a depends_on or a condition:\n  %s\n\n"+
 			"Whenever %s has a change, they are now read only at apply, "+
 			"which can replace the resources that use them. "+
 			"If a module's depends_on is the cause, replace it with a patch that orders only that module's resources.",
-			found.patch.Block, strings.Join(list(deferred, "other data source"), "\n  "),
-			diag.Join(list(causes, "other resource"), "or")), "after"))
+			found.patch.Block, strings.Join(diag.Abridged(distinct(deferred), 10, "other data source"), "\n  "),
+			diag.Join(diag.Abridged(distinct(causes), 10, "other resource"), "or")), "after"))
 	}
 }
 

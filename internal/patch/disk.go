@@ -40,8 +40,7 @@ func openDisk(workDir string, modules []*module.Module) (*disk, error) {
 			}
 		}
 	}
-	slices.Sort(d.generated)
-	d.generated = slices.Compact(d.generated)
+	d.generated = distinct(d.generated)
 	return d, err
 }
 
@@ -176,8 +175,7 @@ func (d *disk) steps(wanted *plan) ([]step, error) {
 	if len(changes) > 0 && len(wanted.patches)+len(d.recorded.Patches)+len(d.recorded.Files) > 0 {
 		interim := d.recordOf(wanted)
 		interim.Complete, interim.Version = false, max(interim.Version, d.recorded.Version)
-		generated := slices.Concat(interim.Generated, d.recorded.Generated)
-		interim.Generated = slices.Compact(slices.Sorted(slices.Values(generated)))
+		interim.Generated = distinct(slices.Concat(interim.Generated, d.recorded.Generated))
 		for name := range d.recorded.Files {
 			if old, patched := d.recorded.Lookup(d.modulesDir, name); patched {
 				interim.Files[name] = record.File{

@@ -1,17 +1,14 @@
 package patch
 
 import (
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -31,7 +28,7 @@ type folder struct {
 	// The rest goes into generated files. The maps are by name.
 	variables map[string]bool
 	locals    map[string]string
-	outputs   map[string]sources
+	outputs   map[string]awaited
 	// arguments has, for each module block of the user's, the arguments that an override file adds.
 	arguments map[string]map[string]string
 	// providerName and providerSource are set where the module must come to require guard.
@@ -42,17 +39,8 @@ func newFolder(workDir string, first *module.Module) *folder {
 	return &folder{
 		id: rootID(workDir, first), editors: map[string]*editor{}, passed: map[[2]string]bool{},
 		variables: map[string]bool{},
-		locals:    map[string]string{}, outputs: map[string]sources{}, arguments: map[string]map[string]string{},
+		locals:    map[string]string{}, outputs: map[string]awaited{}, arguments: map[string]map[string]string{},
 	}
-}
-
-// rootID identifies the root module and its data directory, as seen from the nearest of the user's own modules.
-// It uses relative paths, so that every checkout gets the same bytes.
-func rootID(workDir string, mod *module.Module) string {
-	for mod.InPackage() && mod.Parent != nil {
-		mod = mod.Parent
-	}
-	return shortHash(relative(mod.Config.Dir, workDir), relative(workDir, module.DataDir(workDir)))
 }
 
 // relative returns a path with forward slashes. It is absolute where there is no way from base, as between two drives.
@@ -62,8 +50,6 @@ func relative(base, target string) string {
 	}
 	return filepath.ToSlash(target)
 }
-
-func shortHash(parts ...string) string { return record.Hash([]byte(strings.Join(parts, "\x00")))[:10] }
 
 func (f *folder) editor(file *module.File) *editor {
 	if f.editors[file.Path] == nil {
@@ -114,62 +100,6 @@ func (f *folder) files() ([]File, error) {
 		}
 	}
 	return files, nil
-}
-
-// generatedNames returns the ordinary file and the override file.
-func generatedNames(id string) [2]string {
-	stem := record.GeneratedPrefix + "_" + id
-	return [2]string{stem + ".tf", stem + overrideSuffix}
-}
-
-const (
-	overrideSuffix = "_override.tf"
-
-	header = record.GeneratedMark + ` Do not edit or commit it.
-#
-# It is part of a guard_patch of one root module and data directory, and does nothing for any other.
-# Deleting it is safe: plans then fail until guard patch has written it again.
-`
-	// The engines quote the line of an error, and so show this comment where a generated file has gone stale.
-	remedy = " # If this line fails, run: guard patch\n"
-)
-
-func (f *folder) declarations() string {
-	var body strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(f.variables)) {
-		fmt.Fprintf(&body, "\nvariable %q {\ndescription = \"Always null. "+
-			"What depends on it waits for the resources that a guard_patch names.\"\ndefault = null\n}\n", name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(f.locals)) {
-		fmt.Fprintf(&body, "\nlocals {\n%s = %s%s}\n", name, f.locals[name], remedy)
-	}
-	for _, name := range slices.Sorted(maps.Keys(f.outputs)) {
-		waited := f.outputs[name]
-		fmt.Fprintf(&body, "\noutput %q {\ndescription = \"Always null. "+
-			"It waits for the resources that a guard_patch names.\"\n", name)
-		fmt.Fprintf(&body, "value = %s%s", waitFor(waited.outputs), remedy)
-		if len(waited.resources) > 0 {
-			fmt.Fprintf(&body, "\ndepends_on = [%s]%s", strings.Join(waited.resources, ", "), remedy)
-		}
-		body.WriteString("}\n")
-	}
-	return body.String()
-}
-
-func (f *folder) overrides() string {
-	var body strings.Builder
-	for _, call := range slices.Sorted(maps.Keys(f.arguments)) {
-		fmt.Fprintf(&body, "\nmodule %q {%s", call, remedy)
-		for _, name := range slices.Sorted(maps.Keys(f.arguments[call])) {
-			fmt.Fprintf(&body, "%s = %s%s", name, f.arguments[call][name], remedy)
-		}
-		body.WriteString("}\n")
-	}
-	if f.providerName != "" {
-		fmt.Fprintf(&body, "\nterraform {\nrequired_providers {\n%s = { source = %s }\n}\n}\n",
-			f.providerName, hclwrite.TokensForValue(cty.StringVal(f.providerSource)).Bytes())
-	}
-	return body.String()
 }
 
 // checkWritable refuses a file whose change would go through a link, or replace one of the user's own.

@@ -97,10 +97,8 @@ func matchTargets(
 		}
 		matched, addresses := matchDataSources(tree, base, modules, name)
 		if dataSources = append(dataSources, matched...); len(matched) == 0 {
-			advice := "If it used to match, a new version of a module may have renamed it."
-			if nearest, found := diag.Nearest(text, addresses); found {
-				advice = fmt.Sprintf("Did you mean %q?", nearest)
-			}
+			advice := didYouMean(text, addresses,
+				"If it used to match, a new version of a module may have renamed it.")
 			unmatched = append(unmatched, diag.Errorf(module.CodeNoMatch,
 				"%q matches no data source in %s or below it\n%s",
 				text, base.Name(), advice))
@@ -144,9 +142,22 @@ func matchDataSources(
 			}
 		}
 	}
-	slices.SortFunc(matched, func(a, b graph.Resource) int { return strings.Compare(a.Address(), b.Address()) })
+	slices.SortFunc(matched, byAddress)
 	slices.Sort(addresses)
 	return matched, addresses
+}
+
+func byAddress(a, b graph.Resource) int { return strings.Compare(a.Address(), b.Address()) }
+
+// distinct returns the names in order, each once.
+func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+// didYouMean suggests the candidate that a name was meant for, or gives the other advice if there is none.
+func didYouMean(name string, candidates []string, otherwise string) string {
+	if nearest, found := diag.Nearest(name, candidates); found {
+		return fmt.Sprintf("Did you mean %q?", nearest)
+	}
+	return otherwise
 }
 
 // within returns the modules in and below base.
@@ -174,11 +185,8 @@ func matchCalls(
 			}
 		}
 		if len(calls) == before {
-			advice := "With polyfill, required_version, provider_versions or diff, " +
-				"targets are the addresses of module calls, such as module.legacy."
-			if nearest, found := diag.Nearest(text, addresses); found {
-				advice = fmt.Sprintf("Did you mean %q?", nearest)
-			}
+			advice := didYouMean(text, addresses, "With polyfill, required_version, provider_versions or diff, "+
+				"targets are the addresses of module calls, such as module.legacy.")
 			unmatched = append(unmatched, diag.Errorf(module.CodeNoMatch, "%q matches no module call in %s\n%s", text,
 				base.Name(), advice))
 		}

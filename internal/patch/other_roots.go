@@ -1,7 +1,6 @@
 package patch
 
 import (
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -14,7 +13,6 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
 )
 
@@ -95,18 +93,6 @@ func foreignFiles(tree *module.Tree) map[string]string {
 		}
 	}
 	return foreign
-}
-
-// generatedIn returns the paths of the generated files in a folder, whichever root module they are for.
-func generatedIn(dir string) []string {
-	var paths []string
-	names, _ := fs.Glob(os.DirFS(dir), record.GeneratedPrefix+"*.tf") // The pattern is valid.
-	for _, name := range names {
-		if path := filepath.Join(dir, name); record.IsGenerated(path) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
 }
 
 // rootOf describes the root module that a generated file is for. The file's name has only a hash of that module's place

@@ -7,6 +7,9 @@ package patch
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,6 +17,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/exclusive"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
@@ -81,7 +85,7 @@ func withPlan(ctx context.Context, request Request, write func(*disk, *plan) dia
 	}
 	defer release()
 
-	found := RemoveStale(run.WorkDir, run.cli.Kind)
+	found := RemoveStale(run.WorkDir, run.cli.Engine)
 	trees, wanted, problems := run.plan(ctx)
 	if found = append(found, problems...); found.HasErrors() {
 		return found
@@ -224,7 +228,7 @@ func start(ctx context.Context, request Request) (*run, error) {
 
 // plan returns no plan if there is an error.
 func (r *run) plan(ctx context.Context) ([]*module.Tree, *plan, diag.Diagnostics) {
-	tree, err := module.LoadWith(r.WorkDir, module.Options{Engine: r.cli.Kind})
+	tree, err := module.LoadWith(r.WorkDir, module.Options{Engine: r.cli.Engine})
 	if err != nil {
 		return nil, nil, failure(err)
 	}
@@ -278,4 +282,14 @@ func (p *plan) result() Result {
 	}
 	shown := slices.DeleteFunc(slices.Clone(p.files), func(file File) bool { return isMarker(file.Path) })
 	return Result{Blocks: len(blocks), Files: shown}
+}
+
+// waitForOtherRuns returns once no other run can patch in the data directory, until release is called.
+// The system releases the lock of a run that is killed.
+func waitForOtherRuns(ctx context.Context, workDir string) (release func(), err error) {
+	release, err = exclusive.Wait(ctx, filepath.Join(module.DataDir(workDir), "guard-patch.lock"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return func() {}, nil // With no data directory there is nothing to patch.
+	}
+	return release, err
 }

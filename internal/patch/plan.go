@@ -2,9 +2,7 @@ package patch
 
 import (
 	"bytes"
-	"cmp"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,7 +10,6 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
 )
 
 // A plan is all that some patches make of the modules as their authors wrote them. It is the same for the same input.
@@ -191,50 +188,6 @@ func (p *planner) noteLinks(mod *module.Module) {
 	}
 }
 
-// checkUndamaged refuses each file that has guard's edits although the record does not know it as it is.
-func checkUndamaged(trees []*module.Tree) diag.Diagnostics {
-	workDir, recorded := trees[0].WorkDir, trees[0].Patches()
-	modulesDir := module.ModulesDir(workDir)
-	damaged := map[string]bool{}
-	for _, mod := range modulesOf(trees) {
-		for _, file := range mod.Config.Files {
-			if !record.HasMark(file.Content) {
-				continue
-			}
-			// The package's author may have published a file that guard generated for a root module of theirs.
-			own := generatedNames(rootID(workDir, mod))
-			isForeign := record.IsGenerated(file.Path) && !slices.Contains(own[:], filepath.Base(file.Path))
-			_, installed := module.InstalledName(modulesDir, file.Path)
-			damaged[file.Path] = installed && !isForeign
-		}
-		// The record that says what a diff did to this package is lost.
-		marker := filepath.Join(modulesDir, mod.Key, record.MarkerName)
-		if _, err := os.Lstat(marker); err == nil {
-			_, damaged[marker] = trees[0].AuthoredPath(marker)
-		}
-	}
-	for name := range cmp.Or(recorded, &record.Record{}).Files {
-		if recorded.WasEdited(modulesDir, name) {
-			damaged[filepath.Join(modulesDir, filepath.FromSlash(name))] = true
-		}
-	}
-	var found diag.Diagnostics
-	for _, path := range slices.Sorted(maps.Keys(damaged)) {
-		if damaged[path] {
-			found = append(found, editedByHand(relative(workDir, path)))
-		}
-	}
-	return found
-}
-
-func editedByHand(name string) diag.Diagnostic {
-	return diag.Errorf(record.CodeDamaged, "%s has changed since guard patched it\n"+
-		"Guard cannot tell its own edits from the others, and leaves the file alone. Save what you need of it. %s "+
-		"If the file comes back like this, the package was published with guard's marks in it: "+
-		"ask its author to remove them.",
-		name, record.ReinstallAdvice)
-}
-
 // matchAll returns the patches that can be applied. One that does not fit a test run is left out with a warning.
 func (p *planner) matchAll(patches []*Patch) []*Patch {
 	var applicable []*Patch
@@ -259,7 +212,7 @@ func (p *planner) matchAll(patches []*Patch) []*Patch {
 		for _, call := range calls {
 			matched = append(matched, call.Address)
 		}
-		patch.matched = slices.Compact(slices.Sorted(slices.Values(matched)))
+		patch.matched = distinct(matched)
 		p.matches, applicable = append(p.matches, matches...), append(applicable, patch)
 	}
 	return applicable
@@ -302,6 +255,6 @@ func (p *planner) editResources() {
 	}
 	for _, target := range firstTargets {
 		entries := dependencies[resourceBlock{p.folderOf(target.Module), target.Symbol}]
-		p.editResource(target, slices.Compact(slices.Sorted(slices.Values(entries))))
+		p.editResource(target, distinct(entries))
 	}
 }

@@ -31,7 +31,7 @@ func lackedBy(cli program.CLI) []string {
 		switch {
 		case name == "convert":
 			// It is Terraform's own, and guard's takes its type in another form.
-		case cli.Kind == module.OpenTofu:
+		case cli.Engine == module.OpenTofu:
 			if strings.HasPrefix(name, "assume") && !cli.AtLeast("1.13") {
 				lacked = append(lacked, name)
 			}

@@ -292,7 +292,7 @@ func TestWhatAPolyfillCannotRewrite(t *testing.T) {
 		t.Run(row.name, func(t *testing.T) {
 			t.Parallel()
 			row.files["main.tf"] = download("m") + patchBlock("p", `targets = ["`+row.targets+`"]`, "polyfill = true")
-			terraform := program.CLI{Path: "terraform", Kind: module.Terraform,
+			terraform := program.CLI{Path: "terraform", Engine: module.Terraform,
 				Version: version.Must(version.NewVersion("1.8.5"))}
 			_, _, found := (&run{Request: Request{WorkDir: install(t, row.files)}, cli: terraform}).plan(t.Context())
 			wantDiagnostic(t, found, row.code, row.want)

@@ -1,7 +1,6 @@
 package patch
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -159,12 +158,9 @@ func (p *planner) checkRequirements(patch *Patch, calls []*module.Module) {
 			maps.DeleteFunc(unmatched, func(key, _ string) bool { return namesProvider(key, mod.Config, local) })
 		}
 	}
-	slices.Sort(known)
 	for _, key := range slices.Sorted(maps.Keys(unmatched)) {
-		advice := "A key is a local name or a source address, as in the modules' required_providers."
-		if nearest, found := diag.Nearest(key, known); found {
-			advice = fmt.Sprintf("Did you mean %q?", nearest)
-		}
+		advice := didYouMean(key, distinct(known),
+			"A key is a local name or a source address, as in the modules' required_providers.")
 		p.report(inTestRun(patch.tree, diag.Diagnostics{patch.locate(diag.Errorf(module.CodeNoMatch,
 			"No target of %s requires the provider %q\n%s", patch.Block, key, advice), "provider_versions")})...)
 	}

@@ -42,7 +42,11 @@ func (p *planner) editResource(target graph.Resource, dependencies []string) {
 	} else if len(dependencies) > 0 {
 		base.add(base.argument("depends_on", "["+base.references(dependencies)+"]"))
 	}
-	editLifecycle(base, nestedBlocks(in, config, "lifecycle"), wanted)
+	var lifecycles []block
+	for _, definition := range config.Definitions {
+		lifecycles = append(lifecycles, in.block(definition).nested("lifecycle")...)
+	}
+	editLifecycle(base, lifecycles, wanted)
 }
 
 // timeoutsAreBlocks has the providers in which no resource or data source has an argument named timeouts.
@@ -60,15 +64,6 @@ func notAnArgument(target graph.Resource, name string) error {
 	return diag.Errorf(CodeConflict, "%s is a nested block of %s\n"+
 		"set changes only arguments, which are written with an equals sign. Write blocks = { %[1]s = { ... } }.",
 		name, target.Address())
-}
-
-// nestedBlocks returns those of the resource's own block, and then those in override files.
-func nestedBlocks(in *folder, config *module.Resource, blockType string) []block {
-	var found []block
-	for _, definition := range config.Definitions {
-		found = append(found, in.block(definition).nested(blockType)...)
-	}
-	return found
 }
 
 func dependsOnEntries(config *module.Resource) []hcl.Expression {
@@ -106,8 +101,8 @@ func withoutListed(references []string, list hcl.Expression) []string {
 	return slices.DeleteFunc(slices.Clone(references), func(reference string) bool { return listed[reference] })
 }
 
-// editLifecycle changes each setting wherever the module has it, since an override file's takes the place of the
-// block's own.
+// editLifecycle takes the resource's own lifecycle block, and then those of override files. It changes each setting
+// wherever the module has it, since an override file's takes the place of the block's own.
 func editLifecycle(resource block, lifecycles []block, wanted *change) {
 	// A new setting can go into any of the blocks, as no other has it.
 	home := resource

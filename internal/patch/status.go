@@ -133,7 +133,7 @@ func compare(trees []*module.Tree, wanted *plan) (*disk, diag.Diagnostics) {
 		changes, err = files.changes(wanted)
 	}
 	if err != nil {
-		return files, diag.Diagnostics{diag.FromError(err)}
+		return files, failure(err)
 	}
 	if len(changes) == 0 {
 		return files, nil
@@ -149,7 +149,7 @@ func compare(trees []*module.Tree, wanted *plan) (*disk, diag.Diagnostics) {
 }
 
 // Check returns the sorted addresses that a patch targets, and errors unless it is applied and all patches are current.
-// running is the engine of the plan. Its kind can be empty, and its version nil.
+// running is the engine of the plan. Its Engine can be empty, and its Version nil.
 func (s *Status) Check(arguments record.Arguments, running program.CLI) (matched []string, problems diag.Diagnostics) {
 	recorded := s.tree.Patches()
 	if recorded == nil || !slices.ContainsFunc(recorded.Patches, func(applied record.Patch) bool {
@@ -158,7 +158,7 @@ func (s *Status) Check(arguments record.Arguments, running program.CLI) (matched
 		return nil, diag.Diagnostics{outdated("This patch is not applied",
 			"It is new or has changed, or the modules were installed without it.")}
 	}
-	if arguments.Polyfill && running.Kind != "" && running.Version != nil &&
+	if arguments.Polyfill && running.Engine != "" && running.Version != nil &&
 		!slices.Equal(lackedBy(running), recorded.Polyfills) {
 		return nil, diag.Diagnostics{outdated("This patch was applied for another engine",
 			"polyfill rewrites the functions that the engine lacks, and this one lacks others.")}

@@ -26,8 +26,7 @@ func (p *planner) hideAddedOutputs() {
 		}
 		for _, name := range slices.Sorted(maps.Keys(added)) {
 			if len(added[name]) > 0 {
-				p.hideOutputs(folder, folder.modules[0].Config.Calls[name],
-					slices.Compact(slices.Sorted(slices.Values(added[name]))))
+				p.hideOutputs(folder, folder.modules[0].Config.Calls[name], distinct(added[name]))
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-// Package program finds the user's Terraform or OpenTofu.
+// Package program finds and runs the user's Terraform or OpenTofu.
 package program
 
 import (
@@ -15,11 +15,11 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// A CLI is an installed engine.
+// A CLI is the program of an engine, as it is installed on this machine.
 type CLI struct {
 	// Path is absolute.
 	Path    string
-	Kind    module.Engine
+	Engine  module.Engine
 	Version *version.Version
 }
 
@@ -28,11 +28,11 @@ type CLI struct {
 func Find(ctx context.Context, workDir, path string) (CLI, error) {
 	candidates := []string{path}
 	if path == "" {
-		kind, err := module.EngineFromEnvironment()
+		engine, err := module.EngineFromEnvironment()
 		if err != nil {
 			return CLI{}, err
 		}
-		switch cmp.Or(kind, lastUsed(workDir)) {
+		switch cmp.Or(engine, lastUsed(workDir)) {
 		case module.Terraform:
 			candidates = []string{"terraform"}
 		case module.OpenTofu:
@@ -70,9 +70,10 @@ func identify(ctx context.Context, workDir, path string) (CLI, error) {
 	output, _ := command.Output() // A failure shows as output without a version.
 	for line := range strings.Lines(string(output)) {
 		name, number, _ := strings.Cut(strings.TrimSpace(line), " v")
-		kind := module.Engine(strings.ToLower(name))
-		if parsed, err := version.NewVersion(number); err == nil && (kind == module.Terraform || kind == module.OpenTofu) {
-			return CLI{Path: path, Kind: kind, Version: parsed}, nil
+		engine := module.Engine(strings.ToLower(name))
+		parsed, err := version.NewVersion(number)
+		if err == nil && (engine == module.Terraform || engine == module.OpenTofu) {
+			return CLI{Path: path, Engine: engine, Version: parsed}, nil
 		}
 	}
 	return CLI{}, diag.Errorf(module.CodeUnknownEngine, "%s is neither Terraform nor OpenTofu\nIts version command does not name either.", path)

@@ -25,10 +25,8 @@ type auditModel struct {
 	Ignore   []string     `tfsdk:"ignore"`
 	Errors   []string     `tfsdk:"errors"`
 	Baseline types.String `tfsdk:"baseline"`
-	Severity types.String `tfsdk:"severity"`
 
-	Passed   types.Bool `tfsdk:"passed"`
-	Failures types.List `tfsdk:"failures"`
+	checkingModel
 }
 
 func (*auditDataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
@@ -39,26 +37,19 @@ func (*auditDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Fails a plan where a variable's type silently drops an attribute, " +
 			"in any module call at any depth, or in the values of the root module's variables.",
-		Attributes: map[string]schema.Attribute{
+		Attributes: withCheckingAttributes(map[string]schema.Attribute{
 			"var_files": patternList("Variables files to audit besides those that load automatically, "+
 				"relative to the root module. A provider cannot see `-var-file`.", module.ValidateNotBlank),
 			"ignore": patternList("Findings to leave out. Each is a code, or a code, a colon and an address pattern, "+
 				"as in `dropped-attribute:module.legacy`.", audit.ValidateIgnore),
-			"errors": patternList("Warnings to make errors, in the form of `ignore`. The code `all` stands for every one.",
-				audit.ValidateError),
+			"errors": patternList("Warnings to make errors, in the form of `ignore`. "+
+				"The code `all` stands for every one.", audit.ValidateError),
 			"baseline": schema.StringAttribute{
 				MarkdownDescription: "A file that `guard audit -write-baseline` wrote, relative to the root module. " +
 					"Its findings are left out.",
 				Optional: true, Validators: []validator.String{stringRule(module.ValidateNotBlank)},
 			},
-			"severity": schema.StringAttribute{
-				MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators,
-			},
-			"passed": schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
-			"failures": schema.ListAttribute{
-				MarkdownDescription: failuresDescription, Computed: true, ElementType: types.StringType,
-			},
-		},
+		}),
 	}
 }
 
@@ -78,7 +69,7 @@ func (m *auditModel) run(modules *moduleTrees) diag.Diagnostics {
 		return diag.Diagnostics{diag.FromError(err)}
 	}
 	request, err := audit.Request{
-		Ignore: m.Ignore, Errors: m.Errors, WarnOnly: m.Severity.ValueString() == diag.Warning.String(), DuringPlan: true,
+		Ignore: m.Ignore, Errors: m.Errors, WarnOnly: warnsOnly(m.Severity), DuringPlan: true,
 	}.WithBaseline(tree, m.Baseline.ValueString())
 	if err != nil {
 		return diag.Diagnostics{diag.FromError(err).OnPath(cty.GetAttrPath("baseline"))}

@@ -25,11 +25,9 @@ type moduleLockModel struct {
 	AllowFloating  []string     `tfsdk:"allow_floating"`
 	AllowedSources []string     `tfsdk:"allowed_sources"`
 	Ignore         []string     `tfsdk:"ignore"`
-	Severity       types.String `tfsdk:"severity"`
 
-	Passed   types.Bool              `tfsdk:"passed"`
-	Failures types.List              `tfsdk:"failures"`
-	Modules  map[string]lockedModule `tfsdk:"modules"`
+	checkingModel
+	Modules map[string]lockedModule `tfsdk:"modules"`
 }
 
 type lockedModule struct {
@@ -53,7 +51,7 @@ func (*moduleLockDataSource) Metadata(_ context.Context, req datasource.Metadata
 func (*moduleLockDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Fails a plan where a module that is not local, at any depth, differs from a committed lock file in source, version or content.",
-		Attributes: map[string]schema.Attribute{
+		Attributes: withCheckingAttributes(map[string]schema.Attribute{
 			"file": schema.StringAttribute{
 				MarkdownDescription: "The lock, relative to the root module. Default: `modules.lock.json`. " +
 					"A plan writes it only if the environment has `GUARD_LOCK=update`, which is an error in `strict` mode.",
@@ -68,9 +66,6 @@ func (*moduleLockDataSource) Schema(_ context.Context, _ datasource.SchemaReques
 				"in which `*` matches any run of characters. A module's address covers the modules in it.", lock.ValidateModulePattern),
 			"allowed_sources": patternList("The only sources that modules may come from. `*` matches any run of characters. Default: any source. An empty list allows none.", module.ValidateNotBlank),
 			"ignore":          patternList(ignoreDescription+" The lock records them.", lock.ValidateIgnore),
-			"severity":        schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators},
-			"passed":          schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
-			"failures":        schema.ListAttribute{MarkdownDescription: failuresDescription, Computed: true, ElementType: types.StringType},
 			"modules": schema.MapAttribute{
 				MarkdownDescription: "The installed modules that are not local, by address, as the lock would hold them. " +
 					"`version` is null unless the module is from a registry. " +
@@ -78,7 +73,7 @@ func (*moduleLockDataSource) Schema(_ context.Context, _ datasource.SchemaReques
 				Computed:    true,
 				ElementType: types.ObjectType{AttrTypes: map[string]attr.Type{"source": types.StringType, "version": types.StringType, "hash": types.StringType}},
 			},
-		},
+		}),
 	}
 }
 
@@ -118,7 +113,7 @@ func (m *moduleLockModel) run(modules *moduleTrees, update bool, current mode) d
 			AllowedSources: m.AllowedSources,
 		},
 		Update:      update,
-		WarnOnly:    m.Severity.ValueString() == diag.Warning.String(),
+		WarnOnly:    warnsOnly(m.Severity),
 		DuringPlan:  true,
 		CommandOnly: current == modeStrict,
 	})

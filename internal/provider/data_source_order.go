@@ -29,14 +29,12 @@ func (d *orderDataSource) graph(dir string) (*graph.Graph, error) {
 }
 
 type orderModel struct {
-	Dir      types.String `tfsdk:"dir"`
-	First    []string     `tfsdk:"first"`
-	Then     []string     `tfsdk:"then"`
-	Severity types.String `tfsdk:"severity"`
+	Dir   types.String `tfsdk:"dir"`
+	First []string     `tfsdk:"first"`
+	Then  []string     `tfsdk:"then"`
 
-	Passed   types.Bool    `tfsdk:"passed"`
-	Failures types.List    `tfsdk:"failures"`
-	Matched  *orderMatches `tfsdk:"matched"`
+	checkingModel
+	Matched *orderMatches `tfsdk:"matched"`
 }
 
 type orderMatches struct {
@@ -53,19 +51,16 @@ func (*orderDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Checks that some resources wait for others, across any modules. " +
 			"It adds no order itself, but its error says how to add one.",
-		Attributes: map[string]schema.Attribute{
-			"dir":      schema.StringAttribute{MarkdownDescription: patternDirDescription, Optional: true},
-			"first":    requiredPatterns("Patterns for the managed resources that must come first."),
-			"then":     requiredPatterns("Patterns for the managed resources that must each wait for all of `first`."),
-			"severity": schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true, Validators: severityValidators},
-			"passed":   schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
-			"failures": schema.ListAttribute{MarkdownDescription: failuresDescription, Computed: true, ElementType: types.StringType},
+		Attributes: withCheckingAttributes(map[string]schema.Attribute{
+			"dir":   schema.StringAttribute{MarkdownDescription: patternDirDescription, Optional: true},
+			"first": requiredPatterns("Patterns for the managed resources that must come first."),
+			"then":  requiredPatterns("Patterns for the managed resources that must each wait for all of `first`."),
 			"matched": schema.ObjectAttribute{
 				MarkdownDescription: "The resources that `first` and `then` match, as sorted addresses from the root module.",
 				Computed:            true,
 				AttributeTypes:      map[string]attr.Type{"first": addresses, "then": addresses},
 			},
-		},
+		}),
 	}
 }
 

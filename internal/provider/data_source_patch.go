@@ -38,11 +38,9 @@ type patchModel struct {
 	ProviderVersions    types.Map     `tfsdk:"provider_versions"`
 	Diff                types.String  `tfsdk:"diff"`
 	Polyfill            types.Bool    `tfsdk:"polyfill"`
-	Severity            types.String  `tfsdk:"severity"`
 
-	Passed   types.Bool `tfsdk:"passed"`
-	Failures types.List `tfsdk:"failures"`
-	Matched  []string   `tfsdk:"matched"`
+	checkingModel
+	Matched []string `tfsdk:"matched"`
 }
 
 func (*patchDataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
@@ -61,7 +59,7 @@ func (*patchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 		MarkdownDescription: "Declares a change to a downloaded module. " +
 			"The command `guard patch` makes the change, " +
 			"and every plan fails while it is missing or out of date.",
-		Attributes: map[string]schema.Attribute{
+		Attributes: withCheckingAttributes(map[string]schema.Attribute{
 			"dir": schema.StringAttribute{MarkdownDescription: patternDirDescription, Optional: true},
 			"targets": requiredPatterns("Patterns for the managed resources to change, as in `guard_order`. " +
 				"One that ends in `data.TYPE.NAME` matches data sources. " +
@@ -107,18 +105,13 @@ func (*patchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 					"calls of guard's. Default: `false`.",
 				Optional: true,
 			},
-			"severity": schema.StringAttribute{MarkdownDescription: severityDescription, Optional: true,
-				Validators: severityValidators},
-			"passed": schema.BoolAttribute{MarkdownDescription: passedDescription, Computed: true},
-			"failures": schema.ListAttribute{MarkdownDescription: failuresDescription, Computed: true,
-				ElementType: types.StringType},
 			"matched": schema.ListAttribute{
 				MarkdownDescription: "The sorted addresses that `targets` matches, from the root module. " +
 					"It is empty until `guard patch` has applied this patch.",
 				Computed:    true,
 				ElementType: types.StringType,
 			},
-		},
+		}),
 	}
 }
 
@@ -169,7 +162,7 @@ func (d *patchDataSource) check(
 		ProviderVersions:    versions,
 		Diff:                model.Diff.ValueString(),
 		Polyfill:            model.Polyfill.ValueBool(),
-	}, program.CLI{Kind: tree.Engine(), Version: running})
+	}, program.CLI{Engine: tree.Engine(), Version: running})
 	return matched, found, nil
 }
 

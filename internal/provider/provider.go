@@ -6,6 +6,7 @@ import (
 	"context"
 	"maps"
 
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
@@ -94,5 +95,16 @@ func (p *guardProvider) Resources(context.Context) []func() resource.Resource {
 		func() resource.Resource { return &zonesResource{settings: &p.settings} },
 		func() resource.Resource { return anchorResource{} },
 		func() resource.Resource { return subnetsResource{} },
+	}
+}
+
+func (p *guardProvider) DataSources(context.Context) []func() datasource.DataSource {
+	return []func() datasource.DataSource{
+		func() datasource.DataSource { return &auditDataSource{settings: &p.settings} },
+		func() datasource.DataSource { return &checkDataSource{settings: &p.settings} },
+		func() datasource.DataSource { return &moduleDataSource{settings: &p.settings} },
+		func() datasource.DataSource { return &moduleLockDataSource{settings: &p.settings} },
+		func() datasource.DataSource { return &orderDataSource{settings: &p.settings} },
+		func() datasource.DataSource { return &patchDataSource{settings: &p.settings} },
 	}
 }

@@ -79,8 +79,8 @@ func planAsserts(configured tftypes.Value, prior map[string]tftypes.Value, keepU
 			}
 		}
 		keep("error_message")
-		// The new severity has no say, as it can be unknown now and known at apply, when the plan must come out the same.
-		// If it is no longer a warning, that plans a change by itself, and the real condition is checked at apply.
+		// The new severity has no say, as it can be unknown now and known at apply, when the plan must come out
+		// the same. If it is no longer a warning, that plans a change, and the real condition is checked at apply.
 		// The false that a former warning then leaves in a check that passed is no reason for another change.
 		leftByWarning := rawAs[bool](prior["passed"]) && !rawAs[bool](was["condition"]) && now["condition"].IsKnown()
 		if isWarning(was["severity"]) || leftByWarning {

@@ -28,9 +28,12 @@ type verdict struct {
 
 func (v *verdict) add(found ...diag.Diagnostic) { v.found = append(v.found, found...) }
 
+// warnsOnly reports whether a block's severity argument is known to ask for warnings.
+func warnsOnly(severity types.String) bool { return severity.ValueString() == diag.Warning.String() }
+
 // addWithSeverity adds diagnostics to which the block's known severity argument applies.
 func (v *verdict) addWithSeverity(argument types.String, found diag.Diagnostics) {
-	if argument.ValueString() == diag.Warning.String() {
+	if warnsOnly(argument) {
 		found = found.AsWarnings()
 	}
 	v.add(found...)

@@ -11,7 +11,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones"
 )
 
@@ -61,7 +60,7 @@ func (m zonesModel) request() zones.Request {
 func (m zonesModel) state() *zones.State {
 	return &zones.State{
 		Request: m.request(),
-		Passed:  m.Passed.ValueBool() && m.Severity.ValueString() != diag.Warning.String(),
+		Passed:  m.Passed.ValueBool() && !warnsOnly(m.Severity),
 		Selection: zones.Selection{
 			Selected:   zonesList(m.Selected),
 			IDs:        zonesList(m.IDs),

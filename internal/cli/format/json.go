@@ -34,7 +34,9 @@ func writeJSON(w io.Writer, entries []entry) error {
 	for _, e := range entries {
 		var trace []jsonStep
 		for _, step := range e.steps {
-			trace = append(trace, jsonStep{Address: step.Address, File: step.Range.Filename, Line: step.Range.Start.Line})
+			trace = append(trace, jsonStep{
+				Address: step.Address, File: step.Range.Filename, Line: step.Range.Start.Line,
+			})
 		}
 		report.Diagnostics = append(report.Diagnostics, jsonDiagnostic{
 			Code:     string(e.Code),

@@ -79,7 +79,8 @@ func fingerprints(entries []entry) []string {
 	seen := map[string]int{}
 	all := make([]string, len(entries))
 	for i, e := range entries {
-		identity := []string{string(e.Code), e.placeInFile().Filename, e.Address, lineNumber.ReplaceAllString(e.Summary, "")}
+		summary := lineNumber.ReplaceAllString(e.Summary, "")
+		identity := []string{string(e.Code), e.placeInFile().Filename, e.Address, summary}
 		hash := fmt.Sprintf("%.16x", sha256.Sum256([]byte(strings.Join(identity, "\x00"))))
 		seen[hash]++
 		all[i] = fmt.Sprintf("%s:%d", hash, seen[hash])

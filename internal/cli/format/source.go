@@ -2,7 +2,6 @@ package format
 
 import (
 	"errors"
-	"os"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -16,8 +15,7 @@ const (
 	// mask stands for a literal, which could be a secret.
 	mask = "..."
 	// A generated file can be one very long line.
-	maxLineLength  = 200
-	maxSourceBytes = 16 << 20
+	maxLineLength = 200
 )
 
 // errNoSource is also the error for a file with a syntax error, in which a value can pass for a name.
@@ -42,14 +40,11 @@ func newBlock(kind string, labels []string, start, end hcl.Pos) block {
 }
 
 func readSource(name string) (source, error) {
-	isJSON := strings.HasSuffix(name, ".json")
+	isJSON := module.IsJSON(name)
 	if kind := module.KindOf(name); kind != module.ConfigKind && kind != module.TestKind {
 		return source{}, errNoSource
 	}
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxSourceBytes {
-		return source{}, errNoSource
-	}
-	content, err := os.ReadFile(name)
+	content, err := module.ReadRegularFile(".", name)
 	if err != nil || safehcl.CheckConfig(content, isJSON) != nil {
 		return source{}, errNoSource
 	}

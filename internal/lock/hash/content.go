@@ -10,8 +10,7 @@ import (
 // headSize is how much of a file is searched for a NUL byte before all of it is read into memory.
 const headSize = 256 << 10
 
-// openContent reads a file as it is hashed: text, which is any file without a NUL byte, has LF for each CRLF.
-// It uses buffer until the content is closed.
+// openContent reads a file as Normalize leaves it. It uses buffer until the content is closed.
 func openContent(path string, buffer *bytes.Buffer) (io.ReadCloser, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -30,11 +29,15 @@ func openContent(path string, buffer *bytes.Buffer) (io.ReadCloser, error) {
 	if err == nil {
 		_, err = buffer.ReadFrom(file)
 	}
-	content := buffer.Bytes()
+	return io.NopCloser(bytes.NewReader(Normalize(buffer.Bytes()))), errors.Join(err, file.Close())
+}
+
+// Normalize returns a file's content as it is hashed: text, which is any file without a NUL byte, has LF for each CRLF.
+func Normalize(content []byte) []byte {
 	if crlf := []byte("\r\n"); !isBinary(content) && bytes.Contains(content, crlf) {
-		content = bytes.ReplaceAll(content, crlf, []byte("\n"))
+		return bytes.ReplaceAll(content, crlf, []byte("\n"))
 	}
-	return io.NopCloser(bytes.NewReader(content)), errors.Join(err, file.Close())
+	return content
 }
 
 func isBinary(content []byte) bool { return bytes.IndexByte(content, 0) >= 0 }
