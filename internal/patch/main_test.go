@@ -40,16 +40,17 @@ func orderPatch(target, first string) string {
 // install writes the files, and the list of modules that init would. It returns the working directory.
 func install(t testing.TB, files acctest.Files) string {
 	t.Helper()
-	callPattern := regexp.MustCompile(`(?:module |"module": \{)"(\w+)":? \{\s*"?source"?\s*[=:] "(.+?)"`)
+	callPattern := regexp.MustCompile(`(?:module |"module": \{)"(\w+)":? \{\s*"?source"?\s*[=:] "(.+?)"` +
+		`(?:\s*version = "(.+?)")?`)
 	byDir := map[string]string{}
 	for name, content := range files {
 		byDir[path.Dir(name)] += content
 	}
-	type entry struct{ Key, Source, Dir string }
+	type entry struct{ Key, Source, Version, Dir string }
 	entries := []entry{{Dir: "."}}
 	for i := 0; i < len(entries); i++ {
 		for _, found := range callPattern.FindAllStringSubmatch(byDir[entries[i].Dir], -1) {
-			child := entry{strings.TrimPrefix(entries[i].Key+"."+found[1], "."), found[2],
+			child := entry{strings.TrimPrefix(entries[i].Key+"."+found[1], "."), found[2], found[3],
 				path.Join(entries[i].Dir, found[2])}
 			if !strings.HasPrefix(child.Source, ".") {
 				child.Dir = installed + child.Key
