@@ -14,7 +14,8 @@ func vendorCommand() *cli.Command {
 		Name:  "vendor",
 		Usage: "Copy the locked modules into the repository",
 		Description: `Writes each locked package once, unpatched, to ` + module.VendorDir + `, and removes ` +
-			`those that are no longer used. Commit the folder: guard init then downloads no module. No source is edited.`,
+			`those that are no longer used. Commit the folder: guard init then downloads no module. ` +
+			`No source is edited.`,
 		Flags: installFlags(&cli.BoolFlag{Name: "check", Usage: "Compare the vendored copy with the lock, and change neither."}),
 		Action: func(ctx context.Context, command *cli.Command) error {
 			if command.Bool("check") {
