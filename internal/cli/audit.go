@@ -58,10 +58,7 @@ func runAudit(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	if request.Variables, err = variablesOf("plan", command); err != nil {
-		return err
-	}
-	request.SkipUninstalled = command.Bool("skip-uninstalled")
+	request.Variables, request.SkipUninstalled = variableOptions(command), command.Bool("skip-uninstalled")
 	// Notes are always collected, so that the last line can count them.
 	request.Notes = true
 	if request.Engines, err = chosenReleases(command); err != nil {

@@ -143,26 +143,3 @@ data "guard_patch" "this" {
 	w.Config(strings.Replace(config, "# policy", "allowed_sources = []\nseverity = \"warning\"", 1))
 	w.Guard("audit").OK().Shows("1 warning")
 }
-
-func TestVariablesOfThePlanInTheEnvironment(t *testing.T) {
-	t.Parallel()
-	w := acctest.New(t, `
-variable "size" { default = 1 }
-resource "terraform_data" "a" { count = var.size }
-data "guard_patch" "this" {
-  count   = var.size == 0 ? 1 : 0
-  targets = ["module.gone"]
-}
-`)
-	w.Write("none.tfvars", "size = 0")
-	w.Env["TF_CLI_ARGS_init"] = "-var=size=0"
-	w.Guard("patch").OK().Shows("No patch is declared")
-
-	w.Env["TF_CLI_ARGS_plan"] = "-lock=false -var-file none.tfvars"
-	w.Guard("patch").Fails("module.gone")
-	w.Guard("audit").Fails("module.gone")
-	w.Guard("why", "terraform_data.a").OK().Shows("no instances")
-	w.Guard("audit", "-var=size=1").OK()
-	w.Env["TF_CLI_ARGS"] = "-var=size=1"
-	w.Guard("audit").OK()
-}

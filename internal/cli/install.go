@@ -36,7 +36,7 @@ func runInstall(ctx context.Context, command *cli.Command, engineArgs []string, 
 }
 
 func installRequest(command *cli.Command, engineArgs []string) (install.Request, error) {
-	variables, err := variablesOf("init", command)
+	variables, err := variablesOfInit(command)
 	root := command.Root()
 	request := install.Request{
 		WorkDir: workDir(command), CLI: command.String("cli"), File: command.String("file"),

@@ -28,11 +28,7 @@ It never edits your own files, and changes nothing if it refuses a patch.`,
 }
 
 func runPatch(ctx context.Context, command *cli.Command) error {
-	variables, err := variablesOf("plan", command)
-	if err != nil {
-		return err
-	}
-	request := patch.Request{WorkDir: workDir(command), Variables: variables, CLI: command.String("cli")}
+	request := patch.Request{WorkDir: workDir(command), Variables: variableOptions(command), CLI: command.String("cli")}
 	check, diff := command.Bool("check"), command.Bool("diff")
 	var closing string
 	var found diag.Diagnostics

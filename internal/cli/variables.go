@@ -29,10 +29,10 @@ func variableOptions(command *cli.Command) []eval.Option {
 	return *findFlag(command, "var").(*cli.GenericFlag).Value.(variableValue).options
 }
 
-// variablesOf returns the variables that one of the engine's commands would get: those that TF_CLI_ARGS gives it, and
-// then those of variableFlags.
-func variablesOf(engineCommand string, command *cli.Command) ([]eval.Option, error) {
-	fromEnvironment, err := program.ArgumentsFromEnvironment(engineCommand)
+// variablesOfInit returns the variables that the engine's init would get: those that TF_CLI_ARGS gives it, and then
+// those of variableFlags.
+func variablesOfInit(command *cli.Command) ([]eval.Option, error) {
+	fromEnvironment, err := program.ArgumentsFromEnvironment("init")
 	var variables []eval.Option
 	for _, option := range fromEnvironment.Options("var", "var-file") {
 		if option.Name == "var" {

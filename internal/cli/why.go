@@ -54,11 +54,7 @@ func runWhy(ctx context.Context, command *cli.Command) error {
 // tracerOf answers for the plan that -plan names, or else for one from empty state.
 func tracerOf(ctx context.Context, command *cli.Command, tree *module.Tree) (*why.Tracer, error) {
 	if !command.IsSet("plan") {
-		variables, err := variablesOf("plan", command)
-		if err != nil {
-			return nil, err
-		}
-		return audit.Tracer(tree, variables)
+		return audit.Tracer(tree, variableOptions(command))
 	}
 	parsed, err := openPlan(ctx, command, command.String("plan"), workDir(command))
 	if err != nil {
