@@ -27,6 +27,9 @@ type entry struct {
 	explain func(args []cty.Value, err error) error
 	// direct, where it answers, takes the place of the function. It spares the walk that cty makes over every argument.
 	direct func(args []cty.Value) (result cty.Value, answered bool, err error)
+	// neverNull is set where the engines know that an unknown result is not null, and the function does not say so.
+	// It is the type of that result, if the function gives none.
+	neverNull cty.Type
 }
 
 // Call runs the function of this name. An error names the function.
@@ -136,6 +139,11 @@ func (f entry) call(params []function.Parameter, args []cty.Value) (cty.Value, e
 
 	result, err := f.Call(args)
 	switch {
+	case err == nil && !result.IsKnown() && f.neverNull != cty.NilType:
+		if result.Type() == cty.DynamicPseudoType {
+			result = cty.UnknownVal(f.neverNull)
+		}
+		return result.RefineNotNull(), nil
 	case err == nil:
 		return result, new(limits.Total).Add(result)
 	case errors.As(err, new(function.PanicError)):

@@ -27,6 +27,20 @@ func directly(
 	}
 }
 
+// giving returns the entry with neverNull set.
+func (f entry) giving(result cty.Type) entry {
+	f.neverNull = result
+	return f
+}
+
+// unrefined is for a function of which the engines do not know that its result is never null.
+func unrefined(f function.Function) function.Function {
+	return function.New(&function.Spec{
+		Params: f.Params(), Type: f.ReturnTypeForValues,
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) { return f.Call(args) },
+	})
+}
+
 func known(ty cty.Type) function.Parameter { return function.Parameter{Type: ty} }
 
 // define makes a function with a result of one type, for parameters that take neither null nor unknown.

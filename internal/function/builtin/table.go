@@ -31,7 +31,7 @@ var table = sync.OnceValue(func() map[string]entry {
 			explain: says("it takes a string that holds a whole number, and its base, from 2 to 62")},
 		"pow":    {Function: stdlib.PowFunc},
 		"signum": {Function: define(cty.Number, signum, cty.Number)},
-		"sum":    directly(sum, nil, known(cty.DynamicPseudoType)),
+		"sum":    directly(sum, nil, known(cty.DynamicPseudoType)).giving(cty.Number),
 
 		// Strings
 		"basename":    {Function: transform(filepath.Base)},
@@ -48,7 +48,7 @@ var table = sync.OnceValue(func() map[string]entry {
 		"replace":     {Function: define(cty.String, replace, cty.String, cty.String, cty.String), check: checkReplaceSize},
 		"split":       {Function: stdlib.SplitFunc},
 		"startswith":  {Function: startsWith()},
-		"strcontains": {Function: predicate(strings.Contains)},
+		"strcontains": {Function: unrefined(predicate(strings.Contains))},
 		"strrev":      {Function: stdlib.ReverseFunc},
 		"substr":      {Function: stdlib.SubstrFunc},
 		"title":       {Function: stdlib.TitleFunc},
@@ -62,7 +62,7 @@ var table = sync.OnceValue(func() map[string]entry {
 		"alltrue":      {Function: define(cty.Bool, allTrue, cty.List(cty.Bool))},
 		"anytrue":      {Function: define(cty.Bool, anyTrue, cty.List(cty.Bool))},
 		"chunklist":    {Function: stdlib.ChunklistFunc},
-		"coalesce":     {Function: collection.CoalesceFunc},
+		"coalesce":     {Function: collection.CoalesceFunc, neverNull: cty.DynamicPseudoType},
 		"coalescelist": {Function: stdlib.CoalesceListFunc},
 		"compact":      {Function: stdlib.CompactFunc},
 		"concat":       {Function: stdlib.ConcatFunc},
@@ -79,7 +79,7 @@ var table = sync.OnceValue(func() map[string]entry {
 			known(cty.DynamicPseudoType),
 			known(cty.String),
 		),
-		"matchkeys":       directly(matchKeys, nil, known(anyList), known(anyList), known(anyList)),
+		"matchkeys":       directly(matchKeys, nil, known(anyList), known(anyList), known(anyList)).giving(anyList),
 		"merge":           {Function: stdlib.MergeFunc},
 		"one":             {Function: define(cty.DynamicPseudoType, one, cty.DynamicPseudoType)},
 		"range":           {Function: stdlib.RangeFunc},
@@ -104,7 +104,7 @@ var table = sync.OnceValue(func() map[string]entry {
 
 		// Encodings
 		"base64decode":     {Function: define(cty.String, base64Decode, cty.String)},
-		"base64encode":     {Function: encoding.Base64EncodeFunc},
+		"base64encode":     {Function: encoding.Base64EncodeFunc, neverNull: cty.String},
 		"base64gunzip":     {Function: function.New(Base64Gunzip)},
 		"base64gzip":       {Function: define(cty.String, base64Gzip, cty.String)},
 		"csvdecode":        {Function: stdlib.CSVDecodeFunc, explain: explainCSV},
@@ -113,7 +113,7 @@ var table = sync.OnceValue(func() map[string]entry {
 		"textdecodebase64": {Function: define(cty.String, textDecodeBase64, cty.String, cty.String)},
 		"textencodebase64": {Function: define(cty.String, textEncodeBase64, cty.String, cty.String)},
 		"urldecode":        {Function: function.New(URLDecode)},
-		"urlencode":        {Function: encoding.URLEncodeFunc},
+		"urlencode":        {Function: encoding.URLEncodeFunc, neverNull: cty.String},
 		"yamldecode":       {Function: ctyyaml.YAMLDecodeFunc, check: checkYAML, explain: explainYAML},
 		"yamlencode":       {Function: ctyyaml.YAMLEncodeFunc},
 
@@ -125,12 +125,13 @@ var table = sync.OnceValue(func() map[string]entry {
 		// Hashes and keys
 		"base64sha256": {Function: base64Hash(sha256.New)},
 		"base64sha512": {Function: base64Hash(sha512.New)},
-		"md5":          {Function: crypto.Md5Func},
+		"md5":          {Function: crypto.Md5Func, neverNull: cty.String},
 		"rsadecrypt":   {Function: define(cty.String, rsaDecrypt, cty.String, cty.String)},
-		"sha1":         {Function: crypto.Sha1Func},
-		"sha256":       {Function: crypto.Sha256Func},
-		"sha512":       {Function: crypto.Sha512Func},
-		"uuidv5":       {Function: uuid.V5Func, explain: says("the namespace must be dns, url, oid, x500 or a UUID")},
+		"sha1":         {Function: crypto.Sha1Func, neverNull: cty.String},
+		"sha256":       {Function: crypto.Sha256Func, neverNull: cty.String},
+		"sha512":       {Function: crypto.Sha512Func, neverNull: cty.String},
+		"uuidv5": {Function: uuid.V5Func, neverNull: cty.String,
+			explain: says("the namespace must be dns, url, oid, x500 or a UUID")},
 
 		// Networks
 		"cidrcontains": {Function: function.New(CIDRContains)},
