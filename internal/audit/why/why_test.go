@@ -64,8 +64,9 @@ func onEachEngine(t *testing.T, downloaded string, test func(*testing.T, *acctes
 }
 
 // theDeferral returns the one finding of an audit, besides that the plan failed. It must be deferred-data.
-func theDeferral(t *testing.T, w *acctest.Workspace, severity string, line int, args ...string) acctest.Finding {
+func theDeferral(t *testing.T, w *acctest.Workspace, severity string, args ...string) acctest.Finding {
 	t.Helper()
+	const line = 7 // Every case has its depends_on there.
 	result := w.Guard(append([]string{"audit", "-format=json", "-notes"}, args...)...)
 	var found []acctest.Finding
 	for _, one := range result.Findings() {
@@ -105,13 +106,13 @@ output "zone" { value = var.zone }
 `
 	onEachEngine(t, zones+lookup+nodes, func(t *testing.T, w *acctest.Workspace) {
 		w.Write("reader.tf", `resource "terraform_data" "reader" { input = module.app.zone }`)
-		found := theDeferral(t, w, "warning", 7)
+		found := theDeferral(t, w, "warning")
 		wantIn(t, found.Summary+found.Detail, "makes plans fail whenever terraform_data.net changes", "2 data sources",
 			"count of module.app.terraform_data.node", "terraform_data.reader, at reader.tf line 1, waits only through an output")
 
 		w.Write("audit.tf", `data "guard_audit" "all" {}`)
 		w.Plan("-out=failed").Fails("Invalid count argument", "This depends_on makes plans fail", `data "guard_patch"`)
-		if failed := theDeferral(t, w, "warning", 7, "-plan=failed"); failed.Fix != found.Fix {
+		if failed := theDeferral(t, w, "warning", "-plan=failed"); failed.Fix != found.Fix {
 			t.Errorf("the fix for the failed plan is %q, and was %q", failed.Fix, found.Fix)
 		}
 		w.Guard("why", "-plan=failed", "module.app.terraform_data.node").OK().
@@ -133,7 +134,7 @@ output "zone" { value = var.zone }
 func TestALookupThatFeedsACountHasNoFix(t *testing.T) {
 	const node = `resource "terraform_data" "node" { count = length(data.guard_check.lookup.failures) }`
 	onEachEngine(t, lookup+node, func(t *testing.T, w *acctest.Workspace) {
-		found := theDeferral(t, w, "warning", 7)
+		found := theDeferral(t, w, "warning")
 		if wantIn(t, found.Detail, "decide on module.app.data.guard_check.lookup, at .terraform/modules/app/main.tf line 8"); found.Fix != "" {
 			t.Errorf("got the fix %s", found.Fix)
 		}
@@ -144,7 +145,7 @@ func TestALookupThatFeedsACountHasNoFix(t *testing.T) {
 func TestWaitingForALookupMayBeThePoint(t *testing.T) {
 	onEachEngine(t, lookup+`resource "terraform_data" "node" { input = data.guard_check.lookup.passed }`,
 		func(t *testing.T, w *acctest.Workspace) {
-			theDeferral(t, w, "note", 7)
+			theDeferral(t, w, "note")
 			w.Guard("why", "module.app.data.guard_check.lookup").OK().Shows("is not read until apply", "on main.tf line 7")
 		})
 }
@@ -170,7 +171,7 @@ resource "terraform_data" "zonal" { triggers_replace = var.zone }
 
 		w.Write("terraform.tfvars", "tag = \"b\"\nzone = \"CANARY\"\n")
 		w.Plan("-out=tfplan").Changes()
-		found := theDeferral(t, w, "warning", 7, "-plan=tfplan")
+		found := theDeferral(t, w, "warning", "-plan=tfplan")
 		wantIn(t, found.Summary+found.Detail, "replaces 2 resources, because terraform_data.net changes",
 			"move to apply, where other changes may come first:\n  precondition of module.app.terraform_data.node\n",
 			"may really change:\n  triggers_replace of module.app.terraform_data.node\n",
@@ -203,7 +204,7 @@ resource "terraform_data" "node" {
   input    = var.zoned
 }`)
 		w.Write("main.tf", strings.Replace(caller, "git::https://git.example.com/acme/app.git?ref=v1", "./app", 1))
-		found := theDeferral(t, w, "warning", 7)
+		found := theDeferral(t, w, "warning")
 		wantIn(t, found.Fix, "zoned = [true, terraform_data.net][0]")
 
 		removeDependsOn(w, found.Fix)
@@ -220,7 +221,7 @@ resource "terraform_data" "node" {
   input    = var.zone
 }`)
 		w.Write("main.tf", strings.Replace(caller, "git::https://git.example.com/acme/app.git?ref=v1", "./app", 1))
-		found := theDeferral(t, w, "warning", 7)
+		found := theDeferral(t, w, "warning")
 
 		removeDependsOn(w, "")
 		w.Write("main.tf", strings.Replace(w.Read("main.tf"), "zone   = var.zone", found.Fix, 1))
