@@ -49,7 +49,7 @@ func generatedTree(size int) files {
   for_each = { for k, v in var.a%d : k => v if v.name != null }
 
   name = try(coalesce(each.value.name, "${each.key}-a"), null)
-  tags = merge({ Name = each.key }, x.r0.tags)
+  tags = merge({ Name = each.key }, local.tags)
 
   dynamic "disk" {
     for_each = var.a%[2]d != null ? var.a%[2]d : []
@@ -67,7 +67,7 @@ func generatedTree(size int) files {
 		config["main.tf"] += call(dir, `{ a = { a1 = [{ name = "a" }] }, b = { a2 = [{ sise = 1 }] }, c = {} }`)
 		config[dir+"/main.tf"] = variable("map(object({\n"+attributes.String()+"}))") +
 			"module \"child\" {\n  source = \"./child\"\n  for_each = var.in\n" + passed.String() + "}\n"
-		config[dir+"/child/variables.tf"], config[dir+"/child/main.tf"] = variables.String(), resources.String()
+		config[dir+"/child/variables.tf"], config[dir+"/child/main.tf"] = variables.String(), local("tags", "{}")+resources.String()
 	}
 	return config
 }

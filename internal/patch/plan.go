@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
@@ -128,17 +131,28 @@ func planEdits(trees []*module.Tree, patches []*Patch, polyfills []string) (*pla
 func (p *planner) edit() []File {
 	p.editResources()
 	p.hideAddedOutputs()
-	var all []File
 	for _, in := range p.folders {
 		p.rewriteCalls(in)
 		p.replaceConstraints(in)
-		files, err := in.files()
+	}
+
+	// Checking and formatting the new text is most of the work, and concerns one folder only.
+	files, errs := make([][]File, len(p.folders)), make([]error, len(p.folders))
+	var writers errgroup.Group
+	writers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, in := range p.folders {
+		writers.Go(func() error {
+			files[i], errs[i] = in.files()
+			return nil
+		})
+	}
+	_ = writers.Wait() // The errors are reported in the order of the folders.
+	for _, err := range errs {
 		if err != nil {
 			p.report(diag.FromError(err))
 		}
-		all = append(all, files...)
 	}
-	return all
+	return slices.Concat(files...)
 }
 
 // merge works out what the patches together ask of each target, and returns those that can be applied.
