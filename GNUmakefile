@@ -63,7 +63,7 @@ bin/guard-$(EARLIER):
 
 bench: build bin/guard-$(EARLIER)
 	@scripts/tools.sh terraform-1.15.5 moto provider-aws provider-null provider-time
-	GUARD_BENCH_EARLIER=$(CURDIR)/bin/guard-$(EARLIER) go test -timeout=60m -run='^$$' -bench=. -benchtime=40s $(TESTARGS) ./internal/testing/bench
+	GUARD_BENCH_EARLIER=$(CURDIR)/bin/guard-$(EARLIER) go test -timeout=60m -run='^$$' -bench=. -benchtime=30s $(TESTARGS) ./internal/testing/bench
 
 # The release's binary differs from the tests' only in knowing its version.
 EXE = $(shell go env GOEXE)
