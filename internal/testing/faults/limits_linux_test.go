@@ -14,7 +14,8 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
-// memoryCapKiB bounds the provider's heap and stacks. All the rows run in one process, two at a time.
+// memoryCapKiB bounds the provider's heap and stacks. All the rows run in one process, and one at a time:
+// HCL's scanner needs nearly half of the cap for a megabyte of operators, and two rows have that.
 const memoryCapKiB = 1 << 20
 
 func nest(open, core, closing string, levels int) string {
@@ -75,7 +76,7 @@ func TestEveryLimitUnderACapOnMemory(t *testing.T) {
 	}
 
 	details := map[string]string{}
-	for _, diagnostic := range w.Plan("-json", "-parallelism=2").Fails().Diagnostics() {
+	for _, diagnostic := range w.Plan("-json", "-parallelism=1").Fails().Diagnostics() {
 		details[diagnostic.Range.Filename] += diagnostic.Detail
 	}
 	for i, row := range rows {
