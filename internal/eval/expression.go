@@ -74,8 +74,12 @@ func (i *Instance) Argument(argument *module.Argument) Result {
 	// Whatever leads back here while this is being worked out finds this.
 	i.results[argument] = Result{Value: inCycle(argument.Name)}
 	result := i.Evaluate(argument.Expr)
-	if undeclared := i.Scope.Undeclared(argument); len(undeclared) > 0 {
-		result.Failures = undeclared
+	if invalid := i.Scope.InvalidReferences(argument); len(invalid) > 0 {
+		result.Failures = invalid
+		// An undeclared name has made the value unknown already, with a cause that names it.
+		if invalid[0].Kind != Undeclared {
+			result.Value = invalid[0].value()
+		}
 	}
 	i.results[argument] = result
 	return result

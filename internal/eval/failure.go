@@ -1,16 +1,11 @@
 package eval
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // A Result is what became of an expression. Where an operation has failed, the whole value is unknown.
@@ -112,44 +107,3 @@ func (v *Value) lacksType() bool { return v.Type().HasDynamicTypes() && !v.IsWho
 
 // describe returns the text of one of HCL's errors. Only those whose detail has no value may be passed.
 func describe(diags hcl.Diagnostics) string { return diags[0].Summary + "\n" + diags[0].Detail }
-
-// Undeclared returns a failure for each reference of an argument to something that the module does not declare.
-// The engines refuse these wherever they are, even inside try.
-func (s *Scope) Undeclared(argument *module.Argument) []*Failure {
-	var failures []*Failure
-	for _, reference := range argument.References {
-		if !s.Module.Config.Declares(reference.Symbol) {
-			failures = append(failures, UndeclaredSymbol(s.Module, reference))
-		}
-	}
-	return failures
-}
-
-// UndeclaredSymbol returns the failure of a reference to something that a module does not declare.
-func UndeclaredSymbol(mod *module.Module, reference module.Reference) *Failure {
-	symbol := reference.Symbol
-	var names []string
-	for _, declared := range mod.Config.Symbols(symbol.Kind) {
-		names = append(names, declared.Name)
-	}
-	remedy := "Declare it, or correct the name."
-	if nearest, found := diag.Nearest(symbol.Name, names); found {
-		remedy = fmt.Sprintf("Did you mean %s?", module.Symbol{Kind: symbol.Kind, Name: nearest})
-	}
-	// A slip of the prefix is as common as a misspelt name.
-	for _, kind := range []module.Kind{module.Managed, module.Data, module.InputValue, module.LocalValue} {
-		if other := (module.Symbol{Kind: kind, Name: symbol.Name}); mod.Config.Declares(other) {
-			remedy = fmt.Sprintf("Did you mean %s?", other)
-		}
-	}
-	return newFailure(Undeclared, reference.Range, fmt.Sprintf("%s is not declared\n%s", symbol, remedy))
-}
-
-// MissingOutput returns the failure of reading an output that a called module does not have.
-func MissingOutput(called *module.Module, name string, at hcl.Range) *Failure {
-	remedy := "Add the output to the module, or correct the name."
-	if nearest, found := diag.Nearest(name, slices.Sorted(maps.Keys(called.Config.Outputs))); found {
-		remedy = fmt.Sprintf("Did you mean %q?", nearest)
-	}
-	return newFailure(Undeclared, at, fmt.Sprintf("module.%s has no output %q\n%s", called.Call.Name, name, remedy))
-}

@@ -104,19 +104,20 @@ func (f frame) builtInName(traversal hcl.Traversal) *Value {
 		name += "." + attribute.Name
 	}
 	var value *Value
-	switch root := traversal.RootName(); {
-	case name == "path.module":
+	switch name {
+	case "path.module":
 		value = computed(cty.StringVal(filepath.ToSlash(f.scope.Module.Installed.Dir)))
-	case name == "path.root":
+	case "path.root":
 		value = computed(cty.StringVal("."))
-	case name == "path.cwd":
+	case "path.cwd":
 		value = f.scope.currentDirectory(at)
-	case name == "terraform.workspace" || name == "tofu.workspace":
+	case "terraform.workspace", "tofu.workspace":
 		value = f.scope.workspace(name, at)
-	case root == "terraform" || root == "tofu":
+	case "terraform.applying", "tofu.applying":
 		return onlyInPlan(name, at)
 	default:
-		f.misplaced = append(f.misplaced, newFailure(Undeclared, at, name+" is not declared\n"+describeMisplaced(root)))
+		text := name + " is not declared\n" + describeMisplaced(traversal.RootName())
+		f.misplaced = append(f.misplaced, newFailure(Undeclared, at, text))
 		return onlyInPlan(name, at)
 	}
 	return f.traverse(value, traversal[2:])
@@ -132,6 +133,8 @@ func describeMisplaced(root string) string {
 		return "It exists only in a postcondition, a provisioner and a connection."
 	case "path":
 		return "The paths are path.module, path.root and path.cwd."
+	case "terraform", "tofu":
+		return fmt.Sprintf("There are only %[1]s.workspace and %[1]s.applying.", root)
 	}
 	return "A reference begins with var, local, module, data or a resource type, and then a name. " +
 		"If this is meant as text, put it in quotes."

@@ -86,8 +86,8 @@ func (g *Graph) tangles() [][]node {
 	return tangles
 }
 
-// selfReferences returns the local values and the resources whose own arguments refer to them. The graph has no edge
-// for that, since a resource may refer to itself elsewhere.
+// selfReferences returns the local values that refer to themselves, and the resources whose conditions do. The graph has
+// no edge for that, since a resource may refer to itself elsewhere, and in its arguments while it has no instance.
 func (g *Graph) selfReferences() [][]Wait {
 	var cycles [][]Wait
 	checked := map[*module.Config]bool{}
@@ -105,9 +105,10 @@ func (g *Graph) selfReferences() [][]Wait {
 			add(module.Symbol{Kind: module.LocalValue, Name: name}, local.References)
 		}
 		for symbol, resource := range mod.Config.Resources {
-			for name, argument := range resource.Arguments {
-				if name != "depends_on" {
-					add(symbol, argument.References)
+			for _, condition := range resource.Conditions() {
+				add(symbol, condition.Test.References)
+				if condition.Message != nil {
+					add(symbol, condition.Message.References)
 				}
 			}
 		}

@@ -31,6 +31,8 @@ type Argument struct {
 	References []Reference
 	// Evaluated is false for such an argument, and for a list of addresses such as depends_on.
 	Evaluated bool
+	// Malformed has the uses of each and count that the engines refuse wherever they are, such as each.name.
+	Malformed []hcl.Traversal
 }
 
 // A Nested is a block inside another, or a top-level block that declares nothing, such as moved.
@@ -212,10 +214,14 @@ func (r bodyReader) argument(name string, nameAt hcl.Range, expr hcl.Expression)
 		}
 	}
 	for _, traversal := range traversals {
-		if reference, refers := ParseReference(traversal); refers &&
-			!slices.Contains(r.iterators, traversal.RootName()) {
+		if slices.Contains(r.iterators, traversal.RootName()) {
+			continue
+		}
+		if reference, refers := ParseReference(traversal); refers {
 			reference.Range, reference.Argument = traversal.SourceRange(), name
 			argument.References = append(argument.References, reference)
+		} else if isMalformed(traversal) {
+			argument.Malformed = append(argument.Malformed, traversal)
 		}
 	}
 	return argument

@@ -83,9 +83,19 @@ func (r bodyReader) readJSONDynamic(blockType string, at hcl.Range, object hcl.E
 func holdsBlockSyntax(value hcl.Expression) bool {
 	return slices.ContainsFunc(jsonPairs(value), func(pair hcl.KeyValuePair) bool {
 		name := jsonString(pair.Key)
-		return name == jsonComment || name == "dynamic" && len(jsonPairs(pair.Value)) > 0 ||
+		return name == jsonComment || name == "dynamic" && slices.ContainsFunc(jsonPairs(pair.Value), isDynamicBlock) ||
 			holdsBlockSyntax(pair.Value)
 	})
+}
+
+// isDynamicBlock tells a dynamic block from an attribute of an object that only happens to be named dynamic.
+func isDynamicBlock(labelled hcl.KeyValuePair) bool {
+	has := func(name string) bool {
+		return slices.ContainsFunc(jsonPairs(labelled.Value), func(pair hcl.KeyValuePair) bool {
+			return jsonString(pair.Key) == name
+		})
+	}
+	return has("for_each") && has("content")
 }
 
 // jsonObjects returns an object, or the objects in an array, which is how JSON repeats a block.

@@ -34,9 +34,12 @@ type Reference struct {
 
 	// Output is the one output of a module that is meant. It is empty where the engines take the whole module as meant.
 	Output string
-	// Keyed is whether a literal key picks one instance, as in aws_vpc.this[0].
+	// Keyed is whether a literal key picks one instance, as in aws_vpc.this[0]. For a resource, Key is its text.
 	Keyed bool
-	Range hcl.Range
+	Key   string
+	// SkipsKey is whether an attribute follows a resource's name directly, as in aws_vpc.this.id.
+	SkipsKey bool
+	Range    hcl.Range
 
 	// Argument is the name of the argument that it is in, such as depends_on.
 	Argument string
@@ -78,8 +81,15 @@ func Unquoted(expr hcl.Expression) hcl.Expression {
 func ParseReference(traversal hcl.Traversal) (reference Reference, refers bool) {
 	first, second := attributeAt(traversal, 1), attributeAt(traversal, 2)
 	resource := func(kind Kind, resourceType, name string, keyAt int) (Reference, bool) {
-		return Reference{Symbol: Symbol{kind, resourceType + "." + name}, Keyed: hasKeyAt(traversal, keyAt)},
-			resourceType != "" && name != ""
+		found := Reference{
+			Symbol: Symbol{kind, resourceType + "." + name},
+			Keyed:  hasKeyAt(traversal, keyAt), SkipsKey: attributeAt(traversal, keyAt) != "",
+		}
+		if found.Keyed {
+			index, _ := traversal[keyAt].(hcl.TraverseIndex)
+			found.Key, _ = literalString(hcl.StaticExpr(index.Key, index.SrcRange))
+		}
+		return found, resourceType != "" && name != ""
 	}
 	switch root := traversal.RootName(); root {
 	case "count", "each", "path", "self", "terraform", "tofu":
@@ -98,6 +108,15 @@ func ParseReference(traversal hcl.Traversal) (reference Reference, refers bool) 
 	default:
 		return resource(Managed, root, first, 2)
 	}
+}
+
+// instanceAttributes has all that can follow each and count. The engines take neither as a value of its own.
+var instanceAttributes = map[string][]string{"count": {"index"}, "each": {"key", "value"}}
+
+// isMalformed reports whether a traversal begins with each or count, and does not go on with one of their attributes.
+func isMalformed(traversal hcl.Traversal) bool {
+	attributes, limited := instanceAttributes[traversal.RootName()]
+	return limited && !slices.Contains(attributes, attributeAt(traversal, 1))
 }
 
 // attributeAt returns the name at a step of a traversal, or "" if the step is no attribute.

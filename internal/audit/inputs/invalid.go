@@ -128,7 +128,13 @@ func (c *valueChecker) checkDefaults(tree *module.Tree) {
 					variable: variable, module: mod.Address,
 					expr: module.LiteralSyntax(argument.Expr), at: argument.NameRange,
 				}
-				if given.value, _ = eval.Literal(given.expr); !given.value.IsNull() {
+				var isLiteral bool
+				given.value, isLiteral = eval.Literal(given.expr)
+				if !isLiteral {
+					given.inValuesFile = variable.Sensitive || variable.Ephemeral
+					c.report(given, given.at, "A default must be a literal value, with no references or function calls. "+
+						"Make it null, and compute the value in a local value.")
+				} else if !given.value.IsNull() {
 					c.check(given)
 				}
 			}

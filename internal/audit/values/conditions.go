@@ -56,7 +56,7 @@ func (v visit) conditions(name string, instance *eval.Instance, conditions []mod
 		v.report(subject, instance.Argument(condition.Message).Failures)
 		switch {
 		case v.validating && condition.Type == "assert":
-			v.report(subject, v.scope.Undeclared(condition.Test))
+			v.report(subject, v.scope.InvalidReferences(condition.Test))
 			continue
 		case v.validating && !strings.HasPrefix(name, "output."):
 			// validate evaluates the condition of a resource, and does not look at the result.

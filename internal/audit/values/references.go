@@ -67,6 +67,27 @@ func failureOf(mod *module.Module, reference module.Reference) *eval.Failure {
 	return eval.MissingOutput(called, reference.Output, reference.Range)
 }
 
+// selfReference reports an argument that refers to the resource that it belongs to. Unlike a longer cycle, the engines
+// find this only when they plan an instance.
+func (v visit) selfReference(symbol module.Symbol, instance *eval.Instance, argument *module.Argument) {
+	for _, reference := range argument.References {
+		if reference.Symbol != symbol {
+			continue
+		}
+		site := v.site(argument.Name+" of "+symbol.String(), reference.Range)
+		doubt := v.doubtAbout(instance.Existence())
+		if doubt == "" && (v.validating || reference.Keyed && reference.Key != instance.Key.Text) {
+			doubt = "a plan refuses it only once the resource has such an instance"
+		}
+		v.add(finding{
+			site: site, blame: site.Itself(), doubt: doubt,
+			Diagnostic: diag.Errorf(CodeCycle, "%s refers to itself\n"+
+				"Its arguments are needed before it exists. Move this setting to a resource of its own, "+
+				"or put the value in a local value that both places read.", symbol),
+		})
+	}
+}
+
 func checkCycles(tree *module.Tree, waits *graph.Graph) diag.Diagnostics {
 	var found diag.Diagnostics
 	for _, cycle := range waits.Cycles() {
@@ -90,6 +111,9 @@ func describeCycle(tree *module.Tree, cycle []graph.Wait) diag.Diagnostic {
 			cycle[first].Address)
 	} else {
 		first = max(slices.IndexFunc(cycle, isUsers), 0)
+	}
+	if only := cycle[0]; len(cycle) == 1 && only.Kind != module.LocalValue {
+		found.Detail = "A condition cannot name its own resource. In a postcondition, write self."
 	}
 	for _, wait := range slices.Concat(cycle[first:], cycle[:first]) {
 		found.Trace = append(found.Trace, diag.Step{Address: wait.Address, Range: wait.Range})

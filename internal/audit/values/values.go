@@ -4,6 +4,7 @@
 package values
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -178,13 +179,21 @@ func (v visit) resource(symbol module.Symbol, block *module.Resource) {
 			after = append(after, condition)
 		}
 	}
+	if repetition := cmp.Or(block.Arguments["count"], block.Arguments["for_each"]); repetition != nil {
+		v.doubting("OpenTofu may take the resource to have no instances").
+			selfReference(symbol, v.scope.With(nil), repetition)
+	}
 	v.eachInstance(symbol.String(), &block.Block, func(v visit, instance *eval.Instance) {
 		name := symbol.String() + instance.Key.String()
 		// A precondition is there to stop the plan before it comes to the arguments.
 		if !v.conditions(name, instance, before) {
 			return
 		}
-		instance.WalkBody(&block.Body, v.checking(name))
+		check := v.checking(name)
+		instance.WalkBody(&block.Body, func(found eval.Evaluated) {
+			check(found)
+			v.selfReference(symbol, instance, found.Argument)
+		})
 		for _, nested := range block.Nested {
 			if nested.Type == "connection" || nested.Type == "provisioner" {
 				instance.Self(symbol).Walk(nested, v.doubting("a plan does not run provisioners").checking(name))
@@ -203,7 +212,7 @@ func (v visit) resource(symbol module.Symbol, block *module.Resource) {
 // addresses checks a list such as depends_on, which can be nil.
 func (v visit) addresses(block string, list *module.Argument) {
 	if list != nil {
-		v.report(list.Name+" of "+block, v.scope.Undeclared(list))
+		v.report(list.Name+" of "+block, v.scope.InvalidReferences(list))
 	}
 }
 

@@ -266,6 +266,33 @@ func TestReferences(t *testing.T) {
 	t.Parallel()
 	const unknown = "<error unknown-reference>"
 	vpc := func(config files) files { return with(config, "vpc/main.tf", output("vpc_id", `"x"`)) }
+	repeated := func(blocks ...string) files {
+		return root(append(blocks, data("one"), data("counted", "count = 1"), data("keyed", "for_each = { a = 1 }"))...)
+	}
+	// One mistake to a case, or any of them would fail the plan for the others.
+	refused := map[string]auditCase{}
+	const failed = "<error failed-expression>"
+	for name, mistake := range map[string]string{
+		"no index":                   local("a", failed+"try(terraform_data.counted.id, 1)"),
+		"a key as an attribute":      local("a", failed+"terraform_data.keyed.a.id"),
+		"no key in the other branch": local("a", failed+"true ? 1 : terraform_data.keyed.id"),
+		"no key and no instances":    data("a", "count = 0", failed+"input = terraform_data.counted.id"),
+		"no key in a condition":      block(`check "a"`, block("assert", failed+"condition = can(terraform_data.counted.id)", `error_message = "No."`)),
+		"an index too many":          local("a", failed+"try(terraform_data.one[0].id, 1)"),
+		"an attribute as a key":      local("a", failed+`terraform_data.one["id"]`),
+		"an index in depends_on":     data("a", "count = 0", failed+"depends_on = [terraform_data.one[0]]"),
+		"an index in a module's":     call("vpc", failed+"depends_on = [terraform_data.one[0]]"),
+		"each with no value":         data("a", "for_each = {}", failed+"input = try(each.name, 1)"),
+		"each as a whole":            data("a", "for_each = { a = 1 }", failed+"input = each"),
+		"each in a module block":     call("vpc", "for_each = {}", failed+"in = try(each.name, 1)"),
+		"count":                      data("a", "count = 1", failed+"input = try(count.key, 1)"),
+		"terraform":                  local("a", unknown+"try(terraform.env, 1)"),
+		"a reference as a default":   block(`variable "a"`, "<error invalid-value>default = terraform_data.one.id"),
+		"a call as a default":        block(`variable "a"`, "sensitive = true", `<error invalid-value>default = upper("CANARY")`),
+	} {
+		refused[name] = auditCase{files: with(repeated(mistake), "vpc/main.tf", `variable "in" { default = 1 }`)}
+	}
+	check(t, refused)
 	check(t, map[string]auditCase{
 		"an output": {
 			files: vpc(root(call("vpc"), output("o", unknown+"module.vpc.vpc_di"))), shows: []string{`Did you mean "vpc_id"?`},
@@ -282,6 +309,11 @@ func TestReferences(t *testing.T) {
 			data("a", "count = 0", "input = "+unknown+"module.gone.id"), data("b", "input = "+unknown+"each.key"),
 			data("c", unknown+"depends_on = [terraform_data.gone]"), data("d", "input = "+unknown+"bare"),
 			local("c", unknown+"self.id"),
+		)},
+		"what is right with and without a key": {files: repeated(
+			local("a", "[terraform_data.one[*].id, terraform_data.counted.*.id, terraform_data.counted.0.id]"),
+			local("b", `[terraform_data.keyed["a"].id, (terraform_data.keyed).a.id, try(terraform_data.one[local.i].id, 1)]`),
+			local("c", "[for each in [{ name = 1 }] : each.name]"), local("d", "[terraform.workspace]"), local("i", "0"),
 		)},
 		"where the engines do not look": {files: root(
 			data("off", "count = 0",
@@ -318,6 +350,23 @@ func TestCycles(t *testing.T) {
 		"local values":           {files: root(local("a", cycle+"local.b"), local("b", "local.a"), local("c", cycle+"local.c"))},
 		"with no instances":      {files: root(data("a", "count = 0", cycle+"input = terraform_data.b"), data("b", "input = terraform_data.a"))},
 		"a resource and its own": {files: root(data("a", cycle+"input = terraform_data.a.id"))},
+		"a resource and its first instance": {shows: []string{"terraform_data.a refers to itself"}, files: root(
+			data("a", "count = 2", cycle+`input = count.index == 1 ? terraform_data.a[0].id : ""`),
+		)},
+		"a resource in its own nested block": {files: root(acctest.RequiredProviders, block(`resource "guard_check" "a"`,
+			block("assert", "condition = true", cycle+"error_message = guard_check.a.id"),
+		))},
+		"a resource and no instance of it": {files: root(
+			data("a", "count = 0", "<warning cycle>input = terraform_data.a[0].id"),
+			data("b", "count = 1", "<warning cycle>input = try(terraform_data.b[5].id, 1)"),
+		)},
+		"a resource in a module that is off": {files: with(root(call("m", "count = 0")),
+			"m/main.tf", data("a", "<warning cycle>input = terraform_data.a.id"))},
+		"a local value in a module that is off": {files: with(root(call("m", "count = 0")),
+			"m/main.tf", local("a", cycle+"local.a"))},
+		"a condition and its resource": {shows: []string{"write self"}, files: root(data("a", "count = 0", block("lifecycle",
+			block("postcondition", cycle+"condition = terraform_data.a[0].input == null", `error_message = "No."`),
+		)))},
 		"what may refer to itself": {files: root(
 			data("a", block(`provisioner "local-exec"`, "command = terraform_data.a.id")),
 		)},
@@ -403,6 +452,13 @@ func TestInputsAsTheEnginesTakeThem(t *testing.T) {
 			"escaped.tf":   call("n", block("_", `alias = "x"`)),
 			"m/main.tf":    `variable "dynamic" {}`, "n/main.tf": `variable "alias" {}`,
 		}},
+		"an attribute in JSON that is named dynamic": {files: files{
+			"main.tf.json": `{"resource": {"terraform_data": {"a": {"input": {"dynamic": {"b": {"for_each": null}}}}}}}`,
+		}},
+		"a mistake below such an attribute": {files: files{
+			"main.tf.json": `{"resource": {"terraform_data": {"a": {"input": {"dynamic": {"b": {
+<error unknown-reference>"c": "${var.gone}"}}}}}}}`,
+		}},
 		"a type from an override file": {files: with(with(root(call("m", "in = {}")),
 			"m/main.tf", `variable "in" { type = object({ a = optional(number, 1) }) }`),
 			"m/override.tf", `variable "in" { type = object({ a = number }) }`),
@@ -446,6 +502,7 @@ func TestWhereTheEnginesDiffer(t *testing.T) {
 		{engine: acctest.ReferenceTofu, fails: true, files: root(
 			data("a", block("lifecycle", "enabled = <error failed-expression>sensitive(true)")),
 		)},
+		{engine: acctest.ReferenceTofu, files: root(data("a", "<warning cycle>count = length(terraform_data.a)"))},
 		// Only the provider knows that the attribute is a string, which makes the number one too.
 		{engine: acctest.ReferenceTerraform, files: with(with(root(
 			block(`data "terraform_remote_state" "s"`, `backend = "local"`, `config = { path = "state" }`),

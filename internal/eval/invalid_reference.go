@@ -1,0 +1,86 @@
+package eval
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// InvalidReferences returns a failure for each reference of an argument that the engines refuse before they evaluate
+// anything, and so even inside try: one to something that is not declared, or with an instance key too few or too many.
+func (s *Scope) InvalidReferences(argument *module.Argument) []*Failure {
+	var failures []*Failure
+	for _, reference := range argument.References {
+		if !s.Module.Config.Declares(reference.Symbol) {
+			failures = append(failures, UndeclaredSymbol(s.Module, reference))
+		} else if text := describeWrongKey(s.Module.Config.Resources[reference.Symbol], reference); text != "" {
+			failures = append(failures, newFailure(Invalid, reference.Range, text))
+		}
+	}
+	for _, traversal := range argument.Malformed {
+		text := "Invalid attribute of count\nThe only one is count.index."
+		if traversal.RootName() == "each" {
+			text = "Invalid attribute of each\nThe only ones are each.key and each.value. " +
+				"For an attribute of the element, write each.value.NAME."
+		}
+		failures = append(failures, newFailure(Invalid, traversal.SourceRange(), text))
+	}
+	return failures
+}
+
+// describeWrongKey returns "" if a reference has an instance key where it needs one, and none elsewhere. The resource
+// is nil for any other symbol.
+func describeWrongKey(resource *module.Resource, reference module.Reference) string {
+	if resource == nil {
+		return ""
+	}
+	if resource.Repetition == module.Single {
+		if !reference.Keyed {
+			return ""
+		}
+		return fmt.Sprintf("Unexpected resource instance key\n%s has neither count nor for_each. Remove the key.",
+			reference.Symbol)
+	}
+	if !reference.SkipsKey {
+		return ""
+	}
+	const text = "Missing resource instance key\n%s has %s. Choose an instance first, as in %[1]s[%[3]s]."
+	if resource.Arguments["count"] != nil {
+		return fmt.Sprintf(text, reference.Symbol, "count", "0")
+	}
+	return fmt.Sprintf(text, reference.Symbol, "for_each", `"KEY"`)
+}
+
+// UndeclaredSymbol returns the failure of a reference to something that a module does not declare.
+func UndeclaredSymbol(mod *module.Module, reference module.Reference) *Failure {
+	symbol := reference.Symbol
+	var names []string
+	for _, declared := range mod.Config.Symbols(symbol.Kind) {
+		names = append(names, declared.Name)
+	}
+	remedy := "Declare it, or correct the name."
+	if nearest, found := diag.Nearest(symbol.Name, names); found {
+		remedy = fmt.Sprintf("Did you mean %s?", module.Symbol{Kind: symbol.Kind, Name: nearest})
+	}
+	// A slip of the prefix is as common as a misspelt name.
+	for _, kind := range []module.Kind{module.Managed, module.Data, module.InputValue, module.LocalValue} {
+		if other := (module.Symbol{Kind: kind, Name: symbol.Name}); mod.Config.Declares(other) {
+			remedy = fmt.Sprintf("Did you mean %s?", other)
+		}
+	}
+	return newFailure(Undeclared, reference.Range, fmt.Sprintf("%s is not declared\n%s", symbol, remedy))
+}
+
+// MissingOutput returns the failure of reading an output that a called module does not have.
+func MissingOutput(called *module.Module, name string, at hcl.Range) *Failure {
+	remedy := "Add the output to the module, or correct the name."
+	if nearest, found := diag.Nearest(name, slices.Sorted(maps.Keys(called.Config.Outputs))); found {
+		remedy = fmt.Sprintf("Did you mean %q?", nearest)
+	}
+	return newFailure(Undeclared, at, fmt.Sprintf("module.%s has no output %q\n%s", called.Call.Name, name, remedy))
+}
