@@ -17,6 +17,8 @@ type Wait struct {
 	HoldsModule bool
 	// ReadsWholeModule is set for a reference that is no depends_on, and still waits for all in a module.
 	ReadsWholeModule bool
+	// InOwnCondition is set for a reference to a resource in one of its own conditions, which is a cycle by itself.
+	InOwnCondition bool
 }
 
 // mostCycleStarts bounds the searches for the shortest cycle in one tangle, each of which can cover all of it.
@@ -98,7 +100,10 @@ func (g *Graph) selfReferences() [][]Wait {
 		checked[mod.Config] = true
 		add := func(symbol module.Symbol, references []module.Reference) {
 			if i := slices.IndexFunc(references, func(r module.Reference) bool { return r.Symbol == symbol }); i >= 0 {
-				cycles = append(cycles, []Wait{{Reference: references[i], Address: mod.AddressOf(symbol), Module: mod}})
+				cycles = append(cycles, []Wait{{
+					Reference: references[i], Address: mod.AddressOf(symbol), Module: mod,
+					InOwnCondition: symbol.Kind != module.LocalValue,
+				}})
 			}
 		}
 		for name, local := range mod.Config.Locals {

@@ -112,7 +112,7 @@ func describeCycle(tree *module.Tree, cycle []graph.Wait) diag.Diagnostic {
 	} else {
 		first = max(slices.IndexFunc(cycle, isUsers), 0)
 	}
-	if only := cycle[0]; len(cycle) == 1 && only.Kind != module.LocalValue {
+	if cycle[0].InOwnCondition {
 		found.Detail = "A condition cannot name its own resource. In a postcondition, write self."
 	}
 	for _, wait := range slices.Concat(cycle[first:], cycle[:first]) {

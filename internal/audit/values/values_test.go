@@ -344,6 +344,16 @@ func TestCycles(t *testing.T) {
 		"depends_on": {shows: []string{"This depends_on makes a cycle"}, files: modules(root(
 			call("a", "in = module.b.constant"), call("b", "in = module.a.constant", cycle+"depends_on = [module.a]"),
 		))},
+		"a module that depends on itself": {shows: []string{"It makes everything in module.a wait"}, files: modules(root(
+			call("a", "in = 1", cycle+"depends_on = [module.a]"),
+		))},
+		"a module that counts by its own output": {shows: []string{"Each step waits for the next"}, files: modules(root(
+			call("a", "in = 1", cycle+"count = module.a[0].constant"),
+		))},
+		"a provider that reads its own resource": {shows: []string{"Each step waits for the next"}, files: root(
+			acctest.RequiredProviders, block(`provider "guard"`, cycle+"mode = guard_anchor.a.value"),
+			block(`resource "guard_anchor" "a"`, `value = "warn"`),
+		)},
 		"a splat": {shows: []string{"waits for all of module."}, files: modules(root(
 			call("a", "count = 1", cycle+"in = module.b[*].constant"), call("b", "count = 1", "in = module.a[*].constant"),
 		))},
