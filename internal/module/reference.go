@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // A Kind is a namespace of a module, spelt as the prefix of its addresses.
@@ -34,9 +35,9 @@ type Reference struct {
 
 	// Output is the one output of a module that is meant. It is empty where the engines take the whole module as meant.
 	Output string
-	// Keyed is whether a literal key picks one instance, as in aws_vpc.this[0]. For a resource, Key is its text.
+	// Keyed is whether a literal key picks one instance, as in aws_vpc.this[0]. For a resource, Key is that key.
 	Keyed bool
-	Key   string
+	Key   cty.Value
 	// SkipsKey is whether an attribute follows a resource's name directly, as in aws_vpc.this.id.
 	SkipsKey bool
 	Range    hcl.Range
@@ -87,7 +88,7 @@ func ParseReference(traversal hcl.Traversal) (reference Reference, refers bool) 
 		}
 		if found.Keyed {
 			index, _ := traversal[keyAt].(hcl.TraverseIndex)
-			found.Key, _ = literalString(hcl.StaticExpr(index.Key, index.SrcRange))
+			found.Key = index.Key
 		}
 		return found, resourceType != "" && name != ""
 	}

@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
 // checkReferences warns of the references to nothing that the walk over the instances has not come to, or that try
@@ -76,7 +78,7 @@ func (v visit) selfReference(symbol module.Symbol, instance *eval.Instance, argu
 		}
 		site := v.site(argument.Name+" of "+symbol.String(), reference.Range)
 		doubt := v.doubtAbout(instance.Existence())
-		if doubt == "" && (v.validating || reference.Keyed && reference.Key != instance.Key.Text) {
+		if doubt == "" && (v.validating || !canName(reference, instance.Key)) {
 			doubt = "a plan refuses it only once the resource has such an instance"
 		}
 		v.add(finding{
@@ -86,6 +88,15 @@ func (v visit) selfReference(symbol module.Symbol, instance *eval.Instance, argu
 				"or put the value in a local value that both places read.", symbol),
 		})
 	}
+}
+
+// canName reports whether a reference to a resource has no literal key, or that of one instance.
+func canName(reference module.Reference, key eval.Key) bool {
+	if !reference.Keyed {
+		return true
+	}
+	text, err := safehcl.Convert(reference.Key, cty.String)
+	return err == nil && text.RawEquals(cty.StringVal(key.Text))
 }
 
 func checkCycles(tree *module.Tree, waits *graph.Graph) diag.Diagnostics {
