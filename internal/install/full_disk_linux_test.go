@@ -3,6 +3,8 @@ package install_test
 import (
 	"strings"
 	"testing"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
 // The root module is copied to a small file system that only this script sees. It gets one more page of free space in
@@ -24,7 +26,7 @@ exit 1`
 func TestAnUpgradeOnAFullDiskChangesNothing(t *testing.T) {
 	s := onOneEngine(t)
 	if s.Exec("sh", "-c", "unshare -rm mount -t tmpfs tmpfs .").Code != 0 {
-		t.Skip("this system lets no user mount a file system")
+		acctest.Unavailable(t, "this system lets no user mount a file system")
 	}
 	s.hosts.Release("acme/net/aws", "1.0.0", s.hosts.Archive("old.zip", nodes("nodes")))
 	s.Env["TF_VAR_text"] = "patched"

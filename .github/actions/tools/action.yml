@@ -12,3 +12,7 @@ runs:
       run: |
         "$CONDA/bin/conda" create --quiet --yes --prefix "$RUNNER_TEMP/micromamba" --override-channels --channel conda-forge micromamba=2.9.0
         echo "$RUNNER_TEMP/micromamba/bin" >>"$GITHUB_PATH"
+    # The test of a full disk mounts a small file system in a user namespace, which Ubuntu restricts.
+    - shell: bash
+      if: runner.os == 'Linux'
+      run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0

@@ -39,7 +39,12 @@ func skipIfShort(t testing.TB, tool string) {
 func Missing(t testing.TB, tool string) {
 	t.Helper()
 	skipIfShort(t, tool)
-	message := fmt.Sprintf("%s is missing: run scripts/tools.sh %[1]s", tool)
+	Unavailable(t, fmt.Sprintf("%s is missing: run scripts/tools.sh %[1]s", tool))
+}
+
+// Unavailable ends a test that this machine cannot run. It skips on a laptop, and fails in CI.
+func Unavailable(t testing.TB, message string) {
+	t.Helper()
 	if os.Getenv("CI") != "" {
 		t.Fatal(message)
 	}
