@@ -98,6 +98,54 @@ func TestSubnetsAdoptAnIrregularNetwork(t *testing.T) {
 	w.Destroy("-refresh=false").OK()
 }
 
+func TestSubnetsKeepTheirZones(t *testing.T) {
+	t.Parallel()
+	const pool = "cidr_blocks = [\"10.0.0.0/16\"]\ntiers = { app = 24, db = 24 }\n"
+	const late = `resource "terraform_data" "late" {}`
+	w := acctest.New(t, subnetsConfig(pool))
+	w.Plan().Changes().Shows("Warning: These AWS subnets have no zones")
+	w.Config(subnetsConfig(pool + `cloud = "gcp"`))
+	w.Plan().Changes().Hides("Warning")
+	w.Config(subnetsConfig(pool + `zones = ["a", "b"]`))
+	w.Apply().OK().Hides("Warning")
+
+	w.Env["GUARD_MODE"] = "warn"
+	for _, rest := range []string{
+		"", "zones = sensitive(null)", `existing = { app = "10.0.0.0/24", db = null }`,
+		`existing = { app = "10.0.8.0/24", db = "10.0.9.0/24" }`,
+	} {
+		w.Config(subnetsConfig(pool + rest))
+		w.Plan().Fails("zones is null, but the state has 4 subnets in zones", `"app/a", "app/b", "db/a" and "db/b"`)
+	}
+	w.Config(subnetsConfig(pool + `existing = { app = "10.0.0.0/24", db = "10.0.3.0/24" }`))
+	w.Plan().Changes().Shows(`"db" = "10.0.3.0/24"`).Hides("no zones")
+
+	w.Config(late + "\nresource \"guard_subnets\" \"this\" {\n" + pool + `zones = ["a", terraform_data.late.id]` + "\n}")
+	w.Plan().Changes().Shows("An unknown zone can replace 2 subnets in state", `"app/b" and "db/b"`)
+
+	w.Config(subnetsConfig(pool))
+	w.Plan("-replace=guard_subnets.this").Fails("taint this resource")
+	w.Run("taint", "guard_subnets.this").OK()
+	w.Apply().OK()
+	w.Plan().NoChanges().Hides("no zones")
+}
+
+func TestZonesInStateAreNotDroppedInSilence(t *testing.T) {
+	t.Parallel()
+	config := func(arguments string) string {
+		return `provider "guard" { aws_region = "eu-west-1" }
+resource "terraform_data" "late" { triggers_replace = "` + fmt.Sprint(len(arguments)) + `" }
+resource "guard_availability_zones" "this" {
+` + arguments + "\n}"
+	}
+	w := acctest.New(t, config("region = \"us-east-1\"\nsize = 2"))
+	w.Apply().OK().Hides("Warning")
+	w.Config(config("region = null\nsize = 2"))
+	w.Plan().Changes().Shows("Warning: Guard chooses the zones again", "The state has use1-az1, use1-az2")
+	w.Config(config("region = \"us-east-1\"\nsize = terraform_data.late.id == \"\" ? 1 : 2"))
+	w.Plan().Changes().Shows("Warning: selected is unknown, although zones are in state")
+}
+
 func TestSubnetsErrors(t *testing.T) {
 	t.Parallel()
 	var config strings.Builder

@@ -15,4 +15,10 @@ const (
 	// CodeSubnetUndecided means that the prefix length or the existing entry of a subnet in state is unknown during
 	// plan, so guard cannot tell whether the subnet keeps its range. Use a value that is known during plan.
 	CodeSubnetUndecided diag.Code = "subnet-undecided"
+	// CodeZonesDropped means that the zones of a guard_subnets are null while its state has subnets in zones, which
+	// would remove them all. Give it the zones again, or adopt the ranges that stay with existing.
+	CodeZonesDropped diag.Code = "zones-dropped"
+	// CodeNoZones means that a new guard_subnets for AWS has no zones, so each tier gets one subnet. Set zones, for
+	// example to selected of a guard_availability_zones.
+	CodeNoZones diag.Code = "no-zones"
 )

@@ -36,7 +36,8 @@ type planner struct {
 func Plan(request Request, state State) Result {
 	p := &planner{Request: request, state: state, rules: request.Cloud.V.Rules()}
 	for _, step := range []func(){
-		p.readArguments, p.listSubnets, p.keepAndAdopt, p.checkPlacement, p.allocate, p.checkForbidden, p.warnOfMoves,
+		p.readArguments, p.listSubnets, p.checkZonesDropped, p.keepAndAdopt, p.checkPlacement, p.allocate,
+		p.checkForbidden, p.warnOfMoves, p.warnOfMissingZones,
 	} {
 		if step(); p.found.HasErrors() {
 			return Result{Diagnostics: p.found}

@@ -3,6 +3,7 @@ package subnets_test
 import (
 	"fmt"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -152,7 +153,7 @@ func TestPlan(t *testing.T) {
 		"an unknown pool": {
 			arguments: arguments{pool: "??", zones: "b c d", tiers: "t=26", existing: "t/d=10.0.0.0/26"}, state: two,
 			want: "t/b=10.0.0.64/26 t/c=? t/d=10.0.0.0/26"},
-		"an unknown zone":   {arguments: arguments{pool: pool, zones: "? b", tiers: "t=26"}, state: two, want: "=? t/b=10.0.0.64/26"},
+		"an unknown zone":   {arguments: arguments{pool: pool, zones: "? b", tiers: "t=26"}, state: two, code: zones.CodeZonesUndecided, want: "=? t/b=10.0.0.64/26"},
 		"an unknown length": {arguments: arguments{pool: pool, zones: "a", tiers: "t=?"}, state: two, code: subnets.CodeSubnetUndecided, want: `for "t/a".`},
 		"unknown tiers":     {arguments: arguments{pool: pool, zones: "a", tiers: "??"}, state: two, code: subnets.CodeSubnetUndecided, want: "tiers is unknown"},
 		"an unknown entry": {
@@ -161,6 +162,8 @@ func TestPlan(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			result := subnets.Plan(c.request(), pairs(c.state, netip.MustParsePrefix).V)
+			// Most rows leave out the zones, to be short.
+			result.Diagnostics = slices.DeleteFunc(result.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == subnets.CodeNoZones })
 			var code diag.Code
 			if len(result.Diagnostics) > 0 {
 				code = result.Diagnostics[0].Code

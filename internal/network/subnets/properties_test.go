@@ -181,6 +181,11 @@ func checkStep(t *testing.T, u universe, d design, state subnets.State, result s
 	if outcome == "applied" && !d.hasRoom(&used, newSizes) {
 		outcome = string(subnets.CodeNoRoom)
 	}
+	for key := range state {
+		if len(d.zones) == 0 && strings.Contains(key, "/") {
+			outcome = string(subnets.CodeZonesDropped)
+		}
+	}
 	if failed := result.Diagnostics.HasErrors(); failed != (outcome != "applied") || failed && string(result.Diagnostics[0].Code) != outcome {
 		t.Fatalf("want %s, got %s", outcome, describe(result))
 	} else if failed {
@@ -269,7 +274,7 @@ func TestRandomHistories(t *testing.T) {
 			}
 		})
 	}
-	if len(outcomes) != 4 || slices.Min(slices.Collect(maps.Values(outcomes))) < 100 {
+	if len(outcomes) != 5 || slices.Min(slices.Collect(maps.Values(outcomes))) < 50 {
 		t.Errorf("the histories do not reach each outcome often: %v", outcomes)
 	}
 }

@@ -73,7 +73,7 @@ func TestAllowNone(t *testing.T) {
 		"empty zones, with a size":  {plan: request(east, allowNone, noZones, size(1)), code: "not-enough-zones"},
 		"zones":                     {plan: request(east, allowNone), want: "1,2,3"},
 		"to a region with zones":    {before: after(request(west, allowNone)), plan: request(east, allowNone), want: "1,2,3"},
-		"to a region without":       {before: after(request(east, allowNone)), plan: request(west, allowNone)},
+		"to a region without":       {before: after(request(east, allowNone)), plan: request(west, allowNone), code: "zones-chosen-again"},
 		"zones appear":              {before: after(request(west, allowNone)), plan: request(west, allowNone, available("1")), code: "zones-unused"},
 		"no longer allowed":         {before: after(request(west, allowNone)), plan: request(west, available("1")), want: "1"},
 		"zones in use vanish":       {before: after(request(east)), plan: request(east, allowNone, available("")), want: "1,2,3", code: "not-enough-zones"},

@@ -36,4 +36,10 @@ const (
 	// CodeZonesUnused means that selected stays empty under allow_none, although the region now has zones.
 	// To use them, replace the resource.
 	CodeZonesUnused diag.Code = "zones-unused"
+	// CodeZonesUndecided means that zones are in state, and an unknown argument hides whether they stay. The plan then
+	// replaces the subnets in them. Use a value that is known during plan.
+	CodeZonesUndecided diag.Code = "zones-undecided"
+	// CodeZonesChosenAgain means that cloud or region differs from the state, perhaps because it is null and takes its
+	// default, so guard drops the zones that it had chosen. To keep them, restore the argument.
+	CodeZonesChosenAgain diag.Code = "zones-chosen-again"
 )

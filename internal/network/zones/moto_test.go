@@ -63,6 +63,16 @@ resource "guard_availability_zones" "this" {
 			"private/use1-az6": "10.0.0.0/20", "private/use1-az1": "10.0.16.0/20",
 			"public/use1-az6": "10.0.32.0/24", "public/use1-az1": "10.0.33.0/24"}`)
 	})
+	// The catalog cannot map names to IDs, so ids is null here.
+	t.Run("VPC example with names and the catalog", func(t *testing.T) {
+		w := vpcExample(t, acctest.ReferenceTerraform)
+		w.Write("main.tf", strings.Replace(w.Read("main.tf"), "aws {}", "", 1))
+		w.Write("subnets/main.tf", strings.NewReplacer(`["eks"]`, "null", `["m5.large"]`, "null").Replace(w.Read("subnets/main.tf")))
+		w.Apply(`-var=zones=["us-east-1b", "us-east-1a"]`).OK().Shows(`availability_zone = "us-east-1b"`)
+		w.WantOutput("subnet_cidrs", `{
+			"private/us-east-1b": "10.0.0.0/20", "private/us-east-1a": "10.0.16.0/20",
+			"public/us-east-1b": "10.0.32.0/24", "public/us-east-1a": "10.0.33.0/24"}`)
+	})
 
 	t.Run("adopting subnets", func(t *testing.T) {
 		w := workspace(t, acctest.ReferenceTerraform)

@@ -43,6 +43,7 @@ func Plan(ctx context.Context, request Request, prior *State) Result {
 
 	selection := p.selectZones()
 	selection.Source = p.listing.source
+	p.checkKept(prior, selection.Selected)
 	return Result{Selection: selection, Diagnostics: slices.Concat(p.listing.diagnostics, p.diagnostics), Pending: p.pending()}
 }
 

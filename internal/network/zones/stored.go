@@ -113,3 +113,22 @@ func (p *planner) checkPositions(picks []pick) {
 			"To keep subnets where they are, allocate their ranges with guard_subnets, and create them with for_each.")
 	}
 }
+
+// checkKept warns where the zones in state leave selected although no argument names them: because an argument is
+// unknown, or because the cloud or the region is another, as it can be when one turns null.
+func (p *planner) checkKept(prior *State, selected List) {
+	if prior == nil || len(prior.Selection.Selected.V) == 0 || p.diagnostics.HasErrors() || p.listing.diagnostics.HasErrors() {
+		return
+	}
+	was := enumerate(textsOf(prior.Selection.Selected))
+	switch {
+	case len(p.stored.zones) == 0 && !p.Zones.Set && !p.Zones.Unknown:
+		p.warn(CodeZonesChosenAgain, nil, "Guard chooses the zones again, as the cloud or the region has changed",
+			"The state has "+was+". Subnets in those zones will be replaced.",
+			"A null cloud means aws, and a null region means the provider's aws_region. To keep the zones, restore both.")
+	case len(p.stored.zones) > 0 && selected.Unknown:
+		p.warn(CodeZonesUndecided, nil, "selected is unknown, although zones are in state",
+			"The state has "+was+". A subnet whose zone is unknown is replaced, even if the zone then stays.",
+			"Give zones, size, exclude, region and cloud values that are known during plan.")
+	}
+}
