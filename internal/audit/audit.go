@@ -59,6 +59,12 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics {
 	// This comes first, as it tells the evaluator which data sources are deferred.
 	mistakes := checkValues(tree, root, assignments, request.DuringPlan)
 	wrongInputs, unreadable := inputs.Check(tree, root, assignments, ignore.NewList(request.Ignore))
+	for i, one := range wrongInputs {
+		// An input is undecided only past a limit. A plan shows no notes, and would seem to have checked it.
+		if request.DuringPlan && one.Code == diag.CodeUndecided {
+			wrongInputs[i].Severity = diag.Warning
+		}
+	}
 	mistakes = append(mistakes, wrongInputs...)
 	found = append(found, unreadable...)
 	// During a plan, the engine has said for itself what it refuses.

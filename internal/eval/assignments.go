@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"bytes"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
@@ -44,6 +46,8 @@ type Assignment struct {
 	NameRange hcl.Range
 	// Text is the value as it stands in the environment or on the command line.
 	Text string
+	// Unread is set where a variables file is too large to parse, and may set the variable. Expr is then unknown.
+	Unread bool
 }
 
 // Option names an assignment that is in no file, as in "-var name". It is empty for one in a file.
@@ -69,9 +73,10 @@ func ReadAssignments(tree *module.Tree, options []Option) ([]Assignment, diag.Di
 	}
 
 	var problems diag.Diagnostics
+	files := variablesFiles{tree: tree, piecesLeft: limits.MaxSyntaxPieces}
 	for _, option := range append(automaticFiles(tree.WorkDir), options...) {
 		if option.VarFile != "" {
-			read, err := readVariablesFile(tree.WorkDir, option.VarFile)
+			read, err := files.read(option.VarFile)
 			if err != nil {
 				problem := diag.FromError(err)
 				problem.HideSource = true
@@ -122,8 +127,36 @@ func isPrimitive(variable *module.Variable) bool {
 	return ty.IsPrimitiveType()
 }
 
-func readVariablesFile(workDir, name string) ([]Assignment, error) {
-	content, err := module.ReadFile(module.Absolute(workDir, name))
+// variablesFiles reads those of one run, which share one limit.
+type variablesFiles struct {
+	tree       *module.Tree
+	piecesLeft int
+}
+
+// unread returns an assignment of an unknown value for each variable that a file which is too large may set. That is
+// each one whose name is in the content. It is every one if the content is nil, or if JSON may spell names with escapes.
+func (v *variablesFiles) unread(name string, content []byte) []Assignment {
+	start := hcl.Range{Filename: filepath.ToSlash(name), Start: hcl.InitialPos, End: hcl.InitialPos}
+	maySetAny := content == nil || bytes.Contains(content, []byte(`\u`))
+	var assignments []Assignment
+	for _, variable := range sortedKeys(v.tree.Root.Config.Variables) {
+		if maySetAny || bytes.Contains(content, []byte(variable)) {
+			assignments = append(assignments, Assignment{
+				Name: variable, Origin: FromFile, NameRange: start, Unread: true,
+				Expr: &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal, SrcRange: start},
+			})
+		}
+	}
+	return assignments
+}
+
+func (v *variablesFiles) read(name string) ([]Assignment, error) {
+	content, err := module.ReadFile(module.Absolute(v.tree.WorkDir, name))
+	pieces := limits.Pieces(content)
+	if limits.Exceeded(err) || pieces > v.piecesLeft {
+		return v.unread(name, content), nil
+	}
+	v.piecesLeft -= pieces
 	if err != nil {
 		return nil, diag.Errorf(module.CodeUnreadable, "The variables file %s cannot be read\nThe cause: %v.", name,
 			err)

@@ -8,15 +8,15 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
-// MaxSteps is the one limit on the evaluator's work for a root module. A step is one operation, and a large value
+// MaxSteps is the limit on the evaluator's work for a root module. A step is one operation, and a large value
 // costs more by its size. One expression may take a tenth, so that a runaway leaves enough for the others, and one
-// value may have a hundredth as many parts.
+// value may have a hundredth as many parts. What it keeps in memory has two more: instanceBudget and readingBudget.
 const MaxSteps = 20_000_000
 
 const (
 	stepsPerExpression = MaxSteps / 10
 	partsPerValue      = MaxSteps / 100
-	stepsPerInstance   = 10
+	stepsPerItem       = 10
 	// One walk over a value is far quicker than an operation for each of its parts.
 	partsPerStep = 8
 	bytesPerPart = 64

@@ -187,8 +187,10 @@ func (c call) pure() *Value {
 	if isPlain {
 		apply = builtin.Call
 	}
-	if isPlain && (c.name == "jsondecode" || c.name == "yamldecode") {
-		apply = decodeOnce
+	if isDecoder(c.name) && len(c.args) == 1 {
+		if _, isText := textOf(c.args[0].Value); isText {
+			apply = func(name string, args []cty.Value) (cty.Value, error) { return c.scope.readings.decode(name, args[0]) }
+		}
 	}
 	result, err := apply(c.name, c.values())
 	if err != nil {

@@ -101,6 +101,9 @@ func (i *Instance) run(at hcl.Range, work func(frame) *Value) (result Result) {
 			result = Result{Value: gap, Failures: []*Failure{newFailure(Possible, at, "", gap)}}
 		}
 	}()
+	if value := i.unaffordable; value != nil {
+		return Result{Value: value, Failures: []*Failure{newFailure(Possible, at, "", value)}}
+	}
 	r := &run{scope: i.Scope, instance: i}
 	value := work(frame{run: r})
 	if r.exhausted {
@@ -213,7 +216,8 @@ func (f frame) text(expr *hclsyntax.TemplateExpr) *Value {
 	if expr.IsStringLiteral() {
 		return parts[0]
 	}
-	if !f.spendOn(&Value{size: tupleOf(parts).size}) {
+	// The new text is a copy of its parts, and is kept.
+	if size := tupleOf(parts).size; !f.fits(size) || !f.spend(size-len(parts)) {
 		return stopped()
 	}
 	known := &hclsyntax.TemplateExpr{Parts: make([]hclsyntax.Expression, len(parts))}
@@ -230,7 +234,8 @@ func (f frame) text(expr *hclsyntax.TemplateExpr) *Value {
 		}
 	}
 	value, _ := known.Value(nil) // Each part has been checked.
-	return f.operation(value, parts...)
+	text := f.operation(value, parts...)
+	return text
 }
 
 func (f frame) invalidText(part *Value, at hcl.Range) *Value {

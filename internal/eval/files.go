@@ -13,7 +13,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/hashicorp/hcl/v2"
@@ -27,11 +26,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
-// A fileContent is what reading a file gave. Each file is read once.
-type fileContent struct {
-	bytes []byte
-	err   error
-}
+var errNotText = errors.New("the file is not UTF-8 text")
 
 // onFiles calls one of the functions whose first argument is a path.
 func (c call) onFiles() *Value {
@@ -89,7 +84,7 @@ func (c call) fileSet(dir, pattern string) *Value {
 			name, _ := filepath.Rel(dir, path) // Both are absolute.
 			names = append(names, cty.StringVal(filepath.ToSlash(name)))
 		}
-		if !c.spend(stepsPerInstance) {
+		if !c.spend(stepsPerItem) {
 			return fs.SkipAll
 		}
 		return nil
@@ -105,28 +100,22 @@ func (c call) fileSet(dir, pattern string) *Value {
 
 // read calls a function that reads the file at a path.
 func (c call) read(path string) *Value {
-	content, cached := c.scope.files[path]
-	if !cached {
-		content.bytes, content.err = module.ReadRegularFile(c.scope.tree.WorkDir, path)
-		c.scope.files[path] = content
-	}
+	content, err := c.scope.readings.file(c.name, module.Absolute(c.scope.tree.WorkDir, path))
 	switch {
-	case errors.Is(content.err, module.ErrNoFile) && c.scope.phase != declaring:
+	case errors.Is(err, module.ErrNoFile) && c.scope.phase != declaring:
 		return c.fail(MissingFile, c.at, "The call of "+c.name+" names a file that does not exist\n"+
 			"A plan fails unless a step before it writes the file.", c.args[0])
-	case content.err != nil:
-		return c.undecided("reads a missing file, or one that guard cannot read")
-	case !c.spend(len(content.bytes) / (bytesPerPart * partsPerStep)):
-		return stopped()
-	}
-	if encoded, isBinary := encodeFile(c.name, content.bytes); isBinary {
-		return computed(cty.StringVal(encoded), c.args...)
-	}
-	if !utf8.Valid(content.bytes) {
+	case errors.Is(err, errNotText):
 		return c.fail(Invalid, c.at, "The call of "+c.name+" fails\nThe file is not UTF-8 text. For other data, use filebase64.", c.args[0])
+	case limits.Exceeded(err):
+		return c.undecided("reads more than guard's limit for files allows")
+	case err != nil:
+		return c.undecided("reads a missing file, or one that guard cannot read")
+	case c.name != "file" && c.name != "templatefile":
+		return computed(content, c.args...)
 	}
 
-	text := &Value{Value: cty.StringVal(string(content.bytes)), guards: c.args[:1]}
+	text := &Value{Value: content, guards: c.args[:1]}
 	if !c.hides(c.args[0]) {
 		start := hcl.Range{Filename: filepath.ToSlash(filepath.Clean(path)), Start: hcl.InitialPos, End: hcl.InitialPos}
 		text.written, text.step = &start, &Step{Step: diag.Step{Address: "the file", Range: start}, Kind: Read}
@@ -155,14 +144,12 @@ func encodeFile(name string, content []byte) (encoded string, isBinary bool) {
 	return "", false
 }
 
-// Configurations often decode one file in every round of a loop, and in many root modules.
-var decoded = cache.Cache[[2]string, cty.Value]{MaxSize: limits.MaxSourceBytes}
+// Many root modules often decode the same file.
+var decoded = cache.Cache[reading, cty.Value]{MaxSize: limits.MaxSourceBytes}
 
-// decodeOnce is builtin.Call for a function that decodes text.
-func decodeOnce(name string, args []cty.Value) (cty.Value, error) {
-	call := func() (cty.Value, error) { return builtin.Call(name, args) }
-	if len(args) != 1 || args[0].Type() != cty.String || !args[0].IsKnown() || args[0].IsNull() {
-		return call()
-	}
-	return decoded.GetSized([2]string{name, args[0].AsString()}, len(args[0].AsString()), call)
+// decodeOnce is builtin.Call for a function that decodes a known text.
+func decodeOnce(name string, text cty.Value) (cty.Value, error) {
+	return decoded.GetSized(reading{name, text.AsString()}, len(text.AsString()), func() (cty.Value, error) {
+		return builtin.Call(name, []cty.Value{text})
+	})
 }

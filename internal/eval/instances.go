@@ -56,8 +56,11 @@ type Instance struct {
 	// existence stands for all that decides whether there is such an instance. It can be nil.
 	existence *Value
 	results   map[*module.Argument]Result
+	elements  map[*module.Dynamic]dynamicElements
 	called    *Scope
 	deferral  *Deferral
+	// unaffordable is set for a stand-in that the budget has no room for. It is the value of each of its expressions.
+	unaffordable *Value
 }
 
 // Module returns the scope of the module that this instance of a module block calls.
@@ -106,6 +109,7 @@ type Expansion struct {
 	Instances []*Instance
 
 	scope       *Scope
+	block       *module.Block
 	byKey       map[Key]*Instance
 	anyInstance *Instance
 	// planned has the instances that only a plan shows.
@@ -118,7 +122,7 @@ func (s *Scope) Instances(block *module.Block) *Expansion {
 		return expansion
 	}
 	expansion := &Expansion{
-		scope: s, Argument: cmp.Or(block.Arguments["count"], block.Arguments["for_each"], block.Enabled()),
+		scope: s, block: block, Argument: repetitionOf(block),
 	}
 	s.expansions[block] = expansion
 	if s.differs(block, "") {
@@ -159,9 +163,9 @@ func (e *Expansion) expand(f frame, given *Value) *Value {
 	case given.IsNull():
 		return invalid("must not be null")
 	case name == "for_each":
-		return e.expandForEach(f, given, invalid)
+		return e.expandForEach(given, invalid)
 	case name == "count":
-		return e.expandCount(f, given, invalid)
+		return e.expandCount(given, invalid)
 	}
 	if given.HasMark(Sensitive) {
 		return invalid("is sensitive, and would show in whether the block has an instance")
@@ -176,7 +180,7 @@ func (e *Expansion) expand(f frame, given *Value) *Value {
 	return given
 }
 
-func (e *Expansion) expandCount(f frame, given *Value, invalid func(reason string) *Value) *Value {
+func (e *Expansion) expandCount(given *Value, invalid func(reason string) *Value) *Value {
 	plain, _ := given.UnmarkDeep()
 	number, err := safehcl.Convert(plain, cty.Number)
 	if err != nil {
@@ -189,8 +193,8 @@ func (e *Expansion) expandCount(f frame, given *Value, invalid func(reason strin
 	if count < 0 || accuracy != big.Exact {
 		return invalid("must be a whole number, and not negative")
 	}
-	if e.Known = count < MaxSteps && f.spend(int(count)*stepsPerInstance); !e.Known {
-		return f.stopAtLimit(e.Argument.Range)
+	if e.Known = count < MaxSteps && e.admit(int(count)); !e.Known {
+		return tooManyInstances(e.Argument)
 	}
 	for index := range int(count) {
 		position := &Value{Value: cty.NumberIntVal(int64(index)), inputs: []*Value{given}}
@@ -199,7 +203,7 @@ func (e *Expansion) expandCount(f frame, given *Value, invalid func(reason strin
 	return given
 }
 
-func (e *Expansion) expandForEach(f frame, given *Value, invalid func(reason string) *Value) *Value {
+func (e *Expansion) expandForEach(given *Value, invalid func(reason string) *Value) *Value {
 	ty := given.Type()
 	switch {
 	case given.HasMark(Sensitive):
@@ -220,8 +224,8 @@ func (e *Expansion) expandForEach(f frame, given *Value, invalid func(reason str
 	case ty.IsSetType() && !given.IsWhollyKnown():
 		return computed(cty.UnknownVal(ty), given)
 	}
-	if e.Known = f.spend(given.LengthInt() * stepsPerInstance); !e.Known {
-		return given
+	if e.Known = e.admit(given.LengthInt()); !e.Known {
+		return tooManyInstances(e.Argument)
 	}
 	for at, element := range given.slots() {
 		key := given.keyOf(at, element)
@@ -277,6 +281,9 @@ func (e *Expansion) Any() *Instance {
 		})
 	}
 	e.anyInstance = e.scope.own.with(names, nil)
+	if e.Argument != nil && !e.admit(1) {
+		e.anyInstance.unaffordable = tooManyInstances(e.Argument)
+	}
 	return e.anyInstance
 }
 

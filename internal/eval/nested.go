@@ -26,7 +26,7 @@ func (i *Instance) walk(nested *module.Nested, outer []string, visit func(Evalua
 	contexts := []*Instance{i}
 	if dynamic := nested.Dynamic; dynamic != nil && dynamic.ForEach != nil {
 		var result Result
-		contexts, result = i.elementsOf(dynamic)
+		contexts, result = i.elementsOf(nested)
 		visit(Evaluated{Path: path, Argument: dynamic.ForEach, Result: result, Repeats: true})
 	}
 	arguments := slices.DeleteFunc(nested.SortedArguments(), func(argument *module.Argument) bool {
@@ -42,8 +42,18 @@ func (i *Instance) walk(nested *module.Nested, outer []string, visit func(Evalua
 	}
 }
 
+// dynamicElements is what elementsOf returned. It is kept, so that every walk sees the same, and only the first pays.
+type dynamicElements struct {
+	contexts []*Instance
+	result   Result
+}
+
 // elementsOf returns a context for each element of a dynamic block's for_each, and the result of that argument.
-func (i *Instance) elementsOf(dynamic *module.Dynamic) (contexts []*Instance, result Result) {
+func (i *Instance) elementsOf(nested *module.Nested) (contexts []*Instance, result Result) {
+	dynamic := nested.Dynamic
+	if kept, done := i.elements[dynamic]; done {
+		return kept.contexts, kept.result
+	}
 	given := i.Argument(dynamic.ForEach)
 	result = i.run(dynamic.ForEach.Range, func(f frame) *Value {
 		at := dynamic.ForEach.Expr.Range()
@@ -54,8 +64,11 @@ func (i *Instance) elementsOf(dynamic *module.Dynamic) (contexts []*Instance, re
 		case given.Type().IsPrimitiveType():
 			return f.fail(Invalid, at, "Invalid for_each of a dynamic block\nIts value must be a collection, and is "+
 				diag.Kind(given.Type())+".", given.Value)
-		case !given.IsKnown() || !f.spend(given.plain().LengthInt()*stepsPerInstance):
+		case !given.IsKnown():
 			return given.Value
+		case !i.Scope.instances.admit(repeater{dynamic.ForEach, i.Scope.phase}, given.plain().LengthInt(),
+			i.Scope.instances.weightOfBody(&nested.Body)):
+			return tooManyInstances(dynamic.ForEach)
 		}
 		for at, element := range given.slots() {
 			key := given.keyOf(at, element)
@@ -65,6 +78,12 @@ func (i *Instance) elementsOf(dynamic *module.Dynamic) (contexts []*Instance, re
 		return given.Value
 	})
 	result.Failures = slices.Concat(given.Failures, result.Failures)
+	if len(contexts) > 0 {
+		if i.elements == nil {
+			i.elements = map[*module.Dynamic]dynamicElements{}
+		}
+		i.elements[dynamic] = dynamicElements{contexts, result}
+	}
 	return contexts, result
 }
 
@@ -73,7 +92,7 @@ func (i *Instance) Contexts(nested *module.Nested) []*Instance {
 	if nested.Dynamic == nil || nested.Dynamic.ForEach == nil {
 		return []*Instance{i}
 	}
-	contexts, _ := i.elementsOf(nested.Dynamic)
+	contexts, _ := i.elementsOf(nested)
 	return contexts
 }
 

@@ -58,7 +58,7 @@ func (c call) sliceOfUndecided() *Value {
 	list := tupleOf(nil)
 	start, startKnown, _ := slotOf(list, c.args[1])
 	end, endKnown, _ := slotOf(list, c.args[2])
-	if !startKnown || !endKnown || end.position <= start.position || !c.spend(end.position*stepsPerInstance) {
+	if !startKnown || !endKnown || end.position <= start.position || !c.spend(end.position*stepsPerItem) {
 		return nil
 	}
 	c.risks++

@@ -25,8 +25,9 @@ type evaluation struct {
 	tree     *module.Tree
 	assigned map[string]*Assignment
 	// spent is the number of steps taken.
-	spent int
-	files map[string]fileContent
+	spent     int
+	instances instanceBudget
+	readings  readingBudget
 	// imported has the addresses, without instance keys, that import blocks name.
 	imported map[string]bool
 	// holds is nil unless SetHolds gave it.
@@ -73,8 +74,8 @@ type Scope struct {
 // Root returns the scope of a tree's root module. Of several assignments to one variable, the last counts.
 func Root(tree *module.Tree, assignments []Assignment) *Scope {
 	shared := &evaluation{
-		tree: tree, assigned: map[string]*Assignment{}, files: map[string]fileContent{},
-		imported: importedBy(tree.Root),
+		tree: tree, assigned: map[string]*Assignment{},
+		imported: importedBy(tree.Root), instances: newInstanceBudget(),
 	}
 	for i := range assignments {
 		shared.assigned[assignments[i].Name] = &assignments[i]

@@ -78,6 +78,12 @@ func (s *Scope) given(variable *module.Variable) (*Value, *Step) {
 		return nil, step
 	}
 	step.Kind, step.Range, step.Module, step.Assignment = Assigned, assignment.NameRange, nil, assignment
+	if assignment.Unread {
+		return unknownBecause(Cause{
+			Kind: Limit, Subject: "var." + variable.Name, Range: variable.Range,
+			Reason: "may be set in a variables file that is past guard's limit",
+		}), step
+	}
 	if assignment.Expr != nil {
 		if result := s.literal(assignment.Expr); !failed(result.Failures) {
 			return result.Value, step

@@ -17,6 +17,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
@@ -160,6 +161,8 @@ func (f frame) decode(doc *document, function string) *value {
 		case err != nil:
 			// The configuration may test whether the file exists, or a step before the plan may write it.
 			doc.decoded[function] = unknown
+		case !f.mayParse(doc, content):
+			doc.decoded[function] = unknown
 		case function == "jsondecode":
 			doc.decoded[function] = from.decodeJSON(content)
 		case json.Valid(content):
@@ -170,6 +173,19 @@ func (f frame) decode(doc *document, function string) *value {
 		}
 	}
 	return doc.decoded[function]
+}
+
+// mayParse takes a document from the limit that all share, and reports whether there was room. Keys are followed
+// through syntax, which is many times the size of the text.
+func (t *tracer) mayParse(doc *document, content []byte) bool {
+	pieces := limits.Pieces(content)
+	if t.parsedPieces+pieces > limits.MaxPieces {
+		t.unparsed = append(t.unparsed, diag.FromText(diag.CodeUndecided, diag.Note, fmt.Sprintf(
+			"Guard cannot follow the keys of %s\nWith the files before it, it is %v.", doc.name, limits.ErrPieces)))
+		return false
+	}
+	t.parsedPieces += pieces
+	return true
 }
 
 func (f frame) decodeJSON(content []byte) *value {

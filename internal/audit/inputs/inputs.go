@@ -25,6 +25,7 @@ func Check(
 		traced.droppedAttributes(ignored),
 		traced.unreadAttributes(),
 		traced.impossibleReads(),
+		traced.unparsed,
 		checkArguments(tree),
 		checkValues(tree, root, assignments, tests, traced.keyNames()),
 		undeclaredVariables(tree, assignments),

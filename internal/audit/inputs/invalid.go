@@ -74,6 +74,10 @@ func (c *valueChecker) checkAssignment(variable *module.Variable, assignment eva
 	given := subject{variable: variable, option: assignment.Option(), at: assignment.NameRange, inValuesFile: true}
 	var isLiteral bool
 	given.value, isLiteral = eval.Literal(assignment.Expr)
+	if isLiteral && !given.value.IsKnown() {
+		c.leaveUndecided(given, "the value or its file is larger than guard's limit")
+		return
+	}
 	if assignment.Origin == eval.FromFile {
 		if given.expr = assignment.Expr; !isLiteral {
 			c.report(given, given.at,
@@ -206,10 +210,7 @@ func (c *valueChecker) check(given subject) {
 	result, err := shape.CheckHiding(cty.ObjectVal(map[string]cty.Value{name: value}), c.typeOf(given.variable),
 		func(key string) bool { return isSecret || !c.keyNames[key] })
 	if err != nil {
-		note := diag.FromText(diag.CodeUndecided, diag.Note, fmt.Sprintf(
-			"Guard cannot tell whether the value of var.%s fits its type\nThe cause: %v.", name, err))
-		note.HideSource = given.inValuesFile
-		c.found = append(c.found, note.At(given.at).About(cmp.Or(given.module, "var."+name)))
+		c.leaveUndecided(given, err.Error())
 	}
 
 	// One expression can make the same mistake in every element of a list.
@@ -225,6 +226,14 @@ func (c *valueChecker) check(given subject) {
 			c.report(given, found.at, problem.Summary)
 		}
 	}
+}
+
+func (c *valueChecker) leaveUndecided(given subject, cause string) {
+	name := "var." + given.variable.Name
+	note := diag.FromText(diag.CodeUndecided, diag.Note, fmt.Sprintf(
+		"Guard cannot tell whether the value of %s fits its type\nThe cause: %s.", name, cause))
+	note.HideSource = given.inValuesFile
+	c.found = append(c.found, note.At(given.at).About(cmp.Or(given.module, name)))
 }
 
 // hidesKeys reports whether a mark is on a part of the value that has parts itself.

@@ -27,6 +27,9 @@ type tracer struct {
 	assertions map[*module.Module][]*module.Nested
 	// unreadable has an error for each decoded file that reaches a variable, and does not parse.
 	unreadable diag.Diagnostics
+	// parsedPieces is the size of the documents so far, and unparsed has a note for each that had no room.
+	parsedPieces int
+	unparsed     diag.Diagnostics
 }
 
 // inputs has the values that a module's variables can be given, by name.

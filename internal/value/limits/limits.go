@@ -31,6 +31,6 @@ var (
 
 // Exceeded reports whether err comes from one of the limits.
 func Exceeded(err error) bool {
-	all := []error{ErrResultSize, ErrSourceSize, ErrDepth, ErrExponent, ErrDefaults}
+	all := []error{ErrResultSize, ErrSourceSize, ErrDepth, ErrExponent, ErrDefaults, ErrPieces}
 	return slices.ContainsFunc(all, func(limit error) bool { return errors.Is(err, limit) })
 }
