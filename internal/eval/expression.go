@@ -235,6 +235,7 @@ func (f frame) text(expr *hclsyntax.TemplateExpr) *Value {
 	}
 	value, _ := known.Value(nil) // Each part has been checked.
 	text := f.operation(value, parts...)
+	text.builtBy = concatenation
 	return text
 }
 

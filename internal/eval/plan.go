@@ -68,8 +68,9 @@ func (s *Scope) plannedVariable(variable *module.Variable) *Value {
 		return written
 	}
 	ty, defaults := variable.Constraint()
-	value := s.convert(given, safehcl.Type{Constraint: ty, Defaults: defaults}, name, variable.Range).
-		through(s.step(name, variable.Range))
+	step := s.step(name, variable.Range)
+	step.Secret = variable.Sensitive || variable.Ephemeral
+	value := s.convert(given, safehcl.Type{Constraint: ty, Defaults: defaults}, name, variable.Range).through(step)
 	value.Value = hidden(value.Value, variable)
 	if !value.IsKnown() || !value.RawEquals(written.Value) {
 		return value

@@ -46,7 +46,7 @@ func (c call) traced(result cty.Value) *Value {
 	if slices.ContainsFunc(c.args, func(arg *Value) bool { return !arg.IsWhollyKnown() }) {
 		c.risks++
 	}
-	return computed(result, c.args...)
+	return &Value{Value: result, inputs: c.args, builtBy: textFunctions[c.name]}
 }
 
 // sliceOfUndecided returns a slice of a list that a plan knows and guard does not, such as the first three zones of a

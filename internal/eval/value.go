@@ -33,6 +33,8 @@ type Value struct {
 	// cause is set for a value that is unknown in itself, and not through its inputs.
 	cause *Cause
 	basis Basis
+	// builtBy is set for text in which the inputs can be told apart.
+	builtBy textOperation
 	// outputsOf is set for the object that holds the outputs of a module instance.
 	outputsOf *Scope
 	// attribute is set for an attribute that a plan has as unknown.

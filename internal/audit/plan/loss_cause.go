@@ -3,13 +3,10 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/explain"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 )
@@ -43,9 +40,12 @@ func (a *auditor) whyDestroyed(c *objectChange) (reason string, blame explain.Bl
 		expansion := scope.Instances(block)
 		instance, called := expansion.Instance(step.Key), scope.Module.Child(step.CallName())
 		if instance == nil && expansion.Argument != nil {
-			what := expansion.Argument.Name + " of " + name
-			blame = a.blameValue(scope, what, expansion.Argument.Range, expansion.Value)
-			return "The " + what + " no longer gives this instance.", blame
+			site := a.siteIn(scope, expansion.Argument.Name+" of "+name, expansion.Argument.Range)
+			reason = "The " + site.Address + " no longer gives this instance."
+			if candidates := site.Undetermined(expansion.Value); candidates != "" {
+				return reason + " " + candidates, site.Itself()
+			}
+			return reason, blameValue(site, expansion.Value)
 		}
 		if instance == nil {
 			return fmt.Sprintf("The block %s no longer has instance keys.", name), blame
@@ -58,41 +58,27 @@ func (a *auditor) whyDestroyed(c *objectChange) (reason string, blame explain.Bl
 	return "The configuration still has it, so the plan was likely made with -destroy.", blame
 }
 
-// whyReplaced traces the first of the arguments that force the replacement.
+// whyReplaced names the arguments that force the replacement, and the input that they change with.
 func (a *auditor) whyReplaced(c *objectChange, fallback explain.Blame) (string, explain.Blame) {
-	forcing := map[string]bool{}
-	for _, steps := range c.Change.ReplacePaths {
-		var path string
-		list, _ := steps.([]any)
-		for _, step := range list {
-			path = moves.Path(path, fmt.Sprint(step))
-		}
-		forcing[path] = true
-	}
-	reason := fmt.Sprintf("A change of %s forces that.", diag.Join(forcingArguments(c.Change.ReplacePaths), "and"))
+	replacement := replacementOf(c.resourceChange)
+	reason := fmt.Sprintf("A change of %s forces that.", diag.Join(replacement.Arguments(), "and"))
 	instance, block := a.tracer.instanceOf(c.after)
 	if instance == nil {
 		return reason, fallback
 	}
-
-	before, after, parts := a.oldObject(c), a.newObject(c), moves.PartsOf(instance, block)
-	for _, path := range slices.Sorted(maps.Keys(parts)) {
-		part := parts[path]
-		if !moves.IsAtOrBelow(path, forcing) || part.IsKnown() && before.Values[path] == after.Values[path] {
-			continue
-		}
-		if causes := part.Causes(); len(causes) > 0 {
-			reason += fmt.Sprintf(" It depends on %s, which %s.", causes[0].Subject, causes[0].Reason)
-		}
-		what := moves.ArgumentOf(path) + " of " + c.Address
-		return reason, a.blameValue(instance.Scope, what, part.Argument.Range, part.Value)
+	site := a.siteIn(instance.Scope, c.Address, block.Range)
+	if blame, cause, found := site.Replaced(instance, &block.Body, replacement); found {
+		return reason + " " + cause, blame
 	}
 	return reason + " The block no longer sets the old value.", fallback
 }
 
+func (a *auditor) siteIn(scope *eval.Scope, name string, at hcl.Range) explain.Site {
+	return explain.Site{Step: diag.Step{Address: name, Range: at}, Tree: a.tracer.tree, Module: scope.Module}
+}
+
 // blameValue leads from the user's input to a site. Where there is none, it leads from a downloaded module's default.
-func (a *auditor) blameValue(scope *eval.Scope, name string, at hcl.Range, value *eval.Value) explain.Blame {
-	site := explain.Site{Step: diag.Step{Address: name, Range: at}, Tree: a.tracer.tree, Module: scope.Module}
+func blameValue(site explain.Site, value *eval.Value) explain.Blame {
 	blame := site.Value(value, "")
 	if blame.Given {
 		return blame

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -37,21 +38,31 @@ func (p *Plan) tracerFor(tree *module.Tree, root *eval.Scope) *why.Tracer {
 		}
 		changes = append(changes, why.Change{
 			Address: planned.Address, Block: why.BlockOf(planned.Address), Actions: planned.Change.Actions,
-			Reason: planned.ActionReason, Forcing: forcingArguments(planned.Change.ReplacePaths),
+			Reason: planned.ActionReason, Replacement: replacementOf(planned),
 		})
 	}
 	return why.New(tree, root, graph.New(tree, graph.TraitsOf(tree.Engine(), "")), changes)
 }
 
-// forcingArguments returns the first name of each of a change's replace_paths, once.
-func forcingArguments(paths []any) []string {
-	var names []string
-	for _, path := range paths {
-		if steps, _ := path.([]any); len(steps) > 0 {
-			if name, isName := steps[0].(string); isName && !slices.Contains(names, name) {
+// replacementOf is empty for a change that no argument forces to be a replacement.
+func replacementOf(planned *resourceChange) explain.Replacement {
+	var replacement explain.Replacement
+	change := planned.Change
+	for _, path := range change.ReplacePaths {
+		var names []string
+		steps, _ := path.([]any)
+		for _, step := range steps {
+			if name, isName := step.(string); isName {
 				names = append(names, name)
 			}
 		}
+		if len(names) > 0 {
+			replacement.Forcing = append(replacement.Forcing, names)
+		}
 	}
-	return names
+	if len(replacement.Forcing) > 0 {
+		replacement.Before = decoded{value: change.Before}.toCty()
+		replacement.After = decoded{value: change.After, unknown: change.AfterUnknown}.toCty()
+	}
+	return replacement
 }

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -30,11 +32,14 @@ func (t *Tracer) Explain(text string) (diag.Diagnostics, error) {
 	answers = append(answers, more...)
 
 	var notes diag.Diagnostics
+	type content struct {
+		at     hcl.Range
+		detail string
+	}
+	given := map[content]bool{}
 	for _, one := range answers {
-		same := slices.IndexFunc(notes, func(note diag.Diagnostic) bool {
-			return note.Range == one.Range && note.Detail == one.Detail
-		})
-		if same < 0 {
+		if key := (content{one.Range, one.Detail}); !given[key] {
+			given[key] = true
 			notes = append(notes, one)
 		}
 	}
@@ -138,20 +143,10 @@ func (t *Tracer) explainValue(site explain.Site, value *eval.Value) diag.Diagnos
 
 // blameCause follows an unknown value back to its cause, and on to the nearest line that the user can edit.
 func (t *Tracer) blameCause(site explain.Site, value *eval.Value) (blame explain.Blame, reason string) {
-	causes := value.Causes()
-	afterApply := slices.IndexFunc(causes, func(cause eval.Cause) bool { return cause.Kind == eval.AfterApply })
-	cause := causes[max(afterApply, 0)]
+	blame, cause := site.Unknown(value)
 	reason = fmt.Sprintf("It depends on %s, which %s.", cause.Subject, cause.Reason)
 	if cause.Advice != "" {
 		reason += " " + cause.Advice
-	}
-
-	blame = site.Itself()
-	if len(cause.Steps) > 0 {
-		blame = site.Along(cause.Steps)
-		if first := cause.Steps[0]; first.Module != nil && first.Module.InPackage() {
-			blame = t.site(first.Module, first.Address, first.Range).Before(blame)
-		}
 	}
 	if cause.Hold != nil {
 		held, waits := t.explainHold(cause.Hold)
@@ -213,12 +208,10 @@ func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) diag
 		}
 	}
 
-	// Of several arguments, one that is unknown says the most.
 	var chosen *eval.Evaluated
+	forcing := change.Arguments()
 	consider := func(found eval.Evaluated) {
-		forces := slices.Contains(change.Forcing, found.Name())
-		isUnknown := found.IsAfterApply() && (forces || !change.Actions.Replace())
-		if isUnknown && (chosen == nil || chosen.IsWhollyKnown()) || forces && chosen == nil {
+		if chosen == nil && found.IsAfterApply() && (slices.Contains(forcing, found.Name()) || !change.Actions.Replace()) {
 			chosen = &found
 		}
 	}
@@ -230,15 +223,16 @@ func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) diag
 		instance.WalkBody(&block.Body, consider)
 	}
 
+	if chosen == nil && len(forcing) > 0 {
+		if blame, cause, found := site.Replaced(instance, &block.Body, change.Replacement); found {
+			return answer(blame, name, "%s is replaced\nIts %s changes, which its provider cannot do in place. %s",
+				name, diag.Join(forcing, "and"), cause)
+		}
+	}
 	if chosen == nil {
 		return t.explainWithoutArgument(site, block, change)
 	}
 	site = t.site(scope.Module, chosen.Name()+" of "+name, chosen.Argument.Range)
-	if chosen.IsWhollyKnown() {
-		return answer(site.Source(chosen.Value), name,
-			"%s is replaced\nIts %s changes, which its provider cannot do in place.",
-			name, diag.Join(change.Forcing, "and"))
-	}
 	blame, reason := t.blameCause(site, chosen.Value)
 	switch {
 	case change.Actions.Replace():
@@ -262,7 +256,7 @@ func (t *Tracer) explainWithoutArgument(site explain.Site, block namedBlock, cha
 	}
 	reason := fmt.Sprintf("Its provider cannot change %s in place. "+
 		"The block does not set that, so a default or the real object has changed.",
-		diag.Join(change.Forcing, "and"))
+		diag.Join(change.Arguments(), "and"))
 	switch change.Reason {
 	case "replace_because_tainted":
 		reason = "It is tainted, as it is after a failed apply."
@@ -310,10 +304,23 @@ func (t *Tracer) explainAbsence(scope *eval.Scope, rest address) diag.Diagnostic
 	instance, called := scope.Instances(blocks[i].Block).Instance(rest[0].key), scope.Module.Child(rest[0].Name)
 	switch {
 	case instance == nil:
-		return t.explainInstances(scope, blocks[i], rest[0].key)
+		return t.explainLostInstance(scope, blocks[i], rest[0].key)
 	case len(rest) > 1 && called != nil:
 		return t.explainAbsence(instance.Module(called), rest[1:])
 	}
 	return answer(t.site(scope.Module, name, blocks[i].Range).Itself(), name,
 		"The configuration still has %s\nSo the plan was made with -destroy, or from other files.", name)
+}
+
+// explainLostInstance is explainInstances for one that the state has. Of several inputs, any may have removed it.
+func (t *Tracer) explainLostInstance(scope *eval.Scope, block namedBlock, key eval.Key) diag.Diagnostic {
+	note, expansion := t.explainInstances(scope, block, key), scope.Instances(block.Block)
+	if expansion.Argument == nil || !expansion.Known {
+		return note
+	}
+	site := t.site(scope.Module, expansion.Argument.Name+" of "+note.Address, expansion.Argument.Range)
+	if candidates := site.Undetermined(expansion.Value); candidates != "" {
+		return answer(site.Itself(), note.Address, "%s\n%s %s", note.Summary, note.Detail, candidates)
+	}
+	return note
 }

@@ -132,7 +132,7 @@ func (e *effects) addConditions(instance *eval.Instance, name string, conditions
 func (e *effects) addArguments(instance *eval.Instance, name string, block namedBlock) {
 	address := instance.Scope.AddressOf(name)
 	replaced := replacement{address: address, forcing: map[string][]use{}}
-	for _, argument := range e.changes[address].Forcing {
+	for _, argument := range e.changes[address].Arguments() {
 		replaced.forcing[argument] = nil
 	}
 	instance.WalkBody(&block.Body, func(evaluated eval.Evaluated) {

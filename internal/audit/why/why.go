@@ -21,8 +21,7 @@ type Change struct {
 	Actions        tfjson.Actions
 	// Reason is the plan's action_reason.
 	Reason string
-	// Forcing has the arguments and nested blocks that force a replacement.
-	Forcing []string
+	explain.Replacement
 }
 
 // A Tracer answers for one root module, either from empty state or with a plan.
