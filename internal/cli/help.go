@@ -39,6 +39,9 @@ func showHelp(_ context.Context, command *cli.Command) error {
 	for _, known := range root.Commands {
 		names = append(names, known.Name)
 	}
+	if !isPlainWord(command, name) {
+		return usageErrorf(root, "Guard has no such command.")
+	}
 	if nearest, found := diag.Nearest(name, names); found {
 		return usageErrorf(root, "Guard has no command %q. Did you mean %q?", name, nearest)
 	}

@@ -37,6 +37,10 @@ func runInstall(ctx context.Context, command *cli.Command, engineArgs []string, 
 
 func installRequest(command *cli.Command, engineArgs []string) (install.Request, error) {
 	variables, err := variablesOfInit(command)
+	// With -recursive, a file is relative to each root, which checks it.
+	if err == nil && !command.Bool("recursive") {
+		err = checkVariables(command, variables)
+	}
 	root := command.Root()
 	request := install.Request{
 		WorkDir: workDir(command), CLI: command.String("cli"), File: command.String("file"),

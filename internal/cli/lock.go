@@ -50,7 +50,7 @@ func runLock(_ context.Context, command *cli.Command) error {
 	}
 	for _, pattern := range request.Ignore {
 		if err := lock.ValidateIgnore(pattern); err != nil {
-			return usageErrorf(command, "invalid value %q for flag -ignore: %v", pattern, err)
+			return usageErrorf(command, "invalid value for flag -ignore: %v", err)
 		}
 	}
 

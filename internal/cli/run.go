@@ -82,10 +82,7 @@ func applyConventions(command *cli.Command) {
 	command.DisableSliceFlagSeparator = true
 	command.ShellComplete = complete
 	command.OnUsageError = func(_ context.Context, command *cli.Command, err error, _ bool) error {
-		if name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
-			return usageErrorf(command, "%v%s", err, suggestOption(command, name))
-		}
-		return usageErrorf(command, "%v", err)
+		return usageErrorf(command, "%s", describeUsageError(command, err))
 	}
 	// The library calls this for -help beside an argument.
 	command.CommandNotFound = func(_ context.Context, command *cli.Command, _ string) {
@@ -94,10 +91,16 @@ func applyConventions(command *cli.Command) {
 
 	action := command.Action
 	command.Action = func(ctx context.Context, command *cli.Command) error {
-		if command.ArgsUsage == "" && command.Args().Present() {
-			return usageErrorf(command, "%q is not an option%s", command.Args().First(), suggestOption(command, command.Args().First()))
+		if stray := command.Args().First(); command.ArgsUsage == "" && command.Args().Present() {
+			return usageErrorf(command, "%s is not an option%s", quoteArgument(command, stray), suggestOption(command, stray))
 		}
-		err := action(ctx, command)
+		var err error
+		if command.Args().Present() {
+			err = checkVariables(command, varOptions(command))
+		}
+		if err == nil {
+			err = action(ctx, command)
+		}
 		if _, printed := errors.AsType[exitCode](err); err == nil || printed {
 			return err
 		}

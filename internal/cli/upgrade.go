@@ -37,7 +37,7 @@ func runUpgrade(ctx context.Context, command *cli.Command) error {
 	}
 	for _, address := range options.Addresses {
 		if err := lock.ValidateModulePattern(address); err != nil {
-			return usageErrorf(command, "%q %v", address, err)
+			return usageErrorf(command, "%s %v", quoteArgument(command, address), err)
 		}
 	}
 	if command.Bool("recursive") {

@@ -38,6 +38,7 @@ const (
 
 // An Assignment gives a value to a name, which the root module may not declare.
 type Assignment struct {
+	// Name is empty for a -var option that is malformed, as any of its text may be the value.
 	Name   string
 	Origin Origin
 	// Expr is nil where Text had to be parsed, and is not a valid expression.
@@ -75,7 +76,9 @@ func ReadAssignments(tree *module.Tree, options []Option) ([]Assignment, diag.Di
 	var problems diag.Diagnostics
 	files := variablesFiles{tree: tree, piecesLeft: limits.MaxSyntaxPieces}
 	for _, option := range append(automaticFiles(tree.WorkDir), options...) {
-		if option.VarFile != "" {
+		if err := option.Check(tree.WorkDir); err != nil {
+			problems = append(problems, diag.FromError(err))
+		} else if option.VarFile != "" {
 			read, err := files.read(option.VarFile)
 			if err != nil {
 				problem := diag.FromError(err)
@@ -83,14 +86,37 @@ func ReadAssignments(tree *module.Tree, options []Option) ([]Assignment, diag.Di
 				problems = append(problems, problem)
 			}
 			assignments = append(assignments, read...)
-		} else if name, text, hasValue := strings.Cut(option.Var, "="); hasValue {
-			assignments = append(assignments, textAssignment(name, text, FromFlag, declared[name]))
 		} else {
-			problems = append(problems, diag.Errorf(diag.CodeInvalidArgument,
-				"A -var option has no equals sign\nWrite it as -var NAME=VALUE."))
+			name, text, _ := strings.Cut(option.Var, "=")
+			if !isName(name, text, declared) {
+				name = ""
+			}
+			assignments = append(assignments, textAssignment(name, text, FromFlag, declared[name]))
 		}
 	}
 	return assignments, problems
+}
+
+// Check refuses a -var without a value, and a -var-file that was meant as a -var. Its error quotes nothing, as any of
+// the option may be the value.
+func (o Option) Check(workDir string) error {
+	if o.VarFile == "" && !strings.Contains(o.Var, "=") {
+		return diag.Errorf(diag.CodeInvalidArgument, "A -var option has no equals sign\nWrite it as -var NAME=VALUE.")
+	}
+	if !strings.Contains(o.VarFile, "=") {
+		return nil
+	}
+	if _, err := os.Stat(module.Absolute(workDir, o.VarFile)); err != nil {
+		return diag.Errorf(module.CodeUnreadable, "A -var-file option names no file\n"+
+			"It has an equals sign. To set one variable, write -var NAME=VALUE.")
+	}
+	return nil
+}
+
+// isName reports whether the text before the first equals sign of a -var option is a name. It is not in pw:c2VjcmV0==,
+// nor in c2VjcmV0==, where the sign belongs to a value.
+func isName(before, after string, declared map[string]*module.Variable) bool {
+	return declared[before] != nil || hclsyntax.ValidIdentifier(before) && strings.Trim(after, "=") != ""
 }
 
 func automaticFiles(workDir string) []Option {

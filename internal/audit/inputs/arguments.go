@@ -34,6 +34,11 @@ func undeclaredVariables(tree *module.Tree, assignments []eval.Assignment) diag.
 		if declared[assignment.Name] != nil {
 			continue
 		}
+		if assignment.Name == "" && assignment.Origin == eval.FromFlag {
+			found = append(found, diag.Warningf(CodeUndeclaredVariable,
+				"A -var option does not begin with the name of a variable\nA plan would refuse it. Write -var NAME=VALUE."))
+			continue
+		}
 		effect := "its value is ignored"
 		if assignment.Origin == eval.FromFlag {
 			effect = "a plan would refuse this -var option"
