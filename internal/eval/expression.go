@@ -135,6 +135,10 @@ func (r *run) keep(failures []*Failure) { r.failures = append(r.failures, failur
 func stopped() *Value { return &Value{Value: cty.DynamicVal, size: 1} }
 
 func (f frame) evaluate(expr hclsyntax.Expression) *Value {
+	return f.withMaking(expr, f.resultOf(expr))
+}
+
+func (f frame) resultOf(expr hclsyntax.Expression) *Value {
 	if !f.spend(1) {
 		return stopped()
 	}

@@ -222,7 +222,7 @@ func (e *Expansion) expandForEach(given *Value, invalid func(reason string) *Val
 			Range: e.Argument.Range,
 		})
 	case ty.IsSetType() && !given.IsWhollyKnown():
-		return computed(cty.UnknownVal(ty), given)
+		return computed(cty.UnknownVal(ty), given).madeBy(func(r *Recipes) Recipe { return r.of(given) })
 	}
 	if e.Known = e.admit(given.LengthInt()); !e.Known {
 		return tooManyInstances(e.Argument)
@@ -265,7 +265,7 @@ func (e *Expansion) Any() *Instance {
 	}
 	unknown := func(name string, ty cty.Type) *Value {
 		if !e.IsKnown() {
-			return computed(cty.UnknownVal(ty), e.Value)
+			return computed(cty.UnknownVal(ty), e.Value).madeAsIterator(e, name)
 		}
 		value := onlyInPlan(name, e.Argument.Range)
 		value.Value = cty.UnknownVal(ty)
@@ -290,7 +290,7 @@ func (e *Expansion) Any() *Instance {
 // collect returns what a reference to the whole block gives: a tuple, an object, the one instance, or null.
 func (e *Expansion) collect(valueOf func(*Instance) *Value) *Value {
 	if !e.Known {
-		return computed(cty.DynamicVal, e.Value)
+		return computed(cty.DynamicVal, e.Value).madeAsInstances(e, valueOf)
 	}
 	if e.Argument == nil {
 		return valueOf(e.Instances[0])

@@ -63,7 +63,7 @@ func (f frame) oneOutput(reference module.Reference, traversal hcl.Traversal) (*
 	}
 	expansion := f.scope.Instances(&called.Call.Block)
 	if !expansion.Known {
-		return f.operation(cty.DynamicVal, expansion.Value), nil
+		return f.operation(cty.DynamicVal, expansion.Value).madeAsOutput(expansion, called, reference.Output, traversal), nil
 	}
 
 	key, rest := Key{}, traversal[3:]
@@ -156,7 +156,7 @@ func (s *Scope) workspace(name string, at hcl.Range) *Value {
 	if selected == "" && s.phase == planning {
 		return unknownBecause(Cause{
 			Kind: Undecided, Subject: name, Reason: "is not selected", Advice: "Set TF_WORKSPACE.", Range: at,
-		})
+		}).madeAsInput("the workspace")
 	}
 	return computed(cty.StringVal(cmp.Or(selected, "default")))
 }
@@ -185,7 +185,7 @@ func (f frame) attribute(whole *Value, name string, at hcl.Range) *Value {
 	}
 	value, diags := hcl.GetAttr(whole.Value, name, &at)
 	if !diags.HasErrors() {
-		return f.operation(value, whole)
+		return f.operation(value, whole).madeByIndex(whole, computed(cty.StringVal(name)))
 	}
 	for origin := whole; origin != nil && origin.Type().Equals(whole.Type()); origin = origin.copyOf {
 		if origin.outputsOf != nil {
@@ -223,7 +223,7 @@ func (f frame) index(whole, key *Value, at hcl.Range) *Value {
 	if diags.HasErrors() {
 		return f.fail(Invalid, at, describe(diags), key, whole.shape())
 	}
-	return f.operation(value, key, whole.shape())
+	return f.operation(value, key, whole.shape()).madeByIndex(whole, key)
 }
 
 // slotOf returns the slot that a known key stands for in a collection of this kind.

@@ -85,10 +85,11 @@ func (r resourceInstance) value() *Value {
 	if r.Scope.plan != nil && r.Scope.phase == planning && r.symbol.Kind != module.Ephemeral {
 		return r.planned()
 	}
-	whole := r.decidedByProvider(r.name())
+	whole := r.decidedByProvider(r.name()).madeAsResource(r)
 	if r.Scope.phase == planning {
 		whole.find = func(at slot) *Value {
-			return r.attribute(at.name).through(r.Scope.step(r.name()+"."+at.name, r.block.RangeOf(at.name)))
+			step := r.Scope.step(r.name()+"."+at.name, r.block.RangeOf(at.name))
+			return r.attribute(at.name).through(step).madeAsAttribute(r, at.name)
 		}
 	}
 	return whole

@@ -190,7 +190,8 @@ func (s *Scope) workOut(symbol module.Symbol) *Value {
 }
 
 func onlyInPlan(subject string, at hcl.Range) *Value {
-	return unknownBecause(Cause{Kind: Undecided, Subject: subject, Reason: "is known only during a plan", Range: at})
+	cause := Cause{Kind: Undecided, Subject: subject, Reason: "is known only during a plan", Range: at}
+	return unknownBecause(cause).madeAsInput(subject)
 }
 
 // Output returns the value of an output that the module declares, as its caller sees it.

@@ -41,6 +41,8 @@ type Value struct {
 	attribute *Attribute
 	// regroups has the values whose members this one holds, in some order, even if it is unknown.
 	regroups []*Value
+	// made says how a value that is not wholly known is made, for its Recipe.
+	made *making
 
 	// These are worked out when they are first needed.
 	parts     map[slot]*Value
@@ -200,6 +202,7 @@ func (v *Value) part(at slot, value cty.Value) *Value {
 			part.inputs = []*Value{v.copyOf.holderOf(value)}
 		}
 	}
+	v.passMaking(part, at)
 	if v.parts == nil {
 		v.parts = map[slot]*Value{}
 	}

@@ -59,7 +59,7 @@ func (s *Scope) received(variable *module.Variable) *Value {
 	ty, defaults := variable.Constraint()
 	value := s.convert(given, safehcl.Type{Constraint: ty, Defaults: defaults}, name, variable.Range).through(step)
 	value.Value, value.basis = hidden(value.Value, variable), basis
-	return value
+	return value.takingDefaults(s.fallbackOf(variable, given), nil)
 }
 
 // given returns what sets a variable, or nil, and the step for that.
@@ -104,7 +104,7 @@ func (s *Scope) LacksVariables() bool {
 
 func (s *Scope) withoutValue(variable *module.Variable) *Value {
 	if s.Parent == nil && s.assigned[variable.Name] == nil {
-		return unknownBecause(s.lackOfValue(variable, Undecided))
+		return unknownBecause(s.lackOfValue(variable, Undecided)).madeAsInput("var." + variable.Name)
 	}
 	return unknownBecause(s.lackOfValue(variable, Failed))
 }
@@ -137,13 +137,14 @@ func (s *Scope) convert(value *Value, to safehcl.Type, subject string, at hcl.Ra
 		case limits.Exceeded(err):
 			return f.stopAtLimit(at)
 		case err != nil && value.lacksType():
-			return computed(cty.UnknownVal(to.Constraint.WithoutOptionalAttributesDeep()), value)
+			return computed(cty.UnknownVal(to.Constraint.WithoutOptionalAttributesDeep()), value).
+				madeBy(func(r *Recipes) Recipe { return r.of(value).qualified("convert " + to.Constraint.GoString()) })
 		case err != nil:
 			return unknownBecause(Cause{
 				Kind: Failed, Subject: subject, Reason: "has no valid value", Range: at, Advice: "Give it one of its type.",
 			})
 		}
-		result := value.as(converted)
+		result := value.as(converted).takingDefaults(nil, to.Defaults)
 		if unifies(to.Constraint) && value.lacksType() {
 			result.basis = OnProvider
 		}
