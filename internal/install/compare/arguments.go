@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 func (i instance) parts() moves.Parts { return moves.PartsOf(i.Instance, i.block) }
@@ -82,7 +84,7 @@ func (t *transition) reportArguments() {
 			Code: diag.CodeUndecided, Severity: diag.Note,
 			Summary: "Guard cannot decide the new value of " + diag.Count(len(undecided), "argument"),
 			Detail: paragraphs(listing(onlyIn(undecided, nil)),
-				"Each is written differently now and only a plan knows its value, or it comes from an argument "+
+				"Each may be made differently now and only a plan knows its value, or it comes from an argument "+
 					"that the new version refuses."),
 		}))
 	}
@@ -105,12 +107,17 @@ func (t *transition) changedArguments(old, current instance, undecided set) []ch
 		found.before, found.after = before[path], after[path]
 		was, wasKnown := textOfPart(found.before.Value)
 		is, isKnown := textOfPart(found.after.Value)
-		switch {
-		case !wasKnown || !isKnown:
-			if wasKnown != isKnown || !t.isSameUnknown(found.before, found.after) {
+		differs := was != is && t.unplaced(was) != t.unplaced(is)
+		if !wasKnown || !isKnown {
+			likeness := eval.Unsure
+			if !wasKnown && !isKnown {
+				likeness = t.compareUnknown(old, found)
+			}
+			if differs = likeness == eval.Different; likeness == eval.Unsure {
 				undecided[found.address()] = true
 			}
-		case was != is && !isChanged[found.name] && !moves.IsAtOrBelow(path, open):
+		}
+		if differs && !isChanged[found.name] && !moves.IsAtOrBelow(path, open) {
 			if t.refused.behind(found.address(), old.behind(found.before, found.name)...) != nil {
 				undecided[found.address()] = true
 			} else {
@@ -124,18 +131,59 @@ func (t *transition) changedArguments(old, current instance, undecided set) []ch
 	return changed
 }
 
-// isSameUnknown reports whether two unknown values are made from the same literals, and from the same attribute or by
-// the same code.
-func (t *transition) isSameUnknown(before, after moves.Part) bool {
-	if !maps.Equal(literalsIn(before), literalsIn(after)) {
-		return false
+// compareUnknown compares the two sides of a part that neither version knows.
+func (t *transition) compareUnknown(old instance, found changedArgument) eval.Likeness {
+	before, after := found.before, found.after
+	if old.isDynamicBlock(found.name, before) || found.isDynamicBlock(found.name, after) {
+		// The part is only the for_each, and the content counts too. If that differs, there may still be no block.
+		was := t.oldRecipes.OfSetting(old.Instance, &old.block.Body, found.name)
+		if was.Compare(t.newRecipes.OfSetting(found.Instance, &found.block.Body, found.name)) == eval.Same {
+			return eval.Same
+		}
+		return eval.Unsure
 	}
-	was, oldName := referredBy(before)
-	is, name := referredBy(after)
-	if was == nil || is == nil {
-		return codeOf(before.Argument) == codeOf(after.Argument)
+	likeness := t.oldRecipes.OfArgument(before.Value).Compare(t.newRecipes.OfArgument(after.Value))
+	// Two things that a plan reads are often one value, such as the name and the id of data.aws_region.
+	if likeness == eval.Different && !(before.IsAfterApply() && after.IsAfterApply()) &&
+		!maps.Equal(subjectsOf(before), subjectsOf(after)) {
+		return eval.Unsure
 	}
-	return oldName == name && slices.Equal(t.arrival[was.String()], is)
+	return likeness
+}
+
+// packageFolders replaces the folders of the upgraded packages, as path.module gives them, with one mark. The two
+// versions are read in two places, but a plan finds either in the same one.
+func (r *Report) packageFolders() *strings.Replacer {
+	var folders, pairs []string
+	add := func(mod *module.Module, release Release) {
+		if up, err := filepath.Rel(mod.Path, release.Root); err == nil {
+			folders = append(folders, filepath.ToSlash(filepath.Join(mod.Installed.Dir, up)))
+		}
+	}
+	for _, s := range r.sections {
+		add(s.upgrade.Before, s.upgrade.From)
+		add(s.upgrade.After, s.upgrade.To)
+	}
+	// The name of one folder can begin with that of another.
+	slices.SortFunc(folders, func(a, b string) int { return len(b) - len(a) })
+	for _, folder := range folders {
+		pairs = append(pairs, folder, "\x00")
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+// isDynamicBlock reports whether a part of the named setting stands for the blocks that a dynamic block yields.
+func (i instance) isDynamicBlock(name string, part moves.Part) bool {
+	return i.block.Arguments[name] == nil && part.Argument.Name == "for_each"
+}
+
+// subjectsOf returns the addresses of all that makes a part unknown.
+func subjectsOf(part moves.Part) set {
+	subjects := set{}
+	for _, cause := range part.Causes() {
+		subjects[cause.Subject] = true
+	}
+	return subjects
 }
 
 // literalsIn returns the text of each literal that is in a value, and not only in a condition.
@@ -180,6 +228,9 @@ func describeCause(arguments []changedArgument) change {
 	var list, warning string
 	if first.isName() {
 		warning = "A new name usually replaces the resource."
+	}
+	if _, isKnown := textOfPart(first.after.Value); !isKnown {
+		reason += " Guard knows neither value, but the new one is made in another way."
 	}
 	if len(addresses) > 1 {
 		described.Summary += ", along with " + diag.Count(len(addresses)-1, "other argument")

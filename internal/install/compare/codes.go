@@ -4,7 +4,7 @@ import "github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 
 const (
 	// CodeCompared is the heading of the report on one module: its two versions, and where to read more.
-	// It is a note.
+	// It is a note. With `-check`, it is also the error for breaking changes that are only counted, or not ruled out.
 	CodeCompared diag.Code = "module-compared"
 	// CodeVariableRemoved means that the new version of a module lacks a variable. It is breaking.
 	// Remove the argument, or use the variable's new name.
@@ -35,11 +35,15 @@ const (
 	// that exists or makes the engine forget it. It is breaking: an apply destroys what exists.
 	// If it was renamed, add a `moved` block, or move it in the state.
 	CodeResourceRemoved diag.Code = "resource-removed"
+	// CodeResourceRetyped means that a `moved` block leads a resource to one of another type. Only the provider of
+	// the new type can allow that, and the plan fails if it does not. Look for the pair in its documentation, and plan.
+	CodeResourceRetyped diag.Code = "resource-retyped"
 	// CodeInstanceRemoved means that this configuration has an instance with the old version and not with the new one,
 	// and no block moves it or makes the engine forget it. It is breaking: an apply destroys it.
 	// Where one new instance clearly matches, the fix is a `moved` block.
 	CodeInstanceRemoved diag.Code = "instance-removed"
-	// CodeArgumentChanged means that an argument of one of this configuration's instances gets another value.
+	// CodeArgumentChanged means that an argument of one of this configuration's instances gets another value,
+	// or an unknown one that is made in another way.
 	// It names the default or the line that causes it. A new name usually replaces the resource.
 	CodeArgumentChanged diag.Code = "argument-changed"
 	// CodeVariableChanged means that a variable has a new `nullable = false`, `const` or `ephemeral`, which is

@@ -43,14 +43,14 @@ func (t typeComparison) compareDefaults(at input, before, after cty.Value, befor
 			return place, takes && !c.passedBefore(at, after)
 		},
 	}
-	if t.secret || suggestsSecret(at.String()) {
+	if t.secret {
 		t.add(at, found)
 		return
 	}
-	if parts := differingParts(at.String(), before, after); len(parts) == 1 {
-		found.summary = fmt.Sprintf("The default of %q changed%s", parts[0].path, parts[0].values())
+	if parts := t.public.differingParts(at.String(), before, after); len(parts) == 1 {
+		found.summary = fmt.Sprintf("The default of %q changed%s", parts[0].path, parts[0].values)
 	} else {
-		describe := func(part differingPart) string { return part.path + part.values() }
+		describe := func(part differingPart) string { return part.path + part.values }
 		lines := diag.AbridgedOf(parts, mostListed, "", describe)
 		found.summary += " in " + diag.Count(len(parts), "place")
 		found.detail = "  " + strings.Join(lines, "\n  ") + "\n\n" + found.detail
@@ -58,38 +58,39 @@ func (t typeComparison) compareDefaults(at input, before, after cty.Value, befor
 	t.add(at, found)
 }
 
-// A differingPart is a default, or a part of one, with its two values as spell writes them.
-type differingPart struct{ path, from, to string }
+// A differingPart is a default, or a part of one. values continues a sentence about the change, and is empty unless
+// both values are short and public.
+type differingPart struct{ path, values string }
 
-// values continues a sentence about the change, unless they are long or could be secrets.
-func (p differingPart) values() string {
-	if suggestsSecret(p.path+p.from+p.to) || max(len(p.from), len(p.to)) > longestShown {
-		return ""
-	}
-	return fmt.Sprintf(" from %s to %s", p.from, p.to)
-}
-
-// differingParts looks into objects and maps, and into lists that are too long to show.
+// differingParts looks into objects and maps whose changed keys are public, and into lists that cannot be shown whole.
 // A key that is absent counts as null.
-func differingParts(path string, before, after cty.Value) []differingPart {
-	whole := differingPart{path, spell(before), spell(after)}
-	if whole.from == whole.to {
+func (p *publicText) differingParts(path string, before, after cty.Value) []differingPart {
+	from, to := spell(before), spell(after)
+	if from == to {
 		return nil
+	}
+	whole := differingPart{path: path}
+	if max(len(from), len(to)) <= longestShown && p.covers(before) && p.covers(after) {
+		whole.values = fmt.Sprintf(" from %s to %s", from, to)
 	}
 	var parts []differingPart
 	isKeyed := func(value cty.Value) bool { return strings.HasPrefix(spell(value), "{") && !isEmpty(value) }
 	isListed := func(value cty.Value) bool { return strings.HasPrefix(spell(value), "[") }
-	if isKeyed(before) && isKeyed(after) && !suggestsSecret(path) {
+	if isKeyed(before) && isKeyed(after) {
 		was, is := before.AsValueMap(), after.AsValueMap()
 		for _, key := range slices.Sorted(slices.Values(slices.AppendSeq(onlyIn(was, is), maps.Keys(is)))) {
-			parts = append(parts, differingParts(pathTo(path, key), elementOf(was, key), elementOf(is, key))...)
+			inner := p.differingParts(pathTo(path, key), elementOf(was, key), elementOf(is, key))
+			if len(inner) > 0 && !p.hasKey(key) {
+				return []differingPart{whole}
+			}
+			parts = append(parts, inner...)
 		}
 		return parts
 	}
-	if isListed(before) && isListed(after) && before.LengthInt() == after.LengthInt() && whole.values() == "" {
+	if isListed(before) && isListed(after) && before.LengthInt() == after.LengthInt() && whole.values == "" {
 		is := after.AsValueSlice()
 		for i, was := range before.AsValueSlice() {
-			parts = append(parts, differingParts(fmt.Sprintf("%s[%d]", path, i), was, is[i])...)
+			parts = append(parts, p.differingParts(fmt.Sprintf("%s[%d]", path, i), was, is[i])...)
 		}
 		return parts
 	}
@@ -108,12 +109,6 @@ func elementOf(elements map[string]cty.Value, key string) cty.Value {
 		return value
 	}
 	return cty.NullVal(cty.DynamicPseudoType)
-}
-
-// suggestsSecret covers the variables that should be marked sensitive and are not, and attributes, which cannot be.
-func suggestsSecret(text string) bool {
-	words := []string{"pass", "secret", "token", "credential", "key", "@"}
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(text), word) })
 }
 
 // literal evaluates an argument that can refer to nothing. It is unknown if that fails, and null for a nil argument.

@@ -39,7 +39,7 @@ func Folders(workDir, before, after string) (Report, error) {
 	}
 
 	var changes []change
-	removed := map[hcl.Range]bool{}
+	reported := map[hcl.Range]bool{}
 	for _, name := range onlyIn(old, nil) {
 		if current[name] == nil {
 			changes = append(changes, change{breaking: true, touches: true, Diagnostic: diag.Warningf(CodeSubmoduleRemoved,
@@ -53,10 +53,11 @@ func Folders(workDir, before, after string) (Report, error) {
 		compared.compareResources(engine)
 		for _, found := range compared.compareInterface() {
 			// A submodule's resources are also those of the module that calls it.
-			if found.Code == CodeResourceRemoved && removed[found.Range] {
+			isOfResource := found.Code == CodeResourceRemoved || found.Code == CodeResourceRetyped
+			if isOfResource && reported[found.Range] {
 				continue
 			}
-			changes, removed[found.Range] = append(changes, found), removed[found.Range] || found.Code == CodeResourceRemoved
+			changes, reported[found.Range] = append(changes, found), reported[found.Range] || isOfResource
 		}
 	}
 	heading := diag.Diagnostic{

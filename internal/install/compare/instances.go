@@ -29,18 +29,12 @@ type census struct {
 	unread []moves.Address
 }
 
-type openBlock struct {
-	at moves.Address
-	// value is the unknown that decides the instances.
-	value *eval.Value
-}
-
 func (c *census) add(scope *eval.Scope, in moves.Address) {
 	config := scope.Module.Config
 	expand := func(symbol module.Symbol, block *module.Block) []*eval.Instance {
 		expansion := scope.Instances(block)
 		if !expansion.Known {
-			c.open = append(c.open, openBlock{in.Then(moves.Step{Name: symbol.String()}), expansion.Value})
+			c.open = append(c.open, openBlock{in.Then(moves.Step{Name: symbol.String()}), scope, expansion})
 		}
 		return expansion.Instances
 	}
@@ -82,6 +76,10 @@ type transition struct {
 	rewritten []string
 	refused   refusedInputs
 	doubts    doubts
+	// oldRecipes and newRecipes say how each version makes the values that guard does not know.
+	oldRecipes, newRecipes *eval.Recipes
+	// unplaced takes the folders of the upgraded packages out of a text.
+	unplaced func(string) string
 	// newConditions has the steps from a changed condition to an argument, by its address without keys.
 	newConditions map[string][]*eval.Step
 }
@@ -99,17 +97,21 @@ func (r *Report) compareInstances(before, after *eval.Scope, engine module.Engin
 		inventory: moves.InventoryOf(after.Module, nil, engine), arrival: map[string]moves.Address{},
 		newConditions: map[string][]*eval.Step{}, refused: refusedInputs{found: map[string]*module.Argument{}},
 	}
+	t.unplaced = r.packageFolders().Replace
+	isUntouched := func(mod *module.Module) bool { return r.sectionOf(mod.Address) == nil }
+	t.oldRecipes = &eval.Recipes{Object: t.addressAfter, Text: t.unplaced, HasSameFiles: isUntouched}
+	t.newRecipes = &eval.Recipes{Text: t.unplaced, HasSameFiles: isUntouched}
 	t.findMisfits()
 	var old, current census
 	old.add(before, nil)
 	current.add(after, nil)
-	for _, open := range old.open {
-		t.leaveUndecided(open.at, open.value)
-	}
 	for _, at := range old.unread {
 		t.doubts.add(at, "Guard does not have the old version of that module.")
 	}
 	t.follow(old.instances, current.instances)
+	for _, open := range old.open {
+		t.followOpen(open)
+	}
 	t.reportLost()
 	t.reportArguments()
 	t.foldRemovedBlocks()
@@ -118,25 +120,36 @@ func (r *Report) compareInstances(before, after *eval.Scope, engine module.Engin
 
 func isWithin(block, outer string) bool { return strings.HasPrefix(block+".", outer+".") }
 
-// leaveUndecided passes over a block that the upgrades cannot change.
-func (t *transition) leaveUndecided(at moves.Address, value *eval.Value) {
-	causes := value.Causes()
+// addressAfter returns where the moved blocks lead an instance of the old version.
+func (t *transition) addressAfter(old string) string {
+	if at, isFollowed := t.arrival[old]; isFollowed {
+		return at.String()
+	}
+	at, _ := t.inventory.Destination(moves.Parse(old))
+	return at.String()
+}
+
+// isConcerned reports whether a block is in or around an upgraded module, or the unknown value that decides its
+// instances comes from one.
+func (t *transition) isConcerned(at moves.Address, value *eval.Value) bool {
 	isUpgraded := func(address string) bool { return t.report.sectionOf(moves.Parse(address).Block()) != nil }
 	contains := func(s section) bool { return isWithin(s.heading.Address, at.Block()) }
 	passes := func(cause eval.Cause) bool {
 		return isUpgraded(cause.Subject) ||
 			slices.ContainsFunc(cause.Steps, func(s *eval.Step) bool { return isUpgraded(s.Address) })
 	}
-	isConcerned := t.report.sectionOf(at.Block()) != nil || slices.ContainsFunc(t.report.sections, contains)
-	if !isConcerned && !slices.ContainsFunc(causes, passes) {
-		return
+	return t.report.sectionOf(at.Block()) != nil || slices.ContainsFunc(t.report.sections, contains) ||
+		slices.ContainsFunc(value.Causes(), passes)
+}
+
+// whyOpen says why the instances that a value decides are not known.
+func whyOpen(value *eval.Value) string {
+	causes := value.Causes()
+	if len(causes) == 0 {
+		return "Guard cannot work them out."
 	}
-	reason := "Guard cannot work them out."
-	if len(causes) > 0 {
-		first := causes[0]
-		reason = fmt.Sprintf("They depend on %s, which %s. %s", first.Subject, first.Reason, first.Advice)
-	}
-	t.doubts.add(at, strings.TrimSpace(reason))
+	first := causes[0]
+	return strings.TrimSpace(fmt.Sprintf("They depend on %s, which %s. %s", first.Subject, first.Reason, first.Advice))
 }
 
 // follow leads each old instance through the moved blocks, and looks for it in the new version.
@@ -170,9 +183,12 @@ func (t *transition) follow(old, current []instance) {
 			t.kept = append(t.kept, moves.Statement{From: moved, To: at})
 		}
 		if stays {
-			t.surviving = append(t.surviving, [2]instance{one, successor})
+			// The arguments of two types have nothing to do with each other.
+			if one.at.Type() == at.Type() {
+				t.surviving = append(t.surviving, [2]instance{one, successor})
+			}
 		} else if open := moves.Locate(t.root, at).Open; open != nil {
-			t.leaveUndecided(one.at, open)
+			t.doubts.add(one.at, whyOpen(open))
 		} else if loss := t.inventory.LossOfInstance(at, by); loss != nil {
 			t.lose(lostInstance{one, loss})
 		}
@@ -224,11 +240,20 @@ type doubts struct {
 	reasons []string
 	blocks  map[string][]string
 	listed  set
+	// atRisk has those that the new version may destroy instances of. The others keep whichever instances they have.
+	atRisk set
 }
 
+// add records a block that may lose instances.
 func (d *doubts) add(at moves.Address, reason string) {
+	d.note(at, reason)
+	d.atRisk[at.Block()] = true
+}
+
+// note records a block whose instances could not be compared one by one.
+func (d *doubts) note(at moves.Address, reason string) {
 	if d.listed == nil {
-		d.blocks, d.listed = map[string][]string{}, set{}
+		d.blocks, d.listed, d.atRisk = map[string][]string{}, set{}, set{}
 	}
 	if d.listed[at.Block()] {
 		return
@@ -241,6 +266,10 @@ func (d *doubts) add(at moves.Address, reason string) {
 
 func (d *doubts) addTo(r *Report) {
 	r.undecidedBlocks = len(d.listed)
+	for _, block := range onlyIn(d.atRisk, nil) {
+		owner := cmp.Or(r.sectionOf(block), &r.sections[0])
+		owner.atRisk = append(owner.atRisk, block)
+	}
 	for _, reason := range d.reasons {
 		blocks := d.blocks[reason]
 		summary := "Guard cannot decide what becomes of the instances of " + blocks[0]

@@ -38,6 +38,8 @@ type section struct {
 	audited diag.Diagnostics
 	// undecided has a note for each reason why instances or arguments could not be compared.
 	undecided diag.Diagnostics
+	// atRisk has the undecided blocks of which the new version may destroy instances.
+	atRisk []string
 	// upgrade is zero where two folders are compared.
 	upgrade Upgrade
 }
@@ -73,7 +75,7 @@ func (r *Report) sectionOf(block string) *section {
 
 // Options say how to present a report.
 type Options struct {
-	// Check makes each breaking change an error.
+	// Check makes each breaking change an error, and also each loss of instances that cannot be ruled out.
 	Check bool
 	// Affected limits Check to the changes that touch the reader.
 	Affected bool
@@ -115,6 +117,12 @@ func (r Report) Diagnostics(options Options) diag.Diagnostics {
 				section.heading.Address, diag.Count(failing, "breaking change")).About(section.heading.Address))
 		}
 		undecided = append(undecided, section.undecided...)
+		if options.Check && len(section.atRisk) > 0 {
+			undecided = append(undecided, section.place(diag.Errorf(CodeCompared,
+				"Guard cannot rule out that the upgrade of %s destroys instances\n%s\n\n"+
+					"Give guard what they depend on, or upgrade and read the plan.",
+				section.heading.Address, listing(section.atRisk))))
+		}
 		for _, found := range section.audited {
 			leading, summaries = append(leading, found), append(summaries, found.Summary)
 		}
@@ -165,10 +173,10 @@ func (r Report) Closing() string {
 // byUrgency puts first what an apply would do in silence, as the engine reports a missing argument by itself.
 func byUrgency(a, b change) int {
 	order := []diag.Code{
-		CodeInstanceRemoved, CodeResourceRemoved, CodeArgumentChanged, CodeSubmoduleRemoved, CodeVariableRemoved,
-		CodeVariableRequired, CodeAttributeRemoved, CodeAttributeRequired, CodeOutputRemoved, CodeVariableChanged,
-		CodeOutputChanged, CodeDefaultChanged, CodeTypeChanged, CodeRequirementNarrowed, CodeRequirementRaised,
-		CodeVariableAdded, CodeOutputAdded,
+		CodeInstanceRemoved, CodeResourceRemoved, CodeResourceRetyped, CodeArgumentChanged, CodeSubmoduleRemoved,
+		CodeVariableRemoved, CodeVariableRequired, CodeAttributeRemoved, CodeAttributeRequired, CodeOutputRemoved,
+		CodeVariableChanged, CodeOutputChanged, CodeDefaultChanged, CodeTypeChanged, CodeRequirementNarrowed,
+		CodeRequirementRaised, CodeVariableAdded, CodeOutputAdded,
 	}
 	return cmp.Compare(slices.Index(order, a.Code), slices.Index(order, b.Code))
 }

@@ -45,6 +45,7 @@ func (p *pair) compareResources(engine module.Engine) {
 		at := block.At
 		lost, name := losses[at.Block()], at[len(own):].Block()
 		if lost == nil {
+			p.compareResourceType(whole, block, name)
 			continue
 		}
 		found := finding{
@@ -73,6 +74,20 @@ func (p *pair) compareResources(engine module.Engine) {
 		}
 		p.add(found)
 	}
+}
+
+// compareResourceType warns if the moved blocks lead a resource that is kept to one of another type.
+func (p *pair) compareResourceType(whole *moves.Inventory, block moves.Declaration, name string) {
+	to, by := whole.Destination(block.At)
+	if by == nil || to.Last().IsCall() || to.Type() == block.At.Type() {
+		return
+	}
+	p.add(finding{
+		code: CodeResourceRetyped, subject: name, declared: by.Declared, use: everyCaller,
+		summary: fmt.Sprintf("%s is moved to a resource of another type, %s", name, to.Type()),
+		detail: "Only the provider of the new type can allow that. If it does not, the plan fails wherever the " +
+			"resource exists. Look for this pair of types in its documentation, and plan before you merge.",
+	})
 }
 
 // whyDestroyed names the block that leads to a loss, or says that there is none.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -74,9 +75,18 @@ func (p *pair) compareOutputSettings(name string, before, after *module.Block) {
 	}
 }
 
-// codeOf returns an argument's expression without its white space.
+// codeOf returns the tokens of an argument's expression. Layout and comments are left out, but the spaces in a string
+// stay: "a b" is not "a  b".
 func codeOf(argument *module.Argument) string {
-	return strings.Join(strings.Fields(string(argument.Expr.Range().SliceBytes(argument.File.Source))), "")
+	// The file has been parsed. In JSON, what the lexer refuses is still kept as a token.
+	tokens, _ := hclsyntax.LexExpression(argument.Expr.Range().SliceBytes(argument.File.Source), "", hcl.InitialPos)
+	var code []string
+	for _, token := range tokens {
+		if token.Type != hclsyntax.TokenNewline && token.Type != hclsyntax.TokenComment {
+			code = append(code, string(token.Bytes))
+		}
+	}
+	return strings.Join(code, "\n")
 }
 
 // mayPassNull returns where the caller passes a value that is null, or may be.

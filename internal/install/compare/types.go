@@ -72,6 +72,7 @@ type typeComparison struct {
 	variable *module.Variable
 	// secret keeps the defaults out of messages.
 	secret bool
+	public *publicText
 }
 
 func (t typeComparison) add(at input, found finding) {

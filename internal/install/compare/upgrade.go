@@ -143,6 +143,22 @@ func (r *Report) AddAudit(before, after diag.Diagnostics) {
 		if !said[statement{place, found.Summary, found.Code}] && !said[statement{place: place, code: found.Code}] {
 			owner := cmp.Or(r.sectionOf(found.Address), &r.sections[0])
 			owner.audited = append(owner.audited, found.WithSeverity(diag.Warning))
+			if found.Code == inputs.CodeInvalidValue {
+				r.blameInnerTypes(owner)
+			}
+		}
+	}
+}
+
+// blameInnerTypes takes a package in which a value no longer fits its type. The narrowed types of the modules that it
+// downloads, which are otherwise left to its author, may then be the cause.
+func (r *Report) blameInnerTypes(outer *section) {
+	for _, s := range r.sections {
+		if !s.upgrade.After.Parent.InPackage() || !isWithin(s.heading.Address, outer.heading.Address) {
+			continue
+		}
+		for i, c := range s.changes {
+			s.changes[i].touches = c.touches || c.Code == CodeTypeChanged && c.breaking
 		}
 	}
 }

@@ -63,7 +63,10 @@ func (p *pair) compareVariables() {
 }
 
 func (p *pair) compareVariable(at input, before, after *module.Variable) {
-	types := typeComparison{pair: p, variable: after, secret: before.Sensitive || after.Sensitive}
+	types := typeComparison{
+		pair: p, variable: after, public: publicTextOf(before, after),
+		secret: before.Sensitive || after.Sensitive || before.Ephemeral || after.Ephemeral,
+	}
 	var from, to constraint
 	from.ty, from.defaults = before.Constraint()
 	to.ty, to.defaults = after.Constraint()
