@@ -130,10 +130,12 @@ func (p piece) explains(all []piece, old string) bool {
 		return false
 	}
 	for _, other := range all {
-		matches := true
-		if other.origin == p.origin {
+		switch {
+		case other.origin == p.origin:
 			old = old[rest/copies:]
-		} else if old, matches = strings.CutPrefix(old, other.text); !matches {
+		case strings.HasPrefix(old, other.text):
+			old = old[len(other.text):]
+		default:
 			return false
 		}
 	}

@@ -65,7 +65,13 @@ func (s Site) Replaced(
 	if len(candidates) > 1 {
 		return changed[0].site.Itself(), cannotTell(candidates), true
 	}
-	return candidates[0].blame(), "The difference comes from " + candidates[0].String() + ".", true
+	only := candidates[0]
+	reason = "The difference comes from " + only.String() + "."
+	if len(only.Steps) > 0 {
+		// A plan does not have the old code either, so an edit from md5(var.a) to sha1(var.a) looks the same.
+		reason += " That has changed, or else the code that uses it has."
+	}
+	return only.blame(), reason, true
 }
 
 // Undetermined names the inputs of a count or a for_each that has lost an instance, in a sentence. A plan does not
