@@ -8,7 +8,7 @@ export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
 
 # A path, or a name of scripts/tools.sh such as opentofu-1.9.1.
 GUARD_TEST_CLI ?=
-TEST_TOOLS := terraform-1.15.5 opentofu-1.11.5 moto ansible terragrunt pre-commit provider-aws provider-azurerm provider-google provider-null provider-time zip
+TEST_TOOLS := terraform-1.15.5 opentofu-1.11.5 moto ansible terragrunt pre-commit provider-aws provider-azurerm provider-google provider-local provider-null provider-random provider-time provider-tls zip
 TESTARGS ?=
 
 # Where make install puts the guard command.

@@ -11,6 +11,9 @@ packages_of() {
     provider-aws) echo terraform-provider-aws=6.46.0 ;;
     provider-azurerm) echo terraform-provider-azurerm=4.74.0 ;;
     provider-google) echo terraform-provider-google=7.33.0 ;;
+    provider-local) echo terraform-provider-local=2.9.0 ;;
+    provider-random) echo terraform-provider-random=3.9.0 ;;
+    provider-tls) echo terraform-provider-tls=4.3.0 ;;
     provider-null) echo terraform-provider-null=3.3.0 ;;
     provider-time) echo terraform-provider-time=0.14.0 ;;
     moto) echo moto=5.1.22 flask=3.1.3 flask-cors=6.0.2 python=3.12 ;;

@@ -47,7 +47,7 @@ func (w *Workspace) UseProviderBinary(binary string) {
 	w.mirror("terraformproviderguard", "guard", "0.1.0", binary)
 }
 
-// AddProvider makes hashicorp/aws, hashicorp/null or hashicorp/time installable.
+// AddProvider makes a provider of scripts/tools.sh installable, such as hashicorp/aws for "aws".
 func (w *Workspace) AddProvider(name string) {
 	w.t.Helper()
 	tool := "provider-" + name
