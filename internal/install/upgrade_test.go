@@ -52,7 +52,7 @@ resource "terraform_data" %q { input = var.size }
 		s.Guard("upgrade").OK().InOrder(
 			"module.db changes from version 1.0.0 to 1.1.0", "1 default-changed, 1 variable-removed", "CHANGELOG.md",
 			"Warning: module.db.terraform_data.db will be destroyed",
-			"terraform_data.db was removed, likely renamed to terraform_data.database", "To keep it, move it from",
+			"terraform_data.db was removed, likely renamed to terraform_data.database",
 			`Warning: module.db: The default of "size" changed from 10 to 20`,
 		).Shows("version: 1.0.0 -> 1.1.0", "+ db-1.1.0-", "- db-1.0.0-").Hides("pinned", "unused")
 		if s.locked()["module.db"].Commit != commit || s.Read(".terraform.lock.hcl") != providers {

@@ -21,7 +21,7 @@ const (
 )
 
 func main() {
-	for _, provider := range []string{"aws", "google", "azurerm"} {
+	for _, provider := range []string{"aws", "google", "azurerm", "random", "tls"} {
 		lists := map[string][]string{}
 		for _, kind := range kinds.All() {
 			name, belongs := strings.CutPrefix(kind.Type, provider+"_")

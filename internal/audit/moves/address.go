@@ -106,6 +106,19 @@ func (a Address) Type() string {
 // Then returns a longer address.
 func (a Address) Then(steps ...Step) Address { return slices.Concat(a, steps) }
 
+func (a Address) hasKey(key eval.Key) bool {
+	return slices.ContainsFunc(a, func(step Step) bool { return step.Key == key })
+}
+
+// sharedSteps returns how many steps two addresses begin with alike.
+func (a Address) sharedSteps(other Address) int {
+	n := 0
+	for n < min(len(a), len(other)) && a[n] == other[n] {
+		n++
+	}
+	return n
+}
+
 // withoutKey returns the address with no key in its last step.
 func (a Address) withoutKey() Address { return a[:len(a)-1].Then(Step{Name: a.Last().Name}) }
 

@@ -21,6 +21,25 @@ type Object struct {
 	Unknown []string
 	// References are the unknown parts of a new object that will be copies of other objects' attributes.
 	References []Reference
+	// Configured has the arguments of a new object that its block sets. The provider decides the others.
+	Configured map[string]bool
+	// HasSecret is set for an old object with a sensitive value.
+	HasSecret bool
+	// Provisioners has what ProvisionersOf returns. It is nil where they are not known, as for an object in the state.
+	Provisioners map[string]string
+
+	// roles is the result of identity.
+	roles map[string]role
+}
+
+func (o *Object) refersIn(argument string) bool {
+	return slices.ContainsFunc(o.References, func(r Reference) bool { return r.Argument == argument })
+}
+
+func (o *Object) isUnknownAt(path string) bool {
+	return slices.ContainsFunc(o.Unknown, func(unknown string) bool {
+		return strings.HasPrefix(path+pathSeparator, unknown+pathSeparator)
+	})
 }
 
 // A Reference says that an argument will hold, at any depth, an attribute of another new object.
@@ -64,6 +83,10 @@ func StandIn(at Address, attribute string) string {
 	return pathSeparator + at.String() + "." + attribute
 }
 
+// Described returns a text for use in Values, for a value of which only a description is at hand. Two such values can
+// be equal, but they identify nothing.
+func Described(description string) string { return pathSeparator + description }
+
 // attribute returns what a reference to an attribute gave. It is blank if that was no single value.
 func (o *Object) attribute(name string) string {
 	if o.FromState {
@@ -91,8 +114,28 @@ type demand struct {
 	unknown map[string]bool
 	// known are the values that count, and referred those of the references to paired objects.
 	known, referred []fact
+	// identifying are those of both that can identify the object.
+	identifying []fact
 	// loose are the references to objects that are not paired.
 	loose []Reference
+}
+
+func (d *demand) identifyingArguments() []string {
+	arguments := make([]string, len(d.identifying))
+	for i, identifying := range d.identifying {
+		arguments[i] = identifying.argument
+	}
+	return arguments
+}
+
+// identitySignature is equal for demands with the same identifying values.
+func (d *demand) identitySignature() string {
+	parts := make([]string, len(d.identifying))
+	for i, identifying := range d.identifying {
+		parts[i] = identifying.argument + "=" + identifying.value
+	}
+	slices.Sort(parts)
+	return d.kind() + " " + strings.Join(parts, pathSeparator+pathSeparator)
 }
 
 // signature is equal for demands that the same objects meet.

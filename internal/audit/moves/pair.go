@@ -13,6 +13,8 @@ const (
 	byValues test = iota
 	// byName holds if a name that must be unique is equal.
 	byName
+	// byIdentity holds if the identifying values are equal, and so are the arguments that say where the object is.
+	byIdentity
 	// byOwnValues is byValues for an object that refers to others which are not paired. The old one must then refer
 	// to objects of the same types that are destroyed.
 	byOwnValues
@@ -29,8 +31,17 @@ func (t test) counts(added *Object) func(argument string) bool {
 			return nil
 		}
 		return func(argument string) bool { return slices.Contains(unique, argument) }
+	case byIdentity:
+		if len(added.identity()) == 0 {
+			return nil
+		}
+		typeName := added.Address.Type()
+		names := append(labelArguments(typeName), "tags", "metadata")
+		return func(argument string) bool {
+			return slices.Contains(names, argument) || isUtilityInput(typeName, argument) || placesObject(argument)
+		}
 	case butForName:
-		names := NameArguments(added.Address.Type())
+		names := labelArguments(added.Address.Type())
 		// Most resources repeat their name in a tag.
 		return func(argument string) bool { return !slices.Contains(names, argument) && !isTags(argument) }
 	}
@@ -39,20 +50,20 @@ func (t test) counts(added *Object) func(argument string) bool {
 
 func isTags(argument string) bool { return argument == "tags" || argument == "tags_all" }
 
-// A pairing finds which new objects are old ones at another address.
+// A pairing finds the new objects that are like old ones, and keeps the pairs that are made of them.
 type pairing struct {
 	old, added []*Object
-	// partner leads from either object of a pair to the other.
+	// partner leads from either object of a pair to the other. An object that stays is its own partner.
 	partner map[*Object]*Object
 	// rivals has the new objects that an old one could equally well be, if it is not paired.
 	rivals map[*Object][]*Object
 
 	addedAt map[string]*Object
-	// having leads to the old objects with a fact. All of a kind have the fact with no argument.
+	// having leads to the existing objects with a fact. All of a kind have the fact with no argument.
 	having map[fact][]*Object
 }
 
-func pair(old, added []*Object) *pairing {
+func newPairing(old, added, staying []*Object) *pairing {
 	p := &pairing{
 		old: old, added: added, partner: map[*Object]*Object{}, rivals: map[*Object][]*Object{},
 		addedAt: make(map[string]*Object, len(added)), having: map[fact][]*Object{},
@@ -60,7 +71,10 @@ func pair(old, added []*Object) *pairing {
 	for _, object := range added {
 		p.addedAt[object.Address.String()] = object
 	}
-	for _, object := range old {
+	for _, object := range staying {
+		p.partner[object] = object
+	}
+	for _, object := range slices.Concat(old, staying) {
 		kind := object.kind()
 		p.having[fact{kind: kind}] = append(p.having[fact{kind: kind}], object)
 		for path, value := range object.Values {
@@ -70,21 +84,34 @@ func pair(old, added []*Object) *pairing {
 			}
 		}
 	}
-	// A new pair can settle the references of other objects, so the surest test runs again after each success.
-	for t := byValues; t <= byOwnValues; {
-		matches := p.match(t)
-		for _, m := range matches {
-			p.partner[m.Old], p.partner[m.New] = m.New, m.Old
-		}
-		if t++; len(matches) > 0 {
-			t = byValues
-		}
-	}
 	return p
 }
 
+// settle runs rounds, each of which reports whether it has made a pair, until none does. A new pair can settle the
+// references and the siblings of other objects, so the surest round runs again after each success.
+func settle(rounds ...func() bool) {
+	for n := 0; n < len(rounds); n++ {
+		if rounds[n]() {
+			n = -1
+		}
+	}
+}
+
+func (p *pairing) join(pair Pair) { p.partner[pair.Old], p.partner[pair.New] = pair.New, pair.Old }
+
 // A Pair is an object that exists, and the one that takes its place.
 type Pair struct{ Old, New *Object }
+
+// A candidate is two objects that pass a test.
+type candidate struct {
+	Pair
+
+	demand *demand
+	// isIdentified is set if the two have identifying values, and no other object has the same.
+	isIdentified bool
+	// hasTwins is set if only their addresses tell them from other objects that pass the test.
+	hasTwins bool
+}
 
 // demandOf returns nil where the test says nothing of the object.
 func (p *pairing) demandOf(added *Object, t test) *demand {
@@ -113,8 +140,12 @@ func (p *pairing) demandOf(added *Object, t test) *demand {
 	for path, value := range added.Values {
 		if argument := ArgumentOf(path); !isBlank(value) && d.counts(argument) {
 			d.known = append(d.known, fact{kind, argument, value})
+			if added.identity()[path] != noRole {
+				d.identifying = append(d.identifying, fact{kind, argument, value})
+			}
 		}
 	}
+	d.identifying = append(d.identifying, d.referred...)
 	if len(d.known)+len(d.referred) == 0 && (len(d.loose) > 0 || t == butForName) {
 		return nil
 	}
@@ -144,9 +175,34 @@ func (p *pairing) isUnpaired(object *Object) bool { return p.partner[object] == 
 
 // A class is the new objects that make one demand, and the old ones that meet it.
 type class struct {
+	demand *demand
 	// weight is the number of values that the demand has.
 	weight     int
 	old, added []*Object
+}
+
+func (c *class) hasTwins() bool { return len(c.old) > 1 || len(c.added) > 1 }
+
+// havingRarest returns the objects of a kind that have the rarest of some facts, and so all that can have them all.
+func (p *pairing) havingRarest(kind string, facts []fact) []*Object {
+	fewest := p.having[fact{kind: kind}]
+	for _, wanted := range facts {
+		if having := p.having[wanted]; len(having) < len(fewest) {
+			fewest = having
+		}
+	}
+	return fewest
+}
+
+// isOnlyOneIdentified reports whether no other existing object has the identifying values that an old one shares with
+// a demand. A name that every tenant's volume has identifies none of them.
+func (p *pairing) isOnlyOneIdentified(old *Object, d *demand) bool {
+	hasAll := func(other *Object) bool {
+		return other != old && !slices.ContainsFunc(d.identifying, func(wanted fact) bool {
+			return !other.has(wanted.argument, func(value string) bool { return value == wanted.value })
+		})
+	}
+	return len(d.identifying) > 0 && !slices.ContainsFunc(p.havingRarest(d.kind(), d.identifying), hasAll)
 }
 
 // classes compares each demand only with the old objects that have its rarest fact.
@@ -166,14 +222,8 @@ func (p *pairing) classes(t test) []*class {
 			c.added = append(c.added, added)
 			continue
 		}
-		c := &class{weight: len(d.known) + len(d.referred), added: []*Object{added}}
-		candidates := p.having[fact{kind: added.kind()}]
-		for _, wanted := range slices.Concat(d.known, d.referred) {
-			if having := p.having[wanted]; len(having) < len(candidates) {
-				candidates = having
-			}
-		}
-		for _, old := range candidates {
+		c := &class{demand: d, weight: len(d.known) + len(d.referred), added: []*Object{added}}
+		for _, old := range p.havingRarest(added.kind(), slices.Concat(d.known, d.referred)) {
 			if p.isUnpaired(old) && p.meets(old, d) {
 				c.old = append(c.old, old)
 			}
@@ -183,9 +233,13 @@ func (p *pairing) classes(t test) []*class {
 	return all
 }
 
-// match returns the pairs that a test leaves in no doubt.
-func (p *pairing) match(t test) []Pair {
+// match returns the objects that pass a test, where that leaves no doubt which goes with which.
+func (p *pairing) match(t test) []candidate {
 	classes := p.classes(t)
+	sharingIdentity := map[string]int{}
+	for _, c := range classes {
+		sharingIdentity[c.demand.identitySignature()] += len(c.added)
+	}
 	// An old object belongs where the most is known to be equal.
 	best := map[*Object][]*class{}
 	for _, c := range classes {
@@ -197,25 +251,29 @@ func (p *pairing) match(t test) []Pair {
 			}
 		}
 	}
-	var pairs []Pair
+	var candidates []candidate
 	for _, c := range classes {
 		c.old = slices.DeleteFunc(c.old, func(old *Object) bool { return best[old][0].weight > c.weight })
 		for _, found := range c.pairs() {
 			// What is left over once better pairs are made can still have had rivals that were just as good.
 			if len(best[found.Old]) == 1 && (t == byValues || p.rivals[found.Old] == nil) {
-				pairs = append(pairs, found)
+				candidates = append(candidates, candidate{
+					Pair: found, demand: c.demand, hasTwins: c.hasTwins(),
+					isIdentified: sharingIdentity[c.demand.identitySignature()] == 1 && p.isOnlyOneIdentified(found.Old, c.demand),
+				})
 			}
 		}
 	}
 	for old, tied := range best {
-		if t == butForName || p.rivals[old] != nil && t != byValues {
+		isTie := len(tied) > 1 || tied[0].hasTwins()
+		if !isTie || t == butForName || p.rivals[old] != nil && t != byValues {
 			continue
 		}
 		if p.rivals[old] = tied[0].added; len(tied) > 1 {
 			p.rivals[old] = []*Object{tied[0].added[0], tied[1].added[0]}
 		}
 	}
-	return pairs
+	return candidates
 }
 
 // pairs tells equal objects apart by what their addresses have in common, where that leaves one on each side.

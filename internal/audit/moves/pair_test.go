@@ -7,16 +7,18 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
 )
 
-// object takes an address, and then values as NAME=VALUE, unknowns as NAME?, and references to IDs as NAME>ADDRESS.
+// object takes an address, and then values as NAME=VALUE, what the provider will decide as NAME?, an argument that is
+// set to an unknown as NAME!, and references to IDs as NAME>ADDRESS.
 func object(text string) *moves.Object {
 	words := strings.Fields(text)
-	found := &moves.Object{Address: moves.Parse(words[0]), Values: map[string]string{}, FromState: true}
+	found := &moves.Object{Address: moves.Parse(words[0]), Values: map[string]string{}, Configured: map[string]bool{}, FromState: true}
 	for _, word := range words[1:] {
 		if name, value, isValue := strings.Cut(word, "="); isValue {
-			found.Values[name] = value
+			found.Values[name], found.Configured[name] = value, true
 			continue
 		}
-		name, target, refers := strings.Cut(strings.TrimSuffix(word, "?"), ">")
+		name, target, refers := strings.Cut(strings.TrimRight(word, "?!"), ">")
+		found.Configured[name] = !strings.HasSuffix(word, "?")
 		if found.Unknown = append(found.Unknown, name); refers {
 			found.References = append(found.References, moves.Reference{Argument: name, To: moves.Parse(target), Attribute: "id"})
 		}
@@ -45,8 +47,39 @@ func TestWhichObjectsAreOne(t *testing.T) {
 			[]string{"aws_security_group.a name=g vpc_id=kept"},
 			[]string{"aws_security_group.b name=g vpc_id>aws_vpc.new", "aws_vpc.new id?"}, "",
 		},
-		"in a parent that has changed": {
-			[]string{"t_x.a n=1 in=7", "t_y.a id=7 m=1"}, []string{"t_x.b n=1 in>t_y.b", "t_y.b id? m=2"}, "t_x.b",
+		"named, in a parent that has changed": {
+			[]string{"t_x.a name=n in=7", "t_y.a id=7 m=1"}, []string{"t_x.b name=n in>t_y.b", "t_y.b id? m=2"}, "t_x.b",
+		},
+		"unnamed, in a parent that has changed": {
+			[]string{"t_x.a n=1 in=7", "t_y.a id=7 m=1"}, []string{"t_x.b n=1 in>t_y.b", "t_y.b id? m=2"}, "",
+		},
+		"a name, and another size":      {[]string{"t_disk.a name=d size=1"}, []string{"t_disk.b name=d size=2"}, "t_disk.b"},
+		"a name in another zone":        {[]string{"t_disk.a name=d zone=a"}, []string{"t_disk.b name=d zone=b"}, ""},
+		"a name that the provider made": {[]string{"t_x.a name=r n=1"}, []string{"t_x.b name? n=1"}, "t_x.b"},
+		"a name that became unknown":    {[]string{"t_x.a name=r n=1"}, []string{"t_x.b name! n=1"}, ""},
+		"nothing is configured":         {[]string{"t_x.a id=7"}, []string{"t_x.b id?"}, ""},
+		"a sibling is configured": {
+			[]string{"module.a.t_x.a id=7", "module.a.t_y.b n=1"}, []string{"module.b.t_x.a id?", "module.b.t_y.b n=1"}, "module.b.t_x.a",
+		},
+		"a sibling's name became unknown": {
+			[]string{"module.a.t_x.a n=1", "module.a.t_y.b name=a"}, []string{"module.b.t_x.a n=1", "module.b.t_y.b name!"}, "",
+		},
+		"a sibling of the same name is another's": {
+			[]string{"t_x.ann n=1", "t_y.ann name=ann"}, []string{"t_x.bob n=1", "t_y.bob name=bob"}, "",
+		},
+		"the siblings go elsewhere": {
+			[]string{"module.a.t_x.a n=1", "module.a.t_y.b name=a"}, []string{"module.b.t_x.a n=1", "module.c.t_y.b name=a"}, "",
+		},
+		"the keys of another block are swapped": {
+			[]string{`t_x.a["k"] n=1`, `aws_iam_role.r["k"] name=ann`}, []string{`t_x.b["k"] n=1`, `aws_iam_role.s["l"] name=ann`}, "",
+		},
+		"another key":          {[]string{`t_x.a["ann"] n=1`}, []string{`t_x.a["bob"] n=1`}, ""},
+		"an index for a key":   {[]string{`t_x.a[0] n=1`}, []string{`t_x.a["k"] n=1`}, `t_x.a["k"]`},
+		"data, with no name":   {[]string{"t_disk.a size=1"}, []string{"t_disk.b size=1"}, ""},
+		"a name that two have": {[]string{"t_disk.a name=d size=1", "t_disk.c name=d size=2"}, []string{"t_disk.b name=d size=1"}, ""},
+		"data, with a named sibling further out": {
+			[]string{"module.a.module.d.t_disk.a size=1", "module.a.t_y.b name=a"},
+			[]string{"module.b.module.d.t_disk.a size=1", "module.b.t_y.b name=a"}, "module.b.module.d.t_disk.a",
 		},
 		"told apart by a reference": {
 			[]string{"t_x.a in=7", "t_x.b in=8", "t_y.a id=7 m=1", "t_y.b id=8 m=2"},
@@ -61,7 +94,7 @@ func TestWhichObjectsAreOne(t *testing.T) {
 			change.Created = append(change.Created, object(text))
 		}
 		got := ""
-		if doubt := moves.Find(change).Doubts[change.Destroyed[0]]; strings.Contains(doubt.Text, "is the same thing") {
+		if doubt := moves.Find(change).Doubts[change.Destroyed[0]]; doubt.IsCertain {
 			got = doubt.Equal.Address.String()
 		}
 		if got != row.want {

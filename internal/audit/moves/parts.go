@@ -2,6 +2,7 @@ package moves
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -22,6 +23,31 @@ func PartsOf(instance *eval.Instance, block *module.Resource) Parts {
 	all := Parts{}
 	all.addBody(instance, &block.Body, "")
 	return all
+}
+
+// Arguments returns the names of the arguments and nested blocks that have any part.
+func (p Parts) Arguments() map[string]bool {
+	names := map[string]bool{}
+	for path := range p {
+		names[ArgumentOf(path)] = true
+	}
+	return names
+}
+
+// ProvisionersOf returns the type and the known arguments of each provisioner of an instance, by their paths.
+func ProvisionersOf(instance *eval.Instance, block *module.Resource) map[string]string {
+	known := map[string]string{}
+	for n, provisioner := range block.Blocks("provisioner") {
+		parts, place := Parts{}, strconv.Itoa(n)
+		parts.addBody(instance, &provisioner.Body, place)
+		known[place] = strings.Join(provisioner.Labels, " ")
+		for path, part := range parts {
+			if plain, _ := part.Unmark(); plain.IsKnown() {
+				known[path] = plain.GoString()
+			}
+		}
+	}
+	return known
 }
 
 func (p Parts) addBody(context *eval.Instance, body *module.Body, path string) {

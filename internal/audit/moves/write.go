@@ -3,15 +3,14 @@ package moves
 import (
 	"cmp"
 	"slices"
-
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 )
 
 // A writer chooses moved blocks, the widest first. It tries each on the objects before it takes it.
 type writer struct {
-	*pairing
+	*judge
 
-	root      *eval.Scope
+	// least is the evidence that a pair needs to get a block.
+	least     evidence
 	inventory *Inventory
 	// at is where each old object is after the blocks so far.
 	at map[*Object]Address
@@ -43,27 +42,29 @@ func placesOf(at Address) []place {
 	return places
 }
 
-func write(change Change, p *pairing, inventory *Inventory) []*Move {
+// write returns the moves of all pairs. Those that the user must confirm come last, as they build on the others.
+func write(change Change, j *judge, inventory *Inventory) []*Move {
 	w := &writer{
-		pairing: p, root: change.Root, inventory: inventory,
-		at: map[*Object]Address{}, below: map[place][]*Object{}, held: map[place]int{}, tried: map[[2]string]bool{},
-		byEnds: map[[2]string]*Move{}, moveOf: map[*Object]*Move{},
+		judge: j, inventory: inventory,
+		at: map[*Object]Address{}, below: map[place][]*Object{}, held: map[place]int{},
 	}
-	deepest := 0
-	destroyed := map[string]bool{}
-	for _, old := range p.old {
+	for _, old := range change.Destroyed {
 		w.put(old, old.Address)
-		destroyed[old.Address.String()] = true
 	}
-	for _, object := range slices.Concat(p.old, p.added) {
+	for _, at := range change.staying() {
+		w.hold(at, 1)
+	}
+	return append(w.writeAll(change, movedWhole), w.writeAll(change, unconfirmed)...)
+}
+
+// writeAll returns the moves of the pairs that have enough evidence, and have not arrived yet.
+func (w *writer) writeAll(change Change, least evidence) []*Move {
+	w.least, w.moves = least, nil
+	w.tried, w.byEnds, w.moveOf = map[[2]string]bool{}, map[[2]string]*Move{}, map[*Object]*Move{}
+	deepest := 0
+	for _, object := range slices.Concat(change.Destroyed, change.Created) {
 		deepest = max(deepest, len(object.Address))
 	}
-	for _, kept := range change.Kept {
-		if !destroyed[kept.To.String()] {
-			w.hold(kept.To, 1)
-		}
-	}
-
 	for length := 1; length < deepest; length++ {
 		w.forEachOpenPair(func(from, to Address) {
 			// The module can also have moved into or out of another, and then the rest of both addresses is as long.
@@ -86,11 +87,19 @@ func write(change Change, p *pairing, inventory *Inventory) []*Move {
 	return w.moves
 }
 
+// successor returns the new object that an old one is to become, or nil.
+func (w *writer) successor(old *Object) *Object {
+	if w.evidence[old] < w.least {
+		return nil
+	}
+	return w.partner[old]
+}
+
 func (w *writer) hasArrived(found Pair) bool { return slices.Equal(w.at[found.Old], found.New.Address) }
 
 func (w *writer) forEachOpenPair(visit func(from, to Address)) {
 	for _, old := range w.old {
-		if added := w.partner[old]; added != nil && !w.hasArrived(Pair{old, added}) {
+		if added := w.successor(old); added != nil && !w.hasArrived(Pair{old, added}) {
 			visit(w.at[old], added.Address)
 		}
 	}
@@ -144,7 +153,7 @@ func (w *writer) try(block *Statement) bool {
 		move = cmp.Or(w.moveOf[l.Old], move)
 	}
 	if move == nil {
-		move = &Move{From: ends[0], To: ends[1]}
+		move = &Move{From: ends[0], To: ends[1], IsUnconfirmed: w.least == unconfirmed}
 		w.moves, w.byEnds[blocks] = append(w.moves, move), move
 	}
 	move.blocks = append(move.blocks, written)
@@ -180,7 +189,7 @@ type landing struct {
 // landings returns where the written form of a block puts each object that it moves, and whether all of that is right.
 func (w *writer) landings(block, written *Statement) (all []landing, fits bool) {
 	origin := place{block.From.String(), block.isWhole()}
-	var arrived, strayed, carried int
+	var arrived, strayed int
 	for _, old := range w.below[origin] {
 		if !slices.Contains(placesOf(w.at[old]), origin) {
 			continue
@@ -190,7 +199,7 @@ func (w *writer) landings(block, written *Statement) (all []landing, fits bool) 
 			return nil, false
 		}
 		at, _ := w.inventory.Destination(written.apply(w.at[old]))
-		partner, there := w.partner[old], w.addedAt[at.String()]
+		partner, there := w.successor(old), w.addedAt[at.String()]
 		switch {
 		case w.held[place{at.String(), false}] > 0:
 			return nil, false
@@ -205,28 +214,14 @@ func (w *writer) landings(block, written *Statement) (all []landing, fits bool) 
 				strayed++
 			}
 		case there != nil:
-			if !w.mayCarry(block, old, there) {
+			if !block.From.Last().IsCall() || !w.mayCarry(Pair{old, there}) {
 				return nil, false
 			}
 			partner = there
-			carried++
 		}
 		all = append(all, landing{Pair{old, partner}, at})
 	}
-	return all, arrived > 0 && arrived >= strayed && arrived >= carried
-}
-
-// mayCarry reports whether an object that is not paired may go along to a new one. It may if the two are equal. In a
-// renamed module it also may if neither equals anything else, as that is one resource whose arguments have changed.
-func (w *writer) mayCarry(block *Statement, old, added *Object) bool {
-	if !w.isUnpaired(added) {
-		return false
-	}
-	if w.rivals[old] != nil {
-		d := w.demandOf(added, byOwnValues)
-		return d != nil && w.meets(old, d)
-	}
-	return block.From.Last().IsCall() && !namesDiffer(old, added)
+	return all, arrived > 0 && arrived >= strayed
 }
 
 // besideOthers returns a block in the form that the engines accept beside those that exist, or nil if there is none.

@@ -1,15 +1,32 @@
 package plan
 
 import (
+	"bytes"
+	"cmp"
+	"encoding/json"
 	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
-// A decoded is a value in a plan, as encoding/json returns it. The plan says which of its parts are unknown or
+// unmarshalExactly is json.Unmarshal that keeps each number as it is written. As a float64, the IDs 9007199254740992
+// and 9007199254740993 would be one.
+func unmarshalExactly[T any](content []byte, target *T) error {
+	decoder := json.NewDecoder(bytes.NewReader(content))
+	decoder.UseNumber()
+	err := decoder.Decode(target)
+	if err != nil || len(bytes.TrimSpace(content[decoder.InputOffset():])) > 0 {
+		// A decoder reads a stream, so it has no error for text after the value, and no offset for a cut.
+		return cmp.Or(json.Unmarshal(content, new(json.RawMessage)), err)
+	}
+	return nil
+}
+
+// A decoded is a value in a plan, as unmarshalExactly returns it. The plan says which of its parts are unknown or
 // sensitive in two more values of the same shape, which have true at those parts.
 type decoded struct{ value, unknown, sensitive any }
 
@@ -68,8 +85,8 @@ func (d decoded) collect(path string, found []field) []field {
 		return d.attribute(name).collect(rest, found)
 	case bool:
 		return append(found, field{text: strconv.FormatBool(value)})
-	case float64:
-		return append(found, field{text: strconv.FormatFloat(value, 'f', -1, 64), sensitive: d.sensitive == true})
+	case json.Number:
+		return append(found, field{text: value.String(), sensitive: d.sensitive == true})
 	case string:
 		if value != "" && path == "" {
 			return append(found, field{text: value, sensitive: d.sensitive == true})
@@ -91,9 +108,15 @@ func (d decoded) toCty() cty.Value {
 		return cty.StringVal(value)
 	case bool:
 		return cty.BoolVal(value)
-	case float64:
-		// The shortest decimal is the number that was written, which the nearest binary fraction is not.
-		return cty.MustParseNumberVal(strconv.FormatFloat(value, 'g', -1, 64))
+	case json.Number:
+		if limits.CheckNumberText(value.String()) != nil {
+			return cty.UnknownVal(cty.Number)
+		}
+		number, err := cty.ParseNumberVal(value.String())
+		if err != nil {
+			return cty.UnknownVal(cty.Number)
+		}
+		return number
 	case []any:
 		elements := make([]cty.Value, len(value))
 		for i := range value {

@@ -145,8 +145,8 @@ func (inv *inventory) newResource(named *tfjson.ResourceChange) *resource {
 	switch index := named.Index.(type) {
 	case string:
 		r.key = eval.NameKey(index)
-	case float64:
-		r.key = eval.IndexKey(int(index))
+	case json.Number:
+		r.key = eval.Key{Text: index.String(), Counted: true}
 	}
 	r.config = r.module.config.resource(r.symbol)
 	return r

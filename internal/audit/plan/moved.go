@@ -17,12 +17,16 @@ type relocation struct {
 	// move is nil where no block is written. doubt then says why.
 	move  *moves.Move
 	doubt string
+	// isGuess is set where the new objects may be other things. They then excuse no loss of data.
+	isGuess bool
 }
 
 // relocations is the result of pairing the objects that a plan destroys with those that it creates.
 type relocations struct {
 	all []*relocation
-	// renamed has what to say of an object that is like a new one, but for its name.
+	// risky are the guesses at objects that hold data. They are not among all, and data-loss has their doubt.
+	risky []*relocation
+	// renamed has what to say of an object that is like a new one, and is not taken for it.
 	renamed map[*objectChange]string
 }
 
@@ -34,6 +38,9 @@ func (a *auditor) findRelocations(changes []*objectChange) relocations {
 	settled := map[*objectChange]bool{}
 	for _, move := range result.Moves {
 		moved := &relocation{to: moves.Parse(move.To), move: move}
+		if move.IsUnconfirmed {
+			moved.isGuess, moved.doubt = true, move.Question()
+		}
 		for _, pair := range move.Pairs {
 			moved.changes = append(moved.changes, changeOf[pair.Old])
 			settled[changeOf[pair.Old]], settled[changeOf[pair.New]] = true, true
@@ -49,16 +56,27 @@ func (a *auditor) findRelocations(changes []*objectChange) relocations {
 			found.renamed[c] = doubt.Text
 			continue
 		}
-		block := c.at.Block()
+		block := fmt.Sprint(c.at.Block(), doubt.IsCertain)
 		if byBlock[block] == nil {
-			byBlock[block] = &relocation{to: doubt.Equal.Address, doubt: doubt.Text}
+			byBlock[block] = &relocation{to: doubt.Equal.Address, doubt: doubt.Text, isGuess: !doubt.IsCertain}
 			found.all = append(found.all, byBlock[block])
 		}
 		byBlock[block].changes, settled[c] = append(byBlock[block].changes, c), true
 	}
 	others := slices.DeleteFunc(slices.Clone(changes), func(c *objectChange) bool { return settled[c] })
-	found.all = append(found.all, a.findShifts(others)...)
+	found.all = slices.DeleteFunc(append(found.all, a.findShifts(others)...), found.setAsideIfRisky)
 	return found
+}
+
+func (found *relocations) setAsideIfRisky(r *relocation) bool {
+	if !r.isGuess || !slices.ContainsFunc(r.changes, losesData) {
+		return false
+	}
+	found.risky = append(found.risky, r)
+	for _, c := range r.changes {
+		found.renamed[c] = r.doubt
+	}
+	return true
 }
 
 // changeOfAddresses returns the plan as package moves takes it, and the change that each of its objects stands for.
@@ -83,7 +101,7 @@ func (a *auditor) changeOfAddresses(changes []*objectChange) (moves.Change, map[
 		if c.Change.Actions.Create() && c.after != nil {
 			added := a.newObject(c)
 			if destroyedTypes[c.Type] {
-				added.References = a.tracer.references(c.after)
+				a.tracer.addConfiguration(added, c.after)
 			}
 			change.Created, changeOf[added] = append(change.Created, added), c
 			continue
@@ -93,6 +111,9 @@ func (a *auditor) changeOfAddresses(changes []*objectChange) (moves.Change, map[
 			kept.From, _ = declared.Destination(previous)
 		}
 		change.Kept = append(change.Kept, kept)
+		if destroyedTypes[c.Type] && c.after != nil && c.Change.Before != nil {
+			change.Peers = append(change.Peers, a.oldObject(c))
+		}
 	}
 	return change, changeOf
 }
@@ -109,7 +130,7 @@ func (a *auditor) describeRelocation(r *relocation) diag.Diagnostic {
 		found.Replaces = CodeDataLoss
 		found.Detail += fmt.Sprintf("Data is at stake: the apply deletes what %s holds. ", r.changes[n].Address)
 	}
-	if r.move == nil {
+	if r.move == nil || r.isGuess {
 		found.Detail += r.doubt
 		return found
 	}

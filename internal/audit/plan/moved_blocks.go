@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -9,7 +10,7 @@ import (
 
 // Moves is what guard moved prints.
 type Moves struct {
-	// Text has the moved blocks for the root module.
+	// Text has the moved blocks for the root module, and those that the user must confirm inside comments.
 	Text string
 	// Blocks is their number. Kept and Left divide the objects that the plan destroys and does not replace.
 	Blocks, Kept, Left int
@@ -39,7 +40,7 @@ func Moved(plan *Plan, dir string) (Moves, error) {
 		})
 	}
 	explained := map[*objectChange]bool{}
-	for _, r := range found.all {
+	for _, r := range slices.Concat(found.all, found.risky) {
 		for _, c := range r.changes {
 			explained[c] = true
 		}
@@ -48,6 +49,10 @@ func Moved(plan *Plan, dir string) (Moves, error) {
 			continue
 		}
 		texts = append(texts, r.move.Text())
+		if r.isGuess {
+			note(r.changes, "The blocks for this are inside a comment, which says what to confirm.")
+			continue
+		}
 		result.Blocks, result.Kept = result.Blocks+r.move.Blocks(), result.Kept+len(r.changes)
 	}
 	var unlike []*objectChange

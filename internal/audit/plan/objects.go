@@ -2,6 +2,7 @@ package plan
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,34 +56,39 @@ func (a *auditor) objectOf(c *objectChange, attributes decoded) *moves.Object {
 }
 
 func (a *auditor) oldObject(c *objectChange) *moves.Object {
-	return a.objectOf(c, decoded{value: c.Change.Before})
+	return a.objectOf(c, decoded{value: c.Change.Before, sensitive: c.Change.BeforeSensitive})
 }
 
 func (a *auditor) newObject(c *objectChange) *moves.Object {
 	return a.objectOf(c, decoded{value: c.Change.After, unknown: c.Change.AfterUnknown})
 }
 
-// references returns which attributes of other resources the unknown arguments of a resource will hold.
-func (s *source) references(r *resource) []moves.Reference {
+// addConfiguration tells a new object which arguments its block sets, and which attributes of other resources its
+// unknown arguments will hold.
+func (s *source) addConfiguration(object *moves.Object, r *resource) {
 	instance, block := s.instanceOf(r)
 	if instance == nil {
-		return nil
+		object.Configured = map[string]bool{}
+		for _, path := range slices.AppendSeq(slices.Clone(object.Unknown), maps.Keys(object.Values)) {
+			object.Configured[moves.ArgumentOf(path)] = r.sets(moves.ArgumentOf(path))
+		}
+		return
 	}
-	var references []moves.Reference
-	for path, part := range moves.PartsOf(instance, block) {
+	parts := moves.PartsOf(instance, block)
+	object.Configured = parts.Arguments()
+	for path, part := range parts {
 		argument := moves.ArgumentOf(path)
 		if part.IsKnown() || block.Arguments[argument] != nil && !s.Agrees(instance.Scope, &block.Block, argument) {
 			continue
 		}
 		for _, member := range part.Members() {
 			if copied := member.CopyOf(); len(copied) > 0 {
-				references = append(references, moves.Reference{
+				object.References = append(object.References, moves.Reference{
 					Argument: argument, To: moves.OfAttribute(copied[0]), Attribute: copied[0].Name,
 				})
 			}
 		}
 	}
-	return references
 }
 
 // addTo gives an object the values and the unknown parts at and below a path.
@@ -94,10 +100,11 @@ func (d decoded) addTo(object *moves.Object, path string) {
 	switch value := d.value.(type) {
 	case string:
 		object.Values[path] = inNormalForm(value)
+		object.HasSecret = object.HasSecret || value != "" && d.sensitive == true
 	case bool:
 		object.Values[path] = strconv.FormatBool(value)
-	case float64:
-		object.Values[path] = strconv.FormatFloat(value, 'f', -1, 64)
+	case json.Number:
+		object.Values[path] = value.String()
 	case []any:
 		for i := range value {
 			d.element(i).addTo(object, moves.Path(path, strconv.Itoa(i)))
@@ -118,7 +125,7 @@ func (d decoded) addTo(object *moves.Object, path string) {
 // inNormalForm writes a JSON object in one way, as a provider stores a policy as the cloud returns it.
 func inNormalForm(text string) string {
 	var document map[string]any
-	if !strings.HasPrefix(strings.TrimSpace(text), "{") || json.Unmarshal([]byte(text), &document) != nil {
+	if !strings.HasPrefix(strings.TrimSpace(text), "{") || unmarshalExactly([]byte(text), &document) != nil {
 		return text
 	}
 	normal, _ := json.Marshal(document) // It was JSON.

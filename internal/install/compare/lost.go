@@ -29,8 +29,14 @@ func (t *transition) reportLost() {
 	for _, one := range t.added {
 		change.Created = append(change.Created, t.newObject(one, isAdded))
 	}
+	isLost := set{}
 	for _, one := range t.lost {
-		change.Destroyed = append(change.Destroyed, t.oldObject(one.instance))
+		change.Destroyed, isLost[one.at.Type()] = append(change.Destroyed, t.oldObject(one.instance)), true
+	}
+	for _, both := range t.surviving {
+		if isLost[both[0].at.Type()] {
+			change.Peers = append(change.Peers, t.oldObject(both[0]))
+		}
 	}
 	result := moves.Find(change)
 
@@ -74,12 +80,14 @@ func (t *transition) describe(group *lostGroup) (change, *section) {
 		found.Summary = fmt.Sprintf("%s and %s will be destroyed", addresses[0], others)
 		list = listing(addresses)
 	}
-	reason, advice := t.whyLost(first, owner)
+	reason := t.whyLost(first, owner)
 	fits := len(owner.upgrade.After.UnknownArguments()) == 0
 	if !fits {
 		reason += " Once the module block is rewritten for the new version, run guard moved on a plan."
 	}
-	if group.move != nil {
+	if group.move != nil && group.move.IsUnconfirmed {
+		remedy = group.move.Question()
+	} else if group.move != nil {
 		remedy = fmt.Sprintf("The new version has the same as %s", group.move.To)
 		if fits || !slices.ContainsFunc(group.move.Pairs, gainsKey) {
 			remedy += ". To keep what exists, add this to the root module:"
@@ -88,7 +96,7 @@ func (t *transition) describe(group *lostGroup) (change, *section) {
 			remedy += ", under keys that can change when you rewrite the module block."
 		}
 	}
-	found.Detail = paragraphs(list, reason, cmp.Or(remedy, group.doubt, advice))
+	found.Detail = paragraphs(list, reason, cmp.Or(remedy, group.doubt))
 	found = owner.place(found).About(first.at.Block())
 	return change{Diagnostic: found, breaking: true, touches: true}, owner
 }
@@ -102,14 +110,14 @@ func gainsKey(pair moves.Pair) bool {
 }
 
 // whyLost repeats what the comparison of the blocks has found, as text folds that.
-func (t *transition) whyLost(one lostInstance, owner *section) (reason, advice string) {
+func (t *transition) whyLost(one lostInstance, owner *section) string {
 	for _, c := range owner.changes {
 		if c.Code == CodeResourceRemoved && isWithin(one.at.Block(), c.block) {
-			return owner.withoutAddress(c.Summary) + ". " + whyDestroyed(one.loss, t.engine), c.advice
+			return owner.withoutAddress(c.Summary) + ". " + whyDestroyed(one.loss, t.engine)
 		}
 	}
 	if one.loss.By != nil || one.loss.Removal != nil {
-		return whyDestroyed(one.loss, t.engine), ""
+		return whyDestroyed(one.loss, t.engine)
 	}
-	return "Its block is still there, but no longer has this instance, and no moved block names it.", ""
+	return "Its block is still there, but no longer has this instance, and no moved block names it."
 }

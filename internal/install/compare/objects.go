@@ -44,7 +44,8 @@ func (t *transition) newObject(one instance, isAdded set) *moves.Object {
 func objectOf(one instance, at moves.Address) *moves.Object {
 	provider := one.block.Provider
 	return &moves.Object{
-		Address: at, Values: map[string]string{},
+		Address: at, Values: map[string]string{}, Configured: one.parts().Arguments(),
+		Provisioners:  moves.ProvisionersOf(one.Instance, one.block),
 		Provider:      providerName(one.Scope.Module.Config, provider.Local),
 		Configuration: configurationOf(one.Scope.Module, provider),
 	}
@@ -61,7 +62,7 @@ func unknownParts(one instance, object *moves.Object) moves.Parts {
 		}
 		unknown[path] = part
 		if target, _ := referredBy(part); target == nil || len(literalsIn(part)) > 0 {
-			object.Values[moves.Path(path, "made from")] = ingredientsOf(part)
+			object.Values[moves.Path(path, "made from")] = moves.Described(ingredientsOf(part))
 		}
 	}
 	return unknown

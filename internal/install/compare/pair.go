@@ -32,9 +32,7 @@ type finding struct {
 	// subject is the variable, output or resource, as the module itself would refer to it.
 	subject string
 	// block is the address of a removed block from the root, without instance keys.
-	block string
-	// advice is the sentence of the detail that says how to keep it, if there is one.
-	advice          string
+	block           string
 	summary, detail string
 	// declared is the place in the module.
 	declared        hcl.Range
@@ -47,7 +45,7 @@ type finding struct {
 func (p *pair) add(found finding) {
 	c := change{
 		breaking: found.breaking, minor: found.minor, touches: true, requires: found.requires,
-		block: found.block, advice: found.advice,
+		block: found.block,
 	}
 	c.Diagnostic = diag.Diagnostic{
 		Code: found.code, Severity: diag.Warning, Summary: found.summary, Detail: found.detail,

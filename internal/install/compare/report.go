@@ -24,8 +24,8 @@ type change struct {
 	minor bool
 	// requires is what a raised requirement asks for.
 	requires string
-	// block and advice are those of the finding.
-	block, advice string
+	// block is that of the finding.
+	block string
 	// restated is set for a removed block of which a change to its instances says the same.
 	restated bool
 }

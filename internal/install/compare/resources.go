@@ -56,9 +56,8 @@ func (p *pair) compareResources(engine module.Engine) {
 		if successor := successors[at.Block()]; successor != nil {
 			found.summary += ", likely renamed to " + successor[len(own):].Block()
 			if movesWithoutKeys(at, successor) && !whole.IsMovedTo(successor) {
-				found.advice = fmt.Sprintf("To keep it, move it from %s to %s, with a moved block or with state mv.",
-					at, successor)
-				found.detail += " " + found.advice
+				found.detail += fmt.Sprintf(" If it is the same thing, move it from %s to %s, "+
+					"with a moved block or with state mv.", at, successor)
 			}
 		}
 		if misfit := lost.Misfit; misfit != nil && lost.By == nil {

@@ -77,7 +77,7 @@ type Rival struct {
 
 var byType = sync.OnceValue(func() map[string]Kind {
 	table := map[string]Kind{}
-	for _, kind := range slices.Concat(aws(), google(), azure()) {
+	for _, kind := range slices.Concat(aws(), google(), azure(), utilities()) {
 		table[kind.Type] = kind
 	}
 	return table

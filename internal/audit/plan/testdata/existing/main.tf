@@ -26,7 +26,7 @@ resource "aws_subnet" "kept" {
   tags              = { second = var.second }
 }
 
-resource "aws_subnet" "renamed" { # want looks-moved
+resource "aws_subnet" "renamed" {
   for_each   = toset([var.second ? "new" : "old"])
   vpc_id     = aws_vpc.this[0].id
   cidr_block = "10.0.1.0/24" # want cidr-reused

@@ -1,0 +1,149 @@
+package moves
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/kinds"
+)
+
+// A role is what a value says of the object that has it. Most say nothing: any two keys of 4096 bits are equal.
+type role int
+
+const (
+	noRole role = iota
+	// naming is the role of a name, a path or the tag Name.
+	naming
+	// describing is the role of the input or the triggers of a utility resource, which has no name.
+	describing
+)
+
+// NameArguments returns the arguments that can give an object of a type its name.
+func NameArguments(typeName string) []string {
+	kind := kinds.Of(typeName)
+	return slices.Concat(kind.Name, []string{kind.Prefix, "name", "name_prefix"})
+}
+
+// labelArguments returns the NameArguments, and the others by which people tell objects of a type apart.
+func labelArguments(typeName string) []string {
+	names := append(NameArguments(typeName), "display_name", "path")
+	if strings.HasPrefix(typeName, "local_") {
+		// Elsewhere, as for a function, that is the file to upload.
+		names = append(names, "filename")
+	}
+	return names
+}
+
+// namePaths returns where an object of a type can have its name. Kubernetes has it in the block metadata.
+func namePaths(typeName string) []string {
+	return append(labelArguments(typeName), Path("tags", "Name"), Path(Path("metadata", "0"), "name"))
+}
+
+func isUtilityInput(typeName, argument string) bool {
+	return argument == "triggers" || argument == "keepers" ||
+		typeName == "terraform_data" && (argument == "input" || argument == "triggers_replace")
+}
+
+// identity returns the paths of the known values that can identify an object, each with its role.
+func (o *Object) identity() map[string]role {
+	if o.roles != nil {
+		return o.roles
+	}
+	o.roles = map[string]role{}
+	typeName := o.Address.Type()
+	names := namePaths(typeName)
+	for path, value := range o.Values {
+		argument := ArgumentOf(path)
+		switch {
+		case isBlank(value) || isStandIn(value) || value == "/":
+		case argument == "keepers" && !strings.ContainsFunc(value, unicode.IsLetter):
+			// A counter or a date says when to make a new secret, and not whose it is.
+		case slices.Contains(names, path):
+			o.roles[path] = naming
+		case isUtilityInput(typeName, argument):
+			o.roles[path] = describing
+		}
+	}
+	return o.roles
+}
+
+// mayIdentify reports whether a path of the configuration leads to an identifying value or to a reference. It does
+// for tags.Name and for tags as a whole, and not for tags.Team.
+func (o *Object) mayIdentify(path string) bool {
+	for identifying := range o.identity() {
+		if IsAtOrBelow(identifying, map[string]bool{path: true}) {
+			return true
+		}
+	}
+	return o.refersIn(ArgumentOf(path))
+}
+
+// differing returns a path at which two objects have different values of a role, or "" if there is none.
+func differing(old, added *Object, wanted role) string {
+	for path, has := range added.identity() {
+		if has == wanted && old.identity()[path] == wanted && old.Values[path] != added.Values[path] {
+			return path
+		}
+	}
+	return ""
+}
+
+// nameHasChanged reports whether an old object has a name, and a new one has another or one that is not known yet.
+// A name that the provider makes up is no change, and neither is a copy of an attribute of another new object, since
+// the pair of that object tells what it will be.
+func nameHasChanged(old, added *Object) bool {
+	if differing(old, added, naming) != "" {
+		return true
+	}
+	for path, has := range old.identity() {
+		argument := ArgumentOf(path)
+		if has == naming && added.Configured[argument] && added.isUnknownAt(path) && !added.refersIn(argument) {
+			return true
+		}
+	}
+	return false
+}
+
+// placesObject reports whether an argument says where an object is, so that an equal name elsewhere is another one.
+func placesObject(argument string) bool {
+	places := []string{"region", "location", "project", "namespace", "zone", "availability_zone"}
+	return slices.Contains(places, argument) || hasAnySuffix(argument, "_id", "_arn", "_name")
+}
+
+func hasAnySuffix(text string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
+}
+
+// isPrecious reports whether an object holds data or a secret, so that it must never reach another owner. A wrong yes
+// only asks the user to confirm a move, so the name of a type is reason enough.
+func (o *Object) isPrecious() bool {
+	typeName := o.Address.Type()
+	generated := []string{"random_string", "random_id", "random_uuid"}
+	return o.HasSecret || kinds.Of(typeName).HoldsData || slices.Contains(generated, typeName) ||
+		hasAnySuffix(typeName, "_volume", "_disk", "_database", "_file_system", "_snapshot", "_bucket",
+			"_key", "_secret", "_password", "_token", "_credential", "_credentials", "_certificate", "_cert")
+}
+
+// uniqueArguments returns the arguments that tell an object from all others in the cloud. It has none unless it is
+// known what the object's name is or, for a setting, what it belongs to.
+func uniqueArguments(object *Object) []string {
+	kind := kinds.Of(object.Address.Type())
+	needed := kind.Name
+	if len(needed) == 0 {
+		needed = kind.Parent
+	}
+	isUnknown := func(argument string) bool { return object.Values[argument] == "" && !object.refersIn(argument) }
+	if len(needed) == 0 || slices.ContainsFunc(needed, isUnknown) {
+		return nil
+	}
+	var arguments []string
+	for _, path := range kind.Unique() {
+		argument, _, _ := strings.Cut(path, ".")
+		arguments = append(arguments, argument)
+	}
+	if kind.Scope == kinds.Region {
+		arguments = append(arguments, "region")
+	}
+	return arguments
+}
