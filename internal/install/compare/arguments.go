@@ -143,9 +143,11 @@ func (t *transition) compareUnknown(old instance, found changedArgument) eval.Li
 		return eval.Unsure
 	}
 	likeness := t.oldRecipes.OfArgument(before.Value).Compare(t.newRecipes.OfArgument(after.Value))
+	if before.IsAfterApply() && after.IsAfterApply() {
+		return likeness
+	}
 	// Two things that a plan reads are often one value, such as the name and the id of data.aws_region.
-	if likeness == eval.Different && !(before.IsAfterApply() && after.IsAfterApply()) &&
-		!maps.Equal(subjectsOf(before), subjectsOf(after)) {
+	if likeness == eval.Different && !maps.Equal(subjectsOf(before), subjectsOf(after)) {
 		return eval.Unsure
 	}
 	return likeness
