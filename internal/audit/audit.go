@@ -45,7 +45,9 @@ type Request struct {
 
 // Run checks every module call of a tree, which can be partial, and the values of the root module's variables.
 // The result is sorted by place.
-func Run(tree *module.Tree, request Request) diag.Diagnostics {
+func Run(tree *module.Tree, request Request) diag.Diagnostics { return runRules(tree, request).shown() }
+
+func runRules(tree *module.Tree, request Request) unsettled {
 	tree = patch.WithDiffs(tree, request.Variables, request.DuringPlan)
 	assignments, found := eval.ReadAssignments(tree, request.Variables)
 	for _, missing := range tree.Missing {
@@ -58,7 +60,7 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics {
 	root := rootOf(tree, assignments, request.DuringPlan)
 	// This comes first, as it tells the evaluator which data sources are deferred.
 	mistakes := checkValues(tree, root, assignments, request.DuringPlan)
-	wrongInputs, unreadable := inputs.Check(tree, root, assignments, ignore.NewList(request.Ignore))
+	wrongInputs, unreadable := inputs.Check(tree, root, assignments)
 	for i, one := range wrongInputs {
 		// An input is undecided only past a limit. A plan shows no notes, and would seem to have checked it.
 		if request.DuringPlan && one.Code == diag.CodeUndecided {
@@ -77,12 +79,7 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics {
 		mistakes = mistakes.AsWarnings()
 	}
 
-	// Findings that differ only by their address become one, so those at an ignored address must go first.
-	found = ignore.WithoutCommented(tree, request.withoutIgnored(append(found, mistakes...)))
-	if !request.Notes {
-		found = WithoutNotes(found)
-	}
-	return request.settle(tree.WorkDir, sortedOnce(found))
+	return unsettled{request, tree.WorkDir, ignore.WithoutCommented(tree, append(found, mistakes...))}
 }
 
 func rootOf(tree *module.Tree, assignments []eval.Assignment, duringPlan bool) *eval.Scope {
@@ -135,6 +132,7 @@ func sortedOnce(found diag.Diagnostics) diag.Diagnostics {
 			cmp.Compare(a.Code, b.Code),
 			cmp.Compare(a.Summary, b.Summary),
 			cmp.Compare(a.Detail, b.Detail),
+			cmp.Compare(a.Identity.Rule, b.Identity.Rule),
 		)
 	}
 	slices.SortStableFunc(found, func(a, b diag.Diagnostic) int {

@@ -15,23 +15,23 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
 )
 
-// Gate checks all that the guard blocks of a configuration would check in a plan, and that needs no credentials.
+// gate checks all that the guard blocks of a configuration would check in a plan, and that needs no credentials.
 // It audits the inputs as each guard_audit block says, or as the request says if there is none. Then it evaluates
 // the guard_module_lock, guard_order and guard_patch blocks. It writes nothing.
-func Gate(tree *module.Tree, request Request) diag.Diagnostics {
+func gate(tree *module.Tree, request Request) []unsettled {
 	assignments, _ := eval.ReadAssignments(tree, request.Variables) // Run reports what cannot be read.
 	root := eval.Root(tree, assignments)
 
 	found := append(changedSources(tree, root), checkBlocks(tree, root, request)...)
-	found = request.settle(tree.WorkDir, sortedOnce(found))
+	audits := []unsettled{{request, tree.WorkDir, found}}
 	blocks := eval.DataBlocks(tree, root, "guard_audit")
 	if len(blocks) == 0 {
-		found = append(found, Run(tree, request)...)
+		audits = append(audits, runRules(tree, request))
 	}
 	for _, block := range blocks {
-		found = append(found, runAsDeclared(tree, block, request)...)
+		audits = append(audits, runAsDeclared(tree, block, request))
 	}
-	return sortedOnce(found)
+	return audits
 }
 
 // checkBlocks evaluates the guard_module_lock, guard_order and guard_patch blocks.
@@ -59,14 +59,11 @@ func checkBlocks(tree *module.Tree, root *eval.Scope, request Request) diag.Diag
 			return other.Code == d.Code && other.Severity == d.Severity
 		})
 	})
-	if found = append(found, unpatched...); !request.Notes {
-		found = WithoutNotes(found)
-	}
-	return found
+	return append(found, unpatched...)
 }
 
 // runAsDeclared audits with the arguments of a guard_audit block added to the command's request.
-func runAsDeclared(tree *module.Tree, block *eval.Declared, request Request) diag.Diagnostics {
+func runAsDeclared(tree *module.Tree, block *eval.Declared, request Request) unsettled {
 	block.RefuseOthers("baseline", "errors", "ignore", "severity", "var_files")
 	var files []eval.Option
 	for _, name := range block.Strings("var_files", module.ValidateNotBlank) {
@@ -78,9 +75,11 @@ func runAsDeclared(tree *module.Tree, block *eval.Declared, request Request) dia
 	request.WarnOnly = block.WarnsOnly()
 	request, err := request.WithBaseline(tree, block.String("baseline"))
 	if err != nil {
-		return append(block.Problems, block.Locate(diag.FromError(err), "baseline"))
+		return unsettled{found: append(block.Problems, block.Locate(diag.FromError(err), "baseline"))}
 	}
-	return append(Run(tree, request), block.Problems...)
+	audited := runRules(tree, request)
+	audited.found = append(audited.found, block.Problems...)
+	return audited
 }
 
 func checkLock(tree *module.Tree, block *eval.Declared) diag.Diagnostics {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/baseline"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan"
@@ -28,16 +30,50 @@ func ValidateError(entry string) error {
 
 // Plan audits a plan that was made from the root module in dir. Of the request, it takes Ignore, Errors and Baseline.
 func Plan(parsed *plan.Plan, dir string, request Request) plan.Result {
-	result := plan.Audit(parsed, plan.Request{Dir: dir, Ignore: request.Ignore})
-	result.Findings = request.settle(dir, result.Findings)
-	result.Undecided = request.settle(dir, result.Undecided)
-	return result
+	settle := func(found diag.Diagnostics) diag.Diagnostics { return request.settle(dir, found) }
+	return plan.Audit(parsed, plan.Request{Dir: dir, Ignore: request.Ignore, Settle: settle})
 }
 
-// settle removes the findings in a root module that are ignored or in the baseline, and then raises the warnings that
-// the user wants as errors. Every audit ends with it. No finding may be given twice.
+// An unsettled is all that one audit of a root module found, with a finding for each instance, and the request that says
+// what becomes of it.
+type unsettled struct {
+	request Request
+	dir     string
+	found   diag.Diagnostics
+}
+
+// shown returns what the user sees. Only what is not silenced is folded, so that no finding hides another.
+func (u unsettled) shown() diag.Diagnostics {
+	found := u.request.settle(u.dir, u.request.withoutIgnored(withoutCopies(u.found))).Folded()
+	if !u.request.Notes {
+		found = WithoutNotes(found)
+	}
+	return sortedOnce(found)
+}
+
+// withoutCopies removes what a rule has said twice of one instance, as it does of a value that several runs of a test
+// share. The members of a group have been counted by their rule.
+func withoutCopies(found diag.Diagnostics) diag.Diagnostics {
+	type statement struct {
+		at                               hcl.Range
+		severity                         diag.Severity
+		address, rule, instance, message string
+	}
+	said := map[statement]bool{}
+	return slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
+		if d.Group.Key != "" {
+			return false
+		}
+		key := statement{d.Range, d.Severity, d.Address, d.Identity.Rule, d.Identity.Instance, d.Message()}
+		isCopy := said[key]
+		said[key] = true
+		return isCopy
+	})
+}
+
+// settle removes the findings in a root module that are in the baseline, and then raises the warnings that the user
+// wants as errors.
 func (r Request) settle(dir string, found diag.Diagnostics) diag.Diagnostics {
-	found = r.withoutIgnored(found)
 	if r.Baseline != nil {
 		found = r.Baseline.Filter(dir, found)
 	}

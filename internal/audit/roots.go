@@ -15,23 +15,37 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
 )
 
-// Folders runs Gate on the root module in each folder or, if recursive, on every root module in and below them.
+// Folders runs gate on the root module in each folder or, if recursive, on every root module in and below them.
 // A root that cannot be read does not stop the others. A mistake in a file that several share is reported once.
 func Folders(dirs []string, recursive bool, request Request) []roots.Report {
 	shared := module.NewSharedFiles()
-	visit := func(dir string) (*module.Tree, roots.Report) {
+	type audited struct {
+		dir    string
+		audits []unsettled
+	}
+	visit := func(dir string) (*module.Tree, audited) {
 		tree, err := loadRoot(dir, request, shared)
 		if err != nil {
-			return nil, roots.Report{Dir: dir, Diagnostics: diag.Diagnostics{diag.FromError(err)}}
+			return nil, audited{dir, []unsettled{{found: diag.Diagnostics{diag.FromError(err)}}}}
 		}
-		return tree, roots.Report{Dir: dir, Diagnostics: Gate(tree, request)}
+		return tree, audited{dir, gate(tree, request)}
 	}
-	reports := make([]roots.Report, len(dirs))
+	var reports []roots.Report
+	results := make([]audited, len(dirs))
 	if recursive {
-		candidates, failures := roots.Candidates(dirs)
-		reports = append(failures, roots.Visit(candidates, visit)...)
+		var candidates []string
+		candidates, reports = roots.Candidates(dirs)
+		results = roots.Visit(candidates, visit)
 	} else {
-		roots.InParallel(dirs, func(i int, dir string) { _, reports[i] = visit(dir) })
+		roots.InParallel(dirs, func(i int, dir string) { _, results[i] = visit(dir) })
+	}
+	// Baselines come only now, so that they see the roots in order, and no folder that turned out to be a called module.
+	for _, result := range results {
+		var found diag.Diagnostics
+		for _, audit := range result.audits {
+			found = append(found, audit.shown()...)
+		}
+		reports = append(reports, roots.Report{Dir: result.dir, Diagnostics: sortedOnce(found)})
 	}
 	if len(reports) > 1 {
 		for _, report := range reports {
@@ -83,17 +97,23 @@ func realPath(dir, name string) string {
 // withoutRepeats removes what an earlier root has reported at the same place.
 func withoutRepeats(reports []roots.Report) []roots.Report {
 	type identity struct {
-		file, summary string
-		line, column  int
-		code          diag.Code
-		severity      diag.Severity
+		file, summary, rule string
+		line, column        int
+		code                diag.Code
+		severity            diag.Severity
 	}
 	firstRoot := map[identity]int{}
 	for i, report := range reports {
 		reports[i].Diagnostics = slices.DeleteFunc(report.Diagnostics, func(d diag.Diagnostic) bool {
 			start := d.Range.Start
-			id := identity{realPath(report.Dir, d.Range.Filename), d.Summary, start.Line, start.Column, d.Code, d.Severity}
+			id := identity{
+				realPath(report.Dir, d.Range.Filename), d.Summary, d.Identity.Rule,
+				start.Line, start.Column, d.Code, d.Severity,
+			}
 			switch {
+			case d.Code == diag.CodeUndecided:
+				// The rule is a place, which each root spells in its own way.
+				id.rule = ""
 			case d.Code == module.CodeUnreadable && start.Line > 0:
 				// The summary spells the file's name from each root.
 				id.summary = ""

@@ -69,6 +69,7 @@ func checkPolicyUsage(command *cli.Command) error {
 // reportAudit is report for an audit. It writes the baseline if that was asked for, and counts its entries.
 func reportAudit(command *cli.Command, request audit.Request, closing string, roots ...format.Root) error {
 	if !command.IsSet("write-baseline") {
+		roots = append(roots, inWorkDir(command, request.Baselines.Outdated()))
 		return report(command, closing+describeBaselines(request.Baselines), roots...)
 	}
 	// An audit that could not read everything would lose the entries of what it missed.

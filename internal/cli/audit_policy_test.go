@@ -22,11 +22,9 @@ func TestBaselineOfVersion1(t *testing.T) {
 	w.Guard("audit", "-recursive").Fails("6 errors and 1 warning")
 	w.Guard("audit", "-recursive", "-baseline=guard.baseline", "-error=all").OK().Shows("The baseline hides 7 findings.")
 	w.Guard("audit", "-chdir=old root", "-baseline=../guard.baseline").OK().Shows("The baseline hides 7 findings.")
+	w.Guard("audit", "-recursive", "-baseline=guard.baseline").OK().Shows("has an old format", "-write-baseline")
 	w.Guard("audit", "-recursive", "-write-baseline=again").OK().Shows("Recorded 7 findings in again.")
-	stored := w.Read("guard.baseline")
-	if written := w.Read("again"); written != stored {
-		t.Errorf("got:\n%s\nwant:\n%s", written, stored)
-	}
+	stored := w.Read("again")
 
 	windows, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().
 		String("# Ours\r\n\r\n" + strings.NewReplacer("\n", " \r\n", " ", "\t").Replace(stored))
@@ -40,6 +38,7 @@ func TestBaselineOfVersion1(t *testing.T) {
 func TestBaselineCoversAFindingAndNotItsNeighbours(t *testing.T) {
 	t.Parallel()
 	w := oldRepository(t)
+	w.Guard("audit", "-recursive", "-write-baseline=guard.baseline").OK()
 	edit := func(name string, pairs ...string) {
 		w.Write("old root/"+name, "\n\n"+strings.NewReplacer(pairs...).Replace(w.Read("old root/"+name)))
 	}
@@ -61,12 +60,15 @@ func TestBaselineCoversAFindingAndNotItsNeighbours(t *testing.T) {
 func TestDamagedBaselines(t *testing.T) {
 	t.Parallel()
 	w := oldRepository(t)
+	old := w.Read("guard.baseline")
+	w.Guard("audit", "old root", "-write-baseline=guard.baseline").OK()
 	stored := w.Read("guard.baseline")
 	for content, want := range map[string]string{
 		"":                        "it is empty",
-		"CANARY = 1\n":            `it does not begin with the line "guard-baseline 1"`,
-		"guard-baseline 2 more\n": "newer release of guard. Upgrade guard.",
-		stored[:len(stored)-3]:    "line 8 is not a file, a code and a fingerprint",
+		"CANARY = 1\n":            `it does not begin with the line "guard-baseline 2"`,
+		"guard-baseline 3 more\n": "newer release of guard. Upgrade guard.",
+		old[:len(old)-3]:          "line 8 is not a file, a code and a fingerprint",
+		stored[:len(stored)-3]:    "line 8 is not a root module, a file, a code and a fingerprint",
 		stored + "<<<<<<< HEAD\n": "line 9 begins a merge conflict",
 	} {
 		w.Write("damaged", content)
@@ -115,7 +117,7 @@ func TestErrorAndBaselineWithAPlan(t *testing.T) {
 	writePlan(destroy("old"))
 	wantAuditFindings(t, auditFindings(t, w, "-plan=plan.json", "-error=two-owners"), ":0 warning looks-moved")
 	wantAuditFindings(t, auditFindings(t, w, "-plan=plan.json", "-error=data-loss"), ":0 error looks-moved")
-	w.Guard("audit", "-plan=plan.json", "-write-baseline=ci/plan.baseline").OK().Shows("Recorded 1 finding")
+	w.Guard("audit", "-plan=plan.json", "-write-baseline=ci/plan.baseline").OK().Shows("Recorded 2 findings")
 
 	writePlan(destroy("old"), destroy("other"))
 	wantAuditFindings(t, auditFindings(t, w, "-plan=plan.json", "-baseline=ci/plan.baseline", "-error=all"),

@@ -48,8 +48,7 @@ func (s Severity) IsError() bool { return s == Error || s == Fatal }
 type Diagnostic struct {
 	Code     Code
 	Severity Severity
-	// Summary is a single line. In a finding of the audit, the names that it has in double quotes are part of the
-	// fingerprint in a baseline, so a new wording must quote the same names.
+	// Summary is a single line. A baseline of version 1 knows a finding by the names that it has in double quotes.
 	Summary string
 	// Detail gives the cause and the remedy. It can be empty.
 	Detail string
@@ -67,6 +66,16 @@ type Diagnostic struct {
 	Fix string
 	// Replaces is the code of another finding that this one stands in for. Whatever raises that one raises this too.
 	Replaces Code
+
+	// Identity is what a baseline knows a finding by.
+	Identity Identity
+	// Group joins the finding to others of the same cause.
+	Group Group
+	// Topic names what the finding is about, for the Supersedes of another.
+	Topic string
+	// Supersedes has the topics of the findings that are no news while this one is shown, as the loss of a volume is
+	// beside the advice to move it. The rule reports those too, so that they come back where this one is silenced.
+	Supersedes []string
 }
 
 // A Step is one place on the way from a cause to its effect.

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/baseline"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -70,6 +71,7 @@ func (m *auditModel) run(modules *moduleTrees) diag.Diagnostics {
 	}
 	request, err := audit.Request{
 		Ignore: m.Ignore, Errors: m.Errors, WarnOnly: warnsOnly(m.Severity), DuringPlan: true,
+		Baselines: &baseline.Set{},
 	}.WithBaseline(tree, m.Baseline.ValueString())
 	if err != nil {
 		return diag.Diagnostics{diag.FromError(err).OnPath(cty.GetAttrPath("baseline"))}
@@ -84,5 +86,5 @@ func (m *auditModel) run(modules *moduleTrees) diag.Diagnostics {
 			found[i].Summary += ", on " + place
 		}
 	}
-	return found
+	return append(found, request.Baselines.Outdated()...)
 }

@@ -3,6 +3,7 @@ package baseline
 
 import (
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -13,22 +14,32 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// A File is one baseline. Several audits may use it at once.
+// A File is one baseline. It serves one audit at a time.
 type File struct {
 	// name is the path as the user gave it, and path is absolute and has no links.
 	name, path string
+	version    int
 	// recording is set for a baseline that takes every finding in.
 	recording bool
 
-	mutex sync.Mutex
 	// entries counts each entry. Findings that nothing tells apart, such as those in one list, have equal entries.
 	entries map[entry]int
-	// matched has the most findings that any one root module had for an entry.
+	// matched counts the findings that each entry has hidden, in all root modules.
 	matched map[entry]int
+	// matchedIn counts them by root module. One that is audited again, with other variables, uses the same entries.
+	matchedIn map[rootEntry]int
+}
+
+type rootEntry struct {
+	root  string
+	entry entry
 }
 
 func newFile(dir, name string) *File {
-	return &File{name: name, path: resolve(dir, name), entries: map[entry]int{}, matched: map[entry]int{}}
+	return &File{
+		name: name, path: resolve(dir, name), version: formatVersion,
+		entries: map[entry]int{}, matched: map[entry]int{}, matchedIn: map[rootEntry]int{},
+	}
 }
 
 // resolve follows the links in a path, of which the last parts need not exist.
@@ -75,30 +86,37 @@ func (f *File) unwritable(cause error) error {
 
 // Filter removes the findings of the root module in dir that the baseline has. Each entry covers one of them.
 func (f *File) Filter(dir string, found diag.Diagnostics) diag.Diagnostics {
-	places := &places{root: dir, base: filepath.Dir(f.path), files: map[string]*sourceFile{}}
-	seen := map[entry]int{}
+	root, files, seen := resolve(dir, "."), map[string]*sourceFile{}, map[entry]int{}
 	return slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
 		// A module that is not installed is a fact about one machine, and would hide all the findings in it.
 		if d.Severity == diag.Note || d.Code == module.CodeNotInstalled || !ignore.IsFinding(d.Code) {
 			return false
 		}
-		e := places.entryOf(d)
+		name := d.Range.Filename
+		if files[name] == nil {
+			files[name] = readSource(resolve(dir, name))
+		}
+		d.Identity.Root, d.Identity.Place = root, files[name].namesAround(d.Range.Start)
+		e := f.entryOf(d, files[name].path)
 		seen[e]++
-		return f.covers(e, seen[e])
+		return f.covers(root, e, seen[e])
 	})
 }
 
-// covers reports whether the baseline has an entry for the nth of some equal findings.
-func (f *File) covers(e entry, nth int) bool {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if f.recording {
-		f.entries[e] = max(f.entries[e], nth)
+// covers reports whether the baseline has an entry for the nth of some equal findings in a root module.
+// An entry of version 1 names no root module, and goes to the first that asks for it.
+func (f *File) covers(root string, e entry, nth int) bool {
+	if nth <= f.matchedIn[rootEntry{root, e}] {
+		return true
 	}
-	if nth > f.entries[e] {
+	if f.recording {
+		f.entries[e]++
+	}
+	if f.matched[e] == f.entries[e] {
 		return false
 	}
-	f.matched[e] = max(f.matched[e], nth)
+	f.matched[e]++
+	f.matchedIn[rootEntry{root, e}]++
 	return true
 }
 
@@ -126,7 +144,7 @@ func (s *Set) Open(dir, name string) (*File, error) {
 	}
 	content, err := module.ReadRegularFile("", f.path)
 	if err == nil {
-		f.entries, err = decode(content)
+		f.version, f.entries, err = decode(content)
 	}
 	if err != nil {
 		remedy := "Restore it, or write it again with guard audit -write-baseline."
@@ -140,6 +158,19 @@ func (s *Set) Open(dir, name string) (*File, error) {
 	}
 	s.files[f.path] = f
 	return f, nil
+}
+
+// Outdated returns a warning for each baseline that has an older format.
+func (s *Set) Outdated() diag.Diagnostics {
+	var found diag.Diagnostics
+	for _, path := range slices.Sorted(maps.Keys(s.files)) {
+		if f := s.files[path]; f.version < formatVersion {
+			found = append(found, diag.Warningf(CodeOutdated, "The baseline %s has an old format\n"+
+				"Each of its entries hides one finding of one instance, and may take a new one for the one that was "+
+				"recorded. Write it again with guard audit -write-baseline.", f.name))
+		}
+	}
+	return found
 }
 
 // Count returns how many entries have matched a finding, and how many have not. Call it when all audits are done.

@@ -20,23 +20,16 @@ import (
 // branches. Its first line gives the version. Blank lines, and those that begin with #, do not count.
 const (
 	formatName    = "guard-baseline"
-	formatVersion = 1
+	formatVersion = 2
 )
 
 var errNewer = errors.New("it comes from a newer release of guard")
 
-// An entry stands for one finding.
-type entry struct {
-	// file is relative to the baseline's folder, with forward slashes. It is the root module for a finding in no file.
-	file        string
-	code        diag.Code
-	fingerprint string
-}
-
 func encode(entries map[entry]int) []byte {
+	escaped := func(path string) string { return (&url.URL{Path: path}).EscapedPath() }
 	var lines []string
 	for e, count := range entries {
-		line := fmt.Sprintf("%s %s %s\n", (&url.URL{Path: e.file}).EscapedPath(), e.code, e.fingerprint)
+		line := fmt.Sprintf("%s %s %s %s\n", escaped(e.root), escaped(e.file), e.code, e.fingerprint)
 		lines = append(lines, slices.Repeat([]string{line}, count)...)
 	}
 	slices.Sort(lines)
@@ -56,58 +49,62 @@ func mayReplace(content []byte) bool {
 }
 
 // decode's errors complete a sentence. They quote nothing, since the file could be any file.
-func decode(content []byte) (map[entry]int, error) {
+func decode(content []byte) (version int, entries map[entry]int, err error) {
 	text, err := asUTF8(content)
 	if err != nil {
-		return nil, errors.New("it is not text")
+		return 0, nil, errors.New("it is not text")
 	}
-	var entries map[entry]int
+	entries = map[entry]int{}
 	for i, line := range regexp.MustCompile(`\r*\n|\r`).Split(string(text), -1) {
 		words := strings.Fields(line)
 		if len(words) == 0 || strings.HasPrefix(words[0], "#") {
 			continue
 		}
 		if strings.HasPrefix(line, "<<<<<<<") {
-			return nil, fmt.Errorf("line %d begins a merge conflict", i+1)
+			return 0, nil, fmt.Errorf("line %d begins a merge conflict", i+1)
 		}
-		if entries == nil {
-			if err := checkVersion(words); err != nil {
-				return nil, err
+		if version == 0 {
+			if version, err = decodeVersion(words); err != nil {
+				return 0, nil, err
 			}
-			entries = map[entry]int{}
 			continue
+		}
+		form := "a root module, a file, a code and a fingerprint"
+		if version == 1 {
+			form, words = "a file, a code and a fingerprint", slices.Insert(words, 0, "")
 		}
 		e, isEntry := decodeEntry(words)
 		if !isEntry {
-			return nil, fmt.Errorf("line %d is not a file, a code and a fingerprint", i+1)
+			return 0, nil, fmt.Errorf("line %d is not %s", i+1, form)
 		}
 		entries[e]++
 	}
-	if entries == nil {
-		return nil, errors.New("it is empty")
+	if version == 0 {
+		return 0, nil, errors.New("it is empty")
 	}
-	return entries, nil
+	return version, entries, nil
 }
 
-func checkVersion(words []string) error {
+func decodeVersion(words []string) (int, error) {
 	version := 0
 	if len(words) > 1 && words[0] == formatName {
 		version, _ = strconv.Atoi(words[1]) // Anything else is refused below.
 	}
 	if version > formatVersion {
-		return errNewer
+		return 0, errNewer
 	}
-	if version != formatVersion || len(words) != 2 {
-		return fmt.Errorf("it does not begin with the line \"%s %d\"", formatName, formatVersion)
+	if version < 1 || len(words) != 2 {
+		return 0, fmt.Errorf("it does not begin with the line \"%s %d\"", formatName, formatVersion)
 	}
-	return nil
+	return version, nil
 }
 
 // decodeEntry takes any code, since a later release may have recorded a rule that this one lacks.
 func decodeEntry(words []string) (e entry, isEntry bool) {
-	if len(words) != 3 || len(words[2]) != fingerprintDigits || strings.Trim(words[2], "0123456789abcdef") != "" {
+	if len(words) != 4 || len(words[3]) != fingerprintDigits || strings.Trim(words[3], "0123456789abcdef") != "" {
 		return entry{}, false
 	}
-	file, err := url.PathUnescape(words[0])
-	return entry{file, diag.Code(words[1]), words[2]}, err == nil
+	root, rootErr := url.PathUnescape(words[0])
+	file, fileErr := url.PathUnescape(words[1])
+	return entry{root, file, diag.Code(words[2]), words[3]}, rootErr == nil && fileErr == nil
 }

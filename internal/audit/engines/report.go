@@ -12,26 +12,26 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// A report gathers what all releases refuse, with one finding for each thing and each line that the user can edit.
+// A report gathers what all releases refuse, with one finding for each use in each module.
 type report struct {
 	findings []*finding
 	byKey    map[findingKey]*finding
 }
 
 type findingKey struct {
-	subject  string
-	editable hcl.Range
+	subject string
+	module  string
+	at      hcl.Range
 }
 
 type finding struct {
-	// use is the first of those that are most certain to fail. Its feature is nil for a version constraint.
+	// use is that of the release which is most certain to fail. Its feature is nil for a version constraint.
 	use
 	module *module.Module
 	// subject names what is refused.
 	subject    string
 	constraint string
 	releases   []Release
-	places     map[hcl.Range]bool
 }
 
 func (r *report) addUse(mod *module.Module, used use, release Release) {
@@ -51,16 +51,15 @@ func (r *report) addConstraint(mod *module.Module, required *module.Argument, re
 }
 
 func (r *report) add(fresh finding, release Release) {
-	key := findingKey{fresh.subject + fresh.constraint, fresh.editable()}
+	key := findingKey{fresh.subject + fresh.constraint, fresh.module.Address, fresh.at}
 	found := r.byKey[key]
 	if found == nil {
-		found, fresh.places = &fresh, map[hcl.Range]bool{}
+		found = &fresh
 		r.byKey[key], r.findings = found, append(r.findings, found)
 	}
 	if found.doubt != "" && fresh.doubt == "" {
 		found.use, found.module = fresh.use, fresh.module
 	}
-	found.places[fresh.at] = true
 	if !slices.Contains(found.releases, release) {
 		found.releases = append(found.releases, release)
 	}
@@ -68,11 +67,41 @@ func (r *report) add(fresh finding, release Release) {
 
 // diagnostics takes all the releases that were checked, as a fix must suit those that refuse nothing too.
 func (r *report) diagnostics(checked []Release) diag.Diagnostics {
+	// The uses of one thing are shown as one finding for each line that the user can edit.
+	groupOf := func(f *finding) string { return fmt.Sprint(f.subject, f.constraint, f.editable()) }
+	refusing := map[string][]Release{}
+	for _, found := range r.findings {
+		refusing[groupOf(found)] = append(refusing[groupOf(found)], found.releases...)
+	}
 	var all diag.Diagnostics
 	for _, found := range r.findings {
-		all = append(all, found.diagnostic(checked))
+		group := groupOf(found)
+		found.releases = slices.DeleteFunc(slices.Clone(checked), func(release Release) bool {
+			return !slices.Contains(refusing[group], release)
+		})
+		found.releases = slices.Compact(found.releases)
+		d := found.diagnostic(checked).Of(found.subject, "")
+		d.Group = diag.Group{Key: group, Describe: countPlaces}
+		all = append(all, d)
 	}
 	return all
+}
+
+// countPlaces takes the uses of one thing. Those in downloaded code end their traces with their places.
+func countPlaces(members diag.Diagnostics) diag.Diagnostic {
+	shown, places := members[0], map[hcl.Range]bool{}
+	for _, member := range members {
+		if len(member.Trace) > 0 {
+			places[member.Trace[len(member.Trace)-1].Range] = true
+		}
+	}
+	if len(places) > 1 {
+		// The last paragraph introduces the fix, if there is one.
+		paragraphs := strings.SplitN(shown.Detail, "\n\n", 2)
+		paragraphs[0] += " The downloaded code has it in " + diag.Count(len(places)-1, "other place") + "."
+		shown.Detail = strings.Join(paragraphs, "\n\n")
+	}
+	return shown
 }
 
 // downloads returns the modules on the way from the user's own code to the finding's. It has none for the user's own.
@@ -105,11 +134,7 @@ func (f *finding) diagnostic(checked []Release) diag.Diagnostic {
 		d.Trace = append(d.Trace, diag.Step{Address: f.subject, Range: f.at})
 	}
 
-	var others string
-	if len(f.places) > 1 {
-		others = fmt.Sprintf("The downloaded code has it in %s.", diag.Count(len(f.places)-1, "other place"))
-	}
-	d.Detail = sentences(f.cause(), f.doubt, others, f.remedy())
+	d.Detail = sentences(f.cause(), f.doubt, f.remedy())
 	if purpose, name, argument := f.patch(checked); argument != "" {
 		d.Detail += "\n\n" + purpose + ", add this to the root module, and run guard init:"
 		d.Fix = fmt.Sprintf("data \"guard_patch\" %q {\n  targets = [%q]\n\n  %s\n}\n",

@@ -30,9 +30,6 @@ type Place struct {
 // Place returns what the site has in common with those of other instances.
 func (s Site) Place() Place { return Place{s.Module, s.Range} }
 
-// MostTraced bounds the instances that are traced at one place, as each trace can cover much of the configuration.
-const MostTraced = 100
-
 // A Blame is a line that the user can edit, and the way from there to a site.
 type Blame struct {
 	// Range is zero for a value that is in no file. The first step then names the option or the environment variable.

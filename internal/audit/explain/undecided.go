@@ -5,63 +5,73 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 )
 
-// Undecided collects what guard could not decide, by its cause. The zero value is empty.
+// mostTraced bounds the instances whose causes are sought at one place. Most configurations have unknown values in many
+// instances, and each search can cover much of the configuration.
+const mostTraced = 100
+
+// Undecided collects what guard could not decide. The zero value is empty.
 type Undecided struct {
-	byCause map[causePlace]*openChecks
-	all     []*openChecks
-	traced  map[Place]int
+	notes  diag.Diagnostics
+	noted  map[openCheck]bool
+	traced map[Place]int
 }
 
-type causePlace struct {
-	at     hcl.Range
-	reason string
-}
-
-// openChecks are those that one cause leaves undecided.
-type openChecks struct {
-	first diag.Diagnostic
-	sites map[hcl.Range]bool
+// An openCheck is a check that one cause leaves undecided, in any instance of its module.
+type openCheck struct {
+	place Place
+	cause string
 }
 
 // Add records that an unknown value leaves a check undecided. It does nothing where a plan could not decide it either,
 // and where the value follows from an error.
 func (u *Undecided) Add(site Site, value *eval.Value) {
-	if value.IsAfterApply() || u.traced[site.Place()] == MostTraced {
+	place := site.Place()
+	if value.IsAfterApply() || u.traced[place] > mostTraced {
 		return
 	}
 	if u.traced == nil {
-		u.byCause, u.traced = map[causePlace]*openChecks{}, map[Place]int{}
+		u.noted, u.traced = map[openCheck]bool{}, map[Place]int{}
 	}
 	causes := value.Causes()
 	own := slices.IndexFunc(causes, func(cause eval.Cause) bool { return cause.Kind != eval.AfterApply })
 	if own < 0 || slices.ContainsFunc(causes, func(cause eval.Cause) bool { return cause.Kind == eval.Failed }) {
 		return
 	}
-	u.traced[site.Place()]++
-	cause := causes[own]
-	place := causePlace{cause.Range, cause.Reason}
-	if u.byCause[place] == nil {
-		u.byCause[place] = &openChecks{first: describeUndecided(site, cause), sites: map[hcl.Range]bool{}}
-		u.all = append(u.all, u.byCause[place])
+	u.traced[place]++
+	topic := "the check at " + site.Range.String() + " in " + site.Module.Address
+	if u.traced[place] > mostTraced {
+		// The other instances may have causes of their own, so silencing those that were traced must leave a note.
+		rest := site.Itself().Apply(diag.FromText(diag.CodeUndecided, diag.Note, fmt.Sprintf(
+			"Guard cannot decide %s\nIt seeks the cause in the first %d instances only.", subjectOf(site), mostTraced)))
+		rest.Topic = topic
+		u.notes = append(u.notes, rest.About(site.Module.Address))
+		return
 	}
-	u.byCause[place].sites[site.Range] = true
+	check := openCheck{place, fmt.Sprint(causes[own].Range, causes[own].Reason)}
+	if !u.noted[check] {
+		u.noted[check] = true
+		note := describeUndecided(site, causes[own]).Of(site.Range.String(), site.Address)
+		note.Group, note.Supersedes = diag.Group{Key: check.cause, Describe: countChecks}, []string{topic}
+		u.notes = append(u.notes, note)
+	}
+}
+
+// subjectOf words a site, which is an address, or a part of one such as "count of module.a".
+func subjectOf(site Site) string {
+	if strings.Contains(site.Address, " of ") {
+		return "the " + site.Address
+	}
+	return site.Address
 }
 
 func describeUndecided(site Site, cause eval.Cause) diag.Diagnostic {
-	// A site is an address, or a part of one such as "count of module.a".
-	subject := site.Address
-	if strings.Contains(subject, " of ") {
-		subject = "the " + subject
-	}
 	note := diag.Diagnostic{
 		Code: diag.CodeUndecided, Severity: diag.Note, Address: site.Module.Address,
-		Summary: "Guard cannot decide " + subject,
+		Summary: "Guard cannot decide " + subjectOf(site),
 		Detail:  strings.TrimSpace(fmt.Sprintf("It depends on %s, which %s. %s", cause.Subject, cause.Reason, cause.Advice)),
 	}
 	if first := slices.IndexFunc(cause.Steps, site.IsUsers); first >= 0 {
@@ -72,14 +82,16 @@ func describeUndecided(site Site, cause eval.Cause) diag.Diagnostic {
 	return site.Itself().Apply(note)
 }
 
-// Notes returns one note for each cause.
-func (u *Undecided) Notes() diag.Diagnostics {
-	notes := make(diag.Diagnostics, len(u.all))
-	for i, open := range u.all {
-		notes[i] = open.first
-		if others := len(open.sites) - 1; others > 0 {
-			notes[i].Detail += " The same holds for " + diag.Count(others, "other check") + "."
-		}
+// Notes returns a note for each check, in a group for each cause.
+func (u *Undecided) Notes() diag.Diagnostics { return u.notes }
+
+func countChecks(members diag.Diagnostics) diag.Diagnostic {
+	shown, checks := members[0], map[string]bool{}
+	for _, member := range members {
+		checks[member.Identity.Rule] = true
 	}
-	return notes
+	if others := len(checks) - 1; others > 0 {
+		shown.Detail += " The same holds for " + diag.Count(others, "other check") + "."
+	}
+	return shown
 }

@@ -20,7 +20,9 @@ var borrowed = []diag.Code{
 }
 
 // notFindings are the codes that the audit's packages declare for their own failures, and for other commands.
-var notFindings = []diag.Code{"explanation", "invalid-baseline", "invalid-plan", "not-moved", "unknown-address"}
+var notFindings = []diag.Code{
+	"explanation", "invalid-baseline", "invalid-plan", "not-moved", "outdated-baseline", "unknown-address",
+}
 
 // findings has the sorted codes of all rules. It takes them from the glossary, so a new rule needs no entry here.
 var findings = sync.OnceValue(func() []diag.Code {

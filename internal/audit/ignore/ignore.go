@@ -66,7 +66,8 @@ type lineCode struct {
 }
 
 // WithoutCommented removes the diagnostics that a guard:ignore comment silences. A comment applies to its own line
-// if that has a diagnostic of its code, and else to the next line.
+// if that has a diagnostic of its code, and else to the next line. So it needs all that the rules found: without an
+// ignored finding, the comment beside that would silence the next line's.
 func WithoutCommented(tree *module.Tree, found diag.Diagnostics) diag.Diagnostics {
 	of := func(d diag.Diagnostic) lineCode { return lineCode{d.Range.Filename, d.Range.Start.Line, d.Code} }
 	reported, files := map[lineCode]bool{}, map[string]bool{}

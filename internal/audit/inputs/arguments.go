@@ -19,7 +19,7 @@ func checkArguments(tree *module.Tree) diag.Diagnostics {
 			if variable.Required && mod.Call.Inputs[name] == nil {
 				found = append(found, diag.Errorf(CodeMissingArgument,
 					"Missing required argument %q\nThis variable of %s has no default. Set it in the module block.",
-					name, mod.Address).At(mod.Call.Range).About(mod.Address))
+					name, mod.Address).At(mod.Call.Range).About(mod.Address).Of(name, ""))
 			}
 		}
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
@@ -28,36 +27,32 @@ type loss struct {
 	through []*writtenKey
 }
 
-// droppedAttributes reports each lost key once, where it is written.
-func (t *tracer) droppedAttributes(ignored ignore.List) diag.Diagnostics {
-	var losses []loss
-	// A type that declares a lost attribute is not reported again where an error about a value already names it.
-	named := map[*writtenKey]bool{}
+// droppedAttributes reports each lost key where it is written, in a group of all the modules that drop it.
+func (t *tracer) droppedAttributes() diag.Diagnostics {
+	var found diag.Diagnostics
 	for _, written := range t.keys {
 		if !written.isLost() || t.mayBeReadElsewhere(written.document) {
 			continue
 		}
-		lost, found := written.clearestLoss(ignored)
-		if !found {
-			continue
-		}
-		losses = append(losses, lost)
-		for _, declaration := range lost.through {
-			named[declaration] = named[declaration] || lost.severity() == diag.Error && !lost.inDefault
-		}
-	}
-
-	var found diag.Diagnostics
-	for _, lost := range losses {
-		if !named[lost.writtenKey] {
-			found = append(found, lost.diagnostic())
+		for _, lost := range written.losses() {
+			d := lost.diagnostic()
+			d.Group.Key, d.Topic = written.topic(), written.topic()
+			// A type that declares a lost attribute is no news where an error about a value already names it.
+			if d.Severity == diag.Error && !lost.inDefault {
+				for _, declaration := range lost.through {
+					d.Supersedes = append(d.Supersedes, declaration.topic())
+				}
+			}
+			found = append(found, d)
 		}
 	}
 	return found
 }
 
-// clearestLoss chooses among the types that drop a lost key. It finds none if all of them are ignored.
-func (w *writtenKey) clearestLoss(ignored ignore.List) (clearest loss, found bool) {
+func (w *writtenKey) topic() string { return fmt.Sprintf("the key %q at %s%v", w.name, w.option, w.at) }
+
+// losses returns, for each address that drops a lost key, the type there that does so most clearly.
+func (w *writtenKey) losses() []loss {
 	var candidates []loss
 	var through []*writtenKey
 	for _, k := range w.onwards() {
@@ -65,23 +60,22 @@ func (w *writtenKey) clearestLoss(ignored ignore.List) (clearest loss, found boo
 			through = append(through, k.written)
 		}
 		for _, d := range k.drops {
-			if !ignored.Covers(CodeDroppedAttribute, d.by.address()) {
-				candidates = append(candidates, w.lossBy(d))
-			}
+			candidates = append(candidates, w.lossBy(d))
 		}
 	}
-	if len(candidates) == 0 {
-		return loss{}, false
-	}
-	clearest = slices.MinFunc(candidates, func(a, b loss) int {
+	slices.SortFunc(candidates, func(a, b loss) int {
 		return cmp.Or(
+			cmp.Compare(a.by.address(), b.by.address()),
 			cmp.Compare(a.severity(), b.severity()),
 			compareSlots(a.by, b.by),
 			slices.Compare(a.unset, b.unset),
 		)
 	})
-	clearest.through = through
-	return clearest, true
+	candidates = slices.CompactFunc(candidates, func(a, b loss) bool { return a.by.address() == b.by.address() })
+	for i := range candidates {
+		candidates[i].through = through
+	}
+	return candidates
 }
 
 func (w *writtenKey) lossBy(d drop) loss {
@@ -147,5 +141,5 @@ func (w *writtenKey) finding(code diag.Code, fate, detail string) diag.Diagnosti
 	if w.option != "" {
 		found.Summary, found.Range = fmt.Sprintf("Attribute %q in %s %s", w.name, w.option, fate), hcl.Range{}
 	}
-	return found
+	return found.Of(w.name, "")
 }

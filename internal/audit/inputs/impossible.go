@@ -55,7 +55,14 @@ func (t *tracer) impossibleReads() diag.Diagnostics {
 		if declared == nil {
 			declared = t.declarations()
 		}
-		found = append(found, tried.diagnostic(declared[declaredName{path.Dir(tried.at.Filename), tried.name}]))
+		// The blocks of a module are traced in no fixed order.
+		lacking := slices.SortedFunc(slices.Values(tried.types), compareSlots)
+		isDeclared := declared[declaredName{path.Dir(tried.at.Filename), tried.name}]
+		for _, ty := range slices.CompactFunc(lacking, func(a, b *slot) bool { return a.address() == b.address() }) {
+			d := tried.diagnostic(ty, isDeclared).Of(tried.name, "")
+			d.Group.Key = tried.name + " " + tried.at.String()
+			found = append(found, d)
+		}
 	}
 	return found
 }
@@ -73,9 +80,7 @@ func (t *tracer) declarations() map[declaredName]bool {
 	return declared
 }
 
-func (a *attempt) diagnostic(isDeclaredElsewhere bool) diag.Diagnostic {
-	// The blocks of a module are traced in no fixed order.
-	lacking := slices.MinFunc(a.types, compareSlots)
+func (a *attempt) diagnostic(lacking *slot, isDeclaredElsewhere bool) diag.Diagnostic {
 	attributes := slices.Sorted(maps.Keys(lacking.attributes))
 	isDropped := slices.ContainsFunc(a.types, func(ty *slot) bool { return slices.Contains(ty.dropped, a.name) })
 

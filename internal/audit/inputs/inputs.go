@@ -8,7 +8,6 @@ package inputs
 import (
 	"slices"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -17,12 +16,12 @@ import (
 // Check returns the mistakes in a tree, which can be partial, and an error for each file that it needs and cannot read.
 // root is the tree with the assignments, or with unknown variables where the engine may have been given others.
 func Check(
-	tree *module.Tree, root *eval.Scope, assignments []eval.Assignment, ignored ignore.List,
+	tree *module.Tree, root *eval.Scope, assignments []eval.Assignment,
 ) (mistakes, unreadable diag.Diagnostics) {
 	tests, unreadable := readTestFiles(tree.WorkDir)
 	traced := trace(tree, assignments, tests)
 	return slices.Concat(
-		traced.droppedAttributes(ignored),
+		traced.droppedAttributes(),
 		traced.unreadAttributes(),
 		traced.impossibleReads(),
 		traced.unparsed,

@@ -44,6 +44,10 @@ type subject struct {
 	doubtful func() bool
 	// module is the address of the module that declares the variable.
 	module string
+	// instance is module with its keys. It is empty for a value that is the same in all instances.
+	instance string
+	// part names the part of the value at fault, where it is not the whole.
+	part string
 }
 
 func checkValues(
@@ -187,7 +191,7 @@ func (c *valueChecker) checkInputs(child *module.Module, call *eval.Instance) {
 		value := call.Argument(input).Value
 		c.check(subject{
 			variable: variable, value: value.Value, expr: module.Syntax(input.Expr), at: input.NameRange,
-			module: child.Address,
+			module: child.Address, instance: call.Module(child).Address,
 			doubtful: func() bool {
 				return (value.Basis()|call.Existence().Basis())&(eval.OnProvider|eval.OnMachine) != 0
 			},
@@ -223,6 +227,7 @@ func (c *valueChecker) check(given subject) {
 		found := mistake{placeOf(given.expr, problem.Path[1:], given.at), withoutIndexes(problem.Path)}
 		if problem.Code != shape.CodeUndeclaredAttribute && !reported[found] {
 			reported[found] = true
+			given.part = attributesOn(problem.Path)
 			c.report(given, found.at, problem.Summary)
 		}
 	}
@@ -242,6 +247,17 @@ func hidesKeys(value cty.Value, marks []cty.PathValueMarks) bool {
 		part, err := marked.Path.Apply(value)
 		return err != nil || !part.Type().IsPrimitiveType()
 	})
+}
+
+// attributesOn returns the names on a path that a type declares. It leaves out the keys of maps, which can be secret.
+func attributesOn(path cty.Path) string {
+	var names []string
+	for _, step := range path {
+		if attribute, is := step.(cty.GetAttrStep); is {
+			names = append(names, attribute.Name)
+		}
+	}
+	return strings.Join(names, ".")
 }
 
 func withoutIndexes(path cty.Path) string {
@@ -287,6 +303,7 @@ func (c *valueChecker) report(given subject, at hcl.Range, detail string) {
 	c.found = append(c.found, diag.Diagnostic{
 		Code: CodeInvalidValue, Severity: severity, Summary: summary, Detail: detail,
 		Range: at, HideSource: given.inValuesFile, Address: cmp.Or(given.module, variable),
+		Identity: diag.Identity{Rule: cmp.Or(given.part, given.variable.Name), Instance: given.instance},
 	})
 }
 

@@ -9,10 +9,12 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -23,6 +25,8 @@ type Request struct {
 	Dir string
 	// Ignore has entries that ignore.Validate accepts.
 	Ignore []string
+	// Settle, if set, can remove or raise the findings that are not silenced. It gets one for each instance.
+	Settle func(diag.Diagnostics) diag.Diagnostics
 }
 
 // A Result is what an audit found.
@@ -45,9 +49,8 @@ type auditor struct {
 	ignored ignore.List
 	result  Result
 
-	// undecided and pairs have what is already reported, so that nothing is reported twice.
+	// undecided has what is already reported, so that nothing is reported twice.
 	undecided map[resourceRule]bool
-	pairs     map[blockPair]bool
 	// skipped has the rules that were undecided for lack of the source.
 	skipped         map[string]bool
 	providerRegions map[*tfjson.ProviderConfig]string
@@ -67,7 +70,7 @@ func newAuditor(plan *Plan, tree *module.Tree, ignored []string) *auditor {
 	return &auditor{
 		inventory: inv, ignored: ignore.NewList(ignored),
 		tracer:    &tracer{source: newSource(tree, &plan.document, inv.root), lacksSource: map[*resource]bool{}},
-		undecided: map[resourceRule]bool{}, pairs: map[blockPair]bool{}, skipped: map[string]bool{},
+		undecided: map[resourceRule]bool{}, skipped: map[string]bool{},
 		providerRegions: map[*tfjson.ProviderConfig]string{},
 	}
 }
@@ -87,17 +90,33 @@ func Audit(plan *Plan, request Request) Result {
 	if tree != nil {
 		a.result.Findings = ignore.WithoutCommented(tree, a.result.Findings)
 	}
+	if len(a.skipped) > 0 {
+		a.result.Findings = append(a.result.Findings, describeSkipped(slices.Sorted(maps.Keys(a.skipped)), loadErr))
+	}
+	a.result.Findings, a.result.Undecided = a.settle(request, a.result.Findings), a.settle(request, a.result.Undecided)
 	if failure != nil {
 		return Result{Findings: append(diag.Diagnostics{diag.FromError(failure)}, a.result.Findings...)}
 	}
-
-	for _, found := range []diag.Diagnostics{a.result.Findings, a.result.Undecided} {
-		slices.SortStableFunc(found, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Address, b.Address) })
-	}
-	if len(a.skipped) > 0 && !a.ignored.Covers(CodeRulesSkipped, "") {
-		a.result.Findings = append(a.result.Findings, describeSkipped(slices.Sorted(maps.Keys(a.skipped)), loadErr))
-	}
 	return a.result
+}
+
+// settle returns what is shown of all that the rules found.
+func (a *auditor) settle(request Request, found diag.Diagnostics) diag.Diagnostics {
+	found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
+		return a.ignored.Covers(d.Code, why.BlockOf(d.Address))
+	})
+	if request.Settle != nil {
+		found = request.Settle(found)
+	}
+	found = found.Folded()
+	slices.SortStableFunc(found, func(a, b diag.Diagnostic) int {
+		// What is about the whole plan has no address, and comes last.
+		if a.Address == "" || b.Address == "" {
+			return cmp.Compare(b.Address, a.Address)
+		}
+		return cmp.Compare(a.Address, b.Address)
+	})
+	return found
 }
 
 // checkChanges counts what the plan changes, and runs the rules that need a complete plan.
@@ -129,15 +148,13 @@ func describeSkipped(rules []string, loadErr error) diag.Diagnostic {
 		"Skipped for the resources that refer to new networks or subnets: %s. "+
 		"A plan does not have the IDs of new resources, so guard follows them through the configuration. %s\n"+
 		"Run guard in the root module that the plan was made from, or name that directory with -chdir.",
-		diag.Join(rules, "and"), cause)
+		diag.Join(rules, "and"), cause).Of(strings.Join(rules, " "), "")
 }
 
-// report adds a finding about a path of a resource, unless the user has silenced it.
+// report adds a finding about a path of a resource.
 func (a *auditor) report(r *resource, path string, found diag.Diagnostic) {
-	found = found.About(r.address).At(a.tracer.place(r, path))
-	if !a.ignored.Covers(found.Code, blockAddress(r)) {
-		a.result.Findings = append(a.result.Findings, found)
-	}
+	found.Identity.Rule = strings.TrimSpace(path + " " + found.Identity.Rule)
+	a.result.Findings = append(a.result.Findings, found.About(r.address).At(a.tracer.place(r, path)))
 }
 
 // leaveUndecided takes a reason that completes a sentence which ends with "because".

@@ -2,63 +2,108 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-
-	"github.com/hashicorp/hcl/v2"
+	"strconv"
+	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
-// checkDestroyed reports what is only moved, and then the data that is lost otherwise.
+// checkDestroyed reports what is only moved, and all data that is lost. An object can have both findings. The first
+// supersedes the second, so the loss is shown wherever the move is silenced.
 func (a *auditor) checkDestroyed() {
-	if a.result.Destroyed == 0 || !slices.ContainsFunc(a.after, func(r *resource) bool { return !r.isData() }) {
+	if a.result.Destroyed == 0 {
 		return
 	}
 	changes := a.objectChanges()
+	if isDestroyPlan(changes) {
+		a.checkDestroyPlan(changes)
+		return
+	}
 	found := a.findRelocations(changes)
-	reported := map[*objectChange]bool{}
-	for _, r := range found.all {
-		isIgnored := a.ignored.Covers(CodeLooksMoved, r.changes[0].at.Block())
-		if isIgnored || !slices.ContainsFunc(r.changes, (*objectChange).destroys) {
-			continue
-		}
-		a.result.Findings = append(a.result.Findings, a.describeRelocation(r))
-		for _, c := range r.changes {
-			reported[c] = true
+	for i, r := range found.all {
+		if slices.ContainsFunc(r.changes, (*objectChange).destroys) {
+			a.reportEach(strconv.Itoa(i), r.changes, func(changes []*objectChange) diag.Diagnostic {
+				part := *r
+				part.changes = changes
+				return a.describeRelocation(&part)
+			})
 		}
 	}
 
-	var losses []*loss
-	byCause := map[lossCause]*loss{}
+	var causes []string
+	byCause, losses := map[string][]*objectChange{}, map[*objectChange]loss{}
 	for _, c := range changes {
-		if !losesData(c) || reported[c] || a.ignored.Covers(CodeDataLoss, c.at.Block()) {
+		if !losesData(c) {
 			continue
 		}
 		reason, blame := a.whyDestroyed(c)
-		cause := lossCause{c.at.Block(), c.after == nil, blame.Range}
-		if byCause[cause] == nil {
-			byCause[cause] = &loss{reason: reason, blame: blame}
-			losses = append(losses, byCause[cause])
+		losses[c] = loss{reason: reason, blame: blame}
+		cause := fmt.Sprint(c.at.Block(), c.after == nil, blame.Range)
+		if byCause[cause] = append(byCause[cause], c); len(byCause[cause]) == 1 {
+			causes = append(causes, cause)
 		}
-		byCause[cause].changes = append(byCause[cause].changes, c)
 	}
-	for _, lost := range losses {
-		a.result.Findings = append(a.result.Findings, lost.describe(found.renamed[lost.changes[0]]))
+	for _, cause := range causes {
+		a.reportEach(cause, byCause[cause], func(changes []*objectChange) diag.Diagnostic {
+			lost := losses[changes[0]]
+			lost.changes = changes
+			return lost.describe(found.renamed[changes[0]])
+		})
 	}
 }
 
-// A loss is the instances of one block that lose their data for one reason.
+// isDestroyPlan reports whether a plan was made with -destroy, which its JSON does not say. Any other plan gives the
+// reason for each object that it deletes, except for one that is left over from a replacement.
+func isDestroyPlan(changes []*objectChange) bool {
+	isOrdinary := func(c *objectChange) bool { return c.after != nil || c.destroys() && c.ActionReason != "" }
+	isCurrent := func(c *objectChange) bool { return c.destroys() && c.DeposedKey == "" }
+	return !slices.ContainsFunc(changes, isOrdinary) && slices.ContainsFunc(changes, isCurrent)
+}
+
+// checkDestroyPlan reports all the losses in one group, as they have one cause.
+func (a *auditor) checkDestroyPlan(changes []*objectChange) {
+	lost := slices.DeleteFunc(changes, func(c *objectChange) bool { return !losesData(c) })
+	a.reportEach("-destroy", lost, func(changes []*objectChange) diag.Diagnostic {
+		all := loss{changes: changes, reason: "The plan only destroys, as one made with -destroy does."}
+		all.blame.Range = a.tracer.usersBlock(changes[0].at)
+		return all.describe("Copy the data that you need first.")
+	})
+}
+
+// reportEach adds a finding for each object, in one group. describe words the finding for any of them.
+func (a *auditor) reportEach(key string, changes []*objectChange, describe func([]*objectChange) diag.Diagnostic) {
+	byInstance := map[string]*objectChange{}
+	group := diag.Group{Key: key, Describe: func(members diag.Diagnostics) diag.Diagnostic {
+		shown := make([]*objectChange, len(members))
+		for i, member := range members {
+			shown[i] = byInstance[member.Identity.Instance]
+		}
+		return describe(shown)
+	}}
+	for _, c := range changes {
+		instance, fate := strings.TrimSpace(c.Address+" "+c.DeposedKey), "replace"
+		if c.after == nil {
+			fate = "destroy"
+		}
+		found := describe([]*objectChange{c}).Of(fate, instance)
+		byInstance[instance], found.Group = c, group
+		if found.Code == CodeDataLoss {
+			found.Topic = instance
+		} else {
+			found.Supersedes = []string{instance}
+		}
+		a.result.Findings = append(a.result.Findings, found)
+	}
+}
+
+// A loss is some objects that lose their data for one reason.
 type loss struct {
 	changes []*objectChange
 	reason  string
 	blame   explain.Blame
-}
-
-type lossCause struct {
-	block  string
-	isGone bool
-	at     hcl.Range
 }
 
 // describe returns the finding. A remedy that is not empty replaces the usual one.

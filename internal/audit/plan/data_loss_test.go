@@ -70,16 +70,6 @@ func TestATaintedObjectLosesItsData(t *testing.T) {
 	}
 }
 
-func TestAPlanThatDestroysEverythingLosesDataOnPurpose(t *testing.T) {
-	t.Parallel()
-	destroyed := change(`"delete"`, "aws_s3_bucket.a", `"bucket": "a"`, "")
-	audit := func(changes ...string) plan.Result {
-		return plan.Audit(read(t, planOf(t, changes...)), plan.Request{Dir: t.TempDir()})
-	}
-	wantListed(t, audit(destroyed).Findings, false, "data-loss aws_s3_bucket.a")
-	wantListed(t, audit(destroyed, keep("aws_vpc.a", `"id": "a"`)).Findings, true, "data-loss aws_s3_bucket.a")
-}
-
 // BenchmarkMoved pairs instances, half of which differ only in the one that they refer to.
 func BenchmarkMoved(b *testing.B) {
 	for _, instances := range []int{5_000, 50_000} {

@@ -16,25 +16,17 @@ type party struct {
 	path string
 }
 
-// A blockPair stands for a conflict between any instances of two blocks.
-type blockPair struct {
-	code        diag.Code
-	severity    diag.Severity
-	this, other string
-}
-
-// reportPair adds one finding for all the instances of two blocks, at a line that the user can edit.
+// reportPair adds a conflict at a line that the user can edit, in a group for all the instances of the two blocks.
 // The other party has no resource where one is in conflict with itself.
 func (a *auditor) reportPair(this, other party, found diag.Diagnostic) {
-	pair := blockPair{code: found.Code, severity: found.Severity, this: blockAddress(this.resource)}
+	found.Identity.Rule, found.Group.Key = this.path, found.Severity.String()+" "+blockAddress(this.resource)
 	if other.resource != nil {
-		pair.other = blockAddress(other.resource)
+		if a.ignored.Covers(found.Code, blockAddress(other.resource)) {
+			return
+		}
+		found.Identity.Rule += " " + other.address
+		found.Group.Key += " " + blockAddress(other.resource)
 	}
-	isIgnored := a.ignored.Covers(found.Code, pair.this) || pair.other != "" && a.ignored.Covers(found.Code, pair.other)
-	if a.pairs[pair] || isIgnored {
-		return
-	}
-	a.pairs[pair] = true
 
 	found = a.blame(this, other).Apply(found.About(this.address))
 	if other.resource != nil && found.Range.Filename != "" {

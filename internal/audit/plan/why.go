@@ -26,7 +26,7 @@ func (a *auditor) checkDeferrals(plan *Plan) {
 	}
 	a.result.Findings = slices.DeleteFunc(plan.tracerFor(tree, a.tracer.top).Check(), func(one diag.Diagnostic) bool {
 		// A plan that passed knew all its instances, whatever -target left out of it.
-		return a.ignored.Covers(one.Code, one.Address) || one.Code == why.CodeUnknownInstances && !plan.document.Errored
+		return one.Code == why.CodeUnknownInstances && !plan.document.Errored
 	})
 }
 

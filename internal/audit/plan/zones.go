@@ -109,7 +109,7 @@ func (a *auditor) checkZone(r *resource, row zoneRow, zone field, index *zoneInd
 	home := index.catalog.RegionOf(zone.text)
 	if parsed, wellFormed := index.catalog.Parse(zone.text); r.cloud == network.AWS && wellFormed &&
 		(parsed.ID != "") != row.takesID() && r.changes(row.path) {
-		a.report(r, row.path, describeMisplacedZone(r, row))
+		a.report(r, row.path, describeMisplacedZone(r, row).Of("form", ""))
 	}
 	switch {
 	case index.limited[zone.text] && cmp.Or(region, home) == home:

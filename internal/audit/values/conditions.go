@@ -27,7 +27,7 @@ func (v visit) variable(variable *module.Variable) {
 			v.report(subject, v.scope.Argument(condition.Message).Failures)
 		}
 		site := v.site(subject, condition.Test.Range)
-		if !v.isFalse(subject, condition.Test, test) || v.findings.takesUntraced(site) {
+		if !v.isFalse(subject, condition.Test, test) {
 			continue
 		}
 		existence := v.scope.With(nil).Existence()
@@ -67,9 +67,6 @@ func (v visit) conditions(name string, instance *eval.Instance, conditions []mod
 		}
 		passes = false
 		site := v.site(subject, condition.Test.Range)
-		if v.findings.takesUntraced(site) {
-			continue
-		}
 		found := finding{
 			site: site, blame: site.Value(test.Value, ""), doubt: v.doubtAbout(test.Value, instance.Existence()),
 			Diagnostic: diag.Errorf(CodeFailedPrecondition, "The %s fails\n%s", site.Address,

@@ -1,6 +1,7 @@
 package values
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -8,9 +9,10 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// A finding is one cause of failures, however many instances have them.
+// A finding is one failure in one instance.
 type finding struct {
 	diag.Diagnostic
 
@@ -20,83 +22,92 @@ type finding struct {
 	doubt string
 	// inAnyInstance is set for what validate finds, which is no instance of its own.
 	inAnyInstance bool
-	// addresses has the site's address in each instance that fails.
-	addresses map[string]bool
 }
 
-// findings is in the order in which they were met. The zero value is empty.
-type findings struct {
-	all     []*finding
-	byCause map[cause]*finding
-	// bySite has the finding of each failure that was traced at a site.
-	bySite map[explain.Place][]*finding
-}
-
-// takesUntraced counts a failure with the last finding at its site, if enough have been traced there.
-func (f *findings) takesUntraced(site explain.Site) bool {
-	traced := f.bySite[site.Place()]
-	if len(traced) < explain.MostTraced {
-		return false
-	}
-	traced[len(traced)-1].addresses[site.Address] = true
-	return true
-}
-
+// A cause is what the findings that are shown as one have in common.
 type cause struct {
 	site, blamed hcl.Range
-	summary      string
+	// summary is empty for a condition, whose summary names the instance.
+	summary string
 }
 
-func (f *findings) add(found finding) {
-	if f.byCause == nil {
-		f.byCause, f.bySite = map[cause]*finding{}, map[explain.Place][]*finding{}
+func (f finding) isOfCondition() bool {
+	return f.Code == CodeFailedValidation || f.Code == CodeFailedPrecondition
+}
+
+func (f finding) cause() cause {
+	if f.isOfCondition() {
+		return cause{site: f.site.Range, blamed: f.blame.Range}
 	}
+	return cause{f.site.Range, f.blame.Range, f.Summary}
+}
+
+// findings is in the order in which they were met.
+type findings []finding
+
+func (f *findings) add(found finding) {
 	if found.doubt != "" && found.Severity == diag.Error {
 		found.Severity = diag.Warning
 		found.Detail = strings.TrimSpace(found.Detail + "\n\nThis is a warning, because " + found.doubt + ".")
 	}
-	key := cause{site: found.site.Range, blamed: found.blame.Range}
-	if found.Code != CodeFailedValidation && found.Code != CodeFailedPrecondition {
-		key.summary = found.Summary
-	}
-	earlier := f.byCause[key]
-	if earlier == nil {
-		earlier = &finding{addresses: map[string]bool{}}
-		earlier.Severity = diag.Note + 1
-		f.byCause[key], f.all = earlier, append(f.all, earlier)
-	}
-	at := found.site.Place()
-	f.bySite[at] = append(f.bySite[at], earlier)
-	if !found.inAnyInstance {
-		earlier.addresses[found.site.Address] = true
-	}
-	if found.Severity < earlier.Severity {
-		found.addresses = earlier.addresses
-		*earlier = found
-	}
+	*f = append(*f, found)
 }
 
-func (f *findings) diagnostics() diag.Diagnostics {
-	// A plan does not go on with a value that has failed a validation, so whatever else fails on it is no news.
-	refused := map[hcl.Range]diag.Severity{}
-	for _, found := range f.all {
-		if found.Code == CodeFailedValidation && found.blame.Given && found.blame.Range.Filename != "" {
-			refused[found.blame.Range] = found.Severity
+// withoutStandIns leaves out what validate finds in a module whose instances have the same failure, and gives those
+// its verdict if that is graver. A module is validated only where needed, which must not change a baseline's entries.
+func (f findings) withoutStandIns() findings {
+	type moduleCause struct {
+		module *module.Module
+		cause  cause
+	}
+	standIns, hasInstances := map[moduleCause]finding{}, map[moduleCause]bool{}
+	for _, found := range f {
+		if key := (moduleCause{found.site.Module, found.cause()}); found.inAnyInstance {
+			standIns[key] = found
+		} else {
+			hasInstances[key] = true
 		}
 	}
+	var kept findings
+	for _, found := range f {
+		key := moduleCause{found.site.Module, found.cause()}
+		if standIn, exists := standIns[key]; exists && standIn.Severity < found.Severity {
+			found.Diagnostic = standIn.Diagnostic
+		}
+		if !found.inAnyInstance || !hasInstances[key] {
+			kept = append(kept, found)
+		}
+	}
+	return kept
+}
+
+func (f findings) diagnostics() diag.Diagnostics {
 	var all diag.Diagnostics
-	for _, found := range f.all {
-		severity, isRefused := refused[found.blame.Range]
-		if isRefused && severity <= found.Severity && found.Code != CodeFailedValidation {
-			continue
+	for _, found := range f.withoutStandIns() {
+		d := found.blame.Apply(found.Diagnostic).About(found.site.Module.Address).
+			Of(ruleAt(found.site, found.isOfCondition()), found.site.Address)
+		d.Group = diag.Group{Key: fmt.Sprint(found.cause()), Describe: countInstances}
+		// A plan does not go on with a value that has failed a validation, so whatever else fails on it is no news.
+		topic := "the value at " + d.Range.String()
+		if d.Code != CodeFailedValidation {
+			d.Topic = topic
+		} else if found.blame.Given && d.Range.Filename != "" {
+			d.Supersedes = []string{topic}
 		}
-		shown := found.blame.Apply(found.Diagnostic).About(found.site.Module.Address)
-		if others := len(found.addresses) - 1; others > 0 {
-			shown.Detail += "\n\nThe same fails in " + diag.Count(others, "other instance") + "."
-		}
-		all = append(all, shown)
+		all = append(all, d)
 	}
 	return all
+}
+
+func countInstances(members diag.Diagnostics) diag.Diagnostic {
+	shown, instances := members[0], map[string]bool{}
+	for _, member := range members {
+		instances[member.Identity.Instance] = true
+	}
+	if others := len(instances) - 1; others > 0 {
+		shown.Detail += "\n\nThe same fails in " + diag.Count(others, "other instance") + "."
+	}
+	return shown
 }
 
 func (v visit) add(found finding) {
@@ -143,7 +154,7 @@ func (v visit) report(subject string, failures []*eval.Failure) {
 
 func (v visit) reportFailure(site explain.Site, failure *eval.Failure) {
 	v.validate(v.scope.Module)
-	if !v.validating && v.inherent[failure.Range] || v.findings.takesUntraced(site) {
+	if !v.validating && v.inherent[failure.Range] {
 		return
 	}
 	found := finding{site: site, doubt: v.doubtAbout(failure.Subject), blame: site.Itself()}

@@ -22,9 +22,6 @@ func (v visit) guardCheck(symbol module.Symbol, block *module.Resource, instance
 	name := symbol.String() + instance.Key.String()
 	fail := func(part string, argument *module.Argument, value *eval.Value, isError bool, message string) {
 		site := v.site(part+" of "+name, argument.Range)
-		if v.findings.takesUntraced(site) {
-			return
-		}
 		found := finding{
 			site: site, blame: site.Value(value, ""),
 			doubt:      cmp.Or(v.doubtAbout(value, instance.Existence()), v.doubtAboutCheck(symbol, block, instance)),
@@ -50,11 +47,13 @@ func (v visit) guardCheck(symbol module.Symbol, block *module.Resource, instance
 	for _, part := range []string{"errors", "warnings"} {
 		argument := block.Arguments[part]
 		messages := instance.Argument(argument).Value
-		if found := messagesIn(messages); len(found) > 0 {
-			fail(part, argument, found[0], part == "errors",
+		found := messagesIn(messages)
+		for _, message := range found {
+			fail(part, argument, message, part == "errors",
 				"Its argument "+part+" has "+diag.Count(len(found), "message")+
 					". A message can hold values, so only a plan shows it.")
-		} else if !messages.IsWhollyKnown() {
+		}
+		if len(found) == 0 && !messages.IsWhollyKnown() {
 			v.undecided.Add(v.site(part+" of "+name, argument.Range), messages)
 		}
 	}

@@ -3,6 +3,7 @@ package values
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -18,19 +19,24 @@ import (
 // checkReferences warns of the references to nothing that the walk over the instances has not come to, or that try
 // has hidden. It runs after that walk.
 func (a *auditor) checkReferences() {
-	reported := map[hcl.Pos][]string{}
-	for site := range a.findings.bySite {
-		reported[site.Range.Start] = append(reported[site.Range.Start], site.Range.Filename)
+	type place struct {
+		module *module.Module
+		file   string
+		start  hcl.Pos
 	}
-	checked := map[*module.Config]bool{}
+	reported := map[place]bool{}
+	for _, found := range a.findings {
+		reported[place{found.site.Module, found.site.Range.Filename, found.site.Range.Start}] = true
+	}
+	references := map[*module.Config][]module.Reference{}
 	for _, mod := range a.tree.Modules {
-		if checked[mod.Config] {
-			continue
+		if _, listed := references[mod.Config]; !listed {
+			references[mod.Config] = slices.DeleteFunc(slices.Clone(mod.Config.References()),
+				func(reference module.Reference) bool { return failureOf(mod, reference) == nil })
 		}
-		checked[mod.Config] = true
-		for _, reference := range mod.Config.References() {
+		for _, reference := range references[mod.Config] {
 			failure := failureOf(mod, reference)
-			if failure == nil || slices.Contains(reported[reference.Range.Start], reference.Range.Filename) {
+			if failure == nil || reported[place{mod, reference.Range.Filename, reference.Range.Start}] {
 				continue
 			}
 			step := diag.Step{Address: mod.AddressOf(reference.Symbol), Range: reference.Range}
@@ -134,6 +140,12 @@ func describeCycle(tree *module.Tree, cycle []graph.Wait) diag.Diagnostic {
 			"To wait for less, name one output, with a literal key if any.",
 			diag.Place(cycle[whole].Range), cycle[whole].Symbol)
 	}
+	steps := make([]string, len(cycle))
+	for i, wait := range cycle {
+		steps[i] = wait.Address
+	}
+	slices.Sort(steps)
+	found.Identity.Rule = strings.Join(steps, " ")
 	site := explain.Site{Step: found.Trace[0], Tree: tree, Module: cycle[first].Module}
 	return found.At(site.Itself().Range).About(site.Module.Address)
 }

@@ -3,6 +3,7 @@ package why
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -32,7 +33,7 @@ const mostListed = 4
 func (t *Tracer) deferredData() diag.Diagnostics {
 	var found diag.Diagnostics
 	e := t.findEffects()
-	for _, of := range e.all {
+	for i, of := range e.all {
 		finding, isWorthSaying := e.describe(of)
 		if !isWorthSaying {
 			continue
@@ -49,7 +50,15 @@ func (t *Tracer) deferredData() diag.Diagnostics {
 			advice, fix := t.fixFor(of)
 			finding.Detail, finding.Fix = finding.Detail+"\n\n"+advice, fix
 		}
-		found = append(found, finding)
+		// Each resource that a plan replaces is a loss of its own, which an earlier one must not cover.
+		finding.Group.Key = strconv.Itoa(i)
+		replaced, inTurn := e.replacedThrough(of.Hold)
+		for _, address := range slices.Concat(sitesOf(replaced), inTurn) {
+			found = append(found, finding.Of(finding.Identity.Rule, address))
+		}
+		if len(replaced) == 0 {
+			found = append(found, finding)
+		}
 	}
 	return found
 }
@@ -72,13 +81,14 @@ func (e *effects) describe(of *effect) (found diag.Diagnostic, isWorthSaying boo
 	var example use
 	switch {
 	case len(of.counts) > 0:
-		harm, example = "makes plans fail", of.counts[0]
+		found.Identity.Rule, harm, example = "count", "makes plans fail", of.counts[0]
 	case len(replaced) > 0:
+		found.Identity.Rule = "replacement"
 		harm, example = "replaces "+diag.Count(len(replaced)+len(inTurn), "resource"), replaced[0]
 	case len(of.conditions) > 0:
-		harm, example = "moves checks to apply", of.conditions[0]
+		found.Identity.Rule, harm, example = "condition", "moves checks to apply", of.conditions[0]
 	case len(needless) > 0:
-		harm, example = "makes arguments unknown", needless[0]
+		found.Identity.Rule, harm, example = "argument", "makes arguments unknown", needless[0]
 	default:
 		harm, found.Severity = "defers data sources", diag.Note
 	}

@@ -5,17 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 )
 
-// unknownInstances reports each count and for_each that the plan certainly cannot know, once for each cause.
+// unknownInstances reports each count and for_each that the plan certainly cannot know, in a group for each cause.
 func (t *Tracer) unknownInstances() diag.Diagnostics {
 	var found diag.Diagnostics
-	reported := map[[2]hcl.Range]bool{}
 	t.eachScope(func(scope *eval.Scope) {
 		if !scope.Exists() {
 			return
@@ -32,11 +29,9 @@ func (t *Tracer) unknownInstances() diag.Diagnostics {
 			address := expansion.Argument.Name + " of " + scope.AddressOf(block.symbol.String())
 			site := t.site(scope.Module, address, expansion.Argument.Range)
 			blame := blameUnknown(site, causes[0])
-			if key := [2]hcl.Range{blame.Range, causes[0].Range}; !reported[key] {
-				reported[key] = true
-				warning := t.describeUnknownInstances(site, expansion, causes[0])
-				found = append(found, blame.Apply(warning).About(scope.Module.Address))
-			}
+			warning := t.describeUnknownInstances(site, expansion, causes[0]).Of("", address)
+			warning.Group.Key = fmt.Sprint(blame.Range, causes[0].Range)
+			found = append(found, blame.Apply(warning).About(scope.Module.Address))
 		}
 	})
 	return found

@@ -2,11 +2,8 @@ package baseline
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,43 +13,16 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
-const fingerprintDigits = 16
-
-var quotedName = regexp.MustCompile(`"[^"]*"`)
-
-// places finds out where the findings of one root module are, in terms that outlast an edit elsewhere.
-type places struct {
-	// root is the root module's folder, and base the baseline's.
-	root, base string
-	files      map[string]*sourceFile
-}
-
-// entryOf identifies a finding by its address, the names that its summary quotes, and the blocks, arguments and keys
-// around it. It takes no line, no value and no other wording, as those change while the mistake stays.
-// What it takes is part of the stored format.
-func (p *places) entryOf(d diag.Diagnostic) entry {
-	path := resolve(p.root, d.Range.Filename)
-	parts := slices.Concat([]string{d.Address}, quotedName.FindAllString(d.Summary, -1))
-	if d.Range.Filename != "" {
-		if p.files[path] == nil {
-			p.files[path] = readSource(path)
-		}
-		parts = append(parts, p.files[path].namesAround(d.Range.Start)...)
-	}
-	if relative, err := filepath.Rel(p.base, path); err == nil {
-		path = relative
-	}
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return entry{filepath.ToSlash(path), d.Code, hex.EncodeToString(sum[:])[:fingerprintDigits]}
-}
-
 // A sourceFile has the parts of a file that have a name. One that cannot be parsed has none.
-type sourceFile struct{ named []namedPart }
+type sourceFile struct {
+	// path is absolute, and has no links.
+	path  string
+	named []namedPart
+}
 
 // A namedPart is a block, an argument or an attribute of an object. It comes after the parts that contain it.
 type namedPart struct {
@@ -73,7 +43,7 @@ func (f *sourceFile) namesAround(at hcl.Pos) []string {
 }
 
 func readSource(path string) *sourceFile {
-	f := &sourceFile{}
+	f := &sourceFile{path: path}
 	content, _ := module.ReadRegularFile("", path) // The entries of an unreadable file still differ by their addresses.
 	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
 	switch {

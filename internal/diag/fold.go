@@ -1,0 +1,65 @@
+package diag
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Group is the findings that have one cause, and are shown as one: the 200 instances of a module that all get the
+// same invalid value, for example.
+//
+// A rule reports every member, and leaves the rest to Folded. Were it to report only the first, then whatever silences
+// that one would silence the other 199 too.
+type Group struct {
+	// Key is equal for the members, among the findings of one code. It is empty for a finding that stands alone.
+	Key string
+	// Describe returns the one finding for two or more members, of which the most severe come first.
+	// Where it is nil, the first member stands for all.
+	Describe func(members Diagnostics) Diagnostic
+}
+
+// Folded returns the findings as they are shown: without those that another supersedes, and with one for each Group.
+// Call it last, on what the user has not silenced.
+func (all Diagnostics) Folded() Diagnostics {
+	type groupKey struct {
+		code Code
+		key  string
+	}
+	var groups []Diagnostics
+	positions := map[groupKey]int{}
+	for _, d := range all.withoutSuperseded() {
+		key := groupKey{d.Code, d.Group.Key}
+		if at, exists := positions[key]; exists && key.key != "" {
+			groups[at] = append(groups[at], d)
+		} else {
+			positions[key], groups = len(groups), append(groups, Diagnostics{d})
+		}
+	}
+	var folded Diagnostics
+	for _, members := range groups {
+		slices.SortStableFunc(members, func(a, b Diagnostic) int { return cmp.Compare(a.Severity, b.Severity) })
+		shown := members[0]
+		if len(members) > 1 && shown.Group.Describe != nil {
+			shown = shown.Group.Describe(members).WithSeverity(shown.Severity)
+		}
+		shown.Group = Group{}
+		folded = append(folded, shown)
+	}
+	return folded
+}
+
+// withoutSuperseded keeps a finding that is more severe than all that supersede it, so that no error is lost.
+func (all Diagnostics) withoutSuperseded() Diagnostics {
+	gravest := map[string]Severity{}
+	for _, d := range all {
+		for _, topic := range d.Supersedes {
+			if severity, exists := gravest[topic]; !exists || d.Severity < severity {
+				gravest[topic] = d.Severity
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(d Diagnostic) bool {
+		severity, isSuperseded := gravest[d.Topic]
+		return isSuperseded && severity <= d.Severity
+	})
+}
