@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -186,31 +187,34 @@ func (v *Value) Basis() Basis {
 }
 
 // Sources returns where the value and its parts are written, nearest first, and then the sources that chose it.
-func (v *Value) Sources() []Source { return v.sources(false, true) }
+func (v *Value) Sources() []Source { return slices.Collect(v.EachSource()) }
+
+// EachSource is Sources for a caller that may stop early, which spares the search through all that is further away.
+func (v *Value) EachSource() iter.Seq[Source] { return v.sources(false, true) }
 
 // Contents is Sources without those that chose the value, which for one instance can be all of a for_each.
-func (v *Value) Contents() []Source { return v.sources(false) }
+func (v *Value) Contents() []Source { return slices.Collect(v.sources(false)) }
 
 // sources takes, for each search, whether it follows what chose a value.
-func (v *Value) sources(searches ...bool) []Source {
-	var sources []Source
-	listed := map[*hcl.Range]bool{}
-	for _, choosing := range searches {
-		search([]*Value{v}, func(at *trail) []*Value {
-			if at.written != nil && !listed[at.written] {
-				listed[at.written] = true
-				sources = append(sources, Source{Range: *at.written, Steps: at.steps(), Chooses: choosing})
-			}
-			switch {
-			case at.constant:
-				return nil
-			case choosing:
-				return append(at.origins(), at.guards...)
-			}
-			return at.origins()
-		})
+func (v *Value) sources(searches ...bool) iter.Seq[Source] {
+	return func(yield func(Source) bool) {
+		listed, isWanted := map[*hcl.Range]bool{}, true
+		for _, choosing := range searches {
+			search([]*Value{v}, func(at *trail) []*Value {
+				if isWanted && at.written != nil && !listed[at.written] {
+					listed[at.written] = true
+					isWanted = yield(Source{Range: *at.written, Steps: at.steps(), Chooses: choosing})
+				}
+				switch {
+				case at.constant || !isWanted:
+					return nil
+				case choosing:
+					return append(at.origins(), at.guards...)
+				}
+				return at.origins()
+			})
+		}
 	}
-	return sources
 }
 
 // A trail is a value, with the way by which a search came to it.

@@ -78,13 +78,17 @@ func (s Site) Source(value *eval.Value) Blame { return s.closest(value, "", fore
 // closest blames the closest source of a value, if that is closer than a limit, and otherwise the site.
 func (s Site) closest(value *eval.Value, through string, limit closeness) Blame {
 	best, rank := eval.Source{}, foreign*2
-	for _, source := range value.Sources() {
+	for source := range value.EachSource() {
 		candidate := s.closenessOf(source) * 2
-		if !slices.ContainsFunc(source.Steps, func(step *eval.Step) bool { return step.Address == through }) {
+		isThrough := func(step *eval.Step) bool { return step.Address == through }
+		if through != "" && !slices.ContainsFunc(source.Steps, isThrough) {
 			candidate++
 		}
 		if candidate < rank {
 			best, rank = source, candidate
+		}
+		if rank == assigned*2 {
+			break
 		}
 	}
 	if rank >= limit*2 {

@@ -15,10 +15,7 @@ func TestNoLossOfDataHidesAnother(t *testing.T) {
   skip_credentials_validation = true
   skip_requesting_account_id  = true
 }
-variable "names" {
-  type    = list(string)
-  default = []
-}
+variable "names" { type = list(string) }
 resource "aws_sqs_queue" "t" {
   for_each = toset(var.names)
   name     = "CANARY-${each.key}"
@@ -47,13 +44,13 @@ resource "aws_sqs_queue" "t" {
 			state(store("t", "a", "b", "c"))
 			savePlan(t, w, "-refresh=false", `-var=names=["b","c"]`)
 			audit("-write-baseline=b").OK().Shows("Recorded 1 finding")
-			// The variables are forgotten, so the plan deletes everything.
-			savePlan(t, w, "-refresh=false")
+			// This plan deletes everything, and is no destroy plan.
+			savePlan(t, w, "-refresh=false", "-var=names=[]")
 			audit().Fails(`t["a"] and 2 other objects are destroyed`, "no longer gives this instance").Hides("-destroy")
 			audit("-baseline=b").Fails(`t["b"] and 1 other object are destroyed`).Hides(`t["a"]`)
 
 			state(store("t", "a"), store("gone", "b"))
-			savePlan(t, w, "-refresh=false", "-destroy")
+			savePlan(t, w, "-refresh=false", "-destroy", "-var=names=[]")
 			audit().Fails("and 1 other object are destroyed", "-destroy", "1 error")
 			audit("-ignore=data-loss:aws_sqs_queue.gone").Fails(`t["a"] is destroyed`).Hides("gone")
 
