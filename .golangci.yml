@@ -62,10 +62,34 @@ linters:
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/audit
               desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-change:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,install,audit,change,testing}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/change
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-snapshot:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,testing}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-deployment:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,testing}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/deployment
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
         only-from-above-lock:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,lock,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/lock
@@ -73,7 +97,7 @@ linters:
         only-from-above-patch:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,lock,patch,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/patch
@@ -81,15 +105,17 @@ linters:
         only-from-above-graph:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,lock,patch,graph,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/graph
               desc: it is in a higher layer; see the map in CONTRIBUTING.md
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/explain
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
         only-from-above-eval:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,lock,patch,graph,eval,program,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,program,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/eval
@@ -99,7 +125,7 @@ linters:
         only-from-above-module:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,lock,patch,graph,eval,program,module,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,program,module,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/module
@@ -107,15 +133,23 @@ linters:
         only-from-above-function:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,lock,patch,graph,eval,program,module,function,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,program,module,function,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/function
               desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-facts:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,program,module,function,facts,testing}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/facts
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
         only-from-above-value:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,lock,patch,graph,eval,program,module,function,value,probe,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,program,module,function,facts,value,probe,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/value
@@ -125,10 +159,20 @@ linters:
         only-from-above-network:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,lock,patch,graph,eval,program,module,function,value,probe,network,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,program,module,function,facts,value,probe,network,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/network
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-addrs:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,program,module,function,facts,value,probe,network,addrs,diag,testing}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/addrs
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/diag
               desc: it is in a higher layer; see the map in CONTRIBUTING.md
         the-provider-does-not-import-the-command:
           files:

@@ -11,12 +11,12 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/atomicfile"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/exclusive"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/atomicfile"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/exclusive"
 )
 
 // withEngine runs a command that needs the engine. For one that installs, it first removes the generated files that

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/atomicfile"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/atomicfile"
 )
 
 // A rename is a move of a package that has happened.

@@ -16,7 +16,6 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/atomicfile"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
@@ -24,6 +23,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/atomicfile"
 )
 
 // A Request is what all of this package's commands take.

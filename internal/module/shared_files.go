@@ -1,6 +1,6 @@
 package module
 
-import "github.com/terraformproviderguard/terraform-provider-guard/internal/cache"
+import "github.com/terraformproviderguard/terraform-provider-guard/internal/system/cache"
 
 // A parsed file takes some fifty times the memory of its source.
 const maxSharedSourceBytes = 2 << 20

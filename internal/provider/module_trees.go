@@ -1,9 +1,9 @@
 package provider
 
 import (
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/cache"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/cache"
 )
 
 // moduleTrees has each view of the modules for one plan or apply, during which no module changes.

@@ -1,4 +1,4 @@
-// Command kinds prints the manual's list of resource types, from the table in package kinds.
+// Command kinds prints the manual's list of resource types, from the table in package facts.
 // A dagger marks a type that holds data.
 package main
 
@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/kinds"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 func main() {
 	for _, provider := range []string{"aws", "google", "azurerm", "random", "tls"} {
 		lists := map[string][]string{}
-		for _, kind := range kinds.All() {
+		for _, kind := range facts.All() {
 			name, belongs := strings.CutPrefix(kind.Type, provider+"_")
 			if !belongs {
 				continue
@@ -48,17 +48,17 @@ func main() {
 	}
 }
 
-func headingOf(kind kinds.Kind) string {
+func headingOf(kind facts.Kind) string {
 	switch {
-	case kind.Clash == kinds.Allowed:
+	case kind.Clash == facts.Allowed:
 		return others
-	case kind.Clash == kinds.Overwritten:
+	case kind.Clash == facts.Overwritten:
 		return settings
 	case len(kind.Parent) > 0:
 		return parent
-	case kind.Scope == kinds.Global:
+	case kind.Scope == facts.Global:
 		return global
-	case kind.Scope == kinds.Account:
+	case kind.Scope == facts.Account:
 		return account
 	}
 	return region

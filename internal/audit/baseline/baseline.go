@@ -8,10 +8,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/atomicfile"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/atomicfile"
 )
 
 // A File is one baseline. It serves one audit at a time.

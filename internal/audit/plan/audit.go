@@ -1,7 +1,7 @@
 // Package plan finds in a plan the mistakes that show only at apply: with zones, address ranges, names and owners.
 //
 // It reports only what is certain, and only what the plan creates or changes. The rules are rows of data, in rows.go
-// and in package kinds. A plan does not say which new resource an unknown ID belongs to, so a tracer asks the
+// and in package facts. A plan does not say which new resource an unknown ID belongs to, so a tracer asks the
 // evaluator, which the plan feeds.
 package plan
 

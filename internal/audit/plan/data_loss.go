@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 )
 
 // checkDestroyed reports what is only moved, and all data that is lost. An object can have both findings. The first

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/kinds"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
 )
 
@@ -68,7 +68,7 @@ func (t *tracer) parentAt(r *resource, path string) (string, certainty) {
 	}
 	// The ID of a bucket's setting is that of the bucket, and modules pass it on so that others wait for the setting.
 	if target := found[0].target; target != nil && target != r && target.cloud == network.AWS {
-		if kind := kinds.Of(target.typeName); kind.Clash == kinds.Overwritten {
+		if kind := facts.Of(target.typeName); kind.Clash == facts.Overwritten {
 			return t.parentAt(target, kind.Parent[0])
 		}
 	}
@@ -78,7 +78,7 @@ func (t *tracer) parentAt(r *resource, path string) (string, certainty) {
 // referenceTo spells an ID that is not known yet as the name that it will equal, where there is one.
 func referenceTo(cloud network.Cloud, f field) string {
 	if f.target != nil {
-		if kind := kinds.Of(f.target.typeName); kind.IDIsName && f.target.field(kind.Name[0]).text != "" {
+		if kind := facts.Of(f.target.typeName); kind.IDIsName && f.target.field(kind.Name[0]).text != "" {
 			return f.target.field(kind.Name[0]).text
 		}
 	}
@@ -102,8 +102,8 @@ type location struct {
 var providerDefaults = []string{"project", "region", "zone", "location"}
 
 // locate reports whether the location is known. That of a resource without a provider configuration can be unknown.
-func (a *auditor) locate(r *resource, scope kinds.Scope, parents []string) (at location, known bool) {
-	needsAccount := scope != kinds.Global
+func (a *auditor) locate(r *resource, scope facts.Scope, parents []string) (at location, known bool) {
+	needsAccount := scope != facts.Global
 	for _, path := range parents {
 		text, certain := a.tracer.parentAt(r, path)
 		if certain == isOpen {
@@ -120,12 +120,12 @@ func (a *auditor) locate(r *resource, scope kinds.Scope, parents []string) (at l
 	if !needsAccount {
 		at.account = a.serviceOf(r)
 	}
-	if scope == kinds.Region {
+	if scope == facts.Region {
 		at.region = a.regionOf(r, "region")
 		// Without a region of its own, a resource is in that of its provider configuration.
 		return at, at.region != "" || !r.sets("region")
 	}
-	if scope == kinds.Global && r.cloud == network.AWS {
+	if scope == facts.Global && r.cloud == network.AWS {
 		at.region = partitionOf(a.regionOf(r, "region"))
 	}
 	return at, true

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/kinds"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
 )
 
@@ -15,7 +15,7 @@ import (
 type claim struct {
 	*resource
 
-	kind kinds.Kind
+	kind facts.Kind
 	name claimedName
 	at   location
 	// hasName and hasLocation say whether name and at are known.
@@ -36,7 +36,7 @@ func (c claim) inAnyAccount() placedName {
 }
 
 func (c claim) code() diag.Code {
-	if c.kind.Clash == kinds.Overwritten {
+	if c.kind.Clash == facts.Overwritten {
 		return CodeTwoOwners
 	}
 	return CodeDuplicateName
@@ -44,14 +44,14 @@ func (c claim) code() diag.Code {
 
 // needsCheck leaves out a name that the cloud has already accepted. A setting can be undone by any change.
 func (c claim) needsCheck() bool {
-	return c.isNew() || c.kind.Clash == kinds.Overwritten && c.isChanged()
+	return c.isNew() || c.kind.Clash == facts.Overwritten && c.isChanged()
 }
 
 // claimOf reports whether a resource makes a claim. One whose name the provider makes up does not.
 func (a *auditor) claimOf(r *resource) (claim, bool) {
-	kind := kinds.Of(r.typeName)
+	kind := facts.Of(r.typeName)
 	c := claim{resource: r, kind: kind, name: claimedName{family: cmp.Or(kind.NamedLike, kind.Type)}, hasName: true}
-	if kind.Clash == kinds.Allowed || r.isData() || r.cloud == "" {
+	if kind.Clash == facts.Allowed || r.isData() || r.cloud == "" {
 		return c, false
 	}
 	for _, path := range kind.Name {
@@ -129,19 +129,19 @@ func rankOf(c claim) int {
 }
 
 // clashOf returns what happens when the resource is created, and another object has its name.
-func (a *auditor) clashOf(c claim) kinds.Clash {
+func (a *auditor) clashOf(c claim) facts.Clash {
 	if c.kind.SharedIf != "" && mayHoldAny([]condition{{c.kind.SharedIf, "true"}}, c.resource) {
-		return kinds.Shared
+		return facts.Shared
 	}
 	// A region that is not known may be that one.
 	if c.kind.CheckedIn != "" && cmp.Or(a.regionOf(c.resource, "region"), c.kind.CheckedIn) == c.kind.CheckedIn {
-		return kinds.Checked
+		return facts.Checked
 	}
 	return c.kind.Clash
 }
 
 func (a *auditor) describeCollision(c, other claim) diag.Diagnostic {
-	if c.kind.Clash == kinds.Overwritten {
+	if c.kind.Clash == facts.Overwritten {
 		return diag.Warningf(CodeTwoOwners, "Two resources each own the whole of one setting\n"+
 			"This one and %s have the same %s, so each undoes the other at every apply. Merge them into one.",
 			other.address, c.kind.Parent[0])
@@ -158,9 +158,9 @@ func (a *auditor) describeCollision(c, other claim) diag.Diagnostic {
 		clash = max(clash, a.clashOf(other))
 	}
 	switch {
-	case clash == kinds.Refused, clash == kinds.Checked && (!other.isNew() || inOtherGroups(c, other)):
+	case clash == facts.Refused, clash == facts.Checked && (!other.isNew() || inOtherGroups(c, other)):
 		return diag.Errorf(CodeDuplicateName, "%s The apply fails when it creates the second. %s.", cause, remedy)
-	case clash == kinds.Checked:
+	case clash == facts.Checked:
 		return diag.Warningf(CodeDuplicateName,
 			"%s The second fails or, if both are created at once, they manage one object. %s.", cause, remedy)
 	}
@@ -174,13 +174,13 @@ func inOtherGroups(a, b claim) bool {
 	return a.cloud == network.Azure && first != "" && second != "" && !strings.EqualFold(first, second)
 }
 
-func describeScope(kind kinds.Kind) string {
+func describeScope(kind facts.Kind) string {
 	switch {
 	case len(kind.Parent) > 0:
 		return "and the same " + diag.Join(kind.Parent, "and")
-	case kind.Scope == kinds.Global:
+	case kind.Scope == facts.Global:
 		return "which is global"
-	case kind.Scope == kinds.Account:
+	case kind.Scope == facts.Account:
 		return "in one account"
 	}
 	return "in one account and region"
@@ -188,7 +188,7 @@ func describeScope(kind kinds.Kind) string {
 
 // checkReplacement finds a replacement that is created while the old object still has its name.
 func (a *auditor) checkReplacement(c claim) {
-	if !c.actions.CreateBeforeDestroy() || c.prior == nil || c.kind.Clash == kinds.Overwritten {
+	if !c.actions.CreateBeforeDestroy() || c.prior == nil || c.kind.Clash == facts.Overwritten {
 		return
 	}
 	if !c.hasName {
@@ -200,10 +200,10 @@ func (a *auditor) checkReplacement(c claim) {
 	}
 	// Before version 6 of the AWS provider, a resource has no region of its own.
 	before, now := c.prior.field("region").text, c.field("region")
-	if c.kind.Scope == kinds.Region && before != "" && now.text != "" && before != now.text {
+	if c.kind.Scope == facts.Region && before != "" && now.text != "" && before != now.text {
 		return
 	}
-	isCertain := c.kind.Scope != kinds.Region || !now.unknown
+	isCertain := c.kind.Scope != facts.Region || !now.unknown
 	for _, path := range c.kind.Parent {
 		before, _ := a.tracer.parentAt(c.prior, path)
 		now, certain := a.tracer.parentAt(c.resource, path)
@@ -219,7 +219,7 @@ func (a *auditor) checkReplacement(c claim) {
 	}
 
 	effect, remedy := "so the apply fails", "Change it too, or remove create_before_destroy"
-	if a.clashOf(c) == kinds.Shared {
+	if a.clashOf(c) == facts.Shared {
 		effect, isCertain = "so it can be given that object, which the apply then destroys", false
 	}
 	if c.kind.Prefix != "" {

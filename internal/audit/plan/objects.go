@@ -9,9 +9,9 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/kinds"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 )
 
 // An objectChange is what a plan does to one object of a managed resource.
@@ -132,7 +132,7 @@ func inNormalForm(text string) string {
 	return string(normal)
 }
 
-func losesData(c *objectChange) bool { return c.destroys() && kinds.Of(c.Type).HoldsData }
+func losesData(c *objectChange) bool { return c.destroys() && facts.Of(c.Type).HoldsData }
 
 // mostListed is how many addresses a message lists.
 const mostListed = 10

@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/kinds"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -20,7 +20,7 @@ func (a *auditor) checkOwners() {
 			byType[r.typeName] = append(byType[r.typeName], r)
 		}
 	}
-	for _, kind := range kinds.All() {
+	for _, kind := range facts.All() {
 		for _, rival := range kind.Rivals {
 			if len(byType[rival.Type]) > 0 {
 				a.checkRivals(kind, rival, byType[kind.Type], byType[rival.Type])
@@ -38,9 +38,9 @@ type owner struct {
 	listed map[string]bool
 }
 
-func (a *auditor) checkRivals(kind kinds.Kind, rival kinds.Rival, candidates, separate []*resource) {
+func (a *auditor) checkRivals(kind facts.Kind, rival facts.Rival, candidates, separate []*resource) {
 	// A name tells a parent only within its scope, and an ID everywhere.
-	scope := kinds.Global
+	scope := facts.Global
 	if kind.IDIsName || slices.Contains(rival.To, "name") {
 		scope = kind.Scope
 	}
@@ -81,9 +81,9 @@ func (a *auditor) checkRivals(kind kinds.Kind, rival kinds.Rival, candidates, se
 }
 
 // locateOwner returns the location that the rivals of a resource have.
-func (a *auditor) locateOwner(r *resource, kind kinds.Kind, scope kinds.Scope, attributes []string) (location, bool) {
+func (a *auditor) locateOwner(r *resource, kind facts.Kind, scope facts.Scope, attributes []string) (location, bool) {
 	// A policy or a binding is no parent itself, and refers to one as its rivals do.
-	if kind.Clash == kinds.Overwritten {
+	if kind.Clash == facts.Overwritten {
 		return a.locate(r, scope, attributes)
 	}
 	at, known := a.locate(r, scope, attributes[1:])
@@ -91,7 +91,7 @@ func (a *auditor) locateOwner(r *resource, kind kinds.Kind, scope kinds.Scope, a
 	return at, known
 }
 
-func (a *auditor) checkRival(r *resource, found owner, rival kinds.Rival) {
+func (a *auditor) checkRival(r *resource, found owner, rival facts.Rival) {
 	var added string
 	if rival.Adds != "" {
 		if added = a.tracer.field(r, rival.Adds).identity(); added != "" && found.listed[added] {

@@ -3,10 +3,10 @@ package plan
 import (
 	"slices"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/explain"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/kinds"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 )
 
 // A party is one side of a conflict: a resource, and the argument by which it takes part.
@@ -51,7 +51,7 @@ func (a *auditor) blame(this, other party) explain.Blame {
 		return explain.Blame{Range: a.stepOf(this).Range}
 	}
 	site := explain.Site{Step: a.stepOf(this), Tree: a.tracer.tree, Module: instance.Scope.Module}
-	if !slices.Contains(kinds.Of(this.typeName).Name, this.path) {
+	if !slices.Contains(facts.Of(this.typeName).Name, this.path) {
 		return site.Itself()
 	}
 	value := instance.Argument(block.Arguments[this.path]).Value

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/kinds"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
@@ -50,16 +50,16 @@ func TestKindsMatchTheProvidersSchemas(t *testing.T) {
 			}
 		}
 		named := 0
-		for _, kind := range kinds.All() {
+		for _, kind := range facts.All() {
 			if !strings.HasPrefix(kind.Type, provider+"_") {
 				continue
 			}
 			named += min(len(kind.Name), 1)
 			want(kind.Type, append(kind.Unique(), kind.Prefix, kind.SharedIf)...)
-			if kind.Scope == kinds.Region {
+			if kind.Scope == facts.Region {
 				want(kind.Type, "region")
 			}
-			if like := kinds.Of(kind.NamedLike); kind.NamedLike != "" && (like.Scope != kind.Scope || like.Clash != kind.Clash) {
+			if like := facts.Of(kind.NamedLike); kind.NamedLike != "" && (like.Scope != kind.Scope || like.Clash != kind.Clash) {
 				t.Errorf("%s is not named like %s", kind.Type, kind.NamedLike)
 			}
 			for _, rival := range kind.Rivals {

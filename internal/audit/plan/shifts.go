@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 )
 
 // findShifts finds the counted blocks whose objects change places, as when an element joins a list at its head.

@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/kinds"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 )
 
 // A tracer finds which new resources the unknown IDs in a plan belong to.
@@ -92,7 +92,7 @@ func (t *tracer) identified(value *eval.Value) *resource {
 // identifiersOf returns the attributes by which other resources refer to one.
 func identifiersOf(r *resource) []string {
 	identifiers := []string{"id", "arn", "self_link", "name"}
-	switch kind := kinds.Of(r.typeName); {
+	switch kind := facts.Of(r.typeName); {
 	case kind.IDIsName:
 		return append(identifiers, kind.Name...)
 	case r.typeName == "aws_sqs_queue":
@@ -103,7 +103,7 @@ func identifiersOf(r *resource) []string {
 		return append(identifiers, "zone_id")
 	case r.typeName == "google_project":
 		return append(identifiers, "project_id")
-	case kind.Clash == kinds.Overwritten:
+	case kind.Clash == facts.Overwritten:
 		// The arn of a topic's policy is that of the topic.
 		return []string{"id"}
 	}

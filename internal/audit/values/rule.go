@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/explain"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 )
 
 // ruleAt returns the code that fails at a site, for a finding's identity. A validation has no name, and its position

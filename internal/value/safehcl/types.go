@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/cache"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/cache"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 

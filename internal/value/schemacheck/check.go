@@ -8,7 +8,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/cache"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/cache"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/finding"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )

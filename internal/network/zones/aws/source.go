@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/cache"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/cache"
 )
 
 const defaultTimeout = 30 * time.Second

@@ -1,4 +1,4 @@
-package kinds
+package facts
 
 // aws follows the API reference of the action that creates each object: what it says of the name, and its errors.
 // A setting is one that the API puts as a whole, given only its parent. The rivals follow the provider's documentation.

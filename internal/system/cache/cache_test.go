@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/cache"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/cache"
 )
 
 func TestConcurrentCallersShareOneResult(t *testing.T) {

@@ -1,4 +1,4 @@
-package kinds
+package facts
 
 // utilities are the types that generate a secret. Only the state has it, so it is lost with the object.
 func utilities() []Kind {

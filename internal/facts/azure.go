@@ -1,4 +1,4 @@
-package kinds
+package facts
 
 // azure follows the scopes in https://learn.microsoft.com/azure/azure-resource-manager/management/resource-name-rules,
 // which also says that names ignore case. Azure updates an object that is created twice, so only the provider's

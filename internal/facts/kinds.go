@@ -1,8 +1,8 @@
-// Package kinds is the table of what guard knows about resource types: which arguments name an object, where that
+// Package facts is the table of what guard knows about resource types: which arguments name an object, where that
 // name must be unique, whether the object holds data, and which types undo each other.
 //
 // The rows are model-compiled from the sources that each cloud's file names. To cover another type, add a row.
-package kinds
+package facts
 
 import (
 	"maps"

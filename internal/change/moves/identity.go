@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan/kinds"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 )
 
 // A role is what a value says of the object that has it. Most say nothing: any two keys of 4096 bits are equal.
@@ -21,7 +21,7 @@ const (
 
 // NameArguments returns the arguments that can give an object of a type its name.
 func NameArguments(typeName string) []string {
-	kind := kinds.Of(typeName)
+	kind := facts.Of(typeName)
 	return slices.Concat(kind.Name, []string{kind.Prefix, "name", "name_prefix"})
 }
 
@@ -120,7 +120,7 @@ func hasAnySuffix(text string, suffixes ...string) bool {
 func (o *Object) isPrecious() bool {
 	typeName := o.Address.Type()
 	generated := []string{"random_string", "random_id", "random_uuid"}
-	return o.HasSecret || kinds.Of(typeName).HoldsData || slices.Contains(generated, typeName) ||
+	return o.HasSecret || facts.Of(typeName).HoldsData || slices.Contains(generated, typeName) ||
 		hasAnySuffix(typeName, "_volume", "_disk", "_database", "_file_system", "_snapshot", "_bucket",
 			"_key", "_secret", "_password", "_token", "_credential", "_credentials", "_certificate", "_cert")
 }
@@ -128,7 +128,7 @@ func (o *Object) isPrecious() bool {
 // uniqueArguments returns the arguments that tell an object from all others in the cloud. It has none unless it is
 // known what the object's name is or, for a setting, what it belongs to.
 func uniqueArguments(object *Object) []string {
-	kind := kinds.Of(object.Address.Type())
+	kind := facts.Of(object.Address.Type())
 	needed := kind.Name
 	if len(needed) == 0 {
 		needed = kind.Parent
@@ -142,7 +142,7 @@ func uniqueArguments(object *Object) []string {
 		argument, _, _ := strings.Cut(path, ".")
 		arguments = append(arguments, argument)
 	}
-	if kind.Scope == kinds.Region {
+	if kind.Scope == facts.Region {
 		arguments = append(arguments, "region")
 	}
 	return arguments

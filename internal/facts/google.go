@@ -1,4 +1,4 @@
-package kinds
+package facts
 
 // google follows the resource names of each API, which are also the provider's import IDs. A project's ID is unique
 // everywhere, so every scope is global. The rivals follow the notes on the provider's IAM pages.

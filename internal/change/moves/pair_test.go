@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/moves"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 )
 
 // object takes an address, and then values as NAME=VALUE, what the provider will decide as NAME?, an argument that is
