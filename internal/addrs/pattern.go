@@ -1,4 +1,4 @@
-package module
+package addrs
 
 import (
 	"errors"
@@ -24,14 +24,6 @@ func ValidatePattern(pattern string) error {
 			"a pattern matches a whole block, so leave out the brackets and what is in them")
 	case strings.ContainsAny(pattern, "\"' \t\r\n"):
 		return errors.New("must be an address such as module.vpc.aws_route.nat, without quotes or spaces")
-	}
-	return nil
-}
-
-// ValidateNotBlank is ValidatePattern for an argument that can be any other text, such as a file name.
-func ValidateNotBlank(text string) error {
-	if strings.TrimSpace(text) == "" {
-		return errors.New("must not be empty")
 	}
 	return nil
 }

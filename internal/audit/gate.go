@@ -66,7 +66,7 @@ func checkBlocks(tree *module.Tree, root *eval.Scope, request Request) diag.Diag
 func runAsDeclared(tree *module.Tree, block *eval.Declared, request Request) unsettled {
 	block.RefuseOthers("baseline", "errors", "ignore", "severity", "var_files")
 	var files []eval.Option
-	for _, name := range block.Strings("var_files", module.ValidateNotBlank) {
+	for _, name := range block.Strings("var_files", eval.ValidateNotBlank) {
 		files = append(files, eval.Option{VarFile: name})
 	}
 	request.Variables = append(files, request.Variables...)

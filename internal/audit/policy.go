@@ -6,10 +6,10 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/baseline"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -79,7 +79,7 @@ func (r Request) settle(dir string, found diag.Diagnostics) diag.Diagnostics {
 	}
 	raised := ignore.NewList(r.Errors)
 	for i, d := range found {
-		address := why.BlockOf(d.Address)
+		address := addrs.BlockOf(d.Address)
 		if d.Severity == diag.Warning &&
 			(raised.Covers(everyCode, address) || raised.Covers(d.Code, address) || raised.Covers(d.Replaces, address)) {
 			found[i].Severity = diag.Error
@@ -91,7 +91,7 @@ func (r Request) settle(dir string, found diag.Diagnostics) diag.Diagnostics {
 func (r Request) withoutIgnored(found diag.Diagnostics) diag.Diagnostics {
 	ignored := ignore.NewList(r.Ignore)
 	return slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
-		return ignored.Covers(d.Code, why.BlockOf(d.Address))
+		return ignored.Covers(d.Code, addrs.BlockOf(d.Address))
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/gocty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -34,7 +35,7 @@ type Declared struct {
 func DataBlocks(tree *module.Tree, root *Scope, dataType string) []*Declared {
 	var found []*Declared
 	for _, mod := range tree.Modules {
-		symbols := slices.DeleteFunc(mod.Config.Symbols(module.Data), func(symbol module.Symbol) bool {
+		symbols := slices.DeleteFunc(mod.Config.Symbols(addrs.Data), func(symbol addrs.Symbol) bool {
 			return !strings.HasPrefix(symbol.Name, dataType+".")
 		})
 		if len(symbols) == 0 {
@@ -49,7 +50,7 @@ func DataBlocks(tree *module.Tree, root *Scope, dataType string) []*Declared {
 	return found
 }
 
-func (s *Scope) declared(symbol module.Symbol) []*Declared {
+func (s *Scope) declared(symbol addrs.Symbol) []*Declared {
 	block := Declared{Address: s.Module.AddressOf(symbol), Module: s.Module, Block: s.Module.Config.Resources[symbol]}
 	expansion := s.Instances(&block.Block.Block)
 	if !expansion.Known {
@@ -115,7 +116,7 @@ func listsAddresses(expr hcl.Expression) bool {
 			return false
 		}
 		reference, refers := module.ParseReference(traversal)
-		return refers && reference.Kind != module.LocalValue && reference.Kind != module.InputValue
+		return refers && reference.Kind != addrs.LocalValue && reference.Kind != addrs.InputValue
 	})
 }
 
@@ -185,4 +186,12 @@ func (d *Declared) RefuseOthers(names ...string) {
 // Locate places a diagnostic at an argument of the block, or at the block if it does not set that argument.
 func (d *Declared) Locate(found diag.Diagnostic, argument string) diag.Diagnostic {
 	return found.At(d.Block.RangeOf(argument)).About(cmp.Or(found.Address, d.Address))
+}
+
+// ValidateNotBlank is for Strings, where an element can be any text, such as a file name.
+func ValidateNotBlank(text string) error {
+	if strings.TrimSpace(text) == "" {
+		return errors.New("must not be empty")
+	}
+	return nil
 }

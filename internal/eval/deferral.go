@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -24,7 +25,7 @@ type Hold struct {
 // A Block is a resource block in one module of a tree.
 type Block struct {
 	Module *module.Module
-	Symbol module.Symbol
+	Symbol addrs.Symbol
 }
 
 // Address is the block's address from the root module, without instance keys.
@@ -35,7 +36,7 @@ func (b Block) Config() *module.Resource { return b.Module.Config.Resources[b.Sy
 
 // SetHolds tells the evaluator which holds defer a data source, as it takes the graph to know that. Without it, a data
 // source is deferred only by its unknown arguments. Call it before anything is evaluated.
-func (s *Scope) SetHolds(holds func(scope *Scope, data module.Symbol) []*Hold) { s.holds = holds }
+func (s *Scope) SetHolds(holds func(scope *Scope, data addrs.Symbol) []*Hold) { s.holds = holds }
 
 // A Deferral is why an instance of a data source is not read until apply. The zero value is for one that may be read
 // at plan. It has only the most direct reasons: a module's depends_on is left out where the data source would be
@@ -47,7 +48,7 @@ type Deferral struct {
 }
 
 // Deferral returns why this instance of a data source is deferred.
-func (i *Instance) Deferral(symbol module.Symbol) Deferral {
+func (i *Instance) Deferral(symbol addrs.Symbol) Deferral {
 	if i.deferral != nil {
 		return *i.deferral
 	}
@@ -88,7 +89,7 @@ func (i *Instance) Deferral(symbol module.Symbol) Deferral {
 
 // deferred returns an attribute of a data source that is not read until apply, or nil for any other.
 func (r resourceInstance) deferred(name string) *Value {
-	if r.symbol.Kind != module.Data {
+	if r.symbol.Kind != addrs.Data {
 		return nil
 	}
 	deferral := r.Deferral(r.symbol)

@@ -15,6 +15,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -162,13 +163,13 @@ func (c comparison) module(scope *eval.Scope) {
 		}
 	}
 	for _, child := range scope.Module.Children {
-		for _, instance := range c.instances(scope, module.Symbol{Kind: module.ModuleCall, Name: child.Call.Name}, &child.Call.Block) {
+		for _, instance := range c.instances(scope, addrs.Symbol{Kind: addrs.ModuleCall, Name: child.Call.Name}, &child.Call.Block) {
 			c.module(instance.Module(child))
 		}
 	}
 }
 
-func (c comparison) instances(scope *eval.Scope, symbol module.Symbol, block *module.Block) []*eval.Instance {
+func (c comparison) instances(scope *eval.Scope, symbol addrs.Symbol, block *module.Block) []*eval.Instance {
 	expansion := scope.Instances(block)
 	if !expansion.Known {
 		c.t.Errorf("guard does not know the instances of %s: %+v", scope.AddressOf(symbol.String()), expansion.Causes())

@@ -7,6 +7,7 @@ import (
 
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
@@ -96,7 +97,7 @@ locals {
 
 	scope := rootScope(t, dir)
 	for i, expression := range expressions {
-		if got := show(t, scope.Lookup(module.Symbol{Kind: module.LocalValue,
+		if got := show(t, scope.Lookup(addrs.Symbol{Kind: addrs.LocalValue,
 			Name: fmt.Sprint("row", i)})); got != rows[expression] {
 			t.Errorf("%s is %s, want %s", expression, got, rows[expression])
 		}
@@ -144,9 +145,9 @@ output "strict" { value = module.child.strict }`,
 	scope := rootScope(t, w.Dir, eval.Option{Var: "by_file=early"}, eval.Option{VarFile: "given.tfvars"},
 		eval.Option{Var: "by_flag=flag"}, eval.Option{Var: `list=["1"]`}, eval.Option{Var: `text="a"`})
 	for _, name := range append(names, "list", "text") {
-		w.WantOutput(name, show(t, scope.Lookup(module.Symbol{Kind: module.InputValue, Name: name})))
+		w.WantOutput(name, show(t, scope.Lookup(addrs.Symbol{Kind: addrs.InputValue, Name: name})))
 	}
-	w.WantOutput("strict", show(t, scope.Of(scope.Module.Child("child")).Lookup(module.Symbol{Kind: module.InputValue,
+	w.WantOutput("strict", show(t, scope.Of(scope.Module.Child("child")).Lookup(addrs.Symbol{Kind: addrs.InputValue,
 		Name: "strict"})))
 }
 

@@ -5,51 +5,20 @@ import (
 	"maps"
 	"math/big"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
-// A Key tells the instances of a block apart. The zero Key is that of a block with neither count nor for_each.
-type Key struct {
-	// Text is each.key, or count.index in digits.
-	Text           string
-	Counted, Keyed bool
-}
-
-// IndexKey returns the key of an instance of a block with count.
-func IndexKey(index int) Key { return Key{Text: strconv.Itoa(index), Counted: true} }
-
-// NameKey returns the key of an instance of a block with for_each.
-func NameKey(name string) Key { return Key{Text: name, Keyed: true} }
-
-// String returns the key as an address has it, with its brackets.
-func (k Key) String() string {
-	switch {
-	case k.Counted:
-		return "[" + k.Text + "]"
-	case k.Keyed && !strings.ContainsFunc(k.Text, needsEscape):
-		return `["` + k.Text + `"]`
-	case k.Keyed:
-		return "[" + string(hclwrite.TokensForValue(cty.StringVal(k.Text)).Bytes()) + "]"
-	}
-	return ""
-}
-
-func needsEscape(r rune) bool { return strings.ContainsRune(`"\{`, r) || !unicode.IsPrint(r) }
-
 // An Instance is one instance of a resource or of a module block, or one element of a dynamic block in it.
 type Instance struct {
 	Scope *Scope
-	Key   Key
+	Key   addrs.Key
 
 	// names has each or count, and the iterators of dynamic blocks.
 	names map[string]*Value
@@ -110,10 +79,10 @@ type Expansion struct {
 
 	scope       *Scope
 	block       *module.Block
-	byKey       map[Key]*Instance
+	byKey       map[addrs.Key]*Instance
 	anyInstance *Instance
 	// planned has the instances that only a plan shows.
-	planned map[Key]*Instance
+	planned map[addrs.Key]*Instance
 }
 
 // Instances expands the count, for_each or enabled of a resource, or of a module, provider or import block.
@@ -198,7 +167,7 @@ func (e *Expansion) expandCount(given *Value, invalid func(reason string) *Value
 	}
 	for index := range int(count) {
 		position := &Value{Value: cty.NumberIntVal(int64(index)), inputs: []*Value{given}}
-		e.add(IndexKey(index), "count", map[string]*Value{"index": position}, given)
+		e.add(addrs.IndexKey(index), "count", map[string]*Value{"index": position}, given)
 	}
 	return given
 }
@@ -233,21 +202,21 @@ func (e *Expansion) expandForEach(given *Value, invalid func(reason string) *Val
 		if !isText {
 			return invalid("must be a map or a set of strings, and is a set with null or with other things in it")
 		}
-		e.add(NameKey(text), "each", map[string]*Value{"key": key, "value": element}, key)
+		e.add(addrs.NameKey(text), "each", map[string]*Value{"key": key, "value": element}, key)
 	}
 	return given
 }
 
-func (e *Expansion) add(key Key, name string, attributes map[string]*Value, guard *Value) {
+func (e *Expansion) add(key addrs.Key, name string, attributes map[string]*Value, guard *Value) {
 	instance := e.scope.own.with(map[string]*Value{name: objectOf(attributes)}, guard)
 	instance.Key = key
 	e.Instances = append(e.Instances, instance)
 }
 
 // Instance returns the instance with a key, or nil.
-func (e *Expansion) Instance(key Key) *Instance {
+func (e *Expansion) Instance(key addrs.Key) *Instance {
 	if len(e.byKey) != len(e.Instances) {
-		e.byKey = make(map[Key]*Instance, len(e.Instances))
+		e.byKey = make(map[addrs.Key]*Instance, len(e.Instances))
 		for _, instance := range e.Instances {
 			e.byKey[instance.Key] = instance
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -65,11 +66,11 @@ func UndeclaredSymbol(mod *module.Module, reference module.Reference) *Failure {
 	}
 	remedy := "Declare it, or correct the name."
 	if nearest, found := diag.Nearest(symbol.Name, names); found {
-		remedy = fmt.Sprintf("Did you mean %s?", module.Symbol{Kind: symbol.Kind, Name: nearest})
+		remedy = fmt.Sprintf("Did you mean %s?", addrs.Symbol{Kind: symbol.Kind, Name: nearest})
 	}
 	// A slip of the prefix is as common as a misspelt name.
-	for _, kind := range []module.Kind{module.Managed, module.Data, module.InputValue, module.LocalValue} {
-		if other := (module.Symbol{Kind: kind, Name: symbol.Name}); mod.Config.Declares(other) {
+	for _, kind := range []addrs.Kind{addrs.Managed, addrs.Data, addrs.InputValue, addrs.LocalValue} {
+		if other := (addrs.Symbol{Kind: kind, Name: symbol.Name}); mod.Config.Declares(other) {
 			remedy = fmt.Sprintf("Did you mean %s?", other)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
@@ -17,9 +18,9 @@ type Plan interface {
 	// Variable returns the value of a root variable, before it is converted to the variable's type.
 	Variable(name string) (value cty.Value, found bool)
 	// Resource returns an instance of a resource or a data source, as an object with unknown and Sensitive parts.
-	Resource(scope *Scope, symbol module.Symbol, key Key) (value cty.Value, found bool)
+	Resource(scope *Scope, symbol addrs.Symbol, key addrs.Key) (value cty.Value, found bool)
 	// Keys returns the sorted keys of a block's instances, if the plan is certain to have them all.
-	Keys(scope *Scope, block *module.Block) (keys []Key, found bool)
+	Keys(scope *Scope, block *module.Block) (keys []addrs.Key, found bool)
 	// Agrees reports whether an argument of a resource or an output can be the one that was planned. For the name "",
 	// it reports that of a block's count or for_each, and of all that a module block passes and gets back.
 	Agrees(scope *Scope, block *module.Block, argument string) bool
@@ -36,7 +37,7 @@ func Planned(tree *module.Tree, assignments []Assignment, plan Plan) *Scope {
 // An Attribute is one of an instance of a resource or a data source.
 type Attribute struct {
 	Instance *Instance
-	Symbol   module.Symbol
+	Symbol   addrs.Symbol
 	Name     string
 }
 
@@ -102,7 +103,7 @@ func (e *Expansion) takeKeys(block *module.Block) {
 
 // Planned returns the instance for a key that a plan has, or nil if the source cannot have that one. Where the
 // instances are not known, each.value is unknown in it.
-func (e *Expansion) Planned(key Key) *Instance {
+func (e *Expansion) Planned(key addrs.Key) *Instance {
 	if e.Known || e.Argument == nil {
 		return e.Instance(key)
 	}
@@ -122,7 +123,7 @@ func (e *Expansion) Planned(key Key) *Instance {
 		})
 	}
 	if e.planned == nil {
-		e.planned = map[Key]*Instance{}
+		e.planned = map[addrs.Key]*Instance{}
 	}
 	e.planned[key] = e.scope.own.with(names, nil)
 	e.planned[key].Key = key

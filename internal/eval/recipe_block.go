@@ -9,13 +9,14 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // ofResource says which object an instance is. A managed one is known by its name, as it lasts from one version to
 // the next. A data source is read anew in each plan, so it is known by what it asks, and of which provider.
 func (r *Recipes) ofResource(resource resourceInstance) Recipe {
-	if resource.symbol.Kind == module.Managed {
+	if resource.symbol.Kind == addrs.Managed {
 		name := resource.Scope.AddressOf(resource.name())
 		if r.Object != nil {
 			name = r.Object(name)

@@ -14,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
@@ -38,7 +39,7 @@ func (f frame) reference(traversal hcl.Traversal) *Value {
 	if !refers {
 		return f.builtInName(traversal)
 	}
-	if reference.Kind == module.ModuleCall {
+	if reference.Kind == addrs.ModuleCall {
 		if output, rest := f.oneOutput(reference, traversal); output != nil {
 			return f.traverse(output, rest)
 		}
@@ -66,7 +67,7 @@ func (f frame) oneOutput(reference module.Reference, traversal hcl.Traversal) (*
 		return f.operation(cty.DynamicVal, expansion.Value).madeAsOutput(expansion, called, reference.Output, traversal), nil
 	}
 
-	key, rest := Key{}, traversal[3:]
+	key, rest := addrs.Key{}, traversal[3:]
 	if isKeyed {
 		text, _ := convert.Convert(index.Key, cty.String)
 		key.Text, _ = textOf(text)

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -52,11 +53,11 @@ var attributeRows = map[string]attributeRow{
 type resourceInstance struct {
 	*Instance
 
-	symbol module.Symbol
+	symbol addrs.Symbol
 	block  *module.Resource
 }
 
-func (s *Scope) resource(symbol module.Symbol) *Value {
+func (s *Scope) resource(symbol addrs.Symbol) *Value {
 	block := s.Module.Config.Resources[symbol]
 	if block == nil {
 		// It is a data source inside a check block.
@@ -68,7 +69,7 @@ func (s *Scope) resource(symbol module.Symbol) *Value {
 }
 
 // Self returns a context for a postcondition or a provisioner, in which self is this instance of a resource.
-func (i *Instance) Self(symbol module.Symbol) *Instance {
+func (i *Instance) Self(symbol addrs.Symbol) *Instance {
 	self := resourceInstance{i, symbol, i.Scope.Module.Config.Resources[symbol]}.value()
 	return i.with(map[string]*Value{"self": self}, nil)
 }
@@ -82,7 +83,7 @@ func (r resourceInstance) typeName() string {
 
 // value is unknown, since only the provider's schema has the list of attributes. Each can still be asked for.
 func (r resourceInstance) value() *Value {
-	if r.Scope.plan != nil && r.Scope.phase == planning && r.symbol.Kind != module.Ephemeral {
+	if r.Scope.plan != nil && r.Scope.phase == planning && r.symbol.Kind != addrs.Ephemeral {
 		return r.planned()
 	}
 	whole := r.decidedByProvider(r.name()).madeAsResource(r)
@@ -99,7 +100,7 @@ func (r resourceInstance) decidedByProvider(name string) *Value {
 	cause := Cause{
 		Kind: Undecided, Subject: r.Scope.AddressOf(name), Reason: "its provider decides", Range: r.block.Range,
 	}
-	if r.symbol.Kind == module.Data {
+	if r.symbol.Kind == addrs.Data {
 		cause.Reason = "only a plan reads"
 	}
 	return unknownBecause(cause)
@@ -127,7 +128,7 @@ func (r resourceInstance) configured(name string) *Value {
 }
 
 func (r resourceInstance) attribute(name string) *Value {
-	isNew := r.symbol.Kind == module.Managed && !r.Scope.imported[r.Scope.Module.AddressOf(r.symbol)]
+	isNew := r.symbol.Kind == addrs.Managed && !r.Scope.imported[r.Scope.Module.AddressOf(r.symbol)]
 	if isNew && r.typeName() == "terraform_data" {
 		return r.terraformDataAttribute(name)
 	}
@@ -135,7 +136,7 @@ func (r resourceInstance) attribute(name string) *Value {
 	isIdentifier := (name == "id" || name == "arn") && !slices.Contains(row.planned, name)
 
 	switch value := r.configured(name); {
-	case r.symbol.Kind == module.Ephemeral:
+	case r.symbol.Kind == addrs.Ephemeral:
 		return r.decidedByProvider(r.name() + "." + name)
 	case !value.IsKnown() && !value.isOpen(),
 		!value.IsNull() && (value.Type().IsPrimitiveType() || slices.Contains(row.followed, name)):

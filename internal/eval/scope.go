@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
@@ -31,7 +32,7 @@ type evaluation struct {
 	// imported has the addresses, without instance keys, that import blocks name.
 	imported map[string]bool
 	// holds is nil unless SetHolds gave it.
-	holds func(scope *Scope, data module.Symbol) []*Hold
+	holds func(scope *Scope, data addrs.Symbol) []*Hold
 	// plan is nil unless Planned gave one.
 	plan Plan
 }
@@ -65,7 +66,7 @@ type Scope struct {
 	variablesUnknown bool
 	// own evaluates what is not repeated inside the module.
 	own        *Instance
-	values     map[module.Symbol]*Value
+	values     map[addrs.Symbol]*Value
 	outputs    map[string]*Value
 	expansions map[*module.Block]*Expansion
 	phases     map[phase]*Scope
@@ -85,7 +86,7 @@ func Root(tree *module.Tree, assignments []Assignment) *Scope {
 
 // fresh returns a scope like this one that has worked nothing out yet.
 func (s Scope) fresh() *Scope {
-	s.values, s.outputs, s.expansions = map[module.Symbol]*Value{}, map[string]*Value{}, map[*module.Block]*Expansion{}
+	s.values, s.outputs, s.expansions = map[addrs.Symbol]*Value{}, map[string]*Value{}, map[*module.Block]*Expansion{}
 	s.phases, s.own = nil, &Instance{Scope: &s}
 	if s.Call != nil {
 		s.own.existence = s.Call.existence
@@ -157,7 +158,7 @@ func (s *Scope) Evaluate(expr hcl.Expression) Result { return s.own.Evaluate(exp
 func (s *Scope) With(names map[string]cty.Value) *Instance { return s.own.With(names) }
 
 // Lookup returns the value of a variable, a local value, a resource or a module call.
-func (s *Scope) Lookup(symbol module.Symbol) *Value {
+func (s *Scope) Lookup(symbol addrs.Symbol) *Value {
 	if value := s.values[symbol]; value != nil {
 		return value
 	}
@@ -171,19 +172,19 @@ func inCycle(subject string) *Value {
 	return unknownBecause(Cause{Kind: Failed, Subject: subject, Reason: "refers to itself"})
 }
 
-func (s *Scope) workOut(symbol module.Symbol) *Value {
+func (s *Scope) workOut(symbol addrs.Symbol) *Value {
 	config := s.Module.Config
 	switch {
-	case symbol.Kind != module.InputValue && symbol.Kind != module.LocalValue && s.phase != planning:
+	case symbol.Kind != addrs.InputValue && symbol.Kind != addrs.LocalValue && s.phase != planning:
 		return onlyInPlan(symbol.String(), hcl.Range{})
 	case !config.Declares(symbol):
 		return unknownBecause(Cause{Kind: Failed, Subject: symbol.String(), Reason: "is not declared"})
-	case symbol.Kind == module.InputValue:
+	case symbol.Kind == addrs.InputValue:
 		return s.variable(config.Variables[symbol.Name])
-	case symbol.Kind == module.LocalValue:
+	case symbol.Kind == addrs.LocalValue:
 		local := config.Locals[symbol.Name]
 		return s.Argument(local.Arguments["value"]).through(s.step(symbol.String(), local.Range))
-	case symbol.Kind == module.ModuleCall:
+	case symbol.Kind == addrs.ModuleCall:
 		return s.moduleCall(config.Calls[symbol.Name])
 	}
 	return s.resource(symbol)
@@ -226,7 +227,7 @@ func (s *Scope) moduleCall(call *module.Call) *Value {
 	called := s.Module.Child(call.Name)
 	if called == nil {
 		return unknownBecause(Cause{
-			Kind: Undecided, Subject: s.Module.AddressOf(module.Symbol{Kind: module.ModuleCall, Name: call.Name}),
+			Kind: Undecided, Subject: s.Module.AddressOf(addrs.Symbol{Kind: addrs.ModuleCall, Name: call.Name}),
 			Reason: "is not installed", Advice: "Run guard init.", Range: call.Range,
 		})
 	}

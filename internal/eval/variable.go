@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
@@ -190,7 +191,7 @@ func (s *Scope) Validation(variable *module.Variable, argument *module.Argument)
 		return s.Argument(argument)
 	}
 	informed := s.fresh()
-	informed.values[module.Symbol{Kind: module.InputValue, Name: variable.Name}] = s.received(variable)
+	informed.values[addrs.Symbol{Kind: addrs.InputValue, Name: variable.Name}] = s.received(variable)
 	return informed.Argument(argument)
 }
 

@@ -3,6 +3,7 @@ package graph
 import (
 	"fmt"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -49,7 +50,7 @@ func (a *adviser) sharedEdits(at site) map[string][]candidate {
 func (a *adviser) nameAnchor(at site, input string) string {
 	config, stem := at.outer.module.Config, at.callee.module.Call.Name+"_"+input
 	name := stem
-	for i := 2; config.Resources[module.Symbol{Name: "guard_anchor." + name}] != nil ||
+	for i := 2; config.Resources[addrs.Symbol{Name: "guard_anchor." + name}] != nil ||
 		a.anchors[inFolder{config, name}]; i++ {
 		name = fmt.Sprintf("%s_%d", stem, i)
 	}

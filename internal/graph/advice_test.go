@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
@@ -233,7 +233,7 @@ func TestPatterns(t *testing.T) {
 		"aws_node.this":                    false, "*.thi": false, "*this*this": false, "module.ek.": false,
 		"module.e?s": false,
 	} {
-		if got := module.NewPattern(pattern).Covers(address); got != want {
+		if got := addrs.NewPattern(pattern).Covers(address); got != want {
 			t.Errorf("%s: got %t", pattern, got)
 		}
 	}

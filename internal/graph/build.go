@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -16,7 +17,7 @@ func (g *Graph) declare(mod *module.Module, parent *scope) *scope {
 		begin: g.newNode(), end: g.newNode(), whole: g.newNode(),
 		inputs: nodesFor(g, config.Variables), locals: nodesFor(g, config.Locals), outputs: nodesFor(g, config.Outputs),
 		checks:    nodesFor(g, config.Checks),
-		resources: make(map[module.Symbol]*resource, len(config.Resources)),
+		resources: make(map[addrs.Symbol]*resource, len(config.Resources)),
 		repeated:  parent != nil && (parent.repeated || mod.Call.Repetition == module.Many),
 		from:      len(g.managed),
 	}
@@ -28,7 +29,7 @@ func (g *Graph) declare(mod *module.Module, parent *scope) *scope {
 			symbol: symbol, config: config.Resources[symbol], scope: s, start: g.newNode(), done: g.newNode(),
 		}
 		s.resources[symbol] = r
-		if symbol.Kind == module.Managed {
+		if symbol.Kind == addrs.Managed {
 			g.managed = append(g.managed, r)
 		}
 	}
@@ -47,8 +48,8 @@ func nodesFor[T any](g *Graph, declared map[string]T) map[string]node {
 	return nodes
 }
 
-func sortedSymbols[T any](declared map[module.Symbol]T) []module.Symbol {
-	return slices.SortedFunc(maps.Keys(declared), func(a, b module.Symbol) int {
+func sortedSymbols[T any](declared map[addrs.Symbol]T) []addrs.Symbol {
+	return slices.SortedFunc(maps.Keys(declared), func(a, b addrs.Symbol) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
 	})
 }
@@ -115,7 +116,7 @@ func (g *Graph) refer(from node, s *scope, references []module.Reference, passin
 		} else if to, declared := s.value(reference); declared && to != from {
 			g.link(from, edge{to: to, from: reference})
 		} else if child := s.children[reference.Name]; !declared && child != nil &&
-			reference.Kind == module.ModuleCall {
+			reference.Kind == addrs.ModuleCall {
 			// The engines take an output that does not exist for the end of its module.
 			g.link(from, edge{to: child.end, caveat: throughModuleEnd, from: reference})
 		}
@@ -124,11 +125,11 @@ func (g *Graph) refer(from node, s *scope, references []module.Reference, passin
 
 func (s *scope) value(reference *module.Reference) (n node, declared bool) {
 	switch child := s.children[reference.Name]; {
-	case reference.Kind == module.InputValue:
+	case reference.Kind == addrs.InputValue:
 		n, declared = s.inputs[reference.Name]
-	case reference.Kind == module.LocalValue:
+	case reference.Kind == addrs.LocalValue:
 		n, declared = s.locals[reference.Name]
-	case reference.Kind != module.ModuleCall || child == nil:
+	case reference.Kind != addrs.ModuleCall || child == nil:
 	case reference.Output == "":
 		n, declared = child.whole, true
 	default:
@@ -147,7 +148,7 @@ func (g *Graph) referToResource(from node, r *resource, reference *module.Refere
 	switch {
 	case g.traits.dropsUnchanged:
 		passing = throughResource
-	case r.symbol.Kind == module.Ephemeral:
+	case r.symbol.Kind == addrs.Ephemeral:
 		passing = throughEphemeral
 	case reference.Keyed && r.config.Repetition != module.Single && r.scope.repeated && !g.traits.keepsKeyed:
 		passing = keyInRepeatedModule

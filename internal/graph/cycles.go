@@ -3,6 +3,7 @@ package graph
 import (
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -98,16 +99,16 @@ func (g *Graph) selfReferences() [][]Wait {
 			continue
 		}
 		checked[mod.Config] = true
-		add := func(symbol module.Symbol, references []module.Reference) {
+		add := func(symbol addrs.Symbol, references []module.Reference) {
 			if i := slices.IndexFunc(references, func(r module.Reference) bool { return r.Symbol == symbol }); i >= 0 {
 				cycles = append(cycles, []Wait{{
 					Reference: references[i], Address: mod.AddressOf(symbol), Module: mod,
-					InOwnCondition: symbol.Kind != module.LocalValue,
+					InOwnCondition: symbol.Kind != addrs.LocalValue,
 				}})
 			}
 		}
 		for name, local := range mod.Config.Locals {
-			add(module.Symbol{Kind: module.LocalValue, Name: name}, local.References)
+			add(addrs.Symbol{Kind: addrs.LocalValue, Name: name}, local.References)
 		}
 		for symbol, resource := range mod.Config.Resources {
 			for _, condition := range resource.Conditions() {
@@ -160,7 +161,7 @@ func (o owner) waitsBy(reference *module.Reference) Wait {
 	wait := Wait{
 		Reference: *reference, Address: o.scope.prefix() + o.name, Module: o.scope.module, HoldsModule: o.begins,
 	}
-	wait.ReadsWholeModule = reference.Kind == module.ModuleCall && reference.Output == "" &&
+	wait.ReadsWholeModule = reference.Kind == addrs.ModuleCall && reference.Output == "" &&
 		reference.Argument != "depends_on"
 	if o.begins {
 		wait.Address = o.scope.module.Address

@@ -3,8 +3,8 @@ package graph
 import (
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // BlockType is the type of the data blocks that declare rules.
@@ -14,8 +14,8 @@ const BlockType = "guard_order"
 func RuleOf(block *eval.Declared) Rule {
 	return Rule{
 		Dir:   block.String("dir"),
-		First: block.Strings("first", module.ValidatePattern),
-		Then:  block.Strings("then", module.ValidatePattern),
+		First: block.Strings("first", addrs.ValidatePattern),
+		Then:  block.Strings("then", addrs.ValidatePattern),
 	}
 }
 

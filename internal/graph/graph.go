@@ -8,6 +8,7 @@ package graph
 import (
 	"sync"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -24,7 +25,7 @@ type edge struct {
 
 // A resource is two nodes, since waiting for a resource and waiting for what it waits for are kept apart.
 type resource struct {
-	symbol module.Symbol
+	symbol addrs.Symbol
 	config *module.Resource
 	scope  *scope
 	// start waits for all that the block refers to. done waits for nothing: to reach it is to wait for every instance.
@@ -41,7 +42,7 @@ type scope struct {
 	// All in the module waits for begin, and end waits for all in it. whole is what module.x refers to.
 	begin, end, whole               node
 	inputs, locals, outputs, checks map[string]node
-	resources                       map[module.Symbol]*resource
+	resources                       map[addrs.Symbol]*resource
 	providers                       []providerConfig
 	// repeated is whether the module, or one above it, can have several instances.
 	repeated bool

@@ -3,6 +3,7 @@ package graph
 import (
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -21,13 +22,13 @@ func (g *Graph) HoldOnModule(mod *module.Module) *eval.Hold {
 }
 
 // HoldsOnData returns the lines of a data source's own block that hold it.
-func (g *Graph) HoldsOnData(mod *module.Module, symbol module.Symbol) []*eval.Hold {
+func (g *Graph) HoldsOnData(mod *module.Module, symbol addrs.Symbol) []*eval.Hold {
 	s := g.scopes[mod]
 	r := s.resources[symbol]
 	var holds []*eval.Hold
 	for _, reference := range r.config.References {
 		// A resource that is named stands for itself alone. Through any other value, only an unknown one defers.
-		if named := s.resources[reference.Symbol]; named != nil && reference.Kind == module.Managed &&
+		if named := s.resources[reference.Symbol]; named != nil && reference.Kind == addrs.Managed &&
 			!g.ignores(&reference) {
 			holds = append(holds, &eval.Hold{Range: reference.Range, Module: mod, Resources: []Resource{named.block()}})
 		}
@@ -59,7 +60,7 @@ func (g *Graph) HoldsOnData(mod *module.Module, symbol module.Symbol) []*eval.Ho
 // ignores reports whether the engine defers nothing for a reference: OpenTofu does not for depends_on = [x.y[0]].
 func (g *Graph) ignores(reference *module.Reference) bool {
 	return g.traits.ignoresKeyedEntries && reference.Argument == "depends_on" && reference.Keyed &&
-		reference.Kind == module.Managed
+		reference.Kind == addrs.Managed
 }
 
 // dependsOn returns the edges that leave the node of a block for the entries of its depends_on.
@@ -103,7 +104,7 @@ func (g *Graph) DeferringResources() map[string][]string {
 		if hold := g.HoldOnModule(mod); hold != nil {
 			inherited[mod] = append(inherited[mod], hold)
 		}
-		for _, symbol := range mod.Config.Symbols(module.Data) {
+		for _, symbol := range mod.Config.Symbols(addrs.Data) {
 			var addresses []string
 			for _, hold := range slices.Concat(inherited[mod], g.HoldsOnData(mod, symbol)) {
 				for _, resource := range hold.Resources {

@@ -3,6 +3,7 @@ package graph
 import (
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -84,7 +85,7 @@ func (g *Graph) patternsFor(resources []*resource) []string {
 func (g *Graph) deferringIn(top *scope) []node {
 	var nodes []node
 	for _, r := range g.byAddress() {
-		if r.symbol.Kind != module.Data || r.scope != top && top.childAbove(r.scope) == nil {
+		if r.symbol.Kind != addrs.Data || r.scope != top && top.childAbove(r.scope) == nil {
 			continue
 		}
 		if len(r.config.Conditions()) > 0 {

@@ -9,6 +9,7 @@ import (
 	"github.com/agext/levenshtein"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -25,7 +26,7 @@ func (g *Graph) match(
 
 	chosen := make([]bool, len(candidates))
 	for index, pattern := range patterns {
-		parsed, found := module.NewPattern(pattern), false
+		parsed, found := addrs.NewPattern(pattern), false
 		for i, address := range addresses {
 			if parsed.Covers(address) {
 				chosen[i], found = true, true
@@ -47,7 +48,7 @@ func (g *Graph) match(
 
 func (g *Graph) noMatch(base *scope, argument, pattern string, addresses []string) string {
 	summary := fmt.Sprintf("%q matches no managed resource in %s or below it\n", pattern, base.name())
-	parsed, names := module.NewPattern(pattern), slices.Clone(addresses)
+	parsed, names := addrs.NewPattern(pattern), slices.Clone(addresses)
 	for _, mod := range g.tree.Modules {
 		inside, below := strings.CutPrefix(g.scopes[mod].prefix(), base.prefix())
 		if !below {
@@ -59,7 +60,7 @@ func (g *Graph) noMatch(base *scope, argument, pattern string, addresses []strin
 		}
 		names = append(names, name)
 		for symbol := range mod.Config.Resources {
-			if symbol.Kind == module.Data && parsed.Matches(inside+symbol.String()) {
+			if symbol.Kind == addrs.Data && parsed.Matches(inside+symbol.String()) {
 				if argument == "targets" {
 					return summary + fmt.Sprintf("It matches a data source. To patch one, end the pattern in "+
 						"data.TYPE.NAME, as in %q.", inside+symbol.String())
@@ -80,7 +81,7 @@ func (g *Graph) noMatch(base *scope, argument, pattern string, addresses []strin
 	}
 	// A renamed resource mostly keeps its type and its module, which also finds it for a pattern with a star.
 	if dot := strings.LastIndex(pattern, "."); dot > 0 {
-		sameType := module.NewPattern(pattern[:dot] + ".*")
+		sameType := addrs.NewPattern(pattern[:dot] + ".*")
 		similar := slices.DeleteFunc(slices.Clone(addresses), func(address string) bool {
 			return !sameType.Matches(address) || strings.HasSuffix(pattern[:dot], "module")
 		})
@@ -107,16 +108,16 @@ func inRenamedModule(pattern string, addresses []string) (renamed string, found 
 	// What follows the name must tell resources apart, or any module would do.
 	for i := 1; i < len(segments)-1 && strings.Trim(strings.Join(segments[i+1:], ""), "*") != ""; i++ {
 		before, after := strings.Join(segments[:i], ".")+".", "."+strings.Join(segments[i+1:], ".")
-		exists := slices.ContainsFunc(addresses, module.NewPattern(before+segments[i]+".*").Matches)
+		exists := slices.ContainsFunc(addresses, addrs.NewPattern(before+segments[i]+".*").Matches)
 		if !strings.HasSuffix(before, "module.") || exists {
 			continue
 		}
 		var names []string
-		anyName := module.NewPattern(before + "*" + after)
+		anyName := addrs.NewPattern(before + "*" + after)
 		for _, address := range addresses {
 			if anyName.Covers(address) {
 				names = append(names, slices.DeleteFunc(strings.Split(address, "."), func(name string) bool {
-					return name == "module" || !module.NewPattern(before+name+after).Covers(address)
+					return name == "module" || !addrs.NewPattern(before+name+after).Covers(address)
 				})...)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install/compare"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
@@ -151,7 +152,7 @@ func (u *upgrade) provide(c call) (*packageCopy, error) {
 }
 
 func (u *upgrade) chooses(address string) bool {
-	covers := func(pattern string) bool { return module.NewPattern(pattern).Covers(address) }
+	covers := func(pattern string) bool { return addrs.NewPattern(pattern).Covers(address) }
 	return len(u.Addresses) == 0 || slices.ContainsFunc(u.Addresses, covers)
 }
 
@@ -165,7 +166,7 @@ func (u *upgrade) unmatched(r *resolution) diag.Diagnostics {
 	}
 	var found diag.Diagnostics
 	for _, pattern := range u.Addresses {
-		if slices.ContainsFunc(known, module.NewPattern(pattern).Covers) {
+		if slices.ContainsFunc(known, addrs.NewPattern(pattern).Covers) {
 			if u.matched != nil {
 				u.matched[pattern] = true
 			}

@@ -25,7 +25,7 @@ func RequestOf(block *eval.Declared) Request {
 		Policy: Policy{
 			RequirePins:    requirePins != nil && *requirePins,
 			AllowFloating:  block.Strings("allow_floating", ValidateModulePattern),
-			AllowedSources: block.Strings("allowed_sources", module.ValidateNotBlank),
+			AllowedSources: block.Strings("allowed_sources", eval.ValidateNotBlank),
 		},
 		WarnOnly: block.WarnsOnly(),
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 )
 
@@ -18,7 +18,7 @@ func ValidateModulePattern(pattern string) error {
 	if !strings.HasPrefix(pattern, "module.") && !strings.HasPrefix(pattern, "*") {
 		return errors.New(`must be the address of a module, such as module.eks.module.kms, and so begin with "module."`)
 	}
-	return module.ValidatePattern(pattern)
+	return addrs.ValidatePattern(pattern)
 }
 
 // A Policy limits where modules may come from. The zero value allows everything.
@@ -50,7 +50,7 @@ func (p Policy) floating(downloads []download) diag.Diagnostics {
 			reason = "Guard could not check its version, which depends on a variable or a local. " +
 				"Write the constraint as a literal string."
 		}
-		excuses := func(pattern string) bool { return module.NewPattern(pattern).Covers(mod.Address) }
+		excuses := func(pattern string) bool { return addrs.NewPattern(pattern).Covers(mod.Address) }
 		if reason == "" || slices.ContainsFunc(p.AllowFloating, excuses) {
 			continue
 		}

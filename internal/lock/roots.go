@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
@@ -40,7 +41,7 @@ func needsLock(tree *module.Tree, file string) bool {
 	}
 	for _, mod := range tree.Modules {
 		for symbol := range mod.Config.Resources {
-			if symbol.Kind == module.Data && strings.HasPrefix(symbol.Name, BlockType+".") {
+			if symbol.Kind == addrs.Data && strings.HasPrefix(symbol.Name, BlockType+".") {
 				return true
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
@@ -100,7 +101,7 @@ output "o" { value = var.r14 }`,
 		if got := referenced(config.Calls["m"].References); !slices.Equal(got, []string{"var.r05", "var.r07"}) {
 			t.Errorf("the module block in %s waits for %q", name, got)
 		}
-		conditions := config.Resources[module.Symbol{Name: "a.b"}].Conditions()
+		conditions := config.Resources[addrs.Symbol{Name: "a.b"}].Conditions()
 		if len(conditions) != 1 || conditions[0].Type != "precondition" || len(config.Variables["v"].Conditions()) != 1 {
 			t.Errorf("%s has the conditions %v", name, conditions)
 		}
@@ -128,7 +129,7 @@ func TestAnOverrideFileReplacesNestedBlocksByType(t *testing.T) {
     enabled               = false
   }
 }`,
-	}).Resources[module.Symbol{Name: "a.b"}]
+	}).Resources[addrs.Symbol{Name: "a.b"}]
 	got := referenced(resource.References)
 	if !slices.Equal(got, []string{"var.kept", "var.condition", "var.new"}) ||
 		!resource.CreateBeforeDestroy || resource.Enabled() != nil {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 )
 
 // A Config is what the files of one folder declare, with the override files merged in.
@@ -24,7 +26,7 @@ type Config struct {
 	Outputs   map[string]*Block
 	Checks    map[string]*Block
 	// Resources holds managed resources, data sources and ephemeral resources.
-	Resources map[Symbol]*Resource
+	Resources map[addrs.Symbol]*Resource
 	Providers map[ProviderName]*Block
 	// ProviderSources has the sources in required_providers, in lower case, by local name.
 	ProviderSources map[string]string
@@ -33,7 +35,7 @@ type Config struct {
 func newConfig(dir string, files []*File) (*Config, error) {
 	config := &Config{
 		Dir: dir, Calls: map[string]*Call{}, Variables: map[string]*Variable{}, Locals: map[string]*Block{},
-		Outputs: map[string]*Block{}, Checks: map[string]*Block{}, Resources: map[Symbol]*Resource{},
+		Outputs: map[string]*Block{}, Checks: map[string]*Block{}, Resources: map[addrs.Symbol]*Resource{},
 		Providers: map[ProviderName]*Block{}, ProviderSources: map[string]string{},
 	}
 	slices.SortFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
@@ -81,11 +83,11 @@ func (c *Config) add(f *File) hcl.Diagnostics {
 		case "provider":
 			c.addProvider(f, block)
 		case "resource":
-			more = c.addResource(f, block, Managed)
+			more = c.addResource(f, block, addrs.Managed)
 		case "data":
-			more = c.addResource(f, block, Data)
+			more = c.addResource(f, block, addrs.Data)
 		case "ephemeral":
-			more = c.addResource(f, block, Ephemeral)
+			more = c.addResource(f, block, addrs.Ephemeral)
 		}
 		diags = append(diags, more...)
 	}
@@ -148,13 +150,13 @@ func (c *Config) OtherBlocks(blockType string) []*Nested {
 }
 
 // Declares reports whether the module declares a symbol. A data source inside a check block counts.
-func (c *Config) Declares(symbol Symbol) bool {
+func (c *Config) Declares(symbol addrs.Symbol) bool {
 	switch symbol.Kind {
-	case InputValue:
+	case addrs.InputValue:
 		return c.Variables[symbol.Name] != nil
-	case LocalValue:
+	case addrs.LocalValue:
 		return c.Locals[symbol.Name] != nil
-	case ModuleCall:
+	case addrs.ModuleCall:
 		return c.Calls[symbol.Name] != nil
 	}
 	if c.Resources[symbol] != nil {
@@ -162,7 +164,7 @@ func (c *Config) Declares(symbol Symbol) bool {
 	}
 	for _, check := range c.Checks {
 		for _, scoped := range check.Blocks("data") {
-			if symbol == (Symbol{Data, strings.Join(scoped.Labels, ".")}) {
+			if symbol == (addrs.Symbol{Kind: addrs.Data, Name: strings.Join(scoped.Labels, ".")}) {
 				return true
 			}
 		}
@@ -171,14 +173,14 @@ func (c *Config) Declares(symbol Symbol) bool {
 }
 
 // Symbols returns the module's symbols of one kind, sorted by name.
-func (c *Config) Symbols(kind Kind) []Symbol {
+func (c *Config) Symbols(kind addrs.Kind) []addrs.Symbol {
 	var names []string
 	switch kind {
-	case InputValue:
+	case addrs.InputValue:
 		names = slices.Collect(maps.Keys(c.Variables))
-	case LocalValue:
+	case addrs.LocalValue:
 		names = slices.Collect(maps.Keys(c.Locals))
-	case ModuleCall:
+	case addrs.ModuleCall:
 		names = slices.Collect(maps.Keys(c.Calls))
 	}
 	for symbol := range c.Resources {
@@ -187,9 +189,9 @@ func (c *Config) Symbols(kind Kind) []Symbol {
 		}
 	}
 	slices.Sort(names)
-	symbols := make([]Symbol, len(names))
+	symbols := make([]addrs.Symbol, len(names))
 	for i, name := range names {
-		symbols[i] = Symbol{kind, name}
+		symbols[i] = addrs.Symbol{Kind: kind, Name: name}
 	}
 	return symbols
 }

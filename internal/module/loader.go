@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
@@ -99,7 +100,7 @@ func (l *loader) visit(parent *Module) error {
 
 func (l *loader) child(parent *Module, call *Call) (*Module, error) {
 	child := &Module{
-		Address: parent.AddressOf(Symbol{ModuleCall, call.Name}),
+		Address: parent.AddressOf(addrs.Symbol{Kind: addrs.ModuleCall, Name: call.Name}),
 		Key:     strings.TrimPrefix(parent.Key+"."+call.Name, "."),
 		Parent:  parent,
 		Call:    call,

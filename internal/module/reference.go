@@ -6,32 +6,13 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 )
-
-// A Kind is a namespace of a module, spelt as the prefix of its addresses.
-type Kind string
-
-// The kinds of thing that an expression can refer to.
-const (
-	Managed    Kind = ""
-	Data       Kind = "data."
-	Ephemeral  Kind = "ephemeral."
-	InputValue Kind = "var."
-	LocalValue Kind = "local."
-	ModuleCall Kind = "module."
-)
-
-// A Symbol names something in a module. A resource's Name is its type, a dot and its name.
-type Symbol struct {
-	Kind Kind
-	Name string
-}
-
-func (s Symbol) String() string { return string(s.Kind) + s.Name }
 
 // A Reference is one mention of a symbol.
 type Reference struct {
-	Symbol
+	addrs.Symbol
 
 	// Output is the one output of a module that is meant. It is empty where the engines take the whole module as meant.
 	Output string
@@ -56,7 +37,7 @@ func (c *Config) References() []Reference {
 	for _, other := range c.Other {
 		for _, reference := range other.references() {
 			// The settings of state encryption name their own blocks as if those were resources.
-			if other.Type != "terraform" || reference.Kind == InputValue || reference.Kind == LocalValue {
+			if other.Type != "terraform" || reference.Kind == addrs.InputValue || reference.Kind == addrs.LocalValue {
 				all = append(all, reference)
 			}
 		}
@@ -81,9 +62,9 @@ func Unquoted(expr hcl.Expression) hcl.Expression {
 // ParseReference returns the symbol that a traversal begins with. It has none for each, count, path and the like.
 func ParseReference(traversal hcl.Traversal) (reference Reference, refers bool) {
 	first, second := attributeAt(traversal, 1), attributeAt(traversal, 2)
-	resource := func(kind Kind, resourceType, name string, keyAt int) (Reference, bool) {
+	resource := func(kind addrs.Kind, resourceType, name string, keyAt int) (Reference, bool) {
 		found := Reference{
-			Symbol: Symbol{kind, resourceType + "." + name},
+			Symbol: addrs.Symbol{Kind: kind, Name: resourceType + "." + name},
 			Keyed:  hasKeyAt(traversal, keyAt), SkipsKey: attributeAt(traversal, keyAt) != "",
 		}
 		if found.Keyed {
@@ -96,18 +77,18 @@ func ParseReference(traversal hcl.Traversal) (reference Reference, refers bool) 
 	case "count", "each", "path", "self", "terraform", "tofu":
 		return Reference{}, false
 	case "var", "local":
-		return Reference{Symbol: Symbol{Kind(root + "."), first}}, first != ""
+		return Reference{Symbol: addrs.Symbol{Kind: addrs.Kind(root + "."), Name: first}}, first != ""
 	case "module":
 		if hasKeyAt(traversal, 2) {
 			second = attributeAt(traversal, 3)
 		}
-		return Reference{Symbol: Symbol{ModuleCall, first}, Output: second, Keyed: hasKeyAt(traversal, 2)}, first != ""
+		return Reference{Symbol: addrs.Symbol{Kind: addrs.ModuleCall, Name: first}, Output: second, Keyed: hasKeyAt(traversal, 2)}, first != ""
 	case "data", "ephemeral":
-		return resource(Kind(root+"."), first, second, 3)
+		return resource(addrs.Kind(root+"."), first, second, 3)
 	case "resource":
-		return resource(Managed, first, second, 3)
+		return resource(addrs.Managed, first, second, 3)
 	default:
-		return resource(Managed, root, first, 2)
+		return resource(addrs.Managed, root, first, 2)
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 )
 
 // A Resource is a resource, data or ephemeral block.
@@ -29,10 +31,10 @@ const (
 	Many
 )
 
-func (c *Config) addResource(f *File, block *hcl.Block, kind Kind) hcl.Diagnostics {
+func (c *Config) addResource(f *File, block *hcl.Block, kind addrs.Kind) hcl.Diagnostics {
 	impliedProvider, _, _ := strings.Cut(block.Labels[0], "_")
 	fresh := &Resource{Block: Block{Range: block.DefRange}, Provider: ProviderName{Local: impliedProvider}}
-	resource, diags := declare(c.Resources, Symbol{kind, block.Labels[0] + "." + block.Labels[1]}, fresh, f, block)
+	resource, diags := declare(c.Resources, addrs.Symbol{Kind: kind, Name: block.Labels[0] + "." + block.Labels[1]}, fresh, f, block)
 
 	resource.define(f, block)
 	if provider := resource.Arguments["provider"]; provider != nil {

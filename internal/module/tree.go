@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
@@ -64,7 +65,7 @@ func (m *Module) Child(name string) *Module {
 }
 
 // AddressOf returns the address of something that the module declares, from the root module.
-func (m *Module) AddressOf(symbol Symbol) string {
+func (m *Module) AddressOf(symbol addrs.Symbol) string {
 	return strings.TrimPrefix(m.Address+"."+symbol.String(), ".")
 }
 

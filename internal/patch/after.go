@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -129,7 +130,7 @@ func (p *planner) carryUp(in *module.Module, first []graph.Resource) awaited {
 }
 
 // referenceTo escapes a resource whose type is a word that means something else in an expression.
-func referenceTo(resource module.Symbol) string {
+func referenceTo(resource addrs.Symbol) string {
 	resourceType, _, _ := strings.Cut(resource.Name, ".")
 	reserved := []string{
 		"count", "data", "each", "ephemeral", "local", "module", "path", "resource", "self", "terraform", "var",

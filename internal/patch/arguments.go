@@ -17,6 +17,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
@@ -39,9 +40,9 @@ func argumentsOf(workDir string, block *eval.Declared) record.Arguments {
 	}
 	arguments := record.Arguments{
 		Dir:                 RelativeDir(workDir, block.String("dir")),
-		Targets:             block.Strings("targets", module.ValidatePattern),
-		After:               block.Strings("after", module.ValidatePattern),
-		RemoveDependsOn:     block.Strings("remove_depends_on", module.ValidatePattern),
+		Targets:             block.Strings("targets", addrs.ValidatePattern),
+		After:               block.Strings("after", addrs.ValidatePattern),
+		RemoveDependsOn:     block.Strings("remove_depends_on", addrs.ValidatePattern),
 		PreventDestroy:      block.Bool("prevent_destroy"),
 		CreateBeforeDestroy: block.Bool("create_before_destroy"),
 		IgnoreChanges:       block.Strings("ignore_changes", ValidateIgnoreChanges),

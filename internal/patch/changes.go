@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -66,7 +67,7 @@ func (p *planner) addChanges(found match) {
 				target.Address(), diag.Place(target.Config().Range)), "targets"))
 			continue
 		}
-		if target.Symbol.Kind == module.Data && patch.changesLifecycle() {
+		if target.Symbol.Kind == addrs.Data && patch.changesLifecycle() {
 			p.report(patch.locate(diag.Errorf(CodeConflict, "%s is a data source, so it has no lifecycle settings\n"+
 				"prevent_destroy, create_before_destroy and ignore_changes are for managed resources. "+
 				"Give the data source a patch of its own.", target.Address()), "targets"))

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -20,7 +21,7 @@ func (p *planner) confirm(tree, patched *module.Tree) {
 	for i, mod := range tree.Modules {
 		edited := newFolder(tree.WorkDir, patched.Modules[i])
 		edited.modules = patched.Modules[i : i+1]
-		for _, symbol := range slices.SortedFunc(maps.Keys(mod.Config.Resources), func(a, b module.Symbol) int {
+		for _, symbol := range slices.SortedFunc(maps.Keys(mod.Config.Resources), func(a, b addrs.Symbol) int {
 			return strings.Compare(a.String(), b.String())
 		}) {
 			target := graph.Resource{Module: mod, Symbol: symbol}
@@ -50,7 +51,7 @@ func (p *Patch) unconfirmed(name, address string, at hcl.Range) diag.Diagnostic 
 }
 
 // missingFrom returns the names of what a resource in an edited folder does not have as it was asked for.
-func (c *change) missingFrom(edited *folder, symbol module.Symbol) []string {
+func (c *change) missingFrom(edited *folder, symbol addrs.Symbol) []string {
 	mod := edited.modules[0]
 	config := mod.Config.Resources[symbol]
 	var missing []string

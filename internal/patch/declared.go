@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -79,7 +80,7 @@ func patchOf(tree *module.Tree, block *eval.Declared) *Patch {
 func anyBlockSets(tree *module.Tree, arguments ...string) bool {
 	for _, mod := range tree.Modules {
 		for symbol, block := range mod.Config.Resources {
-			if symbol.Kind == module.Data && strings.HasPrefix(symbol.Name, blockType+".") &&
+			if symbol.Kind == addrs.Data && strings.HasPrefix(symbol.Name, blockType+".") &&
 				slices.ContainsFunc(arguments, func(name string) bool { return block.Arguments[name] != nil }) {
 				return true
 			}

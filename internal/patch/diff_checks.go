@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -117,11 +118,11 @@ func (o *origin) add(mod *module.Module, name string, argument *module.Argument)
 	}
 	for _, reference := range argument.References {
 		address := reference.String()
-		if local := mod.Config.Locals[reference.Name]; reference.Kind == module.LocalValue && local != nil {
+		if local := mod.Config.Locals[reference.Name]; reference.Kind == addrs.LocalValue && local != nil {
 			o.add(mod, address, local.Arguments["value"])
 		}
 		variable := mod.Config.Variables[reference.Name]
-		if reference.Kind != module.InputValue || variable == nil {
+		if reference.Kind != addrs.InputValue || variable == nil {
 			continue
 		}
 		for _, setting := range []string{"default", "nullable", "type"} {

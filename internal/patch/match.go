@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -131,13 +132,13 @@ func matchDataSources(
 ) (matched []graph.Resource, addresses []string) {
 	for _, mod := range within(tree, base) {
 		for symbol := range mod.Config.Resources {
-			if symbol.Kind != module.Data {
+			if symbol.Kind != addrs.Data {
 				continue
 			}
 			address := relativeAddress(base, mod.AddressOf(symbol))
 			addresses = append(addresses, address)
-			if module.NewPattern(modules).Matches(strings.TrimSuffix(address, symbol.String())) &&
-				module.NewPattern(name).Matches(symbol.Name) {
+			if addrs.NewPattern(modules).Matches(strings.TrimSuffix(address, symbol.String())) &&
+				addrs.NewPattern(name).Matches(symbol.Name) {
 				matched = append(matched, graph.Resource{Module: mod, Symbol: symbol})
 			}
 		}
@@ -178,7 +179,7 @@ func matchCalls(
 		addresses[i] = relativeAddress(base, mod.Address)
 	}
 	for _, text := range patterns {
-		pattern, before := module.NewPattern(text), len(calls)
+		pattern, before := addrs.NewPattern(text), len(calls)
 		for i, address := range addresses {
 			if pattern.Covers(address) {
 				calls = append(calls, candidates[i])
@@ -199,7 +200,7 @@ func matchDependencies(
 	tree *module.Tree, waits *graph.Graph, base *module.Module, patterns []string,
 ) (matched []string, unmatched diag.Diagnostics) {
 	for _, text := range patterns {
-		pattern, before := module.NewPattern(text), len(matched)
+		pattern, before := addrs.NewPattern(text), len(matched)
 		for _, mod := range within(tree, base) {
 			if mod != base && pattern.Covers(relativeAddress(base, mod.Address)) {
 				matched = append(matched, mod.Address)

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -256,7 +257,7 @@ func testRunKeys(trees []*module.Tree) []string {
 func (p *planner) editResources() {
 	type resourceBlock struct {
 		folder *folder
-		symbol module.Symbol
+		symbol addrs.Symbol
 	}
 	var firstTargets []graph.Resource
 	dependencies := map[resourceBlock][]string{}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -68,7 +69,7 @@ func staleFiles(workDir string, as module.Engine) []string {
 // fits reports whether all that some generated files refer to is declared, in the module or in those files.
 func fits(config *module.Config, paths []string) bool {
 	variables := map[string]bool{}
-	var needed []module.Symbol
+	var needed []addrs.Symbol
 	for _, path := range paths {
 		content, _ := os.ReadFile(path) // It was read a moment ago.
 		file, err := module.ParseFile(path, content)
@@ -81,7 +82,7 @@ func fits(config *module.Config, paths []string) bool {
 			case block.Type == "variable":
 				variables[block.Labels[0]] = true
 			case block.Type == "module":
-				needed = append(needed, module.Symbol{Kind: module.ModuleCall, Name: block.Labels[0]})
+				needed = append(needed, addrs.Symbol{Kind: addrs.ModuleCall, Name: block.Labels[0]})
 			}
 			for _, attribute := range block.Body.Attributes {
 				for _, traversal := range attribute.Expr.Variables() {
@@ -91,11 +92,11 @@ func fits(config *module.Config, paths []string) bool {
 			}
 		}
 	}
-	return !slices.ContainsFunc(needed, func(symbol module.Symbol) bool {
+	return !slices.ContainsFunc(needed, func(symbol addrs.Symbol) bool {
 		switch symbol.Kind {
-		case module.InputValue:
+		case addrs.InputValue:
 			return !variables[symbol.Name]
-		case module.ModuleCall:
+		case addrs.ModuleCall:
 			return config.Calls[symbol.Name] == nil
 		default:
 			return config.Resources[symbol] == nil

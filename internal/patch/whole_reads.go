@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -42,7 +43,7 @@ func (p *planner) hideOutputs(in *folder, call *module.Call, outputs []string) {
 						withoutOutputs(call, outputs))
 					continue
 				}
-				address := caller.AddressOf(module.Symbol{Kind: module.ModuleCall, Name: call.Name})
+				address := caller.AddressOf(addrs.Symbol{Kind: addrs.ModuleCall, Name: call.Name})
 				at := part.place(read.Range())
 				p.report(diag.Errorf(CodeWholeModule, "%s is read as a whole, so guard cannot add an output to it\n"+
 					"A patch waits for a resource in that module, which takes a new output. "+

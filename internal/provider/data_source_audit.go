@@ -14,7 +14,6 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/baseline"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 type auditDataSource struct {
@@ -40,7 +39,7 @@ func (*auditDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 			"in any module call at any depth, or in the values of the root module's variables.",
 		Attributes: withCheckingAttributes(map[string]schema.Attribute{
 			"var_files": patternList("Variables files to audit besides those that load automatically, "+
-				"relative to the root module. A provider cannot see `-var-file`.", module.ValidateNotBlank),
+				"relative to the root module. A provider cannot see `-var-file`.", eval.ValidateNotBlank),
 			"ignore": patternList("Findings to leave out. Each is a code, or a code, a colon and an address pattern, "+
 				"as in `dropped-attribute:module.legacy`.", audit.ValidateIgnore),
 			"errors": patternList("Warnings to make errors, in the form of `ignore`. "+
@@ -48,7 +47,7 @@ func (*auditDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 			"baseline": schema.StringAttribute{
 				MarkdownDescription: "A file that `guard audit -write-baseline` wrote, relative to the root module. " +
 					"Its findings are left out.",
-				Optional: true, Validators: []validator.String{stringRule(module.ValidateNotBlank)},
+				Optional: true, Validators: []validator.String{stringRule(eval.ValidateNotBlank)},
 			},
 		}),
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
@@ -40,7 +41,7 @@ func (*moduleDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 			"call": schema.StringAttribute{
 				MarkdownDescription: "The name of the `module` block.",
 				Required:            true,
-				Validators:          []validator.String{stringRule(module.ValidateNotBlank)},
+				Validators:          []validator.String{stringRule(eval.ValidateNotBlank)},
 			},
 			"ignore":  patternList(ignoreDescription+" With the patterns of `guard_module_lock`, `hash` is the one in the lock.", lock.ValidateIgnore),
 			"source":  schema.StringAttribute{MarkdownDescription: "The source as the lock spells it, without credentials. For a local module, its relative path.", Computed: true},

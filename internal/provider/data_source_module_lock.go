@@ -11,8 +11,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 type moduleLockDataSource struct {
@@ -56,7 +56,7 @@ func (*moduleLockDataSource) Schema(_ context.Context, _ datasource.SchemaReques
 				MarkdownDescription: "The lock, relative to the root module. Default: `modules.lock.json`. " +
 					"A plan writes it only if the environment has `GUARD_LOCK=update`, which is an error in `strict` mode.",
 				Optional:   true,
-				Validators: []validator.String{stringRule(module.ValidateNotBlank)},
+				Validators: []validator.String{stringRule(eval.ValidateNotBlank)},
 			},
 			"require_pins": schema.BoolAttribute{
 				MarkdownDescription: "Whether to refuse floating sources too, such as a registry module without an upper bound on `version`, or a git branch. Default: `false`.",
@@ -64,7 +64,7 @@ func (*moduleLockDataSource) Schema(_ context.Context, _ datasource.SchemaReques
 			},
 			"allow_floating": patternList("Modules that are exempt from `require_pins`, but still locked. Each is an address from the root without instance keys, "+
 				"in which `*` matches any run of characters. A module's address covers the modules in it.", lock.ValidateModulePattern),
-			"allowed_sources": patternList("The only sources that modules may come from. `*` matches any run of characters. Default: any source. An empty list allows none.", module.ValidateNotBlank),
+			"allowed_sources": patternList("The only sources that modules may come from. `*` matches any run of characters. Default: any source. An empty list allows none.", eval.ValidateNotBlank),
 			"ignore":          patternList(ignoreDescription+" The lock records them.", lock.ValidateIgnore),
 			"modules": schema.MapAttribute{
 				MarkdownDescription: "The installed modules that are not local, by address, as the lock would hold them. " +

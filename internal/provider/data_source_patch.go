@@ -12,8 +12,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
@@ -65,9 +65,9 @@ func (*patchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 				"One that ends in `data.TYPE.NAME` matches data sources. " +
 				"With `polyfill`, `required_version`, `provider_versions` or `diff`, they match module calls."),
 			"after": patternList("Patterns for the managed resources that every target must wait for, "+
-				"in any module.", module.ValidatePattern),
+				"in any module.", addrs.ValidatePattern),
 			"remove_depends_on": patternList("Patterns for the entries to remove from the targets' `depends_on`.",
-				module.ValidatePattern),
+				addrs.ValidatePattern),
 			"prevent_destroy":       lifecycle("prevent_destroy"),
 			"create_before_destroy": lifecycle("create_before_destroy"),
 			"ignore_changes": patternList("Attributes to add to the targets' `ignore_changes`, "+

@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 )
 
 const ignoreDescription = "Paths inside modules that are not hashed, such as `builds/**`, " +
@@ -48,7 +48,7 @@ func requiredPatterns(description string) schema.ListAttribute {
 		MarkdownDescription: description,
 		Required:            true,
 		ElementType:         types.StringType,
-		Validators:          []validator.List{somePatterns{patternRule{module.ValidatePattern}}},
+		Validators:          []validator.List{somePatterns{patternRule{addrs.ValidatePattern}}},
 	}
 }
 

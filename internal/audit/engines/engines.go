@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -74,7 +75,7 @@ func isPolyfilled(tree *module.Tree, mod *module.Module) bool {
 		bases, _ := tree.Find(patch.Dir) // A patch whose folder has gone covers nothing.
 		for _, base := range bases {
 			below, isBelow := strings.CutPrefix("."+mod.Address, strings.TrimSuffix("."+base.Address, ".")+".")
-			covers := func(target string) bool { return module.NewPattern(target).Covers(below) }
+			covers := func(target string) bool { return addrs.NewPattern(target).Covers(below) }
 			if isBelow && slices.ContainsFunc(patch.Targets, covers) {
 				return true
 			}

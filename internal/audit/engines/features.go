@@ -3,6 +3,7 @@ package engines
 import (
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -139,7 +140,7 @@ func refersToOthers(i item) bool {
 	if i.argument == nil {
 		return false
 	}
-	own := module.Symbol{Kind: module.InputValue, Name: i.label}
+	own := addrs.Symbol{Kind: addrs.InputValue, Name: i.label}
 	return slices.ContainsFunc(i.argument.References, func(r module.Reference) bool { return r.Symbol != own })
 }
 

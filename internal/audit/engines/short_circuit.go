@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -120,7 +121,7 @@ func onlyArgument(expr hclsyntax.Expression, function string) hcl.Traversal {
 func canBeNull(read *hclsyntax.ScopeTraversalExpr, config *module.Config) bool {
 	reference, _ := module.ParseReference(read.Traversal)
 	variable := config.Variables[reference.Name]
-	return reference.Kind != module.InputValue || len(read.Traversal) > 2 || variable == nil || variable.Nullable
+	return reference.Kind != addrs.InputValue || len(read.Traversal) > 2 || variable == nil || variable.Nullable
 }
 
 // protects reports whether a read fails unless the fact holds.

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -31,14 +32,14 @@ func Validate(entry string) error {
 // ValidatePattern is Validate for only what follows an entry's code.
 func ValidatePattern(entry string) error {
 	_, pattern, hasPattern := strings.Cut(entry, ":")
-	if err := module.ValidatePattern(pattern); hasPattern && err != nil {
+	if err := addrs.ValidatePattern(pattern); hasPattern && err != nil {
 		return fmt.Errorf("has a pattern after its colon, which %w", err)
 	}
 	return nil
 }
 
 // A List has the address patterns of some entries, by code.
-type List map[diag.Code][]module.Pattern
+type List map[diag.Code][]addrs.Pattern
 
 // NewList takes entries that Validate accepts.
 func NewList(entries []string) List {
@@ -48,14 +49,14 @@ func NewList(entries []string) List {
 		if !hasPattern {
 			pattern = "*"
 		}
-		list[diag.Code(code)] = append(list[diag.Code(code)], module.NewPattern(pattern))
+		list[diag.Code(code)] = append(list[diag.Code(code)], addrs.NewPattern(pattern))
 	}
 	return list
 }
 
 // Covers reports whether the list has a code at an address without instance keys.
 func (l List) Covers(code diag.Code, address string) bool {
-	return slices.ContainsFunc(l[code], func(pattern module.Pattern) bool { return pattern.Covers(address) })
+	return slices.ContainsFunc(l[code], func(pattern addrs.Pattern) bool { return pattern.Covers(address) })
 }
 
 // A lineCode is one code on one line of a file.

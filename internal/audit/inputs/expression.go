@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -206,11 +207,11 @@ func (f frame) reference(traversal hcl.Traversal) *value {
 	}
 	switch reference, refers := module.ParseReference(traversal); {
 	case !refers:
-	case reference.Kind == module.InputValue:
+	case reference.Kind == addrs.InputValue:
 		return f.traverse(anyOf(f.variables[reference.Name]), traversal[2:])
-	case reference.Kind == module.LocalValue:
+	case reference.Kind == addrs.LocalValue:
 		return f.traverse(f.local(reference.Name), traversal[2:])
-	case reference.Kind == module.ModuleCall:
+	case reference.Kind == addrs.ModuleCall:
 		f.readOutputs[output{reference.Name, reference.Output}] = true
 	}
 	return unknown

@@ -10,7 +10,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -120,7 +120,7 @@ func spellStep(step hcl.Traverser) string {
 	case hcl.TraverseAttr:
 		return "." + step.Name
 	case hcl.TraverseIndex:
-		key := moves.KeyOf(step.Key)
+		key := addrs.KeyOf(step.Key)
 		if key.Keyed {
 			return `["` + key.Text + `"]`
 		}

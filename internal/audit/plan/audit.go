@@ -13,8 +13,8 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -103,7 +103,7 @@ func Audit(plan *Plan, request Request) Result {
 // settle returns what is shown of all that the rules found.
 func (a *auditor) settle(request Request, found diag.Diagnostics) diag.Diagnostics {
 	found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
-		return a.ignored.Covers(d.Code, why.BlockOf(d.Address))
+		return a.ignored.Covers(d.Code, addrs.BlockOf(d.Address))
 	})
 	if request.Settle != nil {
 		found = request.Settle(found)

@@ -8,9 +8,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
 )
 
@@ -35,18 +33,18 @@ type moduleInstance struct {
 	// config is the module as the plan records it, or nil.
 	config    *recordedModule
 	children  map[callInstance]*moduleInstance
-	resources map[module.Symbol]map[eval.Key]*resource
+	resources map[addrs.Symbol]map[addrs.Key]*resource
 }
 
 type callInstance struct {
 	name string
-	key  eval.Key
+	key  addrs.Key
 }
 
 func newModuleInstance(config *recordedModule) *moduleInstance {
 	return &moduleInstance{
 		config: config, children: map[callInstance]*moduleInstance{},
-		resources: map[module.Symbol]map[eval.Key]*resource{},
+		resources: map[addrs.Symbol]map[addrs.Key]*resource{},
 	}
 }
 
@@ -129,24 +127,24 @@ func (inv *inventory) addUnplanned(state *tfjson.StateModule, planned map[string
 func (inv *inventory) addAfter(r *resource) {
 	r.ordinal, inv.after = len(inv.after), append(inv.after, r)
 	if r.module.resources[r.symbol] == nil {
-		r.module.resources[r.symbol] = map[eval.Key]*resource{}
+		r.module.resources[r.symbol] = map[addrs.Key]*resource{}
 	}
 	r.module.resources[r.symbol][r.key] = r
 }
 
 func (inv *inventory) newResource(named *tfjson.ResourceChange) *resource {
 	r := &resource{
-		address: named.Address, typeName: named.Type, symbol: module.Symbol{Name: named.Type + "." + named.Name},
+		address: named.Address, typeName: named.Type, symbol: addrs.Symbol{Name: named.Type + "." + named.Name},
 		module: inv.moduleAt(named.ModuleAddress), cloud: cloudOf(named.ProviderName),
 	}
 	if named.Mode == tfjson.DataResourceMode {
-		r.symbol.Kind = module.Data
+		r.symbol.Kind = addrs.Data
 	}
 	switch index := named.Index.(type) {
 	case string:
-		r.key = eval.NameKey(index)
+		r.key = addrs.NameKey(index)
 	case json.Number:
-		r.key = eval.Key{Text: index.String(), Counted: true}
+		r.key = addrs.Key{Text: index.String(), Counted: true}
 	}
 	r.config = r.module.config.resource(r.symbol)
 	return r
@@ -173,12 +171,12 @@ func (inv *inventory) moduleAt(address string) *moduleInstance {
 	if inv.modules[address] != nil {
 		return inv.modules[address]
 	}
-	found, steps := inv.root, moves.Parse(address)
+	found, steps := inv.root, addrs.Parse(address)
 	if steps == nil {
 		found = newModuleInstance(nil)
 	}
 	for _, step := range steps {
-		found = found.child(callInstance{step.CallName(), step.Key})
+		found = found.child(callInstance{step.Name, step.Key})
 	}
 	inv.modules[address] = found
 	return found

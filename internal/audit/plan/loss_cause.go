@@ -33,12 +33,12 @@ func (a *auditor) whyDestroyed(c *objectChange) (reason string, blame explain.Bl
 
 	scope := a.tracer.top
 	for n, step := range c.at {
-		name, block := c.at[:n+1].Block(), step.In(scope.Module.Config)
+		name, block := c.at[:n+1].Block(), scope.Module.Config.Block(step.Symbol)
 		if block == nil {
 			return fmt.Sprintf("The block %s is gone, and no moved block leads it to one that exists.", name), blame
 		}
 		expansion := scope.Instances(block)
-		instance, called := expansion.Instance(step.Key), scope.Module.Child(step.CallName())
+		instance, called := expansion.Instance(step.Key), scope.Module.Called(step)
 		if instance == nil && expansion.Argument != nil {
 			site := a.siteIn(scope, expansion.Argument.Name+" of "+name, expansion.Argument.Range)
 			reason = "The " + site.Address + " no longer gives this instance."

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
@@ -13,7 +14,7 @@ import (
 type relocation struct {
 	changes []*objectChange
 	// to is a new object, or the module or the block that has them all.
-	to moves.Address
+	to addrs.Address
 	// move is nil where no block is written. doubt then says why.
 	move  *moves.Move
 	doubt string
@@ -37,7 +38,7 @@ func (a *auditor) findRelocations(changes []*objectChange) relocations {
 	found := relocations{renamed: map[*objectChange]string{}}
 	settled := map[*objectChange]bool{}
 	for _, move := range result.Moves {
-		moved := &relocation{to: moves.Parse(move.To), move: move}
+		moved := &relocation{to: addrs.Parse(move.To), move: move}
 		if move.IsUnconfirmed {
 			moved.isGuess, moved.doubt = true, move.Question()
 		}
@@ -107,7 +108,7 @@ func (a *auditor) changeOfAddresses(changes []*objectChange) (moves.Change, map[
 			continue
 		}
 		kept := moves.Statement{From: c.at, To: c.at}
-		if previous := moves.Parse(c.PreviousAddress); previous != nil && declared != nil {
+		if previous := addrs.Parse(c.PreviousAddress); previous != nil && declared != nil {
 			kept.From, _ = declared.Destination(previous)
 		}
 		change.Kept = append(change.Kept, kept)

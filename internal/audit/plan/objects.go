@@ -9,6 +9,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
@@ -18,7 +19,7 @@ import (
 type objectChange struct {
 	*resourceChange
 
-	at moves.Address
+	at addrs.Address
 	// after is nil for an object that does not remain.
 	after *resource
 }
@@ -35,7 +36,7 @@ func (a *auditor) objectChanges() []*objectChange {
 		if planned.Mode != tfjson.ManagedResourceMode {
 			continue
 		}
-		c := &objectChange{resourceChange: planned, at: moves.Parse(planned.Address)}
+		c := &objectChange{resourceChange: planned, at: addrs.Parse(planned.Address)}
 		if c.at != nil {
 			if planned.DeposedKey == "" {
 				c.after = remaining[planned.Address]
@@ -84,7 +85,7 @@ func (s *source) addConfiguration(object *moves.Object, r *resource) {
 		for _, member := range part.Members() {
 			if copied := member.CopyOf(); len(copied) > 0 {
 				object.References = append(object.References, moves.Reference{
-					Argument: argument, To: moves.OfAttribute(copied[0]), Attribute: copied[0].Name,
+					Argument: argument, To: copied[0].Owner(), Attribute: copied[0].Name,
 				})
 			}
 		}

@@ -6,7 +6,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 )
 
 // A recordedConfig is the configuration as a plan records it. It repeats a module's expressions for every call, so it
@@ -25,7 +25,7 @@ type recordedModule struct {
 }
 
 // resource returns a block of the module, or nil. The module can be nil too.
-func (m *recordedModule) resource(symbol module.Symbol) *recordedResource {
+func (m *recordedModule) resource(symbol addrs.Symbol) *recordedResource {
 	if m == nil {
 		return nil
 	}

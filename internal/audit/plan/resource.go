@@ -7,8 +7,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
 )
 
@@ -16,8 +15,8 @@ import (
 type resource struct {
 	address  string
 	typeName string
-	symbol   module.Symbol
-	key      eval.Key
+	symbol   addrs.Symbol
+	key      addrs.Key
 	module   *moduleInstance
 	// cloud is empty for a resource of any other provider.
 	cloud network.Cloud
@@ -35,7 +34,7 @@ type resource struct {
 // row is the resource's key in the tables, such as aws_vpc or data.aws_vpc.
 func (r *resource) row() string { return string(r.symbol.Kind) + r.typeName }
 
-func (r *resource) isData() bool { return r.symbol.Kind == module.Data }
+func (r *resource) isData() bool { return r.symbol.Kind == addrs.Data }
 
 // isNew reports whether the plan creates or replaces the resource.
 func (r *resource) isNew() bool { return slices.Contains(r.actions, tfjson.ActionCreate) }

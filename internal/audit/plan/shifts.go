@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 )
 
@@ -12,7 +13,7 @@ func (a *auditor) findShifts(changes []*objectChange) []*relocation {
 	var blocks []string
 	byBlock := map[string][]*objectChange{}
 	for _, c := range changes {
-		isCounted := slices.ContainsFunc(c.at, func(step moves.Step) bool { return step.Key.Counted })
+		isCounted := slices.ContainsFunc(c.at, func(step addrs.Step) bool { return step.Key.Counted })
 		if isCounted && c.DeposedKey == "" && !c.Change.Actions.NoOp() {
 			block := c.at.Block()
 			if byBlock[block] = append(byBlock[block], c); len(byBlock[block]) == 2 {

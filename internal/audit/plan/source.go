@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -108,7 +108,7 @@ func (s *source) Variable(name string) (cty.Value, bool) {
 }
 
 // Resource implements eval.Plan.
-func (s *source) Resource(scope *eval.Scope, symbol module.Symbol, key eval.Key) (cty.Value, bool) {
+func (s *source) Resource(scope *eval.Scope, symbol addrs.Symbol, key addrs.Key) (cty.Value, bool) {
 	r := s.moduleOf(scope).resources[symbol][key]
 	// A failed plan did not get to a resource that only its state has.
 	if r == nil || s.plan.Errored && r.actions == nil && !r.isData() {
@@ -118,16 +118,16 @@ func (s *source) Resource(scope *eval.Scope, symbol module.Symbol, key eval.Key)
 }
 
 // Keys implements eval.Plan. It has none for a module block, as an instance without resources is in no address.
-func (s *source) Keys(scope *eval.Scope, block *module.Block) ([]eval.Key, bool) {
+func (s *source) Keys(scope *eval.Scope, block *module.Block) ([]addrs.Key, bool) {
 	symbol, isResource := resourceSymbol(block)
 	if !isResource || s.plan.isPartial() {
 		return nil, false
 	}
-	var keys []eval.Key
+	var keys []addrs.Key
 	for key := range s.moduleOf(scope).resources[symbol] {
 		keys = append(keys, key)
 	}
-	slices.SortFunc(keys, func(a, b eval.Key) int {
+	slices.SortFunc(keys, func(a, b addrs.Key) int {
 		if a.Counted && len(a.Text) != len(b.Text) {
 			return cmp.Compare(len(a.Text), len(b.Text))
 		}
@@ -135,7 +135,7 @@ func (s *source) Keys(scope *eval.Scope, block *module.Block) ([]eval.Key, bool)
 	})
 	// With -target, OpenTofu leaves instances out and does not say so.
 	last := len(keys) - 1
-	return keys, last < 0 || !keys[last].Counted || keys[last] == eval.IndexKey(last)
+	return keys, last < 0 || !keys[last].Counted || keys[last] == addrs.IndexKey(last)
 }
 
 // Agrees implements eval.Plan.
@@ -178,14 +178,14 @@ func hasOutputs(called *module.Module, recorded *recordedModule) bool {
 }
 
 // resourceSymbol returns the name of a resource or data block.
-func resourceSymbol(block *module.Block) (symbol module.Symbol, isResource bool) {
+func resourceSymbol(block *module.Block) (symbol addrs.Symbol, isResource bool) {
 	header := block.Definitions[0]
 	if header.Type != "resource" && header.Type != "data" {
 		return symbol, false
 	}
 	symbol.Name = header.Labels[0] + "." + header.Labels[1]
 	if header.Type == "data" {
-		symbol.Kind = module.Data
+		symbol.Kind = addrs.Data
 	}
 	return symbol, true
 }
@@ -201,23 +201,23 @@ func (s *source) hasConfiguration() bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(config.Symbols(module.Managed), func(symbol module.Symbol) bool {
+	return !slices.ContainsFunc(config.Symbols(addrs.Managed), func(symbol addrs.Symbol) bool {
 		return s.root.config.resource(symbol) == nil
 	})
 }
 
 // usersBlock returns the place of the last block on the way to an address that is in the user's own files, or zero.
-func (s *source) usersBlock(at moves.Address) hcl.Range {
+func (s *source) usersBlock(at addrs.Address) hcl.Range {
 	var place hcl.Range
 	if s.top == nil {
 		return place
 	}
 	for mod := s.top.Module; mod != nil && !mod.InPackage() && len(at) > 0; at = at[1:] {
-		block := at[0].In(mod.Config)
+		block := mod.Config.Block(at[0].Symbol)
 		if block == nil {
 			break
 		}
-		place, mod = block.Range, mod.Child(at[0].CallName())
+		place, mod = block.Range, mod.Called(at[0])
 	}
 	return place
 }

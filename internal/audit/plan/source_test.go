@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
@@ -50,7 +51,7 @@ func TestAPlanFeedsTheEvaluator(t *testing.T) {
 		acctest.Must(t, err)
 		fed := newSource(tree, &parsed.document, newInventory(&parsed.document).root)
 		local := func(name string) *eval.Value {
-			return fed.top.Lookup(module.Symbol{Kind: module.LocalValue, Name: name})
+			return fed.top.Lookup(addrs.Symbol{Kind: addrs.LocalValue, Name: name})
 		}
 
 		for name, want := range map[string]cty.Value{

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -37,7 +38,7 @@ func (p *Plan) tracerFor(tree *module.Tree, root *eval.Scope) *why.Tracer {
 			continue
 		}
 		changes = append(changes, why.Change{
-			Address: planned.Address, Block: why.BlockOf(planned.Address), Actions: planned.Change.Actions,
+			Address: planned.Address, Block: addrs.BlockOf(planned.Address), Actions: planned.Change.Actions,
 			Reason: planned.ActionReason, Replacement: replacementOf(planned),
 		})
 	}

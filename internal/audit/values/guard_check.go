@@ -8,13 +8,14 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // guardCheck decides one instance of a guard_check, and does nothing for any other resource.
-func (v visit) guardCheck(symbol module.Symbol, block *module.Resource, instance *eval.Instance) {
+func (v visit) guardCheck(symbol addrs.Symbol, block *module.Resource, instance *eval.Instance) {
 	if !strings.HasPrefix(symbol.Name, "guard_check.") ||
 		!strings.HasSuffix(v.scope.Module.Config.ProviderSource(block.Provider.Local), "/guard") {
 		return
@@ -72,11 +73,11 @@ func messagesIn(value *eval.Value) []*eval.Value {
 }
 
 // doubtAboutCheck returns why a guard_check that fails may not stop a plan, or "".
-func (v visit) doubtAboutCheck(symbol module.Symbol, block *module.Resource, instance *eval.Instance) string {
+func (v visit) doubtAboutCheck(symbol addrs.Symbol, block *module.Resource, instance *eval.Instance) string {
 	if v.mayOnlyWarn() {
 		return "guard's mode may be warn"
 	}
-	if symbol.Kind == module.Data && mayBeDeferred(block, instance) {
+	if symbol.Kind == addrs.Data && mayBeDeferred(block, instance) {
 		return "the data source may be deferred to apply"
 	}
 	return ""
@@ -104,7 +105,7 @@ func (v visit) mayOnlyWarn() bool {
 
 // mayBeDeferred reports whether anything could keep a plan from reading a data source.
 func mayBeDeferred(block *module.Resource, instance *eval.Instance) bool {
-	isResource := func(reference module.Reference) bool { return reference.Kind == module.Managed }
+	isResource := func(reference module.Reference) bool { return reference.Kind == addrs.Managed }
 	waits := block.Arguments["depends_on"] != nil || len(block.Conditions()) > 0 ||
 		slices.ContainsFunc(block.References, isResource)
 	for scope := instance.Scope; scope.Parent != nil; scope = scope.Parent {

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
@@ -68,7 +69,7 @@ func failureOf(mod *module.Module, reference module.Reference) *eval.Failure {
 	}
 	called := mod.Child(reference.Name)
 	// Without a key, what follows the name of a repeated call is no output.
-	if reference.Kind != module.ModuleCall || reference.Output == "" || called == nil ||
+	if reference.Kind != addrs.ModuleCall || reference.Output == "" || called == nil ||
 		reference.Keyed != (called.Call.Repetition != module.Single) || called.Config.Outputs[reference.Output] != nil {
 		return nil
 	}
@@ -77,7 +78,7 @@ func failureOf(mod *module.Module, reference module.Reference) *eval.Failure {
 
 // selfReference reports an argument that refers to the resource that it belongs to. Unlike a longer cycle, the engines
 // find this only when they plan an instance.
-func (v visit) selfReference(symbol module.Symbol, instance *eval.Instance, argument *module.Argument) {
+func (v visit) selfReference(symbol addrs.Symbol, instance *eval.Instance, argument *module.Argument) {
 	for _, reference := range argument.References {
 		if reference.Symbol != symbol {
 			continue
@@ -97,7 +98,7 @@ func (v visit) selfReference(symbol module.Symbol, instance *eval.Instance, argu
 }
 
 // canName reports whether a reference to a resource has no literal key, or that of one instance.
-func canName(reference module.Reference, key eval.Key) bool {
+func canName(reference module.Reference, key addrs.Key) bool {
 	if !reference.Keyed {
 		return true
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
@@ -77,18 +78,18 @@ func (a *auditor) validateAll(mod *module.Module) {
 
 func (v visit) module() {
 	config := v.scope.Module.Config
-	for _, symbol := range config.Symbols(module.InputValue) {
+	for _, symbol := range config.Symbols(addrs.InputValue) {
 		v.variable(config.Variables[symbol.Name])
 	}
-	for _, symbol := range config.Symbols(module.LocalValue) {
+	for _, symbol := range config.Symbols(addrs.LocalValue) {
 		v.report(symbol.String(), v.scope.Argument(config.Locals[symbol.Name].Arguments["value"]).Failures)
 	}
-	for _, kind := range []module.Kind{module.Managed, module.Data, module.Ephemeral} {
+	for _, kind := range []addrs.Kind{addrs.Managed, addrs.Data, addrs.Ephemeral} {
 		for _, symbol := range config.Symbols(kind) {
 			v.resource(symbol, config.Resources[symbol])
 		}
 	}
-	for _, symbol := range config.Symbols(module.ModuleCall) {
+	for _, symbol := range config.Symbols(addrs.ModuleCall) {
 		v.call(config.Calls[symbol.Name])
 	}
 	for _, name := range slices.Sorted(maps.Keys(config.Outputs)) {
@@ -170,7 +171,7 @@ func (v visit) call(call *module.Call) {
 	}
 }
 
-func (v visit) resource(symbol module.Symbol, block *module.Resource) {
+func (v visit) resource(symbol addrs.Symbol, block *module.Resource) {
 	var before, after []module.Condition
 	for _, condition := range block.Conditions() {
 		if condition.Type == "precondition" {

@@ -4,21 +4,22 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // Explain says why something is unknown, deferred, replaced or destroyed, or has no instances. Each answer is a note
 // whose trace ends at a line that the user can edit. Instances that have the same answer share one. The error is for
 // an address that matches nothing.
 func (t *Tracer) Explain(text string) (diag.Diagnostics, error) {
-	asked, valid := parseAddress(text)
-	if !valid {
+	asked := addrs.Parse(strings.TrimSpace(text))
+	if asked == nil {
 		return nil, diag.Errorf(CodeUnknownAddress,
 			"This is no address\nName a resource, a data source, a module call, or a var., "+
 				`local. or output. name, as in 'module.app["a"].local.zones'. `+
@@ -56,18 +57,18 @@ const unremarkable = "Nothing about it is unknown, deferred, replaced or destroy
 // explainIn follows the rest of an address from one instance of a module. If an instance is destroyed, its absence
 // has been explained.
 func (t *Tracer) explainIn(
-	scope *eval.Scope, rest address, isDestroyed bool,
+	scope *eval.Scope, rest addrs.Address, isDestroyed bool,
 ) (answers diag.Diagnostics, declared bool) {
 	first, config := rest[0], scope.Module.Config
-	name := scope.AddressOf(first.String())
+	name := scope.AddressOf(first.Symbol.String())
 	switch {
-	case first.Kind == outputKind && config.Outputs[first.Name] != nil:
+	case first.Kind == addrs.Output && config.Outputs[first.Name] != nil:
 		site := t.site(scope.Module, name, config.Outputs[first.Name].RangeOf("value"))
 		return diag.Diagnostics{t.explainValue(site, scope.Output(first.Name))}, true
-	case first.Kind == module.InputValue && config.Declares(first.Symbol):
+	case first.Kind == addrs.InputValue && config.Declares(first.Symbol):
 		site := t.site(scope.Module, name, config.Variables[first.Name].Range)
 		return diag.Diagnostics{t.explainValue(site, scope.Lookup(first.Symbol))}, true
-	case first.Kind == module.LocalValue && config.Declares(first.Symbol):
+	case first.Kind == addrs.LocalValue && config.Declares(first.Symbol):
 		site := t.site(scope.Module, name, config.Locals[first.Name].Range)
 		return diag.Diagnostics{t.explainValue(site, scope.Lookup(first.Symbol))}, true
 	}
@@ -85,7 +86,7 @@ func (t *Tracer) explainIn(
 
 	expansion := scope.Instances(block.Block)
 	instances := slices.DeleteFunc(slices.Clone(expansion.Instances), func(instance *eval.Instance) bool {
-		return first.key != eval.Key{} && instance.Key != first.key
+		return first.Key != addrs.Key{} && instance.Key != first.Key
 	})
 	if len(instances) == 0 {
 		if len(rest) > 1 {
@@ -96,7 +97,7 @@ func (t *Tracer) explainIn(
 		if isDestroyed {
 			return nil, true
 		}
-		return diag.Diagnostics{t.explainInstances(scope, block, first.key)}, true
+		return diag.Diagnostics{t.explainInstances(scope, block, first.Key)}, true
 	}
 	for _, instance := range instances {
 		if len(rest) == 1 {
@@ -176,7 +177,7 @@ func (t *Tracer) explainHold(hold *eval.Hold) (explain.Blame, string) {
 }
 
 // explainInstances says why a block has no instances, or not the one with a key, or why they are not known.
-func (t *Tracer) explainInstances(scope *eval.Scope, block namedBlock, key eval.Key) diag.Diagnostic {
+func (t *Tracer) explainInstances(scope *eval.Scope, block namedBlock, key addrs.Key) diag.Diagnostic {
 	name, expansion := scope.AddressOf(block.symbol.String()), scope.Instances(block.Block)
 	if expansion.Argument == nil {
 		return answer(t.site(scope.Module, name, block.Range).Itself(), name,
@@ -199,7 +200,7 @@ func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) diag
 	scope := instance.Scope
 	name := scope.AddressOf(block.symbol.String()) + instance.Key.String()
 	site, change := t.site(scope.Module, name, block.Range), t.changes[name]
-	if block.symbol.Kind == module.Data && (t.changes == nil || change.Actions.Read()) {
+	if block.symbol.Kind == addrs.Data && (t.changes == nil || change.Actions.Read()) {
 		deferral := instance.Deferral(block.symbol)
 		if len(deferral.Holds) > 0 {
 			blame, waits := t.explainHold(deferral.Holds[0])
@@ -215,7 +216,7 @@ func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) diag
 			chosen = &found
 		}
 	}
-	if call := scope.Module.Config.Calls[block.symbol.Name]; block.symbol.Kind == module.ModuleCall {
+	if call := scope.Module.Config.Calls[block.symbol.Name]; block.symbol.Kind == addrs.ModuleCall {
 		for _, input := range slices.Sorted(maps.Keys(call.Inputs)) {
 			consider(eval.Evaluated{Argument: call.Inputs[input], Result: instance.Argument(call.Inputs[input])})
 		}
@@ -238,7 +239,7 @@ func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) diag
 	case change.Actions.Replace():
 		return answer(blame, name, "%s is replaced\nIts %s is unknown until apply, which forces that. %s", name,
 			chosen.Name(), reason)
-	case block.symbol.Kind == module.Data:
+	case block.symbol.Kind == addrs.Data:
 		return answer(blame, name, "%s is not read until apply\nIts %s is unknown. %s", name, chosen.Name(), reason)
 	}
 	return answer(blame, name, "The %s is unknown until apply\n%s", site.Address, reason)
@@ -249,7 +250,7 @@ func (t *Tracer) explainWithoutArgument(site explain.Site, block namedBlock, cha
 	name := site.Address
 	if !change.Actions.Replace() {
 		state := "needs no explanation"
-		if t.changes == nil && block.symbol.Kind == module.Managed {
+		if t.changes == nil && block.symbol.Kind == addrs.Managed {
 			state = "needs no explanation without a plan"
 		}
 		return answer(site.Itself(), name, "%s %s\n%s", name, state, unremarkable)
@@ -272,15 +273,15 @@ func (t *Tracer) explainWithoutArgument(site explain.Site, block namedBlock, cha
 }
 
 // explainDestroyed answers for the instances at an address that the plan destroys, and does not replace.
-func (t *Tracer) explainDestroyed(asked address) diag.Diagnostics {
+func (t *Tracer) explainDestroyed(asked addrs.Address) diag.Diagnostics {
 	var answers diag.Diagnostics
 	for _, name := range slices.Sorted(maps.Keys(t.changes)) {
 		if !t.changes[name].Actions.Delete() {
 			continue
 		}
-		destroyed, _ := parseAddress(name)
+		destroyed := addrs.Parse(name)
 		// The address of a module stands for all in it.
-		if len(destroyed) >= len(asked) && asked.covers(destroyed[:len(asked)]) {
+		if asked.Covers(destroyed) {
 			note := t.explainAbsence(t.root, destroyed)
 			note.Summary, note.Detail, note.Address = name+" is destroyed", note.Summary+". "+note.Detail, name
 			answers = append(answers, note)
@@ -290,8 +291,8 @@ func (t *Tracer) explainDestroyed(asked address) diag.Diagnostics {
 }
 
 // explainAbsence finds the first step of an address that the configuration does not have.
-func (t *Tracer) explainAbsence(scope *eval.Scope, rest address) diag.Diagnostic {
-	name, blocks := scope.AddressOf(rest[0].String()), blocksOf(scope.Module.Config)
+func (t *Tracer) explainAbsence(scope *eval.Scope, rest addrs.Address) diag.Diagnostic {
+	name, blocks := scope.AddressOf(rest[0].Symbol.String()), blocksOf(scope.Module.Config)
 	i := slices.IndexFunc(blocks, func(block namedBlock) bool { return block.symbol == rest[0].Symbol })
 	if i < 0 {
 		var blame explain.Blame
@@ -301,10 +302,10 @@ func (t *Tracer) explainAbsence(scope *eval.Scope, rest address) diag.Diagnostic
 		return answer(blame, name, "The configuration has no %s\n"+
 			"If it was renamed, guard moved writes the moved block.", name)
 	}
-	instance, called := scope.Instances(blocks[i].Block).Instance(rest[0].key), scope.Module.Child(rest[0].Name)
+	instance, called := scope.Instances(blocks[i].Block).Instance(rest[0].Key), scope.Module.Child(rest[0].Name)
 	switch {
 	case instance == nil:
-		return t.explainLostInstance(scope, blocks[i], rest[0].key)
+		return t.explainLostInstance(scope, blocks[i], rest[0].Key)
 	case len(rest) > 1 && called != nil:
 		return t.explainAbsence(instance.Module(called), rest[1:])
 	}
@@ -313,7 +314,7 @@ func (t *Tracer) explainAbsence(scope *eval.Scope, rest address) diag.Diagnostic
 }
 
 // explainLostInstance is explainInstances for one that the state has. Of several inputs, any may have removed it.
-func (t *Tracer) explainLostInstance(scope *eval.Scope, block namedBlock, key eval.Key) diag.Diagnostic {
+func (t *Tracer) explainLostInstance(scope *eval.Scope, block namedBlock, key addrs.Key) diag.Diagnostic {
 	note, expansion := t.explainInstances(scope, block, key), scope.Instances(block.Block)
 	if expansion.Argument == nil || !expansion.Known {
 		return note

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -56,7 +57,7 @@ func (t *Tracer) findEffects() *effects {
 }
 
 func (e *effects) addDeferred(scope *eval.Scope) {
-	for _, symbol := range scope.Module.Config.Symbols(module.Data) {
+	for _, symbol := range scope.Module.Config.Symbols(addrs.Data) {
 		expansion := scope.Instances(&scope.Module.Config.Resources[symbol].Block)
 		for _, instance := range expansion.Possible() {
 			address := scope.AddressOf(symbol.String()) + instance.Key.String()
@@ -89,7 +90,7 @@ func (e *effects) blamed(holds []*eval.Hold) []*eval.Hold {
 
 func (e *effects) addUses(scope *eval.Scope) {
 	config := scope.Module.Config
-	for _, symbol := range config.Symbols(module.InputValue) {
+	for _, symbol := range config.Symbols(addrs.InputValue) {
 		e.addConditions(scope.With(nil), symbol.String(), config.Variables[symbol.Name].Conditions())
 	}
 	for _, name := range slices.Sorted(maps.Keys(config.Outputs)) {
@@ -107,13 +108,13 @@ func (e *effects) addUses(scope *eval.Scope) {
 				e.record(found, func(of *effect) *[]use { return &of.counts })
 			}
 		}
-		if block.symbol.Kind == module.ModuleCall {
+		if block.symbol.Kind == addrs.ModuleCall {
 			continue
 		}
 		for _, instance := range expansion.Possible() {
 			name := block.symbol.String() + instance.Key.String()
 			e.addConditions(instance.Self(block.symbol), name, block.Conditions())
-			if block.symbol.Kind == module.Managed {
+			if block.symbol.Kind == addrs.Managed {
 				e.addArguments(instance, name, block)
 			}
 		}

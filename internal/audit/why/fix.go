@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
@@ -30,7 +31,7 @@ func (t *Tracer) fixFor(of *effect) (advice, fix string) {
 	var staying []eval.Block
 	for _, mod := range t.tree.Modules {
 		if mod == of.Held || strings.HasPrefix(mod.Address, of.Held.Address+".") {
-			for _, symbol := range mod.Config.Symbols(module.Data) {
+			for _, symbol := range mod.Config.Symbols(addrs.Data) {
 				if data := (eval.Block{Module: mod, Symbol: symbol}); !isIndependent(data) {
 					staying = append(staying, data)
 				}

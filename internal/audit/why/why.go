@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
@@ -59,7 +60,7 @@ func New(tree *module.Tree, root *eval.Scope, waits *graph.Graph, changes []Chan
 }
 
 // holdsOn returns the holds on a data source that have a resource with a change.
-func (t *Tracer) holdsOn(scope *eval.Scope, symbol module.Symbol) []*eval.Hold {
+func (t *Tracer) holdsOn(scope *eval.Scope, symbol addrs.Symbol) []*eval.Hold {
 	block := eval.Block{Module: scope.Module, Symbol: symbol}
 	if _, known := t.dataHolds[block]; !known {
 		t.dataHolds[block] = t.waits.HoldsOnData(scope.Module, symbol)
@@ -134,18 +135,18 @@ func (t *Tracer) eachScope(visit func(*eval.Scope)) {
 type namedBlock struct {
 	*module.Block
 
-	symbol module.Symbol
+	symbol addrs.Symbol
 }
 
 // blocksOf returns the resources, data sources and module blocks of a module.
 func blocksOf(config *module.Config) []namedBlock {
 	var blocks []namedBlock
-	for _, kind := range []module.Kind{module.Data, module.Managed, module.Ephemeral} {
+	for _, kind := range []addrs.Kind{addrs.Data, addrs.Managed, addrs.Ephemeral} {
 		for _, symbol := range config.Symbols(kind) {
 			blocks = append(blocks, namedBlock{&config.Resources[symbol].Block, symbol})
 		}
 	}
-	for _, symbol := range config.Symbols(module.ModuleCall) {
+	for _, symbol := range config.Symbols(addrs.ModuleCall) {
 		blocks = append(blocks, namedBlock{&config.Calls[symbol.Name].Block, symbol})
 	}
 	return blocks

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -12,7 +13,7 @@ import (
 // A Loss is why an apply destroys instances.
 type Loss struct {
 	// At is where the instances are after all moves, and By is the last block that moved them, or nil.
-	At Address
+	At addrs.Address
 	By *Statement
 	// Misfit is the block on the way to At whose instances have another kind of key, or nil.
 	Misfit *Declaration
@@ -24,11 +25,11 @@ type Loss struct {
 
 // LossOf follows all instances of a block of the old version through the moves. It returns nil if they are kept or
 // forgotten. Where moves name single instances, it takes those to be all that exist.
-func (i *Inventory) LossOf(at Address) *Loss { return i.follow(at, nil, map[string]bool{}) }
+func (i *Inventory) LossOf(at addrs.Address) *Loss { return i.follow(at, nil, map[string]bool{}) }
 
 // follow takes the moves that have led to the address, as each applies once. Two ways can lead to one address, so
 // visited has those that need no second look.
-func (i *Inventory) follow(at Address, way []*Statement, visited map[string]bool) *Loss {
+func (i *Inventory) follow(at addrs.Address, way []*Statement, visited map[string]bool) *Loss {
 	applying := i.applying(at, way)
 	if len(applying) == 0 {
 		lost := i.lossAt(at, lastOf(way))
@@ -57,7 +58,7 @@ func lastOf(way []*Statement) *Statement {
 
 // applying returns the blocks that move an address next. One that moves something out of a module comes before one
 // that moves the module.
-func (i *Inventory) applying(at Address, way []*Statement) []*Statement {
+func (i *Inventory) applying(at addrs.Address, way []*Statement) []*Statement {
 	var found []*Statement
 	for length := len(at); length > 0 && found == nil; length-- {
 		for _, next := range i.moves[at[:length].Block()] {
@@ -70,7 +71,7 @@ func (i *Inventory) applying(at Address, way []*Statement) []*Statement {
 }
 
 // Destination follows one instance through the moved blocks. It also returns the last that moved it, or nil.
-func (i *Inventory) Destination(at Address) (Address, *Statement) {
+func (i *Inventory) Destination(at addrs.Address) (addrs.Address, *Statement) {
 	var way []*Statement
 	for {
 		applying := i.applying(at, way)
@@ -84,12 +85,14 @@ func (i *Inventory) Destination(at Address) (Address, *Statement) {
 }
 
 // isWhole reports whether the block has no key at either end. It then moves all instances, which keep their keys.
-func (s *Statement) isWhole() bool { return s.From.Last().Keying() == "" && s.To.Last().Keying() == "" }
+func (s *Statement) isWhole() bool {
+	return s.From.Last().Key.Keying() == "" && s.To.Last().Key.Keying() == ""
+}
 
 // selects reports whether the block moves an address that begins with the names of its origin.
-func (s *Statement) selects(at Address) bool {
+func (s *Statement) selects(at addrs.Address) bool {
 	for n, written := range s.From {
-		if isLast := n == len(s.From)-1; !written.mayBe(at[len(s.in)+n]) && (!s.isWhole() || !isLast) {
+		if isLast := n == len(s.From)-1; !written.MayBe(at[len(s.in)+n]) && (!s.isWhole() || !isLast) {
 			return false
 		}
 	}
@@ -97,7 +100,7 @@ func (s *Statement) selects(at Address) bool {
 }
 
 // apply returns where the block moves an address that it selects.
-func (s *Statement) apply(at Address) Address {
+func (s *Statement) apply(at addrs.Address) addrs.Address {
 	to, end := at[:len(s.in)].Then(s.To...), len(s.in)+len(s.From)
 	if s.isWhole() {
 		to[len(to)-1].Key, to[len(to)-1].Every = at[end-1].Key, at[end-1].Every
@@ -106,13 +109,13 @@ func (s *Statement) apply(at Address) Address {
 }
 
 // lossAt returns nil if the configuration can have instances at an address from which no block moves them.
-func (i *Inventory) lossAt(at Address, by *Statement) *Loss {
+func (i *Inventory) lossAt(at addrs.Address, by *Statement) *Loss {
 	for n, step := range at {
 		block, exists := i.blocks[at[:n+1].Block()]
 		if !exists {
 			return &Loss{At: at, By: by}
 		}
-		if block.At.Last().Keying() != step.Keying() && (by != nil || !i.movesByItself(step, block)) {
+		if block.At.Last().Key.Keying() != step.Key.Keying() && (by != nil || !i.movesByItself(step, block)) {
 			return &Loss{At: at, By: by, Misfit: &block}
 		}
 		if block.unread {
@@ -124,13 +127,13 @@ func (i *Inventory) lossAt(at Address, by *Statement) *Loss {
 
 // movesByItself reports whether the engine moves an instance where count is added or dropped, with no block for that.
 // For a module, only OpenTofu does.
-func (i *Inventory) movesByItself(step Step, block Declaration) bool {
+func (i *Inventory) movesByItself(step addrs.Step, block Declaration) bool {
 	return !block.At.Last().Key.Keyed && !step.Key.Keyed && (!step.IsCall() || i.engine == module.OpenTofu)
 }
 
 // Implied returns where the engine puts an instance that no block moves. That is another address where its block has
 // gained or lost count, unless a moved block names any instance of it.
-func (i *Inventory) Implied(at Address) Address {
+func (i *Inventory) Implied(at addrs.Address) addrs.Address {
 	at = slices.Clone(at)
 	for n, step := range at {
 		name := at[:n+1].Block()
@@ -139,9 +142,9 @@ func (i *Inventory) Implied(at Address) Address {
 			continue
 		}
 		if isCounted := block.At.Last().Key.Counted; isCounted && !step.Key.Counted {
-			at[n].Key = eval.IndexKey(0)
-		} else if !isCounted && step.Key == eval.IndexKey(0) {
-			at[n].Key = eval.Key{}
+			at[n].Key = addrs.IndexKey(0)
+		} else if !isCounted && step.Key == addrs.IndexKey(0) {
+			at[n].Key = addrs.Key{}
 		}
 	}
 	return at
@@ -149,7 +152,7 @@ func (i *Inventory) Implied(at Address) Address {
 
 // LossOfInstance says why an instance is destroyed, given its Destination, which the configuration lacks. It returns
 // nil if the engine forgets it.
-func (i *Inventory) LossOfInstance(at Address, by *Statement) *Loss {
+func (i *Inventory) LossOfInstance(at addrs.Address, by *Statement) *Loss {
 	return i.unlessForgotten(cmp.Or(i.lossAt(at, by), &Loss{At: at, By: by, Declared: true}))
 }
 
@@ -165,38 +168,23 @@ func (i *Inventory) unlessForgotten(lost *Loss) *Loss {
 	return lost
 }
 
-// A Location is what a configuration has at the address of an instance.
-type Location struct {
-	// Instance is nil if there is none, and also if that cannot be told.
-	Instance *eval.Instance
-	// Declared is whether the module instance exists and has the block, whatever its keys.
-	Declared bool
-	// Open is the unknown value that decides whether the instance exists, or nil.
-	Open *eval.Value
+// Undecided returns the unknown value that decides whether a configuration has the instance at a location, or nil.
+func Undecided(at eval.Location) *eval.Value {
+	step := at.Rest[0]
+	switch {
+	case at.Block == nil || at.Block.EveryInstance(step.Symbol).Key.Keying() != step.Key.Keying():
+		return nil
+	case !at.Expansion.Known:
+		return at.Expansion.Value
+	case at.Instance != nil && len(at.Rest) > 1:
+		// The module is not installed.
+		return at.Scope.Lookup(step.Symbol)
+	}
+	return nil
 }
 
-// Locate looks for one instance of a resource or a module call, from the scope of the root module.
-func Locate(scope *eval.Scope, at Address) Location {
-	step := at[0]
-	block := step.In(scope.Module.Config)
-	if block == nil {
-		return Location{}
-	}
-	found := Location{Declared: len(at) == 1}
-	if everyInstanceOf(step.Name, block).Keying() != step.Keying() {
-		return found
-	}
-	expansion := scope.Instances(block)
-	if !expansion.Known {
-		return Location{Declared: true, Open: expansion.Value}
-	}
-	instance := expansion.Instance(step.Key)
-	if instance == nil || len(at) == 1 {
-		found.Instance = instance
-		return found
-	}
-	if called := scope.Module.Child(step.CallName()); called != nil {
-		return Locate(instance.Module(called), at[1:])
-	}
-	return Location{Declared: true, Open: scope.Lookup(module.Symbol{Kind: module.ModuleCall, Name: step.CallName()})}
+// mayDeclare reports whether a module instance may exist that has the block at an address, whatever the block's keys.
+func mayDeclare(root *eval.Scope, at addrs.Address) bool {
+	found := root.Locate(at)
+	return found.Block != nil && len(found.Rest) == 1 || Undecided(found) != nil
 }

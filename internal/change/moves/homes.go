@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 )
 
 // A home is a group of objects that belong together, and so are siblings. Each module instance around an object is
@@ -20,15 +20,15 @@ type seat struct {
 }
 
 // seatsOf returns the seats of an address, from the innermost home to the root module.
-func seatsOf(at Address) []seat {
+func seatsOf(at addrs.Address) []seat {
 	last := len(at) - 1
 	typeName, name, _ := strings.Cut(at[last].Name, ".")
-	seats := []seat{{home(at[:last].Then(Step{Name: "*." + name, Key: at[last].Key}).String()), typeName}}
+	seats := []seat{{home(at[:last].Then(addrs.Step{Symbol: addrs.Symbol{Name: "*." + name}, Key: at[last].Key}).String()), typeName}}
 	var rest string
 	for n, step := range slices.Backward(at) {
 		// A block that gains count = 1 is still the same thing.
-		if step.Key == eval.IndexKey(0) {
-			step.Key = eval.Key{}
+		if step.Key == addrs.IndexKey(0) {
+			step.Key = addrs.Key{}
 		}
 		rest = step.String() + "." + rest
 		seats = append(seats, seat{home(at[:n].String()), rest})
@@ -56,7 +56,7 @@ type homes struct {
 	left, entered map[home]bool
 }
 
-func homesOf(change Change, staying []Address) *homes {
+func homesOf(change Change, staying []addrs.Address) *homes {
 	h := &homes{
 		seats: map[*Object][]seat{}, remains: map[home]bool{},
 		strongest: map[link]evidence{}, left: map[home]bool{}, entered: map[home]bool{},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -24,7 +25,7 @@ type Inventory struct {
 type Declaration struct {
 	*module.Block
 
-	At Address
+	At addrs.Address
 	// unread is set for a call whose module is not at hand.
 	unread bool
 }
@@ -32,7 +33,7 @@ type Declaration struct {
 // A Statement is a moved block.
 type Statement struct {
 	// From and To are relative to the module that has the block, which is in.
-	in, From, To Address
+	in, From, To addrs.Address
 	Declared     hcl.Range
 }
 
@@ -43,7 +44,7 @@ type Removal struct {
 }
 
 // InventoryOf takes the address of the module, with which those of the inventory begin. The engine can be empty.
-func InventoryOf(mod *module.Module, at Address, engine module.Engine) *Inventory {
+func InventoryOf(mod *module.Module, at addrs.Address, engine module.Engine) *Inventory {
 	all := &Inventory{
 		engine: engine, blocks: map[string]Declaration{},
 		moves: map[string][]*Statement{}, arrivals: map[string][]*Statement{}, removals: map[string][]Removal{},
@@ -52,15 +53,15 @@ func InventoryOf(mod *module.Module, at Address, engine module.Engine) *Inventor
 	return all
 }
 
-func (i *Inventory) add(mod *module.Module, in Address) {
-	declare := func(name string, block *module.Block, unread bool) Address {
-		at := in.Then(everyInstanceOf(name, block))
+func (i *Inventory) add(mod *module.Module, in addrs.Address) {
+	declare := func(symbol addrs.Symbol, block *module.Block, unread bool) addrs.Address {
+		at := in.Then(block.EveryInstance(symbol))
 		i.blocks[at.Block()] = Declaration{block, at, unread}
 		return at
 	}
 	for symbol, resource := range mod.Config.Resources {
-		if symbol.Kind == module.Managed {
-			declare(symbol.Name, &resource.Block, false)
+		if symbol.Kind == addrs.Managed {
+			declare(symbol, &resource.Block, false)
 		}
 	}
 	for _, block := range mod.Config.Other {
@@ -76,7 +77,7 @@ func (i *Inventory) add(mod *module.Module, in Address) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(mod.Config.Calls)) {
 		child := mod.Child(name)
-		if at := declare("module."+name, &mod.Config.Calls[name].Block, child == nil); child != nil {
+		if at := declare(mod.Config.Calls[name].Symbol(), &mod.Config.Calls[name].Block, child == nil); child != nil {
 			i.add(child, at)
 		}
 	}
@@ -103,7 +104,7 @@ func (i *Inventory) Leaves() []Declaration {
 }
 
 // IsMovedTo reports whether a moved block leads to an address, or to a module that contains it.
-func (i *Inventory) IsMovedTo(at Address) bool {
+func (i *Inventory) IsMovedTo(at addrs.Address) bool {
 	for length := range len(at) {
 		if i.arrivals[at[:length+1].Block()] != nil {
 			return true
@@ -113,10 +114,10 @@ func (i *Inventory) IsMovedTo(at Address) bool {
 }
 
 // Reached returns the blocks through which the moves can lead what is at the given addresses, whatever the keys.
-func (i *Inventory) Reached(origins []Address) map[string]bool {
+func (i *Inventory) Reached(origins []addrs.Address) map[string]bool {
 	found := map[string]bool{}
-	var visit func(at Address, followed map[*Statement]bool)
-	visit = func(at Address, followed map[*Statement]bool) {
+	var visit func(at addrs.Address, followed map[*Statement]bool)
+	visit = func(at addrs.Address, followed map[*Statement]bool) {
 		found[at.Block()] = true
 		for length := 1; length <= len(at); length++ {
 			for _, next := range i.moves[at[:length].Block()] {
@@ -131,4 +132,14 @@ func (i *Inventory) Reached(origins []Address) map[string]bool {
 		visit(at, map[*Statement]bool{})
 	}
 	return found
+}
+
+// addressIn returns the address that an argument of a moved or removed block names, or nil if the engines refuse it.
+func addressIn(argument *module.Argument) addrs.Address {
+	if argument == nil {
+		return nil
+	}
+	traversal, _ := hcl.AbsTraversalForExpr(argument.Expr)
+	address, _ := addrs.CutTraversal(traversal)
+	return address
 }

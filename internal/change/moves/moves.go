@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 )
@@ -31,12 +32,12 @@ type Change struct {
 }
 
 // staying returns where the objects are that exist before and after.
-func (c Change) staying() []Address {
+func (c Change) staying() []addrs.Address {
 	destroyed := map[string]bool{}
 	for _, old := range c.Destroyed {
 		destroyed[old.Address.String()] = true
 	}
-	var addresses []Address
+	var addresses []addrs.Address
 	for _, kept := range c.Kept {
 		if !destroyed[kept.To.String()] {
 			addresses = append(addresses, kept.To)

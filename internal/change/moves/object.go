@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 )
 
 // An Object is an instance of a managed resource: as it exists, or as it is about to be made.
 type Object struct {
 	// Address is, for one that exists, where the moved blocks of the configuration lead it.
-	Address Address
+	Address addrs.Address
 	// Provider is the provider's source. Configuration names its block, and is empty where that is not known.
 	Provider, Configuration string
 	// Values has each string, number and bool by its Path. They can be secrets.
@@ -45,7 +47,7 @@ func (o *Object) isUnknownAt(path string) bool {
 // A Reference says that an argument will hold, at any depth, an attribute of another new object.
 type Reference struct {
 	Argument  string
-	To        Address
+	To        addrs.Address
 	Attribute string
 }
 
@@ -79,7 +81,7 @@ func IsAtOrBelow(path string, others map[string]bool) bool {
 }
 
 // StandIn returns a text for an attribute of an object whose value is not at hand, for use in Values.
-func StandIn(at Address, attribute string) string {
+func StandIn(at addrs.Address, attribute string) string {
 	return pathSeparator + at.String() + "." + attribute
 }
 

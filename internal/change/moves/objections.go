@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // objections finds what speaks against a pair. Each reason completes "It is taken for another thing: ...".
@@ -26,7 +26,7 @@ type blockBelow struct{ instance, block string }
 
 type keyIn struct {
 	instance string
-	key      eval.Key
+	key      addrs.Key
 }
 
 func objectionsTo(change Change) *objections {
@@ -46,8 +46,8 @@ func objectionsTo(change Change) *objections {
 // record takes note of a new pair.
 func (o *objections) record(pair Pair, rests evidence) {
 	o.follow(pair, rests)
-	pair.eachStep(func(n int, from, to Step) {
-		if from.Key != to.Key && from.Keying() == to.Keying() {
+	pair.eachStep(func(n int, from, to addrs.Step) {
+		if from.Key != to.Key && from.Key.Keying() == to.Key.Keying() {
 			o.swapped[keyIn{pair.Old.Address[:n].String(), from.Key}] = true
 		}
 	})
@@ -55,7 +55,7 @@ func (o *objections) record(pair Pair, rests evidence) {
 
 // eachStep visits the two resources of a pair, and then the module calls around them as far as both have one. n is
 // the position in the old address.
-func (p Pair) eachStep(visit func(n int, from, to Step)) {
+func (p Pair) eachStep(visit func(n int, from, to addrs.Step)) {
 	from, to := p.Old.Address, p.New.Address
 	for back := 1; back <= min(len(from), len(to)); back++ {
 		visit(len(from)-back, from[len(from)-back], to[len(to)-back])
@@ -64,8 +64,8 @@ func (p Pair) eachStep(visit func(n int, from, to Step)) {
 
 // trades reports whether a pair gives up a key of a for_each for another, as from ["ann"] to ["bob"].
 func (p Pair) trades() bool {
-	losesKey := func(from, to Address) bool {
-		return slices.ContainsFunc(from, func(step Step) bool { return step.Key.Keyed && !to.hasKey(step.Key) })
+	losesKey := func(from, to addrs.Address) bool {
+		return slices.ContainsFunc(from, func(step addrs.Step) bool { return step.Key.Keyed && !to.HasKey(step.Key) })
 	}
 	return losesKey(p.Old.Address, p.New.Address) && losesKey(p.New.Address, p.Old.Address)
 }
@@ -99,7 +99,7 @@ func (o *objections) againstAnonymous(pair Pair) string {
 		return reason
 	}
 	keepsSwappedKey := false
-	pair.eachStep(func(n int, from, to Step) {
+	pair.eachStep(func(n int, from, to addrs.Step) {
 		isSwapped := from.Key == to.Key && o.swapped[keyIn{pair.Old.Address[:n].String(), from.Key}]
 		keepsSwappedKey = keepsSwappedKey || isSwapped
 	})
@@ -135,7 +135,7 @@ func (o *objections) whyNotWhole(pair Pair) string {
 		return otherKey
 	}
 	from, to := pair.Old.Address, pair.New.Address
-	shared := from[:min(from.sharedSteps(to), len(from)-1)].String()
+	shared := from[:min(from.SharedSteps(to), len(from)-1)].String()
 	if o.staysBelow[blockBelow{shared, from.Block()}] || o.staysBelow[blockBelow{shared, to.Block()}] || o.isHandedOver(pair) {
 		return notLeftWhole
 	}
@@ -146,13 +146,13 @@ func (o *objections) whyNotWhole(pair Pair) string {
 // block is still declared, or its module is gone and the new object is in a module beside it that was there before.
 func (o *objections) isHandedOver(pair Pair) bool {
 	from, to := pair.Old.Address, pair.New.Address
-	if slices.Equal(from.withoutKey(), to.withoutKey()) {
+	if slices.Equal(from.WithoutKey(), to.WithoutKey()) {
 		return false
 	}
-	if o.root != nil && Locate(o.root, from).Declared {
+	if o.root != nil && mayDeclare(o.root, from) {
 		return true
 	}
-	areBeside := from.sharedSteps(to) < min(len(from), len(to))-1
+	areBeside := from.SharedSteps(to) < min(len(from), len(to))-1
 	return areBeside && !o.remains[o.seats[pair.Old][1].home] && o.remains[o.seats[pair.New][1].home]
 }
 
@@ -198,7 +198,7 @@ func (o *objections) areConstantInModule(added *Object, arguments []string) bool
 	if o.root == nil || len(added.Address) == 1 {
 		return false
 	}
-	parts := partsAt(o.root.Validating(), added.Address, func(Step) bool { return true })
+	parts := partsAt(o.root.Validating(), added.Address, func(addrs.Key) bool { return true })
 	for path, part := range parts {
 		if !part.IsKnown() && slices.Contains(arguments, ArgumentOf(path)) && added.mayIdentify(path) {
 			return false
@@ -213,7 +213,7 @@ func (o *objections) dependsOnNewKey(pair Pair, arguments []string) bool {
 	if o.root == nil {
 		return false
 	}
-	isNew := func(step Step) bool { return step.Key.Keyed && !pair.Old.Address.hasKey(step.Key) }
+	isNew := func(key addrs.Key) bool { return key.Keyed && !pair.Old.Address.HasKey(key) }
 	isEach := func(cause eval.Cause) bool { return strings.HasPrefix(cause.Subject, "each.") }
 	for path, part := range partsAt(o.root, pair.New.Address, isNew) {
 		if slices.Contains(arguments, ArgumentOf(path)) && pair.New.mayIdentify(path) && slices.ContainsFunc(part.Causes(), isEach) {
@@ -223,25 +223,17 @@ func (o *objections) dependsOnNewKey(pair Pair, arguments []string) bool {
 	return false
 }
 
-// partsAt evaluates the arguments of a resource for any instance of some steps, and the named instance of the others.
+// partsAt evaluates the arguments of a resource, with an unknown each or count in place of some keys of its address.
 // It returns nil if the configuration has no such resource.
-func partsAt(scope *eval.Scope, at Address, isAny func(Step) bool) Parts {
-	step := at[0]
-	block := step.In(scope.Module.Config)
-	if block == nil {
+func partsAt(root *eval.Scope, at addrs.Address, isUnknown func(addrs.Key) bool) Parts {
+	found := root.LocateBy(at, func(expansion *eval.Expansion, key addrs.Key) *eval.Instance {
+		if isUnknown(key) {
+			return expansion.Any()
+		}
+		return expansion.Planned(key)
+	})
+	if !found.Found() {
 		return nil
 	}
-	var instance *eval.Instance
-	if isAny(step) {
-		instance = scope.Instances(block).Any()
-	} else if instance = scope.Instances(block).Planned(step.Key); instance == nil {
-		return nil
-	}
-	if len(at) == 1 {
-		return PartsOf(instance, scope.Module.Config.Resources[module.Symbol{Name: step.Name}])
-	}
-	if called := scope.Module.Child(step.CallName()); called != nil {
-		return partsAt(instance.Module(called), at[1:], isAny)
-	}
-	return nil
+	return PartsOf(found.Instance, found.Scope.Module.Config.Resources[at.Last().Symbol])
 }

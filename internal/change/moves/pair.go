@@ -3,6 +3,8 @@ package moves
 import (
 	"slices"
 	"strconv"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 )
 
 // A test is one way in which an old and a new object can be the same thing.
@@ -284,7 +286,7 @@ func (c *class) pairs() []Pair {
 	if len(c.old) == 1 && len(c.added) == 1 {
 		return []Pair{{c.old[0], c.added[0]}}
 	}
-	for _, likeness := range []func(Address) []string{withOneNameLess, ownName, ownKey} {
+	for _, likeness := range []func(addrs.Address) []string{withOneNameLess, ownName, ownKey} {
 		forward, backward := onlyAlike(c.old, c.added, likeness), onlyAlike(c.added, c.old, likeness)
 		var pairs []Pair
 		for _, old := range c.old {
@@ -300,7 +302,7 @@ func (c *class) pairs() []Pair {
 }
 
 // onlyAlike leads from each object to the one among the others that shares a likeness with it, if there is just one.
-func onlyAlike(objects, others []*Object, likeness func(Address) []string) map[*Object]*Object {
+func onlyAlike(objects, others []*Object, likeness func(addrs.Address) []string) map[*Object]*Object {
 	sharing := map[string][]*Object{}
 	for _, other := range others {
 		for _, trait := range likeness(other.Address) {
@@ -321,7 +323,7 @@ func onlyAlike(objects, others []*Object, likeness func(Address) []string) map[*
 }
 
 // withOneNameLess returns what a single rename leaves of an address.
-func withOneNameLess(at Address) []string {
+func withOneNameLess(at addrs.Address) []string {
 	traits := make([]string, len(at))
 	for i := range at {
 		blanked := slices.Clone(at)
@@ -331,10 +333,10 @@ func withOneNameLess(at Address) []string {
 	return traits
 }
 
-func ownName(at Address) []string { return []string{at.Last().String()} }
+func ownName(at addrs.Address) []string { return []string{at.Last().String()} }
 
 // ownKey leaves out an index, which says little: every list has the same ones.
-func ownKey(at Address) []string {
+func ownKey(at addrs.Address) []string {
 	if key := at.Last().Key; key.Keyed {
 		return []string{key.Text}
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 )
 
@@ -11,7 +12,7 @@ import (
 // set to an unknown as NAME!, and references to IDs as NAME>ADDRESS.
 func object(text string) *moves.Object {
 	words := strings.Fields(text)
-	found := &moves.Object{Address: moves.Parse(words[0]), Values: map[string]string{}, Configured: map[string]bool{}, FromState: true}
+	found := &moves.Object{Address: addrs.Parse(words[0]), Values: map[string]string{}, Configured: map[string]bool{}, FromState: true}
 	for _, word := range words[1:] {
 		if name, value, isValue := strings.Cut(word, "="); isValue {
 			found.Values[name], found.Configured[name] = value, true
@@ -20,7 +21,7 @@ func object(text string) *moves.Object {
 		name, target, refers := strings.Cut(strings.TrimRight(word, "?!"), ">")
 		found.Configured[name] = !strings.HasSuffix(word, "?")
 		if found.Unknown = append(found.Unknown, name); refers {
-			found.References = append(found.References, moves.Reference{Argument: name, To: moves.Parse(target), Attribute: "id"})
+			found.References = append(found.References, moves.Reference{Argument: name, To: addrs.Parse(target), Attribute: "id"})
 		}
 	}
 	found.Configuration = found.Values["provider"]

@@ -3,6 +3,8 @@ package moves
 import (
 	"cmp"
 	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 )
 
 // A writer chooses moved blocks, the widest first. It tries each on the objects before it takes it.
@@ -13,7 +15,7 @@ type writer struct {
 	least     evidence
 	inventory *Inventory
 	// at is where each old object is after the blocks so far.
-	at map[*Object]Address
+	at map[*Object]addrs.Address
 	// below has the old objects at or below each place, and can also have some that have moved on.
 	below map[place][]*Object
 	// held counts the objects at or below each place, the kept ones too. The engines move nothing to such a place.
@@ -32,11 +34,11 @@ type place struct {
 	whole   bool
 }
 
-func placesOf(at Address) []place {
+func placesOf(at addrs.Address) []place {
 	var places []place
 	var prefix string
 	for _, step := range at {
-		places = append(places, place{prefix + step.Name, true}, place{prefix + step.String(), false})
+		places = append(places, place{prefix + step.Symbol.String(), true}, place{prefix + step.String(), false})
 		prefix += step.String() + "."
 	}
 	return places
@@ -46,7 +48,7 @@ func placesOf(at Address) []place {
 func write(change Change, j *judge, inventory *Inventory) []*Move {
 	w := &writer{
 		judge: j, inventory: inventory,
-		at: map[*Object]Address{}, below: map[place][]*Object{}, held: map[place]int{},
+		at: map[*Object]addrs.Address{}, below: map[place][]*Object{}, held: map[place]int{},
 	}
 	for _, old := range change.Destroyed {
 		w.put(old, old.Address)
@@ -66,7 +68,7 @@ func (w *writer) writeAll(change Change, least evidence) []*Move {
 		deepest = max(deepest, len(object.Address))
 	}
 	for length := 1; length < deepest; length++ {
-		w.forEachOpenPair(func(from, to Address) {
+		w.forEachOpenPair(func(from, to addrs.Address) {
 			// The module can also have moved into or out of another, and then the rest of both addresses is as long.
 			for _, other := range []int{length, length + len(to) - len(from)} {
 				if length < len(from) && 0 < other && other < len(to) && w.tryAllOrOne(from[:length], to[:other]) {
@@ -75,13 +77,13 @@ func (w *writer) writeAll(change Change, least evidence) []*Move {
 			}
 		})
 	}
-	w.forEachOpenPair(func(from, to Address) { w.tryAllOrOne(from, to) })
+	w.forEachOpenPair(func(from, to addrs.Address) { w.tryAllOrOne(from, to) })
 	w.spellOutImplied(change.Kept)
 
 	for _, move := range w.moves {
 		move.Pairs = slices.DeleteFunc(move.Pairs, func(found Pair) bool { return !w.hasArrived(found) })
 		if len(move.blocks) > 1 {
-			move.From, move.To = Parse(move.From).Block(), Parse(move.To).Block()
+			move.From, move.To = addrs.Parse(move.From).Block(), addrs.Parse(move.To).Block()
 		}
 	}
 	return w.moves
@@ -97,7 +99,7 @@ func (w *writer) successor(old *Object) *Object {
 
 func (w *writer) hasArrived(found Pair) bool { return slices.Equal(w.at[found.Old], found.New.Address) }
 
-func (w *writer) forEachOpenPair(visit func(from, to Address)) {
+func (w *writer) forEachOpenPair(visit func(from, to addrs.Address)) {
 	for _, old := range w.old {
 		if added := w.successor(old); added != nil && !w.hasArrived(Pair{old, added}) {
 			visit(w.at[old], added.Address)
@@ -105,13 +107,13 @@ func (w *writer) forEachOpenPair(visit func(from, to Address)) {
 	}
 }
 
-func (w *writer) hold(at Address, change int) {
+func (w *writer) hold(at addrs.Address, change int) {
 	for _, one := range placesOf(at) {
 		w.held[one] += change
 	}
 }
 
-func (w *writer) put(old *Object, at Address) {
+func (w *writer) put(old *Object, at addrs.Address) {
 	earlier := placesOf(w.at[old])
 	for _, one := range earlier {
 		w.held[one]--
@@ -125,8 +127,8 @@ func (w *writer) put(old *Object, at Address) {
 }
 
 // tryAllOrOne tries a block for all instances of a module or a resource, and else one for this instance.
-func (w *writer) tryAllOrOne(from, to Address) bool {
-	all := &Statement{From: from.withoutKey(), To: to.withoutKey()}
+func (w *writer) tryAllOrOne(from, to addrs.Address) bool {
+	all := &Statement{From: from.WithoutKey(), To: to.WithoutKey()}
 	return from.Last().Key == to.Last().Key && w.try(all) || w.try(&Statement{From: from, To: to})
 }
 
@@ -168,22 +170,22 @@ func (w *writer) try(block *Statement) bool {
 
 // isVacated reports whether the configuration certainly lacks what a block moves, as the engines demand.
 func (w *writer) isVacated(block *Statement) bool {
-	origin := Locate(w.root, block.From)
 	if block.isWhole() {
-		return !origin.Declared
+		return !mayDeclare(w.root, block.From)
 	}
 	if !block.From.Last().IsCall() {
 		// The object is destroyed there, unless an earlier block has put it where a new one is.
 		return w.addedAt[block.From.String()] == nil
 	}
-	return origin.Instance == nil && origin.Open == nil
+	origin := w.root.Locate(block.From)
+	return !origin.Found() && Undecided(origin) == nil
 }
 
 // A landing is where a block puts an object. New is what the object is to become, and is nil if there is nothing.
 type landing struct {
 	Pair
 
-	at Address
+	at addrs.Address
 }
 
 // landings returns where the written form of a block puts each object that it moves, and whether all of that is right.
@@ -227,7 +229,7 @@ func (w *writer) landings(block, written *Statement) (all []landing, fits bool) 
 // besideOthers returns a block in the form that the engines accept beside those that exist, or nil if there is none.
 // They refuse two that share only one end, so one that leads where another does must lead to that one's origin.
 func (i *Inventory) besideOthers(block *Statement) *Statement {
-	isAt := func(other *Statement, end, at Address) bool {
+	isAt := func(other *Statement, end, at addrs.Address) bool {
 		return other.isWhole() == block.isWhole() && slices.Equal(end, at[len(other.in):])
 	}
 	sharesOrigin := func(other *Statement) bool { return isAt(other, other.From, block.From) }

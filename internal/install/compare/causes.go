@@ -109,8 +109,8 @@ func (t *transition) isRewritten(step *eval.Step) bool {
 		return true
 	}
 	old := t.oldRoot
-	for _, call := range moves.OfModule(step.Module) {
-		if old = old.Child(call.CallName()); old == nil {
+	for _, call := range step.Module.EveryInstance() {
+		if old = old.Called(call); old == nil {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -16,7 +17,7 @@ import (
 type instance struct {
 	*eval.Instance
 
-	at    moves.Address
+	at    addrs.Address
 	block *module.Resource
 }
 
@@ -26,28 +27,28 @@ type census struct {
 	// open has the blocks whose instances are not known.
 	open []openBlock
 	// unread has the calls whose module is not at hand.
-	unread []moves.Address
+	unread []addrs.Address
 }
 
-func (c *census) add(scope *eval.Scope, in moves.Address) {
+func (c *census) add(scope *eval.Scope, in addrs.Address) {
 	config := scope.Module.Config
-	expand := func(symbol module.Symbol, block *module.Block) []*eval.Instance {
+	expand := func(symbol addrs.Symbol, block *module.Block) []*eval.Instance {
 		expansion := scope.Instances(block)
 		if !expansion.Known {
-			c.open = append(c.open, openBlock{in.Then(moves.Step{Name: symbol.String()}), scope, expansion})
+			c.open = append(c.open, openBlock{in.Then(addrs.Step{Symbol: symbol}), scope, expansion})
 		}
 		return expansion.Instances
 	}
-	for _, symbol := range config.Symbols(module.Managed) {
+	for _, symbol := range config.Symbols(addrs.Managed) {
 		block := config.Resources[symbol]
 		for _, one := range expand(symbol, &block.Block) {
-			at := in.Then(moves.Step{Name: symbol.Name, Key: one.Key})
+			at := in.Then(addrs.Step{Symbol: symbol, Key: one.Key})
 			c.instances = append(c.instances, instance{one, at, block})
 		}
 	}
-	for _, symbol := range config.Symbols(module.ModuleCall) {
+	for _, symbol := range config.Symbols(addrs.ModuleCall) {
 		for _, one := range expand(symbol, &config.Calls[symbol.Name].Block) {
-			at := in.Then(moves.Step{Name: symbol.String(), Key: one.Key})
+			at := in.Then(addrs.Step{Symbol: symbol, Key: one.Key})
 			if called := scope.Module.Child(symbol.Name); called != nil {
 				c.add(one.Module(called), at)
 			} else {
@@ -71,7 +72,7 @@ type transition struct {
 	added     []instance
 	kept      []moves.Statement
 	// arrival has where each old instance ends up, by its old address.
-	arrival map[string]moves.Address
+	arrival map[string]addrs.Address
 	// rewritten has the module blocks that do not fit the old version, which then says little of what exists.
 	rewritten []string
 	refused   refusedInputs
@@ -94,7 +95,7 @@ type lostInstance struct {
 func (r *Report) compareInstances(before, after *eval.Scope, engine module.Engine) {
 	t := &transition{
 		report: r, root: after, oldRoot: before.Module, engine: engine,
-		inventory: moves.InventoryOf(after.Module, nil, engine), arrival: map[string]moves.Address{},
+		inventory: moves.InventoryOf(after.Module, nil, engine), arrival: map[string]addrs.Address{},
 		newConditions: map[string][]*eval.Step{}, refused: refusedInputs{found: map[string]*module.Argument{}},
 	}
 	t.unplaced = r.packageFolders().Replace
@@ -118,22 +119,23 @@ func (r *Report) compareInstances(before, after *eval.Scope, engine module.Engin
 	t.doubts.addTo(r)
 }
 
-func isWithin(block, outer string) bool { return strings.HasPrefix(block+".", outer+".") }
-
 // addressAfter returns where the moved blocks lead an instance of the old version.
 func (t *transition) addressAfter(old string) string {
 	if at, isFollowed := t.arrival[old]; isFollowed {
 		return at.String()
 	}
-	at, _ := t.inventory.Destination(moves.Parse(old))
+	at, _ := t.inventory.Destination(addrs.Parse(old))
 	return at.String()
 }
 
 // isConcerned reports whether a block is in or around an upgraded module, or the unknown value that decides its
 // instances comes from one.
-func (t *transition) isConcerned(at moves.Address, value *eval.Value) bool {
-	isUpgraded := func(address string) bool { return t.report.sectionOf(moves.Parse(address).Block()) != nil }
-	contains := func(s section) bool { return isWithin(s.heading.Address, at.Block()) }
+func (t *transition) isConcerned(at addrs.Address, value *eval.Value) bool {
+	isUpgraded := func(subject string) bool {
+		address, _ := addrs.Cut(subject)
+		return t.report.sectionOf(address.Block()) != nil
+	}
+	contains := func(s section) bool { return addrs.IsWithin(s.heading.Address, at.Block()) }
 	passes := func(cause eval.Cause) bool {
 		return isUpgraded(cause.Subject) ||
 			slices.ContainsFunc(cause.Steps, func(s *eval.Step) bool { return isUpgraded(s.Address) })
@@ -158,7 +160,7 @@ func (t *transition) follow(old, current []instance) {
 	for _, one := range current {
 		waiting[one.at.String()] = one
 	}
-	destinations, movers := make([]moves.Address, len(old)), make([]*moves.Statement, len(old))
+	destinations, movers := make([]addrs.Address, len(old)), make([]*moves.Statement, len(old))
 	inUse, taken := set{}, set{}
 	for i, one := range old {
 		destinations[i], movers[i] = t.inventory.Destination(one.at)
@@ -187,7 +189,7 @@ func (t *transition) follow(old, current []instance) {
 			if one.at.Type() == at.Type() {
 				t.surviving = append(t.surviving, [2]instance{one, successor})
 			}
-		} else if open := moves.Locate(t.root, at).Open; open != nil {
+		} else if open := moves.Undecided(t.root.Locate(at)); open != nil {
 			t.doubts.add(one.at, whyOpen(open))
 		} else if loss := t.inventory.LossOfInstance(at, by); loss != nil {
 			t.lose(lostInstance{one, loss})
@@ -195,8 +197,8 @@ func (t *transition) follow(old, current []instance) {
 	}
 	t.added = slices.DeleteFunc(current, func(one instance) bool { return taken[one.at.String()] })
 
-	isRewritten := func(at moves.Address) bool {
-		return slices.ContainsFunc(t.rewritten, func(call string) bool { return isWithin(at.Block(), call) })
+	isRewritten := func(at addrs.Address) bool {
+		return slices.ContainsFunc(t.rewritten, func(call string) bool { return addrs.IsWithin(at.Block(), call) })
 	}
 	t.lost = slices.DeleteFunc(t.lost, func(one lostInstance) bool { return isRewritten(one.at) })
 	t.surviving = slices.DeleteFunc(t.surviving, func(both [2]instance) bool { return isRewritten(both[0].at) })
@@ -223,7 +225,7 @@ func (t *transition) foldRemovedBlocks() {
 	for _, s := range t.report.sections {
 		for i := range s.changes {
 			c := &s.changes[i]
-			overlaps := func(block string) bool { return isWithin(block, c.block) || isWithin(c.block, block) }
+			overlaps := func(block string) bool { return addrs.IsWithin(block, c.block) || addrs.IsWithin(c.block, block) }
 			if c.Code != CodeResourceRemoved || slices.ContainsFunc(undecidedBlocks, overlaps) {
 				continue
 			}
@@ -245,13 +247,13 @@ type doubts struct {
 }
 
 // add records a block that may lose instances.
-func (d *doubts) add(at moves.Address, reason string) {
+func (d *doubts) add(at addrs.Address, reason string) {
 	d.note(at, reason)
 	d.atRisk[at.Block()] = true
 }
 
 // note records a block whose instances could not be compared one by one.
-func (d *doubts) note(at moves.Address, reason string) {
+func (d *doubts) note(at addrs.Address, reason string) {
 	if d.listed == nil {
 		d.blocks, d.listed, d.atRisk = map[string][]string{}, set{}, set{}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
@@ -103,8 +104,8 @@ func (t *transition) describe(group *lostGroup) (change, *section) {
 
 // gainsKey reports whether the new address has a key of a for_each that the old one lacks.
 func gainsKey(pair moves.Pair) bool {
-	return slices.ContainsFunc(pair.New.Address, func(added moves.Step) bool {
-		hasKey := func(old moves.Step) bool { return old.Key == added.Key }
+	return slices.ContainsFunc(pair.New.Address, func(added addrs.Step) bool {
+		hasKey := func(old addrs.Step) bool { return old.Key == added.Key }
 		return added.Key.Keyed && !slices.ContainsFunc(pair.Old.Address, hasKey)
 	})
 }
@@ -112,7 +113,7 @@ func gainsKey(pair moves.Pair) bool {
 // whyLost repeats what the comparison of the blocks has found, as text folds that.
 func (t *transition) whyLost(one lostInstance, owner *section) string {
 	for _, c := range owner.changes {
-		if c.Code == CodeResourceRemoved && isWithin(one.at.Block(), c.block) {
+		if c.Code == CodeResourceRemoved && addrs.IsWithin(one.at.Block(), c.block) {
 			return owner.withoutAddress(c.Summary) + ". " + whyDestroyed(one.loss, t.engine)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -41,7 +42,7 @@ func (t *transition) newObject(one instance, isAdded set) *moves.Object {
 	return object
 }
 
-func objectOf(one instance, at moves.Address) *moves.Object {
+func objectOf(one instance, at addrs.Address) *moves.Object {
 	provider := one.block.Provider
 	return &moves.Object{
 		Address: at, Values: map[string]string{}, Configured: one.parts().Arguments(),
@@ -93,7 +94,7 @@ func configurationOf(mod *module.Module, name module.ProviderName) string {
 
 // referredBy returns the one attribute of a managed resource that makes a part unknown. The address is nil otherwise.
 // The name has the literals that are joined to the attribute, so that it is equal only for equal values.
-func referredBy(part moves.Part) (target moves.Address, name string) {
+func referredBy(part moves.Part) (target addrs.Address, name string) {
 	causes := part.Causes()
 	if len(causes) != 1 {
 		return nil, ""
@@ -103,14 +104,14 @@ func referredBy(part moves.Part) (target moves.Address, name string) {
 }
 
 // attributeOf returns a nil address unless the cause is an attribute of a managed resource.
-func attributeOf(cause eval.Cause) (target moves.Address, name string) {
+func attributeOf(cause eval.Cause) (target addrs.Address, name string) {
 	if cause.Attribute != nil {
-		return moves.OfAttribute(*cause.Attribute), cause.Attribute.Name
+		return cause.Attribute.Owner(), cause.Attribute.Name
 	}
 	// One that its provider decides has only its address.
-	target = moves.Parse(cause.Subject)
+	target, _ = addrs.Cut(cause.Subject)
 	name, isAttribute := strings.CutPrefix(cause.Subject, target.String()+".")
-	if !isAttribute || target == nil || target.Last().IsCall() || target.Type() == "data" {
+	if !isAttribute || target == nil || target.Last().Kind != addrs.Managed {
 		return nil, ""
 	}
 	return target, name

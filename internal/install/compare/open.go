@@ -3,14 +3,13 @@ package compare
 import (
 	"slices"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // An openBlock is a resource or a module call whose instances are not known, as where its count needs a data source.
 type openBlock struct {
-	at        moves.Address
+	at        addrs.Address
 	scope     *eval.Scope
 	expansion *eval.Expansion
 }
@@ -34,33 +33,29 @@ func (t *transition) followOpen(open openBlock) {
 }
 
 // scopeAt returns the scope of a module instance in the new version, or nil.
-func (t *transition) scopeAt(at moves.Address) *eval.Scope {
+func (t *transition) scopeAt(at addrs.Address) *eval.Scope {
 	if len(at) == 0 {
 		return t.root
 	}
-	call := moves.Locate(t.root, at).Instance
-	if call == nil {
-		return nil
-	}
-	if called := call.Scope.Module.Child(at.Last().CallName()); called != nil {
-		return call.Module(called)
+	if call := t.root.Locate(at); call.Found() {
+		return call.Inside()
 	}
 	return nil
 }
 
-func (t *transition) isForgotten(old moves.Address) bool {
+func (t *transition) isForgotten(old addrs.Address) bool {
 	return t.inventory.LossOfInstance(t.inventory.Destination(old)) == nil
 }
 
 // compareExpansions returns Same if a block, and each block in the module that it calls, keeps all its instances.
 // That is so where both versions make its count or for_each alike. The scopes are those around the block.
-func (t *transition) compareExpansions(old moves.Address, before, after *eval.Scope) eval.Likeness {
-	was := before.Instances(old.Last().In(before.Module.Config))
+func (t *transition) compareExpansions(old addrs.Address, before, after *eval.Scope) eval.Likeness {
+	was := before.Instances(before.Module.Config.Block(old.Last().Symbol))
 	if was.Known && len(was.Instances) == 0 {
 		return eval.Same
 	}
 	at, _ := t.inventory.Destination(old)
-	block := at.Last().In(after.Module.Config)
+	block := after.Module.Config.Block(at.Last().Symbol)
 	if block == nil || at[:len(at)-1].Block() != after.Module.Address {
 		if t.isForgotten(old) {
 			return eval.Same
@@ -72,7 +67,7 @@ func (t *transition) compareExpansions(old moves.Address, before, after *eval.Sc
 		return likeness
 	}
 
-	oldModule, newModule := before.Module.Child(old.Last().CallName()), after.Module.Child(at.Last().CallName())
+	oldModule, newModule := before.Module.Called(old.Last()), after.Module.Called(at.Last())
 	if oldModule == nil || newModule == nil {
 		return eval.Unsure
 	}
@@ -86,8 +81,8 @@ func (t *transition) compareExpansions(old moves.Address, before, after *eval.Sc
 		if was.Known {
 			successor = is.Instance(call.Key)
 		}
-		for _, symbol := range slices.Concat(config.Symbols(module.Managed), config.Symbols(module.ModuleCall)) {
-			inner := old.Then(moves.Step{Name: symbol.String()})
+		for _, symbol := range slices.Concat(config.Symbols(addrs.Managed), config.Symbols(addrs.ModuleCall)) {
+			inner := old.Then(addrs.Step{Symbol: symbol})
 			likeness := t.compareExpansions(inner, call.Module(oldModule), successor.Module(newModule))
 			if likeness != eval.Same {
 				return likeness

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -18,7 +19,7 @@ type outputReads struct {
 
 func readsOf(called *module.Module) outputReads {
 	reads := outputReads{first: map[string]hcl.Range{}, mentioned: set{}}
-	call := module.Symbol{Kind: module.ModuleCall, Name: called.Call.Name}
+	call := addrs.Symbol{Kind: addrs.ModuleCall, Name: called.Call.Name}
 	for _, reference := range append(called.Parent.Config.References(), referencesOfTests(called.Parent)...) {
 		_, isRepeat := reads.first[reference.Output]
 		if reference.Symbol == call && !isRepeat && (reference.Output != "" || reference.Argument != "depends_on") {

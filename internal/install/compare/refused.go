@@ -33,7 +33,7 @@ func (t *transition) findMisfits() {
 		isSet := func(name string) bool { return inputs[name] != nil }
 		// Where no variable is gone, a new argument has not taken the place of an old one.
 		if len(removed) > 0 && slices.ContainsFunc(onlyIn(after.Config.Variables, before.Config.Variables), isSet) {
-			at := moves.OfModule(after)
+			at := after.EveryInstance()
 			t.rewritten = append(t.rewritten, at.Block())
 			t.doubts.add(at, "Its module block sets variables that only the new version has, so it does not show what "+
 				"the old one made. Plan, and run guard moved on that plan.")

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -198,7 +199,7 @@ func (r readersByVariable) add(body *module.Body, path string) {
 
 func (r readersByVariable) addArgument(argument *module.Argument, path string) {
 	for _, reference := range argument.References {
-		if reference.Kind != module.InputValue {
+		if reference.Kind != addrs.InputValue {
 			continue
 		}
 		if r[reference.Name] == nil {

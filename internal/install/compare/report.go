@@ -10,6 +10,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
@@ -66,7 +67,7 @@ type Report struct {
 // sectionOf returns the outermost package that has a block, or nil.
 func (r *Report) sectionOf(block string) *section {
 	for i := range r.sections {
-		if isWithin(block, r.sections[i].heading.Address) {
+		if addrs.IsWithin(block, r.sections[i].heading.Address) {
 			return &r.sections[i]
 		}
 	}

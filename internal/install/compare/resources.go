@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -17,14 +18,14 @@ import (
 // compareResources finds what the engine destroys. If that is empty, it finds what either engine does.
 func (p *pair) compareResources(engine module.Engine) {
 	// A caller can move or remove a module's resources too, so all addresses are from the root.
-	own, top := moves.OfModule(p.after), p.after
+	own, top := p.after.EveryInstance(), p.after
 	for top.Parent != nil {
 		top = top.Parent
 	}
 	whole, old := moves.InventoryOf(top, nil, engine), moves.InventoryOf(p.before, own, engine).Leaves()
 
 	losses, rekeyed := map[string]*moves.Loss{}, set{}
-	var origins, gone, added []moves.Address
+	var origins, gone, added []addrs.Address
 	for _, block := range old {
 		lost := whole.LossOf(block.At)
 		losses[block.At.Block()], origins = lost, append(origins, block.At)
@@ -67,7 +68,7 @@ func (p *pair) compareResources(engine module.Engine) {
 			}
 			rekeyed[found.block] = true
 			found.subject, found.declared = misfit.At[len(own):].Block(), misfit.Range
-			found.summary = found.subject + " " + keyingChange(at[len(misfit.At)-1].Keying(), misfit.At.Last().Keying())
+			found.summary = found.subject + " " + keyingChange(at[len(misfit.At)-1].Key.Keying(), misfit.At.Last().Key.Keying())
 		} else if misfit != nil {
 			found.summary = name + " is moved to an address that does not exist"
 		}
@@ -104,7 +105,7 @@ func whyDestroyed(l *moves.Loss, engine module.Engine) string {
 		return fmt.Sprintf("The removed block in %s does not set destroy = false.", place(l.Removal.Declared))
 	case l.By != nil && l.Misfit != nil:
 		return fmt.Sprintf("The moved block in %s leads to %s, but %s has %s, so its instances have other keys.",
-			place(l.By.Declared), l.At, l.Misfit.At, cmp.Or(l.Misfit.At.Last().Keying(), "neither count nor for_each"))
+			place(l.By.Declared), l.At, l.Misfit.At, cmp.Or(l.Misfit.At.Last().Key.Keying(), "neither count nor for_each"))
 	case l.By != nil:
 		return fmt.Sprintf("The moved block in %s leads to %s, which the new version lacks.",
 			place(l.By.Declared), l.At)
@@ -123,23 +124,23 @@ func keyingChange(before, after string) string {
 }
 
 // movesWithoutKeys reports whether a move that names no instance takes all of them from one address to another.
-func movesWithoutKeys(from, to moves.Address) bool {
-	isKeyed := func(call moves.Step) bool { return call.Keying() != "" }
-	return from.Last().Keying() == to.Last().Keying() &&
+func movesWithoutKeys(from, to addrs.Address) bool {
+	isKeyed := func(call addrs.Step) bool { return call.Key.Keying() != "" }
+	return from.Last().Key.Keying() == to.Last().Key.Keying() &&
 		!slices.ContainsFunc(from[:len(from)-1], isKeyed) && !slices.ContainsFunc(to[:len(to)-1], isKeyed)
 }
 
 // successorsOf returns the likely new address of some of the resources that are gone: the one added resource of the
 // type, or else the one with a similar name. No two have the same.
-func successorsOf(gone, added []moves.Address) map[string]moves.Address {
-	byType := func(all []moves.Address) map[string][]moves.Address {
-		grouped := map[string][]moves.Address{}
+func successorsOf(gone, added []addrs.Address) map[string]addrs.Address {
+	byType := func(all []addrs.Address) map[string][]addrs.Address {
+		grouped := map[string][]addrs.Address{}
 		for _, at := range all {
 			grouped[at.Type()] = append(grouped[at.Type()], at)
 		}
 		return grouped
 	}
-	traitsOf := func(all []moves.Address) []traits {
+	traitsOf := func(all []addrs.Address) []traits {
 		var names []string
 		for _, at := range all {
 			_, name, _ := strings.Cut(at.Last().Name, ".")
@@ -148,7 +149,7 @@ func successorsOf(gone, added []moves.Address) map[string]moves.Address {
 		return namesOnly(names)
 	}
 
-	successors, addedByType := map[string]moves.Address{}, byType(added)
+	successors, addedByType := map[string]addrs.Address{}, byType(added)
 	for kind, gone := range byType(gone) {
 		added := addedByType[kind]
 		if len(gone) == 1 && len(added) == 1 {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -154,7 +155,7 @@ func (r *Report) AddAudit(before, after diag.Diagnostics) {
 // downloads, which are otherwise left to its author, may then be the cause.
 func (r *Report) blameInnerTypes(outer *section) {
 	for _, s := range r.sections {
-		if !s.upgrade.After.Parent.InPackage() || !isWithin(s.heading.Address, outer.heading.Address) {
+		if !s.upgrade.After.Parent.InPackage() || !addrs.IsWithin(s.heading.Address, outer.heading.Address) {
 			continue
 		}
 		for i, c := range s.changes {
