@@ -12,9 +12,9 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/values"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
 )
@@ -49,7 +49,8 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics { return runRules(
 
 func runRules(tree *module.Tree, request Request) unsettled {
 	tree = patch.WithDiffs(tree, request.Variables, request.DuringPlan)
-	assignments, found := eval.ReadAssignments(tree, request.Variables)
+	authored := deployment.Of(tree, deployment.Options{Variables: request.Variables, VariablesUnknown: request.DuringPlan})
+	found := slices.Clone(authored.Unreadable)
 	for _, missing := range tree.Missing {
 		if request.SkipUninstalled {
 			missing.Severity = diag.Note
@@ -57,10 +58,8 @@ func runRules(tree *module.Tree, request Request) unsettled {
 		found = append(found, missing)
 	}
 
-	root := rootOf(tree, assignments, request.DuringPlan)
-	// This comes first, as it tells the evaluator which data sources are deferred.
-	mistakes := checkValues(tree, root, assignments, request.DuringPlan)
-	wrongInputs, unreadable := inputs.Check(tree, root, assignments)
+	mistakes := checkValues(authored, request.DuringPlan)
+	wrongInputs, unreadable := inputs.Check(tree, authored.Root, authored.Assignments)
 	for i, one := range wrongInputs {
 		// An input is undecided only past a limit. A plan shows no notes, and would seem to have checked it.
 		if request.DuringPlan && one.Code == diag.CodeUndecided {
@@ -82,39 +81,27 @@ func runRules(tree *module.Tree, request Request) unsettled {
 	return unsettled{request, tree.WorkDir, ignore.WithoutCommented(tree, append(found, mistakes...))}
 }
 
-func rootOf(tree *module.Tree, assignments []eval.Assignment, duringPlan bool) *eval.Scope {
-	if duringPlan {
-		// The engine itself refuses the invalid values that come from its variables.
-		return eval.Root(tree, assignments).WithUnknownVariables()
-	}
-	return eval.Root(tree, assignments)
-}
-
 // checkValues evaluates the modules as guard patch has left them, since those are what a plan reads.
 // During a plan, it leaves the errors to that.
-func checkValues(tree *module.Tree, root *eval.Scope, assignments []eval.Assignment, duringPlan bool) diag.Diagnostics {
-	if tree.Patches() != nil {
-		patched, err := tree.AsReadBy(tree.Engine())
-		if err != nil {
-			return diag.Diagnostics{diag.FromError(err)}
-		}
-		tree, root = patched, rootOf(patched, assignments, duringPlan)
+func checkValues(authored *deployment.Deployment, duringPlan bool) diag.Diagnostics {
+	patched, err := authored.AsPatched()
+	if err != nil {
+		return diag.Diagnostics{diag.FromError(err)}
 	}
-	waits := graph.New(tree, graph.TraitsOf(tree.Engine(), ""))
-	found := why.New(tree, root, waits, nil).Check()
+	found := why.New(patched, nil).Check()
 	if duringPlan {
 		return found
 	}
-	return append(found, values.Check(tree, root, waits)...)
+	return append(found, values.Check(patched.Tree, patched.Root, patched.Graph())...)
 }
 
 // Tracer returns what explains a plan from empty state with some -var and -var-file options.
 func Tracer(tree *module.Tree, variables []eval.Option) (*why.Tracer, error) {
-	assignments, problems := eval.ReadAssignments(tree, variables)
-	if len(problems) > 0 {
-		return nil, problems[0]
+	opened := deployment.Of(tree, deployment.Options{Variables: variables})
+	if len(opened.Unreadable) > 0 {
+		return nil, opened.Unreadable[0]
 	}
-	return why.New(tree, eval.Root(tree, assignments), graph.New(tree, graph.TraitsOf(tree.Engine(), "")), nil), nil
+	return why.New(opened, nil), nil
 }
 
 // WithoutNotes returns a copy that lacks the diagnostics of severity Note.

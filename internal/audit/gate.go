@@ -20,7 +20,7 @@ import (
 // the guard_module_lock, guard_order and guard_patch blocks. It writes nothing.
 func gate(tree *module.Tree, request Request) []unsettled {
 	assignments, _ := eval.ReadAssignments(tree, request.Variables) // Run reports what cannot be read.
-	root := eval.Root(tree, assignments)
+	root := eval.Root(tree, eval.Options{Assignments: assignments})
 
 	found := append(changedSources(tree, root), checkBlocks(tree, root, request)...)
 	audits := []unsettled{{request, tree.WorkDir, found}}

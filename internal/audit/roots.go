@@ -81,7 +81,7 @@ func withVendored(tree *module.Tree, request Request) (*module.Tree, error) {
 	index, unreadable := vendored.Read(filepath.Join(tree.WorkDir, module.VendorDir))
 	if unreadable == nil {
 		assignments, _ := eval.ReadAssignments(tree, request.Variables) // Run reports what cannot be read.
-		settings, _ := lock.SettingsOf(tree, eval.Root(tree, assignments), "")
+		settings, _ := lock.SettingsOf(tree, eval.Root(tree, eval.Options{Assignments: assignments}), "")
 		if locked, _ := lock.Read(tree.WorkDir, settings.File); locked != nil {
 			return tree.WithVendored(index.InPlace(tree.WorkDir, locked))
 		}

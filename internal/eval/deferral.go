@@ -34,10 +34,6 @@ func (b Block) Address() string { return b.Module.AddressOf(b.Symbol) }
 // Config is what the block says.
 func (b Block) Config() *module.Resource { return b.Module.Config.Resources[b.Symbol] }
 
-// SetHolds tells the evaluator which holds defer a data source, as it takes the graph to know that. Without it, a data
-// source is deferred only by its unknown arguments. Call it before anything is evaluated.
-func (s *Scope) SetHolds(holds func(scope *Scope, data addrs.Symbol) []*Hold) { s.holds = holds }
-
 // A Deferral is why an instance of a data source is not read until apply. The zero value is for one that may be read
 // at plan. It has only the most direct reasons: a module's depends_on is left out where the data source would be
 // deferred without it.

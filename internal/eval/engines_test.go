@@ -85,7 +85,7 @@ func compareBatch(t *testing.T, w *acctest.Workspace, firstSeed uint64, total *t
 		case predictsFailure:
 			t.Errorf("%s plans, and guard reports %+v\n%v", name, found, trees[name])
 		default:
-			comparison{t, planned, total}.module(eval.Root(tree, nil))
+			comparison{t, planned, total}.module(eval.Root(tree, eval.Options{}))
 		}
 	}
 	if !t.Failed() && len(planned) > 0 {

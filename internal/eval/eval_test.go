@@ -21,7 +21,7 @@ func rootScope(t *testing.T, dir string, options ...eval.Option) *eval.Scope {
 	if len(problems) > 0 {
 		t.Fatal(problems)
 	}
-	return eval.Root(tree, assignments)
+	return eval.Root(tree, eval.Options{Assignments: assignments})
 }
 
 func show(t *testing.T, result *eval.Value) string {

@@ -26,14 +26,6 @@ type Plan interface {
 	Agrees(scope *Scope, block *module.Block, argument string) bool
 }
 
-// Planned is Root with the variables, resources and data sources of a plan. The assignments only tell where the value
-// of a variable is written.
-func Planned(tree *module.Tree, assignments []Assignment, plan Plan) *Scope {
-	root := Root(tree, assignments)
-	root.plan = plan
-	return root
-}
-
 // An Attribute is one of an instance of a resource or a data source.
 type Attribute struct {
 	Instance *Instance

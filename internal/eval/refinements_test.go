@@ -72,7 +72,7 @@ func TestWhichUnknownResultsAreNotNull(t *testing.T) {
 		w.Write("main.tf", config)
 		tree, err := module.LoadWith(w.Dir, module.Options{Partial: true})
 		acctest.Must(t, err)
-		root := eval.Root(tree, nil)
+		root := eval.Root(tree, eval.Options{})
 		for name, change := range w.SavedPlan().OutputChanges {
 			if known := root.Output(name).IsKnown(); known == (change.AfterUnknown == true) {
 				t.Errorf("%s: guard knows whether %s is null: %t, and the plan does not agree", engine, name, known)

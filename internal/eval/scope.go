@@ -31,10 +31,9 @@ type evaluation struct {
 	readings  readingBudget
 	// imported has the addresses, without instance keys, that import blocks name.
 	imported map[string]bool
-	// holds is nil unless SetHolds gave it.
+	// holds and plan are those of the Options.
 	holds func(scope *Scope, data addrs.Symbol) []*Hold
-	// plan is nil unless Planned gave one.
-	plan Plan
+	plan  Plan
 }
 
 // A phase is the moment of the engine's work that a scope stands for.
@@ -72,10 +71,11 @@ type Scope struct {
 	phases     map[phase]*Scope
 }
 
-// Root returns the scope of a tree's root module. Of several assignments to one variable, the last counts.
-func Root(tree *module.Tree, assignments []Assignment) *Scope {
+// Root returns the scope of a tree's root module.
+func Root(tree *module.Tree, options Options) *Scope {
+	assignments := options.Assignments
 	shared := &evaluation{
-		tree: tree, assigned: map[string]*Assignment{},
+		tree: tree, assigned: map[string]*Assignment{}, holds: options.Holds, plan: options.Plan,
 		imported: importedBy(tree.Root), instances: newInstanceBudget(),
 	}
 	for i := range assignments {

@@ -32,7 +32,7 @@ type callEdits struct {
 func (g *Graph) adviseOnAllRules() map[inFolder]*callEdits {
 	assignments, _ := eval.ReadAssignments(g.tree, nil) // Without the variables, fewer rules can be read.
 	all := map[inFolder]*callEdits{}
-	for _, block := range eval.DataBlocks(g.tree, eval.Root(g.tree, assignments), BlockType) {
+	for _, block := range eval.DataBlocks(g.tree, eval.Root(g.tree, eval.Options{Assignments: assignments}), BlockType) {
 		helper := &adviser{Graph: g, edited: map[inFolder]map[string][]candidate{}}
 		if _, err := helper.prove(RuleOf(block)); err != nil {
 			continue

@@ -160,7 +160,7 @@ func (s *session) scopeOf(root *module.Module) (*eval.Scope, error) {
 	if problems.HasErrors() {
 		return nil, problems[0]
 	}
-	return eval.Root(tree, assignments), nil
+	return eval.Root(tree, eval.Options{Assignments: assignments}), nil
 }
 
 // lockRequest asks for the lock with the patterns that the configuration gives.

@@ -74,7 +74,7 @@ func SettingsOf(tree *module.Tree, root *eval.Scope, file string) (Settings, err
 // patterns, if the block has any. Where the blocks do not tell, the lock is the default one.
 func (r Request) AsDeclaredIn(tree *module.Tree) Request {
 	assignments, _ := eval.ReadAssignments(tree, nil) // A lock can be written whatever is wrong with the variables.
-	settings, _ := SettingsOf(tree, eval.Root(tree, assignments), r.File)
+	settings, _ := SettingsOf(tree, eval.Root(tree, eval.Options{Assignments: assignments}), r.File)
 	if r.File = settings.File; r.Update && r.KeepIgnore && len(settings.Ignore) > 0 {
 		r.Ignore, r.KeepIgnore = settings.Ignore, false
 	}

@@ -34,7 +34,7 @@ func (p *Patch) locate(found diag.Diagnostic, argument string) diag.Diagnostic {
 // withTestRuns returns the tree, followed by those of the test runs that declare patches.
 func withTestRuns(tree *module.Tree) []*module.Tree {
 	return append([]*module.Tree{tree}, slices.DeleteFunc(tree.TestRuns(), func(underTest *module.Tree) bool {
-		return len(eval.DataBlocks(underTest, eval.Root(underTest, nil).WithUnknownVariables(), blockType)) == 0
+		return len(eval.DataBlocks(underTest, eval.Root(underTest, eval.Options{}).WithUnknownVariables(), blockType)) == 0
 	})...)
 }
 
@@ -50,7 +50,7 @@ func modulesOf(trees []*module.Tree) []*module.Module {
 func declare(trees []*module.Tree, variables []eval.Option) (patches []*Patch, found diag.Diagnostics) {
 	for _, tree := range trees {
 		assignments, unreadable := eval.ReadAssignments(tree, variables)
-		blocks := eval.DataBlocks(tree, eval.Root(tree, assignments), blockType)
+		blocks := eval.DataBlocks(tree, eval.Root(tree, eval.Options{Assignments: assignments}), blockType)
 		if len(unreadable) > 0 && len(blocks) > 0 {
 			return nil, unreadable
 		}

@@ -98,7 +98,7 @@ func (t *tracer) moduleUnderTest(dir string, root *eval.Scope, installed []*modu
 	}
 	for _, tree := range installed {
 		if tree.Root.Path == module.Absolute(t.tree.WorkDir, dir) {
-			return eval.Root(tree, nil)
+			return eval.Root(tree, eval.Options{})
 		}
 	}
 	return nil

@@ -64,7 +64,7 @@ func trace(tree *module.Tree, assignments []eval.Assignment, tests []*module.Tes
 			given[assignment.Name] = append(given[assignment.Name], from.evaluate(assignment.Expr))
 		}
 	}
-	root := eval.Root(tree, assignments)
+	root := eval.Root(tree, eval.Options{Assignments: assignments})
 	t.traceTests(tests, root, given)
 	t.traceModule(root, given, everyOutput)
 	return t

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -19,6 +20,8 @@ type source struct {
 	root *moduleInstance
 	// top is the scope of the root module. It is nil where there is no configuration.
 	top       *eval.Scope
+	opened    *deployment.Deployment
+	changing  map[string]bool
 	agreement agreement
 
 	modules map[*eval.Scope]*moduleInstance
@@ -33,8 +36,8 @@ func newSource(tree *module.Tree, plan *document, root *moduleInstance) *source 
 		modules: map[*eval.Scope]*moduleInstance{}, scopes: map[*moduleInstance]*eval.Scope{},
 	}
 	if tree != nil {
-		assignments, _ := eval.ReadAssignments(tree, nil) // They only say where a value of the plan is written.
-		s.top = eval.Planned(tree, assignments, s)
+		s.opened = deployment.Of(tree, deployment.Options{Plan: s})
+		s.top = s.opened.Root
 	}
 	s.scopes[root] = s.top
 	return s
@@ -96,6 +99,19 @@ func (s *source) moduleOf(scope *eval.Scope) *moduleInstance {
 		s.modules[scope] = s.moduleOf(scope.Parent).child(callInstance{scope.Module.Call.Name, scope.Call.Key})
 	}
 	return s.modules[scope]
+}
+
+// Changes implements deployment.Plan.
+func (s *source) Changes(block string) bool {
+	if s.changing == nil {
+		s.changing = map[string]bool{}
+		for _, change := range s.plan.ResourceChanges {
+			if change.DeposedKey == "" && !change.Change.Actions.NoOp() {
+				s.changing[addrs.BlockOf(change.Address)] = true
+			}
+		}
+	}
+	return s.changing[block]
 }
 
 // Variable implements eval.Plan.

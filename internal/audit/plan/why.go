@@ -5,16 +5,15 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // Tracer returns what explains the plan, given the modules that it was made from.
 func (p *Plan) Tracer(tree *module.Tree) *why.Tracer {
-	return p.tracerFor(tree, newSource(tree, &p.document, newInventory(&p.document).root).top)
+	return p.tracerFor(newSource(tree, &p.document, newInventory(&p.document).root).opened)
 }
 
 // checkDeferrals finds what deferred data sources harm, and the instances that made a plan fail. It must run before
@@ -25,13 +24,13 @@ func (a *auditor) checkDeferrals(plan *Plan) {
 	if tree == nil || !plan.document.Errored && !slices.ContainsFunc(a.after, isDeferred) {
 		return
 	}
-	a.result.Findings = slices.DeleteFunc(plan.tracerFor(tree, a.tracer.top).Check(), func(one diag.Diagnostic) bool {
+	a.result.Findings = slices.DeleteFunc(plan.tracerFor(a.tracer.opened).Check(), func(one diag.Diagnostic) bool {
 		// A plan that passed knew all its instances, whatever -target left out of it.
 		return one.Code == why.CodeUnknownInstances && !plan.document.Errored
 	})
 }
 
-func (p *Plan) tracerFor(tree *module.Tree, root *eval.Scope) *why.Tracer {
+func (p *Plan) tracerFor(opened *deployment.Deployment) *why.Tracer {
 	changes := make([]why.Change, 0, len(p.document.ResourceChanges))
 	for _, planned := range p.document.ResourceChanges {
 		if planned.DeposedKey != "" {
@@ -42,7 +41,7 @@ func (p *Plan) tracerFor(tree *module.Tree, root *eval.Scope) *why.Tracer {
 			Reason: planned.ActionReason, Replacement: replacementOf(planned),
 		})
 	}
-	return why.New(tree, root, graph.New(tree, graph.TraitsOf(tree.Engine(), "")), changes)
+	return why.New(opened, changes)
 }
 
 // replacementOf is empty for a change that no argument forces to be a replacement.

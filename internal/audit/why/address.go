@@ -12,7 +12,7 @@ import (
 // unknownAddress is the error for an address that matches nothing. It names the nearest that would.
 func (t *Tracer) unknownAddress(asked addrs.Address) error {
 	var known []string
-	for _, mod := range t.tree.Modules {
+	for _, mod := range t.Tree.Modules {
 		for _, kind := range []addrs.Kind{
 			addrs.Managed, addrs.Data, addrs.Ephemeral, addrs.InputValue, addrs.LocalValue, addrs.ModuleCall,
 		} {

@@ -26,7 +26,7 @@ func (t *Tracer) Explain(text string) (diag.Diagnostics, error) {
 				"A shell removes the quotes of a key unless the whole is quoted.")
 	}
 	answers := t.explainDestroyed(asked)
-	more, declared := t.explainIn(t.root, asked, len(answers) > 0)
+	more, declared := t.explainIn(t.Root, asked, len(answers) > 0)
 	if !declared && len(answers) == 0 {
 		return nil, t.unknownAddress(asked)
 	}
@@ -63,13 +63,13 @@ func (t *Tracer) explainIn(
 	name := scope.AddressOf(first.Symbol.String())
 	switch {
 	case first.Kind == addrs.Output && config.Outputs[first.Name] != nil:
-		site := t.site(scope.Module, name, config.Outputs[first.Name].RangeOf("value"))
+		site := t.Site(scope.Module, name, config.Outputs[first.Name].RangeOf("value"))
 		return diag.Diagnostics{t.explainValue(site, scope.Output(first.Name))}, true
 	case first.Kind == addrs.InputValue && config.Declares(first.Symbol):
-		site := t.site(scope.Module, name, config.Variables[first.Name].Range)
+		site := t.Site(scope.Module, name, config.Variables[first.Name].Range)
 		return diag.Diagnostics{t.explainValue(site, scope.Lookup(first.Symbol))}, true
 	case first.Kind == addrs.LocalValue && config.Declares(first.Symbol):
-		site := t.site(scope.Module, name, config.Locals[first.Name].Range)
+		site := t.Site(scope.Module, name, config.Locals[first.Name].Range)
 		return diag.Diagnostics{t.explainValue(site, scope.Lookup(first.Symbol))}, true
 	}
 
@@ -80,7 +80,7 @@ func (t *Tracer) explainIn(
 	}
 	block := blocksOf(config)[i]
 	if len(rest) > 1 && called == nil {
-		blame := t.site(scope.Module, name, block.Range).Itself()
+		blame := t.Site(scope.Module, name, block.Range).Itself()
 		return diag.Diagnostics{answer(blame, name, "%s is not installed\nRun guard init.", name)}, true
 	}
 
@@ -163,7 +163,7 @@ func (t *Tracer) explainHold(hold *eval.Hold) (explain.Blame, string) {
 	if hold.Held != nil {
 		line = "depends_on of " + hold.Held.Address
 	}
-	site := t.site(hold.Module, line, hold.Range)
+	site := t.Site(hold.Module, line, hold.Range)
 	blame := site.Itself()
 	if len(blame.Trace) == 0 {
 		blame.Trace = []diag.Step{site.Step}
@@ -180,10 +180,10 @@ func (t *Tracer) explainHold(hold *eval.Hold) (explain.Blame, string) {
 func (t *Tracer) explainInstances(scope *eval.Scope, block namedBlock, key addrs.Key) diag.Diagnostic {
 	name, expansion := scope.AddressOf(block.symbol.String()), scope.Instances(block.Block)
 	if expansion.Argument == nil {
-		return answer(t.site(scope.Module, name, block.Range).Itself(), name,
+		return answer(t.Site(scope.Module, name, block.Range).Itself(), name,
 			"%s has no instance %s\nIt has neither count nor for_each.", name, key)
 	}
-	site := t.site(scope.Module, expansion.Argument.Name+" of "+name, expansion.Argument.Range)
+	site := t.Site(scope.Module, expansion.Argument.Name+" of "+name, expansion.Argument.Range)
 	switch {
 	case !expansion.Known:
 		blame, reason := t.blameCause(site, expansion.Value)
@@ -199,7 +199,7 @@ func (t *Tracer) explainInstances(scope *eval.Scope, block namedBlock, key addrs
 func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) diag.Diagnostic {
 	scope := instance.Scope
 	name := scope.AddressOf(block.symbol.String()) + instance.Key.String()
-	site, change := t.site(scope.Module, name, block.Range), t.changes[name]
+	site, change := t.Site(scope.Module, name, block.Range), t.changes[name]
 	if block.symbol.Kind == addrs.Data && (t.changes == nil || change.Actions.Read()) {
 		deferral := instance.Deferral(block.symbol)
 		if len(deferral.Holds) > 0 {
@@ -233,7 +233,7 @@ func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) diag
 	if chosen == nil {
 		return t.explainWithoutArgument(site, block, change)
 	}
-	site = t.site(scope.Module, chosen.Name()+" of "+name, chosen.Argument.Range)
+	site = t.Site(scope.Module, chosen.Name()+" of "+name, chosen.Argument.Range)
 	blame, reason := t.blameCause(site, chosen.Value)
 	switch {
 	case change.Actions.Replace():
@@ -282,7 +282,7 @@ func (t *Tracer) explainDestroyed(asked addrs.Address) diag.Diagnostics {
 		destroyed := addrs.Parse(name)
 		// The address of a module stands for all in it.
 		if asked.Covers(destroyed) {
-			note := t.explainAbsence(t.root, destroyed)
+			note := t.explainAbsence(t.Root, destroyed)
 			note.Summary, note.Detail, note.Address = name+" is destroyed", note.Summary+". "+note.Detail, name
 			answers = append(answers, note)
 		}
@@ -297,7 +297,7 @@ func (t *Tracer) explainAbsence(scope *eval.Scope, rest addrs.Address) diag.Diag
 	if i < 0 {
 		var blame explain.Blame
 		if scope.Parent != nil {
-			blame = t.site(scope.Module.Parent, scope.Module.Address, scope.Module.Call.Range).Itself()
+			blame = t.Site(scope.Module.Parent, scope.Module.Address, scope.Module.Call.Range).Itself()
 		}
 		return answer(blame, name, "The configuration has no %s\n"+
 			"If it was renamed, guard moved writes the moved block.", name)
@@ -309,7 +309,7 @@ func (t *Tracer) explainAbsence(scope *eval.Scope, rest addrs.Address) diag.Diag
 	case len(rest) > 1 && called != nil:
 		return t.explainAbsence(instance.Module(called), rest[1:])
 	}
-	return answer(t.site(scope.Module, name, blocks[i].Range).Itself(), name,
+	return answer(t.Site(scope.Module, name, blocks[i].Range).Itself(), name,
 		"The configuration still has %s\nSo the plan was made with -destroy, or from other files.", name)
 }
 
@@ -319,7 +319,7 @@ func (t *Tracer) explainLostInstance(scope *eval.Scope, block namedBlock, key ad
 	if expansion.Argument == nil || !expansion.Known {
 		return note
 	}
-	site := t.site(scope.Module, expansion.Argument.Name+" of "+note.Address, expansion.Argument.Range)
+	site := t.Site(scope.Module, expansion.Argument.Name+" of "+note.Address, expansion.Argument.Range)
 	if candidates := site.Undetermined(expansion.Value); candidates != "" {
 		return answer(site.Itself(), note.Address, "%s\n%s %s", note.Summary, note.Detail, candidates)
 	}

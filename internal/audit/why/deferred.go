@@ -38,7 +38,7 @@ func (t *Tracer) deferredData() diag.Diagnostics {
 		if !isWorthSaying {
 			continue
 		}
-		site := t.site(of.Module, "depends_on", of.Range)
+		site := t.Site(of.Module, "depends_on", of.Range)
 		if of.Held != nil {
 			finding.Address, site.Address = of.Held.Address, "depends_on of "+of.Held.Address
 		} else {

@@ -162,7 +162,7 @@ func (e *effects) usesOf(scope *eval.Scope, block, part string, argument *module
 	var uses []use
 	for _, cause := range value.Causes() {
 		if cause.Attribute != nil {
-			uses = append(uses, use{e.site(scope.Module, part+" of "+scope.AddressOf(block), argument.Range), cause})
+			uses = append(uses, use{e.Site(scope.Module, part+" of "+scope.AddressOf(block), argument.Range), cause})
 		}
 	}
 	return uses

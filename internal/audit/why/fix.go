@@ -27,9 +27,9 @@ func (t *Tracer) fixFor(of *effect) (advice, fix string) {
 		}
 	}
 
-	order := t.waits.OrderOf(of.Held)
+	order := t.Graph().OrderOf(of.Held)
 	var staying []eval.Block
-	for _, mod := range t.tree.Modules {
+	for _, mod := range t.Tree.Modules {
 		if mod == of.Held || strings.HasPrefix(mod.Address, of.Held.Address+".") {
 			for _, symbol := range mod.Config.Symbols(addrs.Data) {
 				if data := (eval.Block{Module: mod, Symbol: symbol}); !isIndependent(data) {
@@ -89,7 +89,7 @@ func (t *Tracer) patchInstead(held *module.Module, order graph.Order, staying []
 	lines := []string{
 		fmt.Sprintf(`data "guard_patch" %q {`, name), "  targets = " + listLiteral(targets), "  after   = " + listLiteral(order.After), "}",
 	}
-	if t.tree.Root.Config.ProviderSources["guard"] == "" {
+	if t.Tree.Root.Config.ProviderSources["guard"] == "" {
 		advice += "The root module needs guard in its required_providers. "
 	}
 	return advice + "To keep the order without deferring what need not wait, remove the depends_on, " +
@@ -106,7 +106,7 @@ func listLiteral(addresses []string) string {
 
 func (t *Tracer) inputInstead(held *module.Module, order graph.Order, staying []eval.Block) (advice, fix string) {
 	entries := strings.Join(entryNames(held), ", ")
-	inputs := t.waits.NarrowestInputs(held)
+	inputs := t.Graph().NarrowestInputs(held)
 	advice = adviseOnReaders(held, order.Readers)
 	if !order.HasResources && len(staying) == 0 {
 		return advice + "Nothing in the module needs the order, so remove the depends_on.", ""

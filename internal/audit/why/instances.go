@@ -27,7 +27,7 @@ func (t *Tracer) unknownInstances() diag.Diagnostics {
 				continue
 			}
 			address := expansion.Argument.Name + " of " + scope.AddressOf(block.symbol.String())
-			site := t.site(scope.Module, address, expansion.Argument.Range)
+			site := t.Site(scope.Module, address, expansion.Argument.Range)
 			blame := blameUnknown(site, causes[0])
 			warning := t.describeUnknownInstances(site, expansion, causes[0]).Of("", address)
 			warning.Group.Key = fmt.Sprint(blame.Range, causes[0].Range)

@@ -234,7 +234,7 @@ func reportFor(t testing.TB, root string, before, after files) diag.Diagnostics 
 	}
 	old, tree := load("old"), load("new")
 	upgrade := compare.Upgrade{Before: old.Root.Child("m"), After: tree.Root.Child("m")}
-	configuration := compare.Configuration{Before: eval.Root(old, nil), After: eval.Root(tree, nil)}
+	configuration := compare.Configuration{Before: eval.Root(old, eval.Options{}), After: eval.Root(tree, eval.Options{})}
 	return compare.Upgrades([]compare.Upgrade{upgrade}, configuration).Diagnostics(compare.Options{Fold: true})[1:]
 }
 

@@ -1,0 +1,91 @@
+// Package deployment opens a root module with the inputs that it gets, ready to be evaluated.
+//
+// Every command and data source that evaluates opens its root here, so that they all see the same values.
+package deployment
+
+import (
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// Options say what a root module is deployed with. The zero value is a plan from empty state, with no options.
+type Options struct {
+	// Variables are the -var and -var-file options, in their order.
+	Variables []eval.Option
+	// VariablesUnknown makes every root variable unknown. A data source needs that, as the engine that runs it may have
+	// been given variables which guard cannot see.
+	VariablesUnknown bool
+	// Plan, if set, was made from this root module, and has its real values.
+	Plan Plan
+}
+
+// A Plan is what the engine has worked out for a deployment.
+type Plan interface {
+	eval.Plan
+
+	// Changes reports whether any instance of a resource has a change, given its address without instance keys.
+	Changes(block string) bool
+}
+
+// A Deployment is a root module and one set of inputs. Nothing in it is evaluated until it is asked for.
+type Deployment struct {
+	Tree *module.Tree
+	// Root is the scope of the root module.
+	Root *eval.Scope
+	// Assignments are what the environment, the variables files and the options give the root variables.
+	Assignments []eval.Assignment
+	// Unreadable has an error for each variables file or option that cannot be read. The rest is evaluated without it.
+	Unreadable diag.Diagnostics
+	// Graph says what waits for what.
+	Graph func() *graph.Graph
+
+	options Options
+	holds   holds
+}
+
+// Open reads the root module in a folder as the engine does, with the edits of guard patch. A module that is not
+// installed is left out, and listed in the tree.
+func Open(dir string, options Options) (*Deployment, error) {
+	tree, err := module.LoadWith(dir, module.Options{AsPatched: true, Partial: true})
+	if err != nil {
+		return nil, err
+	}
+	return Of(tree, options), nil
+}
+
+// Of is Open for modules that have been read. Several deployments can share one tree.
+func Of(tree *module.Tree, options Options) *Deployment {
+	d := &Deployment{Tree: tree, options: options}
+	d.Assignments, d.Unreadable = eval.ReadAssignments(tree, options.Variables)
+	d.Graph = sync.OnceValue(func() *graph.Graph { return graph.New(tree, graph.TraitsOf(tree.Engine(), "")) })
+	d.holds = newHolds(d, options.Plan)
+	d.Root = eval.Root(tree, eval.Options{Assignments: d.Assignments, Plan: options.Plan, Holds: d.holds.on})
+	if options.VariablesUnknown {
+		d.Root = d.Root.WithUnknownVariables()
+	}
+	return d
+}
+
+// AsPatched returns the deployment as a plan reads it, given one of the modules as their authors wrote them.
+func (d *Deployment) AsPatched() (*Deployment, error) {
+	if d.Tree.Patches() == nil {
+		return d, nil
+	}
+	patched, err := d.Tree.AsReadBy(d.Tree.Engine())
+	if err != nil {
+		return nil, err
+	}
+	return Of(patched, d.options), nil
+}
+
+// Site returns a place in one of the deployment's modules, with the name that a trace gives it.
+func (d *Deployment) Site(mod *module.Module, name string, at hcl.Range) explain.Site {
+	return explain.Site{Step: diag.Step{Address: name, Range: at}, Tree: d.Tree, Module: mod}
+}
