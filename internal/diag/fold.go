@@ -13,7 +13,7 @@ import (
 type Group struct {
 	// Key is equal for the members, among the findings of one code. It is empty for a finding that stands alone.
 	Key string
-	// Describe returns the one finding for two or more members, of which the most severe come first.
+	// Describe returns the one finding for the members that are left, of which the most severe come first.
 	// Where it is nil, the first member stands for all.
 	Describe func(members Diagnostics) Diagnostic
 }
@@ -39,7 +39,7 @@ func (all Diagnostics) Folded() Diagnostics {
 	for _, members := range groups {
 		slices.SortStableFunc(members, func(a, b Diagnostic) int { return cmp.Compare(a.Severity, b.Severity) })
 		shown := members[0]
-		if len(members) > 1 && shown.Group.Describe != nil {
+		if shown.Group.Describe != nil {
 			shown = shown.Group.Describe(members).WithSeverity(shown.Severity)
 		}
 		shown.Group = Group{}

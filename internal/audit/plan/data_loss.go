@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 )
@@ -25,8 +26,15 @@ func (a *auditor) checkDestroyed() {
 	found := a.findRelocations(changes)
 	for i, r := range found.all {
 		if slices.ContainsFunc(r.changes, (*objectChange).destroys) {
-			a.reportEach(strconv.Itoa(i), r.changes, func(changes []*objectChange) diag.Diagnostic {
-				part := *r
+			outline := relocation{to: r.to, isGuess: r.isGuess}
+			if r.move != nil {
+				outline.move = &moves.Move{From: r.move.From, To: r.move.To}
+			}
+			a.reportEach(strconv.Itoa(i), r.changes, func(changes []*objectChange, isShown bool) diag.Diagnostic {
+				part := outline
+				if isShown {
+					part = *r
+				}
 				part.changes = changes
 				return a.describeRelocation(&part)
 			})
@@ -47,9 +55,12 @@ func (a *auditor) checkDestroyed() {
 		}
 	}
 	for _, cause := range causes {
-		a.reportEach(cause, byCause[cause], func(changes []*objectChange) diag.Diagnostic {
+		a.reportEach(cause, byCause[cause], func(changes []*objectChange, isShown bool) diag.Diagnostic {
 			lost := losses[changes[0]]
 			lost.changes = changes
+			if !isShown {
+				return lost.describe("")
+			}
 			return lost.describe(found.renamed[changes[0]])
 		})
 	}
@@ -66,29 +77,32 @@ func isDestroyPlan(changes []*objectChange) bool {
 // checkDestroyPlan reports all the losses in one group, as they have one cause.
 func (a *auditor) checkDestroyPlan(changes []*objectChange) {
 	lost := slices.DeleteFunc(changes, func(c *objectChange) bool { return !losesData(c) })
-	a.reportEach("-destroy", lost, func(changes []*objectChange) diag.Diagnostic {
+	a.reportEach("-destroy", lost, func(changes []*objectChange, _ bool) diag.Diagnostic {
 		all := loss{changes: changes, reason: "The plan only destroys, as one made with -destroy does."}
 		all.blame.Range = a.tracer.usersBlock(changes[0].at)
 		return all.describe("Copy the data that you need first.")
 	})
 }
 
-// reportEach adds a finding for each object, in one group. describe words the finding for any of them.
-func (a *auditor) reportEach(key string, changes []*objectChange, describe func([]*objectChange) diag.Diagnostic) {
+// reportEach adds a finding for each object, in one group. describe words the finding for any of them. It leaves out
+// the moved blocks unless the finding is shown, as each of 10,000 objects would otherwise have the blocks of all.
+func (a *auditor) reportEach(
+	key string, changes []*objectChange, describe func(changes []*objectChange, isShown bool) diag.Diagnostic,
+) {
 	byInstance := map[string]*objectChange{}
 	group := diag.Group{Key: key, Describe: func(members diag.Diagnostics) diag.Diagnostic {
 		shown := make([]*objectChange, len(members))
 		for i, member := range members {
 			shown[i] = byInstance[member.Identity.Instance]
 		}
-		return describe(shown)
+		return describe(shown, true)
 	}}
 	for _, c := range changes {
 		instance, fate := strings.TrimSpace(c.Address+" "+c.DeposedKey), "replace"
 		if c.after == nil {
 			fate = "destroy"
 		}
-		found := describe([]*objectChange{c}).Of(fate, instance)
+		found := describe([]*objectChange{c}, false).Of(fate, instance)
 		byInstance[instance], found.Group = c, group
 		if found.Code == CodeDataLoss {
 			found.Topic = instance
