@@ -24,6 +24,8 @@ type Options struct {
 	VariablesUnknown bool
 	// Plan, if set, was made from this root module, and has its real values.
 	Plan Plan
+	// Recipes records how each unknown value is made, which only a comparison of two deployments needs.
+	Recipes bool
 }
 
 // A Plan is what the engine has worked out for a deployment.
@@ -66,7 +68,9 @@ func Of(tree *module.Tree, options Options) *Deployment {
 	d.Assignments, d.Unreadable = eval.ReadAssignments(tree, options.Variables)
 	d.Graph = sync.OnceValue(func() *graph.Graph { return graph.New(tree, graph.TraitsOf(tree.Engine(), "")) })
 	d.holds = newHolds(d, options.Plan)
-	d.Root = eval.Root(tree, eval.Options{Assignments: d.Assignments, Plan: options.Plan, Holds: d.holds.on})
+	d.Root = eval.Root(tree, eval.Options{
+		Assignments: d.Assignments, Plan: options.Plan, Holds: d.holds.on, Recipes: options.Recipes,
+	})
 	if options.VariablesUnknown {
 		d.Root = d.Root.WithUnknownVariables()
 	}

@@ -13,4 +13,7 @@ type Options struct {
 	// Holds, if set, returns the lines that defer a data source, as it takes the graph to know those. Without it, a data
 	// source is deferred only by its unknown arguments.
 	Holds func(scope *Scope, data addrs.Symbol) []*Hold
+	// Recipes makes each unknown result remember the expression that made it, so that the type Recipes can compare it
+	// with a value of another evaluation. That takes time, and without it such a comparison is Unsure.
+	Recipes bool
 }

@@ -17,6 +17,9 @@ import (
 // is not known. Its operands are evaluated again when the recipe is asked for. That also reaches those which the
 // evaluator had no use for, such as the body of a loop over an unknown list.
 func (f frame) withMaking(expr hclsyntax.Expression, result *Value) *Value {
+	if !f.scope.recordsRecipes {
+		return result
+	}
 	switch expr := expr.(type) {
 	case *hclsyntax.FunctionCallExpr:
 		if onlyPassesOn(expr, result) || result.IsWhollyKnown() {

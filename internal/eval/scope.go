@@ -31,9 +31,10 @@ type evaluation struct {
 	readings  readingBudget
 	// imported has the addresses, without instance keys, that import blocks name.
 	imported map[string]bool
-	// holds and plan are those of the Options.
-	holds func(scope *Scope, data addrs.Symbol) []*Hold
-	plan  Plan
+	// These are those of the Options.
+	recordsRecipes bool
+	holds          func(scope *Scope, data addrs.Symbol) []*Hold
+	plan           Plan
 }
 
 // A phase is the moment of the engine's work that a scope stands for.
@@ -75,7 +76,7 @@ type Scope struct {
 func Root(tree *module.Tree, options Options) *Scope {
 	assignments := options.Assignments
 	shared := &evaluation{
-		tree: tree, assigned: map[string]*Assignment{}, holds: options.Holds, plan: options.Plan,
+		tree: tree, assigned: map[string]*Assignment{}, holds: options.Holds, plan: options.Plan, recordsRecipes: options.Recipes,
 		imported: importedBy(tree.Root), instances: newInstanceBudget(),
 	}
 	for i := range assignments {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install/compare"
@@ -111,13 +112,10 @@ func (s *session) changesTo(after *resolution, isPreview bool) (*compare.Report,
 	if len(upgrades) == 0 {
 		return nil, unavailable
 	}
-	oldScope, oldErr := s.scopeOf(patched.Before.Root)
-	newScope, newErr := s.scopeOf(patched.After.Root)
-	if err := cmp.Or(oldErr, newErr); err != nil {
-		return nil, failure(err)
-	}
+	// Resolving the modules has already failed on any variables that cannot be read.
+	compared := deployment.Options{Variables: s.Variables, Recipes: true}
 	report := compare.Upgrades(upgrades, compare.Configuration{
-		Before: oldScope, After: newScope,
+		Before: deployment.Of(patched.Before, compared), After: deployment.Of(patched.After, compared),
 		Engine: s.cli.Engine, EngineVersion: s.cli.Version, Providers: module.LockedProviders(s.WorkDir),
 	})
 	// A patch cannot match in a module that is missing.

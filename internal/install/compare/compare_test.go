@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install/compare"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
@@ -234,7 +234,8 @@ func reportFor(t testing.TB, root string, before, after files) diag.Diagnostics 
 	}
 	old, tree := load("old"), load("new")
 	upgrade := compare.Upgrade{Before: old.Root.Child("m"), After: tree.Root.Child("m")}
-	configuration := compare.Configuration{Before: eval.Root(old, eval.Options{}), After: eval.Root(tree, eval.Options{})}
+	options := deployment.Options{Recipes: true}
+	configuration := compare.Configuration{Before: deployment.Of(old, options), After: deployment.Of(tree, options)}
 	return compare.Upgrades([]compare.Upgrade{upgrade}, configuration).Diagnostics(compare.Options{Fold: true})[1:]
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -28,8 +29,8 @@ type Upgrade struct {
 
 // A Configuration is a root module whose modules are upgraded.
 type Configuration struct {
-	// Before and After are its scopes with the old modules and with the new ones.
-	Before, After *eval.Scope
+	// Before and After are its deployments with the old modules and with the new ones. Both must record recipes.
+	Before, After *deployment.Deployment
 	// Engine is empty where either may be used. EngineVersion is the release in use, and can be nil.
 	Engine        module.Engine
 	EngineVersion *version.Version
@@ -52,7 +53,7 @@ func (c Configuration) versions() map[string]*version.Version {
 // Upgrades reports what some upgrades, of which there must be one, change for a configuration.
 // An upgrade comes after those of the modules that contain it.
 func Upgrades(upgrades []Upgrade, configuration Configuration) Report {
-	report, root := Report{evaluated: true}, configuration.After
+	report, root := Report{evaluated: true}, configuration.After.Root
 	var reported []string
 	for _, upgrade := range upgrades {
 		after := upgrade.After
@@ -85,7 +86,7 @@ func Upgrades(upgrades []Upgrade, configuration Configuration) Report {
 		}
 		report.sections = append(report.sections, section{heading: heading, changes: changes, upgrade: upgrade})
 	}
-	report.compareInstances(configuration.Before, root, configuration.Engine)
+	report.compareInstances(configuration.Before.Root, root, configuration.Engine)
 	return report
 }
 
@@ -105,12 +106,12 @@ func calledPair(before, after *module.Module, root *eval.Scope) *pair {
 func (c Configuration) innerDefaults(before, after *module.Module) []change {
 	var changes []change
 	for _, child := range after.Children {
-		expansion := c.After.Of(after).Instances(&child.Call.Block)
+		expansion := c.After.Root.Of(after).Instances(&child.Call.Block)
 		isUnused := expansion.Known && len(expansion.Instances) == 0
 		earlier := before.Child(child.Call.Name)
 		if earlier != nil && module.IsLocal(child.Installed.Source) && !isUnused {
-			inner := calledPair(earlier, child, c.After)
-			inner.caller.earlier = newCaller(earlier, c.Before)
+			inner := calledPair(earlier, child, c.After.Root)
+			inner.caller.earlier = newCaller(earlier, c.Before.Root)
 			inner.compareVariables()
 			relied := slices.DeleteFunc(inner.changes, func(found change) bool {
 				return found.Code != CodeDefaultChanged || !found.touches
