@@ -11,10 +11,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// A Code identifies a kind of diagnostic. Scripts depend on codes, so a released one never changes.
-// Each package declares its own in codes.go, where the comment on a constant is its entry in the manual.
-type Code string
-
 // A Severity says what a diagnostic does to a run.
 type Severity int
 

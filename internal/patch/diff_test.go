@@ -42,7 +42,7 @@ func TestDiffsThatAreRefused(t *testing.T) {
 		return diffOf(name, content, strings.Replace(content, old, replacement, 1))
 	}
 	added := func(name string) string { return diffOf(name, "", "x\n") }
-	const header, invalid = "diff --git a/n.txt b/n.txt\n", diag.CodeInvalidArgument
+	header, invalid := "diff --git a/n.txt b/n.txt\n", diag.CodeInvalidArgument
 	for _, row := range []struct {
 		diff, target string
 		code         diag.Code

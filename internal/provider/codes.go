@@ -2,5 +2,5 @@ package provider
 
 import "github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 
-// CodeCheckFailed means that a condition of a guard_check is false, or that its errors or warnings argument has a message.
-const CodeCheckFailed diag.Code = "check-failed"
+var CodeCheckFailed = diag.OfChecks.Code("check-failed",
+	"A condition of a guard_check is false, or its errors or warnings argument has a message.")

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/atomicfile"
@@ -89,7 +88,7 @@ func (f *File) Filter(dir string, found diag.Diagnostics) diag.Diagnostics {
 	root, files, seen := resolve(dir, "."), map[string]*sourceFile{}, map[entry]int{}
 	return slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
 		// A module that is not installed is a fact about one machine, and would hide all the findings in it.
-		if d.Severity == diag.Note || d.Code == module.CodeNotInstalled || !ignore.IsFinding(d.Code) {
+		if d.Severity == diag.Note || d.Code == module.CodeNotInstalled || !d.Code.Definition().IsFinding {
 			return false
 		}
 		name := d.Range.Filename

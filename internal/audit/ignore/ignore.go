@@ -19,10 +19,12 @@ import (
 
 // Validate checks an entry. Its error completes a sentence about the entry.
 func Validate(entry string) error {
-	if code, _, _ := strings.Cut(entry, ":"); !IsFinding(diag.Code(code)) {
+	if code, _, _ := strings.Cut(entry, ":"); !diag.Code(code).Definition().IsFinding {
 		var codes []string
-		for _, known := range findings() {
-			codes = append(codes, string(known))
+		for _, known := range diag.Codes() {
+			if known.Definition().IsFinding {
+				codes = append(codes, string(known))
+			}
 		}
 		return fmt.Errorf("must begin with one of the audit's codes: %s", diag.Join(codes, "or"))
 	}
@@ -115,7 +117,7 @@ func comments(name string, content []byte) []lineCode {
 	for line, comment := range commentsOf(name, content) {
 		_, text, _ := strings.Cut(comment, ignoreMarker)
 		for _, word := range strings.FieldsFunc(text, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) }) {
-			if !IsFinding(diag.Code(word)) {
+			if !diag.Code(word).Definition().IsFinding {
 				break
 			}
 			named = append(named, lineCode{name, line, diag.Code(word)})

@@ -11,24 +11,19 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
 const homePage = "https://github.com/terraformproviderguard/terraform-provider-guard"
 
 func writeSARIF(w io.Writer, entries []entry, version string) error {
-	glossary, err := internal.Glossary()
-	if err != nil {
-		return err
-	}
 	driver := sarifDriver{Name: "guard", Version: version, InformationURI: homePage, Rules: []sarifRule{}}
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	for i, fingerprint := range fingerprints(entries) {
 		e := entries[i]
 		index := slices.IndexFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == string(e.Code) })
 		if index < 0 {
-			index, driver.Rules = len(driver.Rules), append(driver.Rules, newSARIFRule(e.Code, glossary))
+			index, driver.Rules = len(driver.Rules), append(driver.Rules, newSARIFRule(e.Code))
 		}
 		run.Results = append(run.Results, sarifResult{
 			RuleID:       string(e.Code),
@@ -49,14 +44,8 @@ func writeSARIF(w io.Writer, entries []entry, version string) error {
 }
 
 // newSARIFRule describes a code in the words of the manual. Code scanning shows the short description as a title.
-func newSARIFRule(code diag.Code, glossary []internal.Definition) sarifRule {
-	var meanings []string
-	for _, definition := range glossary {
-		if definition.Code == string(code) {
-			meanings = append(meanings, definition.Meaning)
-		}
-	}
-	meaning := strings.Join(meanings, " ")
+func newSARIFRule(code diag.Code) sarifRule {
+	meaning := code.Definition().Meaning
 	plain := strings.ReplaceAll(meaning, "`", "")
 	firstSentence, _, _ := strings.Cut(plain, ". ")
 	return sarifRule{
