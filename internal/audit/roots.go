@@ -13,6 +13,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/vendored"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // Folders runs gate on the root module in each folder or, if recursive, on every root module in and below them.
@@ -34,8 +35,8 @@ func Folders(dirs []string, recursive bool, request Request) []roots.Report {
 	results := make([]audited, len(dirs))
 	if recursive {
 		var candidates []string
-		candidates, reports = roots.Candidates(dirs)
-		results = roots.Visit(candidates, visit)
+		candidates, reports = roots.Candidates(host.Disk, dirs)
+		results = roots.Visit(host.Disk, candidates, visit)
 	} else {
 		roots.InParallel(dirs, func(i int, dir string) { _, results[i] = visit(dir) })
 	}

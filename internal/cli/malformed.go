@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // isPlainWord reports whether a message may repeat an argument that guard does not understand. It must be spelled like
@@ -36,7 +37,7 @@ func varOptions(command *cli.Command) []eval.Option {
 // names it, or the engine quotes the option.
 func checkVariables(command *cli.Command, options []eval.Option) error {
 	for _, option := range options {
-		if err := option.Check(workDir(command)); err != nil {
+		if err := option.Check(host.Disk, workDir(command)); err != nil {
 			return err
 		}
 	}

@@ -3,7 +3,6 @@ package eval
 import (
 	"bytes"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
@@ -68,15 +68,15 @@ func ReadAssignments(tree *module.Tree, options []Option) ([]Assignment, diag.Di
 	declared := tree.Root.Config.Variables
 	var assignments []Assignment
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
-		if text, set := os.LookupEnv("TF_VAR_" + name); set {
+		if text, set := tree.Files().LookupEnv("TF_VAR_" + name); set {
 			assignments = append(assignments, textAssignment(name, text, FromEnvironment, declared[name]))
 		}
 	}
 
 	var problems diag.Diagnostics
 	files := variablesFiles{tree: tree, piecesLeft: limits.MaxSyntaxPieces}
-	for _, option := range append(automaticFiles(tree.WorkDir), options...) {
-		if err := option.Check(tree.WorkDir); err != nil {
+	for _, option := range append(automaticFiles(tree), options...) {
+		if err := option.Check(tree.Files(), tree.WorkDir); err != nil {
 			problems = append(problems, diag.FromError(err))
 		} else if option.VarFile != "" {
 			read, err := files.read(option.VarFile)
@@ -99,14 +99,14 @@ func ReadAssignments(tree *module.Tree, options []Option) ([]Assignment, diag.Di
 
 // Check refuses a -var without a value, and a -var-file that was meant as a -var. Its error quotes nothing, as any of
 // the option may be the value.
-func (o Option) Check(workDir string) error {
+func (o Option) Check(files host.Files, workDir string) error {
 	if o.VarFile == "" && !strings.Contains(o.Var, "=") {
 		return diag.Errorf(diag.CodeInvalidArgument, "A -var option has no equals sign\nWrite it as -var NAME=VALUE.")
 	}
 	if !strings.Contains(o.VarFile, "=") {
 		return nil
 	}
-	if _, err := os.Stat(module.Absolute(workDir, o.VarFile)); err != nil {
+	if _, err := files.Stat(module.Absolute(workDir, o.VarFile)); err != nil {
 		return diag.Errorf(module.CodeUnreadable, "A -var-file option names no file\n"+
 			"It has an equals sign. To set one variable, write -var NAME=VALUE.")
 	}
@@ -119,9 +119,9 @@ func isName(before, after string, declared map[string]*module.Variable) bool {
 	return declared[before] != nil || hclsyntax.ValidIdentifier(before) && strings.Trim(after, "=") != ""
 }
 
-func automaticFiles(workDir string) []Option {
+func automaticFiles(tree *module.Tree) []Option {
 	// The module tree has been read from this folder, so it can be listed.
-	entries, _ := os.ReadDir(workDir)
+	entries, _ := tree.Files().ReadDir(tree.WorkDir)
 	var names []string
 	for _, entry := range entries {
 		if !entry.IsDir() {
@@ -177,7 +177,7 @@ func (v *variablesFiles) unread(name string, content []byte) []Assignment {
 }
 
 func (v *variablesFiles) read(name string) ([]Assignment, error) {
-	content, err := module.ReadFile(module.Absolute(v.tree.WorkDir, name))
+	content, err := module.ReadFrom(v.tree.Files(), module.Absolute(v.tree.WorkDir, name))
 	pieces := limits.Pieces(content)
 	if limits.Exceeded(err) || pieces > v.piecesLeft {
 		return v.unread(name, content), nil

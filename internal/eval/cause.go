@@ -83,6 +83,8 @@ const (
 	OnProvider
 	// OnMachine is what can differ where the plan runs: a file that is missing now, or the current directory.
 	OnMachine
+	// OnOtherRoot is an output of another root module as its code gives it. Its state may be older than that.
+	OnOtherRoot
 )
 
 // A Source is a literal or a constructor that a value was made from.
@@ -148,28 +150,38 @@ func (v *Value) origins() []*Value {
 }
 
 // IsAfterApply reports whether the value has unknown parts, and the engines' plan certainly has them unknown too.
-func (v *Value) IsAfterApply() bool { return v.causeSet()&^unheld == 1<<AfterApply }
+func (v *Value) IsAfterApply() bool { return v.summarizeCauses().kinds == causeKinds{AfterApply: true} }
 
-func (v *Value) hasCause(kind CauseKind) bool { return v.causeSet()&(1<<kind) != 0 }
+func (v *Value) hasCause(kind CauseKind) bool { return v.summarizeCauses().kinds[kind] }
 
-// A causeSet has a bit for each CauseKind, and the bit unheld for a cause that is not a module's depends_on.
-type causeSet uint8
+// isUnknownOnlyByModuleHolds reports whether the value would be known if no module block had a depends_on.
+func (v *Value) isUnknownOnlyByModuleHolds() bool { return !v.summarizeCauses().hasOtherThanModuleHold }
 
-const unheld causeSet = 1 << (Limit + 1)
+// causeKinds says for each CauseKind whether a value has such a cause.
+type causeKinds [Limit + 1]bool
 
-// causeSet sums up Causes. It remembers its answer, since every instance of a block can ask about one large value.
-func (v *Value) causeSet() causeSet {
-	if v.causes != 0 || v.IsWhollyKnown() {
+// A causeSummary is what the frequent questions need to know of Causes. It is zero for a wholly known value.
+type causeSummary struct {
+	kinds causeKinds
+	// hasOtherThanModuleHold is set if there is a cause for which IsByModuleHold is false.
+	hasOtherThanModuleHold bool
+}
+
+// summarizeCauses remembers its answer, since every instance of a block can ask about one large value.
+func (v *Value) summarizeCauses() causeSummary {
+	if v.causes != (causeSummary{}) || v.IsWhollyKnown() {
 		return v.causes
 	}
 	cause, earlier := v.causeOrOrigins()
-	for _, origin := range earlier {
-		v.causes |= origin.causeSet()
-	}
 	if cause != nil {
-		if v.causes = 1 << cause.Kind; !cause.IsByModuleHold() {
-			v.causes |= unheld
+		v.causes.kinds[cause.Kind], v.causes.hasOtherThanModuleHold = true, !cause.IsByModuleHold()
+	}
+	for _, origin := range earlier {
+		inherited := origin.summarizeCauses()
+		for kind, has := range inherited.kinds {
+			v.causes.kinds[kind] = v.causes.kinds[kind] || has
 		}
+		v.causes.hasOtherThanModuleHold = v.causes.hasOtherThanModuleHold || inherited.hasOtherThanModuleHold
 	}
 	return v.causes
 }

@@ -52,8 +52,8 @@ func (i *Instance) Deferral(symbol addrs.Symbol) Deferral {
 	i.deferral = &Deferral{}
 
 	var own, inherited Deferral
-	if i.Scope.holds != nil {
-		for _, hold := range i.Scope.holds(i.Scope, symbol) {
+	if i.Scope.options.Holds != nil {
+		for _, hold := range i.Scope.options.Holds(i.Scope, symbol) {
 			if hold.Held == nil {
 				own.Holds = append(own.Holds, hold)
 			} else {
@@ -67,7 +67,7 @@ func (i *Instance) Deferral(symbol addrs.Symbol) Deferral {
 			return
 		}
 		unknown = append(unknown, found.Value)
-		if found.causeSet()&unheld != 0 {
+		if !found.isUnknownOnlyByModuleHolds() {
 			own.Arguments = append(own.Arguments, found.Value)
 		}
 	})

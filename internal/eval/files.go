@@ -10,7 +10,6 @@ import (
 	"errors"
 	"hash"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -23,6 +22,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/cache"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
@@ -65,7 +65,7 @@ func (c call) onFiles() *Value {
 }
 
 func (c call) fileExists(path string) *Value {
-	info, err := os.Stat(path)
+	info, err := c.scope.options.Files.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return &Value{Value: cty.False, inputs: c.args, basis: OnMachine}
@@ -78,9 +78,9 @@ func (c call) fileExists(path string) *Value {
 func (c call) fileSet(dir, pattern string) *Value {
 	var names []cty.Value
 	base, rest := doublestar.SplitPattern(filepath.ToSlash(filepath.Join(dir, pattern)))
-	err := doublestar.GlobWalk(os.DirFS(base), rest, func(match string, _ fs.DirEntry) error {
+	err := doublestar.GlobWalk(host.DirFS(c.scope.options.Files, base), rest, func(match string, _ fs.DirEntry) error {
 		path := filepath.Join(base, match)
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		if info, err := c.scope.options.Files.Stat(path); err == nil && info.Mode().IsRegular() {
 			name, _ := filepath.Rel(dir, path) // Both are absolute.
 			names = append(names, cty.StringVal(filepath.ToSlash(name)))
 		}

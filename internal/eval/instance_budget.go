@@ -143,10 +143,10 @@ func (e *Expansion) admit(instances int) bool {
 	if scope.instances.admit(repeater{e.Argument, scope.phase}, paying, weight) {
 		return true
 	}
-	if scope.plan == nil || scope.phase != planning {
+	if scope.options.Plan == nil || scope.phase != planning {
 		return false
 	}
-	planned, _ := scope.plan.Keys(scope, e.block)
+	planned, _ := scope.options.Plan.Keys(scope, e.block)
 	return instances <= len(planned)
 }
 

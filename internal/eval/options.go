@@ -1,6 +1,11 @@
 package eval
 
-import "github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
+)
 
 // Options are all that an evaluation takes from outside its tree of modules. They are given once, so no result depends
 // on the order in which it is asked for. The zero value evaluates the modules alone.
@@ -16,4 +21,23 @@ type Options struct {
 	// Recipes makes each unknown result remember the expression that made it, so that the type Recipes can compare it
 	// with a value of another evaluation. That takes time, and without it such a comparison is Unsure.
 	Recipes bool
+	// Files, if set, takes the place of the tree's own for the functions that read files, and for the workspace.
+	Files host.Files
+	// Schemas, if set, gives each resource the type that its provider declares. A Plan's values stay as they are.
+	Schemas Schemas
+	// RemoteOutputs, if set, gives the data source terraform_remote_state the outputs of another root module.
+	RemoteOutputs RemoteOutputs
 }
+
+// Schemas tells the types of resources. With one, aws_instance.a.cpu_core_count is an unknown number and not just
+// unknown, a configured value is converted as the provider gets it, and an attribute that the type lacks is a failure.
+type Schemas interface {
+	// ObjectType returns the object type of a resource, a data source or an ephemeral resource, if it is known.
+	// The provider is a source address as the module writes it, such as hashicorp/aws.
+	ObjectType(provider string, kind addrs.Kind, resourceType string) (object cty.Type, found bool)
+}
+
+// RemoteOutputs returns the outputs of the root module whose state an instance of terraform_remote_state reads, if it
+// can tell which root that is. settings is the instance's Body, with its backend, config and workspace. The outputs come
+// from Scope.Output in an evaluation of that root, and keep their history.
+type RemoteOutputs func(state *Instance, settings *Value) (outputs map[string]*Value, found bool)

@@ -35,7 +35,7 @@ type Attribute struct {
 
 // differs reports whether there is a plan, and it was made from another source.
 func (s *Scope) differs(block *module.Block, argument string) bool {
-	return s.plan != nil && s.phase == planning && !s.plan.Agrees(s, block, argument)
+	return s.options.Plan != nil && s.phase == planning && !s.options.Plan.Agrees(s, block, argument)
 }
 
 func edited(subject string, at hcl.Range) *Value {
@@ -48,7 +48,7 @@ func edited(subject string, at hcl.Range) *Value {
 // if that is the same.
 func (s *Scope) plannedVariable(variable *module.Variable) *Value {
 	name := "var." + variable.Name
-	raw, found := s.plan.Variable(variable.Name)
+	raw, found := s.options.Plan.Variable(variable.Name)
 	given := &Value{Value: raw, written: &variable.Range}
 	// A plan shows the default of an ephemeral variable, even where it was set.
 	if !found || variable.Ephemeral {
@@ -74,10 +74,10 @@ func (s *Scope) plannedVariable(variable *module.Variable) *Value {
 
 // takeKeys gives a block the instances that the plan has, where the source cannot decide them.
 func (e *Expansion) takeKeys(block *module.Block) {
-	if e.Known || e.scope.plan == nil || e.scope.phase != planning {
+	if e.Known || e.scope.options.Plan == nil || e.scope.phase != planning {
 		return
 	}
-	keys, found := e.scope.plan.Keys(e.scope, block)
+	keys, found := e.scope.options.Plan.Keys(e.scope, block)
 	if !found {
 		return
 	}
@@ -124,7 +124,7 @@ func (e *Expansion) Planned(key addrs.Key) *Instance {
 
 // planned returns the instance as the plan has it.
 func (r resourceInstance) planned() *Value {
-	object, found := r.Scope.plan.Resource(r.Scope, r.symbol, r.Key)
+	object, found := r.Scope.options.Plan.Resource(r.Scope, r.symbol, r.Key)
 	if !found {
 		return unknownBecause(Cause{
 			Kind: Undecided, Subject: r.Scope.AddressOf(r.name()), Reason: "is not in the plan", Range: r.block.Range,

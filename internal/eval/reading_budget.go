@@ -1,13 +1,13 @@
 package eval
 
 import (
-	"os"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
@@ -23,6 +23,7 @@ const (
 // A readingBudget has what functions have read from files and decoded from text. Each result is worked out and paid
 // for once, and all instances that ask for it share it.
 type readingBudget struct {
+	files   host.Files
 	taken   int
 	results map[reading]readResult
 }
@@ -60,7 +61,7 @@ func (b *readingBudget) file(function, path string) (cty.Value, error) {
 		function = "file"
 	}
 	cost := func() int {
-		info, err := os.Stat(path)
+		info, err := b.files.Stat(path)
 		switch {
 		case err != nil || info.Size() > limits.MaxResultBytes:
 			return 0 // The reading says what is wrong.
@@ -70,10 +71,10 @@ func (b *readingBudget) file(function, path string) (cty.Value, error) {
 		return int(info.Size()) / hashedPerByte
 	}
 	return b.once(reading{function, path}, cost, func() (cty.Value, error) {
-		if info, err := os.Stat(path); err == nil && info.Size() > limits.MaxResultBytes {
+		if info, err := b.files.Stat(path); err == nil && info.Size() > limits.MaxResultBytes {
 			return cty.NilVal, limits.ErrResultSize
 		}
-		content, err := module.ReadRegularFile("", path)
+		content, err := module.ReadRegularFrom(b.files, path)
 		if err != nil {
 			return cty.NilVal, err
 		}

@@ -17,7 +17,7 @@ import (
 // is not known. Its operands are evaluated again when the recipe is asked for. That also reaches those which the
 // evaluator had no use for, such as the body of a loop over an unknown list.
 func (f frame) withMaking(expr hclsyntax.Expression, result *Value) *Value {
-	if !f.scope.recordsRecipes {
+	if !f.scope.options.Recipes {
 		return result
 	}
 	switch expr := expr.(type) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"math/big"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
@@ -152,8 +152,9 @@ func (s *Scope) workspace(name string, at hcl.Range) *Value {
 	if s.phase != planning && s.phase != installing {
 		return onlyInPlan(name, at)
 	}
-	stored, _ := module.ReadRegularFile(s.tree.DataDir(), "environment") // The default workspace needs no such file.
-	selected := cmp.Or(os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(stored)))
+	// The default workspace needs no such file.
+	stored, _ := module.ReadRegularFrom(s.options.Files, filepath.Join(s.tree.DataDir(), "environment"))
+	selected := cmp.Or(host.Getenv(s.options.Files, "TF_WORKSPACE"), strings.TrimSpace(string(stored)))
 	if selected == "" && s.phase == planning {
 		return unknownBecause(Cause{
 			Kind: Undecided, Subject: name, Reason: "is not selected", Advice: "Set TF_WORKSPACE.", Range: at,

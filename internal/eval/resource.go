@@ -81,12 +81,18 @@ func (r resourceInstance) typeName() string {
 	return typeName
 }
 
-// value is unknown, since only the provider's schema has the list of attributes. Each can still be asked for.
+// value is unknown as a whole, since the provider has a say in it. Each attribute can still be asked for.
 func (r resourceInstance) value() *Value {
-	if r.Scope.plan != nil && r.Scope.phase == planning && r.symbol.Kind != addrs.Ephemeral {
+	if r.Scope.options.Plan != nil && r.Scope.phase == planning && r.symbol.Kind != addrs.Ephemeral {
 		return r.planned()
 	}
 	whole := r.decidedByProvider(r.name()).madeAsResource(r)
+	if schemas := r.Scope.options.Schemas; schemas != nil {
+		provider := r.Scope.Module.Config.ProviderSource(r.block.Provider.Local)
+		if object, found := schemas.ObjectType(provider, r.symbol.Kind, r.typeName()); found {
+			whole.Value = cty.UnknownVal(object)
+		}
+	}
 	if r.Scope.phase == planning {
 		whole.find = func(at slot) *Value {
 			step := r.Scope.step(r.name()+"."+at.name, r.block.RangeOf(at.name))
@@ -131,6 +137,11 @@ func (r resourceInstance) attribute(name string) *Value {
 	isNew := r.symbol.Kind == addrs.Managed && !r.Scope.imported[r.Scope.Module.AddressOf(r.symbol)]
 	if isNew && r.typeName() == "terraform_data" {
 		return r.terraformDataAttribute(name)
+	}
+	if r.symbol.Kind == addrs.Data && r.typeName() == "terraform_remote_state" && name == "outputs" {
+		if outputs := r.remoteOutputs(); outputs != nil {
+			return outputs
+		}
 	}
 	row := attributeRows[r.typeName()]
 	isIdentifier := (name == "id" || name == "arn") && !slices.Contains(row.planned, name)

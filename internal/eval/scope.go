@@ -8,6 +8,7 @@
 package eval
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -23,7 +24,10 @@ import (
 
 // An evaluation is what the scopes of one root module share.
 type evaluation struct {
-	tree     *module.Tree
+	tree *module.Tree
+	// options always has Files.
+	options Options
+	// assigned has the assignment that counts for each root variable.
 	assigned map[string]*Assignment
 	// spent is the number of steps taken.
 	spent     int
@@ -31,10 +35,6 @@ type evaluation struct {
 	readings  readingBudget
 	// imported has the addresses, without instance keys, that import blocks name.
 	imported map[string]bool
-	// These are those of the Options.
-	recordsRecipes bool
-	holds          func(scope *Scope, data addrs.Symbol) []*Hold
-	plan           Plan
 }
 
 // A phase is the moment of the engine's work that a scope stands for.
@@ -74,9 +74,10 @@ type Scope struct {
 
 // Root returns the scope of a tree's root module.
 func Root(tree *module.Tree, options Options) *Scope {
+	options.Files = cmp.Or(options.Files, tree.Files())
 	assignments := options.Assignments
 	shared := &evaluation{
-		tree: tree, assigned: map[string]*Assignment{}, holds: options.Holds, plan: options.Plan, recordsRecipes: options.Recipes,
+		tree: tree, options: options, assigned: map[string]*Assignment{}, readings: readingBudget{files: options.Files},
 		imported: importedBy(tree.Root), instances: newInstanceBudget(),
 	}
 	for i := range assignments {

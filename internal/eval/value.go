@@ -49,7 +49,7 @@ type Value struct {
 	positions map[string]slot
 	outline   *Value
 	size      int
-	causes    causeSet
+	causes    causeSummary
 	// isPlain is set once the parts are known to have no marks.
 	isPlain bool
 	// isKnownInFull is what IsWhollyKnown has found, if isSettled.

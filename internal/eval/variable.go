@@ -18,7 +18,7 @@ import (
 // variable returns what a reference to a variable gives.
 func (s *Scope) variable(variable *module.Variable) *Value {
 	if !s.variablesUnknown && s.phase != validating {
-		if s.plan != nil && s.Parent == nil {
+		if s.options.Plan != nil && s.Parent == nil {
 			return s.plannedVariable(variable)
 		}
 		return s.received(variable)

@@ -17,6 +17,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // Diff compares the locked version of each module that has changed with the installed one. It installs nothing.
@@ -116,7 +117,7 @@ func (s *session) changesTo(after *resolution, isPreview bool) (*compare.Report,
 	compared := deployment.Options{Variables: s.Variables, Recipes: true}
 	report := compare.Upgrades(upgrades, compare.Configuration{
 		Before: deployment.Of(patched.Before, compared), After: deployment.Of(patched.After, compared),
-		Engine: s.cli.Engine, EngineVersion: s.cli.Version, Providers: module.LockedProviders(s.WorkDir),
+		Engine: s.cli.Engine, EngineVersion: s.cli.Version, Providers: module.LockedProviders(host.Disk, s.WorkDir),
 	})
 	// A patch cannot match in a module that is missing.
 	if isPreview && len(after.tree.Missing) == 0 {

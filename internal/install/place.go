@@ -11,6 +11,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/atomicfile"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // A rename is a move of a package that has happened.
@@ -176,17 +177,17 @@ func (s *session) unlistUnverified() error {
 // unlistDamaged takes off the list each package that guard patch can no longer restore, so that it is installed again.
 func (s *session) unlistDamaged() error {
 	modulesDir := module.ModulesDir(s.WorkDir)
-	patches, err := record.Read(modulesDir)
+	patches, err := record.Read(host.Disk, modulesDir)
 	if patches == nil {
 		return err
 	}
 	var damaged []string
 	for _, name := range slices.Sorted(maps.Keys(patches.Files)) {
 		// A file that cannot be read is as damaged as one that differs.
-		file, patched := patches.Lookup(modulesDir, name)
+		file, patched := patches.Lookup(host.Disk, modulesDir, name)
 		original, _ := os.ReadFile(record.OriginalPath(modulesDir, file.Original))
 		originalLost := patched && file.Original != "" && record.Hash(original) != file.Original
-		if originalLost || patches.WasEdited(modulesDir, name) {
+		if originalLost || patches.WasEdited(host.Disk, modulesDir, name) {
 			key, _, _ := strings.Cut(name, "/")
 			s.progress("Installing %s again, as the patched file %s or its original has changed...", key, name)
 			damaged = append(damaged, key)

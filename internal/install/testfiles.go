@@ -8,6 +8,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // testDirectory returns the folder in which init looks for tests, besides the root module.
@@ -24,12 +25,12 @@ func (s *session) testFiles() []string {
 	if !s.cli.AtLeast("1.8") {
 		as = module.Terraform // OpenTofu had no files of its own yet.
 	}
-	return module.ReadBy(as, module.TestKind, module.TestFiles(s.WorkDir, s.testDirectory()))
+	return module.ReadBy(as, module.TestKind, module.TestFiles(host.Disk, s.WorkDir, s.testDirectory()))
 }
 
 // runsIn returns the module blocks of a test file's runs. It leaves what it cannot read for the engine to report.
 func (s *session) runsIn(name string) []call {
-	file, err := module.ReadTestFile(s.WorkDir, name)
+	file, err := module.ReadTestFile(host.Disk, s.WorkDir, name)
 	if err != nil {
 		return nil
 	}

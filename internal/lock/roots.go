@@ -11,6 +11,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // RootsBelow returns the root modules in and below top that call a module which is not local, or have or ask for
@@ -21,10 +22,10 @@ func RootsBelow(top, file string) (dirs []string, failures []roots.Report, err e
 			"Several root modules cannot share a data directory or a lock\n"+
 				"With -recursive, TF_DATA_DIR and -file must be relative to each root module.")
 	}
-	candidates, failures := roots.Candidates([]string{top})
+	candidates, failures := roots.Candidates(host.Disk, []string{top})
 	// Either engine's view will do.
 	options := module.Options{Partial: true, Outdated: true, Engine: module.OpenTofu, Shared: module.NewSharedFiles()}
-	dirs = roots.Visit(candidates, func(dir string) (*module.Tree, string) {
+	dirs = roots.Visit(host.Disk, candidates, func(dir string) (*module.Tree, string) {
 		// The command itself says why a folder cannot be read.
 		tree, err := module.LoadWith(dir, options)
 		if err == nil && !needsLock(tree, cmp.Or(file, DefaultFile)) {

@@ -3,7 +3,6 @@ package module
 import (
 	"cmp"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -11,10 +10,12 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // An installation is what init and guard patch have left for one working directory.
 type installation struct {
+	files    host.Files
 	workDir  string
 	manifest manifest
 	// modulesDir is the folder of installed modules, with symbolic links resolved if it exists.
@@ -31,16 +32,18 @@ type installation struct {
 	patchedFolders map[string][]string
 }
 
-func openInstallation(workDir string) (*installation, error) {
-	workDir, err := WorkDir(workDir)
+// openInstallation takes nil for the files on disk.
+func openInstallation(files host.Files, workDir string) (*installation, error) {
+	files = cmp.Or(files, host.Disk)
+	workDir, err := WorkDirIn(files, workDir)
 	if err != nil {
 		return nil, err
 	}
-	opened := &installation{workDir: workDir, modulesDir: ModulesDir(workDir), patchedNames: map[string]bool{}}
-	if opened.manifest, err = readManifest(DataDir(workDir)); err != nil {
+	opened := &installation{files: files, workDir: workDir, modulesDir: modulesDirIn(files, workDir), patchedNames: map[string]bool{}}
+	if opened.manifest, err = readManifest(files, workDir); err != nil {
 		return nil, err
 	}
-	if opened.patches, err = record.Read(opened.modulesDir); opened.patches != nil {
+	if opened.patches, err = record.Read(files, opened.modulesDir); opened.patches != nil {
 		opened.patchedFolders = map[string][]string{}
 		for name := range opened.patches.Files {
 			opened.patchedNames[path.Base(name)] = true
@@ -53,13 +56,16 @@ func openInstallation(workDir string) (*installation, error) {
 
 // WorkDir returns the absolute path of a working directory. It resolves symbolic links, because the engines
 // follow a source such as ../modules from where the directory really is.
-func WorkDir(dir string) (string, error) {
+func WorkDir(dir string) (string, error) { return WorkDirIn(host.Disk, dir) }
+
+// WorkDirIn is WorkDir for any view of the files.
+func WorkDirIn(files host.Files, dir string) (string, error) {
 	dir, err := filepath.Abs(dir)
 	if err == nil {
-		_, err = os.ReadDir(dir)
+		_, err = files.ReadDir(dir)
 	}
 	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
+		dir, err = files.EvalSymlinks(dir)
 	}
 	if err != nil {
 		return "", diag.Errorf(CodeUnreadable, "The working directory cannot be read\n%v", err)
@@ -68,26 +74,31 @@ func WorkDir(dir string) (string, error) {
 }
 
 // DataDir returns the folder that init installs into, given the absolute path of the working directory.
-func DataDir(workDir string) string {
-	return Absolute(workDir, dataDirName())
-}
+func DataDir(workDir string) string { return dataDirIn(host.Disk, workDir) }
 
-func dataDirName() string { return cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform") }
+func dataDirIn(files host.Files, workDir string) string { return Absolute(workDir, dataDirName(files)) }
+
+func dataDirName(files host.Files) string {
+	return cmp.Or(host.Getenv(files, "TF_DATA_DIR"), ".terraform")
+}
 
 // ModulesDir returns the folder of installed modules in DataDir, with symbolic links resolved if it exists.
-func ModulesDir(workDir string) string { return RealPath(filepath.Join(DataDir(workDir), "modules")) }
+func ModulesDir(workDir string) string { return modulesDirIn(host.Disk, workDir) }
 
-// RealPath resolves the symbolic links in a path. It returns a path that does not exist as it is.
-func RealPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
+func modulesDirIn(files host.Files, workDir string) string {
+	return host.RealPath(files, filepath.Join(dataDirIn(files, workDir), "modules"))
 }
+
+// RealPath is host.RealPath on disk.
+func RealPath(path string) string { return host.RealPath(host.Disk, path) }
 
 // InstalledName returns the path of a file below modulesDir, with forward slashes, if its folder really is there.
 func InstalledName(modulesDir, path string) (name string, inside bool) {
-	name, err := filepath.Rel(modulesDir, filepath.Join(RealPath(filepath.Dir(path)), filepath.Base(path)))
+	return installedName(host.Disk, modulesDir, path)
+}
+
+func installedName(files host.Files, modulesDir, path string) (name string, inside bool) {
+	name, err := filepath.Rel(modulesDir, filepath.Join(host.RealPath(files, filepath.Dir(path)), filepath.Base(path)))
 	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
 }
 
@@ -101,17 +112,17 @@ func (i *installation) authoredPath(path string) (authored string, exists bool) 
 	if target, isLink := i.vendored.Links[path]; isLink {
 		return target, true
 	}
-	generated := record.IsGenerated(path)
+	generated := record.IsGenerated(i.files, path)
 	if !generated && !i.patchedNames[filepath.Base(path)] {
 		return path, true
 	}
-	name, inside := InstalledName(i.modulesDir, path)
+	name, inside := installedName(i.files, i.modulesDir, path)
 	if !inside {
-		_, downloaded := InstalledName(i.downloadsDir, path)
+		_, downloaded := installedName(i.files, i.downloadsDir, path)
 		return path, !generated || downloaded
 	}
 	// In a package only the record counts. A header alone would let any file hide from the lock.
-	file, patched := i.patches.Lookup(i.modulesDir, name)
+	file, patched := i.patches.Lookup(i.files, i.modulesDir, name)
 	if !patched {
 		return path, true
 	}
@@ -125,21 +136,21 @@ func (t *Tree) AuthoredEntries(dir string) ([]fs.DirEntry, error) {
 }
 
 func (i *installation) authoredEntries(dir string) ([]fs.DirEntry, error) {
-	entries, err := os.ReadDir(dir)
+	entries, err := i.files.ReadDir(dir)
 	if err != nil || i.patches == nil {
 		return entries, err
 	}
-	for _, name := range i.patchedFolders[RealPath(dir)] {
+	for _, name := range i.patchedFolders[host.RealPath(i.files, dir)] {
 		isNamed := func(entry fs.DirEntry) bool { return entry.Name() == path.Base(name) }
 		present := slices.ContainsFunc(entries, isNamed)
 		if present && i.patches.Files[name].Original != "" {
 			continue
 		}
-		file, patched := i.patches.Lookup(i.modulesDir, name)
+		file, patched := i.patches.Lookup(i.files, i.modulesDir, name)
 		if patched && file.Original == "" {
 			entries = slices.DeleteFunc(entries, isNamed)
 		} else if patched {
-			original, err := os.Stat(record.OriginalPath(i.modulesDir, file.Original))
+			original, err := i.files.Stat(record.OriginalPath(i.modulesDir, file.Original))
 			if err != nil {
 				return nil, err
 			}

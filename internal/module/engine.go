@@ -1,13 +1,13 @@
 package module
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // An Engine is Terraform or OpenTofu, spelled as GUARD_ENGINE takes it. It is empty where it is not known.
@@ -28,8 +28,10 @@ func (e Engine) RegistryHost() string {
 }
 
 // EngineFromEnvironment returns the engine that GUARD_ENGINE names, if it is set.
-func EngineFromEnvironment() (Engine, error) {
-	switch chosen := Engine(os.Getenv("GUARD_ENGINE")); chosen {
+func EngineFromEnvironment() (Engine, error) { return chosenEngine(host.Disk) }
+
+func chosenEngine(files host.Files) (Engine, error) {
+	switch chosen := Engine(host.Getenv(files, "GUARD_ENGINE")); chosen {
 	case Terraform, OpenTofu, "":
 		return chosen, nil
 	default:
@@ -40,21 +42,21 @@ func EngineFromEnvironment() (Engine, error) {
 
 // Engine returns the engine that GUARD_ENGINE names, or else the one that last ran init here, if that can be told.
 func (t *Tree) Engine() Engine {
-	if chosen, _ := EngineFromEnvironment(); chosen != "" {
+	if chosen, _ := chosenEngine(t.Files()); chosen != "" {
 		return chosen
 	}
-	return initializedBy(t.WorkDir, t.Modules, t.Modules)
+	return initializedBy(t.Files(), t.WorkDir, t.Modules, t.Modules)
 }
 
 // findEngine tells which engine's view of the files is the right one.
 func findEngine(asTerraform, asTofu *loader) (Engine, error) {
-	if chosen, err := EngineFromEnvironment(); chosen != "" || err != nil {
+	if chosen, err := chosenEngine(asTerraform.files); chosen != "" || err != nil {
 		return chosen, err
 	}
-	if found := initializedBy(asTerraform.workDir, asTerraform.modules, asTofu.modules); found != "" {
+	if found := initializedBy(asTerraform.files, asTerraform.workDir, asTerraform.modules, asTofu.modules); found != "" {
 		return found, nil
 	}
-	if names, _, err := listFolder(asTerraform.workDir, Terraform); err == nil && len(names) == 0 {
+	if names, _, err := listFolder(asTerraform.files, asTerraform.workDir, Terraform); err == nil && len(names) == 0 {
 		return OpenTofu, nil
 	}
 	return "", diag.Errorf(CodeUnknownEngine, "Guard cannot tell whether this is Terraform or OpenTofu\n"+
@@ -64,8 +66,8 @@ func findEngine(asTerraform, asTofu *loader) (Engine, error) {
 
 // initializedBy tells which engine ran init, given the modules as each of them reads them. The protocol does not say,
 // and the version numbers overlap. But each engine completes a source address with its own registry's host.
-func initializedBy(workDir string, asTerraform, asTofu []*Module) Engine {
-	locked := LockedProviders(workDir)
+func initializedBy(files host.Files, workDir string, asTerraform, asTofu []*Module) Engine {
+	locked := LockedProviders(files, workDir)
 	switch byTerraform, byTofu := Terraform.installedAny(asTerraform, locked), OpenTofu.installedAny(asTofu, locked); {
 	case byTerraform == byTofu:
 		return ""
@@ -87,15 +89,15 @@ func WithoutRegistry(source string) string {
 // installedAny reports whether a provider or module that is written without a host was installed from the engine's
 // registry.
 func (e Engine) installedAny(modules []*Module, lockedProviders map[string]string) bool {
-	host := e.RegistryHost() + "/"
+	prefix := e.RegistryHost() + "/"
 	for _, mod := range modules {
 		for _, source := range mod.Config.ProviderSources {
-			if _, isLocked := lockedProviders[host+source]; isLocked {
+			if _, isLocked := lockedProviders[prefix+source]; isLocked {
 				return true
 			}
 		}
 		if call := mod.Call; call != nil && call.Source.Literal &&
-			strings.EqualFold(mod.Installed.Source, host+call.Source.Text) {
+			strings.EqualFold(mod.Installed.Source, prefix+call.Source.Text) {
 			return true
 		}
 	}
@@ -103,9 +105,9 @@ func (e Engine) installedAny(modules []*Module, lockedProviders map[string]strin
 }
 
 // LockedProviders returns the versions in the dependency lock file, by address. It has none if that cannot be read.
-func LockedProviders(workDir string) map[string]string {
+func LockedProviders(files host.Files, workDir string) map[string]string {
 	const name = ".terraform.lock.hcl"
-	content, _ := os.ReadFile(filepath.Join(workDir, name))
+	content, _ := host.ReadFile(files, filepath.Join(workDir, name))
 	parsed, err := ParseFile(name, content)
 	if err != nil {
 		return nil

@@ -2,16 +2,17 @@ package module
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // listFolder returns the sorted names of the files that an engine reads in a module's directory,
 // and the first one there that only OpenTofu reads.
-func listFolder(dir string, as Engine) (read []string, tofuFile string, err error) {
-	entries, err := os.ReadDir(dir)
+func listFolder(files host.Files, dir string, as Engine) (read []string, tofuFile string, err error) {
+	entries, err := files.ReadDir(dir)
 	read, tofuFile = selectConfig(as, visibleFiles(entries))
 	return read, tofuFile, err
 }

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // Options change how a tree is loaded. The zero value loads the modules as their authors wrote them, and needs all of them installed.
@@ -20,6 +22,8 @@ type Options struct {
 	Engine Engine
 	// Shared, if set, spares parsing the modules that an earlier load has called too.
 	Shared *SharedFiles
+	// Files, if set, takes the place of the disk and the environment. The tree keeps it for all that is read later.
+	Files host.Files
 }
 
 // Load reads the tree of the root module in workDir, as its authors wrote it. It honors TF_DATA_DIR,
@@ -28,7 +32,7 @@ func Load(workDir string) (*Tree, error) { return LoadWith(workDir, Options{}) }
 
 // LoadWith is Load with options.
 func LoadWith(workDir string, options Options) (*Tree, error) {
-	installed, err := openInstallation(workDir)
+	installed, err := openInstallation(options.Files, workDir)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +65,7 @@ func (i *installation) load(rootKey string, options Options) (*Tree, error) {
 // LoadTestRuns returns a tree for each module that a run block of the test command names, sorted by key.
 // It leaves out those that cannot be loaded, as the manifest keeps the entries of runs that are gone.
 func LoadTestRuns(workDir string, options Options) []*Tree {
-	installed, err := openInstallation(workDir)
+	installed, err := openInstallation(options.Files, workDir)
 	if err != nil {
 		return nil
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -18,6 +17,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 const initAdvice = "Run terraform init or tofu init in the root module, with the same TF_DATA_DIR as now. " +
@@ -133,7 +133,7 @@ func (l *loader) locate(child *Module) (err error) {
 	}
 	written := child.Call.Source
 	if l.options.Partial && written.Literal && IsLocal(written.Text) {
-		child.Installed = Installed{Source: written.Text, Dir: InstalledDir(l.workDir, child.Parent.Installed.Dir, written.Text)}
+		child.Installed = Installed{Source: written.Text, Dir: installedDir(l.files, l.workDir, child.Parent.Installed.Dir, written.Text)}
 		return nil
 	}
 	var listed bool
@@ -146,8 +146,8 @@ func (l *loader) locate(child *Module) (err error) {
 		return nil
 	case l.options.Partial && written.Literal:
 		// An init that fails leaves the package that it downloaded, but does not list it.
-		dir := path.Join(filepath.ToSlash(dataDirName()), "modules", child.Key, source.Written(written.Text).Subdir())
-		if found, _, _ := listFolder(Absolute(l.workDir, dir), OpenTofu); len(found) > 0 {
+		dir := path.Join(filepath.ToSlash(dataDirName(l.files)), "modules", child.Key, source.Written(written.Text).Subdir())
+		if found, _, _ := listFolder(l.files, Absolute(l.workDir, dir), OpenTofu); len(found) > 0 {
 			child.Installed, child.Unlisted = Installed{Source: written.Text, Dir: dir}, true
 			return nil
 		}
@@ -162,7 +162,7 @@ func localSourceDiffers(written, installed string) bool {
 }
 
 func (l *loader) config(mod *Module) (*Config, error) {
-	dir := RealPath(mod.Path)
+	dir := host.RealPath(l.files, mod.Path)
 	if config, parsed := l.configs[dir]; parsed {
 		return config, nil
 	}
@@ -222,7 +222,7 @@ func (l *loader) readFile(path, name string, shared *SharedFiles) (*File, error)
 	if !exists {
 		return nil, nil
 	}
-	content, err := os.ReadFile(stored)
+	content, err := host.ReadFile(l.files, stored)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && stored == path && strings.HasPrefix(filepath.Base(path), record.GeneratedPrefix):
 		// Another root module that patches through this folder has just removed its file.

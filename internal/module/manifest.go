@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/atomicfile"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // Installed is a module's entry in the manifest.
@@ -55,12 +55,12 @@ func manifestIn(dataDir string) string { return filepath.Join(dataDir, "modules"
 
 // ReadManifest returns the list of installed modules by key. It can have entries of calls that are gone.
 func ReadManifest(workDir string) (map[string]Installed, error) {
-	return readManifest(DataDir(workDir))
+	return readManifest(host.Disk, workDir)
 }
 
-func readManifest(dataDir string) (manifest, error) {
-	path := manifestIn(dataDir)
-	content, err := os.ReadFile(path)
+func readManifest(files host.Files, workDir string) (manifest, error) {
+	path := manifestIn(dataDirIn(files, workDir))
+	content, err := host.ReadFile(files, path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(content) == 0 {
 		// A root that calls nothing has none. An init that is killed can leave an empty one, which the engines accept.
 		return manifest{}, nil

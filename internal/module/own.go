@@ -3,14 +3,17 @@ package module
 import (
 	"maps"
 	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // LoadOwn returns the user's own modules, as their author wrote them: the root module, the modules under test,
 // and the local modules that those call. It needs no init, and leaves out whatever cannot be read.
 func LoadOwn(workDir string, as Engine) []*Module {
 	// Without the list of installed modules, only the modules under test are missing.
-	listed, _ := readManifest(DataDir(workDir))
-	l := newLoader(&installation{workDir: workDir, modulesDir: ModulesDir(workDir)}, Options{Partial: true}, as)
+	listed, _ := readManifest(host.Disk, workDir)
+	installed := &installation{files: host.Disk, workDir: workDir, modulesDir: ModulesDir(workDir)}
+	l := newLoader(installed, Options{Partial: true}, as)
 	pending := []*Module{{Installed: Installed{Dir: "."}}}
 	for _, key := range listed.testRuns() {
 		pending = append(pending, &Module{Key: key, Installed: listed[key]})

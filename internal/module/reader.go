@@ -2,10 +2,11 @@ package module
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // A Locator says where the module of a call is. The module that it gets has only its Address, Key, Parent and Call.
@@ -20,7 +21,7 @@ type Reader struct {
 
 // NewReader returns a reader that sees the files as the engine does.
 func NewReader(workDir string, as Engine) (*Reader, error) {
-	installed, err := openInstallation(workDir)
+	installed, err := openInstallation(host.Disk, workDir)
 	return &Reader{installation: installed, engine: as, configs: map[string]*Config{}}, err
 }
 
@@ -77,17 +78,21 @@ func LocalDir(callerDir, source string) string {
 // where the module's own calls start from. They resolve links, and keep the path relative unless one of those is
 // absolute.
 func InstalledDir(workDir, callerDir, source string) string {
+	return installedDir(host.Disk, workDir, callerDir, source)
+}
+
+func installedDir(files host.Files, workDir, callerDir, source string) string {
 	dir := LocalDir(callerDir, source)
-	resolved := RealPath(Absolute(workDir, dir))
+	resolved := host.RealPath(files, Absolute(workDir, dir))
 	if resolved == Absolute(workDir, dir) {
 		return dir
 	}
 	for part := dir; part != path.Dir(part); part = path.Dir(part) {
-		if target, _ := os.Readlink(Absolute(workDir, part)); filepath.IsAbs(target) {
+		if target, _ := files.Readlink(Absolute(workDir, part)); filepath.IsAbs(target) {
 			return filepath.ToSlash(resolved)
 		}
 	}
-	if relative, err := filepath.Rel(RealPath(workDir), resolved); err == nil && !filepath.IsAbs(dir) {
+	if relative, err := filepath.Rel(host.RealPath(files, workDir), resolved); err == nil && !filepath.IsAbs(dir) {
 		resolved = relative
 	}
 	return filepath.ToSlash(resolved)

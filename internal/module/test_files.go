@@ -2,7 +2,6 @@ package module
 
 import (
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -11,16 +10,17 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // DefaultTestDir is where the engines look for tests, besides the root module.
 const DefaultTestDir = "tests"
 
 // TestFiles lists the test files that either engine reads, relative to workDir and with forward slashes.
-func TestFiles(workDir, testDir string) []string {
+func TestFiles(files host.Files, workDir, testDir string) []string {
 	var names []string
 	for _, folder := range slices.Compact([]string{".", path.Clean(filepath.ToSlash(testDir))}) {
-		entries, _ := os.ReadDir(Absolute(workDir, folder)) // Most modules have no tests folder.
+		entries, _ := files.ReadDir(Absolute(workDir, folder)) // Most modules have no tests folder.
 		for _, entry := range entries {
 			if KindOf(entry.Name()) == TestKind && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
 				names = append(names, path.Join(folder, entry.Name()))
@@ -48,8 +48,8 @@ type TestRun struct {
 }
 
 // ReadTestFile reads one of TestFiles. It leaves out blocks that are malformed, which the engines refuse.
-func ReadTestFile(workDir, name string) (*TestFile, error) {
-	content, err := ReadRegularFile(workDir, name)
+func ReadTestFile(files host.Files, workDir, name string) (*TestFile, error) {
+	content, err := ReadRegularFrom(files, Absolute(workDir, name))
 	if err != nil {
 		return nil, diag.Errorf(CodeUnreadable, "The test file %s cannot be read\nThe cause: %v.", name, err)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // A Tree is a root module and all that it calls, directly or not.
@@ -83,8 +84,11 @@ func (m *Module) problem(code diag.Code, format string, args ...any) diag.Diagno
 	return diag.Errorf(code, format, args...).At(m.Call.Range).About(m.Address)
 }
 
+// Files returns the view that the tree was read from. It lacks what WithFiles has replaced.
+func (t *Tree) Files() host.Files { return cmp.Or(t.options.Files, host.Disk) }
+
 // DataDir is the absolute path of the folder that init installs into.
-func (t *Tree) DataDir() string { return DataDir(t.WorkDir) }
+func (t *Tree) DataDir() string { return dataDirIn(t.Files(), t.WorkDir) }
 
 // Find returns the modules in the folder dir, which is what path.module gives: absolute, or relative to the
 // working directory. There are several where one folder is called more than once. An empty dir means the root.
@@ -92,9 +96,9 @@ func (t *Tree) Find(dir string) ([]*Module, error) {
 	path := Absolute(t.WorkDir, dir)
 	found := t.filter(func(m *Module) bool { return m.Path == path })
 	// Only now follow links: two calls of one absolute source are two links to one folder.
-	if folder, err := os.Stat(path); err == nil && len(found) == 0 {
+	if folder, err := t.Files().Stat(path); err == nil && len(found) == 0 {
 		found = t.filter(func(m *Module) bool {
-			candidate, err := os.Stat(m.Path)
+			candidate, err := t.Files().Stat(m.Path)
 			return err == nil && os.SameFile(folder, candidate)
 		})
 	}

@@ -3,7 +3,6 @@ package module
 import (
 	"cmp"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +10,9 @@ import (
 
 // WithFiles returns the tree as it would be if some files, given by their real paths, were replaced or added.
 // A nil content deletes the file. Each call keeps its folder, and a new one is not installed. It writes nothing.
+//
+// This is no host.Overlay, which would lie below the record of patches. These contents replace the authors' files,
+// whatever guard patch has made of those on disk, and AsReadBy must still find what is there.
 func (t *Tree) WithFiles(contents map[string][]byte) (*Tree, error) {
 	// Only a new file for OpenTofu can make the engine matter where it did not, and OpenTofu reads the most.
 	l := newLoader(t.installation, t.options, cmp.Or(t.options.Engine, t.readAs, t.Engine(), OpenTofu))
@@ -65,7 +67,7 @@ func (t *Tree) WithFiles(contents map[string][]byte) (*Tree, error) {
 func (l *loader) fileNames(dir string) ([]string, error) {
 	read := l.authoredEntries
 	if l.options.AsPatched {
-		read = os.ReadDir
+		read = l.files.ReadDir
 	}
 	entries, err := read(dir)
 	names := visibleFiles(entries)

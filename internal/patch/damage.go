@@ -10,6 +10,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // checkUndamaged refuses each file that has guard's edits although the record does not know it as it is.
@@ -24,7 +25,7 @@ func checkUndamaged(trees []*module.Tree) diag.Diagnostics {
 			}
 			// The package's author may have published a file that guard generated for a root module of theirs.
 			own := generatedNames(rootID(workDir, mod))
-			isForeign := record.IsGenerated(file.Path) && !slices.Contains(own[:], filepath.Base(file.Path))
+			isForeign := record.IsGenerated(host.Disk, file.Path) && !slices.Contains(own[:], filepath.Base(file.Path))
 			_, installed := module.InstalledName(modulesDir, file.Path)
 			damaged[file.Path] = installed && !isForeign
 		}
@@ -35,7 +36,7 @@ func checkUndamaged(trees []*module.Tree) diag.Diagnostics {
 		}
 	}
 	for name := range cmp.Or(recorded, &record.Record{}).Files {
-		if recorded.WasEdited(modulesDir, name) {
+		if recorded.WasEdited(host.Disk, modulesDir, name) {
 			damaged[filepath.Join(modulesDir, filepath.FromSlash(name))] = true
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // A disk is the files of one working directory, as the last run left them.
@@ -28,7 +29,7 @@ type disk struct {
 // openDisk also looks for generated files in the modules' folders, which outlive a deleted data directory.
 func openDisk(workDir string, modules []*module.Module) (*disk, error) {
 	d := &disk{workDir: workDir, modulesDir: module.ModulesDir(workDir)}
-	recorded, err := record.Read(d.modulesDir)
+	recorded, err := record.Read(host.Disk, d.modulesDir)
 	d.recorded = cmp.Or(recorded, &record.Record{Complete: true})
 	for _, name := range d.recorded.Generated {
 		d.generated = append(d.generated, module.Absolute(d.workDir, filepath.FromSlash(name)))
@@ -70,7 +71,7 @@ func (d *disk) changes(wanted *plan) ([]step, error) {
 		}
 	}
 	for _, path := range d.generated {
-		if !planned[path] && record.IsGenerated(path) {
+		if !planned[path] && record.IsGenerated(host.Disk, path) {
 			steps = append(steps, step{path: path})
 		}
 	}
@@ -103,9 +104,9 @@ func (d *disk) restore(name string) ([]step, error) {
 	if _, installed := module.InstalledName(d.modulesDir, path); !installed {
 		return nil, nil
 	}
-	entry, patched := d.recorded.Lookup(d.modulesDir, name)
+	entry, patched := d.recorded.Lookup(host.Disk, d.modulesDir, name)
 	switch {
-	case d.recorded.WasEdited(d.modulesDir, name):
+	case d.recorded.WasEdited(host.Disk, d.modulesDir, name):
 		return nil, editedByHand(relative(d.workDir, path))
 	case !patched:
 		return nil, nil
@@ -177,7 +178,7 @@ func (d *disk) steps(wanted *plan) ([]step, error) {
 		interim.Complete, interim.Version = false, max(interim.Version, d.recorded.Version)
 		interim.Generated = distinct(slices.Concat(interim.Generated, d.recorded.Generated))
 		for name := range d.recorded.Files {
-			if old, patched := d.recorded.Lookup(d.modulesDir, name); patched {
+			if old, patched := d.recorded.Lookup(host.Disk, d.modulesDir, name); patched {
 				interim.Files[name] = record.File{
 					Original: old.Original, Patched: slices.Concat(old.Patched, interim.Files[name].Patched),
 					Mode: cmp.Or(old.Mode, interim.Files[name].Mode),

@@ -13,6 +13,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // A folder collects the changes to one directory. Several modules can have their files there.
@@ -111,7 +112,7 @@ func (p *planner) checkWritable(in *folder, file File) {
 		p.report(installedAsLink(mod))
 	case err == nil && info.Mode()&os.ModeSymlink != 0 || p.linked[file.Path]:
 		p.report(sharedByLink(file, mod))
-	case err == nil && file.Original == nil && !record.IsGenerated(file.Path):
+	case err == nil && file.Original == nil && !record.IsGenerated(host.Disk, file.Path):
 		p.report(diag.Errorf(CodeConflict, "%s is in the way\n"+
 			"Guard must generate a file of this name, but this one lacks guard's header. Rename it.", file.Name))
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // Guard generates up to two files in a folder: an ordinary one, and one that overrides blocks of the module.
@@ -90,7 +91,7 @@ func generatedIn(dir string) []string {
 	var paths []string
 	names, _ := fs.Glob(os.DirFS(dir), record.GeneratedPrefix+"*.tf") // The pattern is valid.
 	for _, name := range names {
-		if path := filepath.Join(dir, name); record.IsGenerated(path) {
+		if path := filepath.Join(dir, name); record.IsGenerated(host.Disk, path) {
 			paths = append(paths, path)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // CheckOtherRoots returns an error for each file that the patches of another root module have generated in a local
@@ -99,7 +100,7 @@ func foreignFiles(tree *module.Tree) map[string]string {
 // and data directory, so this tries the folders of the repository.
 func rootOf(workDir, file string) string {
 	dir := filepath.Dir(file)
-	candidates, _ := roots.Candidates([]string{searchedFolder(workDir, dir)}) // What cannot be read is not searched.
+	candidates, _ := roots.Candidates(host.Disk, []string{searchedFolder(workDir, dir)}) // What cannot be read is not searched.
 	for _, candidate := range candidates {
 		dataDirs := []string{".terraform", relative(workDir, module.DataDir(workDir))}
 		entries, _ := os.ReadDir(candidate)

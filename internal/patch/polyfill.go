@@ -161,7 +161,7 @@ func (p *planner) checkTemplateFile(patch *Patch, mod *module.Module, path hcl.E
 
 	for _, candidate := range candidates {
 		// A file that cannot be read or parsed is the engine's to report.
-		content, _ := module.ReadRegularFile(patch.tree.WorkDir, candidate)
+		content, _ := patch.tree.ReadFile(candidate)
 		if len(content) > limits.MaxSourceBytes {
 			continue
 		}

@@ -102,7 +102,7 @@ func contentOf(tree *module.Tree, name string) []byte {
 			}
 		}
 	}
-	content, _ := module.ReadRegularFile(tree.WorkDir, name) // A file that cannot be read has no comments.
+	content, _ := tree.ReadFile(name) // A file that cannot be read has no comments.
 	return content
 }
 

@@ -157,7 +157,7 @@ func (f frame) decode(doc *document, function string) *value {
 	if doc.decoded[function] == nil {
 		from := f.newScope(nil).frame()
 		from.origin = origin{document: doc, inPackage: doc.inPackage, inValuesFile: true}
-		switch content, err := module.ReadRegularFile(f.tree.WorkDir, doc.name); {
+		switch content, err := f.tree.ReadFile(doc.name); {
 		case err != nil:
 			// The configuration may test whether the file exists, or a step before the plan may write it.
 			doc.decoded[function] = unknown

@@ -18,7 +18,7 @@ import (
 func Check(
 	tree *module.Tree, root *eval.Scope, assignments []eval.Assignment,
 ) (mistakes, unreadable diag.Diagnostics) {
-	tests, unreadable := readTestFiles(tree.WorkDir)
+	tests, unreadable := readTestFiles(tree)
 	traced := trace(tree, assignments, tests)
 	return slices.Concat(
 		traced.droppedAttributes(),

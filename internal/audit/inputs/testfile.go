@@ -10,9 +10,9 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-func readTestFiles(workDir string) (files []*module.TestFile, unreadable diag.Diagnostics) {
-	for _, name := range module.TestFiles(workDir, module.DefaultTestDir) {
-		file, err := module.ReadTestFile(workDir, name)
+func readTestFiles(tree *module.Tree) (files []*module.TestFile, unreadable diag.Diagnostics) {
+	for _, name := range module.TestFiles(tree.Files(), tree.WorkDir, module.DefaultTestDir) {
+		file, err := module.ReadTestFile(tree.Files(), tree.WorkDir, name)
 		if err != nil {
 			unreadable = append(unreadable, diag.FromError(err))
 			continue

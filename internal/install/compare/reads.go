@@ -7,6 +7,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // outputReads are the places where a caller reads a module's outputs.
@@ -42,8 +43,8 @@ func referencesOfTests(root *module.Module) []module.Reference {
 		return nil
 	}
 	var references []module.Reference
-	for _, name := range module.TestFiles(root.Path, module.DefaultTestDir) {
-		file, err := module.ReadTestFile(root.Path, name)
+	for _, name := range module.TestFiles(host.Disk, root.Path, module.DefaultTestDir) {
+		file, err := module.ReadTestFile(host.Disk, root.Path, name)
 		if err != nil {
 			continue // It fails with either version.
 		}

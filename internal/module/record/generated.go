@@ -2,9 +2,10 @@ package record
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 const (
@@ -28,17 +29,17 @@ func HasMark(content []byte) bool {
 }
 
 // hasMarker takes the name of any installed file, and looks at the root of its package.
-func hasMarker(modulesDir, name string) bool {
+func hasMarker(files host.Files, modulesDir, name string) bool {
 	key, _, _ := strings.Cut(name, "/")
-	_, err := os.Lstat(filepath.Join(modulesDir, key, MarkerName))
+	_, err := files.Stat(filepath.Join(modulesDir, key, MarkerName))
 	return err == nil
 }
 
 // IsGenerated reports whether guard added the file at path, for this root module or any other.
-func IsGenerated(path string) bool {
+func IsGenerated(files host.Files, path string) bool {
 	if name := filepath.Base(path); !strings.HasPrefix(name, GeneratedPrefix) || !strings.HasSuffix(name, ".tf") {
 		return false
 	}
-	content, err := os.ReadFile(path)
+	content, err := host.ReadFile(files, path)
 	return err == nil && bytes.HasPrefix(content, []byte(GeneratedMark))
 }

@@ -10,11 +10,11 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // Version is the newest format of records. Version 2 only adds fields to version 1.
@@ -110,8 +110,8 @@ func OriginalPath(modulesDir, hash string) string {
 const ReinstallAdvice = "Delete the folder modules in the data directory (.terraform by default), and run guard init."
 
 // Read returns nil where nothing is patched.
-func Read(modulesDir string) (*Record, error) {
-	content, err := os.ReadFile(Path(modulesDir))
+func Read(files host.Files, modulesDir string) (*Record, error) {
+	content, err := host.ReadFile(files, Path(modulesDir))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -144,7 +144,7 @@ func (r *Record) valid() bool {
 
 // Lookup returns the entry of an installed file, if the file is as guard wrote it.
 // It is not once init has installed the module again, or someone has edited the file.
-func (r *Record) Lookup(modulesDir, name string) (file File, patched bool) {
+func (r *Record) Lookup(files host.Files, modulesDir, name string) (file File, patched bool) {
 	if r == nil {
 		return File{}, false
 	}
@@ -152,21 +152,21 @@ func (r *Record) Lookup(modulesDir, name string) (file File, patched bool) {
 	if !listed {
 		return File{}, false
 	}
-	content, err := os.ReadFile(filepath.Join(modulesDir, filepath.FromSlash(name)))
+	content, err := host.ReadFile(files, filepath.Join(modulesDir, filepath.FromSlash(name)))
 	current := Hash(content)
 	if errors.Is(err, fs.ErrNotExist) {
 		current, err = Deleted, nil
 	}
 	return file, err == nil && slices.Contains(file.Patched, current) &&
-		(HasMark(content) || hasMarker(modulesDir, name))
+		(HasMark(content) || hasMarker(files, modulesDir, name))
 }
 
 // WasEdited reports whether someone has changed one of the record's files since guard wrote it.
-func (r *Record) WasEdited(modulesDir, name string) bool {
-	file, patched := r.Lookup(modulesDir, name)
-	content, err := os.ReadFile(filepath.Join(modulesDir, filepath.FromSlash(name)))
+func (r *Record) WasEdited(files host.Files, modulesDir, name string) bool {
+	file, patched := r.Lookup(files, modulesDir, name)
+	content, err := host.ReadFile(files, filepath.Join(modulesDir, filepath.FromSlash(name)))
 	if patched || err != nil {
 		return false
 	}
-	return HasMark(content) || hasMarker(modulesDir, name) && Hash(content) != file.Original
+	return HasMark(content) || hasMarker(files, modulesDir, name) && Hash(content) != file.Original
 }

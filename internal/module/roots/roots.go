@@ -2,14 +2,13 @@
 package roots
 
 import (
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // A Report is what a command found in one root module.
@@ -29,25 +28,34 @@ func (r Report) NameRoot() {
 }
 
 // Candidates lists the folders that have configuration files, without hidden folders and downloaded modules.
-func Candidates(tops []string) (dirs []string, failures []Report) {
+func Candidates(files host.Files, tops []string) (dirs []string, failures []Report) {
 	fail := func(dir, format string, args ...any) {
 		failures = append(failures, Report{dir, diag.Diagnostics{diag.Errorf(module.CodeUnreadable, format, args...)}})
 	}
-	for _, top := range tops {
-		before, listed := len(dirs)+len(failures), map[string]bool{}
-		// The separator makes the walk follow top itself where that is a link. No error is returned to it.
-		_ = filepath.WalkDir(top+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-			hidden := entry != nil && strings.HasPrefix(entry.Name(), ".") && filepath.Clean(path) != filepath.Clean(top)
-			switch dir := filepath.Dir(path); {
-			case err != nil:
-				fail(path, "A folder cannot be read\n%v", err)
-			case entry.IsDir() && (hidden || holdsDownloads(path)):
-				return filepath.SkipDir
-			case !entry.IsDir() && !hidden && module.KindOf(entry.Name()) == module.ConfigKind && !listed[dir]:
-				listed[dir], dirs = true, append(dirs, dir)
+	// walk follows no link, unless it is given one.
+	var walk func(dir string)
+	walk = func(dir string) {
+		if holdsDownloads(files, dir) {
+			return
+		}
+		entries, err := files.ReadDir(dir)
+		if err != nil {
+			fail(dir, "A folder cannot be read\n%v", err)
+		}
+		for _, entry := range entries {
+			switch name := entry.Name(); {
+			case strings.HasPrefix(name, "."):
+			case entry.IsDir():
+				walk(filepath.Join(dir, name))
+			case module.KindOf(name) == module.ConfigKind:
+				dirs = append(dirs, filepath.Clean(dir))
 			}
-			return nil
-		})
+		}
+	}
+	for _, top := range tops {
+		before := len(dirs) + len(failures)
+		// With the separator, the system refuses what is no folder, and does not wait on a pipe.
+		walk(top + string(filepath.Separator))
 		if len(dirs)+len(failures) == before {
 			fail(top, "There is no configuration in or below %s\nNo folder there has a .tf file. Check the path.", top)
 		}
@@ -57,13 +65,11 @@ func Candidates(tops []string) (dirs []string, failures []Report) {
 }
 
 // holdsDownloads recognizes a data directory by its manifest, since TF_DATA_DIR can give it any name.
-func holdsDownloads(dir string) bool {
+func holdsDownloads(files host.Files, dir string) bool {
 	name := filepath.Base(dir)
-	return name == module.VendorDir || name == "node_modules" ||
-		name == "modules" && exists(filepath.Join(dir, "modules.json"))
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+	if name == "modules" {
+		_, err := files.Stat(filepath.Join(dir, "modules.json"))
+		return err == nil
+	}
+	return name == module.VendorDir || name == "node_modules"
 }

@@ -1,7 +1,6 @@
 package roots
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -11,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // A Visitor works on one folder. It returns the tree that it has loaded there, or nil, and its result.
@@ -19,7 +19,7 @@ type Visitor[T any] func(dir string) (*module.Tree, T)
 // Visit returns the results for the candidates that are root modules, in their order. A folder that another one calls
 // is a root module only if it has been initialized, or has variables files or tests of its own.
 // It visits one folder on each core at a time, and keeps no tree.
-func Visit[T any](candidates []string, visit Visitor[T]) []T {
+func Visit[T any](files host.Files, candidates []string, visit Visitor[T]) []T {
 	var mutex sync.Mutex
 	called, results := map[string]bool{}, map[string]T{}
 	visitAll := func(dirs []string) {
@@ -37,13 +37,13 @@ func Visit[T any](candidates []string, visit Visitor[T]) []T {
 	}
 	rootsUnless := func(excluded map[string]bool) []string {
 		return slices.DeleteFunc(slices.Clone(candidates), func(dir string) bool {
-			resolved, _ := module.WorkDir(dir) // The visitor says why a folder cannot be read.
-			return excluded[resolved] && !standsAlone(dir)
+			resolved, _ := module.WorkDirIn(files, dir) // The visitor says why a folder cannot be read.
+			return excluded[resolved] && !standsAlone(files, dir)
 		})
 	}
 
 	// Only the trees show what is called. Those of the likely roots come first, which spares most modules a visit.
-	visitAll(rootsUnless(mentionedFolders(candidates)))
+	visitAll(rootsUnless(mentionedFolders(files, candidates)))
 	visitAll(slices.DeleteFunc(rootsUnless(called), func(dir string) bool {
 		_, visited := results[dir]
 		return visited
@@ -72,16 +72,16 @@ var localSource = regexp.MustCompile(`source"?\s*[=:]\s*"(\.\.?[/\\][^"]*)"`)
 
 // mentionedFolders returns the real paths of what looks like a local source in the candidates' files. It parses
 // nothing, and so is only a guess.
-func mentionedFolders(candidates []string) map[string]bool {
+func mentionedFolders(files host.Files, candidates []string) map[string]bool {
 	mentioned := map[string]bool{}
 	for _, dir := range candidates {
-		for _, name := range fileNames(dir) {
+		for _, name := range fileNames(files, dir) {
 			if module.KindOf(name) != module.ConfigKind {
 				continue
 			}
-			content, _ := module.ReadRegularFile(dir, name) // The visitor says why a file cannot be read.
+			content, _ := module.ReadRegularFrom(files, filepath.Join(dir, name)) // The visitor says why a file cannot be read.
 			for _, match := range localSource.FindAllSubmatch(content, -1) {
-				if resolved, err := module.WorkDir(filepath.FromSlash(module.LocalDir(dir, string(match[1])))); err == nil {
+				if resolved, err := module.WorkDirIn(files, filepath.FromSlash(module.LocalDir(dir, string(match[1])))); err == nil {
 					mentioned[resolved] = true
 				}
 			}
@@ -90,14 +90,14 @@ func mentionedFolders(candidates []string) map[string]bool {
 	return mentioned
 }
 
-func standsAlone(dir string) bool {
-	names := fileNames(dir)
+func standsAlone(files host.Files, dir string) bool {
+	names := fileNames(files, dir)
 	return slices.Contains(names, ".terraform") || len(module.AutomaticVariables(names)) > 0 ||
-		len(module.TestFiles(dir, module.DefaultTestDir)) > 0
+		len(module.TestFiles(files, dir, module.DefaultTestDir)) > 0
 }
 
-func fileNames(dir string) []string {
-	entries, _ := os.ReadDir(dir) // Candidates has just read the folder.
+func fileNames(files host.Files, dir string) []string {
+	entries, _ := files.ReadDir(dir) // Candidates has just read the folder.
 	var names []string
 	for _, entry := range entries {
 		names = append(names, entry.Name())
