@@ -9,8 +9,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/baseline"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/engines"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/values"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -50,49 +49,23 @@ func Run(tree *module.Tree, request Request) diag.Diagnostics { return runRules(
 func runRules(tree *module.Tree, request Request) unsettled {
 	tree = patch.WithDiffs(tree, request.Variables, request.DuringPlan)
 	authored := deployment.Of(tree, deployment.Options{Variables: request.Variables, VariablesUnknown: request.DuringPlan})
-	found := slices.Clone(authored.Unreadable)
+	occasion := rule.WithoutPlan
+	if request.DuringPlan {
+		occasion = rule.DuringPlan
+	}
+	pass := rule.NewPass(authored, occasion)
+	pass.CannotRead(authored.Unreadable...)
 	for _, missing := range tree.Missing {
 		if request.SkipUninstalled {
 			missing.Severity = diag.Note
 		}
-		found = append(found, missing)
+		pass.CannotRead(missing)
 	}
-
-	mistakes := checkValues(authored, request.DuringPlan)
-	wrongInputs, unreadable := inputs.Check(tree, authored.Root, authored.Assignments)
-	for i, one := range wrongInputs {
-		// An input is undecided only past a limit. A plan shows no notes, and would seem to have checked it.
-		if request.DuringPlan && one.Code == diag.CodeUndecided {
-			wrongInputs[i].Severity = diag.Warning
-		}
-	}
-	mistakes = append(mistakes, wrongInputs...)
-	found = append(found, unreadable...)
-	// During a plan, the engine has said for itself what it refuses.
-	if !request.DuringPlan {
-		unsupported, unread := engines.Check(tree, request.Engines)
-		mistakes, found = append(mistakes, unsupported...), append(found, unread...)
-	}
-	mistakes = append(mistakes, patch.CheckOtherRoots(tree)...)
+	result := pass.Run(rules(request)...)
 	if request.WarnOnly {
-		mistakes = mistakes.AsWarnings()
+		result.Findings = result.Findings.AsWarnings()
 	}
-
-	return unsettled{request, tree.WorkDir, ignore.WithoutCommented(tree, append(found, mistakes...))}
-}
-
-// checkValues evaluates the modules as guard patch has left them, since those are what a plan reads.
-// During a plan, it leaves the errors to that.
-func checkValues(authored *deployment.Deployment, duringPlan bool) diag.Diagnostics {
-	patched, err := authored.AsPatched()
-	if err != nil {
-		return diag.Diagnostics{diag.FromError(err)}
-	}
-	found := why.New(patched, nil).Check()
-	if duringPlan {
-		return found
-	}
-	return append(found, values.Check(patched.Tree, patched.Root, patched.Graph())...)
+	return unsettled{request, tree.WorkDir, ignore.WithoutCommented(tree, append(result.Unchecked, result.Findings...))}
 }
 
 // Tracer returns what explains a plan from empty state with some -var and -var-file options.

@@ -19,6 +19,22 @@ type Site struct {
 
 	Tree   *module.Tree
 	Module *module.Module
+
+	isPart bool
+}
+
+// Part returns the site of a part of the block at this site, such as the count of aws_subnet.this.
+func (s Site) Part(name string, at hcl.Range) Site {
+	s.Step, s.isPart = diag.Step{Address: name + " of " + s.Address, Range: at}, true
+	return s
+}
+
+// InWords names the site inside a sentence: "local.zones", or "the count of aws_subnet.this".
+func (s Site) InWords() string {
+	if s.isPart {
+		return "the " + s.Address
+	}
+	return s.Address
 }
 
 // A Place is a site in all instances of its module.

@@ -108,10 +108,7 @@ func (s Site) Unknown(value *eval.Value) (Blame, eval.Cause) {
 	return blame, cause
 }
 
-func (s Site) ofArgument(part configured) Site {
-	s.Step = diag.Step{Address: part.name + " of " + s.Address, Range: part.at}
-	return s
-}
+func (s Site) ofArgument(part configured) Site { return s.Part(part.name, part.at) }
 
 // A suspect is a value that may have changed, in the argument at a site.
 type suspect struct {

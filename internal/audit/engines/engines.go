@@ -7,15 +7,27 @@ import (
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// Check reports what any of the releases refuses, in the files that its engine reads, with the patches applied.
-// Given none, it reports what no release of the tree's engine has, and nothing if that engine is not known.
-//
-// The first result has the findings. The second has what could not be read, and so was not checked.
-func Check(tree *module.Tree, releases []Release) (found, unread diag.Diagnostics) {
+// Unsupported returns the rule that reports what any of the releases refuses, in the files that its engine reads.
+// Given none, it reports what no release of the engine in use has, and nothing if that engine is not known.
+func Unsupported(releases []Release) *rule.Rule {
+	return &rule.Rule{
+		Name: "engines",
+		Doc:  "A release of Terraform or OpenTofu lacks a function, block or argument, or does not meet a required_version.",
+		// The rule applies the patches itself, as each engine reads other files.
+		Reads: rule.AsAuthored,
+		// During a plan, the engine has said for itself what it refuses.
+		Runs:  rule.WithoutPlan,
+		Check: func(pass *rule.Pass) { check(pass, releases) },
+	}
+}
+
+func check(pass *rule.Pass, releases []Release) {
+	tree := pass.Tree
 	// The tree has the files of the engine in use, so it has to be read again only for another engine, or for patches.
 	readAgain := len(releases) > 0 || tree.Patches() != nil
 	if len(releases) == 0 && tree.Engine() != "" {
@@ -31,16 +43,16 @@ func Check(tree *module.Tree, releases []Release) (found, unread diag.Diagnostic
 				problem := diag.FromError(err)
 				effect := "So nothing was checked for " + release.String() + "."
 				problem.Detail = strings.TrimSpace(problem.Detail + "\n\n" + effect)
-				unread = append(unread, problem)
+				pass.CannotRead(problem)
 				continue
 			}
 			for _, missing := range view.Missing {
-				unread = append(unread, missing.WithSeverity(diag.Note))
+				pass.CannotRead(missing.WithSeverity(diag.Note))
 			}
 		}
 		checkRelease(view, release, report)
 	}
-	return report.diagnostics(releases), unread
+	report.reportTo(pass, releases)
 }
 
 func checkRelease(tree *module.Tree, release Release, report *report) {

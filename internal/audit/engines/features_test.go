@@ -13,6 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/engines"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
@@ -156,11 +158,11 @@ func check(t *testing.T, dir string, names ...string) diag.Diagnostics {
 		acctest.Must(t, err)
 		releases = append(releases, release)
 	}
-	found, unread := engines.Check(load(t, dir), releases)
-	if unread.HasErrors() {
-		t.Fatal(unread.Messages())
+	result := rule.NewPass(deployment.Of(load(t, dir), deployment.Options{}), rule.WithoutPlan).Run(engines.Unsupported(releases))
+	if result.Unchecked.HasErrors() {
+		t.Fatal(result.Unchecked.Messages())
 	}
-	return found
+	return result.Findings
 }
 
 // onEachEngine runs a test on the engines of CI. It gives the release as -engine takes it.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -65,15 +66,14 @@ func (r *report) add(fresh finding, release Release) {
 	}
 }
 
-// diagnostics takes all the releases that were checked, as a fix must suit those that refuse nothing too.
-func (r *report) diagnostics(checked []Release) diag.Diagnostics {
+// reportTo takes all the releases that were checked, as a fix must suit those that refuse nothing too.
+func (r *report) reportTo(pass *rule.Pass, checked []Release) {
 	// The uses of one thing are shown as one finding for each line that the user can edit.
 	groupOf := func(f *finding) string { return fmt.Sprint(f.subject, f.constraint, f.editable()) }
 	refusing := map[string][]Release{}
 	for _, found := range r.findings {
 		refusing[groupOf(found)] = append(refusing[groupOf(found)], found.releases...)
 	}
-	var all diag.Diagnostics
 	for _, found := range r.findings {
 		group := groupOf(found)
 		found.releases = slices.DeleteFunc(slices.Clone(checked), func(release Release) bool {
@@ -82,9 +82,13 @@ func (r *report) diagnostics(checked []Release) diag.Diagnostics {
 		found.releases = slices.Compact(found.releases)
 		d := found.diagnostic(checked).Of(found.subject, "")
 		d.Group = diag.Group{Key: group, Describe: countPlaces}
-		all = append(all, d)
+		var doubt rule.Doubt
+		if found.doubt != "" {
+			// The detail says why, between the cause and the remedy.
+			doubt.AtMost = diag.Warning
+		}
+		pass.Report(d, doubt)
 	}
-	return all
 }
 
 // countPlaces takes the uses of one thing. Those in downloaded code end their traces with their places.
@@ -124,9 +128,6 @@ func (f *finding) editable() hcl.Range {
 
 func (f *finding) diagnostic(checked []Release) diag.Diagnostic {
 	d := diag.Diagnostic{Code: CodeUnsupported, Summary: f.summary(), Range: f.editable(), Address: f.module.Address}
-	if f.doubt != "" {
-		d.Severity = diag.Warning
-	}
 	if way := f.downloads(); len(way) > 0 {
 		for _, mod := range way[1:] {
 			d.Trace = append(d.Trace, diag.Step{Address: mod.Address, Range: mod.Call.Range})

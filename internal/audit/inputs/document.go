@@ -53,7 +53,7 @@ func (t *tracer) mayBeReadElsewhere(doc *document) bool {
 			return false
 		}
 		return strings.HasSuffix(doc.name, path.suffix) &&
-			(path.dir == "" || module.IsBelow(path.dir, module.Absolute(t.tree.WorkDir, doc.name)))
+			(path.dir == "" || module.IsBelow(path.dir, module.Absolute(t.pass.Tree.WorkDir, doc.name)))
 	})
 }
 
@@ -88,7 +88,7 @@ func (f frame) computedFile(path cty.Value, pathExpr hclsyntax.Expression) *valu
 	computed := &computedPath{}
 	if path, _ := path.Unmark(); !path.IsKnown() && path.Type() == cty.String {
 		if dir, _ := filepath.Split(path.Range().StringPrefix()); dir != "" {
-			computed.dir = module.Absolute(f.tree.WorkDir, dir)
+			computed.dir = module.Absolute(f.pass.Tree.WorkDir, dir)
 		}
 	}
 	if template, isTemplate := pathExpr.(*hclsyntax.TemplateExpr); isTemplate && len(template.Parts) > 0 {
@@ -109,12 +109,12 @@ func (f frame) fileAt(path cty.Value, pathExpr hclsyntax.Expression) *value {
 		return unknown
 	}
 
-	absolute := module.Absolute(f.tree.WorkDir, path.AsString())
+	absolute := module.Absolute(f.pass.Tree.WorkDir, path.AsString())
 	if f.documents[absolute] == nil {
 		// A downloaded module can be given the path of one of the user's files.
 		f.documents[absolute] = &document{
 			name:      filepath.ToSlash(filepath.Clean(path.AsString())),
-			inPackage: module.IsBelow(f.tree.DataDir(), absolute),
+			inPackage: module.IsBelow(f.pass.Tree.DataDir(), absolute),
 			decoded:   map[string]*value{},
 		}
 	}
@@ -157,7 +157,7 @@ func (f frame) decode(doc *document, function string) *value {
 	if doc.decoded[function] == nil {
 		from := f.newScope(nil).frame()
 		from.origin = origin{document: doc, inPackage: doc.inPackage, inValuesFile: true}
-		switch content, err := f.tree.ReadFile(doc.name); {
+		switch content, err := f.pass.Tree.ReadFile(doc.name); {
 		case err != nil:
 			// The configuration may test whether the file exists, or a step before the plan may write it.
 			doc.decoded[function] = unknown
@@ -180,8 +180,10 @@ func (f frame) decode(doc *document, function string) *value {
 func (t *tracer) mayParse(doc *document, content []byte) bool {
 	pieces := limits.Pieces(content)
 	if t.parsedPieces+pieces > limits.MaxPieces {
-		t.unparsed = append(t.unparsed, diag.FromText(diag.CodeUndecided, diag.Note, fmt.Sprintf(
-			"Guard cannot follow the keys of %s\nWith the files before it, it is %v.", doc.name, limits.ErrPieces)))
+		t.pass.Undecided(diag.Diagnostic{
+			Summary: "Guard cannot follow the keys of " + doc.name,
+			Detail:  fmt.Sprintf("With the files before it, it is %v.", limits.ErrPieces),
+		})
 		return false
 	}
 	t.parsedPieces += pieces

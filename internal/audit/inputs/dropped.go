@@ -8,10 +8,18 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
-const noteInPackage = " This is only a note, because it is written in a downloaded module."
+// DroppedAttributes reports each lost key where it is written, in a group of all the modules that drop it.
+var DroppedAttributes = &rule.Rule{
+	Name:  "dropped-attributes",
+	Doc:   "A variable's type discards a key of an object, and nothing else uses that key.",
+	Reads: rule.AsAuthored,
+	Runs:  rule.WithoutPlan | rule.DuringPlan,
+	Check: checkDropped,
+}
 
 // A loss is a written key that a type drops, and that nothing else uses.
 type loss struct {
@@ -27,9 +35,8 @@ type loss struct {
 	through []*writtenKey
 }
 
-// droppedAttributes reports each lost key where it is written, in a group of all the modules that drop it.
-func (t *tracer) droppedAttributes() diag.Diagnostics {
-	var found diag.Diagnostics
+func checkDropped(pass *rule.Pass) {
+	t := traced.Of(pass)
 	for _, written := range t.keys {
 		if !written.isLost() || t.mayBeReadElsewhere(written.document) {
 			continue
@@ -38,15 +45,14 @@ func (t *tracer) droppedAttributes() diag.Diagnostics {
 			d := lost.diagnostic()
 			d.Group.Key, d.Topic = written.topic(), written.topic()
 			// A type that declares a lost attribute is no news where an error about a value already names it.
-			if d.Severity == diag.Error && !lost.inDefault {
+			if lost.doubt() == (rule.Doubt{}) && !lost.inDefault {
 				for _, declaration := range lost.through {
 					d.Supersedes = append(d.Supersedes, declaration.topic())
 				}
 			}
-			found = append(found, d)
+			pass.Report(d, lost.doubt())
 		}
 	}
-	return found
 }
 
 func (w *writtenKey) topic() string { return fmt.Sprintf("the key %q at %s%v", w.name, w.option, w.at) }
@@ -66,7 +72,7 @@ func (w *writtenKey) losses() []loss {
 	slices.SortFunc(candidates, func(a, b loss) int {
 		return cmp.Or(
 			cmp.Compare(a.by.address(), b.by.address()),
-			cmp.Compare(a.severity(), b.severity()),
+			cmp.Compare(a.doubt().AtMost, b.doubt().AtMost),
 			compareSlots(a.by, b.by),
 			slices.Compare(a.unset, b.unset),
 		)
@@ -99,11 +105,14 @@ func (w *writtenKey) isSetBeside(name string, object *value) bool {
 	return writtenTogether
 }
 
-func (l loss) severity() diag.Severity {
-	if l.isMistake && !l.inPackage {
-		return diag.Error
+func (l loss) doubt() rule.Doubt {
+	switch {
+	case l.inPackage:
+		return inDownloadedCode
+	case !l.isMistake:
+		return onlyNote("the object leaves no optional attribute unset")
 	}
-	return diag.Note
+	return rule.Doubt{}
 }
 
 func (l loss) diagnostic() diag.Diagnostic {
@@ -121,15 +130,7 @@ func (l loss) diagnostic() diag.Diagnostic {
 	if len(l.through) == 0 {
 		remedy = cmp.Or(diag.DidYouMean(l.name, l.unset), remedy)
 	}
-	switch {
-	case l.inPackage:
-		remedy += noteInPackage
-	case !l.isMistake:
-		remedy += " This is only a note, because the object leaves no optional attribute unset."
-	}
-
-	return l.finding(CodeDroppedAttribute, "is silently ignored", cause+" "+remedy).
-		WithSeverity(l.severity()).About(l.by.address())
+	return l.finding(CodeDroppedAttribute, "is silently ignored", cause+" "+remedy).About(l.by.address())
 }
 
 // finding returns a diagnostic at the key, whose summary ends with what happens to it.

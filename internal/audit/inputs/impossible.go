@@ -8,8 +8,18 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
+
+// ImpossibleReads reports each attempt whose fallback always wins, because of a declared type.
+var ImpossibleReads = &rule.Rule{
+	Name:  "impossible-reads",
+	Doc:   "try, can or lookup reads an attribute that the value's type does not have.",
+	Reads: rule.AsAuthored,
+	Runs:  rule.WithoutPlan | rule.DuringPlan,
+	Check: checkImpossible,
+}
 
 // An attempt is one place that reads an attribute by name and has a fallback. There is one for each place, however
 // many calls and loops evaluate it.
@@ -44,9 +54,8 @@ func (f frame) noteAttempt(on *value, name string, at hcl.Range) {
 	}
 }
 
-// impossibleReads reports each attempt whose fallback always wins, because of a declared type.
-func (t *tracer) impossibleReads() diag.Diagnostics {
-	var found diag.Diagnostics
+func checkImpossible(pass *rule.Pass) {
+	t := traced.Of(pass)
 	var declared map[declaredName]bool
 	for _, tried := range t.attempts {
 		if tried.canSucceed || len(tried.types) == 0 {
@@ -59,12 +68,11 @@ func (t *tracer) impossibleReads() diag.Diagnostics {
 		lacking := slices.SortedFunc(slices.Values(tried.types), compareSlots)
 		isDeclared := declared[declaredName{path.Dir(tried.at.Filename), tried.name}]
 		for _, ty := range slices.CompactFunc(lacking, func(a, b *slot) bool { return a.address() == b.address() }) {
-			d := tried.diagnostic(ty, isDeclared).Of(tried.name, "")
+			d := tried.diagnostic(ty).Of(tried.name, "")
 			d.Group.Key = tried.name + " " + tried.at.String()
-			found = append(found, d)
+			pass.Report(d, tried.doubt(ty, isDeclared))
 		}
 	}
-	return found
 }
 
 // A declaredName is the name of an attribute of some type in the module in a folder.
@@ -80,21 +88,21 @@ func (t *tracer) declarations() map[declaredName]bool {
 	return declared
 }
 
-func (a *attempt) diagnostic(lacking *slot, isDeclaredElsewhere bool) diag.Diagnostic {
-	attributes := slices.Sorted(maps.Keys(lacking.attributes))
+func (a *attempt) doubt(lacking *slot, isDeclaredElsewhere bool) rule.Doubt {
 	isDropped := slices.ContainsFunc(a.types, func(ty *slot) bool { return slices.Contains(ty.dropped, a.name) })
-
-	remedy := cmp.Or(diag.DidYouMean(a.name, attributes), "Declare it there, or remove the read.")
-	severity := diag.Note
 	switch {
 	case a.inPackage:
-		remedy += noteInPackage
-	case !isDropped && !isDeclaredElsewhere && !diag.IsTypo(a.name, attributes):
-		remedy += " This is only a note, because no type in the module has such a name."
-	default:
-		severity = diag.Warning
+		return inDownloadedCode
+	case !isDropped && !isDeclaredElsewhere && !diag.IsTypo(a.name, slices.Sorted(maps.Keys(lacking.attributes))):
+		return onlyNote("no type in the module has such a name")
 	}
+	return rule.Doubt{}
+}
+
+func (a *attempt) diagnostic(lacking *slot) diag.Diagnostic {
+	attributes := slices.Sorted(maps.Keys(lacking.attributes))
+	remedy := cmp.Or(diag.DidYouMean(a.name, attributes), "Declare it there, or remove the read.")
 	return diag.Warningf(CodeImpossibleRead,
 		"Attribute %q can never be read here\nThe type of %s has no such attribute, so the fallback always wins. %s",
-		a.name, lacking.name(), remedy).WithSeverity(severity).At(a.at).About(lacking.address())
+		a.name, lacking.name(), remedy).At(a.at).About(lacking.address())
 }

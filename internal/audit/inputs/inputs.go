@@ -6,27 +6,20 @@
 package inputs
 
 import (
-	"slices"
-
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// Check returns the mistakes in a tree, which can be partial, and an error for each file that it needs and cannot read.
-// root is the tree with the assignments, or with unknown variables where the engine may have been given others.
-func Check(
-	tree *module.Tree, root *eval.Scope, assignments []eval.Assignment,
-) (mistakes, unreadable diag.Diagnostics) {
-	tests, unreadable := readTestFiles(tree)
-	traced := trace(tree, assignments, tests)
-	return slices.Concat(
-		traced.droppedAttributes(),
-		traced.unreadAttributes(),
-		traced.impossibleReads(),
-		traced.unparsed,
-		checkArguments(tree),
-		checkValues(tree, root, assignments, tests, traced.keyNames()),
-		undeclaredVariables(tree, assignments),
-	), append(unreadable, traced.unreadable...)
+// These are shared by the rules of this package.
+var (
+	testFiles = rule.NewAnalysis(readTestFiles)
+	traced    = rule.NewAnalysis(trace)
+)
+
+// onlyNote returns a doubt that makes a finding a note, and says why right after the remedy.
+func onlyNote(because string) rule.Doubt {
+	return rule.Doubt{AtMost: diag.Note, Because: because, Inline: true}
 }
+
+// inDownloadedCode is the doubt about what the user cannot correct.
+var inDownloadedCode = onlyNote("it is written in a downloaded module")

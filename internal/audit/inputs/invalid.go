@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -20,15 +21,24 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/shape"
 )
 
+// InvalidValues checks assignments, defaults, the variables of tests and the arguments of module blocks.
+var InvalidValues = &rule.Rule{
+	Name:  "invalid-values",
+	Doc:   "A variable is given a value that does not fit its type.",
+	Reads: rule.AsAuthored,
+	Runs:  rule.WithoutPlan | rule.DuringPlan,
+	Check: checkValues,
+}
+
 // A valueChecker compares static values with the types of the variables that they are given to.
 type valueChecker struct {
+	pass *rule.Pass
 	// keyNames are the keys that a message may show. Any other was computed from a value.
 	keyNames map[string]bool
 	// types has each variable's type, inside an object whose one attribute has its name. So paths begin with that name.
 	types map[*module.Variable]safehcl.Type
 	// checked has the instances of module blocks that are done. Many calls that are switched off share one.
 	checked map[*eval.Instance]bool
-	found   diag.Diagnostics
 }
 
 // A subject is one value for a variable.
@@ -50,28 +60,24 @@ type subject struct {
 	part string
 }
 
-func checkValues(
-	tree *module.Tree, root *eval.Scope, assignments []eval.Assignment, tests []*module.TestFile,
-	keyNames map[string]bool,
-) diag.Diagnostics {
+func checkValues(pass *rule.Pass) {
 	c := &valueChecker{
-		keyNames: keyNames, types: map[*module.Variable]safehcl.Type{}, checked: map[*eval.Instance]bool{},
+		pass: pass, keyNames: traced.Of(pass).keyNames(),
+		types: map[*module.Variable]safehcl.Type{}, checked: map[*eval.Instance]bool{},
 	}
 
 	last := map[string]eval.Assignment{}
-	for _, assignment := range assignments {
+	for _, assignment := range pass.Assignments {
 		last[assignment.Name] = assignment
 	}
 	for name, assignment := range last {
-		if variable := tree.Root.Config.Variables[name]; variable != nil {
+		if variable := pass.Tree.Root.Config.Variables[name]; variable != nil {
 			c.checkAssignment(variable, assignment)
 		}
 	}
-	c.checkTests(root.Validating(), tests)
-	c.checkDefaults(tree)
-
-	c.checkCalls(root)
-	return c.found
+	c.checkTests(pass.Root.Validating(), testFiles.Of(pass))
+	c.checkDefaults(pass.Tree)
+	c.checkCalls(pass.Root)
 }
 
 func (c *valueChecker) checkAssignment(variable *module.Variable, assignment eval.Assignment) {
@@ -235,10 +241,10 @@ func (c *valueChecker) check(given subject) {
 
 func (c *valueChecker) leaveUndecided(given subject, cause string) {
 	name := "var." + given.variable.Name
-	note := diag.FromText(diag.CodeUndecided, diag.Note, fmt.Sprintf(
-		"Guard cannot tell whether the value of %s fits its type\nThe cause: %s.", name, cause))
-	note.HideSource = given.inValuesFile
-	c.found = append(c.found, note.At(given.at).About(cmp.Or(given.module, name)))
+	c.pass.Undecided(diag.Diagnostic{
+		Summary: "Guard cannot tell whether the value of " + name + " fits its type", Detail: "The cause: " + cause + ".",
+		Range: given.at, HideSource: given.inValuesFile, Address: cmp.Or(given.module, name),
+	})
 }
 
 // hidesKeys reports whether a mark is on a part of the value that has parts itself.
@@ -296,15 +302,15 @@ func (c *valueChecker) report(given subject, at hcl.Range, detail string) {
 	if given.module != "" {
 		summary = fmt.Sprintf("%s in %s", summary, given.module)
 	}
-	severity := diag.Error
+	var doubt rule.Doubt
 	if given.doubtful != nil && given.doubtful() {
-		severity = diag.Warning
+		doubt.AtMost = diag.Warning
 	}
-	c.found = append(c.found, diag.Diagnostic{
-		Code: CodeInvalidValue, Severity: severity, Summary: summary, Detail: detail,
+	c.pass.Report(diag.Diagnostic{
+		Code: CodeInvalidValue, Summary: summary, Detail: detail,
 		Range: at, HideSource: given.inValuesFile, Address: cmp.Or(given.module, variable),
 		Identity: diag.Identity{Rule: cmp.Or(given.part, given.variable.Name), Instance: given.instance},
-	})
+	}, doubt)
 }
 
 // placeOf follows a path into an expression for as long as that is written out, and returns the last place on the way.

@@ -132,7 +132,7 @@ func (s *slot) receive(v *value) {
 			s.receive(option)
 		}
 	case v.kind == undecodable:
-		s.unreadable = append(s.unreadable, *v.problem)
+		s.pass.CannotRead(*v.problem)
 	case v.kind == fileText || (v.kind == mapping) != (s.kind == mapping):
 		v.use()
 	case s.attributes != nil:
@@ -189,7 +189,7 @@ func (s *slot) copy(v *value) *value {
 	case fileText:
 		v.use()
 	case undecodable:
-		s.unreadable = append(s.unreadable, *v.problem)
+		s.pass.CannotRead(*v.problem)
 	case choice:
 		copied = anyOf(copyAll(v.options)...)
 	case mapping, sequence, set:

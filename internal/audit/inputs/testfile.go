@@ -5,16 +5,19 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-func readTestFiles(tree *module.Tree) (files []*module.TestFile, unreadable diag.Diagnostics) {
+func readTestFiles(pass *rule.Pass) []*module.TestFile {
+	var files []*module.TestFile
+	tree := pass.Tree
 	for _, name := range module.TestFiles(tree.Files(), tree.WorkDir, module.DefaultTestDir) {
 		file, err := module.ReadTestFile(tree.Files(), tree.WorkDir, name)
 		if err != nil {
-			unreadable = append(unreadable, diag.FromError(err))
+			pass.CannotRead(diag.FromError(err))
 			continue
 		}
 		if len(file.Runs) == 0 {
@@ -22,12 +25,12 @@ func readTestFiles(tree *module.Tree) (files []*module.TestFile, unreadable diag
 		}
 		files = append(files, file)
 	}
-	return files, unreadable
+	return files
 }
 
 // traceTests adds the variables of test runs to the root module's inputs, and traces the other modules that runs name.
 func (t *tracer) traceTests(tests []*module.TestFile, root *eval.Scope, rootInputs inputs) {
-	installed := sync.OnceValue(t.tree.TestRuns)
+	installed := sync.OnceValue(t.pass.Tree.TestRuns)
 	var others []*eval.Scope
 	given := map[*module.Module]inputs{root.Module: rootInputs}
 	for _, test := range tests {
@@ -93,11 +96,11 @@ func (t *tracer) moduleUnderTest(dir string, root *eval.Scope, installed []*modu
 	if !module.IsLocal(dir) {
 		return nil
 	}
-	if called, err := t.tree.Find(dir); err == nil {
+	if called, err := t.pass.Tree.Find(dir); err == nil {
 		return root.Of(called[0])
 	}
 	for _, tree := range installed {
-		if tree.Root.Path == module.Absolute(t.tree.WorkDir, dir) {
+		if tree.Root.Path == module.Absolute(t.pass.Tree.WorkDir, dir) {
 			return eval.Root(tree, eval.Options{})
 		}
 	}

@@ -6,14 +6,14 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // A tracer follows keys through a tree, from the root down. It visits each module call once, for all its instances.
 type tracer struct {
-	tree *module.Tree
+	pass *rule.Pass
 	// keys is in the order in which they were met.
 	keys        []*writtenKey
 	keysByPlace map[keyPlace]*writtenKey
@@ -25,11 +25,8 @@ type tracer struct {
 	attempts map[keyPlace]*attempt
 	// assertions has the assert blocks of the test runs, by the module under test.
 	assertions map[*module.Module][]*module.Nested
-	// unreadable has an error for each decoded file that reaches a variable, and does not parse.
-	unreadable diag.Diagnostics
-	// parsedPieces is the size of the documents so far, and unparsed has a note for each that had no room.
+	// parsedPieces is the size of the documents so far.
 	parsedPieces int
-	unparsed     diag.Diagnostics
 }
 
 // inputs has the values that a module's variables can be given, by name.
@@ -51,21 +48,21 @@ type scope struct {
 	readOutputs map[output]bool
 }
 
-func trace(tree *module.Tree, assignments []eval.Assignment, tests []*module.TestFile) *tracer {
+func trace(pass *rule.Pass) *tracer {
 	t := &tracer{
-		tree: tree, keysByPlace: map[keyPlace]*writtenKey{}, documents: map[string]*document{},
+		pass: pass, keysByPlace: map[keyPlace]*writtenKey{}, documents: map[string]*document{},
 		attempts: map[keyPlace]*attempt{}, assertions: map[*module.Module][]*module.Nested{},
 	}
 	given := inputs{}
 	// An assignment that a later one replaces is traced too, since other runs use it.
-	for _, assignment := range assignments {
+	for _, assignment := range pass.Assignments {
 		if assignment.Expr != nil {
 			from := frame{scope: t.newScope(nil), origin: origin{option: assignment.Option(), inValuesFile: true}}
 			given[assignment.Name] = append(given[assignment.Name], from.evaluate(assignment.Expr))
 		}
 	}
-	root := eval.Root(tree, eval.Options{Assignments: assignments})
-	t.traceTests(tests, root, given)
+	root := eval.Root(pass.Tree, eval.Options{Assignments: pass.Assignments})
+	t.traceTests(testFiles.Of(pass), root, given)
 	t.traceModule(root, given, everyOutput)
 	return t
 }

@@ -6,8 +6,18 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
+
+// UnreadAttributes reports each key that no type drops and nothing reads, where it is written.
+var UnreadAttributes = &rule.Rule{
+	Name:  "unread-attributes",
+	Doc:   "A module reads the attributes of an untyped object by name, and never reads one that it is given.",
+	Reads: rule.AsAuthored,
+	Runs:  rule.WithoutPlan | rule.DuringPlan,
+	Check: checkUnread,
+}
 
 // An unreadKey is a written key that reaches a variable, and that nothing reads.
 type unreadKey struct {
@@ -21,18 +31,16 @@ type unreadKey struct {
 	isDeclared bool
 }
 
-// unreadAttributes reports each key that no type drops and nothing reads, where it is written.
-func (t *tracer) unreadAttributes() diag.Diagnostics {
-	var found diag.Diagnostics
+func checkUnread(pass *rule.Pass) {
+	t := traced.Of(pass)
 	for _, written := range t.keys {
 		if written.inType || written.inDefault || written.used || len(written.next) == 0 || written.isLost() {
 			continue
 		}
 		if unread, is := written.asUnread(); is && !t.mayBeReadElsewhere(written.document) {
-			found = append(found, unread.diagnostic())
+			pass.Report(unread.diagnostic(), unread.doubt())
 		}
 	}
-	return found
 }
 
 func (w *writtenKey) asUnread() (unread unreadKey, is bool) {
@@ -73,20 +81,21 @@ func (w *writtenKey) arrivesWith(name string) bool {
 	})
 }
 
-func (u unreadKey) diagnostic() diag.Diagnostic {
-	remedy := cmp.Or(diag.DidYouMean(u.name, u.wanted), "Remove it.")
-	severity := diag.Note
+func (u unreadKey) doubt() rule.Doubt {
 	switch {
 	case u.inPackage:
-		remedy += noteInPackage
+		return inDownloadedCode
 	case u.isDeclared:
-		remedy += " This is only a note, because a type declares it."
+		return onlyNote("a type declares it")
 	case !u.inCall && !diag.IsTypo(u.name, u.wanted):
-		remedy += " This is only a note, because the object may be written for a wider purpose."
-	default:
-		severity = diag.Warning
+		return onlyNote("the object may be written for a wider purpose")
 	}
+	return rule.Doubt{}
+}
+
+func (u unreadKey) diagnostic() diag.Diagnostic {
+	remedy := cmp.Or(diag.DidYouMean(u.name, u.wanted), "Remove it.")
 	detail := fmt.Sprintf("It reaches %s, where other attributes are read by name, but never this one. %s",
 		u.reader.name(), remedy)
-	return u.finding(CodeUnreadAttribute, "is never read", detail).WithSeverity(severity).About(u.reader.address())
+	return u.finding(CodeUnreadAttribute, "is never read", detail).WithSeverity(diag.Warning).About(u.reader.address())
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -17,17 +18,17 @@ func (v visit) variable(variable *module.Variable) {
 	name := "var." + variable.Name
 	for _, condition := range variable.Conditions() {
 		test := v.scope.Validation(variable, condition.Test)
-		subject := "validation of " + name
+		check := subject{"validation", name}
 		if v.validating && test.Failed() && v.scope.Parent != nil {
 			// Here the condition has seen a value, so its failure is not inherent in the module.
-			v.reportGiven(subject, test.Failures)
+			v.reportGiven(check, test.Failures)
 			continue
 		}
 		if condition.Message != nil {
-			v.report(subject, v.scope.Argument(condition.Message).Failures)
+			v.report(check, v.scope.Argument(condition.Message).Failures)
 		}
-		site := v.site(subject, condition.Test.Range)
-		if !v.isFalse(subject, condition.Test, test) {
+		site := v.site(check, condition.Test.Range)
+		if !v.isFalse(check, condition.Test, test) {
 			continue
 		}
 		existence := v.scope.With(nil).Existence()
@@ -41,8 +42,8 @@ func (v visit) variable(variable *module.Variable) {
 }
 
 // reportGiven is report for failures that validate finds with a value in hand.
-func (v visit) reportGiven(subject string, failures []*eval.Failure) {
-	v.report(subject, failures)
+func (v visit) reportGiven(check subject, failures []*eval.Failure) {
+	v.report(check, failures)
 	for _, failure := range failures {
 		delete(v.inherent, failure.Range)
 	}
@@ -52,21 +53,21 @@ func (v visit) reportGiven(subject string, failures []*eval.Failure) {
 func (v visit) conditions(name string, instance *eval.Instance, conditions []module.Condition) (passes bool) {
 	passes = true
 	for _, condition := range conditions {
-		subject, test := condition.Type+" of "+name, instance.Argument(condition.Test)
-		v.report(subject, instance.Argument(condition.Message).Failures)
+		check, test := subject{condition.Type, name}, instance.Argument(condition.Test)
+		v.report(check, instance.Argument(condition.Message).Failures)
 		switch {
 		case v.validating && condition.Type == "assert":
-			v.report(subject, v.scope.InvalidReferences(condition.Test))
+			v.report(check, v.scope.InvalidReferences(condition.Test))
 			continue
-		case v.validating && !strings.HasPrefix(name, "output."):
+		case v.validating && !strings.HasPrefix(name, string(addrs.Output)):
 			// validate evaluates the condition of a resource, and does not look at the result.
-			v.report(subject, test.Failures)
+			v.report(check, test.Failures)
 			continue
-		case !v.isFalse(subject, condition.Test, test):
+		case !v.isFalse(check, condition.Test, test):
 			continue
 		}
 		passes = false
-		site := v.site(subject, condition.Test.Range)
+		site := v.site(check, condition.Test.Range)
 		found := finding{
 			site: site, blame: site.Value(test.Value, ""), doubt: v.doubtAbout(test.Value, instance.Existence()),
 			Diagnostic: diag.Errorf(CodeFailedPrecondition, "The %s fails\n%s", site.Address,
@@ -81,19 +82,19 @@ func (v visit) conditions(name string, instance *eval.Instance, conditions []mod
 }
 
 // isFalse reports whether a condition is false. It reports one that fails, is no bool, or is undecided.
-func (v visit) isFalse(subject string, argument *module.Argument, test eval.Result) bool {
-	v.report(subject, test.Failures)
+func (v visit) isFalse(check subject, argument *module.Argument, test eval.Result) bool {
+	v.report(check, test.Failures)
 	// The engines pass over an unknown condition before they look at its type.
 	if !test.IsKnown() {
 		if !v.validating {
-			v.undecided.Add(v.site(subject, argument.Range), test.Value)
+			v.pass.UndecidedBy(v.site(check, argument.Range), test.Value)
 		}
 		return false
 	}
 	plain, _ := test.UnmarkDeep()
 	truth, err := convert.Convert(plain, cty.Bool)
 	if err != nil || truth.IsNull() {
-		v.report(subject, []*eval.Failure{{
+		v.report(check, []*eval.Failure{{
 			Summary: "Invalid condition", Detail: "A condition must be true or false, and not null.",
 			Range: argument.Expr.Range(), Subject: test.Value,
 		}})

@@ -1,11 +1,13 @@
 package values
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
@@ -18,10 +20,14 @@ type finding struct {
 
 	site  explain.Site
 	blame explain.Blame
-	// doubt, if it is not empty, is why the failure is not certain.
-	doubt string
+	// doubt, if it is set, is why the failure is not certain.
+	doubt rule.Doubt
 	// inAnyInstance is set for what validate finds, which is no instance of its own.
 	inAnyInstance bool
+}
+
+func (f finding) severity() diag.Severity {
+	return rule.Finding{Diagnostic: f.Diagnostic, Doubts: []rule.Doubt{f.doubt}}.Weighed().Severity
 }
 
 // A cause is what the findings that are shown as one have in common.
@@ -45,14 +51,6 @@ func (f finding) cause() cause {
 // findings is in the order in which they were met.
 type findings []finding
 
-func (f *findings) add(found finding) {
-	if found.doubt != "" && found.Severity == diag.Error {
-		found.Severity = diag.Warning
-		found.Detail = strings.TrimSpace(found.Detail + "\n\nThis is a warning, because " + found.doubt + ".")
-	}
-	*f = append(*f, found)
-}
-
 // withoutStandIns leaves out what validate finds in a module whose instances have the same failure, and gives those
 // its verdict if that is graver. A module is validated only where needed, which must not change a baseline's entries.
 func (f findings) withoutStandIns() findings {
@@ -71,8 +69,8 @@ func (f findings) withoutStandIns() findings {
 	var kept findings
 	for _, found := range f {
 		key := moduleCause{found.site.Module, found.cause()}
-		if standIn, exists := standIns[key]; exists && standIn.Severity < found.Severity {
-			found.Diagnostic = standIn.Diagnostic
+		if standIn, exists := standIns[key]; exists && standIn.severity() < found.severity() {
+			found.Diagnostic, found.doubt = standIn.Diagnostic, standIn.doubt
 		}
 		if !found.inAnyInstance || !hasInstances[key] {
 			kept = append(kept, found)
@@ -81,22 +79,17 @@ func (f findings) withoutStandIns() findings {
 	return kept
 }
 
-func (f findings) diagnostics() diag.Diagnostics {
-	var all diag.Diagnostics
-	for _, found := range f.withoutStandIns() {
-		d := found.blame.Apply(found.Diagnostic).About(found.site.Module.Address).
-			Of(ruleAt(found.site, found.isOfCondition()), found.site.Address)
-		d.Group = diag.Group{Key: fmt.Sprint(found.cause()), Describe: countInstances}
-		// A plan does not go on with a value that has failed a validation, so whatever else fails on it is no news.
-		topic := "the value at " + d.Range.String()
-		if d.Code != CodeFailedValidation {
-			d.Topic = topic
-		} else if found.blame.Given && d.Range.Filename != "" {
-			d.Supersedes = []string{topic}
-		}
-		all = append(all, d)
+func (f finding) reportTo(pass *rule.Pass) {
+	d := f.blame.Apply(f.Diagnostic).About(f.site.Module.Address).Of(codeAt(f.site, f.isOfCondition()), f.site.Address)
+	d.Group = diag.Group{Key: fmt.Sprint(f.cause()), Describe: countInstances}
+	// A plan does not go on with a value that has failed a validation, so whatever else fails on it is no news.
+	topic := "the value at " + d.Range.String()
+	if d.Code != CodeFailedValidation {
+		d.Topic = topic
+	} else if f.blame.Given && d.Range.Filename != "" {
+		d.Supersedes = []string{topic}
 	}
-	return all
+	pass.Report(d, f.doubt)
 }
 
 func countInstances(members diag.Diagnostics) diag.Diagnostic {
@@ -111,41 +104,39 @@ func countInstances(members diag.Diagnostics) diag.Diagnostic {
 }
 
 func (v visit) add(found finding) {
-	if v.lacksVariables && (found.doubt == onDefault || found.doubt == unknownInstances) &&
-		found.Severity != diag.Note {
-		found.Severity = diag.Note
-		found.Detail += "\n\nThis is only a note, because " + found.doubt + ", and a required variable has no value. " +
-			"Give the audit the variables of a real run."
-	}
-	if v.lacksPatches && found.doubt == "" && found.site.Module.InPackage() {
-		found.doubt = "a patch that is not applied here may change the module"
+	switch {
+	case v.lacksVariables && (found.doubt == rule.OnDefault || found.doubt == unknownInstances):
+		// The variables of a real run would settle these two doubts.
+		found.doubt = rule.Note(found.doubt.Because + ", and a required variable has no value")
+		found.doubt.Advice = "Give the audit the variables of a real run."
+	case v.lacksPatches && found.site.Module.InPackage():
+		found.doubt = cmp.Or(found.doubt, rule.Warning("a patch that is not applied here may change the module"))
 	}
 	found.inAnyInstance = v.validating
-	v.findings.add(found)
+	v.findings = append(v.findings, found)
 }
 
-// These doubts can be settled by the variables of a run.
-const (
-	onDefault        = "it rests on the default of a root variable, which a run may set"
-	unknownInstances = "guard cannot tell whether the block has any instance"
-)
+var unknownInstances = rule.Warning("guard cannot tell whether the block has any instance")
 
-// site takes a subject such as "local.a" or "count of aws_subnet.this", and puts the module's address into it.
-func (v visit) site(subject string, at hcl.Range) explain.Site {
-	address := v.scope.AddressOf(subject)
-	if part, whole, hasPart := strings.Cut(subject, " of "); hasPart {
-		address = part + " of " + v.scope.AddressOf(whole)
+// A subject is what the walk checks: a block such as local.a, or a part of one such as the count of aws_subnet.this.
+// The block's name is relative to its module.
+type subject struct{ part, block string }
+
+func (v visit) site(of subject, at hcl.Range) explain.Site {
+	site := v.pass.Site(v.scope.Module, v.scope.AddressOf(of.block), at)
+	if of.part == "" {
+		return site
 	}
-	return explain.Site{Step: diag.Step{Address: address, Range: at}, Tree: v.tree, Module: v.scope.Module}
+	return site.Part(of.part, at)
 }
 
 // report adds the failures of one argument.
-func (v visit) report(subject string, failures []*eval.Failure) {
+func (v visit) report(of subject, failures []*eval.Failure) {
 	for _, failure := range failures {
-		site := v.site(subject, failure.Range)
+		site := v.site(of, failure.Range)
 		switch {
 		case failure.Kind == eval.Possible && !v.validating:
-			v.undecided.Add(site, failure.Subject)
+			v.pass.UndecidedBy(site, failure.Subject)
 		case failure.Kind != eval.Possible:
 			v.reportFailure(site, failure)
 		}
@@ -163,10 +154,11 @@ func (v visit) reportFailure(site explain.Site, failure *eval.Failure) {
 	case eval.Undeclared:
 		found.Code = CodeUnknownReference
 	case eval.MissingFile:
-		found.Severity = diag.Note
+		// Something may write the file before the plan.
+		found.doubt = rule.Doubt{AtMost: diag.Note}
 	}
 	if v.validating {
-		v.inherent[failure.Range] = v.doubt == ""
+		v.inherent[failure.Range] = v.doubt == rule.Doubt{}
 	}
 	if failure.Kind != eval.Undeclared {
 		found.blame = site.Value(failure.Subject, "")
@@ -178,21 +170,7 @@ func (v visit) reportFailure(site explain.Site, failure *eval.Failure) {
 	v.add(found)
 }
 
-// doubtAbout returns why a failure of a value here is not certain, or "".
-func (v visit) doubtAbout(values ...*eval.Value) string {
-	var basis eval.Basis
-	for _, value := range values {
-		basis |= value.Basis()
-	}
-	switch {
-	case v.doubt != "":
-		return v.doubt
-	case basis&eval.OnDefault != 0:
-		return onDefault
-	case basis&eval.OnProvider != 0:
-		return "it rests on a value that a provider may decide otherwise"
-	case basis&eval.OnMachine != 0:
-		return "it rests on a file or a path that can differ where the plan runs"
-	}
-	return ""
+// doubtAbout returns why a failure of some values here is not certain, if it is not.
+func (v visit) doubtAbout(values ...*eval.Value) rule.Doubt {
+	return cmp.Or(v.doubt, rule.DoubtAbout(values...))
 }

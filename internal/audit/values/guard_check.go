@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -22,7 +23,7 @@ func (v visit) guardCheck(symbol addrs.Symbol, block *module.Resource, instance 
 	}
 	name := symbol.String() + instance.Key.String()
 	fail := func(part string, argument *module.Argument, value *eval.Value, isError bool, message string) {
-		site := v.site(part+" of "+name, argument.Range)
+		site := v.site(subject{part, name}, argument.Range)
 		found := finding{
 			site: site, blame: site.Value(value, ""),
 			doubt:      cmp.Or(v.doubtAbout(value, instance.Existence()), v.doubtAboutCheck(symbol, block, instance)),
@@ -38,7 +39,7 @@ func (v visit) guardCheck(symbol addrs.Symbol, block *module.Resource, instance 
 		for _, context := range instance.Contexts(assert) {
 			condition := assert.Arguments["condition"]
 			test := context.Argument(condition)
-			if condition != nil && v.isFalse("assert of "+name, condition, test) {
+			if condition != nil && v.isFalse(subject{"assert", name}, condition, test) {
 				severity, _ := context.Argument(assert.Arguments["severity"]).Unmark()
 				isError := severity.IsNull() || severity.RawEquals(cty.StringVal(diag.Error.String()))
 				fail("assert", condition, test.Value, isError, messageOf(assert.Arguments["error_message"]))
@@ -55,7 +56,7 @@ func (v visit) guardCheck(symbol addrs.Symbol, block *module.Resource, instance 
 					". A message can hold values, so only a plan shows it.")
 		}
 		if len(found) == 0 && !messages.IsWhollyKnown() {
-			v.undecided.Add(v.site(part+" of "+name, argument.Range), messages)
+			v.pass.UndecidedBy(v.site(subject{part, name}, argument.Range), messages)
 		}
 	}
 }
@@ -72,15 +73,15 @@ func messagesIn(value *eval.Value) []*eval.Value {
 	return messages
 }
 
-// doubtAboutCheck returns why a guard_check that fails may not stop a plan, or "".
-func (v visit) doubtAboutCheck(symbol addrs.Symbol, block *module.Resource, instance *eval.Instance) string {
+// doubtAboutCheck returns why a guard_check that fails may not stop a plan, if it may not.
+func (v visit) doubtAboutCheck(symbol addrs.Symbol, block *module.Resource, instance *eval.Instance) rule.Doubt {
 	if v.mayOnlyWarn() {
-		return "guard's mode may be warn"
+		return rule.Warning("guard's mode may be warn")
 	}
 	if symbol.Kind == addrs.Data && mayBeDeferred(block, instance) {
-		return "the data source may be deferred to apply"
+		return rule.Warning("the data source may be deferred to apply")
 	}
-	return ""
+	return rule.Doubt{}
 }
 
 // mayOnlyWarn reports whether the environment, or a provider block here or above, may choose the mode warn.

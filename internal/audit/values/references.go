@@ -1,36 +1,42 @@
 package values
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
-// checkReferences warns of the references to nothing that the walk over the instances has not come to, or that try
-// has hidden. It runs after that walk.
-func (a *auditor) checkReferences() {
+// References warns of the references to nothing that the walk over the instances has not come to, or that try has hidden.
+// Failures reports the others, as errors.
+var References = &rule.Rule{
+	Name:  "references",
+	Doc:   "An expression that a plan may never evaluate names something that is not declared.",
+	Reads: rule.AsPatched,
+	Runs:  rule.WithoutPlan,
+	Check: checkReferences,
+}
+
+func checkReferences(pass *rule.Pass) {
 	type place struct {
 		module *module.Module
 		file   string
 		start  hcl.Pos
 	}
 	reported := map[place]bool{}
-	for _, found := range a.findings {
+	for _, found := range walked.Of(pass) {
 		reported[place{found.site.Module, found.site.Range.Filename, found.site.Range.Start}] = true
 	}
 	references := map[*module.Config][]module.Reference{}
-	for _, mod := range a.tree.Modules {
+	for _, mod := range pass.Tree.Modules {
 		if _, listed := references[mod.Config]; !listed {
 			references[mod.Config] = slices.DeleteFunc(slices.Clone(mod.Config.References()),
 				func(reference module.Reference) bool { return failureOf(mod, reference) == nil })
@@ -40,20 +46,19 @@ func (a *auditor) checkReferences() {
 			if failure == nil || reported[place{mod, reference.Range.Filename, reference.Range.Start}] {
 				continue
 			}
-			step := diag.Step{Address: mod.AddressOf(reference.Symbol), Range: reference.Range}
 			found := finding{
-				site: explain.Site{Step: step, Tree: a.tree, Module: mod},
+				site: pass.Site(mod, mod.AddressOf(reference.Symbol), reference.Range),
 				Diagnostic: diag.Diagnostic{
 					Code: CodeUnknownReference, Summary: failure.Summary, Detail: failure.Detail,
 				},
-				doubt: "try may hide the error, or a plan may not evaluate the reference",
+				doubt: rule.Warning("try may hide the error, or a plan may not evaluate the reference"),
 			}
 			if mod.InPackage() {
 				// Nothing fails, and the user cannot correct it.
-				found.Severity = diag.Note
+				found.doubt = rule.Doubt{AtMost: diag.Note}
 			}
 			found.blame = found.site.Itself()
-			a.findings.add(found)
+			found.reportTo(pass)
 		}
 	}
 }
@@ -83,10 +88,10 @@ func (v visit) selfReference(symbol addrs.Symbol, instance *eval.Instance, argum
 		if reference.Symbol != symbol {
 			continue
 		}
-		site := v.site(argument.Name+" of "+symbol.String(), reference.Range)
+		site := v.site(subject{argument.Name, symbol.String()}, reference.Range)
 		doubt := v.doubtAbout(instance.Existence())
-		if doubt == "" && (v.validating || !canName(reference, instance.Key)) {
-			doubt = "a plan refuses it only once the resource has such an instance"
+		if v.validating || !canName(reference, instance.Key) {
+			doubt = cmp.Or(doubt, rule.Warning("a plan refuses it only once the resource has such an instance"))
 		}
 		v.add(finding{
 			site: site, blame: site.Itself(), doubt: doubt,
@@ -104,49 +109,4 @@ func canName(reference module.Reference, key addrs.Key) bool {
 	}
 	text, err := safehcl.Convert(reference.Key, cty.String)
 	return err == nil && text.RawEquals(cty.StringVal(key.Text))
-}
-
-func checkCycles(tree *module.Tree, waits *graph.Graph) diag.Diagnostics {
-	var found diag.Diagnostics
-	for _, cycle := range waits.Cycles() {
-		found = append(found, describeCycle(tree, cycle))
-	}
-	return found
-}
-
-// describeCycle begins with a module's depends_on, if one is on the cycle, and else with a line of the user's.
-func describeCycle(tree *module.Tree, cycle []graph.Wait) diag.Diagnostic {
-	isUsers := func(wait graph.Wait) bool { return !wait.Module.InPackage() }
-	first := slices.IndexFunc(cycle, func(wait graph.Wait) bool {
-		return wait.HoldsModule && wait.Argument == "depends_on" && isUsers(wait)
-	})
-	found := diag.Errorf(CodeCycle, "This reference is part of a cycle\n"+
-		"Each step waits for the next, and the last for the first. Remove one of them.")
-	if first >= 0 {
-		found = diag.Errorf(CodeCycle, "This depends_on makes a cycle\n"+
-			"It makes everything in %s wait, even its outputs. "+
-			"Remove it: where one module reads another's outputs, the references order what needs it.",
-			cycle[first].Address)
-	} else {
-		first = max(slices.IndexFunc(cycle, isUsers), 0)
-	}
-	if cycle[0].InOwnCondition {
-		found.Detail = "A condition cannot name its own resource. In a postcondition, write self."
-	}
-	for _, wait := range slices.Concat(cycle[first:], cycle[:first]) {
-		found.Trace = append(found.Trace, diag.Step{Address: wait.Address, Range: wait.Range})
-	}
-	if whole := slices.IndexFunc(cycle, func(wait graph.Wait) bool { return wait.ReadsWholeModule }); whole >= 0 {
-		found.Detail += fmt.Sprintf(" The reference on %s waits for all of %s. "+
-			"To wait for less, name one output, with a literal key if any.",
-			diag.Place(cycle[whole].Range), cycle[whole].Symbol)
-	}
-	steps := make([]string, len(cycle))
-	for i, wait := range cycle {
-		steps[i] = wait.Address
-	}
-	slices.Sort(steps)
-	found.Identity.Rule = strings.Join(steps, " ")
-	site := explain.Site{Step: found.Trace[0], Tree: tree, Module: cycle[first].Module}
-	return found.At(site.Itself().Range).About(site.Module.Address)
 }

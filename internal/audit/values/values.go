@@ -12,29 +12,39 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// Check returns the failures in a tree, which can be partial, and a note for each cause that leaves checks undecided.
-// root is the scope of the tree's root module, and waits is its graph.
-func Check(tree *module.Tree, root *eval.Scope, waits *graph.Graph) diag.Diagnostics {
-	a := &auditor{tree: tree, root: root, validated: map[*module.Module]bool{}, inherent: map[hcl.Range]bool{}}
-	a.lacksVariables = root.LacksVariables()
-	a.lacksPatches = tree.Patches() == nil && len(eval.DataBlocks(tree, root, "guard_patch")) > 0
-	visit{auditor: a, scope: root}.module()
-	a.checkReferences()
-	return slices.Concat(a.findings.diagnostics(), a.undecided.Notes(), checkCycles(tree, waits))
+// Failures reports what the walk over the instances finds.
+var Failures = &rule.Rule{
+	Name:  "failures",
+	Doc:   "A validation, a condition or an expression fails in some instance.",
+	Reads: rule.AsPatched,
+	Runs:  rule.WithoutPlan,
+	Check: checkFailures,
 }
 
+func checkFailures(pass *rule.Pass) {
+	for _, found := range walked.Of(pass).withoutStandIns() {
+		found.reportTo(pass)
+	}
+}
+
+// walked evaluates every instance of every block. It returns the failures, and notes what it cannot decide.
+var walked = rule.NewAnalysis(func(pass *rule.Pass) findings {
+	a := &auditor{pass: pass, validated: map[*module.Module]bool{}, inherent: map[hcl.Range]bool{}}
+	a.lacksVariables = pass.Root.LacksVariables()
+	a.lacksPatches = pass.Tree.Patches() == nil && len(eval.DataBlocks(pass.Tree, pass.Root, "guard_patch")) > 0
+	visit{auditor: a, scope: pass.Root}.module()
+	return a.findings
+})
+
 type auditor struct {
-	tree      *module.Tree
-	root      *eval.Scope
-	findings  findings
-	undecided explain.Undecided
+	pass     *rule.Pass
+	findings findings
 	// lacksVariables is set where a run must be given variables that the audit was not. lacksPatches is set where
 	// patches are declared, and not applied.
 	lacksVariables, lacksPatches bool
@@ -51,12 +61,12 @@ type visit struct {
 	scope *eval.Scope
 	// validating is set where the walk sees what validate does.
 	validating bool
-	// doubt, if it is not empty, is why a plan may not come here. It completes "This is a warning, because ...".
-	doubt string
+	// doubt, if it is set, is why a plan may not come here.
+	doubt rule.Doubt
 }
 
-func (v visit) doubting(reason string) visit {
-	v.doubt = reason
+func (v visit) doubting(doubt rule.Doubt) visit {
+	v.doubt = doubt
 	return v
 }
 
@@ -64,7 +74,7 @@ func (v visit) doubting(reason string) visit {
 func (a *auditor) validate(mod *module.Module) {
 	if !a.validated[mod] {
 		a.validated[mod] = true
-		visit{auditor: a, scope: a.root.Validating().Of(mod), validating: true}.module()
+		visit{auditor: a, scope: a.pass.Root.Validating().Of(mod), validating: true}.module()
 	}
 }
 
@@ -82,7 +92,7 @@ func (v visit) module() {
 		v.variable(config.Variables[symbol.Name])
 	}
 	for _, symbol := range config.Symbols(addrs.LocalValue) {
-		v.report(symbol.String(), v.scope.Argument(config.Locals[symbol.Name].Arguments["value"]).Failures)
+		v.report(subject{block: symbol.String()}, v.scope.Argument(config.Locals[symbol.Name].Arguments["value"]).Failures)
 	}
 	for _, kind := range []addrs.Kind{addrs.Managed, addrs.Data, addrs.Ephemeral} {
 		for _, symbol := range config.Symbols(kind) {
@@ -113,7 +123,7 @@ func (v visit) eachInstance(name string, block *module.Block, check func(visit, 
 	expansion := v.scope.Instances(block)
 	if v.validating {
 		if expansion.Argument != nil {
-			v.atRepetition(expansion.Argument).report(expansion.Argument.Name+" of "+name, expansion.Failures)
+			v.atRepetition(expansion.Argument).report(subject{expansion.Argument.Name, name}, expansion.Failures)
 		}
 		check(v, expansion.Any())
 		return
@@ -130,10 +140,10 @@ func (v visit) eachInstance(name string, block *module.Block, check func(visit, 
 	if expansion.Argument == nil {
 		return
 	}
-	subject := expansion.Argument.Name + " of " + name
-	v.report(subject, expansion.Failures)
+	repetition := subject{expansion.Argument.Name, name}
+	v.report(repetition, expansion.Failures)
 	if !expansion.Known && !expansion.Failed() {
-		v.undecided.Add(v.site(subject, expansion.Argument.Range), expansion.Value)
+		v.pass.UndecidedBy(v.site(repetition, expansion.Argument.Range), expansion.Value)
 		check(v.doubting(unknownInstances), expansion.Any())
 	}
 }
@@ -141,8 +151,8 @@ func (v visit) eachInstance(name string, block *module.Block, check func(visit, 
 // atRepetition returns the visit for a count, for_each or enabled as validate sees it.
 func (v visit) atRepetition(argument *module.Argument) visit {
 	isSkipped := argument.Name == "enabled" || argument.Name == "for_each" && v.scope.Argument(argument).Failed()
-	if isSkipped && !slices.ContainsFunc(v.root.InstancesOf(v.scope.Module), (*eval.Scope).Exists) {
-		return v.doubting("OpenTofu may not check this in a module that has no instances")
+	if isSkipped && !slices.ContainsFunc(v.pass.Root.InstancesOf(v.scope.Module), (*eval.Scope).Exists) {
+		return v.doubting(rule.Warning("OpenTofu may not check this in a module that has no instances"))
 	}
 	return v
 }
@@ -159,7 +169,7 @@ func (v visit) call(call *module.Call) {
 			}
 		}
 		for _, input := range slices.Sorted(maps.Keys(call.Inputs)) {
-			v.report(input+" of "+name+instance.Key.String(), instance.Argument(call.Inputs[input]).Failures)
+			v.report(subject{input, name + instance.Key.String()}, instance.Argument(call.Inputs[input]).Failures)
 		}
 		if called != nil && !v.validating {
 			v.scope = instance.Module(called)
@@ -181,7 +191,7 @@ func (v visit) resource(symbol addrs.Symbol, block *module.Resource) {
 		}
 	}
 	if repetition := cmp.Or(block.Arguments["count"], block.Arguments["for_each"]); repetition != nil {
-		v.doubting("OpenTofu may take the resource to have no instances").
+		v.doubting(rule.Warning("OpenTofu may take the resource to have no instances")).
 			selfReference(symbol, v.scope.With(nil), repetition)
 	}
 	v.eachInstance(symbol.String(), &block.Block, func(v visit, instance *eval.Instance) {
@@ -197,7 +207,7 @@ func (v visit) resource(symbol addrs.Symbol, block *module.Resource) {
 		})
 		for _, nested := range block.Nested {
 			if nested.Type == "connection" || nested.Type == "provisioner" {
-				instance.Self(symbol).Walk(nested, v.doubting("a plan does not run provisioners").checking(name))
+				instance.Self(symbol).Walk(nested, v.doubting(rule.Warning("a plan does not run provisioners")).checking(name))
 			}
 		}
 		if len(after) > 0 {
@@ -213,7 +223,7 @@ func (v visit) resource(symbol addrs.Symbol, block *module.Resource) {
 // addresses checks a list such as depends_on, which can be nil.
 func (v visit) addresses(block string, list *module.Argument) {
 	if list != nil {
-		v.report(list.Name+" of "+block, v.scope.InvalidReferences(list))
+		v.report(subject{list.Name, block}, v.scope.InvalidReferences(list))
 	}
 }
 
@@ -221,30 +231,30 @@ func (v visit) addresses(block string, list *module.Argument) {
 func (v visit) checking(block string) func(eval.Evaluated) {
 	return func(found eval.Evaluated) {
 		if len(found.Failures) > 0 {
-			v.report(found.Argument.Name+" of "+block, found.Failures)
+			v.report(subject{found.Argument.Name, block}, found.Failures)
 		}
 		if found.Repeats && !found.IsKnown() && !v.validating {
-			subject := "dynamic " + found.Path[len(found.Path)-1] + " of " + block
-			v.undecided.Add(v.site(subject, found.Argument.Range), found.Value)
+			dynamic := subject{"dynamic " + found.Path[len(found.Path)-1], block}
+			v.pass.UndecidedBy(v.site(dynamic, found.Argument.Range), found.Value)
 		}
 	}
 }
 
 func (v visit) output(name string, block *module.Block) {
-	subject := "output." + name
-	v.addresses(subject, block.Arguments["depends_on"])
-	if !v.conditions(subject, v.scope.With(nil), block.Conditions()) {
+	output := subject{block: "output." + name}
+	v.addresses(output.block, block.Arguments["depends_on"])
+	if !v.conditions(output.block, v.scope.With(nil), block.Conditions()) {
 		return
 	}
 	result := v.scope.Argument(block.Arguments["value"])
-	v.report(subject, result.Failures)
+	v.report(output, result.Failures)
 	if v.validating {
 		return
 	}
 	if declared := block.Arguments["type"]; declared != nil {
 		isMisfit := func(cause eval.Cause) bool { return cause.Kind == eval.Failed && cause.Range == declared.Range }
 		if slices.ContainsFunc(v.scope.Output(name).Causes(), isMisfit) {
-			v.report(subject, []*eval.Failure{{
+			v.report(output, []*eval.Failure{{
 				Summary: "Invalid output value", Detail: "The value does not fit the type of the output.",
 				Range: block.RangeOf("value"), Subject: result.Value,
 			}})
@@ -254,7 +264,7 @@ func (v visit) output(name string, block *module.Block) {
 		return block.Arguments[name] != nil && block.Arguments[name].Literal() != "false"
 	}
 	if v.scope.Parent == nil && !isHidden("sensitive") && !isHidden("ephemeral") && result.HasMarkDeep(eval.Sensitive) {
-		site := v.site(subject, block.RangeOf("value"))
+		site := v.site(output, block.RangeOf("value"))
 		v.add(finding{
 			site: site, blame: site.Itself(), doubt: v.doubtAbout(result.Value),
 			Diagnostic: diag.Errorf(CodeFailedExpression,
@@ -270,11 +280,11 @@ func (v visit) providers() {
 		block := providers[name]
 		inside := v
 		if !isUsed(v.scope.Module, name) {
-			inside = v.doubting("nothing seems to use this provider block")
+			inside = v.doubting(rule.Warning("nothing seems to use this provider block"))
 		}
-		subject := "provider." + name.Local
-		inside.eachInstance(subject, block, func(v visit, instance *eval.Instance) {
-			instance.WalkBody(&block.Body, v.checking(subject))
+		address := "provider." + name.Local
+		inside.eachInstance(address, block, func(v visit, instance *eval.Instance) {
+			instance.WalkBody(&block.Body, v.checking(address))
 		})
 	}
 }

@@ -6,9 +6,19 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 )
+
+// DeferredData reports each line that keeps a plan from reading data sources, with the worst that follows from it.
+var DeferredData = &rule.Rule{
+	Name:  "deferred-data",
+	Doc:   "A depends_on or a reference defers data sources to apply.",
+	Reads: rule.AsPatched,
+	Runs:  rule.WithoutPlan | rule.DuringPlan | rule.WithPlan | rule.WithFailedPlan,
+	Check: func(pass *rule.Pass) { tracerOf(pass).deferredData(pass) },
+}
 
 // independentTypes are the data sources whose results no resource can change: the partition, the region, the caller,
 // the list of zones, and documents that are only put together. The list is model-compiled.
@@ -23,19 +33,18 @@ var independentTypes = []string{
 }
 
 func isIndependent(data eval.Block) bool {
-	typeName, _, _ := strings.Cut(data.Symbol.Name, ".")
-	return slices.Contains(independentTypes, typeName)
+	return slices.Contains(independentTypes, data.Symbol.Type())
 }
 
 // mostListed bounds each list of addresses in a message.
 const mostListed = 4
 
-func (t *Tracer) deferredData() diag.Diagnostics {
-	var found diag.Diagnostics
+func (t *Tracer) deferredData(pass *rule.Pass) {
 	e := t.findEffects()
 	for i, of := range e.all {
-		finding, isWorthSaying := e.describe(of)
-		if !isWorthSaying {
+		finding, isHarmful := e.describe(of)
+		if !isHarmful && e.changes != nil {
+			// The plan shows that waiting does no harm.
 			continue
 		}
 		site := t.Site(of.Module, "depends_on", of.Range)
@@ -46,25 +55,27 @@ func (t *Tracer) deferredData() diag.Diagnostics {
 		}
 		blame := site.Itself()
 		finding.Range, finding.Trace = blame.Range, append(blame.Trace, finding.Trace...)
-		if finding.Severity == diag.Warning {
+		var doubt rule.Doubt
+		if isHarmful {
 			advice, fix := t.fixFor(of)
 			finding.Detail, finding.Fix = finding.Detail+"\n\n"+advice, fix
+		} else {
+			doubt = rule.Note("waiting may be the point")
 		}
 		// Each resource that a plan replaces is a loss of its own, which an earlier one must not cover.
 		finding.Group.Key = strconv.Itoa(i)
 		replaced, inTurn := e.replacedThrough(of.Hold)
 		for _, address := range slices.Concat(sitesOf(replaced), inTurn) {
-			found = append(found, finding.Of(finding.Identity.Rule, address))
+			pass.Report(finding.Of(finding.Identity.Rule, address), doubt)
 		}
 		if len(replaced) == 0 {
-			found = append(found, finding)
+			pass.Report(finding, doubt)
 		}
 	}
-	return found
 }
 
-// describe says what a hold does. With a plan, one that does no harm there is not worth saying.
-func (e *effects) describe(of *effect) (found diag.Diagnostic, isWorthSaying bool) {
+// describe says what a hold does, and whether that is more than to defer data sources.
+func (e *effects) describe(of *effect) (found diag.Diagnostic, isHarmful bool) {
 	line, changing := "depends_on", e.changingIn(of.Hold)[0]
 	if of.Held == nil {
 		line = "line"
@@ -77,7 +88,7 @@ func (e *effects) describe(of *effect) (found diag.Diagnostic, isWorthSaying boo
 	})
 
 	found = diag.Diagnostic{Code: CodeDeferredData, Severity: diag.Warning}
-	var harm string
+	harm := "defers data sources"
 	var example use
 	switch {
 	case len(of.counts) > 0:
@@ -89,10 +100,8 @@ func (e *effects) describe(of *effect) (found diag.Diagnostic, isWorthSaying boo
 		found.Identity.Rule, harm, example = "condition", "moves checks to apply", of.conditions[0]
 	case len(needless) > 0:
 		found.Identity.Rule, harm, example = "argument", "makes arguments unknown", needless[0]
-	default:
-		harm, found.Severity = "defers data sources", diag.Note
 	}
-	if found.Severity == diag.Warning {
+	if isHarmful = found.Identity.Rule != ""; isHarmful {
 		found.Trace = example.site.Along(example.cause.Steps).Trace
 	}
 
@@ -109,9 +118,6 @@ func (e *effects) describe(of *effect) (found diag.Diagnostic, isWorthSaying boo
 	if e.changes == nil {
 		found.Summary = fmt.Sprintf("This %s %s whenever %s changes", line, harm, changing)
 		add("These arguments become unknown, which can replace a resource:", sitesOf(of.arguments))
-		if found.Severity == diag.Note {
-			details = append(details, "This is only a note, because waiting may be the point.")
-		}
 	} else {
 		found.Summary = fmt.Sprintf("This %s %s, because %s changes", line, harm, changing)
 		add("These are unknown, which forces a replacement. They may turn out as they were, but may really change:",
@@ -119,7 +125,7 @@ func (e *effects) describe(of *effect) (found diag.Diagnostic, isWorthSaying boo
 		add("These are replaced in turn:", inTurn)
 	}
 	found.Detail = strings.Join(details, "\n\n")
-	return found, e.changes == nil || found.Severity == diag.Warning
+	return found, isHarmful
 }
 
 func sitesOf(uses []use) []string {

@@ -57,8 +57,7 @@ func (t *Tracer) findEffects() *effects {
 }
 
 func (e *effects) addDeferred(scope *eval.Scope) {
-	for _, symbol := range scope.Module.Config.Symbols(addrs.Data) {
-		expansion := scope.Instances(&scope.Module.Config.Resources[symbol].Block)
+	for symbol, expansion := range scope.Expansions(addrs.Data) {
 		for _, instance := range expansion.Possible() {
 			address := scope.AddressOf(symbol.String()) + instance.Key.String()
 			if e.changes != nil && !e.changes[address].Actions.Read() {
@@ -100,21 +99,21 @@ func (e *effects) addUses(scope *eval.Scope) {
 		e.addConditions(scope.With(nil), "check."+name, config.Checks[name].Conditions())
 	}
 
-	for _, block := range blocksOf(config) {
-		expansion := scope.Instances(block.Block)
+	for symbol, expansion := range scope.Expansions(repeatable...) {
 		if !expansion.Known && expansion.Argument != nil {
 			argument := expansion.Argument
-			for _, found := range e.usesOf(scope, block.symbol.String(), argument.Name, argument, expansion.Value) {
+			for _, found := range e.usesOf(scope, symbol.String(), argument.Name, argument, expansion.Value) {
 				e.record(found, func(of *effect) *[]use { return &of.counts })
 			}
 		}
-		if block.symbol.Kind == addrs.ModuleCall {
+		if symbol.Kind == addrs.ModuleCall {
 			continue
 		}
+		block := config.Block(symbol)
 		for _, instance := range expansion.Possible() {
-			name := block.symbol.String() + instance.Key.String()
-			e.addConditions(instance.Self(block.symbol), name, block.Conditions())
-			if block.symbol.Kind == addrs.Managed {
+			name := symbol.String() + instance.Key.String()
+			e.addConditions(instance.Self(symbol), name, block.Conditions())
+			if symbol.Kind == addrs.Managed {
 				e.addArguments(instance, name, block)
 			}
 		}
@@ -130,7 +129,7 @@ func (e *effects) addConditions(instance *eval.Instance, name string, conditions
 	}
 }
 
-func (e *effects) addArguments(instance *eval.Instance, name string, block namedBlock) {
+func (e *effects) addArguments(instance *eval.Instance, name string, block *module.Block) {
 	address := instance.Scope.AddressOf(name)
 	replaced := replacement{address: address, forcing: map[string][]use{}}
 	for _, argument := range e.changes[address].Arguments() {
@@ -162,7 +161,7 @@ func (e *effects) usesOf(scope *eval.Scope, block, part string, argument *module
 	var uses []use
 	for _, cause := range value.Causes() {
 		if cause.Attribute != nil {
-			uses = append(uses, use{e.Site(scope.Module, part+" of "+scope.AddressOf(block), argument.Range), cause})
+			uses = append(uses, use{e.partSite(scope, block, part, argument), cause})
 		}
 	}
 	return uses

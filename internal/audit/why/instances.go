@@ -5,20 +5,28 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 )
 
-// unknownInstances reports each count and for_each that the plan certainly cannot know, in a group for each cause.
-func (t *Tracer) unknownInstances() diag.Diagnostics {
-	var found diag.Diagnostics
+// UnknownInstances reports each count and for_each that the plan certainly cannot know, in a group for each cause.
+// A plan that passed knew all its instances, whatever -target left out of it.
+var UnknownInstances = &rule.Rule{
+	Name:  "unknown-instances",
+	Doc:   "A count or for_each is unknown until apply.",
+	Reads: rule.AsPatched,
+	Runs:  rule.WithoutPlan | rule.DuringPlan | rule.WithFailedPlan,
+	Check: func(pass *rule.Pass) { tracerOf(pass).unknownInstances(pass) },
+}
+
+func (t *Tracer) unknownInstances(pass *rule.Pass) {
 	t.eachScope(func(scope *eval.Scope) {
 		if !scope.Exists() {
 			return
 		}
-		for _, block := range blocksOf(scope.Module.Config) {
-			expansion := scope.Instances(block.Block)
+		for symbol, expansion := range scope.Expansions(repeatable...) {
 			if expansion.Known || !expansion.IsAfterApply() {
 				continue
 			}
@@ -26,15 +34,13 @@ func (t *Tracer) unknownInstances() diag.Diagnostics {
 			if len(causes) == 0 {
 				continue
 			}
-			address := expansion.Argument.Name + " of " + scope.AddressOf(block.symbol.String())
-			site := t.Site(scope.Module, address, expansion.Argument.Range)
+			site := t.partSite(scope, symbol.String(), expansion.Argument.Name, expansion.Argument)
 			blame := blameUnknown(site, causes[0])
-			warning := t.describeUnknownInstances(site, expansion, causes[0]).Of("", address)
+			warning := t.describeUnknownInstances(site, expansion, causes[0]).Of("", site.Address)
 			warning.Group.Key = fmt.Sprint(blame.Range, causes[0].Range)
-			found = append(found, blame.Apply(warning).About(scope.Module.Address))
+			pass.Report(blame.Apply(warning).About(scope.Module.Address))
 		}
 	})
-	return found
 }
 
 // blameUnknown blames the first of the user's arguments that passes an unknown value on, or else the site.

@@ -5,6 +5,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -45,12 +46,20 @@ func New(opened *deployment.Deployment, changes []Change) *Tracer {
 // changingIn returns the addresses of the resources for whose change a hold defers.
 func (t *Tracer) changingIn(hold *eval.Hold) []string { return addressesOf(t.WaitsFor(hold)) }
 
-// Check returns the findings deferred-data and unknown-instances.
+// tracerOf returns the tracer for the deployment of a pass.
+func tracerOf(pass *rule.Pass) *Tracer { return New(pass.Deployment, nil) }
+
+// Check returns what UnknownInstances and DeferredData find with the tracer's changes.
 func (t *Tracer) Check() diag.Diagnostics {
-	return append(t.unknownInstances(), t.deferredData()...)
+	pass := rule.NewPass(t.Deployment, rule.WithPlan)
+	t.unknownInstances(pass)
+	t.deferredData(pass)
+	return pass.Findings
 }
 
 // eachScope visits every instance of every module, with one that stands for any where those are not known.
+// Unlike Scope.Scopes, it visits all instances of a module before any module that it calls. Messages list addresses in
+// this order.
 func (t *Tracer) eachScope(visit func(*eval.Scope)) {
 	for _, mod := range t.Tree.Modules {
 		for _, scope := range t.Root.InstancesOf(mod) {
@@ -58,6 +67,14 @@ func (t *Tracer) eachScope(visit func(*eval.Scope)) {
 		}
 	}
 }
+
+// partSite returns the site of an argument, such as the count of a block. The block's name is relative to the scope.
+func (t *Tracer) partSite(scope *eval.Scope, block, part string, argument *module.Argument) explain.Site {
+	return t.Site(scope.Module, scope.AddressOf(block), argument.Range).Part(part, argument.Range)
+}
+
+// repeatable has the kinds of block that can have instances.
+var repeatable = []addrs.Kind{addrs.Data, addrs.Managed, addrs.Ephemeral, addrs.ModuleCall}
 
 // A namedBlock is a block that can have instances.
 type namedBlock struct {
@@ -69,13 +86,10 @@ type namedBlock struct {
 // blocksOf returns the resources, data sources and module blocks of a module.
 func blocksOf(config *module.Config) []namedBlock {
 	var blocks []namedBlock
-	for _, kind := range []addrs.Kind{addrs.Data, addrs.Managed, addrs.Ephemeral} {
+	for _, kind := range repeatable {
 		for _, symbol := range config.Symbols(kind) {
-			blocks = append(blocks, namedBlock{&config.Resources[symbol].Block, symbol})
+			blocks = append(blocks, namedBlock{config.Block(symbol), symbol})
 		}
-	}
-	for _, symbol := range config.Symbols(addrs.ModuleCall) {
-		blocks = append(blocks, namedBlock{&config.Calls[symbol.Name].Block, symbol})
 	}
 	return blocks
 }

@@ -9,12 +9,12 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 )
 
-// ruleAt returns the code that fails at a site, for a finding's identity. A validation has no name, and its position
+// codeAt returns the code that fails at a site, for a finding's identity. A validation has no name, and its position
 // changes when another is added, so only its code tells it from the others of its variable.
 //
 // Layout and comments are left out. So are strings and numbers, unless the code is a condition: in a condition they are
 // the rule, as in regex("^[a-z]+$", var.name), and anywhere else they are values.
-func ruleAt(site explain.Site, isCondition bool) string {
+func codeAt(site explain.Site, isCondition bool) string {
 	var words []string
 	for _, file := range site.Module.Config.Files {
 		if file.Name != site.Range.Filename {

@@ -1,0 +1,99 @@
+package rule
+
+import (
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+)
+
+// A Pass gives a rule the deployment to check, and collects what the rule finds.
+type Pass struct {
+	// Deployment has the modules in the view that the rule reads.
+	*deployment.Deployment
+	// Result is shared by all rules of one audit.
+	*Result
+
+	Occasion Occasion
+
+	analyses  map[analysisOf]any
+	undecided *undecidedChecks
+}
+
+// A Result is what the rules of one audit reported, in that order.
+type Result struct {
+	// Findings are the mistakes, and the notes on what is undecided.
+	Findings diag.Diagnostics
+	// Unchecked says what could not be read. An error here stays one where the user asks for warnings only.
+	Unchecked diag.Diagnostics
+}
+
+// NewPass begins an audit. With a plan, the deployment has the modules that were planned. On any other occasion it has
+// them as authored.
+func NewPass(opened *deployment.Deployment, occasion Occasion) *Pass {
+	return &Pass{
+		Deployment: opened, Result: &Result{}, Occasion: occasion,
+		analyses: map[analysisOf]any{}, undecided: newUndecidedChecks(),
+	}
+}
+
+// Run runs those of the rules that are for the occasion, in their order.
+func (p *Pass) Run(rules ...*Rule) *Result {
+	for _, rule := range rules {
+		if rule.Runs&p.Occasion == 0 {
+			continue
+		}
+		pass := p
+		if rule.Reads == AsPatched && p.Occasion&(WithPlan|WithFailedPlan) == 0 {
+			pass = patchedPass.Of(p)
+		}
+		if pass != nil {
+			rule.Check(pass)
+		}
+	}
+	return p.Result
+}
+
+// patchedPass is the pass for the rules that read the modules as patched. It is nil if those cannot be read.
+var patchedPass = NewAnalysis(func(authored *Pass) *Pass {
+	patched, err := authored.AsPatched()
+	if err != nil {
+		authored.Report(diag.FromError(err))
+		return nil
+	}
+	pass := *authored
+	pass.Deployment = patched
+	return &pass
+})
+
+// Report adds a finding. Give it the severity that it has when it is certain, and leave it to the doubts to lower that.
+func (p *Pass) Report(found diag.Diagnostic, doubts ...Doubt) {
+	p.Findings = append(p.Findings, Finding{found, doubts}.Weighed())
+}
+
+// CannotRead says that a file or a module was not checked, because it is missing or does not parse.
+func (p *Pass) CannotRead(problems ...diag.Diagnostic) {
+	p.Unchecked = append(p.Unchecked, problems...)
+}
+
+// An Analysis is work that several rules need, such as following every key through the modules. It is done once for
+// each deployment, when the first of those rules asks for it.
+type Analysis[T any] struct{ work func(*Pass) T }
+
+// NewAnalysis declares an analysis. Keep the result in a package-level variable.
+func NewAnalysis[T any](work func(*Pass) T) *Analysis[T] { return &Analysis[T]{work} }
+
+// analysisOf identifies one result. Each analysis has a type of its own, which is why the map holds any.
+type analysisOf struct {
+	analysis   any
+	deployment *deployment.Deployment
+}
+
+// Of returns the result for the deployment of a pass.
+func (a *Analysis[T]) Of(pass *Pass) T {
+	key := analysisOf{a, pass.Deployment}
+	result, isDone := pass.analyses[key].(T)
+	if !isDone {
+		result = a.work(pass)
+		pass.analyses[key] = result
+	}
+	return result
+}

@@ -1,0 +1,29 @@
+package audit
+
+import (
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/engines"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/values"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
+)
+
+// rules returns every rule, in the order in which they run. They share one evaluator, which works within a budget, so in
+// a huge configuration the earlier ones get further.
+func rules(request Request) []*rule.Rule {
+	return []*rule.Rule{
+		why.UnknownInstances,
+		why.DeferredData,
+		values.Failures,
+		values.References,
+		values.Cycles,
+		inputs.DroppedAttributes,
+		inputs.UnreadAttributes,
+		inputs.ImpossibleReads,
+		inputs.Arguments,
+		inputs.InvalidValues,
+		inputs.UndeclaredVariables,
+		engines.Unsupported(request.Engines),
+		otherRoots,
+	}
+}
