@@ -50,7 +50,7 @@ type subject struct {
 	option       string
 	at           hcl.Range
 	inValuesFile bool
-	// doubtful, if set, tells whether a provider or another machine may give another value.
+	// doubtful, if set, tells whether the value rests on an assumption other than a default, as on what a provider decides.
 	doubtful func() bool
 	// module is the address of the module that declares the variable.
 	module string
@@ -199,7 +199,7 @@ func (c *valueChecker) checkInputs(child *module.Module, call *eval.Instance) {
 			variable: variable, value: value.Value, expr: module.Syntax(input.Expr), at: input.NameRange,
 			module: child.Address, instance: call.Module(child).Address,
 			doubtful: func() bool {
-				return (value.Basis()|call.Existence().Basis())&(eval.OnProvider|eval.OnMachine) != 0
+				return (value.Basis()|call.Existence().Basis())&^eval.OnDefault != 0
 			},
 		})
 	}

@@ -30,9 +30,10 @@ func Note(because string) Doubt { return Doubt{AtMost: diag.Note, Because: becau
 
 // These are the doubts about a value that rests on an assumption.
 var (
-	OnDefault  = Warning("it rests on the default of a root variable, which a run may set")
-	OnProvider = Warning("it rests on a value that a provider may decide otherwise")
-	OnMachine  = Warning("it rests on a file or a path that can differ where the plan runs")
+	OnDefault   = Warning("it rests on the default of a root variable, which a run may set")
+	OnProvider  = Warning("it rests on a value that a provider may decide otherwise")
+	OnMachine   = Warning("it rests on a file or a path that can differ where the plan runs")
+	OnOtherRoot = Warning("it rests on an output of another root module, whose state may be older than its code")
 )
 
 // DoubtAbout returns the doubt about a finding that follows from some values. It is zero if they are certain.
@@ -48,6 +49,8 @@ func DoubtAbout(values ...*eval.Value) Doubt {
 		return OnProvider
 	case basis&eval.OnMachine != 0:
 		return OnMachine
+	case basis&eval.OnOtherRoot != 0:
+		return OnOtherRoot
 	}
 	return Doubt{}
 }
