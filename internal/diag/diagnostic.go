@@ -48,6 +48,9 @@ type Diagnostic struct {
 	Summary string
 	// Detail gives the cause and the remedy. It can be empty.
 	Detail string
+	// Cause, if set, is the beginning of Detail, without the remedy. It is for a caller that knows a better remedy:
+	// "run validate" is no help for a variables file, which validate does not read.
+	Cause string
 	// Path leads to the argument at fault, or to the part of a value. It is empty for a whole block or value.
 	Path cty.Path
 	// Range is the place in the source, or zero. Its file name is absolute or relative to the root module.

@@ -209,8 +209,8 @@ func (v *variablesFiles) read(name string) ([]Assignment, error) {
 // withoutValidateAdvice corrects the advice for a variables file, since validate does not read one.
 func withoutValidateAdvice(err error) error {
 	problem := diag.FromError(err)
-	if cause, _, found := strings.Cut(problem.Detail, "Run validate"); found {
-		problem.Detail = cause + "Correct the file. A plan shows the details."
+	if problem.Cause != "" {
+		problem.Detail = problem.Cause + " Correct the file. A plan shows the details."
 	}
 	return problem
 }

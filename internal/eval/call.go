@@ -130,6 +130,7 @@ func (c call) impure() *Value {
 		}
 		value := unknownBecause(Cause{
 			Kind: AfterApply, Subject: "the function " + c.name, Reason: "is known only after apply", Range: c.at,
+			Function: c.name,
 		})
 		value.Value = cty.UnknownVal(cty.String)
 		return value
@@ -156,7 +157,7 @@ func (c call) impure() *Value {
 
 func (c call) undecided(reason string) *Value {
 	c.risks++
-	return unknownBecause(Cause{Kind: Undecided, Subject: "the function " + c.name, Reason: reason, Range: c.at})
+	return unknownBecause(Cause{Kind: Undecided, Subject: "the function " + c.name, Function: c.name, Reason: reason, Range: c.at})
 }
 
 func (c call) isSensitive(value *Value) *Value {

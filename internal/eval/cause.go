@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -30,6 +31,15 @@ type Cause struct {
 	Kind CauseKind
 	// Subject names it, and Reason completes "Subject, which ...". Advice is a sentence, or empty. None has a value.
 	Subject, Reason, Advice string
+	// Address is what Subject names, for code to compare, where that is a resource instance, a module call or an output.
+	// For module.a.aws_vpc.this.cidr_block it is module.a.aws_vpc.this, and Part is cidr_block. It is nil for anything
+	// else, such as a variable or a function.
+	Address addrs.Address
+	Part    string
+	// Function is the name of the function that Subject names, if it names one.
+	Function string
+	// IsEach is set for each.key and each.value in an instance that stands for any.
+	IsEach bool
 	// Range is where it is declared or written.
 	Range hcl.Range
 	// Hold is set where the cause is a data source that this line defers.

@@ -237,7 +237,7 @@ func (e *Expansion) Any() *Instance {
 			return computed(cty.UnknownVal(ty), e.Value).madeAsIterator(e, name)
 		}
 		value := onlyInPlan(name, e.Argument.Range)
-		value.Value = cty.UnknownVal(ty)
+		value.Value, value.cause.IsEach = cty.UnknownVal(ty), e.Argument.Name == "for_each"
 		return value
 	}
 	names := map[string]*Value{}

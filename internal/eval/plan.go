@@ -126,9 +126,7 @@ func (e *Expansion) Planned(key addrs.Key) *Instance {
 func (r resourceInstance) planned() *Value {
 	object, found := r.Scope.options.Plan.Resource(r.Scope, r.symbol, r.Key)
 	if !found {
-		return unknownBecause(Cause{
-			Kind: Undecided, Subject: r.Scope.AddressOf(r.name()), Reason: "is not in the plan", Range: r.block.Range,
-		})
+		return unknownBecause(r.cause(Undecided, "", "is not in the plan"))
 	}
 	return &Value{Value: object, find: func(at slot) *Value {
 		step := r.Scope.step(r.name()+"."+at.name, r.block.RangeOf(at.name))

@@ -24,7 +24,7 @@ func (r resourceInstance) remoteOutputs() *Value {
 		if output.IsNull() {
 			continue
 		}
-		stored := r.asStored(output, r.name()+".outputs."+name)
+		stored := r.asStored(output, "outputs."+name)
 		// Whether a secret stays one on its way through a state is up to the engine that reads it.
 		if plain, marks := stored.UnmarkDeep(); len(marks) > 0 {
 			stored = stored.as(plain.Mark(disputed))

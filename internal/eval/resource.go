@@ -86,7 +86,7 @@ func (r resourceInstance) value() *Value {
 	if r.Scope.options.Plan != nil && r.Scope.phase == planning && r.symbol.Kind != addrs.Ephemeral {
 		return r.planned()
 	}
-	whole := r.decidedByProvider(r.name()).madeAsResource(r)
+	whole := r.decidedByProvider("").madeAsResource(r)
 	if schemas := r.Scope.options.Schemas; schemas != nil {
 		provider := r.Scope.Module.Config.ProviderSource(r.block.Provider.Local)
 		if object, found := schemas.ObjectType(provider, r.symbol.Kind, r.typeName()); found {
@@ -102,10 +102,19 @@ func (r resourceInstance) value() *Value {
 	return whole
 }
 
-func (r resourceInstance) decidedByProvider(name string) *Value {
-	cause := Cause{
-		Kind: Undecided, Subject: r.Scope.AddressOf(name), Reason: "its provider decides", Range: r.block.Range,
+// cause returns the instance as the cause of an unknown value, or a part of the instance if that is not empty.
+func (r resourceInstance) cause(kind CauseKind, part, reason string) Cause {
+	name := r.name()
+	if part != "" {
+		name += "." + part
 	}
+	return Cause{
+		Kind: kind, Subject: r.Scope.AddressOf(name), Reason: reason, Address: r.At(r.symbol), Part: part, Range: r.block.Range,
+	}
+}
+
+func (r resourceInstance) decidedByProvider(part string) *Value {
+	cause := r.cause(Undecided, part, "its provider decides")
 	if r.symbol.Kind == addrs.Data {
 		cause.Reason = "only a plan reads"
 	}
@@ -113,10 +122,9 @@ func (r resourceInstance) decidedByProvider(name string) *Value {
 }
 
 func (r resourceInstance) afterApply(attribute string, ty cty.Type) *Value {
-	value := unknownBecause(Cause{
-		Kind: AfterApply, Subject: r.Scope.AddressOf(r.name() + "." + attribute), Reason: "is known only after apply",
-		Range: r.block.Range, Attribute: &Attribute{Instance: r.Instance, Symbol: r.symbol, Name: attribute},
-	})
+	cause := r.cause(AfterApply, attribute, "is known only after apply")
+	cause.Attribute = &Attribute{Instance: r.Instance, Symbol: r.symbol, Name: attribute}
+	value := unknownBecause(cause)
 	value.Value = cty.UnknownVal(ty)
 	return value
 }
@@ -128,7 +136,7 @@ func (r resourceInstance) configured(name string) *Value {
 	}
 	// In JSON, what looks like a nested block can be an argument too.
 	if len(r.block.Blocks(name)) > 0 {
-		return r.decidedByProvider(r.name() + "." + name)
+		return r.decidedByProvider(name)
 	}
 	return computed(cty.NullVal(cty.DynamicPseudoType))
 }
@@ -148,7 +156,7 @@ func (r resourceInstance) attribute(name string) *Value {
 
 	switch value := r.configured(name); {
 	case r.symbol.Kind == addrs.Ephemeral:
-		return r.decidedByProvider(r.name() + "." + name)
+		return r.decidedByProvider(name)
 	case !value.IsKnown() && !value.isOpen(),
 		!value.IsNull() && (value.Type().IsPrimitiveType() || slices.Contains(row.followed, name)):
 		followed := value.as(value.Value)
@@ -159,7 +167,7 @@ func (r resourceInstance) attribute(name string) *Value {
 	case value.IsNull() && r.deferred(name) != nil:
 		return r.deferred(name)
 	}
-	return r.decidedByProvider(r.name() + "." + name)
+	return r.decidedByProvider(name)
 }
 
 // terraformDataAttribute is exact, as this resource is part of the engines and converts nothing.
@@ -186,7 +194,7 @@ func (r resourceInstance) terraformDataAttribute(name string) *Value {
 		output.guards = []*Value{input.shape()}
 		return output
 	}
-	return r.decidedByProvider(r.name() + "." + name)
+	return r.decidedByProvider(name)
 }
 
 // importedBy returns the resources that a root module's import blocks name, without instance keys.

@@ -202,7 +202,9 @@ func (s *Scope) Output(name string) *Value {
 	if value := s.outputs[name]; value != nil {
 		return value
 	}
+	address := s.At().Then(addrs.Step{Symbol: addrs.Symbol{Kind: addrs.Output, Name: name}})
 	s.outputs[name] = inCycle(s.AddressOf("output." + name))
+	s.outputs[name].cause.Address = address
 	block := s.Module.Config.Outputs[name]
 	value := computed(cty.NullVal(cty.DynamicPseudoType))
 	if argument := block.Arguments["value"]; argument != nil {
@@ -210,6 +212,7 @@ func (s *Scope) Output(name string) *Value {
 	}
 	if s.differs(block, "value") {
 		value = edited(s.AddressOf("output."+name), block.Range)
+		value.cause.Address = address
 	}
 	if declared := block.Arguments["type"]; declared != nil {
 		if ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(declared.Expr); !diags.HasErrors() {
@@ -231,6 +234,7 @@ func (s *Scope) moduleCall(call *module.Call) *Value {
 		return unknownBecause(Cause{
 			Kind: Undecided, Subject: s.Module.AddressOf(addrs.Symbol{Kind: addrs.ModuleCall, Name: call.Name}),
 			Reason: "is not installed", Advice: "Run guard init.", Range: call.Range,
+			Address: s.At().Then(addrs.Step{Symbol: call.Symbol()}),
 		})
 	}
 	return s.Instances(&call.Block).collect(func(instance *Instance) *Value {

@@ -56,9 +56,11 @@ func InvalidFile(name string, diags hcl.Diagnostics) error {
 	if subject := diags[0].Subject; subject != nil {
 		place, at = diag.Place(*subject), *subject
 	}
-	return diag.Errorf(CodeUnreadable, "Guard cannot read %s\n%s. Run validate for the details. "+
-		"If that passes, this engine needs a newer guard.",
-		place, diags[0].Summary).At(at)
+	cause := diags[0].Summary + "."
+	return diag.Diagnostic{
+		Code: CodeUnreadable, Summary: "Guard cannot read " + place, Cause: cause, Range: at,
+		Detail: cause + " Run validate for the details. If that passes, this engine needs a newer guard.",
+	}
 }
 
 func problem(at hcl.Range, summary string) hcl.Diagnostics {

@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -55,7 +56,7 @@ func (d *differ) load(patch *Patch, touched map[string][]byte) error {
 
 // whyUnreadable leaves out the advice to run validate, as the file is not on disk. It has no last period.
 func whyUnreadable(cause diag.Diagnostic) string {
-	reason, _, _ := strings.Cut(cause.Detail, ". Run validate")
+	reason := cmp.Or(cause.Cause, cause.Detail)
 	return cause.Summary + ", as the diff leaves it: " + strings.TrimSuffix(reason, ".")
 }
 

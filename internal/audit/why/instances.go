@@ -3,7 +3,6 @@ package why
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -74,7 +73,7 @@ func (t *Tracer) describeUnknownInstances(
 	case cause.Hold != nil:
 		remedy = fmt.Sprintf("The data source waits because of %s. Use the resource's own attributes in its place, "+
 			"or remove what makes it wait.", diag.Place(cause.Hold.Range))
-	case cause.Attribute == nil && strings.HasSuffix(cause.Subject, "timestamp"):
+	case cause.Function == "timestamp":
 		remedy = "Use plantimestamp(), which is known at plan."
 	case cause.Attribute != nil && site.Module.InPackage():
 		remedy = fmt.Sprintf("Pass a value that is known at plan, such as one built from names, or use another "+
