@@ -10,12 +10,10 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/engines"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
 )
 
 // A Request says how to audit one root module. The zero value audits it as a plan with no options would see it.
@@ -47,8 +45,9 @@ type Request struct {
 func Run(tree *module.Tree, request Request) diag.Diagnostics { return runRules(tree, request).shown() }
 
 func runRules(tree *module.Tree, request Request) unsettled {
-	tree = patch.WithDiffs(tree, request.Variables, request.DuringPlan)
-	authored := deployment.Of(tree, deployment.Options{Variables: request.Variables, VariablesUnknown: request.DuringPlan})
+	options := deployment.Options{Variables: request.Variables, VariablesUnknown: request.DuringPlan}
+	authored := deployment.Of(tree, options).WithDiffs()
+	tree = authored.Tree
 	occasion := rule.WithoutPlan
 	if request.DuringPlan {
 		occasion = rule.DuringPlan
@@ -66,15 +65,6 @@ func runRules(tree *module.Tree, request Request) unsettled {
 		result.Findings = result.Findings.AsWarnings()
 	}
 	return unsettled{request, tree.WorkDir, ignore.WithoutCommented(tree, append(result.Unchecked, result.Findings...))}
-}
-
-// Tracer returns what explains a plan from empty state with some -var and -var-file options.
-func Tracer(tree *module.Tree, variables []eval.Option) (*why.Tracer, error) {
-	opened := deployment.Of(tree, deployment.Options{Variables: variables})
-	if len(opened.Unreadable) > 0 {
-		return nil, opened.Unreadable[0]
-	}
-	return why.New(opened, nil), nil
 }
 
 // WithoutNotes returns a copy that lacks the diagnostics of severity Note.

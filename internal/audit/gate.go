@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
@@ -18,11 +19,9 @@ import (
 // gate checks all that the guard blocks of a configuration would check in a plan, and that needs no credentials.
 // It audits the inputs as each guard_audit block says, or as the request says if there is none. Then it evaluates
 // the guard_module_lock, guard_order and guard_patch blocks. It writes nothing.
-func gate(tree *module.Tree, request Request) []unsettled {
-	assignments, _ := eval.ReadAssignments(tree, request.Variables) // Run reports what cannot be read.
-	root := eval.Root(tree, eval.Options{Assignments: assignments})
-
-	found := append(changedSources(tree, root), checkBlocks(tree, root, request)...)
+func gate(authored *deployment.Deployment, request Request) []unsettled {
+	tree, root := authored.Tree, authored.Root
+	found := append(changedSources(tree, root), checkBlocks(authored, request)...)
 	audits := []unsettled{{request, tree.WorkDir, found}}
 	blocks := eval.DataBlocks(tree, root, "guard_audit")
 	if len(blocks) == 0 {
@@ -35,7 +34,8 @@ func gate(tree *module.Tree, request Request) []unsettled {
 }
 
 // checkBlocks evaluates the guard_module_lock, guard_order and guard_patch blocks.
-func checkBlocks(tree *module.Tree, root *eval.Scope, request Request) diag.Diagnostics {
+func checkBlocks(authored *deployment.Deployment, request Request) diag.Diagnostics {
+	tree, root := authored.Tree, authored.Root
 	var found diag.Diagnostics
 	locks, orders := eval.DataBlocks(tree, root, lock.BlockType), eval.DataBlocks(tree, root, graph.BlockType)
 	if len(tree.Missing) > 0 || slices.ContainsFunc(tree.Modules, func(mod *module.Module) bool { return mod.Vendored }) {
@@ -48,9 +48,10 @@ func checkBlocks(tree *module.Tree, root *eval.Scope, request Request) diag.Diag
 	for _, block := range locks {
 		found = append(found, checkLock(tree, block)...)
 	}
-	waits := sync.OnceValues(func() (*graph.Graph, error) { return orderGraph(tree) })
+	// An order can come from a patch.
+	onDisk := sync.OnceValues(authored.AsOnDisk)
 	for _, block := range orders {
-		found = append(found, checkOrder(waits, block)...)
+		found = append(found, checkOrder(onDisk, block)...)
 	}
 	unpatched := patch.CheckDeclared(tree, request.Variables)
 	// The lock checks the patches too, but cannot point to their blocks.
@@ -92,16 +93,7 @@ func checkLock(tree *module.Tree, block *eval.Declared) diag.Diagnostics {
 	return found
 }
 
-// orderGraph reads the modules again, since an order can come from a patch.
-func orderGraph(tree *module.Tree) (*graph.Graph, error) {
-	patched, err := module.LoadWith(tree.WorkDir, module.Options{AsPatched: true, Partial: true})
-	if err != nil {
-		return nil, err
-	}
-	return graph.New(patched, graph.TraitsOf(tree.Engine(), "")), nil
-}
-
-func checkOrder(waits func() (*graph.Graph, error), block *eval.Declared) diag.Diagnostics {
+func checkOrder(onDisk func() (*deployment.Deployment, error), block *eval.Declared) diag.Diagnostics {
 	block.RefuseOthers("dir", "first", "severity", "then")
 	rule, warnOnly := graph.RuleOf(block), block.WarnsOnly()
 	if len(block.Problems) == 0 && len(rule.First) == 0 {
@@ -113,11 +105,11 @@ func checkOrder(waits func() (*graph.Graph, error), block *eval.Declared) diag.D
 	if len(block.Problems) > 0 {
 		return block.Problems
 	}
-	built, err := waits()
+	patched, err := onDisk()
 	if err != nil {
 		return diag.Diagnostics{diag.FromError(err)}
 	}
-	proof, err := built.Prove(rule)
+	proof, err := patched.Graph().Prove(rule)
 	if err != nil {
 		return diag.Diagnostics{block.Locate(diag.FromError(err), "dir")}
 	}

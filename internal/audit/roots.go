@@ -7,10 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/vendored"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
@@ -25,11 +23,11 @@ func Folders(dirs []string, recursive bool, request Request) []roots.Report {
 		audits []unsettled
 	}
 	visit := func(dir string) (*module.Tree, audited) {
-		tree, err := loadRoot(dir, request, shared)
+		opened, err := openRoot(dir, request, shared)
 		if err != nil {
 			return nil, audited{dir, []unsettled{{found: diag.Diagnostics{diag.FromError(err)}}}}
 		}
-		return tree, audited{dir, gate(tree, request)}
+		return opened.Tree, audited{dir, gate(opened, request)}
 	}
 	var reports []roots.Report
 	results := make([]audited, len(dirs))
@@ -56,7 +54,7 @@ func Folders(dirs []string, recursive bool, request Request) []roots.Report {
 	return withoutRepeats(reports)
 }
 
-func loadRoot(dir string, request Request, shared *module.SharedFiles) (*module.Tree, error) {
+func openRoot(dir string, request Request, shared *module.SharedFiles) (*deployment.Deployment, error) {
 	switch info, err := os.Stat(dir); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, diag.Errorf(module.CodeUnreadable, "There is no folder %s\nCheck the path.", dir)
@@ -64,30 +62,11 @@ func loadRoot(dir string, request Request, shared *module.SharedFiles) (*module.
 		return nil, diag.Errorf(module.CodeUnreadable, "%s is not a folder\nName the folder of a root module. "+
 			"Give a variables file with -var-file.", dir)
 	}
-	options := module.Options{Partial: true, Shared: shared}
-	tree, err := module.LoadWith(dir, options)
-	if err != nil && diag.FromError(err).Code == module.CodeUnknownEngine && len(request.Engines) > 0 {
-		options.Engine = request.Engines[0].Engine
-		tree, err = module.LoadWith(dir, options)
+	options := deployment.Options{Variables: request.Variables, Vendored: request.SkipUninstalled, Shared: shared}
+	if len(request.Engines) > 0 {
+		options.LikelyEngine = request.Engines[0].Engine
 	}
-	if err != nil || !request.SkipUninstalled || len(tree.Missing) == 0 {
-		return tree, err
-	}
-	return withVendored(tree, request)
-}
-
-// withVendored takes what a tree lacks from the vendored copy. Without a copy and a lock that can be read, it returns
-// the tree as it is: the modules are then skipped, and it is for guard vendor -check to say why.
-func withVendored(tree *module.Tree, request Request) (*module.Tree, error) {
-	index, unreadable := vendored.Read(filepath.Join(tree.WorkDir, module.VendorDir))
-	if unreadable == nil {
-		assignments, _ := eval.ReadAssignments(tree, request.Variables) // Run reports what cannot be read.
-		settings, _ := lock.SettingsOf(tree, eval.Root(tree, eval.Options{Assignments: assignments}), "")
-		if locked, _ := lock.Read(tree.WorkDir, settings.File); locked != nil {
-			return tree.WithVendored(index.InPlace(tree.WorkDir, locked))
-		}
-	}
-	return tree, nil
+	return deployment.OpenAuthored(dir, options)
 }
 
 func realPath(dir, name string) string {

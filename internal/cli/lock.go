@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -79,7 +80,8 @@ func lockIn(command *cli.Command, dir string, request lock.Request) (closing str
 	if err != nil {
 		return "", diag.Diagnostics{diag.FromError(err)}
 	}
-	request = request.AsDeclaredIn(tree)
+	// A lock can be written whatever is wrong with the variables.
+	request = request.AsDeclaredIn(tree, deployment.Of(tree, deployment.Options{}).Root)
 	result, found := lock.Run(tree, request)
 	switch {
 	case found.HasErrors():

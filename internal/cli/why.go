@@ -6,9 +6,8 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 )
 
 func whyCommand() *cli.Command {
@@ -36,11 +35,7 @@ func runWhy(ctx context.Context, command *cli.Command) error {
 	case command.IsSet("plan") && len(variableOptions(command)) > 0:
 		return usageErrorf(command, "a plan has its own variables, so -var and -var-file cannot be used with -plan")
 	}
-	tree, err := module.LoadWith(workDir(command), module.Options{AsPatched: true, Partial: true})
-	if err != nil {
-		return err
-	}
-	tracer, err := tracerOf(ctx, command, tree)
+	tracer, err := tracerOf(ctx, command)
 	if err != nil {
 		return err
 	}
@@ -52,9 +47,20 @@ func runWhy(ctx context.Context, command *cli.Command) error {
 }
 
 // tracerOf answers for the plan that -plan names, or else for one from empty state.
-func tracerOf(ctx context.Context, command *cli.Command, tree *module.Tree) (*why.Tracer, error) {
+func tracerOf(ctx context.Context, command *cli.Command) (*why.Tracer, error) {
 	if !command.IsSet("plan") {
-		return audit.Tracer(tree, variableOptions(command))
+		opened, err := deployment.Open(workDir(command), deployment.Options{Variables: variableOptions(command)})
+		if err != nil {
+			return nil, err
+		}
+		if len(opened.Unreadable) > 0 {
+			return nil, opened.Unreadable[0]
+		}
+		return why.New(opened, nil), nil
+	}
+	tree, err := deployment.ReadAsPlanned(workDir(command), deployment.Options{})
+	if err != nil {
+		return nil, err
 	}
 	parsed, err := openPlan(ctx, command, command.String("plan"), workDir(command))
 	if err != nil {

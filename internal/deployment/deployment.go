@@ -13,6 +13,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // Options say what a root module is deployed with. The zero value is a plan from empty state, with no options.
@@ -26,6 +27,22 @@ type Options struct {
 	Plan Plan
 	// Recipes records how each unknown value is made, which only a comparison of two deployments needs.
 	Recipes bool
+	// Schemas and RemoteOutputs, if set, tell the evaluator the types of resources and the outputs of other roots.
+	Schemas       eval.Schemas
+	RemoteOutputs eval.RemoteOutputs
+	// EngineVersion is the release that runs the deployment, if that is known. Releases differ in what waits for what.
+	EngineVersion string
+
+	// The rest says how to read the modules, so Of has no use for it.
+
+	// Files, if set, takes the place of the disk and the environment.
+	Files host.Files
+	// LikelyEngine is the engine to read the files as, where that matters and neither GUARD_ENGINE nor init tells.
+	LikelyEngine module.Engine
+	// Vendored takes the modules that are not installed from the vendored copy, if there is one on disk.
+	Vendored bool
+	// Shared, if set, spares parsing the local modules that another deployment has called too.
+	Shared *module.SharedFiles
 }
 
 // A Plan is what the engine has worked out for a deployment.
@@ -52,41 +69,20 @@ type Deployment struct {
 	holds   holds
 }
 
-// Open reads the root module in a folder as the engine does, with the edits of guard patch. A module that is not
-// installed is left out, and listed in the tree.
-func Open(dir string, options Options) (*Deployment, error) {
-	tree, err := module.LoadWith(dir, module.Options{AsPatched: true, Partial: true})
-	if err != nil {
-		return nil, err
-	}
-	return Of(tree, options), nil
-}
-
 // Of is Open for modules that have been read. Several deployments can share one tree.
 func Of(tree *module.Tree, options Options) *Deployment {
 	d := &Deployment{Tree: tree, options: options}
 	d.Assignments, d.Unreadable = eval.ReadAssignments(tree, options.Variables)
-	d.Graph = sync.OnceValue(func() *graph.Graph { return graph.New(tree, graph.TraitsOf(tree.Engine(), "")) })
+	d.Graph = sync.OnceValue(func() *graph.Graph { return graph.New(tree, graph.TraitsOf(tree.Engine(), options.EngineVersion)) })
 	d.holds = newHolds(d, options.Plan)
 	d.Root = eval.Root(tree, eval.Options{
 		Assignments: d.Assignments, Plan: options.Plan, Holds: d.holds.on, Recipes: options.Recipes,
+		Schemas: options.Schemas, RemoteOutputs: options.RemoteOutputs,
 	})
 	if options.VariablesUnknown {
 		d.Root = d.Root.WithUnknownVariables()
 	}
 	return d
-}
-
-// AsPatched returns the deployment as a plan reads it, given one of the modules as their authors wrote them.
-func (d *Deployment) AsPatched() (*Deployment, error) {
-	if d.Tree.Patches() == nil {
-		return d, nil
-	}
-	patched, err := d.Tree.AsReadBy(d.Tree.Engine())
-	if err != nil {
-		return nil, err
-	}
-	return Of(patched, d.options), nil
 }
 
 // Site returns a place in one of the deployment's modules, with the name that a trace gives it.

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"bytes"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/cache"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
@@ -176,8 +178,25 @@ func (v *variablesFiles) unread(name string, content []byte) []Assignment {
 	return assignments
 }
 
+// piped has what each variables file that is a pipe has given, as with -var-file <(sops -d secrets.tfvars). A pipe can be
+// read only once, and one command opens a root module several times.
+var piped cache.Cache[pipe, []byte]
+
+type pipe struct {
+	files host.Files
+	path  string
+}
+
+func readVariablesFile(files host.Files, path string) ([]byte, error) {
+	read := func() ([]byte, error) { return module.ReadFrom(files, path) }
+	if info, err := files.Stat(path); err == nil && info.Mode().Type() == fs.ModeNamedPipe {
+		return piped.Get(pipe{files, path}, read)
+	}
+	return read()
+}
+
 func (v *variablesFiles) read(name string) ([]Assignment, error) {
-	content, err := module.ReadFrom(v.tree.Files(), module.Absolute(v.tree.WorkDir, name))
+	content, err := readVariablesFile(v.tree.Files(), module.Absolute(v.tree.WorkDir, name))
 	pieces := limits.Pieces(content)
 	if limits.Exceeded(err) || pieces > v.piecesLeft {
 		return v.unread(name, content), nil

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
@@ -155,12 +156,11 @@ func (s *session) readSettings() error {
 
 // scopeOf returns the static values of a root module, whose tree need not be complete yet.
 func (s *session) scopeOf(root *module.Module) (*eval.Scope, error) {
-	tree := &module.Tree{WorkDir: s.WorkDir, Root: root}
-	assignments, problems := eval.ReadAssignments(tree, s.Variables)
-	if problems.HasErrors() {
-		return nil, problems[0]
+	opened := deployment.Of(&module.Tree{WorkDir: s.WorkDir, Root: root}, deployment.Options{Variables: s.Variables})
+	if opened.Unreadable.HasErrors() {
+		return nil, opened.Unreadable[0]
 	}
-	return eval.Root(tree, eval.Options{Assignments: assignments}), nil
+	return opened.Root, nil
 }
 
 // lockRequest asks for the lock with the patterns that the configuration gives.

@@ -72,9 +72,8 @@ func SettingsOf(tree *module.Tree, root *eval.Scope, file string) (Settings, err
 
 // AsDeclaredIn fills in what a request leaves open from the guard_module_lock block: the file, and for an update the
 // patterns, if the block has any. Where the blocks do not tell, the lock is the default one.
-func (r Request) AsDeclaredIn(tree *module.Tree) Request {
-	assignments, _ := eval.ReadAssignments(tree, nil) // A lock can be written whatever is wrong with the variables.
-	settings, _ := SettingsOf(tree, eval.Root(tree, eval.Options{Assignments: assignments}), r.File)
+func (r Request) AsDeclaredIn(tree *module.Tree, root *eval.Scope) Request {
+	settings, _ := SettingsOf(tree, root, r.File)
 	if r.File = settings.File; r.Update && r.KeepIgnore && len(settings.Ignore) > 0 {
 		r.Ignore, r.KeepIgnore = settings.Ignore, false
 	}

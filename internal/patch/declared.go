@@ -31,10 +31,15 @@ func (p *Patch) locate(found diag.Diagnostic, argument string) diag.Diagnostic {
 	return found.At(p.rangeOf(argument)).About(p.Block).OnPath(nil)
 }
 
+// forAnyVariables returns the scope of a tree's root module with only the values that no variable of it can change.
+func forAnyVariables(tree *module.Tree) *eval.Scope {
+	return eval.Root(tree, eval.Options{}).WithUnknownVariables()
+}
+
 // withTestRuns returns the tree, followed by those of the test runs that declare patches.
 func withTestRuns(tree *module.Tree) []*module.Tree {
 	return append([]*module.Tree{tree}, slices.DeleteFunc(tree.TestRuns(), func(underTest *module.Tree) bool {
-		return len(eval.DataBlocks(underTest, eval.Root(underTest, eval.Options{}).WithUnknownVariables(), blockType)) == 0
+		return len(eval.DataBlocks(underTest, forAnyVariables(underTest), blockType)) == 0
 	})...)
 }
 

@@ -63,7 +63,7 @@ func whyUnreadable(cause diag.Diagnostic) string {
 // declarationsIn describes the guard_patch blocks in a tree's packages, for comparison.
 func declarationsIn(tree *module.Tree) []string {
 	var described []string
-	for _, block := range eval.DataBlocks(tree, eval.Root(tree, eval.Options{}).WithUnknownVariables(), blockType) {
+	for _, block := range eval.DataBlocks(tree, forAnyVariables(tree), blockType) {
 		if block.Module.InPackage() {
 			described = append(described, block.Address+string(encode(argumentsOf(tree.WorkDir, block))))
 		}
@@ -82,7 +82,7 @@ func sameSetting(name string, oldTree, newTree *module.Tree, before, after *modu
 		return true
 	}
 	evaluate := func(tree *module.Tree, call *module.Module) cty.Value {
-		scope := eval.Root(tree, eval.Options{}).WithUnknownVariables().Of(call.Parent)
+		scope := forAnyVariables(tree).Of(call.Parent)
 		value, _ := scope.Argument(call.Call.Arguments[name]).UnmarkDeep()
 		return value
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/polyfill"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
@@ -150,7 +149,7 @@ func providerName(config *module.Config, source string) (name string, required b
 // not edited.
 func (p *planner) checkTemplateFile(patch *Patch, mod *module.Module, path hcl.Expression, at hcl.Range) {
 	// The path must not depend on root variables, which a plan cannot see.
-	name := eval.Root(patch.tree, eval.Options{}).WithUnknownVariables().Of(mod).Evaluate(path)
+	name := forAnyVariables(patch.tree).Of(mod).Evaluate(path)
 	candidates, _ := fs.Glob(os.DirFS(mod.Path), "*.tftpl")
 	for i, candidate := range candidates {
 		candidates[i] = filepath.Join(mod.Installed.Dir, candidate)

@@ -83,7 +83,7 @@ func stillDeclared(trees []*module.Tree, recorded []record.Patch) (patches []*Pa
 	}
 	var candidates []candidate
 	for _, tree := range trees {
-		for _, block := range eval.DataBlocks(tree, eval.Root(tree, eval.Options{}).WithUnknownVariables(), blockType) {
+		for _, block := range eval.DataBlocks(tree, forAnyVariables(tree), blockType) {
 			candidates = append(candidates, candidate{patchOf(tree, block), len(block.Problems) > 0})
 		}
 	}

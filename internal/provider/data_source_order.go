@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -24,7 +25,7 @@ func (d *orderDataSource) graph(dir string) (*graph.Graph, error) {
 		return nil, err
 	}
 	return d.settings.modules.graphs.Get(tree, func() (*graph.Graph, error) {
-		return graph.New(tree, graph.TraitsOf(tree.Engine(), d.settings.engineVersion)), nil
+		return deployment.Of(tree, deployment.Options{EngineVersion: d.settings.engineVersion}).Graph(), nil
 	})
 }
 
