@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,13 +22,13 @@ func (r *Recipes) ofResource(resource resourceInstance) Recipe {
 		}
 		return combine("object " + name)
 	}
-	scope, provider := resource.Scope, resource.block.Provider
-	for ; scope.Parent != nil && scope.Module.Config.Providers[provider] == nil; scope = scope.Parent {
-		provider = cmp.Or(scope.Module.Call.Providers[provider], provider)
+	scope, provider := resource.Scope, resource.Scope.Module.Provider(resource.block.Provider)
+	for scope.Module != provider.Module {
+		scope = scope.Parent
 	}
 	recipe := combine(string(resource.symbol.Kind)+resource.typeName(),
 		r.ofBody(resource.Instance, &resource.block.Body, "data"))
-	if block := scope.Module.Config.Providers[provider]; block != nil {
+	if block := provider.Block; block != nil {
 		return recipe.qualified("provider", r.ofBody(scope.Instances(block).Any(), &block.Body, "provider"))
 	}
 	return recipe

@@ -1,8 +1,6 @@
 package graph
 
 import (
-	"strings"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -23,44 +21,20 @@ func (g *Graph) declareProviders(s *scope) {
 
 // provider returns the edge to the provider block that a name in this module stands for, if there is one.
 func (s *scope) provider(name module.ProviderName) (to edge, configured bool) {
-	source := s.module.Config.ProviderSource(name.Local)
-	// Modules match providers by source, whatever each of them calls it.
-	matches := func(in *scope, candidate module.ProviderName) bool {
-		other := in.module.Config.ProviderSource(candidate.Local)
-		if candidate.Alias != name.Alias || withoutDefaultHost(other) != withoutDefaultHost(source) {
-			return false
-		}
-		if other != source {
-			to.caveat = ambiguousProvider
-		}
-		return true
+	found := s.module.Provider(name)
+	if found.DependsOnEngine {
+		to.caveat = ambiguousProvider
 	}
-
-	for in := s; in != nil; in = in.parent {
-		if call := in.module.Call; call != nil && len(call.Providers) > 0 {
-			for _, inside := range module.SortedProviders(call.Providers) {
-				if matches(in, inside) {
-					passed, configured := in.parent.provider(call.Providers[inside])
-					return edge{to: passed.to, caveat: max(to.caveat, passed.caveat)}, configured
-				}
-			}
-		}
-		for _, own := range in.providers {
-			if matches(in, own.name) {
-				to.to = own.node
-				return to, true
-			}
-		}
-		// A default configuration is inherited also where a module block passes others. An alias never is.
-		if name.Alias != "" {
-			break
+	for s.module != found.Module {
+		s = s.parent
+	}
+	for _, own := range s.providers {
+		if own.config == found.Block {
+			to.to = own.node
+			return to, true
 		}
 	}
 	return edge{}, false
-}
-
-func withoutDefaultHost(source string) string {
-	return strings.TrimPrefix(strings.TrimPrefix(source, "registry.terraform.io/"), "registry.opentofu.org/")
 }
 
 // configuresProviders reports whether the module, or one below it, has a provider block, which rules out depends_on.

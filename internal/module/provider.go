@@ -31,6 +31,61 @@ func (c *Config) ProviderSource(local string) string {
 	return source
 }
 
+// A ProviderConfig is the provider configuration that a name in some module stands for.
+type ProviderConfig struct {
+	// Module has the provider block, and calls it Name. Where there is no block, they are where the search has ended,
+	// which for a default configuration is the root module.
+	Module *Module
+	Name   ProviderName
+	// Block is nil where none is written. The engines then take an empty default configuration, and refuse an alias.
+	Block *Block
+	// DependsOnEngine is set where two sources on the way are one provider only for one of the engines, as are
+	// hashicorp/aws and registry.terraform.io/hashicorp/aws.
+	DependsOnEngine bool
+}
+
+// Provider returns the configuration that the module means by a name such as aws or aws.west. That is the first of:
+//
+//  1. What the module block passes under that name. The module can have an empty provider block in its place.
+//  2. The module's own provider block.
+//  3. For a name with no alias, what the calling module has for that provider. This holds even where the module block
+//     passes other providers.
+//
+// Modules match providers by their source, whatever each of them calls it.
+func (m *Module) Provider(name ProviderName) ProviderConfig {
+	found := ProviderConfig{Module: m, Name: name}
+	source := m.Config.ProviderSource(name.Local)
+	isMeant := func(candidate ProviderName) bool {
+		other := found.Module.Config.ProviderSource(candidate.Local)
+		if candidate.Alias != name.Alias || WithoutRegistry(other) != WithoutRegistry(source) {
+			return false
+		}
+		found.DependsOnEngine = other != source
+		return true
+	}
+	for ; ; found.Module = found.Module.Parent {
+		in := found.Module
+		if in.Call != nil {
+			for _, inside := range SortedProviders(in.Call.Providers) {
+				if isMeant(inside) {
+					passed := in.Parent.Provider(in.Call.Providers[inside])
+					passed.DependsOnEngine = passed.DependsOnEngine || found.DependsOnEngine
+					return passed
+				}
+			}
+		}
+		for _, own := range SortedProviders(in.Config.Providers) {
+			if isMeant(own) {
+				found.Name, found.Block = own, in.Config.Providers[own]
+				return found
+			}
+		}
+		if name.Alias != "" || in.Parent == nil {
+			return found
+		}
+	}
+}
+
 // addProvider needs no earlier block in an override file: an empty default configuration is always implied.
 func (c *Config) addProvider(f *File, block *hcl.Block) {
 	name := ProviderName{Local: block.Labels[0], Alias: f.readBlock(block).Arguments["alias"].Literal()}

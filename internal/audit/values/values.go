@@ -279,7 +279,7 @@ func (v visit) providers() {
 	for _, name := range module.SortedProviders(providers) {
 		block := providers[name]
 		inside := v
-		if !isUsed(v.scope.Module, name) {
+		if !isUsed(block, v.scope.Module) {
 			inside = v.doubting(rule.Warning("nothing seems to use this provider block"))
 		}
 		address := "provider." + name.Local
@@ -289,23 +289,14 @@ func (v visit) providers() {
 	}
 }
 
-// isUsed reports whether a resource in or below a module certainly uses the provider configuration of a name there.
-func isUsed(mod *module.Module, name module.ProviderName) bool {
+// isUsed reports whether a resource in or below a module certainly uses a provider block.
+func isUsed(block *module.Block, mod *module.Module) bool {
 	for _, resource := range mod.Config.Resources {
-		if resource.Provider == name {
+		if used := mod.Provider(resource.Provider); used.Block == block && !used.DependsOnEngine {
 			return true
 		}
 	}
-	return slices.ContainsFunc(mod.Children, func(child *module.Module) bool {
-		for inside, outside := range child.Call.Providers {
-			if outside == name && isUsed(child, inside) {
-				return true
-			}
-		}
-		isInherited := name.Alias == "" && len(child.Call.Providers) == 0 && child.Config.Providers[name] == nil &&
-			child.Config.ProviderSource(name.Local) == mod.Config.ProviderSource(name.Local)
-		return isInherited && isUsed(child, name)
-	})
+	return slices.ContainsFunc(mod.Children, func(child *module.Module) bool { return isUsed(block, child) })
 }
 
 func (v visit) imports() {

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -86,10 +85,8 @@ func ingredientsOf(part moves.Part) string {
 
 // configurationOf names the provider block that a module means by a name.
 func configurationOf(mod *module.Module, name module.ProviderName) string {
-	for ; mod.Parent != nil && mod.Config.Providers[name] == nil; mod = mod.Parent {
-		name = cmp.Or(mod.Call.Providers[name], name)
-	}
-	return mod.Address + "/" + name.Alias
+	found := mod.Provider(name)
+	return found.Module.Address + "/" + found.Name.Alias
 }
 
 // referredBy returns the one attribute of a managed resource that makes a part unknown. The address is nil otherwise.
