@@ -8,14 +8,14 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
-// MaxSteps is the limit on the evaluator's work for a root module. A step is one operation, and a large value
+// maxSteps is the limit on the evaluator's work for a root module. A step is one operation, and a large value
 // costs more by its size. One expression may take a tenth, so that a runaway leaves enough for the others, and one
 // value may have a hundredth as many parts. What it keeps in memory has two more: instanceBudget and readingBudget.
-const MaxSteps = 20_000_000
+const maxSteps = 20_000_000
 
 const (
-	stepsPerExpression = MaxSteps / 10
-	partsPerValue      = MaxSteps / 100
+	stepsPerExpression = maxSteps / 10
+	partsPerValue      = maxSteps / 100
 	stepsPerItem       = 10
 	// One walk over a value is far quicker than an operation for each of its parts.
 	partsPerStep = 8
@@ -34,7 +34,7 @@ func (v *Value) measure() int {
 	}
 	var total limits.Total
 	if err := total.Add(v.Value); err != nil {
-		v.size = MaxSteps
+		v.size = maxSteps
 	} else {
 		v.size = 1 + total.Elements() + total.Bytes()/bytesPerPart
 	}
@@ -46,7 +46,7 @@ func (r *run) spend(steps int) bool {
 	if r.exhausted {
 		return false
 	}
-	if r.spent+steps > stepsPerExpression || r.scope.spent+steps > MaxSteps {
+	if r.spent+steps > stepsPerExpression || r.scope.spent+steps > maxSteps {
 		r.exhausted = true
 		return false
 	}
@@ -86,9 +86,9 @@ func (r *run) stopAtLimit(at hcl.Range) *Value {
 func pastLimit(at hcl.Range) *Value {
 	return unknownBecause(Cause{
 		Kind: Limit, Subject: "an expression", Range: at,
-		Reason: fmt.Sprintf("builds a very large value, or is past guard's limit of %d million steps", MaxSteps/1_000_000),
+		Reason: fmt.Sprintf("builds a very large value, or is past guard's limit of %d million steps", maxSteps/1_000_000),
 	})
 }
 
-// Steps returns how much of MaxSteps the root module has used so far.
+// Steps returns how much of maxSteps the root module has used so far.
 func (s *Scope) Steps() int { return s.spent }

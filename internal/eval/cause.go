@@ -22,7 +22,7 @@ const (
 	Undecided
 	// Failed follows from an error, which is reported where it happened.
 	Failed
-	// Limit is past MaxSteps, or past a limit on the size of values.
+	// Limit is past maxSteps, or past a limit on the size of values.
 	Limit
 )
 
@@ -243,7 +243,8 @@ func (v *Value) sources(searches ...bool) iter.Seq[Source] {
 type trail struct {
 	*Value
 
-	// last is the nearest trail on that way, this one included, whose value has a step. before is the one after it.
+	// Most values have no step, so the way is kept as a list of only those that do. last is the latest such trail, which
+	// can be this one. before is the latest one that the search passed before it came here.
 	last, before *trail
 }
 

@@ -48,7 +48,7 @@ func (i *Instance) Deferral(symbol addrs.Symbol) Deferral {
 	if i.deferral != nil {
 		return *i.deferral
 	}
-	// An argument that refers to the data source itself finds this.
+	// An argument that refers to the data source itself finds this placeholder, which ends the cycle.
 	i.deferral = &Deferral{}
 
 	var own, inherited Deferral

@@ -71,7 +71,7 @@ func (i *Instance) Argument(argument *module.Argument) Result {
 	if i.results == nil {
 		i.results = map[*module.Argument]Result{}
 	}
-	// Whatever leads back here while this is being worked out finds this.
+	// A cycle that leads back here finds this placeholder, and ends.
 	i.results[argument] = Result{Value: inCycle(argument.Name)}
 	result := i.Evaluate(argument.Expr)
 	if invalid := i.Scope.InvalidReferences(argument); len(invalid) > 0 {
@@ -116,7 +116,7 @@ func (i *Instance) run(at hcl.Range, work func(frame) *Value) (result Result) {
 	if first := slices.IndexFunc(r.failures, (*Failure).isCertain); first >= 0 {
 		value = r.failures[first].value()
 	}
-	return Result{Value: value, Failures: under(i.existence, r.failures)}
+	return Result{Value: value, Failures: guardedBy(i.existence, r.failures)}
 }
 
 // attempt evaluates an expression, and leaves it to the caller whether its failures count.

@@ -63,16 +63,17 @@ func (f *Failure) value() *Value {
 	return unknownBecause(Cause{Kind: Failed, Subject: "an expression", Reason: "fails", Range: f.Range})
 }
 
-// under returns failures that happen only because of a condition or a collection.
-func under(guard *Value, failures []*Failure) []*Failure {
+// guardedBy records that some failures happen only because of a condition or a collection, and returns them. A failure
+// in a branch that a default has chosen then rests on that default.
+func guardedBy(guard *Value, failures []*Failure) []*Failure {
 	for _, failure := range failures {
 		failure.Subject.guards = append(failure.Subject.guards, guard)
 	}
 	return failures
 }
 
-// unless turns failures into one that is possible, since an unknown condition decides whether they count.
-func unless(condition *Value, failures []*Failure) []*Failure {
+// asPossible turns failures into one that is possible, since an unknown condition decides whether they count.
+func asPossible(condition *Value, failures []*Failure) []*Failure {
 	if !failed(failures) {
 		return failures
 	}

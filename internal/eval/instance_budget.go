@@ -15,8 +15,8 @@ import (
 const (
 	maxWeight        = 1_000_000
 	weightOfInstance = 4
-	// A block must leave room for one part in this many of what it takes, so that a runaway does not cost the
-	// ordinary blocks after it their findings.
+	// A block may take at most this many times the weight that it leaves: with 4, the first can take four fifths of
+	// maxWeight. So a runaway count does not cost the ordinary blocks after it their findings.
 	takenPerLeft = 4
 )
 

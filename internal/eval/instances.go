@@ -94,8 +94,8 @@ func (s *Scope) Instances(block *module.Block) *Expansion {
 		scope: s, block: block, Argument: repetitionOf(block),
 	}
 	s.expansions[block] = expansion
-	if s.differs(block, "") {
-		expansion.Value = edited("a block", block.Range)
+	if s.differsFromPlan(block, "") {
+		expansion.Value = editedSincePlan("a block", block.Range)
 		return expansion
 	}
 	if expansion.Argument == nil {
@@ -104,7 +104,7 @@ func (s *Scope) Instances(block *module.Block) *Expansion {
 		return expansion
 	}
 
-	// Whatever leads back here while the argument is being worked out finds this.
+	// A cycle that leads back here finds this placeholder, and ends.
 	expansion.Value = inCycle(expansion.Argument.Name)
 	given := s.Argument(expansion.Argument)
 	expanded := s.own.run(expansion.Argument.Range, func(f frame) *Value { return expansion.expand(f, given.Value) })
@@ -162,7 +162,7 @@ func (e *Expansion) expandCount(given *Value, invalid func(reason string) *Value
 	if count < 0 || accuracy != big.Exact {
 		return invalid("must be a whole number, and not negative")
 	}
-	if e.Known = count < MaxSteps && e.admit(int(count)); !e.Known {
+	if e.Known = count < maxSteps && e.admit(int(count)); !e.Known {
 		return tooManyInstances(e.Argument)
 	}
 	for index := range int(count) {

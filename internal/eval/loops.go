@@ -50,7 +50,7 @@ func (f frame) loop(expr *hclsyntax.ForExpr) *Value {
 		before := len(f.failures)
 		l.add(inside)
 		if len(f.failures) > before {
-			under(collection.keyOf(at, element), f.failures[before:])
+			guardedBy(collection.keyOf(at, element), f.failures[before:])
 		}
 	}
 	return f.built(l.result(f))
@@ -82,7 +82,7 @@ func (l *loop) add(f frame) {
 		}
 	}
 	before := len(f.failures)
-	defer func() { under(condition, f.failures[before:]) }()
+	defer func() { guardedBy(condition, f.failures[before:]) }()
 
 	if l.KeyExpr == nil {
 		value := f.evaluate(l.ValExpr)
@@ -144,7 +144,7 @@ func (f frame) splat(expr *hclsyntax.SplatExpr) *Value {
 			source.shape())
 	case source.IsNull():
 		return computed(cty.EmptyTupleVal.WithSameMarks(source.Value), source)
-	case !isSequence && (source.IsKnown() || source.isOpen() || ty != cty.DynamicPseudoType && source.plain().Range().DefinitelyNotNull()):
+	case !isSequence && (source.IsKnown() || source.isUnknownResource() || ty != cty.DynamicPseudoType && source.plain().Range().DefinitelyNotNull()):
 		items = []*Value{source.as(source.plain())}
 	case !source.IsKnown():
 		return f.operation(typeOfSplat(expr, source.Value), source)

@@ -94,17 +94,17 @@ func (f frame) logical(expr *hclsyntax.BinaryOpExpr) *Value {
 		f.keep(rightFailures)
 		return computed(value, right)
 	}
-	f.keep(beside(right, failed(rightFailures), leftFailures))
-	f.keep(beside(left, failed(leftFailures), rightFailures))
+	f.keep(failuresBeside(right, failed(rightFailures), leftFailures))
+	f.keep(failuresBeside(left, failed(leftFailures), rightFailures))
 	return f.operation(value, left, right)
 }
 
-// beside returns the failures of one side of && or ||, given another side that has not decided the result.
-func beside(other *Value, otherFailed bool, failures []*Failure) []*Failure {
+// failuresBeside returns the failures of one side of && or ||, given another side that has not decided the result.
+func failuresBeside(other *Value, otherFailed bool, failures []*Failure) []*Failure {
 	if other.IsKnown() || otherFailed {
-		return under(other, failures)
+		return guardedBy(other, failures)
 	}
-	return unless(other, failures)
+	return asPossible(other, failures)
 }
 
 // conditional evaluates both branches, as the type of the result is what they have in common.
@@ -137,7 +137,7 @@ func (f frame) conditional(expr *hclsyntax.ConditionalExpr) *Value {
 	}
 
 	if !truth.IsKnown() {
-		f.keep(unless(condition, append(yesFailures, noFailures...)))
+		f.keep(asPossible(condition, append(yesFailures, noFailures...)))
 		value, unified := unify()
 		if !unified {
 			return inconsistent()
@@ -159,7 +159,7 @@ func (f frame) conditional(expr *hclsyntax.ConditionalExpr) *Value {
 		chosen, failures, other, otherFailures = no, noFailures, yes, yesFailures
 		f.risks -= yesRisks
 	}
-	f.keep(under(condition, failures))
+	f.keep(guardedBy(condition, failures))
 	result := chosen.as(disputedBy(chosen.Value, condition, other), condition)
 	if chosen.Type().Equals(other.Type()) {
 		return result

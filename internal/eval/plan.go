@@ -33,12 +33,13 @@ type Attribute struct {
 	Name     string
 }
 
-// differs reports whether there is a plan, and it was made from another source.
-func (s *Scope) differs(block *module.Block, argument string) bool {
+// differsFromPlan reports whether there is a plan, and an argument has been edited since it was made. The argument ""
+// stands for what decides the block's instances, as in Plan.Agrees.
+func (s *Scope) differsFromPlan(block *module.Block, argument string) bool {
 	return s.options.Plan != nil && s.phase == planning && !s.options.Plan.Agrees(s, block, argument)
 }
 
-func edited(subject string, at hcl.Range) *Value {
+func editedSincePlan(subject string, at hcl.Range) *Value {
 	return unknownBecause(Cause{
 		Kind: Undecided, Subject: subject, Reason: "differs from what was planned", Advice: "Plan again.", Range: at,
 	})
@@ -145,7 +146,7 @@ func (r resourceInstance) plannedAttribute(name string, planned cty.Value) *Valu
 	}
 	reason := r.afterApply(name, cty.DynamicPseudoType)
 	attribute := reason.cause.Attribute
-	if r.block.Arguments[name] != nil && !r.Scope.differs(&r.block.Block, name) && r.configured(name).IsAfterApply() {
+	if r.block.Arguments[name] != nil && !r.Scope.differsFromPlan(&r.block.Block, name) && r.configured(name).IsAfterApply() {
 		reason = r.configured(name)
 	} else if deferred := r.deferred(name); deferred != nil {
 		reason = deferred

@@ -36,8 +36,8 @@ type readResult struct {
 	err   error
 }
 
-// once returns the result of some work, or a limit's error if its cost in bytes is past the budget. Nothing may take
-// more than it leaves, so that large files leave room for small ones.
+// once returns the result of some work, or a limit's error if its cost in bytes is past the budget. No reading may take
+// more than half of what is left, so that large files leave room for small ones.
 func (b *readingBudget) once(key reading, cost func() int, work func() (cty.Value, error)) (cty.Value, error) {
 	result, done := b.results[key]
 	if done {

@@ -114,8 +114,8 @@ func (c call) picked() *Value {
 	return nil
 }
 
-// knownOrLast returns the first argument of coalesce that is not empty, if that is certain to be the result.
-// An unknown one may turn out empty, unless no other follows that is not empty itself.
+// knownOrLast returns the first argument of coalesce that is not empty, if that is certain to be the result. An unknown
+// one may turn out empty, so it is certain in coalesce(a.id, ""), and not in coalesce(a.id, "none").
 func knownOrLast(candidate *Value, args []*Value) *Value {
 	if candidate.IsKnown() || candidate.isID() || candidate == args[len(args)-1] {
 		return candidate

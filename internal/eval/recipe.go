@@ -175,7 +175,7 @@ func (r *Recipes) of(v *Value) Recipe {
 	if r.found == nil {
 		r.found = map[*Value]Recipe{}
 	}
-	// Whatever leads back here while this is being worked out finds this.
+	// A cycle that leads back here finds this placeholder, and ends.
 	r.found[v] = Recipe{}
 	var recipe Recipe
 	switch {

@@ -97,7 +97,7 @@ func (r *Recipes) ofBody(context *Instance, body *module.Body, path string) Reci
 	if r.bodies == nil {
 		r.bodies = map[bodyInContext]Recipe{}
 	}
-	// Whatever leads back here while this is being worked out finds this.
+	// A cycle that leads back here finds this placeholder, and ends.
 	r.bodies[bodyInContext{context, body}] = Recipe{}
 	names := sortedKeys(body.Arguments)
 	for _, nested := range body.Nested {

@@ -44,7 +44,7 @@ func (f frame) withMaking(expr hclsyntax.Expression, result *Value) *Value {
 	// The result can be a value that others have too.
 	own := *result
 	own.parts, own.positions = nil, nil
-	return own.madeBy(func(r *Recipes) Recipe { return cook{r, f}.operation(expr) })
+	return own.madeBy(func(r *Recipes) Recipe { return recipeFrame{r, f}.operation(expr) })
 }
 
 // onlyPassesOn reports whether a call has picked or rearranged values that keep their own history, as lookup and merge
@@ -73,8 +73,8 @@ func onlyPassesOn(expr *hclsyntax.FunctionCallExpr, result *Value) bool {
 	}
 }
 
-// A cook works out the recipes of the expressions in one frame.
-type cook struct {
+// A recipeFrame works out the recipes of the expressions in one frame, which gives their iterators their values.
+type recipeFrame struct {
 	*Recipes
 
 	frame frame
@@ -88,7 +88,7 @@ type operand struct {
 	isRisky bool
 }
 
-func (c cook) evaluate(expr hclsyntax.Expression) operand {
+func (c recipeFrame) evaluate(expr hclsyntax.Expression) operand {
 	var found operand
 	found.Result = c.frame.instance.run(expr.Range(), func(fresh frame) *Value {
 		inside := c.frame
@@ -101,14 +101,14 @@ func (c cook) evaluate(expr hclsyntax.Expression) operand {
 }
 
 // ofOperand has one recipe for all that fail. That is in a branch which a working configuration does not take.
-func (c cook) ofOperand(found operand) Recipe {
+func (c recipeFrame) ofOperand(found operand) Recipe {
 	if found.Failed() {
 		return combine("failure")
 	}
 	return c.of(found.Value)
 }
 
-func (c cook) all(exprs ...hclsyntax.Expression) []Recipe {
+func (c recipeFrame) all(exprs ...hclsyntax.Expression) []Recipe {
 	recipes := make([]Recipe, len(exprs))
 	for i, expr := range exprs {
 		if recipes[i] = combine("absent"); expr != nil {
@@ -127,7 +127,7 @@ var operatorNames = map[*hclsyntax.Operation]string{
 	hclsyntax.OpModulo: "%", hclsyntax.OpNegate: "negate",
 }
 
-func (c cook) operation(expr hclsyntax.Expression) Recipe {
+func (c recipeFrame) operation(expr hclsyntax.Expression) Recipe {
 	switch expr := expr.(type) {
 	case *hclsyntax.FunctionCallExpr:
 		return c.call(expr)
@@ -158,7 +158,7 @@ func (c cook) operation(expr hclsyntax.Expression) Recipe {
 }
 
 // binary leaves out a known side of && or ||, which has not decided the result: true && x is x.
-func (c cook) binary(expr *hclsyntax.BinaryOpExpr) Recipe {
+func (c recipeFrame) binary(expr *hclsyntax.BinaryOpExpr) Recipe {
 	left, right := c.evaluate(expr.LHS), c.evaluate(expr.RHS)
 	if expr.Op == hclsyntax.OpLogicalAnd || expr.Op == hclsyntax.OpLogicalOr {
 		for _, sides := range [][2]operand{{left, right}, {right, left}} {
@@ -180,7 +180,7 @@ type templatePiece struct {
 const mostTemplatePieces = 256
 
 // template gives "${local.prefix}-a" the recipe that it has with the prefix written out.
-func (c cook) template(expr *hclsyntax.TemplateExpr) Recipe {
+func (c recipeFrame) template(expr *hclsyntax.TemplateExpr) Recipe {
 	var pieces []templatePiece
 	add := func(next templatePiece) {
 		if last := len(pieces) - 1; next.recipe == nil && last >= 0 && pieces[last].recipe == nil {
@@ -225,9 +225,9 @@ func standIn(role string, collection Recipe) *Value {
 }
 
 // loop goes through the elements of a known collection, so that what the loop does not read of them does not count.
-func (c cook) loop(expr *hclsyntax.ForExpr) Recipe {
+func (c recipeFrame) loop(expr *hclsyntax.ForExpr) Recipe {
 	round := func(key, value *Value) []Recipe {
-		inside := cook{c.Recipes, c.frame.bind(expr.ValVar, value)}
+		inside := recipeFrame{c.Recipes, c.frame.bind(expr.ValVar, value)}
 		if expr.KeyVar != "" {
 			inside.frame = inside.frame.bind(expr.KeyVar, key)
 		}
@@ -264,7 +264,7 @@ func (c cook) loop(expr *hclsyntax.ForExpr) Recipe {
 	return combine(name, append(round(standIn("key"+level, whole), value), whole)...)
 }
 
-func (c cook) call(expr *hclsyntax.FunctionCallExpr) Recipe {
+func (c recipeFrame) call(expr *hclsyntax.FunctionCallExpr) Recipe {
 	name := strings.TrimPrefix(expr.Name, "core::")
 	switch {
 	case name == "try" && !expr.ExpandFinal:
@@ -293,7 +293,7 @@ func (c cook) call(expr *hclsyntax.FunctionCallExpr) Recipe {
 }
 
 // try leaves out the options that fail, and those after one that cannot. So try(aws_vpc.a[0].id, "") is that ID.
-func (c cook) try(options []hclsyntax.Expression) Recipe {
+func (c recipeFrame) try(options []hclsyntax.Expression) Recipe {
 	for i, option := range options {
 		found := c.evaluate(option)
 		switch {

@@ -175,14 +175,14 @@ func (f frame) traverse(value *Value, steps hcl.Traversal) *Value {
 	return value
 }
 
-// canOpen reports whether the value is a resource whose type, if it has one, has the attribute.
-func (v *Value) canOpen(name string) bool {
+// isResourceWith reports whether the value is a resource whose type, if it has one, has the attribute.
+func (v *Value) isResourceWith(name string) bool {
 	ty := v.Type()
-	return v.isOpen() && (ty == cty.DynamicPseudoType || ty.IsObjectType() && ty.HasAttribute(name))
+	return v.isUnknownResource() && (ty == cty.DynamicPseudoType || ty.IsObjectType() && ty.HasAttribute(name))
 }
 
 func (f frame) attribute(whole *Value, name string, at hcl.Range) *Value {
-	if whole.has(named(name)) || whole.canOpen(name) {
+	if whole.has(named(name)) || whole.isResourceWith(name) {
 		return whole.at(named(name)).withMarksOf(whole)
 	}
 	value, diags := hcl.GetAttr(whole.Value, name, &at)
@@ -214,7 +214,7 @@ func (f frame) index(whole, key *Value, at hcl.Range) *Value {
 	if limits.Exceeded(err) {
 		return f.stopAtLimit(at)
 	}
-	if valid && (whole.has(place) || place.isNamed() && whole.canOpen(place.name)) {
+	if valid && (whole.has(place) || place.isNamed() && whole.isResourceWith(place.name)) {
 		part := whole.at(place).withMarksOf(whole)
 		if key.constant {
 			return part
@@ -245,5 +245,5 @@ func slotOf(whole, key *Value) (at slot, valid bool, err error) {
 		return slot{}, false, err
 	}
 	position, accuracy := number.AsBigFloat().Int64()
-	return slot{position: int(position)}, accuracy == big.Exact && position >= 0 && position < MaxSteps, nil
+	return slot{position: int(position)}, accuracy == big.Exact && position >= 0 && position < maxSteps, nil
 }

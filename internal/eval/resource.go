@@ -157,7 +157,7 @@ func (r resourceInstance) attribute(name string) *Value {
 	switch value := r.configured(name); {
 	case r.symbol.Kind == addrs.Ephemeral:
 		return r.decidedByProvider(name)
-	case !value.IsKnown() && !value.isOpen(),
+	case !value.IsKnown() && !value.isUnknownResource(),
 		!value.IsNull() && (value.Type().IsPrimitiveType() || slices.Contains(row.followed, name)):
 		followed := value.as(value.Value)
 		followed.basis = OnProvider

@@ -164,7 +164,7 @@ func (s *Scope) Lookup(symbol addrs.Symbol) *Value {
 	if value := s.values[symbol]; value != nil {
 		return value
 	}
-	// Whatever leads back here while this is being worked out finds this.
+	// A cycle that leads back here finds this placeholder, and ends.
 	s.values[symbol] = inCycle(symbol.String())
 	s.values[symbol] = s.workOut(symbol)
 	return s.values[symbol]
@@ -210,8 +210,8 @@ func (s *Scope) Output(name string) *Value {
 	if argument := block.Arguments["value"]; argument != nil {
 		value = s.Argument(argument).Value
 	}
-	if s.differs(block, "value") {
-		value = edited(s.AddressOf("output."+name), block.Range)
+	if s.differsFromPlan(block, "value") {
+		value = editedSincePlan(s.AddressOf("output."+name), block.Range)
 		value.cause.Address = address
 	}
 	if declared := block.Arguments["type"]; declared != nil {

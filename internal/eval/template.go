@@ -62,7 +62,7 @@ func (c call) render(template, variables *Value) *Value {
 	}
 	if missing := c.missingVariable(expr, variables); missing != "" {
 		failure := c.fail(Invalid, c.at, heading+missing, variables.shape())
-		under(template, c.failures[len(c.failures)-1:])
+		guardedBy(template, c.failures[len(c.failures)-1:])
 		return failure
 	}
 
@@ -77,7 +77,7 @@ func (c call) render(template, variables *Value) *Value {
 		}
 		failure.Range = c.at
 	}
-	c.keep(under(template, failures))
+	c.keep(guardedBy(template, failures))
 	if !variables.IsWhollyKnown() && result.IsKnown() && c.name == "templatefile" {
 		// Some releases render nothing while any variable is unknown.
 		return &Value{Value: result.WithSameMarks(variables.Value), copyOf: result, basis: OnProvider}

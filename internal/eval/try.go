@@ -33,7 +33,7 @@ func (c call) try(options []hclsyntax.Expression) *Value {
 		}
 		c.risks++
 		// The engines know nothing of an argument that has an unknown part.
-		if value.IsKnown() || value.isOpen() {
+		if value.IsKnown() || value.isUnknownResource() {
 			return &Value{
 				Value: cty.DynamicVal, inputs: []*Value{value}, guards: result.guards, regroups: []*Value{value},
 			}

@@ -22,7 +22,7 @@ type Value struct {
 	// copyOf is the same value at an earlier step, or before a conversion.
 	copyOf *Value
 	inputs []*Value
-	// guards chose the value, or decided which parts it has, but are not in it.
+	// guards chose the value, or decided which parts it has, but are not in it. The guard of var.a ? 1 : 2 is var.a.
 	guards []*Value
 
 	// step is set where the value gets a name.
@@ -39,7 +39,8 @@ type Value struct {
 	outputsOf *Scope
 	// attribute is set for an attribute that a plan has as unknown.
 	attribute *Attribute
-	// regroups has the values whose members this one holds, in some order, even if it is unknown.
+	// regroups has the values whose members this one holds, in some order. sort([a.id, b.id]) is unknown as a whole, and
+	// this is how Members can still tell that it has those two IDs.
 	regroups []*Value
 	// made says how a value that is not wholly known is made, for its Recipe.
 	made *making
@@ -52,7 +53,7 @@ type Value struct {
 	causes    causeSummary
 	// isPlain is set once the parts are known to have no marks.
 	isPlain bool
-	// isKnownInFull is what IsWhollyKnown has found, if isSettled.
+	// isKnownInFull is the answer of IsWhollyKnown, and isSettled says that it has been worked out.
 	isKnownInFull, isSettled bool
 }
 
@@ -126,8 +127,8 @@ func (v *Value) plain() cty.Value {
 // hasParts reports whether the value is a known collection or structure.
 func (v *Value) hasParts() bool { return v.IsKnown() && !v.IsNull() && v.plain().CanIterateElements() }
 
-// isOpen reports whether the value is a resource, of which attributes can be read although it is unknown.
-func (v *Value) isOpen() bool {
+// isUnknownResource reports whether the value is a resource, of which attributes can be read although it is unknown.
+func (v *Value) isUnknownResource() bool {
 	for ; v != nil && !v.IsKnown(); v = v.copyOf {
 		if v.find != nil {
 			return true
@@ -157,7 +158,7 @@ func (v *Value) at(place slot) *Value {
 	}
 	switch whole := v.plain(); {
 	case !whole.IsKnown():
-		return v.openAttribute(place.name)
+		return v.resourceAttribute(place.name)
 	case whole.Type().IsObjectType():
 		return v.part(place, whole.GetAttr(place.name))
 	case place.isNamed():
@@ -167,8 +168,8 @@ func (v *Value) at(place slot) *Value {
 	}
 }
 
-// openAttribute returns an attribute of a resource, which can have passed through variables with types.
-func (v *Value) openAttribute(name string) *Value {
+// resourceAttribute returns an attribute of a resource, which can have passed through variables with types.
+func (v *Value) resourceAttribute(name string) *Value {
 	want := cty.DynamicPseudoType
 	if v.Type().IsObjectType() {
 		want = v.Type().AttributeType(name)
@@ -210,10 +211,12 @@ func (v *Value) part(at slot, value cty.Value) *Value {
 	return part
 }
 
-// counterpart returns the part that became the given one, when the value was converted to a type. It can be nil.
+// counterpart follows a part back through a conversion. v is the value before it was converted to a type, and at and
+// value are a part of the result. A list that became a set has other positions, so there the element is found by its
+// text. It returns nil for a part that v lacks, such as the default of an optional attribute.
 func (v *Value) counterpart(converted cty.Type, at slot, value cty.Value) *Value {
 	switch {
-	case at.isNamed() && v.canOpen(at.name):
+	case at.isNamed() && v.isResourceWith(at.name):
 		return v.at(at)
 	case !v.hasParts():
 		return nil
@@ -227,7 +230,8 @@ func (v *Value) counterpart(converted cty.Type, at slot, value cty.Value) *Value
 	return nil
 }
 
-// holderOf returns what a part without a counterpart depends on. A null or a default depends on no other part.
+// holderOf returns what a part without a counterpart depends on. The default of an optional attribute is there because
+// the object lacks that key, so it depends on the shape alone. Any other part may come from anywhere in the value.
 func (v *Value) holderOf(part cty.Value) *Value {
 	if isKeyed(v.Type()) && part.IsWhollyKnown() {
 		return v.shape()
@@ -301,8 +305,9 @@ func (v *Value) keyOf(at slot, element *Value) *Value {
 	return computed(cty.NumberIntVal(int64(at.position)), v.shape())
 }
 
-// shape stands for which keys and how many elements the value has, and whether it is null. So what depends on those
-// alone does not seem to depend on the elements. Its cty value means nothing, except that it is known if they are.
+// shape returns a stand-in for which keys and how many elements the value has, and whether it is null. length([a.id])
+// takes the shape of the list as its input, and so does not seem to depend on the ID. The cty value of a shape means
+// nothing, except that it is known if the keys and the length are.
 func (v *Value) shape() *Value {
 	if v.find == nil && v.copyOf == nil || !v.IsKnown() || v.Type().IsSetType() {
 		return v
