@@ -198,13 +198,21 @@ func (v *Value) summarizeCauses() causeSummary {
 
 // Basis returns the assumptions behind any part of the value, and behind the conditions that chose it.
 func (v *Value) Basis() Basis {
-	var basis Basis
-	search([]*Value{v}, func(at *trail) []*Value {
-		if basis |= at.basis; at.constant {
-			return nil
+	basis := v.basis
+	if v.constant {
+		return basis
+	}
+	// Each of these remembers its answer, since every instance of a block can read one large value.
+	for _, earlier := range append(v.origins(), v.guards...) {
+		if earlier == nil {
+			continue
 		}
-		return append(at.origins(), at.guards...)
-	})
+		if !earlier.hasWholeBasis {
+			earlier.hasWholeBasis = true
+			earlier.wholeBasis = earlier.Basis()
+		}
+		basis |= earlier.wholeBasis
+	}
 	return basis
 }
 

@@ -9,45 +9,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
-
-// An attributeRow says what a provider plans for the attributes of a new resource, where id and arn are not all that
-// is certain to be unknown. The rows are model-compiled from the providers' sources.
-type attributeRow struct {
-	// afterApply are strings that are unknown unless they are configured.
-	afterApply []string
-	// planned are those of id and arn that the provider can know at plan.
-	planned []string
-	// followed are maps of strings that are planned as they are configured.
-	followed []string
-}
-
-var attributeRows = map[string]attributeRow{
-	"random_id":        {afterApply: []string{"hex", "dec", "b64_std", "b64_url"}},
-	"random_string":    {afterApply: []string{"result"}},
-	"random_password":  {afterApply: []string{"result", "bcrypt_hash"}},
-	"random_uuid":      {afterApply: []string{"result"}},
-	"tls_private_key":  {afterApply: []string{"private_key_pem", "public_key_pem", "public_key_openssh"}},
-	"time_sleep":       {followed: []string{"triggers"}},
-	"time_static":      {planned: []string{"id"}},
-	"time_offset":      {planned: []string{"id"}},
-	"time_rotating":    {planned: []string{"id"}},
-	"aws_eip":          {afterApply: []string{"public_ip", "allocation_id"}},
-	"aws_instance":     {afterApply: []string{"private_ip", "public_ip"}},
-	"aws_kms_key":      {afterApply: []string{"key_id"}},
-	"aws_route53_zone": {afterApply: []string{"zone_id"}},
-	"aws_lb":           {afterApply: []string{"dns_name", "zone_id"}},
-	"aws_iam_role":     {afterApply: []string{"unique_id"}},
-	"aws_eks_cluster":  {afterApply: []string{"endpoint"}},
-	"google_project":   {afterApply: []string{"number"}},
-	"google_folder":    {afterApply: []string{"name", "folder_id"}},
-	"azapi_resource":   {planned: []string{"id"}},
-	"helm_release":     {planned: []string{"id"}},
-	"guard_anchor":     {planned: []string{"id", "arn"}},
-	"guard_check":      {planned: []string{"id", "arn"}},
-	"null_resource":    {planned: []string{"arn"}, followed: []string{"triggers"}},
-}
 
 // A resourceInstance is one instance of a resource, a data source or an ephemeral resource.
 type resourceInstance struct {
@@ -151,18 +115,18 @@ func (r resourceInstance) attribute(name string) *Value {
 			return outputs
 		}
 	}
-	row := attributeRows[r.typeName()]
-	isIdentifier := (name == "id" || name == "arn") && !slices.Contains(row.planned, name)
+	row := facts.AttributesOf(r.typeName())
+	isIdentifier := (name == "id" || name == "arn") && !slices.Contains(row.Planned, name)
 
 	switch value := r.configured(name); {
 	case r.symbol.Kind == addrs.Ephemeral:
 		return r.decidedByProvider(name)
 	case !value.IsKnown() && !value.isUnknownResource(),
-		!value.IsNull() && (value.Type().IsPrimitiveType() || slices.Contains(row.followed, name)):
+		!value.IsNull() && (value.Type().IsPrimitiveType() || slices.Contains(row.AsConfigured, name)):
 		followed := value.as(value.Value)
 		followed.basis = OnProvider
 		return followed
-	case value.IsNull() && isNew && (isIdentifier || slices.Contains(row.afterApply, name)):
+	case value.IsNull() && isNew && (isIdentifier || slices.Contains(row.AfterApply, name)):
 		return r.afterApply(name, cty.String)
 	case value.IsNull() && r.deferred(name) != nil:
 		return r.deferred(name)

@@ -55,6 +55,9 @@ type Value struct {
 	isPlain bool
 	// isKnownInFull is the answer of IsWhollyKnown, and isSettled says that it has been worked out.
 	isKnownInFull, isSettled bool
+	// wholeBasis is the answer of Basis, and hasWholeBasis says that it has been worked out.
+	wholeBasis    Basis
+	hasWholeBasis bool
 }
 
 // A slot is where a part is: under a name in a map or an object, or at a position in anything else.

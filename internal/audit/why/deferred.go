@@ -9,6 +9,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 )
 
 // DeferredData reports each line that keeps a plan from reading data sources, with the worst that follows from it.
@@ -20,20 +21,8 @@ var DeferredData = &rule.Rule{
 	Check: func(pass *rule.Pass) { tracerOf(pass).deferredData(pass) },
 }
 
-// independentTypes are the data sources whose results no resource can change: the partition, the region, the caller,
-// the list of zones, and documents that are only put together. The list is model-compiled.
-var independentTypes = []string{
-	"aws_arn", "aws_availability_zone", "aws_availability_zones", "aws_caller_identity", "aws_canonical_user_id",
-	"aws_default_tags", "aws_elb_service_account", "aws_iam_policy_document", "aws_iam_session_context",
-	"aws_partition", "aws_region", "aws_regions", "aws_service_principal",
-	"azuread_client_config", "azurerm_client_config", "azurerm_subscription",
-	"google_client_config", "google_client_openid_userinfo", "google_compute_regions", "google_compute_zones",
-	"google_iam_policy",
-	"cloudinit_config", "null_data_source",
-}
-
 func isIndependent(data eval.Block) bool {
-	return slices.Contains(independentTypes, data.Symbol.Type())
+	return facts.IsIndependent(data.Symbol.Type())
 }
 
 // mostListed bounds each list of addresses in a message.

@@ -19,30 +19,9 @@ const (
 	describing
 )
 
-// NameArguments returns the arguments that can give an object of a type its name.
-func NameArguments(typeName string) []string {
-	kind := facts.Of(typeName)
-	return slices.Concat(kind.Name, []string{kind.Prefix, "name", "name_prefix"})
-}
-
-// labelArguments returns the NameArguments, and the others by which people tell objects of a type apart.
-func labelArguments(typeName string) []string {
-	names := append(NameArguments(typeName), "display_name", "path")
-	if strings.HasPrefix(typeName, "local_") {
-		// Elsewhere, as for a function, that is the file to upload.
-		names = append(names, "filename")
-	}
-	return names
-}
-
 // namePaths returns where an object of a type can have its name. Kubernetes has it in the block metadata.
 func namePaths(typeName string) []string {
-	return append(labelArguments(typeName), Path("tags", "Name"), Path(Path("metadata", "0"), "name"))
-}
-
-func isUtilityInput(typeName, argument string) bool {
-	return argument == "triggers" || argument == "keepers" ||
-		typeName == "terraform_data" && (argument == "input" || argument == "triggers_replace")
+	return append(facts.LabelArguments(typeName), Path("tags", "Name"), Path(Path("metadata", "0"), "name"))
 }
 
 // identity returns the paths of the known values that can identify an object, each with its role.
@@ -61,7 +40,7 @@ func (o *Object) identity() map[string]role {
 			// A counter or a date says when to make a new secret, and not whose it is.
 		case slices.Contains(names, path):
 			o.roles[path] = naming
-		case isUtilityInput(typeName, argument):
+		case facts.IsUtilityInput(typeName, argument):
 			o.roles[path] = describing
 		}
 	}
@@ -105,24 +84,9 @@ func nameHasChanged(old, added *Object) bool {
 	return false
 }
 
-// placesObject reports whether an argument says where an object is, so that an equal name elsewhere is another one.
-func placesObject(argument string) bool {
-	places := []string{"region", "location", "project", "namespace", "zone", "availability_zone"}
-	return slices.Contains(places, argument) || hasAnySuffix(argument, "_id", "_arn", "_name")
-}
-
-func hasAnySuffix(text string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
-}
-
-// isPrecious reports whether an object holds data or a secret, so that it must never reach another owner. A wrong yes
-// only asks the user to confirm a move, so the name of a type is reason enough.
+// isPrecious reports whether an object holds data or a secret, so that it must never reach another owner.
 func (o *Object) isPrecious() bool {
-	typeName := o.Address.Type()
-	generated := []string{"random_string", "random_id", "random_uuid"}
-	return o.HasSecret || facts.Of(typeName).HoldsData || slices.Contains(generated, typeName) ||
-		hasAnySuffix(typeName, "_volume", "_disk", "_database", "_file_system", "_snapshot", "_bucket",
-			"_key", "_secret", "_password", "_token", "_credential", "_credentials", "_certificate", "_cert")
+	return o.HasSecret || facts.IsPrecious(o.Address.Type())
 }
 
 // uniqueArguments returns the arguments that tell an object from all others in the cloud. It has none unless it is

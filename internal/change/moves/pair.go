@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 )
 
 // A test is one way in which an old and a new object can be the same thing.
@@ -38,12 +39,12 @@ func (t test) counts(added *Object) func(argument string) bool {
 			return nil
 		}
 		typeName := added.Address.Type()
-		names := append(labelArguments(typeName), "tags", "metadata")
+		names := append(facts.LabelArguments(typeName), "tags", "metadata")
 		return func(argument string) bool {
-			return slices.Contains(names, argument) || isUtilityInput(typeName, argument) || placesObject(argument)
+			return slices.Contains(names, argument) || facts.IsUtilityInput(typeName, argument) || facts.PlacesObject(argument)
 		}
 	case butForName:
-		names := labelArguments(added.Address.Type())
+		names := facts.LabelArguments(added.Address.Type())
 		// Most resources repeat their name in a tag.
 		return func(argument string) bool { return !slices.Contains(names, argument) && !isTags(argument) }
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -46,7 +47,7 @@ type changedArgument struct {
 func (c changedArgument) address() string { return c.at.Block() + "." + c.name }
 
 func (c changedArgument) isName() bool {
-	return slices.Contains(moves.NameArguments(c.at.Type()), c.name)
+	return slices.Contains(facts.NameArguments(c.at.Type()), c.name)
 }
 
 // reportArguments adds one finding for each cause.
