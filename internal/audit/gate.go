@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -21,7 +22,8 @@ import (
 // the guard_module_lock, guard_order and guard_patch blocks. It writes nothing.
 func gate(authored *deployment.Deployment, request Request) []unsettled {
 	tree, root := authored.Tree, authored.Root
-	found := append(changedSources(tree, root), checkBlocks(authored, request)...)
+	once := rule.NewPass(authored, rule.OncePerRoot).Run(rules(request)...)
+	found := slices.Concat(once.Unchecked, once.Findings, checkBlocks(authored, request))
 	audits := []unsettled{{request, tree.WorkDir, found}}
 	blocks := eval.DataBlocks(tree, root, "guard_audit")
 	if len(blocks) == 0 {
@@ -95,11 +97,11 @@ func checkLock(tree *module.Tree, block *eval.Declared) diag.Diagnostics {
 
 func checkOrder(onDisk func() (*deployment.Deployment, error), block *eval.Declared) diag.Diagnostics {
 	block.RefuseOthers("dir", "first", "severity", "then")
-	rule, warnOnly := graph.RuleOf(block), block.WarnsOnly()
-	if len(block.Problems) == 0 && len(rule.First) == 0 {
+	order, warnOnly := graph.RuleOf(block), block.WarnsOnly()
+	if len(block.Problems) == 0 && len(order.First) == 0 {
 		block.Invalid("first", errors.New("must have at least one pattern"))
 	}
-	if len(block.Problems) == 0 && len(rule.Then) == 0 {
+	if len(block.Problems) == 0 && len(order.Then) == 0 {
 		block.Invalid("then", errors.New("must have at least one pattern"))
 	}
 	if len(block.Problems) > 0 {
@@ -109,7 +111,7 @@ func checkOrder(onDisk func() (*deployment.Deployment, error), block *eval.Decla
 	if err != nil {
 		return diag.Diagnostics{diag.FromError(err)}
 	}
-	proof, err := patched.Graph().Prove(rule)
+	proof, err := patched.Graph().Prove(order)
 	if err != nil {
 		return diag.Diagnostics{block.Locate(diag.FromError(err), "dir")}
 	}

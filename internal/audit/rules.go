@@ -25,5 +25,6 @@ func rules(request Request) []*rule.Rule {
 		inputs.UndeclaredVariables,
 		engines.Unsupported(request.Engines),
 		otherRoots,
+		changedSources,
 	}
 }

@@ -40,4 +40,7 @@ const (
 	WithPlan
 	// WithFailedPlan is guard audit -plan, for a plan that stopped at an error and so lacks some resources.
 	WithFailedPlan
+	// OncePerRoot is the part of guard audit that no guard_audit block has a say in. It has the command's own variables,
+	// whereas WithoutPlan comes once for each such block, with that block's variables files and ignores.
+	OncePerRoot
 )
