@@ -16,7 +16,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/sariftest"
@@ -27,7 +27,7 @@ func workspace(t *testing.T, engine, provider, folder string) *acctest.Workspace
 	t.Helper()
 	w := acctest.NewOn(t, acctest.Pinned(t, engine), "")
 	w.Env["HTTPS_PROXY"], w.Env["HTTP_PROXY"], w.Env["NO_PROXY"] = "http://127.0.0.1:1", "http://127.0.0.1:1", "127.0.0.1"
-	w.Copy(path.Join("internal/audit/plan/testdata", folder), ".")
+	w.Copy(path.Join("internal/audit/resources/testdata", folder), ".")
 
 	// With an override in place of init, the engine does not hash the provider's huge file in every command.
 	w.AddProvider(provider)

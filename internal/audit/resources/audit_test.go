@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/plan"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
