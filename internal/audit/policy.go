@@ -9,7 +9,6 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/baseline"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/ignore"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -28,12 +27,6 @@ func ValidateError(entry string) error {
 	return ignore.Validate(entry)
 }
 
-// Plan audits a plan that was made from the root module in dir. Of the request, it takes Ignore, Errors and Baseline.
-func Plan(parsed *plan.Plan, dir string, request Request) plan.Result {
-	settle := func(found diag.Diagnostics) diag.Diagnostics { return request.settle(dir, found) }
-	return plan.Audit(parsed, plan.Request{Dir: dir, Ignore: request.Ignore, Settle: settle})
-}
-
 // An unsettled is all that one audit of a root module found, with a finding for each instance, and the request that says
 // what becomes of it.
 type unsettled struct {
@@ -42,9 +35,9 @@ type unsettled struct {
 	found   diag.Diagnostics
 }
 
-// shown returns what the user sees. Only what is not silenced is folded, so that no finding hides another.
+// shown returns what the user sees, sorted by place.
 func (u unsettled) shown() diag.Diagnostics {
-	found := u.request.settle(u.dir, u.request.withoutIgnored(withoutCopies(u.found))).Folded()
+	found := u.request.settle(u.dir, withoutCopies(u.found))
 	if !u.request.Notes {
 		found = WithoutNotes(found)
 	}
@@ -71,9 +64,10 @@ func withoutCopies(found diag.Diagnostics) diag.Diagnostics {
 	})
 }
 
-// settle removes the findings in a root module that are in the baseline, and then raises the warnings that the user
-// wants as errors.
+// settle removes the findings in a root module that are ignored or in the baseline, and raises the warnings that the
+// user wants as errors. Only then does it fold the findings of one cause, so that no silenced one can hide another.
 func (r Request) settle(dir string, found diag.Diagnostics) diag.Diagnostics {
+	found = r.withoutIgnored(found)
 	if r.Baseline != nil {
 		found = r.Baseline.Filter(dir, found)
 	}
@@ -85,13 +79,15 @@ func (r Request) settle(dir string, found diag.Diagnostics) diag.Diagnostics {
 			found[i].Severity = diag.Error
 		}
 	}
-	return found
+	return found.Folded()
 }
 
 func (r Request) withoutIgnored(found diag.Diagnostics) diag.Diagnostics {
 	ignored := ignore.NewList(r.Ignore)
 	return slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
-		return ignored.Covers(d.Code, addrs.BlockOf(d.Address))
+		block := addrs.BlockOf(d.Address)
+		return ignored.Covers(d.Code, block) || ignored.Covers(d.Undecides, block) ||
+			d.OtherAddress != "" && ignored.Covers(d.Code, addrs.BlockOf(d.OtherAddress))
 	})
 }
 

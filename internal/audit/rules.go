@@ -3,6 +3,7 @@ package audit
 import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/engines"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/values"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
@@ -26,5 +27,11 @@ func rules(request Request) []*rule.Rule {
 		engines.Unsupported(request.Engines),
 		otherRoots,
 		changedSources,
+		resources.Losses,
+		resources.Zones,
+		resources.Placement,
+		resources.Ranges,
+		resources.Names,
+		resources.Owners,
 	}
 }

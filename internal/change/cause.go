@@ -1,10 +1,8 @@
-package plan
+package change
 
 import (
 	"cmp"
 	"fmt"
-
-	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -18,63 +16,68 @@ var replacedWithoutArgument = map[string]string{
 	"replace_by_triggers":     "Its replace_triggered_by names something that changes.",
 }
 
-func (a *auditor) whyDestroyed(c *objectChange) (reason string, blame explain.Blame) {
-	blame.Range = a.tracer.usersBlock(c.at)
+// WhyDestroyed says in sentences why an apply destroys or replaces an object, and blames the line that causes it.
+func (s *Set) WhyDestroyed(c *Instance) (reason string, blame explain.Blame) {
+	blame.Range = s.After.UsersBlock(c.At)
 	switch {
 	case c.DeposedKey != "":
 		return "It is left over from an earlier replacement.", blame
-	case c.after != nil && len(c.Change.ReplacePaths) == 0:
-		return cmp.Or(replacedWithoutArgument[c.ActionReason], "The plan names no argument that forces that."), blame
-	case c.after != nil:
-		return a.whyReplaced(c, blame)
-	case !a.tracer.hasConfiguration():
+	case c.After != nil && len(c.Forcing) == 0:
+		return cmp.Or(c.WhyReplacedAnyway(), "The plan names no argument that forces that."), blame
+	case c.After != nil:
+		return s.whyReplaced(c, blame)
+	case !s.After.HasConfiguration():
 		return "The configuration no longer has it.", blame
 	}
 
-	scope := a.tracer.top
-	for n, step := range c.at {
-		name, block := c.at[:n+1].Block(), scope.Module.Config.Block(step.Symbol)
-		if block == nil {
-			return fmt.Sprintf("The block %s is gone, and no moved block leads it to one that exists.", name), blame
-		}
-		expansion := scope.Instances(block)
-		instance, called := expansion.Instance(step.Key), scope.Module.Called(step)
-		if instance == nil && expansion.Argument != nil {
-			site := a.siteIn(scope, expansion.Argument.Name+" of "+name, expansion.Argument.Range)
-			reason = "The " + site.Address + " no longer gives this instance."
-			if candidates := site.Undetermined(expansion.Value); candidates != "" {
-				return reason + " " + candidates, site.Itself()
-			}
-			return reason, blameValue(site, expansion.Value)
-		}
-		if instance == nil {
-			return fmt.Sprintf("The block %s no longer has instance keys.", name), blame
-		}
-		if called == nil {
-			break
-		}
-		scope = instance.Module(called)
+	found := s.After.Deployment.Root.Locate(c.At)
+	name := c.At[:len(c.At)-len(found.Rest)+1].Block()
+	switch {
+	case found.Block == nil:
+		return fmt.Sprintf("The block %s is gone, and no moved block leads it to one that exists.", name), blame
+	case found.Instance != nil:
+		return "The configuration still has it, so the plan was likely made with -destroy.", blame
+	case found.Expansion.Argument == nil:
+		return fmt.Sprintf("The block %s no longer has instance keys.", name), blame
 	}
-	return "The configuration still has it, so the plan was likely made with -destroy.", blame
+	repetition := found.Expansion.Argument
+	site := s.After.Deployment.Site(found.Scope.Module, repetition.Name+" of "+name, repetition.Range)
+	reason = "The " + site.Address + " no longer gives this instance."
+	if candidates := site.Undetermined(found.Expansion.Value); candidates != "" {
+		return reason + " " + candidates, site.Itself()
+	}
+	return reason, blameValue(site, found.Expansion.Value)
+}
+
+// WhyReplacedAnyway is a sentence for a replacement that has a reason apart from its arguments, and else "".
+func (c *Instance) WhyReplacedAnyway() string { return replacedWithoutArgument[c.Reason] }
+
+// ForcingArguments returns the arguments and nested blocks that force a replacement, each once.
+func (c *Instance) ForcingArguments() []string {
+	return explain.Replacement{Forcing: c.Forcing}.Arguments()
+}
+
+// BlameReplacement blames the input whose change replaces an instance, and says so in a sentence. found is false if
+// the configuration is not at hand, or sets nothing that forces the replacement.
+func (s *Set) BlameReplacement(c *Instance) (blame explain.Blame, cause string, found bool) {
+	instance, block := c.After.Source()
+	if instance == nil || c.Before == nil {
+		return blame, "", false
+	}
+	site := s.After.Deployment.Site(instance.Scope.Module, c.Address, block.Range)
+	return site.Replaced(instance, &block.Body, explain.Replacement{Before: c.Before.Value(), After: c.After.Value(), Forcing: c.Forcing})
 }
 
 // whyReplaced names the arguments that force the replacement, and the input that they change with.
-func (a *auditor) whyReplaced(c *objectChange, fallback explain.Blame) (string, explain.Blame) {
-	replacement := replacementOf(c.resourceChange)
-	reason := fmt.Sprintf("A change of %s forces that.", diag.Join(replacement.Arguments(), "and"))
-	instance, block := a.tracer.instanceOf(c.after)
-	if instance == nil {
-		return reason, fallback
-	}
-	site := a.siteIn(instance.Scope, c.Address, block.Range)
-	if blame, cause, found := site.Replaced(instance, &block.Body, replacement); found {
+func (s *Set) whyReplaced(c *Instance, fallback explain.Blame) (string, explain.Blame) {
+	reason := fmt.Sprintf("A change of %s forces that.", diag.Join(c.ForcingArguments(), "and"))
+	if blame, cause, found := s.BlameReplacement(c); found {
 		return reason + " " + cause, blame
 	}
-	return reason + " The block no longer sets the old value.", fallback
-}
-
-func (a *auditor) siteIn(scope *eval.Scope, name string, at hcl.Range) explain.Site {
-	return explain.Site{Step: diag.Step{Address: name, Range: at}, Tree: a.tracer.tree, Module: scope.Module}
+	if instance, _ := c.After.Source(); instance != nil {
+		reason += " The block no longer sets the old value."
+	}
+	return reason, fallback
 }
 
 // blameValue leads from the user's input to a site. Where there is none, it leads from a downloaded module's default.

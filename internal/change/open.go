@@ -1,69 +1,91 @@
-package compare
+package change
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
-// An openBlock is a resource or a module call whose instances are not known, as where its count needs a data source.
-type openBlock struct {
-	at        addrs.Address
-	scope     *eval.Scope
-	expansion *eval.Expansion
+// An Undecided is a block of the old configuration whose instances could not be compared one by one.
+type Undecided struct {
+	At addrs.Address
+	// Reason is one or more sentences about the instances.
+	Reason string
+	// MayLose is set where an apply may destroy some. Otherwise the block keeps whichever instances it has.
+	MayLose bool
 }
 
-// followOpen decides whether a block of the old version may lose instances, although guard cannot list them.
-func (t *transition) followOpen(open openBlock) {
+// followOpen decides whether an old block may lose instances, although guard cannot list them.
+func (c *comparison) followOpen(open snapshot.OpenBlock) {
 	likeness := eval.Unsure
-	at, _ := t.inventory.Destination(open.at)
-	if scope := t.scopeAt(at[:len(at)-1]); scope != nil {
-		likeness = t.compareExpansions(open.at, open.scope, scope)
-	} else if t.isForgotten(open.at) {
+	at, _ := c.inventory.Destination(open.At)
+	if scope := c.scopeAt(at.Module()); scope != nil {
+		likeness = c.compareExpansions(open.At, open.Scope, scope)
+	} else if c.isForgotten(open.At) {
 		likeness = eval.Same
 	}
-	switch value := open.expansion.Value; {
-	case likeness != eval.Different && !t.isConcerned(open.at, value):
-	case likeness == eval.Same:
-		t.doubts.note(open.at, whyOpen(value))
-	default:
-		t.doubts.add(open.at, whyOpen(value))
+	if value := open.Expansion.Value; likeness == eval.Different || c.isConcerned(open.At, value) {
+		c.Undecided = append(c.Undecided, Undecided{open.At, whyOpen(value), likeness != eval.Same})
 	}
 }
 
-// scopeAt returns the scope of a module instance in the new version, or nil.
-func (t *transition) scopeAt(at addrs.Address) *eval.Scope {
-	if len(at) == 0 {
-		return t.root
+// isConcerned reports whether a block is in or around an edited module, or the unknown value that decides its
+// instances comes from one.
+func (c *comparison) isConcerned(at addrs.Address, value *eval.Value) bool {
+	isInEdited := func(step *eval.Step) bool { return step.Module != nil && c.isEdited(step.Module.Address) }
+	passes := func(cause eval.Cause) bool {
+		return cause.Address != nil && c.isEdited(cause.Address.Block()) || slices.ContainsFunc(cause.Steps, isInEdited)
 	}
-	if call := t.root.Locate(at); call.Found() {
+	isInside := func(edited string) bool { return addrs.IsWithin(edited, at.Block()) }
+	return c.isEdited(at.Block()) || slices.ContainsFunc(c.Edited, isInside) || slices.ContainsFunc(value.Causes(), passes)
+}
+
+// whyOpen says why the instances that a value decides are not known.
+func whyOpen(value *eval.Value) string {
+	causes := value.Causes()
+	if len(causes) == 0 {
+		return "Guard cannot work them out."
+	}
+	first := causes[0]
+	return strings.TrimSpace(fmt.Sprintf("They depend on %s, which %s. %s", first.Subject, first.Reason, first.Advice))
+}
+
+// scopeAt returns the scope of a module instance in the new configuration, or nil.
+func (c *comparison) scopeAt(at addrs.Address) *eval.Scope {
+	if len(at) == 0 {
+		return c.After.Deployment.Root
+	}
+	if call := c.After.Deployment.Root.Locate(at); call.Found() {
 		return call.Inside()
 	}
 	return nil
 }
 
-func (t *transition) isForgotten(old addrs.Address) bool {
-	return t.inventory.LossOfInstance(t.inventory.Destination(old)) == nil
+func (c *comparison) isForgotten(old addrs.Address) bool {
+	return c.inventory.LossOfInstance(c.inventory.Destination(old)) == nil
 }
 
 // compareExpansions returns Same if a block, and each block in the module that it calls, keeps all its instances.
-// That is so where both versions make its count or for_each alike. The scopes are those around the block.
-func (t *transition) compareExpansions(old addrs.Address, before, after *eval.Scope) eval.Likeness {
+// That is so where both sides make its count or for_each alike. The scopes are those around the block.
+func (c *comparison) compareExpansions(old addrs.Address, before, after *eval.Scope) eval.Likeness {
 	was := before.Instances(before.Module.Config.Block(old.Last().Symbol))
 	if was.Known && len(was.Instances) == 0 {
 		return eval.Same
 	}
-	at, _ := t.inventory.Destination(old)
+	at, _ := c.inventory.Destination(old)
 	block := after.Module.Config.Block(at.Last().Symbol)
 	if block == nil || at[:len(at)-1].Block() != after.Module.Address {
-		if t.isForgotten(old) {
+		if c.isForgotten(old) {
 			return eval.Same
 		}
 		return eval.Different
 	}
 	is := after.Instances(block)
-	if likeness := t.compareKeys(was, is); likeness != eval.Same || !old.Last().IsCall() {
+	if likeness := c.compareKeys(was, is); likeness != eval.Same || !old.Last().IsCall() {
 		return likeness
 	}
 
@@ -83,7 +105,7 @@ func (t *transition) compareExpansions(old addrs.Address, before, after *eval.Sc
 		}
 		for _, symbol := range slices.Concat(config.Symbols(addrs.Managed), config.Symbols(addrs.ModuleCall)) {
 			inner := old.Then(addrs.Step{Symbol: symbol})
-			likeness := t.compareExpansions(inner, call.Module(oldModule), successor.Module(newModule))
+			likeness := c.compareExpansions(inner, call.Module(oldModule), successor.Module(newModule))
 			if likeness != eval.Same {
 				return likeness
 			}
@@ -93,7 +115,7 @@ func (t *transition) compareExpansions(old addrs.Address, before, after *eval.Sc
 }
 
 // compareKeys returns Same if the new expansion has each key of the old one.
-func (t *transition) compareKeys(was, is *eval.Expansion) eval.Likeness {
+func (c *comparison) compareKeys(was, is *eval.Expansion) eval.Likeness {
 	if was.Known && is.Known {
 		if slices.ContainsFunc(was.Instances, func(one *eval.Instance) bool { return is.Instance(one.Key) == nil }) {
 			return eval.Different
@@ -103,5 +125,5 @@ func (t *transition) compareKeys(was, is *eval.Expansion) eval.Likeness {
 	if was.Known || is.Known || was.Argument == nil || is.Argument == nil || was.Argument.Name != is.Argument.Name {
 		return eval.Different
 	}
-	return t.oldRecipes.OfKeys(was).Compare(t.newRecipes.OfKeys(is))
+	return c.oldRecipes.OfKeys(was).Compare(c.newRecipes.OfKeys(is))
 }

@@ -1,124 +1,41 @@
-package plan
+package change
 
 import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
-// An objectChange is what a plan does to one object of a managed resource.
-type objectChange struct {
-	*resourceChange
-
-	at addrs.Address
-	// after is nil for an object that does not remain.
-	after *resource
-}
-
-func (c *objectChange) destroys() bool { return slices.Contains(c.Change.Actions, tfjson.ActionDelete) }
-
-func (a *auditor) objectChanges() []*objectChange {
-	remaining := make(map[string]*resource, len(a.after))
-	for _, r := range a.after {
-		remaining[r.address] = r
-	}
-	var changes []*objectChange
-	for _, planned := range a.tracer.plan.ResourceChanges {
-		if planned.Mode != tfjson.ManagedResourceMode {
-			continue
-		}
-		c := &objectChange{resourceChange: planned, at: addrs.Parse(planned.Address)}
-		if c.at != nil {
-			if planned.DeposedKey == "" {
-				c.after = remaining[planned.Address]
-			}
-			changes = append(changes, c)
-		}
-	}
-	return changes
-}
-
-func (a *auditor) objectOf(c *objectChange, attributes decoded) *moves.Object {
+// plannedObject describes a resource by the values that a plan has for it.
+func plannedObject(r *snapshot.Resource) *moves.Object {
 	object := &moves.Object{
-		Address: c.at, Provider: c.ProviderName, Configuration: a.accountOf(a.newResource(&c.ResourceChange)),
+		Address: r.At, Provider: r.Provider, Configuration: r.ProviderBlock().Account,
 		Values: map[string]string{}, FromState: true,
 	}
-	attributes.addTo(object, "")
+	addValues(object, r.Value(), "", false)
 	return object
 }
 
-func (a *auditor) oldObject(c *objectChange) *moves.Object {
-	return a.objectOf(c, decoded{value: c.Change.Before, sensitive: c.Change.BeforeSensitive})
-}
-
-func (a *auditor) newObject(c *objectChange) *moves.Object {
-	return a.objectOf(c, decoded{value: c.Change.After, unknown: c.Change.AfterUnknown})
-}
-
-// addConfiguration tells a new object which arguments its block sets, and which attributes of other resources its
-// unknown arguments will hold.
-func (s *source) addConfiguration(object *moves.Object, r *resource) {
-	instance, block := s.instanceOf(r)
-	if instance == nil {
-		object.Configured = map[string]bool{}
-		for _, path := range slices.AppendSeq(slices.Clone(object.Unknown), maps.Keys(object.Values)) {
-			object.Configured[moves.ArgumentOf(path)] = r.sets(moves.ArgumentOf(path))
-		}
-		return
-	}
-	parts := moves.PartsOf(instance, block)
-	object.Configured = parts.Arguments()
-	for path, part := range parts {
-		argument := moves.ArgumentOf(path)
-		if part.IsKnown() || block.Arguments[argument] != nil && !s.Agrees(instance.Scope, &block.Block, argument) {
-			continue
-		}
-		for _, member := range part.Members() {
-			if copied := member.CopyOf(); len(copied) > 0 {
-				object.References = append(object.References, moves.Reference{
-					Argument: argument, To: copied[0].Owner(), Attribute: copied[0].Name,
-				})
-			}
-		}
-	}
-}
-
-// addTo gives an object the values and the unknown parts at and below a path.
-func (d decoded) addTo(object *moves.Object, path string) {
-	if d.unknown == true {
+// addValues gives an object the values and the unknown parts at and below a path.
+func addValues(object *moves.Object, value cty.Value, path string, isSecret bool) {
+	isSecret = isSecret || value.IsMarked()
+	value, _ = value.Unmark()
+	if text, isText := eval.Text(value); isText {
+		object.Values[path] = inNormalForm(text)
+		object.HasSecret = object.HasSecret || isSecret && text != "" && value.Type() == cty.String
+	} else if !value.IsKnown() {
 		object.Unknown = append(object.Unknown, path)
-		return
-	}
-	switch value := d.value.(type) {
-	case string:
-		object.Values[path] = inNormalForm(value)
-		object.HasSecret = object.HasSecret || value != "" && d.sensitive == true
-	case bool:
-		object.Values[path] = strconv.FormatBool(value)
-	case json.Number:
-		object.Values[path] = value.String()
-	case []any:
-		for i := range value {
-			d.element(i).addTo(object, moves.Path(path, strconv.Itoa(i)))
-		}
-	case map[string]any:
-		for name := range value {
-			d.attribute(name).addTo(object, moves.Path(path, name))
-		}
-		unknown, _ := d.unknown.(map[string]any)
-		for name := range unknown {
-			if _, isListed := value[name]; !isListed {
-				d.attribute(name).addTo(object, moves.Path(path, name))
-			}
+	} else if !value.IsNull() {
+		for key, element := range value.Elements() {
+			name, _ := eval.Text(key)
+			addValues(object, element, snapshot.Path(path, name), isSecret)
 		}
 	}
 }
@@ -126,31 +43,33 @@ func (d decoded) addTo(object *moves.Object, path string) {
 // inNormalForm writes a JSON object in one way, as a provider stores a policy as the cloud returns it.
 func inNormalForm(text string) string {
 	var document map[string]any
-	if !strings.HasPrefix(strings.TrimSpace(text), "{") || unmarshalExactly([]byte(text), &document) != nil {
+	if !strings.HasPrefix(strings.TrimSpace(text), "{") || snapshot.UnmarshalExactly([]byte(text), &document) != nil {
 		return text
 	}
 	normal, _ := json.Marshal(document) // It was JSON.
 	return string(normal)
 }
 
-func losesData(c *objectChange) bool { return c.destroys() && facts.Of(c.Type).HoldsData }
-
-// mostListed is how many addresses a message lists.
-const mostListed = 10
-
-// listOf returns the addresses as a paragraph, or "" for a single one, which the summary has.
-func listOf(changes []*objectChange) string {
-	if len(changes) == 1 {
-		return ""
+// addConfiguration tells a new object which arguments its block sets, and which attributes of other resources its
+// unknown arguments will hold.
+func addConfiguration(object *moves.Object, r *snapshot.Resource) {
+	parts := r.Parts()
+	if object.Configured = parts.Arguments(); parts == nil {
+		for _, path := range slices.AppendSeq(slices.Clone(object.Unknown), maps.Keys(object.Values)) {
+			object.Configured[snapshot.ArgumentOf(path)] = r.Sets(snapshot.ArgumentOf(path))
+		}
 	}
-	addresses := diag.AbridgedOf(changes, mostListed, "", func(c *objectChange) string { return c.Address })
-	return "  " + strings.Join(addresses, "\n  ") + "\n\n"
-}
-
-// subjectOf begins a summary, as in "a.b and 2 other objects are".
-func subjectOf(changes []*objectChange) string {
-	if len(changes) == 1 {
-		return changes[0].Address + " is"
+	for path, part := range parts {
+		argument := snapshot.ArgumentOf(path)
+		// A plan records nothing of a dynamic block, so only an argument can be told to have been edited since.
+		if _, block := r.Source(); part.IsKnown() || block.Arguments[argument] != nil && !r.Agrees(argument) {
+			continue
+		}
+		for _, member := range part.Members() {
+			if copied := member.CopyOf(); len(copied) > 0 {
+				object.References = append(object.References,
+					moves.Reference{Argument: argument, To: copied[0].Owner(), Attribute: copied[0].Name})
+			}
+		}
 	}
-	return changes[0].Address + " and " + diag.Count(len(changes)-1, "other object") + " are"
 }

@@ -8,10 +8,10 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli/format"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
 func planFlags() []cli.Flag {
@@ -51,11 +51,11 @@ func runPlanAudit(ctx context.Context, command *cli.Command) error {
 }
 
 // openPlan reads a file, or standard input for the name -. dir is the plan's root module.
-func openPlan(ctx context.Context, command *cli.Command, name, dir string) (*plan.Plan, error) {
+func openPlan(ctx context.Context, command *cli.Command, name, dir string) (*snapshot.Plan, error) {
 	if name == "-" {
-		return plan.Read(command.Root().Reader)
+		return snapshot.Read(command.Root().Reader)
 	}
-	return plan.Open(ctx, module.Absolute(workDir(command), name), dir, command.String("cli"))
+	return snapshot.Open(ctx, module.Absolute(workDir(command), name), dir, command.String("cli"))
 }
 
 func checkPlanUsage(command *cli.Command) error {
@@ -73,7 +73,7 @@ func checkPlanUsage(command *cli.Command) error {
 	return nil
 }
 
-func describePlanAudit(result plan.Result, notesShown bool) string {
+func describePlanAudit(result audit.PlanResult, notesShown bool) string {
 	changes := diag.Count(result.Changed, "resource")
 	if result.Destroyed > 0 {
 		changes += fmt.Sprintf(" and destroys %d", result.Destroyed)

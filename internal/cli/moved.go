@@ -31,7 +31,7 @@ func runMoved(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	result, err := plan.Moved(parsed, workDir(command))
+	result, err := resources.Moved(parsed, workDir(command))
 	if err != nil {
 		return err
 	}

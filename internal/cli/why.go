@@ -56,15 +56,11 @@ func tracerOf(ctx context.Context, command *cli.Command) (*why.Tracer, error) {
 		if len(opened.Unreadable) > 0 {
 			return nil, opened.Unreadable[0]
 		}
-		return why.New(opened, nil), nil
-	}
-	tree, err := deployment.ReadAsPlanned(workDir(command), deployment.Options{})
-	if err != nil {
-		return nil, err
+		return why.New(opened), nil
 	}
 	parsed, err := openPlan(ctx, command, command.String("plan"), workDir(command))
 	if err != nil {
 		return nil, err
 	}
-	return parsed.Tracer(tree), nil
+	return why.ForPlan(parsed, workDir(command))
 }

@@ -24,7 +24,8 @@ import (
 // in the tree.
 func Open(dir string, options Options) (*Deployment, error) {
 	if options.Plan != nil {
-		tree, err := ReadAsPlanned(dir, options)
+		// A plan was made from the files just as they are on disk.
+		tree, err := load(dir, options, module.Options{AsPatched: true})
 		if err != nil {
 			return nil, err
 		}
@@ -48,11 +49,6 @@ func OpenAuthored(dir string, options Options) (*Deployment, error) {
 		return opened.withVendored()
 	}
 	return opened, nil
-}
-
-// ReadAsPlanned returns the modules that a plan was made from, for Of. Those are the files just as they are on disk.
-func ReadAsPlanned(dir string, options Options) (*module.Tree, error) {
-	return load(dir, options, module.Options{AsPatched: true})
 }
 
 func load(dir string, options Options, view module.Options) (*module.Tree, error) {

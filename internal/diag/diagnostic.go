@@ -59,6 +59,8 @@ type Diagnostic struct {
 	HideSource bool
 	// Address is the module or resource concerned, if there is one.
 	Address string
+	// OtherAddress is the second resource of a conflict. A pattern that ignores either one ignores the finding.
+	OtherAddress string
 	// Trace is the way from Range to the failure, or from a cause to its effect. It can be empty.
 	Trace []Step
 	// Fix is code to paste, without indentation. Where there is one, Detail ends by saying where it goes.
@@ -66,6 +68,9 @@ type Diagnostic struct {
 	// Replaces is the code of another finding that this one stands in for. Whatever raises that one raises this too.
 	Replaces Code
 
+	// Undecides is, for a note of the code undecided, the code of the finding that could not be ruled out. Whatever
+	// ignores that one ignores this too.
+	Undecides Code
 	// Identity is what a baseline knows a finding by.
 	Identity Identity
 	// Group joins the finding to others of the same cause.

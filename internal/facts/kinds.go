@@ -165,3 +165,21 @@ func (r Rival) adding(argument string) Rival {
 	r.Adds = argument
 	return r
 }
+
+// Identifiers returns the attributes by which other resources refer to one of a type.
+func Identifiers(resourceType string) []string {
+	identifiers := []string{"id", "arn", "self_link", "name"}
+	further := map[string]string{
+		"aws_sqs_queue": "url", "aws_kms_key": "key_id", "aws_route53_zone": "zone_id", "google_project": "project_id",
+	}
+	switch kind := Of(resourceType); {
+	case kind.IDIsName:
+		return append(identifiers, kind.Name...)
+	case further[resourceType] != "":
+		return append(identifiers, further[resourceType])
+	case kind.Clash == Overwritten:
+		// The arn of a topic's policy is that of the topic.
+		return []string{"id"}
+	}
+	return identifiers
+}

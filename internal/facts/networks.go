@@ -1,4 +1,4 @@
-package plan
+package facts
 
 import (
 	"slices"
@@ -11,38 +11,39 @@ import (
 // The tables in this file are model-compiled: the paths from the providers' schemas, and the rules from the pages
 // cited, read as excerpts or in public copies. To cover another resource type, add a row.
 
-// A zoneRow is a path that holds zones, in any resource of a cloud that has it.
-type zoneRow struct {
-	path string
-	// region is the attribute that the zones must be in the region of. Without it, a zone of any region is valid.
-	region string
+// A ZoneRow is a path that holds zones, in any resource of a cloud that has it.
+type ZoneRow struct {
+	Path string
+	// Region is the attribute that the zones must be in the region of. Without it, a zone of any region is valid.
+	Region string
 	// only and except are beginnings of resource types.
 	only, except []string
-	// orRegion is set where the path can hold a region instead.
-	orRegion bool
+	// OrRegion is set where the path can hold a region instead.
+	OrRegion bool
 }
 
-func (row zoneRow) appliesTo(r *resource) bool {
-	begins := func(prefix string) bool { return strings.HasPrefix(r.row(), prefix) }
+// AppliesTo takes a type such as aws_subnet or data.aws_subnet.
+func (row ZoneRow) AppliesTo(resourceType string) bool {
+	begins := func(prefix string) bool { return strings.HasPrefix(resourceType, prefix) }
 	return (row.only == nil || slices.ContainsFunc(row.only, begins)) && !slices.ContainsFunc(row.except, begins)
 }
 
-// takesID reports whether the path of an AWS resource holds the IDs of zones, and not their names.
-func (row zoneRow) takesID() bool {
-	return strings.HasSuffix(row.path, "_id") || row.path == "location.name"
+// TakesID reports whether the path of an AWS resource holds the IDs of zones, and not their names.
+func (row ZoneRow) TakesID() bool {
+	return strings.HasSuffix(row.Path, "_id") || row.Path == "location.name"
 }
 
-// zoneRows leaves out the paths whose zones can be in another region than the resource, such as that of a replica.
+// ZoneRows leaves out the paths whose zones can be in another region than the resource, such as that of a replica.
 // The catalogs list their own sources.
-var zoneRows = sync.OnceValue(func() map[network.Cloud][]zoneRow {
-	inRegion := func(region string, paths ...string) []zoneRow {
-		rows := make([]zoneRow, len(paths))
+var ZoneRows = sync.OnceValue(func() map[network.Cloud][]ZoneRow {
+	inRegion := func(region string, paths ...string) []ZoneRow {
+		rows := make([]ZoneRow, len(paths))
 		for i, path := range paths {
-			rows[i] = zoneRow{path: path, region: region}
+			rows[i] = ZoneRow{Path: path, Region: region}
 		}
 		return rows
 	}
-	return map[network.Cloud][]zoneRow{
+	return map[network.Cloud][]ZoneRow{
 		network.AWS: append(
 			inRegion("region",
 				"availability_zone_id", "availability_zone_name", "availability_zones", "preferred_availability_zones",
@@ -53,13 +54,13 @@ var zoneRows = sync.OnceValue(func() map[network.Cloud][]zoneRow {
 				"node_group_configuration.replica_availability_zones",
 				"physical_connection_requirements.availability_zone"),
 			// A target's zone can be "all".
-			zoneRow{path: "availability_zone", region: "region", except: []string{"aws_lb_target_", "aws_alb_target_"}},
-			zoneRow{path: "location.name", region: "region", only: []string{"aws_s3_directory_bucket"}},
-			zoneRow{path: "names", region: "region", only: []string{"data.aws_availability_zones"}},
-			zoneRow{path: "zone_ids", region: "region", only: []string{"data.aws_availability_zones"}},
-			zoneRow{path: "name", region: "region", only: []string{"data.aws_availability_zone"}},
-			zoneRow{path: "zone_id", region: "region", only: []string{"data.aws_availability_zone"}},
-			zoneRow{path: "locations", region: "region", only: []string{"data.aws_ec2_instance_type_offerings"}},
+			ZoneRow{Path: "availability_zone", Region: "region", except: []string{"aws_lb_target_", "aws_alb_target_"}},
+			ZoneRow{Path: "location.name", Region: "region", only: []string{"aws_s3_directory_bucket"}},
+			ZoneRow{Path: "names", Region: "region", only: []string{"data.aws_availability_zones"}},
+			ZoneRow{Path: "zone_ids", Region: "region", only: []string{"data.aws_availability_zones"}},
+			ZoneRow{Path: "name", Region: "region", only: []string{"data.aws_availability_zone"}},
+			ZoneRow{Path: "zone_id", Region: "region", only: []string{"data.aws_availability_zone"}},
+			ZoneRow{Path: "locations", Region: "region", only: []string{"data.aws_ec2_instance_type_offerings"}},
 		),
 		// The region of Google's provider block is only a default, so it does not limit a resource's zone.
 		network.GCP: append(
@@ -68,20 +69,20 @@ var zoneRows = sync.OnceValue(func() map[network.Cloud][]zoneRow {
 				"settings.location_preference.zone", "settings.location_preference.secondary_zone",
 				"zone_distribution_config.zone", "config.node_config.zone"),
 			// Edge networks have zones of their own.
-			zoneRow{path: "zone", except: []string{"google_edgenetwork_", "google_pubsub_lite_", "google_filestore_"}},
-			zoneRow{path: "zone", orRegion: true, only: []string{"google_pubsub_lite_", "google_filestore_"}},
-			zoneRow{path: "cluster.zone", only: []string{"google_bigtable_instance"}},
-			zoneRow{path: "gce_zone"},
-			zoneRow{path: "zones", region: "region", only: []string{"google_memcache_instance"}},
-			zoneRow{path: "location_id", region: "region", only: []string{"google_redis_instance"}},
-			zoneRow{path: "alternative_location_id", region: "region", only: []string{"google_redis_instance"}},
-			zoneRow{path: "location", orRegion: true, only: []string{
+			ZoneRow{Path: "zone", except: []string{"google_edgenetwork_", "google_pubsub_lite_", "google_filestore_"}},
+			ZoneRow{Path: "zone", OrRegion: true, only: []string{"google_pubsub_lite_", "google_filestore_"}},
+			ZoneRow{Path: "cluster.zone", only: []string{"google_bigtable_instance"}},
+			ZoneRow{Path: "gce_zone"},
+			ZoneRow{Path: "zones", Region: "region", only: []string{"google_memcache_instance"}},
+			ZoneRow{Path: "location_id", Region: "region", only: []string{"google_redis_instance"}},
+			ZoneRow{Path: "alternative_location_id", Region: "region", only: []string{"google_redis_instance"}},
+			ZoneRow{Path: "location", OrRegion: true, only: []string{
 				"google_container_cluster", "google_container_node_pool", "data.google_container_cluster",
 				"google_filestore_instance", "google_notebooks_instance", "google_workbench_instance",
 			}},
-			zoneRow{path: "node_locations", region: "location"},
-			zoneRow{path: "node_pool.node_locations", region: "location"},
-			zoneRow{path: "names", region: "region", only: []string{"data.google_compute_zones"}},
+			ZoneRow{Path: "node_locations", Region: "location"},
+			ZoneRow{Path: "node_pool.node_locations", Region: "location"},
+			ZoneRow{Path: "names", Region: "region", only: []string{"data.google_compute_zones"}},
 		),
 		network.Azure: inRegion("location",
 			"zone", "zones", "default_node_pool.zones", "frontend_ip_configuration.zones", "preferred_primary_zone",
@@ -89,108 +90,98 @@ var zoneRows = sync.OnceValue(func() map[network.Cloud][]zoneRow {
 	}
 })
 
-// A role is what a resource type is to a network.
-type role int
+// A Role is what a resource type is to a network.
+type Role int
 
 const (
-	isNetwork role = iota + 1
-	// isSecondaryRange adds a range to a network.
-	isSecondaryRange
-	isSubnet
-	isPeering
+	IsNetwork Role = iota + 1
+	// IsSecondaryRange adds a range to a network.
+	IsSecondaryRange
+	IsSubnet
+	IsPeering
 )
 
-// resourceGroup is the attribute that an Azure network's name is unique within.
-const resourceGroup = "resource_group_name"
+// ResourceGroup is the attribute that an Azure network's name is unique within.
+const ResourceGroup = "resource_group_name"
 
-// A rangeRow says where a resource type has its ranges and its network.
-type rangeRow struct {
-	role role
-	// ipv6Ranges are apart from ranges because they are unknown wherever they are not set.
-	ranges, ipv6Ranges []string
-	// network and peer are the attributes that refer to networks.
-	network, peer string
-	// listsAll is set for a network whose IPv4 ranges, or all of whose ranges, are among these and listedRanges even if
-	// the plan does not create it. listedRanges can include some that are no longer in use.
-	listsAll     bool
-	listedRanges string
-	// inlineSubnets has the ranges of subnets that are blocks of the network.
-	inlineSubnets string
-	// unless exempts a peering from its rule, or says that a network has more ranges than it shows.
-	unless []condition
+// A RangeRow says where a resource type has its ranges and its network.
+type RangeRow struct {
+	Role Role
+	// IPv6Ranges are apart from ranges because they are unknown wherever they are not set.
+	Ranges, IPv6Ranges []string
+	// Network and Peer are the attributes that refer to networks.
+	Network, Peer string
+	// ListsAll is set for a network whose IPv4 ranges, or all of whose ranges, are among these and ListedRanges even if
+	// the plan does not create it. ListedRanges can include some that are no longer in use.
+	ListsAll     bool
+	ListedRanges string
+	// InlineSubnets has the ranges of subnets that are blocks of the network.
+	InlineSubnets string
+	// Unless exempts a peering from its rule, or says that a network has more ranges than it shows.
+	Unless []Condition
 }
 
-// A condition holds if a path has a value that ends with a text. Any value ends with the empty text.
-type condition struct{ path, suffix string }
+// A Condition holds if a path has a value that ends with a text. Any value ends with the empty text.
+type Condition struct{ Path, Suffix string }
 
-func (c condition) holds(r *resource) bool {
-	return slices.ContainsFunc(r.fields(c.path), func(f field) bool {
-		return !f.unknown && strings.HasSuffix(f.text, c.suffix)
-	})
-}
-
-func mayHoldAny(conditions []condition, r *resource) bool {
-	return slices.ContainsFunc(conditions, func(c condition) bool { return c.holds(r) || r.field(c.path).unknown })
-}
-
-// rangeRows has no sizes: those are in package network, with their sources.
-var rangeRows = sync.OnceValue(func() map[string]rangeRow {
+// RangeRows has no sizes: those are in package network, with their sources.
+var RangeRows = sync.OnceValue(func() map[string]RangeRow {
 	ipv4, ipv6, addressSpace := []string{"cidr_block"}, []string{"ipv6_cidr_block"}, []string{"address_space"}
-	return map[string]rangeRow{
+	return map[string]RangeRow{
 		// A subnet is a part of its VPC, and overlaps no other:
 		// https://docs.aws.amazon.com/vpc/latest/userguide/subnet-sizing.html
-		"aws_vpc": {role: isNetwork, ranges: ipv4, ipv6Ranges: ipv6},
+		"aws_vpc": {Role: IsNetwork, Ranges: ipv4, IPv6Ranges: ipv6},
 		"data.aws_vpc": {
-			role: isNetwork, ranges: ipv4, ipv6Ranges: ipv6,
-			listsAll: true, listedRanges: "cidr_block_associations.cidr_block",
+			Role: IsNetwork, Ranges: ipv4, IPv6Ranges: ipv6,
+			ListsAll: true, ListedRanges: "cidr_block_associations.cidr_block",
 		},
-		"aws_vpc_ipv4_cidr_block_association": {role: isSecondaryRange, ranges: ipv4, network: "vpc_id"},
-		"aws_vpc_ipv6_cidr_block_association": {role: isSecondaryRange, ipv6Ranges: ipv6, network: "vpc_id"},
-		"aws_subnet":                          {role: isSubnet, ranges: ipv4, ipv6Ranges: ipv6, network: "vpc_id"},
-		"data.aws_subnet":                     {role: isSubnet, ranges: ipv4, ipv6Ranges: ipv6, network: "vpc_id"},
+		"aws_vpc_ipv4_cidr_block_association": {Role: IsSecondaryRange, Ranges: ipv4, Network: "vpc_id"},
+		"aws_vpc_ipv6_cidr_block_association": {Role: IsSecondaryRange, IPv6Ranges: ipv6, Network: "vpc_id"},
+		"aws_subnet":                          {Role: IsSubnet, Ranges: ipv4, IPv6Ranges: ipv6, Network: "vpc_id"},
+		"data.aws_subnet":                     {Role: IsSubnet, Ranges: ipv4, IPv6Ranges: ipv6, Network: "vpc_id"},
 		// https://docs.aws.amazon.com/AWSEC2/latest/APIReference/API_CreateVpcPeeringConnection.html
-		"aws_vpc_peering_connection": {role: isPeering, network: "vpc_id", peer: "peer_vpc_id"},
+		"aws_vpc_peering_connection": {Role: IsPeering, Network: "vpc_id", Peer: "peer_vpc_id"},
 
 		// A network has no range. Its primary and secondary ranges are unique across all regions:
 		// https://cloud.google.com/vpc/docs/subnets, under "Limitations for IPv4 subnet ranges"
-		"google_compute_network": {role: isNetwork},
+		"google_compute_network": {Role: IsNetwork},
 		"google_compute_subnetwork": {
-			role: isSubnet, ranges: []string{"ip_cidr_range", "secondary_ip_range.ip_cidr_range"}, network: "network",
+			Role: IsSubnet, Ranges: []string{"ip_cidr_range", "secondary_ip_range.ip_cidr_range"}, Network: "network",
 		},
 
 		// Subnets are inside the address space, and do not overlap:
 		// https://learn.microsoft.com/azure/virtual-network/virtual-networks-faq
 		"azurerm_virtual_network": {
-			role: isNetwork, ranges: addressSpace, listsAll: true, inlineSubnets: "subnet.address_prefixes",
-			unless: []condition{{path: "ip_address_pool"}},
+			Role: IsNetwork, Ranges: addressSpace, ListsAll: true, InlineSubnets: "subnet.address_prefixes",
+			Unless: []Condition{{Path: "ip_address_pool"}},
 		},
-		"data.azurerm_virtual_network": {role: isNetwork, ranges: addressSpace, listsAll: true},
+		"data.azurerm_virtual_network": {Role: IsNetwork, Ranges: addressSpace, ListsAll: true},
 		"azurerm_subnet": {
-			role: isSubnet, ranges: []string{"address_prefixes"}, network: "virtual_network_name",
+			Role: IsSubnet, Ranges: []string{"address_prefixes"}, Network: "virtual_network_name",
 		},
 		// Peered address spaces do not overlap. A peering of some subnets, or of IPv6 alone, is not checked:
 		// https://azure.microsoft.com/resources/samples/network-dotnet-manage-network-peering/
 		// https://learn.microsoft.com/powershell/module/az.network/add-azvirtualnetworkpeering
 		"azurerm_virtual_network_peering": {
-			role: isPeering, network: "virtual_network_name", peer: "remote_virtual_network_id",
-			unless: []condition{
+			Role: IsPeering, Network: "virtual_network_name", Peer: "remote_virtual_network_id",
+			Unless: []Condition{
 				{"peer_complete_virtual_networks_enabled", "false"}, {"only_ipv6_peering_enabled", "true"},
 			},
 		},
 	}
 })
 
-// An addressRow says where a resource type has fixed private addresses, and the subnets that they must be in.
-type addressRow struct {
-	subnets   string
-	addresses []string
+// An AddressRow says where a resource type has fixed private addresses, and the subnets that they must be in.
+type AddressRow struct {
+	Subnets   string
+	Addresses []string
 }
 
-// addressRows follows what each API's reference says of the address: that it is one from the range of the subnet.
-var addressRows = sync.OnceValue(func() map[string]addressRow {
-	row := func(subnets string, addresses ...string) addressRow { return addressRow{subnets, addresses} }
+// AddressRows follows what each API's reference says of the address: that it is one from the range of the subnet.
+var AddressRows = sync.OnceValue(func() map[string]AddressRow {
+	row := func(subnets string, addresses ...string) AddressRow { return AddressRow{subnets, addresses} }
 	balancer := row("subnet_mapping.subnet_id", "subnet_mapping.private_ipv4_address")
-	return map[string]addressRow{
+	return map[string]AddressRow{
 		"aws_instance":                  row("subnet_id", "private_ip", "secondary_private_ips"),
 		"aws_network_interface":         row("subnet_id", "private_ips", "private_ip_list"),
 		"aws_nat_gateway":               row("subnet_id", "private_ip"),
@@ -207,78 +198,78 @@ var addressRows = sync.OnceValue(func() map[string]addressRow {
 	}
 })
 
-// A placementRow has the rules for the subnets of an AWS resource type.
-type placementRow struct {
-	// title names the kind of resource in a message, with its article.
-	title string
-	// subnets are alternatives, of which a block sets one.
-	subnets []string
-	// twoZones demands subnets in two zones, except in Local Zones and on Outposts. twoZonesIf limits the demand
-	// to some resources of the type, and twoZonesTitle then names those.
-	twoZones      bool
-	twoZonesIf    *condition
-	twoZonesTitle string
-	onePerZone    bool
-	// service is a key of catalog.Services. serviceIf limits it to some resources of the type.
-	service   string
-	serviceIf *condition
-	// barredWarns is set where AWS documents a barred zone, but not that it refuses a subnet there.
-	barredWarns bool
-	// unless exempts a resource from all rules.
-	unless []condition
+// A PlacementRow has the rules for the subnets of an AWS resource type.
+type PlacementRow struct {
+	// Title names the kind of resource in a message, with its article.
+	Title string
+	// Subnets are alternatives, of which a block sets one.
+	Subnets []string
+	// TwoZones demands subnets in two zones, except in Local Zones and on Outposts. TwoZonesIf limits the demand
+	// to some resources of the type, and TwoZonesTitle then names those.
+	TwoZones      bool
+	TwoZonesIf    *Condition
+	TwoZonesTitle string
+	OnePerZone    bool
+	// Service is a key of catalog.Services. ServiceIf limits it to some resources of the type.
+	Service   string
+	ServiceIf *Condition
+	// BarredWarns is set where AWS documents a barred zone, but not that it refuses a subnet there.
+	BarredWarns bool
+	// Unless exempts a resource from all rules.
+	Unless []Condition
 }
 
-// placementRows has no cache subnet groups, because one zone is enough for those.
+// PlacementRows has no cache subnet groups, because one zone is enough for those.
 // The catalog of services lists the sources of the barred zones.
-var placementRows = sync.OnceValue(func() map[string]placementRow {
+var PlacementRows = sync.OnceValue(func() map[string]PlacementRow {
 	subnetIDs := []string{"subnet_ids"}
 	// https://docs.aws.amazon.com/AmazonRDS/latest/APIReference/API_CreateDBSubnetGroup.html, and for Local Zones
 	// https://docs.aws.amazon.com/AmazonRDS/latest/UserGuide/USER_VPC.WorkingWithRDSInstanceinaVPC.html
 	// The APIs of DocumentDB and Neptune have the same error, DBSubnetGroupDoesNotCoverEnoughAZs.
-	database := placementRow{title: "a database subnet group", subnets: subnetIDs, twoZones: true}
+	database := PlacementRow{Title: "a database subnet group", Subnets: subnetIDs, TwoZones: true}
 	// Subnets and SubnetMappings of CreateLoadBalancer, and
 	// https://docs.aws.amazon.com/elasticloadbalancing/latest/application/application-load-balancers.html
-	balancer := placementRow{
-		title: "a load balancer", subnets: []string{"subnets", "subnet_mapping.subnet_id"}, onePerZone: true,
-		twoZones: true, twoZonesIf: &condition{"load_balancer_type", "application"},
-		twoZonesTitle: "an Application Load Balancer",
+	balancer := PlacementRow{
+		Title: "a load balancer", Subnets: []string{"subnets", "subnet_mapping.subnet_id"}, OnePerZone: true,
+		TwoZones: true, TwoZonesIf: &Condition{"load_balancer_type", "application"},
+		TwoZonesTitle: "an Application Load Balancer",
 	}
-	return map[string]placementRow{
+	return map[string]PlacementRow{
 		"aws_db_subnet_group":      database,
 		"aws_docdb_subnet_group":   database,
 		"aws_neptune_subnet_group": database,
 		"aws_lb":                   balancer,
 		"aws_alb":                  balancer,
 		// Subnets in CloudFormation's schema of AWS::ElasticLoadBalancing::LoadBalancer
-		"aws_elb": {title: "a load balancer", subnets: []string{"subnets"}, onePerZone: true},
+		"aws_elb": {Title: "a load balancer", Subnets: []string{"subnets"}, OnePerZone: true},
 		// The API references of CreateTransitGatewayVpcAttachment, CreateFirewall and DirectoryVpcSettings
 		"aws_ec2_transit_gateway_vpc_attachment": {
-			title: "a transit gateway attachment", subnets: subnetIDs, onePerZone: true,
+			Title: "a transit gateway attachment", Subnets: subnetIDs, OnePerZone: true,
 		},
 		"aws_networkfirewall_firewall": {
-			title: "a firewall", subnets: []string{"subnet_mapping.subnet_id"}, onePerZone: true,
+			Title: "a firewall", Subnets: []string{"subnet_mapping.subnet_id"}, OnePerZone: true,
 		},
 		"aws_directory_service_directory": {
-			title: "a directory", subnets: []string{"vpc_settings.subnet_ids"}, onePerZone: true,
+			Title: "a directory", Subnets: []string{"vpc_settings.subnet_ids"}, OnePerZone: true,
 		},
 		// https://docs.aws.amazon.com/eks/latest/userguide/network-reqs.html, which does not apply to Outposts
 		"aws_eks_cluster": {
-			title: "an EKS cluster", subnets: []string{"vpc_config.subnet_ids"}, twoZones: true, service: "eks",
-			unless: []condition{{path: "outpost_config"}},
+			Title: "an EKS cluster", Subnets: []string{"vpc_config.subnet_ids"}, TwoZones: true, Service: "eks",
+			Unless: []Condition{{Path: "outpost_config"}},
 		},
 		// ClientSubnets in CloudFormation's reference of AWS::MSK::Cluster
 		"aws_msk_cluster": {
-			title: "an MSK cluster", subnets: []string{"broker_node_group_info.client_subnets"}, onePerZone: true,
-			service: "msk",
+			Title: "an MSK cluster", Subnets: []string{"broker_node_group_info.client_subnets"}, OnePerZone: true,
+			Service: "msk",
 		},
 		"aws_db_proxy": {
-			subnets: []string{"vpc_subnet_ids"}, service: "rds_proxy", barredWarns: true,
+			Subnets: []string{"vpc_subnet_ids"}, Service: "rds_proxy", BarredWarns: true,
 		},
-		"aws_vpclattice_resource_gateway": {subnets: subnetIDs, service: "vpc_lattice", barredWarns: true},
+		"aws_vpclattice_resource_gateway": {Subnets: subnetIDs, Service: "vpc_lattice", BarredWarns: true},
 		// https://docs.aws.amazon.com/vpc/latest/privatelink/create-interface-endpoint.html
 		"aws_vpc_endpoint": {
-			title: "a VPC endpoint", subnets: subnetIDs, onePerZone: true,
-			service: "ses_smtp_vpc_endpoint", serviceIf: &condition{"service_name", ".email-smtp"},
+			Title: "a VPC endpoint", Subnets: subnetIDs, OnePerZone: true,
+			Service: "ses_smtp_vpc_endpoint", ServiceIf: &Condition{"service_name", ".email-smtp"},
 		},
 	}
 })

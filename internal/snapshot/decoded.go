@@ -1,11 +1,9 @@
-package plan
+package snapshot
 
 import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"strconv"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -13,9 +11,9 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
-// unmarshalExactly is json.Unmarshal that keeps each number as it is written. As a float64, the IDs 9007199254740992
+// UnmarshalExactly is json.Unmarshal that keeps each number as it is written. As a float64, the IDs 9007199254740992
 // and 9007199254740993 would be one.
-func unmarshalExactly[T any](content []byte, target *T) error {
+func UnmarshalExactly[T any](content []byte, target *T) error {
 	decoder := json.NewDecoder(bytes.NewReader(content))
 	decoder.UseNumber()
 	err := decoder.Decode(target)
@@ -26,7 +24,7 @@ func unmarshalExactly[T any](content []byte, target *T) error {
 	return nil
 }
 
-// A decoded is a value in a plan, as unmarshalExactly returns it. The plan says which of its parts are unknown or
+// A decoded is a value in a plan, as UnmarshalExactly returns it. The plan says which of its parts are unknown or
 // sensitive in two more values of the same shape, which have true at those parts.
 type decoded struct{ value, unknown, sensitive any }
 
@@ -52,47 +50,6 @@ func (d decoded) part(of func(whole any) any) decoded {
 		part.sensitive = true
 	}
 	return part
-}
-
-// has reports whether the schema has a path, if only as null. Of a list, it looks at the first element.
-func (d decoded) has(path string) bool {
-	if _, isList := d.value.([]any); isList {
-		return d.element(0).has(path)
-	}
-	name, rest, isNested := strings.Cut(path, ".")
-	if isNested {
-		return d.attribute(name).has(rest)
-	}
-	object, _ := d.value.(map[string]any)
-	_, found := object[name]
-	return found || d.attribute(name).unknown == true
-}
-
-func (d decoded) collect(path string, found []field) []field {
-	if d.unknown == true {
-		return append(found, field{unknown: true})
-	}
-	switch value := d.value.(type) {
-	case []any:
-		for i := range value {
-			found = d.element(i).collect(path, found)
-		}
-	case map[string]any:
-		if path == "" {
-			return append(found, field{text: "{}"})
-		}
-		name, rest, _ := strings.Cut(path, ".")
-		return d.attribute(name).collect(rest, found)
-	case bool:
-		return append(found, field{text: strconv.FormatBool(value)})
-	case json.Number:
-		return append(found, field{text: value.String(), sensitive: d.sensitive == true})
-	case string:
-		if value != "" && path == "" {
-			return append(found, field{text: value, sensitive: d.sensitive == true})
-		}
-	}
-	return found
 }
 
 // toCty makes each list or set a tuple and each map an object, as a plan has no types.

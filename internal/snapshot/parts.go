@@ -1,4 +1,4 @@
-package moves
+package snapshot
 
 import (
 	"strconv"
@@ -7,6 +7,35 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
+
+// pathSeparator is in no name of an argument.
+const pathSeparator = "\x00"
+
+// Path leads to a part of the value at another path, by its name or its index. That of an argument is its name.
+func Path(whole, part string) string {
+	if whole == "" {
+		return part
+	}
+	return whole + pathSeparator + part
+}
+
+// ArgumentOf returns the name that a Path begins with.
+func ArgumentOf(path string) string {
+	argument, _, _ := strings.Cut(path, pathSeparator)
+	return argument
+}
+
+// IsAtOrBelow reports whether a Path is one of some others, or leads through one.
+func IsAtOrBelow(path string, others map[string]bool) bool {
+	for !others[path] {
+		end := strings.LastIndex(path, pathSeparator)
+		if end < 0 {
+			return false
+		}
+		path = path[:end]
+	}
+	return true
+}
 
 // A Part is a string, a number, a bool or an unknown in an instance's arguments.
 type Part struct {
@@ -25,6 +54,24 @@ func PartsOf(instance *eval.Instance, block *module.Resource) Parts {
 	return all
 }
 
+// Parts returns the parts of the resource's arguments, or nil if its Source is missing.
+func (r *Resource) Parts() Parts {
+	instance, block := r.Source()
+	if instance == nil {
+		return nil
+	}
+	return PartsOf(instance, block)
+}
+
+// Text returns a known part as text, which is the same for 1 and "1", as a provider converts them. A part that is
+// absent is known, and empty.
+func (p Part) Text() (text string, isKnown bool) {
+	if p.Value == nil {
+		return "", true
+	}
+	return eval.Text(p.Value.Value)
+}
+
 // Arguments returns the names of the arguments and nested blocks that have any part.
 func (p Parts) Arguments() map[string]bool {
 	names := map[string]bool{}
@@ -34,16 +81,17 @@ func (p Parts) Arguments() map[string]bool {
 	return names
 }
 
-// ProvisionersOf returns the type and the known arguments of each provisioner of an instance, by their paths.
-func ProvisionersOf(instance *eval.Instance, block *module.Resource) map[string]string {
+// Provisioners returns the type and the known arguments of each provisioner, by their paths. The Source must exist.
+func (r *Resource) Provisioners() map[string]string {
+	instance, block := r.Source()
 	known := map[string]string{}
 	for n, provisioner := range block.Blocks("provisioner") {
 		parts, place := Parts{}, strconv.Itoa(n)
 		parts.addBody(instance, &provisioner.Body, place)
 		known[place] = strings.Join(provisioner.Labels, " ")
 		for path, part := range parts {
-			if plain, _ := part.Unmark(); plain.IsKnown() {
-				known[path] = plain.GoString()
+			if text, isKnown := part.Text(); isKnown {
+				known[path] = text
 			}
 		}
 	}

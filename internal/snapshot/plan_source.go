@@ -1,50 +1,94 @@
-package plan
+package snapshot
 
 import (
 	"cmp"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// A source joins the configuration to its plan. It feeds the evaluator, and leads from either side to the other.
-type source struct {
+// A planSource joins a configuration to its plan. It feeds the evaluator with the plan's values, as a deployment.Plan,
+// and leads from a module instance on either side to that on the other.
+type planSource struct {
 	plan *document
-	tree *module.Tree
 	root *moduleInstance
 	// top is the scope of the root module. It is nil where there is no configuration.
 	top       *eval.Scope
-	opened    *deployment.Deployment
-	changing  map[string]bool
 	agreement agreement
+	// changing has the blocks of which any instance has a change.
+	changing  map[string]bool
+	providers map[string]ProviderBlock
 
-	modules map[*eval.Scope]*moduleInstance
+	byAddress map[string]*moduleInstance
+	byScope   map[*eval.Scope]*moduleInstance
 	// scopes has nil for a module whose source is missing or disagrees with the plan.
 	scopes map[*moduleInstance]*eval.Scope
 }
 
-// newSource takes a nil tree where there is no configuration.
-func newSource(tree *module.Tree, plan *document, root *moduleInstance) *source {
-	s := &source{
-		plan: plan, tree: tree, root: root, agreement: agreement{},
-		modules: map[*eval.Scope]*moduleInstance{}, scopes: map[*moduleInstance]*eval.Scope{},
+func newPlanSource(plan *document) *planSource {
+	return &planSource{
+		plan: plan, root: newModuleInstance(plan.Config.Root), agreement: agreement{},
+		changing: map[string]bool{}, providers: map[string]ProviderBlock{}, byAddress: map[string]*moduleInstance{},
+		byScope: map[*eval.Scope]*moduleInstance{}, scopes: map[*moduleInstance]*eval.Scope{},
 	}
-	if tree != nil {
-		s.opened = deployment.Of(tree, deployment.Options{Plan: s})
-		s.top = s.opened.Root
+}
+
+// A moduleInstance is the root module of a plan, or one instance of a module call.
+type moduleInstance struct {
+	parent *moduleInstance
+	at     addrs.Address
+	// recorded is the module as the plan records it, or nil.
+	recorded *recordedModule
+	children map[addrs.Step]*moduleInstance
+	// resources has those that exist after the apply.
+	resources map[addrs.Symbol]map[addrs.Key]*Resource
+}
+
+func newModuleInstance(recorded *recordedModule) *moduleInstance {
+	return &moduleInstance{
+		recorded: recorded, children: map[addrs.Step]*moduleInstance{},
+		resources: map[addrs.Symbol]map[addrs.Key]*Resource{},
 	}
-	s.scopes[root] = s.top
-	return s
+}
+
+// child adds the instance if it is missing, as a module without resources is in no address of the plan.
+func (m *moduleInstance) child(call addrs.Step) *moduleInstance {
+	if m.children[call] == nil {
+		child := newModuleInstance(m.recordedCall(call.Name).Module)
+		child.parent, child.at, m.children[call] = m, m.at.Then(call), child
+	}
+	return m.children[call]
+}
+
+// recordedCall returns a module block as the plan records it, or an empty one.
+func (m *moduleInstance) recordedCall(name string) *recordedCall {
+	if m.recorded == nil || m.recorded.Calls[name] == nil {
+		return &recordedCall{}
+	}
+	return m.recorded.Calls[name]
+}
+
+// moduleAt takes an address such as module.a["x"].module.b.
+func (s *planSource) moduleAt(address string) *moduleInstance {
+	if s.byAddress[address] == nil {
+		found, steps := s.root, addrs.Parse(address)
+		if steps == nil && address != "" {
+			found = newModuleInstance(nil)
+		}
+		for _, step := range steps {
+			found = found.child(step)
+		}
+		s.byAddress[address] = found
+	}
+	return s.byAddress[address]
 }
 
 // scopeOf returns the scope of a module instance, or nil if its source is missing or disagrees with the plan.
-func (s *source) scopeOf(instance *moduleInstance) *eval.Scope {
+func (s *planSource) scopeOf(instance *moduleInstance) *eval.Scope {
 	if scope, found := s.scopes[instance]; found || instance.parent == nil {
 		return scope
 	}
@@ -53,69 +97,31 @@ func (s *source) scopeOf(instance *moduleInstance) *eval.Scope {
 	if parent == nil {
 		return nil
 	}
-	child := parent.Module.Child(instance.call.name)
+	child := parent.Module.Called(instance.at.Last())
 	if child == nil || !s.Agrees(parent, &child.Call.Block, "") {
 		return nil
 	}
-	if call := parent.Instances(&child.Call.Block).Planned(instance.call.key); call != nil {
+	if call := parent.Instances(&child.Call.Block).Planned(instance.at.Last().Key); call != nil {
 		s.scopes[instance] = call.Module(child)
 	}
 	return s.scopes[instance]
 }
 
-// blockOf returns the block of a resource, or nil.
-func (s *source) blockOf(r *resource) *module.Resource {
-	scope := s.scopeOf(r.module)
-	if scope == nil || r.config == nil {
-		return nil
-	}
-	return scope.Module.Config.Resources[r.symbol]
-}
-
-// instanceOf returns where the arguments of a resource are evaluated, and its block. Both are nil if the source is
-// missing or cannot have this instance.
-func (s *source) instanceOf(r *resource) (*eval.Instance, *module.Resource) {
-	scope, block := s.scopeOf(r.module), s.blockOf(r)
-	if block == nil || !s.Agrees(scope, &block.Block, "") {
-		return nil, nil
-	}
-	instance := scope.Instances(&block.Block).Planned(r.key)
-	if instance == nil {
-		return nil, nil
-	}
-	return instance, block
-}
-
-// resourceOf returns the resource that has an attribute, as it is after the apply, or nil.
-func (s *source) resourceOf(attribute eval.Attribute) *resource {
-	return s.moduleOf(attribute.Instance.Scope).resources[attribute.Symbol][attribute.Instance.Key]
-}
-
-func (s *source) moduleOf(scope *eval.Scope) *moduleInstance {
+func (s *planSource) moduleOf(scope *eval.Scope) *moduleInstance {
 	if scope.Parent == nil {
 		return s.root
 	}
-	if s.modules[scope] == nil {
-		s.modules[scope] = s.moduleOf(scope.Parent).child(callInstance{scope.Module.Call.Name, scope.Call.Key})
+	if s.byScope[scope] == nil {
+		s.byScope[scope] = s.moduleOf(scope.Parent).child(scope.At().Last())
 	}
-	return s.modules[scope]
+	return s.byScope[scope]
 }
 
 // Changes implements deployment.Plan.
-func (s *source) Changes(block string) bool {
-	if s.changing == nil {
-		s.changing = map[string]bool{}
-		for _, change := range s.plan.ResourceChanges {
-			if change.DeposedKey == "" && !change.Change.Actions.NoOp() {
-				s.changing[addrs.BlockOf(change.Address)] = true
-			}
-		}
-	}
-	return s.changing[block]
-}
+func (s *planSource) Changes(block string) bool { return s.changing[block] }
 
 // Variable implements eval.Plan.
-func (s *source) Variable(name string) (cty.Value, bool) {
+func (s *planSource) Variable(name string) (cty.Value, bool) {
 	variable := s.plan.Variables[name]
 	if variable == nil {
 		return cty.DynamicVal, false
@@ -124,17 +130,17 @@ func (s *source) Variable(name string) (cty.Value, bool) {
 }
 
 // Resource implements eval.Plan.
-func (s *source) Resource(scope *eval.Scope, symbol addrs.Symbol, key addrs.Key) (cty.Value, bool) {
+func (s *planSource) Resource(scope *eval.Scope, symbol addrs.Symbol, key addrs.Key) (cty.Value, bool) {
 	r := s.moduleOf(scope).resources[symbol][key]
 	// A failed plan did not get to a resource that only its state has.
-	if r == nil || s.plan.Errored && r.actions == nil && !r.isData() {
+	if r == nil || s.plan.Errored && r.Actions == nil && !r.IsData() {
 		return cty.DynamicVal, false
 	}
-	return r.attributes.toObject(), true
+	return r.Value(), true
 }
 
 // Keys implements eval.Plan. It has none for a module block, as an instance without resources is in no address.
-func (s *source) Keys(scope *eval.Scope, block *module.Block) ([]addrs.Key, bool) {
+func (s *planSource) Keys(scope *eval.Scope, block *module.Block) ([]addrs.Key, bool) {
 	symbol, isResource := resourceSymbol(block)
 	if !isResource || s.plan.isPartial() {
 		return nil, false
@@ -155,10 +161,10 @@ func (s *source) Keys(scope *eval.Scope, block *module.Block) ([]addrs.Key, bool
 }
 
 // Agrees implements eval.Plan.
-func (s *source) Agrees(scope *eval.Scope, block *module.Block, argument string) bool {
+func (s *planSource) Agrees(scope *eval.Scope, block *module.Block, argument string) bool {
 	instance := s.moduleOf(scope)
 	if symbol, isResource := resourceSymbol(block); isResource {
-		recorded := instance.config.resource(symbol)
+		recorded := instance.recorded.resource(symbol)
 		if recorded == nil {
 			return false
 		}
@@ -174,10 +180,10 @@ func (s *source) Agrees(scope *eval.Scope, block *module.Block, argument string)
 		return s.agreement.ofCall(scope.Module.Config.Calls[name], recorded) &&
 			hasOutputs(scope.Module.Child(name), recorded.Module)
 	case "output":
-		if instance.config == nil {
+		if instance.recorded == nil {
 			return false
 		}
-		recorded := instance.config.Outputs[header.Labels[0]].get()
+		recorded := instance.recorded.Outputs[header.Labels[0]].get()
 		return s.agreement.ofArgument(block.Arguments[argument], recorded.Expression)
 	}
 	return true
@@ -207,33 +213,17 @@ func resourceSymbol(block *module.Block) (symbol addrs.Symbol, isResource bool) 
 }
 
 // hasConfiguration reports whether the root module at hand has the blocks that were planned.
-func (s *source) hasConfiguration() bool {
-	if s.top == nil || len(s.top.Module.Config.Files) == 0 || s.root.config == nil {
+func (s *planSource) hasConfiguration() bool {
+	if s.top == nil || len(s.top.Module.Config.Files) == 0 || s.root.recorded == nil {
 		return false
 	}
 	config := s.top.Module.Config
-	for name := range s.root.config.Calls {
+	for name := range s.root.recorded.Calls {
 		if s.top.Module.Child(name) == nil {
 			return false
 		}
 	}
 	return !slices.ContainsFunc(config.Symbols(addrs.Managed), func(symbol addrs.Symbol) bool {
-		return s.root.config.resource(symbol) == nil
+		return s.root.recorded.resource(symbol) == nil
 	})
-}
-
-// usersBlock returns the place of the last block on the way to an address that is in the user's own files, or zero.
-func (s *source) usersBlock(at addrs.Address) hcl.Range {
-	var place hcl.Range
-	if s.top == nil {
-		return place
-	}
-	for mod := s.top.Module; mod != nil && !mod.InPackage() && len(at) > 0; at = at[1:] {
-		block := mod.Config.Block(at[0].Symbol)
-		if block == nil {
-			break
-		}
-		place, mod = block.Range, mod.Called(at[0])
-	}
-	return place
 }

@@ -1,4 +1,4 @@
-package plan
+package snapshot
 
 import (
 	"path/filepath"
@@ -9,7 +9,6 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
@@ -47,11 +46,9 @@ func TestAPlanFeedsTheEvaluator(t *testing.T) {
 		w.Plan("-out=tfplan", "-var=size=9")
 		parsed, err := Open(t.Context(), filepath.Join(w.Dir, "tfplan"), w.Dir, w.Engine.Path)
 		acctest.Must(t, err)
-		tree, err := module.LoadWith(w.Dir, module.Options{Partial: true})
-		acctest.Must(t, err)
-		fed := newSource(tree, &parsed.document, newInventory(&parsed.document).root)
+		fed := OfPlan(parsed, w.Dir)
 		local := func(name string) *eval.Value {
-			return fed.top.Lookup(addrs.Symbol{Kind: addrs.LocalValue, Name: name})
+			return fed.Deployment.Root.Lookup(addrs.Symbol{Kind: addrs.LocalValue, Name: name})
 		}
 
 		for name, want := range map[string]cty.Value{
@@ -65,7 +62,7 @@ func TestAPlanFeedsTheEvaluator(t *testing.T) {
 
 		causes := local("copy").Causes()
 		if len(causes) != 1 || causes[0].Kind != eval.AfterApply || causes[0].Attribute.Name != "id" ||
-			fed.resourceOf(*causes[0].Attribute).address != "terraform_data.counted[1]" {
+			fed.After[0].owner(*causes[0].Attribute).Address != "terraform_data.counted[1]" {
 			t.Fatalf("%s: got the causes %+v", engine, causes)
 		}
 		var steps []string

@@ -1,106 +1,87 @@
-package plan
+package snapshot
 
 import (
 	"bytes"
 	"encoding/json"
-	"path"
 	"slices"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// An inventory has the resources of a plan.
-type inventory struct {
-	root *moduleInstance
-	// after has what exists after the apply, changed or not, and before has what is in the prior state.
-	after, before []*resource
-	// removed has those of before that the plan destroys and does not replace.
-	removed []*resource
-	// forgotten has those that the plan takes out of the state, and that so remain in the cloud.
-	forgotten []*resource
-	providers map[string]*tfjson.ProviderConfig
-
-	modules map[string]*moduleInstance
-}
-
-// A moduleInstance is the root module, or one instance of a module call.
-type moduleInstance struct {
-	parent *moduleInstance
-	call   callInstance
-	// config is the module as the plan records it, or nil.
-	config    *recordedModule
-	children  map[callInstance]*moduleInstance
-	resources map[addrs.Symbol]map[addrs.Key]*resource
-}
-
-type callInstance struct {
-	name string
-	key  addrs.Key
-}
-
-func newModuleInstance(config *recordedModule) *moduleInstance {
-	return &moduleInstance{
-		config: config, children: map[callInstance]*moduleInstance{},
-		resources: map[addrs.Symbol]map[addrs.Key]*resource{},
-	}
-}
-
-// child adds the instance if it is missing, as a module without resources is in no address of the plan.
-func (m *moduleInstance) child(call callInstance) *moduleInstance {
-	if m.children[call] == nil {
-		child := newModuleInstance(m.recordedCall(call.name).Module)
-		child.parent, child.call, m.children[call] = m, call, child
-	}
-	return m.children[call]
-}
-
-// recordedCall returns a module block as the plan records it, or an empty one.
-func (m *moduleInstance) recordedCall(name string) *recordedCall {
-	if m.config == nil || m.config.Calls[name] == nil {
-		return &recordedCall{}
-	}
-	return m.config.Calls[name]
-}
-
-func newInventory(plan *document) *inventory {
-	inv := &inventory{
-		root: newModuleInstance(plan.Config.Root), providers: plan.Config.Providers,
-		modules: map[string]*moduleInstance{},
-	}
+// OfPlan takes the snapshot that a plan has. dir is the root module that it was made from, where the configuration
+// tells which resource an unknown ID belongs to, and which line a value comes from. It need not hold one.
+func OfPlan(plan *Plan, dir string) *Snapshot {
+	source := newPlanSource(&plan.document)
+	s := &Snapshot{source: source}
 	planned := map[string]bool{}
-	for _, change := range plan.ResourceChanges {
+	for _, change := range plan.document.ResourceChanges {
 		planned[change.Address] = planned[change.Address] || change.DeposedKey == ""
-		inv.addChange(&change.ResourceChange)
+		s.addChange(change)
 	}
-	inv.addUnplanned(plan.PriorState.Values.RootModule, planned)
-	return inv
+	s.addUnplanned(plan.document.PriorState.Values.RootModule, planned)
+	if s.Deployment, s.Unreadable = deployment.Open(dir, deployment.Options{Plan: source}); s.Deployment != nil {
+		source.top = s.Deployment.Root
+	}
+	source.scopes[source.root] = source.top
+	return s
 }
 
-func (inv *inventory) addChange(planned *tfjson.ResourceChange) {
-	change, after := planned.Change, inv.newResource(planned)
+func (s *Snapshot) addChange(planned *resourceChange) {
+	change := planned.Change
+	named := s.source.identify(&planned.ResourceChange)
+	t := &Transition{
+		Actions: change.Actions, Reason: planned.ActionReason, Forcing: forcingPaths(change.ReplacePaths),
+		DeposedKey: planned.DeposedKey, MovedFrom: addrs.Parse(planned.PreviousAddress),
+	}
 	if change.Before != nil {
-		prior := *after
-		prior.attributes = decoded{value: change.Before, sensitive: change.BeforeSensitive}
-		after.prior, inv.before = &prior, append(inv.before, &prior)
+		t.Before = named.with(decoded{value: change.Before, sensitive: change.BeforeSensitive})
+		s.Before = append(s.Before, t.Before)
 		if change.Actions.Delete() {
-			inv.removed = append(inv.removed, &prior)
+			s.Removed = append(s.Removed, t.Before)
 		}
 		if slices.Contains(change.Actions, tfjson.ActionForget) {
-			inv.forgotten = append(inv.forgotten, &prior)
+			s.Forgotten = append(s.Forgotten, t.Before)
 		}
 	}
 	if change.After != nil && planned.DeposedKey == "" && !change.Actions.Forget() {
-		after.attributes = decoded{change.After, change.AfterUnknown, change.AfterSensitive}
-		after.actions = change.Actions
-		inv.addAfter(after)
+		t.After = named.with(decoded{change.After, change.AfterUnknown, change.AfterSensitive})
+		t.After.Actions, t.After.Prior = change.Actions, t.Before
+		s.addRemaining(t.After, named.module)
+	}
+	if t.Before != nil || t.After != nil {
+		s.Planned = append(s.Planned, t)
+	}
+	if planned.DeposedKey == "" && !change.Actions.NoOp() {
+		s.source.changing[named.at.Block()] = true
 	}
 }
 
+func forcingPaths(recorded []any) [][]string {
+	var paths [][]string
+	for _, path := range recorded {
+		var names []string
+		steps, _ := path.([]any)
+		for _, step := range steps {
+			if name, isName := step.(string); isName {
+				names = append(names, name)
+			}
+		}
+		if len(names) > 0 {
+			paths = append(paths, names)
+		}
+	}
+	return paths
+}
+
 // addUnplanned adds what only the prior state has: the data sources that were read, and what -target left out.
-func (inv *inventory) addUnplanned(state *tfjson.StateModule, planned map[string]bool) {
+func (s *Snapshot) addUnplanned(state *tfjson.StateModule, planned map[string]bool) {
 	if state == nil {
 		return
 	}
@@ -108,109 +89,114 @@ func (inv *inventory) addUnplanned(state *tfjson.StateModule, planned map[string
 		if stored == nil || planned[stored.Address] || stored.DeposedKey != "" {
 			continue
 		}
-		r := inv.newResource(&tfjson.ResourceChange{
+		named := s.source.identify(&tfjson.ResourceChange{
 			Address: stored.Address, ModuleAddress: state.Address, Mode: stored.Mode, Type: stored.Type,
 			Name: stored.Name, Index: stored.Index, ProviderName: stored.ProviderName,
 		})
-		r.attributes.value = stored.AttributeValues
+		attributes := decoded{value: stored.AttributeValues}
 		if bytes.Contains(stored.SensitiveValues, []byte("true")) {
-			_ = json.Unmarshal(stored.SensitiveValues, &r.attributes.sensitive) // It was valid as part of the plan.
+			_ = json.Unmarshal(stored.SensitiveValues, &attributes.sensitive) // It was valid as part of the plan.
 		}
-		inv.before = append(inv.before, r)
-		inv.addAfter(r)
+		r := named.with(attributes)
+		s.Before = append(s.Before, r)
+		s.addRemaining(r, named.module)
 	}
 	for _, child := range state.ChildModules {
-		inv.addUnplanned(child, planned)
+		s.addUnplanned(child, planned)
 	}
 }
 
-func (inv *inventory) addAfter(r *resource) {
-	r.ordinal, inv.after = len(inv.after), append(inv.after, r)
-	if r.module.resources[r.symbol] == nil {
-		r.module.resources[r.symbol] = map[addrs.Key]*resource{}
+func (s *Snapshot) addRemaining(r *Resource, in *moduleInstance) {
+	s.addAfter(r)
+	last := r.At.Last()
+	if in.resources[last.Symbol] == nil {
+		in.resources[last.Symbol] = map[addrs.Key]*Resource{}
 	}
-	r.module.resources[r.symbol][r.key] = r
+	in.resources[last.Symbol][last.Key] = r
 }
 
-func (inv *inventory) newResource(named *tfjson.ResourceChange) *resource {
-	r := &resource{
-		address: named.Address, typeName: named.Type, symbol: addrs.Symbol{Name: named.Type + "." + named.Name},
-		module: inv.moduleAt(named.ModuleAddress), cloud: cloudOf(named.ProviderName),
-	}
+// planned is the origin of a resource that a plan has.
+type planned struct {
+	source            *planSource
+	address, provider string
+	at                addrs.Address
+	module            *moduleInstance
+	// recorded is the resource's block as the plan records it. It is nil if the block has been removed.
+	recorded   *recordedResource
+	attributes decoded
+}
+
+// identify returns the origin of an instance, without its attributes.
+func (s *planSource) identify(named *tfjson.ResourceChange) planned {
+	step := addrs.Step{Symbol: addrs.Symbol{Name: named.Type + "." + named.Name}}
 	if named.Mode == tfjson.DataResourceMode {
-		r.symbol.Kind = addrs.Data
+		step.Kind = addrs.Data
 	}
 	switch index := named.Index.(type) {
 	case string:
-		r.key = addrs.NameKey(index)
+		step.Key = addrs.NameKey(index)
 	case json.Number:
-		r.key = addrs.Key{Text: index.String(), Counted: true}
+		step.Key = addrs.Key{Text: index.String(), Counted: true}
 	}
-	r.config = r.module.config.resource(r.symbol)
-	return r
-}
-
-func cloudOf(provider string) network.Cloud {
-	switch path.Base(provider) {
-	case "aws":
-		return network.AWS
-	case "google", "google-beta":
-		return network.GCP
-	case "azurerm":
-		return network.Azure
-	default:
-		return ""
+	in := s.moduleAt(named.ModuleAddress)
+	return planned{
+		source: s, address: named.Address, provider: named.ProviderName, at: in.at.Then(step),
+		module: in, recorded: in.recorded.resource(step.Symbol),
 	}
 }
 
-// moduleAt takes an address such as module.a["x"].module.b.
-func (inv *inventory) moduleAt(address string) *moduleInstance {
-	if address == "" {
-		return inv.root
-	}
-	if inv.modules[address] != nil {
-		return inv.modules[address]
-	}
-	found, steps := inv.root, addrs.Parse(address)
-	if steps == nil {
-		found = newModuleInstance(nil)
-	}
-	for _, step := range steps {
-		found = found.child(callInstance{step.Name, step.Key})
-	}
-	inv.modules[address] = found
-	return found
+// with returns the resource that has some attributes.
+func (p planned) with(attributes decoded) *Resource {
+	p.attributes = attributes
+	return &Resource{Address: p.address, At: p.at, Provider: p.provider, Cloud: cloudOf(p.provider), origin: &p}
 }
 
-// providerOf returns the provider block of a resource as the plan records it, or nil.
-func (inv *inventory) providerOf(r *resource) *tfjson.ProviderConfig {
-	if r.config == nil {
+func (p *planned) Value() cty.Value { return p.attributes.toObject() }
+
+func (p *planned) attribute(name string) cty.Value { return p.attributes.attribute(name).toCty() }
+
+func (p *planned) IsDeclared() bool { return p.recorded != nil }
+
+func (p *planned) sets(name string) bool {
+	return p.recorded != nil && p.recorded.Arguments.get()[name] != nil
+}
+
+func (p *planned) block() *module.Resource {
+	scope := p.source.scopeOf(p.module)
+	if scope == nil || p.recorded == nil {
 		return nil
 	}
-	return inv.providers[r.config.ProviderKey]
+	return scope.Module.Config.Resources[p.at.Last().Symbol]
 }
 
-// accountOf returns a text that two resources share only if they are in one account or subscription. It is empty where
-// that cannot be told, as for OpenTofu's provider blocks with for_each.
-func (inv *inventory) accountOf(r *resource) string {
-	if r.config == nil {
-		return ""
+func (p *planned) Source() (*eval.Instance, *module.Resource) {
+	scope, block := p.source.scopeOf(p.module), p.block()
+	if block == nil || !p.source.Agrees(scope, &block.Block, "") {
+		return nil, nil
 	}
-	if provider := inv.providerOf(r); provider != nil && usesEach(provider.Expressions) {
-		return ""
+	instance := scope.Instances(&block.Block).Planned(p.at.Last().Key)
+	if instance == nil {
+		return nil, nil
 	}
-	return r.config.ProviderKey
+	return instance, block
 }
 
-func usesEach(arguments map[string]*tfjson.Expression) bool {
-	for _, argument := range arguments {
-		if argument == nil {
-			continue
-		}
-		if slices.Contains(argument.References, "each.key") || slices.Contains(argument.References, "each.value") ||
-			slices.ContainsFunc(argument.NestedBlocks, usesEach) {
-			return true
-		}
+func (p *planned) Agrees(path string) bool {
+	names, block := strings.Split(path, "."), p.block()
+	recorded, nested := p.recorded.Arguments.get()[names[0]], block.Blocks(names[0])
+	if len(nested) == 0 || len(names) == 1 {
+		return p.source.agreement.ofArgument(block.Arguments[names[0]], recorded)
 	}
-	return false
+	return p.source.agreement.ofNested(nested, names[1], recorded)
+}
+
+func (p *planned) owner(attribute eval.Attribute) *Resource {
+	return p.source.moduleOf(attribute.Instance.Scope).resources[attribute.Symbol][attribute.Instance.Key]
+}
+
+func (p *planned) ProviderBlock() ProviderBlock {
+	if p.recorded == nil {
+		return ProviderBlock{}
+	}
+	return p.source.providerBlock(p.recorded.ProviderKey)
 }

@@ -1,4 +1,4 @@
-package plan
+package snapshot
 
 import (
 	"bytes"
@@ -86,7 +86,7 @@ func Read(input io.Reader) (*Plan, error) {
 	}
 
 	plan := &Plan{}
-	err = unmarshalExactly(content, &plan.document)
+	err = UnmarshalExactly(content, &plan.document)
 	if mistake := describeWrongFile(bytes.TrimSpace(content), &plan.document, err); mistake != "" {
 		if bytes.HasPrefix(content, []byte(zipHeader)) || plan.document.Encryption != "" {
 			return nil, savedPlanError{invalidPlan(mistake)}

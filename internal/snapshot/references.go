@@ -1,4 +1,4 @@
-package plan
+package snapshot
 
 import (
 	"cmp"
@@ -10,147 +10,173 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// A tracer finds which new resources the unknown IDs in a plan belong to.
-type tracer struct {
-	*source
+// Neither a plan nor a configuration has the ID of a new resource. But the configuration shows whose ID an argument
+// will hold, so two subnets can be known to be in one VPC that does not exist yet. This file follows such references.
 
-	// lacksSource has the resources that cannot be traced, as their source is missing or disagrees with the plan.
-	lacksSource map[*resource]bool
-}
-
-// fields is resource.fields, with a target in place of each unknown ID that can be traced.
-func (t *tracer) fields(r *resource, path string) []field {
-	planned := r.fields(path)
-	if !slices.ContainsFunc(planned, isUnknown) || r.isData() {
-		return planned
+// TracedFields is Fields, with a Target in place of each unknown ID that can be traced.
+func (r *Resource) TracedFields(path string) []Field {
+	own := r.Fields(path)
+	if !slices.ContainsFunc(own, Field.IsUnknown) || r.IsData() {
+		return own
 	}
-	values, found := t.argument(r, path)
-	traced := t.toFields(values)
-	if !found || !fitsPlan(traced, planned) {
-		t.lacksSource[r] = true
-		return planned
+	values, found := r.members(path)
+	traced := r.toFields(values)
+	if !found || !canHold(traced, own) {
+		r.LacksSource = true
+		return own
 	}
-	// A value that the source shows as known, but the plan does not, depends on something that guard evaluates wrongly.
-	if len(traced) > 0 && !slices.ContainsFunc(traced, func(f field) bool { return f.text == "" }) {
-		return planned
+	// A value that the source shows as known, but a plan does not, depends on something that guard evaluates wrongly.
+	if len(traced) > 0 && !slices.ContainsFunc(traced, func(f Field) bool { return f.Text == "" }) {
+		return own
 	}
 	return traced
 }
 
-func (t *tracer) field(r *resource, path string) field {
-	if found := t.fields(r, path); len(found) == 1 {
+// TracedField is TracedFields for a path with one value. It is unknown for any other.
+func (r *Resource) TracedField(path string) Field {
+	if found := r.TracedFields(path); len(found) == 1 {
 		return found[0]
 	}
-	return field{unknown: true}
+	return Field{Unknown: true}
 }
 
-// fitsPlan reports whether all that the plan knows of an argument can be among the values from the source.
-func fitsPlan(traced, planned []field) bool {
+// members returns what the configuration gives a path. It also reports whether that is at hand, and can be trusted.
+func (r *Resource) members(path string) (members []*eval.Value, found bool) {
+	instance, block := r.Source()
+	if instance == nil {
+		return nil, false
+	}
+	names := strings.Split(path, ".")
+	return instance.Setting(&block.Body, names[0]).Members(names[1:]...), r.Agrees(path)
+}
+
+// canHold reports whether all that is known of an argument can be among the values that were traced.
+func canHold(traced, own []Field) bool {
 	texts := map[string]bool{}
 	for _, f := range traced {
-		if f.unknown {
+		if f.Unknown {
 			return true
 		}
-		texts[f.text] = true
+		texts[f.Text] = true
 	}
-	return !slices.ContainsFunc(planned, func(f field) bool { return !f.unknown && !texts[f.text] })
+	return !slices.ContainsFunc(own, func(f Field) bool { return !f.Unknown && !texts[f.Text] })
 }
 
-// toFields returns the distinct values, sorted. It leaves out nulls and empty strings, as resource.fields does.
-func (t *tracer) toFields(values []*eval.Value) []field {
-	var fields []field
+// toFields returns the distinct values, sorted. It leaves out nulls and empty strings, as Fields does.
+func (r *Resource) toFields(values []*eval.Value) []Field {
+	var fields []Field
 	for _, value := range values {
 		switch plain, _ := value.Unmark(); {
 		case !plain.IsKnown():
-			target := t.identified(value)
-			fields = append(fields, field{target: target, unknown: target == nil})
+			target := r.identifiedBy(value)
+			fields = append(fields, Field{Target: target, Unknown: target == nil})
 		case plain.IsNull() || plain.RawEquals(cty.StringVal("")):
 			continue
 		case plain.Type() == cty.String:
-			fields = append(fields, field{text: plain.AsString()})
+			fields = append(fields, Field{Text: plain.AsString()})
 		default:
-			fields = append(fields, field{unknown: true})
+			fields = append(fields, Field{Unknown: true})
 		}
 	}
-	slices.SortFunc(fields, func(a, b field) int { return cmp.Compare(a.identity(), b.identity()) })
+	slices.SortFunc(fields, func(a, b Field) int { return cmp.Compare(a.Identity(), b.Identity()) })
 	return slices.Compact(fields)
 }
 
-// identified returns the resource whose ID or name an unknown value will be, or nil.
-func (t *tracer) identified(value *eval.Value) *resource {
+// identifiedBy returns the resource whose ID or name an unknown value will be, or nil.
+func (r *Resource) identifiedBy(value *eval.Value) *Resource {
 	for _, attribute := range value.CopyOf() {
-		r := t.resourceOf(attribute)
-		if r != nil && r.isChanged() && slices.Contains(identifiersOf(r), attribute.Name) {
-			return r
+		owner := r.owner(attribute)
+		if owner != nil && owner.IsChanged() && slices.Contains(facts.Identifiers(owner.Type()), attribute.Name) {
+			return owner
 		}
 	}
 	return nil
 }
 
-// identifiersOf returns the attributes by which other resources refer to one.
-func identifiersOf(r *resource) []string {
-	identifiers := []string{"id", "arn", "self_link", "name"}
-	switch kind := facts.Of(r.typeName); {
-	case kind.IDIsName:
-		return append(identifiers, kind.Name...)
-	case r.typeName == "aws_sqs_queue":
-		return append(identifiers, "url")
-	case r.typeName == "aws_kms_key":
-		return append(identifiers, "key_id")
-	case r.typeName == "aws_route53_zone":
-		return append(identifiers, "zone_id")
-	case r.typeName == "google_project":
-		return append(identifiers, "project_id")
-	case kind.Clash == facts.Overwritten:
-		// The arn of a topic's policy is that of the topic.
-		return []string{"id"}
+// A Presence says how much is known of an argument.
+type Presence int
+
+const (
+	// Given has a value, which is known or can be told from others by where it will come from.
+	Given Presence = iota
+	// Unset is null, or is left to the provider.
+	Unset
+	// Unsure has a value that guard cannot compare, or may have one.
+	Unsure
+)
+
+// NameAt returns a text that is equal for two arguments that will hold the same name. Names that are unknown are the
+// same if they are copies of one attribute, such as the id of a random_pet.
+func (r *Resource) NameAt(path string) (string, Presence) {
+	switch own := r.Field(path); {
+	case own.Text != "":
+		return own.Text, Given
+	case !own.Unknown || r.IsDeclared() && !r.Sets(path):
+		return "", Unset
 	}
-	return identifiers
+	members, found := r.members(path)
+	if !found || len(members) != 1 {
+		return "", Unsure
+	}
+	if len(r.toFields(members)) == 0 {
+		return "", Unset
+	}
+	for _, copied := range slices.Backward(members[0].CopyOf()) {
+		if owner := r.owner(copied); owner != nil {
+			return Field{Target: owner}.Identity() + "." + copied.Name, Given
+		}
+	}
+	return "", Unsure
 }
 
-// argument returns the members of an argument, whose path is its name, or that of a nested block and its own.
-// It also reports whether the source is at hand, and agrees with the plan.
-func (s *source) argument(r *resource, path string) (members []*eval.Value, found bool) {
-	instance, block := s.instanceOf(r)
+// Inline reports whether the configuration gives a value to an argument or a nested block, and lets it take effect.
+// The values of a plan cannot tell, since they also have what the provider read back.
+func (r *Resource) Inline(name string) Presence {
+	instance, block := r.Source()
 	if instance == nil {
-		return nil, false
+		return Unsure
 	}
-	names := strings.Split(path, ".")
-	recorded, nested := r.config.Arguments.get()[names[0]], block.Blocks(names[0])
-	if len(nested) == 0 || len(names) == 1 {
-		argument := block.Arguments[names[0]]
-		return instance.Argument(argument).Members(names[1:]...), s.agreement.ofArgument(argument, recorded)
+	if ignoresChanges(block, name) {
+		return Unset
+	}
+	nested := block.Blocks(name)
+	isWritten := slices.ContainsFunc(nested, func(one *module.Nested) bool { return one.Dynamic == nil })
+	if (isWritten || block.Arguments[name] != nil) != r.sets(name) {
+		return Unsure
+	}
+	if isWritten {
+		return Given
+	}
+	inline := Unset
+	if value := instance.Argument(block.Arguments[name]); !value.IsKnown() && !value.IsAfterApply() {
+		inline = Unsure
+	} else if plain, _ := value.Unmark(); !plain.IsNull() && !plain.RawEquals(cty.StringVal("")) {
+		return Given
 	}
 	for _, one := range nested {
-		instance.Walk(one, func(evaluated eval.Evaluated) {
-			if len(evaluated.Path) > 1 {
-				return
-			}
-			if evaluated.Repeats && !evaluated.IsKnown() {
-				members = append(members, &eval.Value{Value: cty.DynamicVal})
-			} else if !evaluated.Repeats && evaluated.Argument.Name == names[1] {
-				members = append(members, evaluated.Members(names[2:]...)...)
-			}
-		})
+		elements, _ := instance.Argument(one.Dynamic.ForEach).Unmark()
+		if !elements.IsKnown() {
+			inline = Unsure
+		} else if !elements.IsNull() && elements.CanIterateElements() && elements.LengthInt() > 0 {
+			return Given
+		}
 	}
-	return members, s.agreement.ofNested(nested, names[1], recorded)
+	return inline
 }
 
-// place returns where the source sets a path of a resource, or else the resource's block. It is zero without source.
-func (s *source) place(r *resource, path string) hcl.Range {
-	block := s.blockOf(r)
-	if block == nil {
-		return hcl.Range{}
+// ignoresChanges reports whether ignore_changes has an attribute, or any part of it.
+func ignoresChanges(block *module.Resource, name string) bool {
+	ignored := block.Argument("lifecycle", "ignore_changes")
+	if ignored == nil {
+		return false
 	}
-	name, inner, _ := strings.Cut(path, ".")
-	nested := block.Blocks(name)
-	switch {
-	case len(nested) == 0:
-		return block.RangeOf(name)
-	case len(nested) == 1 && nested[0].Dynamic == nil && nested[0].Arguments[inner] != nil:
-		return nested[0].Arguments[inner].Range
-	}
-	return nested[0].Range
+	entries, notAList := hcl.ExprList(ignored.Expr)
+	// The only other value that the engines take is all.
+	return notAList.HasErrors() || slices.ContainsFunc(entries, func(entry hcl.Expression) bool {
+		traversal, diags := hcl.AbsTraversalForExpr(module.Unquoted(entry))
+		return !diags.HasErrors() && traversal.RootName() == name
+	})
 }

@@ -1,105 +1,137 @@
-package plan
+package snapshot
 
 import (
+	"path"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
 )
 
-// A resource is one instance of a resource or a data source, either before or after the apply.
-type resource struct {
-	address  string
-	typeName string
-	symbol   addrs.Symbol
-	key      addrs.Key
-	module   *moduleInstance
-	// cloud is empty for a resource of any other provider.
-	cloud network.Cloud
-	// config is the resource's block as the plan records it. It is nil if the block has been removed.
-	config *recordedResource
+// A Resource is one instance of a resource or a data source, either before or after an apply.
+type Resource struct {
+	// Address is the text of At, as the engines print it.
+	Address string
+	At      addrs.Address
+	// Provider is the source of its provider, and Cloud is empty unless that is one of the three clouds'.
+	Provider string
+	Cloud    network.Cloud
+	// Actions are what an apply does to it. They are nil for one as it is before.
+	Actions tfjson.Actions
+	// Prior is the same instance before the apply, or nil.
+	Prior *Resource
+	// LacksSource is set once a reference of it could not be traced, because the configuration is missing or is not
+	// the one that was planned.
+	LacksSource bool
 
-	attributes decoded
-	actions    tfjson.Actions
-	// prior is the same instance before the apply, or nil.
-	prior *resource
+	origin
 	// ordinal numbers the resources that exist after the apply.
 	ordinal int
 }
 
-// row is the resource's key in the tables, such as aws_vpc or data.aws_vpc.
-func (r *resource) row() string { return string(r.symbol.Kind) + r.typeName }
+// An origin has what a plan and a configuration each know of a resource in their own way.
+type origin interface {
+	// Value returns all attributes as an object. Its unknown parts are unknown, and its secrets are marked.
+	Value() cty.Value
+	// attribute returns one of those, without the cost of the others. It is null if there is none.
+	attribute(name string) cty.Value
 
-func (r *resource) isData() bool { return r.symbol.Kind == addrs.Data }
+	// IsDeclared reports whether the configuration has the block. That of a destroyed object can be gone.
+	IsDeclared() bool
+	// sets reports whether the block has an argument or a nested block.
+	sets(name string) bool
+	// Source returns where the arguments are evaluated, and the block. Both are nil if the configuration is missing, or
+	// cannot have this instance.
+	Source() (*eval.Instance, *module.Resource)
+	// block is the block of Source, which can be at hand without the instance.
+	block() *module.Resource
+	// Agrees reports whether the Source of an argument, such as name or disk.size, is what the values came from.
+	Agrees(path string) bool
+	// owner returns the resource that has an attribute, as it is after the apply, or nil.
+	owner(attribute eval.Attribute) *Resource
 
-// isNew reports whether the plan creates or replaces the resource.
-func (r *resource) isNew() bool { return slices.Contains(r.actions, tfjson.ActionCreate) }
+	// ProviderBlock returns what is known of the provider configuration that the resource uses.
+	ProviderBlock() ProviderBlock
+}
 
-// isChanged reports whether the plan creates, replaces or updates the resource.
-func (r *resource) isChanged() bool { return r.isNew() || r.actions.Update() }
+// A ProviderBlock is a provider configuration, as far as that says where its resources are.
+type ProviderBlock struct {
+	// Account is a text that two resources share only if they are in one account or subscription. It is empty where that
+	// cannot be told, as for OpenTofu's provider blocks with for_each.
+	Account string
+	// Region is its argument region, or "" if that is not known.
+	Region string
+	// Service says how it points away from the public cloud, and is empty if it does not. A name is global only within
+	// one service, and the AWS provider also talks to other vendors' object stores.
+	Service string
+}
 
-// changes reports whether the apply sends the cloud a new value at a path. What the cloud has already accepted is
+// serviceSettings are the arguments of a provider block that make its Service.
+var serviceSettings = []string{"endpoints", "environment", "metadata_host", "universe_domain"}
+
+func cloudOf(provider string) network.Cloud {
+	switch path.Base(provider) {
+	case "aws":
+		return network.AWS
+	case "google", "google-beta":
+		return network.GCP
+	case "azurerm":
+		return network.Azure
+	default:
+		return ""
+	}
+}
+
+// Type returns the type, such as aws_vpc.
+func (r *Resource) Type() string { return r.At.Type() }
+
+// QualifiedType is the Type with the prefix of a data source, such as data.aws_vpc. The tables of facts have these.
+func (r *Resource) QualifiedType() string { return string(r.At.Last().Kind) + r.Type() }
+
+// IsData reports whether it is a data source.
+func (r *Resource) IsData() bool { return r.At.Last().Kind == addrs.Data }
+
+// IsNew reports whether an apply creates or replaces the resource.
+func (r *Resource) IsNew() bool { return slices.Contains(r.Actions, tfjson.ActionCreate) }
+
+// IsChanged reports whether an apply creates, replaces or updates the resource.
+func (r *Resource) IsChanged() bool { return r.IsNew() || r.Actions.Update() }
+
+// Changes reports whether an apply sends the cloud a new value at a path. What the cloud has already accepted is
 // never reported, even where a rule would refuse it today.
-func (r *resource) changes(path string) bool {
-	if !r.actions.Update() || r.prior == nil {
-		return r.isChanged()
+func (r *Resource) Changes(path string) bool {
+	if !r.Actions.Update() || r.Prior == nil {
+		return r.IsChanged()
 	}
-	return !slices.EqualFunc(r.fields(path), r.prior.fields(path), func(a, b field) bool { return a.text == b.text })
+	return !slices.EqualFunc(r.Fields(path), r.Prior.Fields(path), func(a, b Field) bool { return a.Text == b.Text })
 }
 
-// sets reports whether the resource's block has the argument or nested block that a path begins with.
-func (r *resource) sets(path string) bool {
+// Sets reports whether the resource's block has the argument or nested block that a path begins with.
+func (r *Resource) Sets(path string) bool {
 	name, _, _ := strings.Cut(path, ".")
-	return r.config != nil && r.config.Arguments.get()[name] != nil
+	return r.sets(name)
 }
 
-// A field is one string, number, bool or nested block in a resource. The zero value is one that is not set.
-type field struct {
-	text      string
-	unknown   bool
-	sensitive bool
-	// target is the new resource whose ID or name this field will hold. The field is then not unknown, and has no text.
-	target *resource
-}
-
-// shown returns the text for a message. Use it only for a zone, a range or an IP address.
-func (f field) shown() string {
-	if f.sensitive {
-		return "(sensitive value)"
+// Place returns where the configuration sets a path, or else the resource's block. It is zero if there is no block.
+func (r *Resource) Place(path string) hcl.Range {
+	block := r.block()
+	if block == nil {
+		return hcl.Range{}
 	}
-	return f.text
-}
-
-// identity is equal for two fields that will hold the same ID or name. It is empty for one that is unknown or not set.
-func (f field) identity() string {
-	if f.target != nil {
-		return "\x00" + strconv.Itoa(f.target.ordinal)
+	name, inner, _ := strings.Cut(path, ".")
+	nested := block.Blocks(name)
+	switch {
+	case len(nested) == 0:
+		return block.RangeOf(name)
+	case len(nested) == 1 && nested[0].Dynamic == nil && nested[0].Arguments[inner] != nil:
+		return nested[0].Arguments[inner].Range
 	}
-	return f.text
-}
-
-func isUnknown(f field) bool { return f.unknown }
-
-// fields returns what a resource has at a path of names with dots between them, through any lists on the way.
-// It leaves out nulls and empty strings.
-func (r *resource) fields(path string) []field { return r.attributes.collect(path, nil) }
-
-// field is fields for a path with at most one value.
-func (r *resource) field(path string) field {
-	if found := r.fields(path); len(found) > 0 {
-		return found[0]
-	}
-	return field{}
-}
-
-// ownField returns the resource's own ID or name, in the form in which a traced reference to it has it.
-func (r *resource) ownField(name string) field {
-	if own := r.field(name); !own.unknown || r.isData() {
-		return own
-	}
-	return field{target: r}
+	return nested[0].Range
 }

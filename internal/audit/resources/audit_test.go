@@ -1,4 +1,4 @@
-package plan_test
+package resources_test
 
 import (
 	"cmp"
@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
@@ -176,8 +176,8 @@ func TestWrittenPlans(t *testing.T) {
 			want:   []string{"cidr-size aws_vpc.b"},
 		},
 	} {
-		request := plan.Request{Dir: t.TempDir(), Ignore: test.ignore}
-		if got := listed(plan.Audit(read(t, planOf(t, test.changes...)), request).Findings); !slices.Equal(got, test.want) {
+		request := audit.Request{Ignore: test.ignore}
+		if got := listed(audit.Plan(read(t, planOf(t, test.changes...)), t.TempDir(), request).Findings); !slices.Equal(got, test.want) {
 			t.Errorf("%s:\ngot  %q\nwant %q", name, got, test.want)
 		}
 	}
@@ -191,7 +191,7 @@ func TestAZoneThatADataSourceListsIsValid(t *testing.T) {
 		"prior_state": {"values": {"root_module": {"resources": [{
 			"address": "data.aws_availability_zones.a", "mode": "data", "type": "aws_availability_zones", "name": "a",
 			"provider_name": "hashicorp/aws", "values": {"names": ["eu-west-1d"]}}]}}}}`)
-	found := plan.Audit(parsed, plan.Request{Dir: t.TempDir()}).Findings
+	found := audit.Plan(parsed, t.TempDir(), audit.Request{}).Findings
 	if len(found) != 1 || !strings.Contains(found[0].Detail, "catalog is from 20") ||
 		!strings.Contains(found[0].Detail, "-ignore unknown-zone:aws_instance.b") {
 		t.Errorf("got %q", found.Messages())
@@ -205,14 +205,14 @@ func TestNullsInAPlanAreSkipped(t *testing.T) {
 		create("aws_instance.a", `"availability_zone": "us-east-1z"`)+`],
 		"prior_state": {"values": {"root_module": {"resources": [null], "child_modules": [null]}}},
 		"configuration": {"provider_config": {"a": null}, "root_module": {"resources": [null], "module_calls": {"a": null}}}}`)
-	wantListed(t, plan.Audit(parsed, plan.Request{Dir: t.TempDir()}).Findings, true, "unknown-zone aws_instance.a")
+	wantListed(t, audit.Plan(parsed, t.TempDir(), audit.Request{}).Findings, true, "unknown-zone aws_instance.a")
 }
 
 func TestAZoneThatMostAccountsLackIsNeverSuggested(t *testing.T) {
 	t.Parallel()
 	parsed := read(t, planOf(t,
 		create("aws_subnet.a", `"region": "ap-northeast-1", "availability_zone": "ap-northeast1b"`)))
-	found := plan.Audit(parsed, plan.Request{Dir: t.TempDir()}).Findings
+	found := audit.Plan(parsed, t.TempDir(), audit.Request{}).Findings
 	if len(found) != 1 || !strings.Contains(found[0].Detail, "ap-northeast-1c") ||
 		strings.Contains(found[0].Detail, "-1b") {
 		t.Errorf("got %q", found.Messages())
@@ -221,11 +221,11 @@ func TestAZoneThatMostAccountsLackIsNeverSuggested(t *testing.T) {
 
 func TestAZoneOfAnUnlistedRegionIsUndecided(t *testing.T) {
 	t.Parallel()
-	result := plan.Audit(read(t, planOf(t,
+	result := audit.Plan(read(t, planOf(t,
 		create("google_tpu_v2_vm.a", `"zone": "us-central2-b"`),
 		create("aws_instance.a", `"availability_zone": "us-north-9a"`),
 		create("google_compute_disk.a", `"zone": "us-central1-z"`),
-	)), plan.Request{Dir: t.TempDir()})
+	)), t.TempDir(), audit.Request{})
 	wantListed(t, result.Findings, true, "unknown-zone google_compute_disk.a")
 	wantListed(t, result.Undecided, true, "undecided aws_instance.a", "undecided google_tpu_v2_vm.a")
 }
@@ -237,7 +237,7 @@ func TestAZoneInTheWrongArgumentNamesTheRightOne(t *testing.T) {
 		`"availability_zone": null, "availability_zone_id": "us-east-1a"`: "Set availability_zone instead",
 		`"availability_zone": "use1-az1"`:                                 "Give the zone's name",
 	} {
-		found := plan.Audit(read(t, planOf(t, create("aws_subnet.a", after))), plan.Request{Dir: t.TempDir()}).Findings
+		found := audit.Plan(read(t, planOf(t, create("aws_subnet.a", after))), t.TempDir(), audit.Request{}).Findings
 		if len(found) != 1 || found.HasErrors() || !strings.Contains(found[0].Detail, want) {
 			t.Errorf("%s: got %q, want %q", after, found.Messages(), want)
 		}
@@ -257,7 +257,7 @@ func TestALoadBalancerIsNamedByItsKind(t *testing.T) {
 			keep("aws_subnet.a", `"id": "a", "availability_zone_id": "use1-az1"`),
 			keep("aws_subnet.b", `"id": "b", "availability_zone_id": "use1-az1"`),
 			create("aws_lb.a", `"subnets": ["a", "b"], "load_balancer_type": "`+kind+`"`)))
-		found := plan.Audit(parsed, plan.Request{Dir: t.TempDir()}).Findings
+		found := audit.Plan(parsed, t.TempDir(), audit.Request{}).Findings
 		if !slices.EqualFunc(found, want, func(d diag.Diagnostic, summary string) bool { return d.Summary == summary }) {
 			t.Errorf("%s: got %q, want %q", kind, found.Messages(), want)
 		}

@@ -1,4 +1,4 @@
-package plan_test
+package resources_test
 
 import (
 	"fmt"
@@ -7,7 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
@@ -79,9 +80,9 @@ func BenchmarkAudit(b *testing.B) {
 				acctest.Must(b, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
 			}
 			for b.Loop() {
-				parsed, err := plan.ReadFile(filepath.Join(dir, "plan.json"))
+				parsed, err := snapshot.ReadFile(filepath.Join(dir, "plan.json"))
 				acctest.Must(b, err)
-				result := plan.Audit(parsed, plan.Request{Dir: dir})
+				result := audit.Plan(parsed, dir, audit.Request{})
 				if len(result.Findings) != instances+1 || len(result.Undecided) > 0 {
 					b.Fatalf("%d findings, and %d undecided", len(result.Findings), len(result.Undecided))
 				}

@@ -1,4 +1,4 @@
-package plan
+package resources
 
 import "github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 
@@ -18,9 +18,6 @@ var (
 	CodeTwoOwners = diag.OfPlans.Finding("two-owners",
 		"Two resources will undo each other at every apply, as inline and separate rules of one security group "+
 			"do. It is a warning. Keep one of the two forms.")
-	CodeInvalidPlan = diag.OfPlans.Code("invalid-plan",
-		"The file given to -plan is not a plan, is too large, or is a plan that failed. Give a saved plan, or "+
-			"what terraform show -json or tofu show -json prints for one.")
 	CodeDataLoss = diag.OfPlans.Finding("data-loss",
 		"A plan destroys or replaces a database, a bucket, a volume, a key or the like. It is a warning, and "+
 			"leads to the line that causes it. Undo that change, or copy the data first.")

@@ -1,4 +1,4 @@
-package plan_test
+package resources_test
 
 import (
 	"regexp"
@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
@@ -50,7 +50,7 @@ func TestConflictsBetweenNewResources(t *testing.T) {
 		Shows("aws_route.separate").Hides("beside_inline")
 
 	// Names are in the plan. Whether rules are inline is not.
-	alone := plan.Audit(read(t, w.Read("plan.json")), plan.Request{Dir: t.TempDir()})
+	alone := audit.Plan(read(t, w.Read("plan.json")), t.TempDir(), audit.Request{})
 	wantListed(t, alone.Findings, true, "duplicate-name module.second.aws_iam_role.this")
 	wantListed(t, alone.Undecided, true, "undecided aws_route.separate")
 }
@@ -115,8 +115,8 @@ func TestWrittenConflicts(t *testing.T) {
 		"another VPC":        {"", replace("aws_security_group.a", name+`, "vpc_id": "1"`, name+`, "vpc_id": "2"`)},
 		"the default VPC":    {"warning", replace("aws_security_group.a", name+`, "vpc_id": "1"`, name)},
 	} {
-		request := plan.Request{Dir: t.TempDir(), Ignore: []string{"data-loss", "looks-moved"}}
-		result := plan.Audit(read(t, planOf(t, test.changes...)), request)
+		request := audit.Request{Ignore: []string{"data-loss", "looks-moved"}}
+		result := audit.Plan(read(t, planOf(t, test.changes...)), t.TempDir(), request)
 		var severities []string
 		for _, found := range slices.Concat(result.Findings, result.Undecided) {
 			severities = append(severities, found.Severity.String())

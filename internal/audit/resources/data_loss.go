@@ -1,4 +1,4 @@
-package plan
+package resources
 
 import (
 	"cmp"
@@ -7,125 +7,158 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 )
 
-// checkDestroyed reports what is only moved, and all data that is lost. An object can have both findings. The first
-// supersedes the second, so the loss is shown wherever the move is silenced.
-func (a *auditor) checkDestroyed() {
-	if a.result.Destroyed == 0 {
+// Losses finds what is only moved, and all data that is lost. An object can have both findings. The first supersedes
+// the second, so the loss is shown wherever the move is silenced.
+var Losses = &rule.Rule{
+	Name: "losses", Doc: "Finds objects that only seem to be destroyed, and data that an apply destroys.",
+	Runs: rule.WithPlan, Check: checkLosses,
+}
+
+func checkLosses(pass *rule.Pass) {
+	set := pass.Change
+	lost := slices.DeleteFunc(slices.Clone(set.Instances), func(c *change.Instance) bool { return !c.LosesData() })
+	if set.OnlyDestroys() {
+		// All the losses have one cause.
+		reportEach(pass, "-destroy", lost, func(some []*change.Instance, _ bool) diag.Diagnostic {
+			all := loss{reason: "The plan only destroys, as one made with -destroy does."}
+			all.blame.Range = set.After.UsersBlock(some[0].At)
+			return all.describe(some, "Copy the data that you need first.")
+		})
 		return
 	}
-	changes := a.objectChanges()
-	if isDestroyPlan(changes) {
-		a.checkDestroyPlan(changes)
+	if !slices.ContainsFunc(set.Instances, (*change.Instance).Destroys) {
 		return
 	}
-	found := a.findRelocations(changes)
-	for i, r := range found.all {
-		if slices.ContainsFunc(r.changes, (*objectChange).destroys) {
-			outline := relocation{to: r.to, isGuess: r.isGuess}
-			if r.move != nil {
-				outline.move = &moves.Move{From: r.move.From, To: r.move.To}
+
+	relocations, remedies := set.Relocations()
+	for i, r := range relocations {
+		if r.IsGuess && slices.ContainsFunc(r.Instances, (*change.Instance).LosesData) {
+			// A guess excuses no loss, so it only goes with the finding of that.
+			for _, c := range r.Instances {
+				remedies[c] = r.Doubt
 			}
-			a.reportEach(strconv.Itoa(i), r.changes, func(changes []*objectChange, isShown bool) diag.Diagnostic {
-				part := outline
-				if isShown {
-					part = *r
-				}
-				part.changes = changes
-				return a.describeRelocation(&part)
+		} else if slices.ContainsFunc(r.Instances, (*change.Instance).Destroys) {
+			reportEach(pass, strconv.Itoa(i), r.Instances, func(some []*change.Instance, isShown bool) diag.Diagnostic {
+				return describeRelocation(r, some, isShown).At(set.After.UsersBlock(r.To))
 			})
 		}
 	}
 
 	var causes []string
-	byCause, losses := map[string][]*objectChange{}, map[*objectChange]loss{}
-	for _, c := range changes {
-		if !losesData(c) {
-			continue
-		}
-		reason, blame := a.whyDestroyed(c)
-		losses[c] = loss{reason: reason, blame: blame}
-		cause := fmt.Sprint(c.at.Block(), c.after == nil, blame.Range)
+	byCause, losses := map[string][]*change.Instance{}, map[*change.Instance]loss{}
+	for _, c := range lost {
+		reason, blame := set.WhyDestroyed(c)
+		losses[c] = loss{reason, blame}
+		cause := fmt.Sprint(c.At.Block(), c.After == nil, blame.Range)
 		if byCause[cause] = append(byCause[cause], c); len(byCause[cause]) == 1 {
 			causes = append(causes, cause)
 		}
 	}
 	for _, cause := range causes {
-		a.reportEach(cause, byCause[cause], func(changes []*objectChange, isShown bool) diag.Diagnostic {
-			lost := losses[changes[0]]
-			lost.changes = changes
+		reportEach(pass, cause, byCause[cause], func(some []*change.Instance, isShown bool) diag.Diagnostic {
 			if !isShown {
-				return lost.describe("")
+				return losses[some[0]].describe(some, "")
 			}
-			return lost.describe(found.renamed[changes[0]])
+			return losses[some[0]].describe(some, remedies[some[0]])
 		})
 	}
 }
 
-// isDestroyPlan reports whether a plan was made with -destroy, which its JSON does not say. Any other plan gives the
-// reason for each object that it deletes, except for one that is left over from a replacement.
-func isDestroyPlan(changes []*objectChange) bool {
-	isOrdinary := func(c *objectChange) bool { return c.after != nil || c.destroys() && c.ActionReason != "" }
-	isCurrent := func(c *objectChange) bool { return c.destroys() && c.DeposedKey == "" }
-	return !slices.ContainsFunc(changes, isOrdinary) && slices.ContainsFunc(changes, isCurrent)
-}
-
-// checkDestroyPlan reports all the losses in one group, as they have one cause.
-func (a *auditor) checkDestroyPlan(changes []*objectChange) {
-	lost := slices.DeleteFunc(changes, func(c *objectChange) bool { return !losesData(c) })
-	a.reportEach("-destroy", lost, func(changes []*objectChange, _ bool) diag.Diagnostic {
-		all := loss{changes: changes, reason: "The plan only destroys, as one made with -destroy does."}
-		all.blame.Range = a.tracer.usersBlock(changes[0].at)
-		return all.describe("Copy the data that you need first.")
-	})
-}
-
 // reportEach adds a finding for each object, in one group. describe words the finding for any of them. It leaves out
 // the moved blocks unless the finding is shown, as each of 10,000 objects would otherwise have the blocks of all.
-func (a *auditor) reportEach(
-	key string, changes []*objectChange, describe func(changes []*objectChange, isShown bool) diag.Diagnostic,
+func reportEach(
+	pass *rule.Pass, key string, all []*change.Instance, describe func(some []*change.Instance, isShown bool) diag.Diagnostic,
 ) {
-	byInstance := map[string]*objectChange{}
+	byInstance := map[string]*change.Instance{}
 	group := diag.Group{Key: key, Describe: func(members diag.Diagnostics) diag.Diagnostic {
-		shown := make([]*objectChange, len(members))
+		shown := make([]*change.Instance, len(members))
 		for i, member := range members {
 			shown[i] = byInstance[member.Identity.Instance]
 		}
 		return describe(shown, true)
 	}}
-	for _, c := range changes {
+	for _, c := range all {
 		instance, fate := strings.TrimSpace(c.Address+" "+c.DeposedKey), "replace"
-		if c.after == nil {
+		if c.After == nil {
 			fate = "destroy"
 		}
-		found := describe([]*objectChange{c}, false).Of(fate, instance)
+		found := describe([]*change.Instance{c}, false).Of(fate, instance)
 		byInstance[instance], found.Group = c, group
 		if found.Code == CodeDataLoss {
 			found.Topic = instance
 		} else {
 			found.Supersedes = []string{instance}
 		}
-		a.result.Findings = append(a.result.Findings, found)
+		pass.Report(found)
 	}
 }
 
-// A loss is some objects that lose their data for one reason.
+// A loss is the reason why an object loses its data, and the line that causes that.
 type loss struct {
-	changes []*objectChange
-	reason  string
-	blame   explain.Blame
+	reason string
+	blame  explain.Blame
 }
 
-// describe returns the finding. A remedy that is not empty replaces the usual one.
-func (l *loss) describe(remedy string) diag.Diagnostic {
+// describe returns the finding for some objects. A remedy that is not empty replaces the usual one.
+func (l loss) describe(lost []*change.Instance, remedy string) diag.Diagnostic {
 	verb, usual := "replaced", "To keep the data, undo that change, or copy the data first."
-	if l.changes[0].after == nil {
+	if lost[0].After == nil {
 		verb, usual = "destroyed", "To keep the object without managing it, use a removed block with destroy = false."
 	}
 	return l.blame.Apply(diag.Warningf(CodeDataLoss, "%s %s, and the data is lost\n%s%s %s",
-		subjectOf(l.changes), verb, listOf(l.changes), l.reason, cmp.Or(remedy, usual)).About(l.changes[0].Address))
+		subjectOf(lost), verb, listOf(lost), l.reason, cmp.Or(remedy, usual)).About(lost[0].Address))
+}
+
+// describeRelocation returns the finding for some of the objects of a relocation.
+func describeRelocation(r *change.Relocation, some []*change.Instance, withBlocks bool) diag.Diagnostic {
+	found := diag.Diagnostic{
+		Code: CodeLooksMoved, Severity: diag.Warning, Address: some[0].Address,
+		Summary: subjectOf(some) + " destroyed, and created again at another address", Detail: listOf(some),
+	}
+	if !slices.ContainsFunc(some, (*change.Instance).Destroys) {
+		found.Summary = subjectOf(some) + " changed into another instance"
+	}
+	if n := slices.IndexFunc(some, (*change.Instance).LosesData); n >= 0 {
+		found.Replaces = CodeDataLoss
+		found.Detail += fmt.Sprintf("Data is at stake: the apply deletes what %s holds. ", some[n].Address)
+	}
+	if r.Move == nil || r.IsGuess {
+		if withBlocks {
+			found.Detail += r.Doubt
+		}
+		return found
+	}
+	found.Summary = fmt.Sprintf("%s looks moved to %s", r.Move.From, r.Move.To)
+	found.Detail += fmt.Sprintf("The plan destroys %s and creates the same again. "+
+		"To keep what exists, add this to the root module:", diag.Count(len(some), "object"))
+	if withBlocks {
+		found.Fix = strings.TrimSpace(r.Move.Text())
+	}
+	return found
+}
+
+// mostListed is how many addresses a message lists.
+const mostListed = 10
+
+// listOf returns the addresses as a paragraph, or "" for a single one, which the summary has.
+func listOf(changes []*change.Instance) string {
+	if len(changes) == 1 {
+		return ""
+	}
+	addresses := diag.AbridgedOf(changes, mostListed, "", func(c *change.Instance) string { return c.Address })
+	return "  " + strings.Join(addresses, "\n  ") + "\n\n"
+}
+
+// subjectOf begins a summary, as in "a.b and 2 other objects are".
+func subjectOf(changes []*change.Instance) string {
+	if len(changes) == 1 {
+		return changes[0].Address + " is"
+	}
+	return changes[0].Address + " and " + diag.Count(len(changes)-1, "other object") + " are"
 }

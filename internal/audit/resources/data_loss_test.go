@@ -1,4 +1,4 @@
-package plan_test
+package resources_test
 
 import (
 	"fmt"
@@ -7,7 +7,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
@@ -37,7 +39,7 @@ func TestDataThatAPlanDestroys(t *testing.T) {
 			parsed := savePlan(t, w, "-refresh=false", "-var=group=CANARY2")
 
 			var got []string
-			for _, found := range plan.Audit(parsed, plan.Request{Dir: w.Dir}).Findings {
+			for _, found := range audit.Plan(parsed, w.Dir, audit.Request{}).Findings {
 				got = append(got, fmt.Sprintf("%s %s %s:%d %s", found.Code, found.Address, found.Range.Filename,
 					found.Range.Start.Line, found.Replaces))
 			}
@@ -64,8 +66,8 @@ func TestATaintedObjectLosesItsData(t *testing.T) {
 	t.Parallel()
 	tainted := change(`"delete", "create"`, "aws_s3_bucket.a", `"bucket": "a"`, `"bucket": "a"`)
 	tainted = strings.Replace(tainted, `"change"`, `"action_reason": "replace_because_tainted", "change"`, 1)
-	found := plan.Audit(read(t, planOf(t, tainted)), plan.Request{Dir: t.TempDir()}).Findings
-	if len(found) != 1 || found[0].Code != plan.CodeDataLoss || !strings.Contains(found[0].Detail, "It is tainted") {
+	found := audit.Plan(read(t, planOf(t, tainted)), t.TempDir(), audit.Request{}).Findings
+	if len(found) != 1 || found[0].Code != resources.CodeDataLoss || !strings.Contains(found[0].Detail, "It is tainted") {
 		t.Errorf("got %q", found.Messages())
 	}
 }
@@ -80,10 +82,10 @@ func BenchmarkMoved(b *testing.B) {
 					wanted = instances
 				}
 				renamedInstances(instances/2, keyed).WriteTo(b, dir)
-				parsed, err := plan.ReadFile(dir + "/plan.json")
+				parsed, err := snapshot.ReadFile(dir + "/plan.json")
 				acctest.Must(b, err)
 				for b.Loop() {
-					result, err := plan.Moved(parsed, dir)
+					result, err := resources.Moved(parsed, dir)
 					if err != nil || result.Kept != instances || result.Blocks != wanted {
 						b.Fatalf("%d blocks keep %d objects: %v", result.Blocks, result.Kept, err)
 					}

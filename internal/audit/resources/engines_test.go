@@ -1,4 +1,4 @@
-package plan_test
+package resources_test
 
 import (
 	"encoding/base64"
@@ -16,8 +16,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/sariftest"
 )
@@ -40,22 +41,22 @@ func workspace(t *testing.T, engine, provider, folder string) *acctest.Workspace
 }
 
 // savePlan also writes the plan as plan.json.
-func savePlan(t *testing.T, w *acctest.Workspace, args ...string) *plan.Plan {
+func savePlan(t *testing.T, w *acctest.Workspace, args ...string) *snapshot.Plan {
 	t.Helper()
 	w.Run(append([]string{"plan", "-no-color", "-out=tfplan"}, args...)...).OK()
 	w.Write("plan.json", w.Run("show", "-json", "tfplan").OK().Stdout)
 	return read(t, w.Read("plan.json"))
 }
 
-func read(t testing.TB, content string) *plan.Plan {
+func read(t testing.TB, content string) *snapshot.Plan {
 	t.Helper()
-	parsed, err := plan.Read(strings.NewReader(content))
+	parsed, err := snapshot.Read(strings.NewReader(content))
 	acctest.Must(t, err)
 	return parsed
 }
 
 // auditAsCommented demands exactly the findings that the comments of the workspace's files want.
-func auditAsCommented(t *testing.T, w *acctest.Workspace, parsed *plan.Plan, files ...string) plan.Result {
+func auditAsCommented(t *testing.T, w *acctest.Workspace, parsed *snapshot.Plan, files ...string) audit.PlanResult {
 	t.Helper()
 	var want, got []string
 	for _, name := range files {
@@ -66,7 +67,7 @@ func auditAsCommented(t *testing.T, w *acctest.Workspace, parsed *plan.Plan, fil
 			}
 		}
 	}
-	result := plan.Audit(parsed, plan.Request{Dir: w.Dir})
+	result := audit.Plan(parsed, w.Dir, audit.Request{})
 	for _, found := range result.Findings {
 		got = append(got, fmt.Sprintf("%s:%d %s", found.Range.Filename, found.Range.Start.Line, found.Code))
 	}
@@ -121,7 +122,7 @@ func TestNewAWSNetworks(t *testing.T) {
 			w.Write("broken", "PK\x03\x04CANARY")
 			w.Guard("audit", "-plan", "broken", "-cli", w.Engine.Path).Fails("cannot show the saved plan").Hides("CANARY")
 
-			alone := plan.Audit(parsed, plan.Request{Dir: t.TempDir()}).Findings
+			alone := audit.Plan(parsed, t.TempDir(), audit.Request{}).Findings
 			wantListed(t, alone, true, "cidr-size aws_subnet.small", "unknown-zone aws_instance.wrong", "rules-skipped")
 			wantListed(t, alone, false, oneZone, "cidr-outside aws_subnet.outside")
 			const skipped = "barred-zone, cidr-outside, cidr-overlap, repeated-zone and too-few-zones"
@@ -137,7 +138,7 @@ func TestNewAWSNetworks(t *testing.T) {
 			} {
 				original := w.Read(edit.file)
 				w.Write(edit.file, strings.Replace(original, edit.old, edit.edited, 1))
-				stale := plan.Audit(parsed, plan.Request{Dir: w.Dir})
+				stale := audit.Plan(parsed, w.Dir, audit.Request{})
 				wantListed(t, stale.Findings, false, "too-few-zones module.two_zones.aws_db_subnet_group.this")
 				wantListed(t, stale.Undecided, true, "undecided module.two_zones.aws_db_subnet_group.this")
 				wantListed(t, stale.Findings, true, "cidr-outside aws_subnet.outside")

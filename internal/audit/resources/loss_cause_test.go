@@ -1,4 +1,4 @@
-package plan_test
+package resources_test
 
 import (
 	"fmt"

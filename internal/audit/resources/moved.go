@@ -1,11 +1,11 @@
-package plan
+package resources
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
 // Moves is what guard moved prints.
@@ -19,53 +19,49 @@ type Moves struct {
 }
 
 // Moved writes the blocks of the rule looks-moved. dir is the root module. It refuses a plan that failed.
-func Moved(plan *Plan, dir string) (Moves, error) {
+func Moved(plan *snapshot.Plan, dir string) (Moves, error) {
 	if err := plan.Failure(); err != nil {
 		return Moves{}, err
 	}
-	tree, err := module.LoadWith(dir, loadOptions)
-	if err != nil {
-		return Moves{}, err
+	planned := snapshot.OfPlan(plan, dir)
+	if planned.Unreadable != nil {
+		return Moves{}, planned.Unreadable
 	}
-	a := newAuditor(plan, tree, nil)
-	changes := a.objectChanges()
-	found := a.findRelocations(changes)
+	set := change.OfPlan(planned)
+	relocations, reasons := set.Relocations()
 
 	var result Moves
 	var texts []string
-	note := func(changes []*objectChange, reason string) {
+	note := func(changes []*change.Instance, reason string) {
 		result.Notes = append(result.Notes, diag.Diagnostic{
 			Code: CodeNotMoved, Severity: diag.Note, Address: changes[0].Address,
 			Summary: subjectOf(changes) + " not moved", Detail: listOf(changes) + reason,
 		})
 	}
-	explained := map[*objectChange]bool{}
-	for _, r := range slices.Concat(found.all, found.risky) {
-		for _, c := range r.changes {
+	explained := map[*change.Instance]bool{}
+	for _, r := range relocations {
+		for _, c := range r.Instances {
 			explained[c] = true
 		}
-		if r.move == nil {
-			note(r.changes, r.doubt)
+		if r.Move == nil {
+			note(r.Instances, r.Doubt)
 			continue
 		}
-		texts = append(texts, r.move.Text())
-		if r.isGuess {
-			note(r.changes, "The blocks for this are inside a comment, which says what to confirm.")
+		texts = append(texts, r.Move.Text())
+		if r.IsGuess {
+			note(r.Instances, "The blocks for this are inside a comment, which says what to confirm.")
 			continue
 		}
-		result.Blocks, result.Kept = result.Blocks+r.move.Blocks(), result.Kept+len(r.changes)
+		result.Blocks, result.Kept = result.Blocks+r.Move.Blocks(), result.Kept+len(r.Instances)
 	}
-	var unlike []*objectChange
-	for _, c := range changes {
-		if !c.Change.Actions.Delete() || c.DeposedKey != "" {
-			continue
-		}
+	var unlike []*change.Instance
+	for _, c := range set.Removed() {
 		result.Left++
 		if explained[c] {
 			continue
 		}
-		if reason := found.renamed[c]; reason != "" {
-			note([]*objectChange{c}, reason)
+		if reason := reasons[c]; reason != "" {
+			note([]*change.Instance{c}, reason)
 		} else {
 			unlike = append(unlike, c)
 		}

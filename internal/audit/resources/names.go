@@ -1,4 +1,4 @@
-package plan
+package resources
 
 import (
 	"cmp"
@@ -9,11 +9,15 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
+
+// Names finds names that collide, and settings that have two owners.
+var Names = newRule("names", "Finds names that collide, and settings that have two owners.", (*checker).checkNames)
 
 // A claim is a resource's use of a name that must be unique, or of a setting that has one owner.
 type claim struct {
-	*resource
+	*snapshot.Resource
 
 	kind facts.Kind
 	name claimedName
@@ -44,35 +48,34 @@ func (c claim) code() diag.Code {
 
 // needsCheck leaves out a name that the cloud has already accepted. A setting can be undone by any change.
 func (c claim) needsCheck() bool {
-	return c.isNew() || c.kind.Clash == facts.Overwritten && c.isChanged()
+	return c.IsNew() || c.kind.Clash == facts.Overwritten && c.IsChanged()
 }
 
 // claimOf reports whether a resource makes a claim. One whose name the provider makes up does not.
-func (a *auditor) claimOf(r *resource) (claim, bool) {
-	kind := facts.Of(r.typeName)
-	c := claim{resource: r, kind: kind, name: claimedName{family: cmp.Or(kind.NamedLike, kind.Type)}, hasName: true}
-	if kind.Clash == facts.Allowed || r.isData() || r.cloud == "" {
+func claimOf(r *snapshot.Resource) (claim, bool) {
+	kind := facts.Of(r.Type())
+	c := claim{Resource: r, kind: kind, name: claimedName{family: cmp.Or(kind.NamedLike, kind.Type)}, hasName: true}
+	if kind.Clash == facts.Allowed || r.IsData() || r.Cloud == "" {
 		return c, false
 	}
 	for _, path := range kind.Name {
-		text, certain := a.tracer.nameAt(r, path)
-		if certain == isUnset {
+		text, certain := r.NameAt(path)
+		if certain == snapshot.Unset {
 			return c, false
 		}
 		if kind.IgnoresCase {
 			text = strings.ToLower(text)
 		}
-		c.name.text, c.hasName = c.name.text+fmt.Sprintf("%q", text), c.hasName && certain == isGiven
+		c.name.text, c.hasName = c.name.text+fmt.Sprintf("%q", text), c.hasName && certain == snapshot.Given
 	}
 	return c, true
 }
 
-// checkNames finds the names that collide, and the settings that have two owners.
-func (a *auditor) checkNames() {
+func (a *checker) checkNames() {
 	var claims []claim
 	inFamily, named := map[string]int{}, map[claimedName]int{}
-	for _, r := range slices.Concat(a.after, a.forgotten) {
-		if c, makesOne := a.claimOf(r); makesOne {
+	for _, r := range slices.Concat(a.After, a.Forgotten) {
+		if c, makesOne := claimOf(r); makesOne {
 			claims = append(claims, c)
 			inFamily[c.name.family]++
 			named[c.name]++
@@ -87,12 +90,12 @@ func (a *auditor) checkNames() {
 	first, inSomeAccount, unplaced := map[placedName]claim{}, map[placedName]bool{}, map[claimedName]bool{}
 	for _, c := range claims {
 		if !c.hasName && c.needsCheck() && inFamily[c.name.family] > 1 {
-			a.leaveUndecided(c.resource, c.code(), "its "+c.kind.Name[0]+" is not known until apply")
+			a.leaveUndecided(c.Resource, c.code(), "its "+c.kind.Name[0]+" is not known until apply")
 		}
 		if !c.hasName || named[c.name] == 1 {
 			continue
 		}
-		c.at, c.hasLocation = a.locate(c.resource, c.kind.Scope, c.kind.Parent)
+		c.at, c.hasLocation = locate(c.Resource, c.kind.Scope, c.kind.Parent)
 		other, collides := first[placedName{c.name, c.at}]
 		if !c.hasLocation {
 			unplaced[c.name] = true
@@ -102,15 +105,15 @@ func (a *auditor) checkNames() {
 		if c.needsCheck() {
 			switch {
 			case !c.hasLocation:
-				a.leaveUndecided(c.resource, c.code(), "guard cannot tell its account, region or parent")
+				a.leaveUndecided(c.Resource, c.code(), "guard cannot tell its account, region or parent")
 			case collides:
-				a.reportPair(party{c.resource, c.kind.Unique()[0]}, party{other.resource, other.kind.Unique()[0]},
-					a.describeCollision(c, other))
+				a.reportPair(party{c.Resource, c.kind.Unique()[0]}, party{other.Resource, other.kind.Unique()[0]},
+					describeCollision(c, other))
 			case inSomeAccount[c.inAnyAccount()]:
-				a.leaveUndecided(c.resource, c.code(),
+				a.leaveUndecided(c.Resource, c.code(),
 					"it collides with a resource of another provider configuration only if both are one account")
 			case unplaced[c.name]:
-				a.leaveUndecided(c.resource, c.code(), "guard cannot tell where another resource like it is")
+				a.leaveUndecided(c.Resource, c.code(), "guard cannot tell where another resource like it is")
 			}
 		}
 		inSomeAccount[c.inAnyAccount()] = inSomeAccount[c.inAnyAccount()] || c.hasLocation
@@ -120,45 +123,45 @@ func (a *auditor) checkNames() {
 // rankOf orders claims from those that the plan leaves alone to those that it creates.
 func rankOf(c claim) int {
 	switch {
-	case c.isNew():
+	case c.IsNew():
 		return 2
-	case c.isChanged():
+	case c.IsChanged():
 		return 1
 	}
 	return 0
 }
 
 // clashOf returns what happens when the resource is created, and another object has its name.
-func (a *auditor) clashOf(c claim) facts.Clash {
-	if c.kind.SharedIf != "" && mayHoldAny([]condition{{c.kind.SharedIf, "true"}}, c.resource) {
+func clashOf(c claim) facts.Clash {
+	if c.kind.SharedIf != "" && mayHoldAny([]facts.Condition{{Path: c.kind.SharedIf, Suffix: "true"}}, c.Resource) {
 		return facts.Shared
 	}
 	// A region that is not known may be that one.
-	if c.kind.CheckedIn != "" && cmp.Or(a.regionOf(c.resource, "region"), c.kind.CheckedIn) == c.kind.CheckedIn {
+	if c.kind.CheckedIn != "" && cmp.Or(regionOf(c.Resource, "region"), c.kind.CheckedIn) == c.kind.CheckedIn {
 		return facts.Checked
 	}
 	return c.kind.Clash
 }
 
-func (a *auditor) describeCollision(c, other claim) diag.Diagnostic {
+func describeCollision(c, other claim) diag.Diagnostic {
 	if c.kind.Clash == facts.Overwritten {
 		return diag.Warningf(CodeTwoOwners, "Two resources each own the whole of one setting\n"+
 			"This one and %s have the same %s, so each undoes the other at every apply. Merge them into one.",
-			other.address, c.kind.Parent[0])
+			other.Address, c.kind.Parent[0])
 	}
 	cause := fmt.Sprintf("Two resources have one %s, which must be unique\n"+
-		"This one and %s have the same %[1]s, %[3]s.", c.kind.Name[0], other.address, describeScope(c.kind))
+		"This one and %s have the same %[1]s, %[3]s.", c.kind.Name[0], other.Address, describeScope(c.kind))
 	remedy := "Give each its own"
 	if c.kind.Prefix != "" {
 		remedy += ", or set " + c.kind.Prefix + " instead"
 	}
-	clash := a.clashOf(c)
-	if other.isNew() {
+	clash := clashOf(c)
+	if other.IsNew() {
 		// Either of the two can be the second.
-		clash = max(clash, a.clashOf(other))
+		clash = max(clash, clashOf(other))
 	}
 	switch {
-	case clash == facts.Refused, clash == facts.Checked && (!other.isNew() || inOtherGroups(c, other)):
+	case clash == facts.Refused, clash == facts.Checked && (!other.IsNew() || inOtherGroups(c, other)):
 		return diag.Errorf(CodeDuplicateName, "%s The apply fails when it creates the second. %s.", cause, remedy)
 	case clash == facts.Checked:
 		return diag.Warningf(CodeDuplicateName,
@@ -170,8 +173,8 @@ func (a *auditor) describeCollision(c, other claim) diag.Diagnostic {
 
 // inOtherGroups reports whether two Azure objects with one global name cannot be one object.
 func inOtherGroups(a, b claim) bool {
-	first, second := a.field(resourceGroup).text, b.field(resourceGroup).text
-	return a.cloud == network.Azure && first != "" && second != "" && !strings.EqualFold(first, second)
+	first, second := a.Field(facts.ResourceGroup).Text, b.Field(facts.ResourceGroup).Text
+	return a.Cloud == network.Azure && first != "" && second != "" && !strings.EqualFold(first, second)
 }
 
 func describeScope(kind facts.Kind) string {
@@ -187,31 +190,31 @@ func describeScope(kind facts.Kind) string {
 }
 
 // checkReplacement finds a replacement that is created while the old object still has its name.
-func (a *auditor) checkReplacement(c claim) {
-	if !c.actions.CreateBeforeDestroy() || c.prior == nil || c.kind.Clash == facts.Overwritten {
+func (a *checker) checkReplacement(c claim) {
+	if !c.Actions.CreateBeforeDestroy() || c.Prior == nil || c.kind.Clash == facts.Overwritten {
 		return
 	}
 	if !c.hasName {
-		a.leaveUndecided(c.resource, CodeDuplicateName, "its "+c.kind.Name[0]+" is not known until apply")
+		a.leaveUndecided(c.Resource, CodeDuplicateName, "its "+c.kind.Name[0]+" is not known until apply")
 		return
 	}
-	if old, _ := a.claimOf(c.prior); old.name != c.name {
+	if old, _ := claimOf(c.Prior); old.name != c.name {
 		return
 	}
 	// Before version 6 of the AWS provider, a resource has no region of its own.
-	before, now := c.prior.field("region").text, c.field("region")
-	if c.kind.Scope == facts.Region && before != "" && now.text != "" && before != now.text {
+	before, now := c.Prior.Field("region").Text, c.Field("region")
+	if c.kind.Scope == facts.Region && before != "" && now.Text != "" && before != now.Text {
 		return
 	}
-	isCertain := c.kind.Scope != facts.Region || !now.unknown
+	isCertain := c.kind.Scope != facts.Region || !now.Unknown
 	for _, path := range c.kind.Parent {
-		before, _ := a.tracer.parentAt(c.prior, path)
-		now, certain := a.tracer.parentAt(c.resource, path)
-		if certain == isOpen {
-			a.leaveUndecided(c.resource, CodeDuplicateName, "its "+path+" is not known until apply")
+		before, _ := parentAt(c.Prior, path)
+		now, certain := parentAt(c.Resource, path)
+		if certain == snapshot.Unsure {
+			a.leaveUndecided(c.Resource, CodeDuplicateName, "its "+path+" is not known until apply")
 			return
 		}
-		if certain == isGiven && now != before {
+		if certain == snapshot.Given && now != before {
 			return
 		}
 		// The provider will choose the parent, and most likely as it did before.
@@ -219,7 +222,7 @@ func (a *auditor) checkReplacement(c claim) {
 	}
 
 	effect, remedy := "so the apply fails", "Change it too, or remove create_before_destroy"
-	if a.clashOf(c) == facts.Shared {
+	if clashOf(c) == facts.Shared {
 		effect, isCertain = "so it can be given that object, which the apply then destroys", false
 	}
 	if c.kind.Prefix != "" {
@@ -231,5 +234,5 @@ func (a *auditor) checkReplacement(c claim) {
 	if !isCertain {
 		found.Severity = diag.Warning
 	}
-	a.reportPair(party{c.resource, c.kind.Name[0]}, party{}, found)
+	a.reportPair(party{c.Resource, c.kind.Name[0]}, party{}, found)
 }

@@ -1,19 +1,21 @@
-package plan
+package resources
 
 import (
 	"net/netip"
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
 // A span is one range of a resource.
 type span struct {
-	field
+	snapshot.Field
 
 	prefix netip.Prefix
-	owner  *resource
+	owner  *snapshot.Resource
 	path   string
 	// isNew is set if the apply gives the range to its owner, and isFreed if it takes the range away.
 	isNew, isFreed bool
@@ -22,22 +24,22 @@ type span struct {
 func spanPrefix(s span) netip.Prefix { return s.prefix }
 
 // spansAt returns the ranges at some paths, and whether there can be more that are not known.
-func spansAt(r *resource, paths ...string) (spans []span, pending bool) {
+func spansAt(r *snapshot.Resource, paths ...string) (spans []span, pending bool) {
 	for _, path := range paths {
 		kept := map[string]bool{}
-		if r.prior != nil && !r.isNew() {
-			for _, f := range r.prior.fields(path) {
-				kept[f.text] = true
+		if r.Prior != nil && !r.IsNew() {
+			for _, f := range r.Prior.Fields(path) {
+				kept[f.Text] = true
 			}
 		}
-		for _, f := range r.fields(path) {
-			prefix, err := netip.ParsePrefix(f.text)
+		for _, f := range r.Fields(path) {
+			prefix, err := netip.ParsePrefix(f.Text)
 			if err != nil {
 				pending = true
 				continue
 			}
-			isNew := r.isChanged() && !kept[f.text]
-			spans = append(spans, span{field: f, prefix: prefix.Masked(), owner: r, path: path, isNew: isNew})
+			isNew := r.IsChanged() && !kept[f.Text]
+			spans = append(spans, span{Field: f, prefix: prefix.Masked(), owner: r, path: path, isNew: isNew})
 		}
 	}
 	return spans, pending
@@ -46,7 +48,7 @@ func spansAt(r *resource, paths ...string) (spans []span, pending bool) {
 // A cloudNetwork is a VPC or a virtual network as it will be after the apply. The plan may show only some of it.
 type cloudNetwork struct {
 	// owner is the resource, or else a data source, that describes it. It is nil for one that is only referred to.
-	owner *resource
+	owner *snapshot.Resource
 	// ambiguous is set where two resources seem to be this network, as they can be in two subscriptions.
 	ambiguous bool
 
@@ -64,19 +66,19 @@ type cloudNetwork struct {
 
 func newCloudNetwork() *cloudNetwork { return &cloudNetwork{blocks: network.Blocks{}} }
 
-func (n *cloudNetwork) addRanges(r *resource, row rangeRow) {
-	spans, pending := spansAt(r, row.ranges...)
-	ipv6Spans, pendingIPv6 := spansAt(r, row.ipv6Ranges...)
-	pending = pending || mayHoldAny(row.unless, r)
+func (n *cloudNetwork) addRanges(r *snapshot.Resource, row facts.RangeRow) {
+	spans, pending := spansAt(r, row.Ranges...)
+	ipv6Spans, pendingIPv6 := spansAt(r, row.IPv6Ranges...)
+	pending = pending || mayHoldAny(row.Unless, r)
 	n.pendingIPv4, n.pendingIPv6 = n.pendingIPv4 || pending, n.pendingIPv6 || pending || pendingIPv6
 
 	spans = append(spans, ipv6Spans...)
 	// A data source shows a network as it was before the plan, so a resource knows better.
-	if !r.isData() || r == n.owner {
+	if !r.IsData() || r == n.owner {
 		n.ranges = append(n.ranges, spans...)
 	}
-	if row.listedRanges != "" {
-		listed, unread := spansAt(r, row.listedRanges)
+	if row.ListedRanges != "" {
+		listed, unread := spansAt(r, row.ListedRanges)
 		spans, n.pendingIPv4 = append(spans, listed...), n.pendingIPv4 || unread
 	}
 	for _, s := range spans {
@@ -95,7 +97,7 @@ func (n *cloudNetwork) hasAll(subnet netip.Prefix) bool {
 
 // A topology has the networks of a plan.
 type topology struct {
-	*auditor
+	*checker
 
 	// networks is in the order of the plan. byKey has each under the key that its subnets have, and under its ID.
 	networks []*cloudNetwork
@@ -116,11 +118,11 @@ func (t *topology) networkAt(key string) *cloudNetwork {
 	return nil
 }
 
-func (t *topology) addNetwork(r *resource, row rangeRow) {
-	id := idKey(r.ownField("id"))
+func (t *topology) addNetwork(r *snapshot.Resource, row facts.RangeRow) {
+	id := idKey(r.OwnField("id"))
 	key := id
-	if r.cloud != network.AWS {
-		if named := t.keyOf(r, r.ownField("name")); named != "" {
+	if r.Cloud != network.AWS {
+		if named := t.keyOf(r, r.OwnField("name")); named != "" {
 			key = named
 		}
 	}
@@ -130,38 +132,38 @@ func (t *topology) addNetwork(r *resource, row rangeRow) {
 		return
 	case n.owner == nil:
 		n.owner = r
-	case !r.isData():
+	case !r.IsData():
 		n.ambiguous = true
 	}
 	if id != "" && t.byKey[id] == nil {
 		t.byKey[id] = n
 	}
 	n.addRanges(r, row)
-	if len(row.ranges) > 0 {
-		n.hasAllIPv4 = n.hasAllIPv4 || r.isNew() || row.listsAll
-		n.hasAllIPv6 = n.hasAllIPv6 || r.isNew() || row.listsAll && row.ipv6Ranges == nil
-		n.resized = n.resized || !r.isNew() && slices.ContainsFunc(row.ranges, r.changes)
+	if len(row.Ranges) > 0 {
+		n.hasAllIPv4 = n.hasAllIPv4 || r.IsNew() || row.ListsAll
+		n.hasAllIPv6 = n.hasAllIPv6 || r.IsNew() || row.ListsAll && row.IPv6Ranges == nil
+		n.resized = n.resized || !r.IsNew() && slices.ContainsFunc(row.Ranges, r.Changes)
 	}
 }
 
 // networkOf returns the network that an attribute of a resource refers to, or nil if that is not known.
-func (t *topology) networkOf(r *resource, attribute string) *cloudNetwork {
+func (t *topology) networkOf(r *snapshot.Resource, attribute string) *cloudNetwork {
 	// A subnet whose block is gone has no provider to tell its subscription, but its ID begins with its network's.
-	id, _, isSubnet := strings.Cut(idKey(r.field("id")), "/subnets/")
-	if isSubnet && r.cloud == network.Azure && r.config == nil {
+	id, _, isSubnet := strings.Cut(idKey(r.Field("id")), "/subnets/")
+	if isSubnet && r.Cloud == network.Azure && !r.IsDeclared() {
 		return t.networkAt(id)
 	}
-	reference := t.tracer.field(r, attribute)
+	reference := r.TracedField(attribute)
 	switch {
-	case reference.target != nil && rangeRows()[reference.target.row()].role != isNetwork:
+	case reference.Target != nil && facts.RangeRows()[reference.Target.QualifiedType()].Role != facts.IsNetwork:
 		return nil
-	case reference.target != nil:
+	case reference.Target != nil:
 		// A network that has a name before it has an ID is known by both.
 		if n := t.byKey[idKey(reference)]; n != nil {
 			return t.networkAt(idKey(reference))
 		}
 		return t.networkAt(t.keyOf(r, reference))
-	case r.cloud == network.AWS || r.cloud == network.Azure && strings.HasPrefix(reference.text, "/"):
+	case r.Cloud == network.AWS || r.Cloud == network.Azure && strings.HasPrefix(reference.Text, "/"):
 		return t.networkAt(idKey(reference))
 	default:
 		return t.networkAt(t.keyOf(r, reference))
@@ -169,17 +171,17 @@ func (t *topology) networkOf(r *resource, attribute string) *cloudNetwork {
 }
 
 // idKey ignores case, as Azure does.
-func idKey(id field) string { return strings.ToLower(id.identity()) }
+func idKey(id snapshot.Field) string { return strings.ToLower(id.Identity()) }
 
 // keyOf qualifies the name that a resource has for a network: by the project in Google Cloud, and by the subscription
 // and the resource group in Azure. It returns "" if any part is not known.
-func (t *topology) keyOf(r *resource, name field) string {
+func (t *topology) keyOf(r *snapshot.Resource, name snapshot.Field) string {
 	var parts []string
-	if r.cloud == network.Azure {
-		parts = []string{t.accountOf(r), t.tracer.field(r, resourceGroup).identity(), name.identity()}
+	if r.Cloud == network.Azure {
+		parts = []string{r.ProviderBlock().Account, r.TracedField(facts.ResourceGroup).Identity(), name.Identity()}
 	} else {
-		parts = []string{r.field("project").text, name.identity()}
-		if rest, base, isPath := strings.Cut(name.text, "global/networks/"); isPath {
+		parts = []string{r.Field("project").Text, name.Identity()}
+		if rest, base, isPath := strings.Cut(name.Text, "global/networks/"); isPath {
 			parts[1] = base
 			if _, project, hasProject := strings.Cut(rest, "projects/"); hasProject {
 				parts[0] = strings.TrimSuffix(project, "/")
@@ -189,5 +191,5 @@ func (t *topology) keyOf(r *resource, name field) string {
 	if slices.Contains(parts, "") {
 		return ""
 	}
-	return strings.ToLower(string(r.cloud) + " " + strings.Join(parts, " "))
+	return strings.ToLower(string(r.Cloud) + " " + strings.Join(parts, " "))
 }

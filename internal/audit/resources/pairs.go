@@ -1,4 +1,4 @@
-package plan
+package resources
 
 import (
 	"slices"
@@ -7,51 +7,50 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
 // A party is one side of a conflict: a resource, and the argument by which it takes part.
 type party struct {
-	*resource
+	*snapshot.Resource
 
 	path string
 }
 
 // reportPair adds a conflict at a line that the user can edit, in a group for all the instances of the two blocks.
 // The other party has no resource where one is in conflict with itself.
-func (a *auditor) reportPair(this, other party, found diag.Diagnostic) {
-	found.Identity.Rule, found.Group.Key = this.path, found.Severity.String()+" "+blockAddress(this.resource)
-	if other.resource != nil {
-		if a.ignored.Covers(found.Code, blockAddress(other.resource)) {
-			return
-		}
-		found.Identity.Rule += " " + other.address
-		found.Group.Key += " " + blockAddress(other.resource)
+func (a *checker) reportPair(this, other party, found diag.Diagnostic) {
+	found.Identity.Rule, found.Group.Key = this.path, found.Severity.String()+" "+this.Resource.At.Block()
+	if other.Resource != nil {
+		found.OtherAddress = other.Address
+		found.Identity.Rule += " " + other.Address
+		found.Group.Key += " " + other.Resource.At.Block()
 	}
 
-	found = a.blame(this, other).Apply(found.About(this.address))
-	if other.resource != nil && found.Range.Filename != "" {
+	found = a.blame(this, other).Apply(found.About(this.Address))
+	if other.Resource != nil && found.Range.Filename != "" {
 		if len(found.Trace) == 0 {
-			found.Trace = []diag.Step{a.stepOf(this)}
+			found.Trace = []diag.Step{stepOf(this)}
 		}
-		found.Trace = append(found.Trace, a.stepOf(other))
+		found.Trace = append(found.Trace, stepOf(other))
 	}
 	// The line may spell out the name, which is a value.
 	found.HideSource = true
-	a.result.Findings = append(a.result.Findings, found)
+	a.pass.Report(found)
 }
 
-func (a *auditor) stepOf(p party) diag.Step {
-	return diag.Step{Address: p.path + " of " + p.address, Range: a.tracer.place(p.resource, p.path)}
+func stepOf(p party) diag.Step {
+	return diag.Step{Address: p.path + " of " + p.Address, Range: p.Resource.Place(p.path)}
 }
 
 // blame chooses the line where the user passes a name, or else the module block that leaves it to a default.
-func (a *auditor) blame(this, other party) explain.Blame {
-	instance, block := a.tracer.instanceOf(this.resource)
+func (a *checker) blame(this, other party) explain.Blame {
+	instance, block := this.Resource.Source()
 	if instance == nil {
-		return explain.Blame{Range: a.stepOf(this).Range}
+		return explain.Blame{Range: stepOf(this).Range}
 	}
-	site := explain.Site{Step: a.stepOf(this), Tree: a.tracer.tree, Module: instance.Scope.Module}
-	if !slices.Contains(facts.Of(this.typeName).Name, this.path) {
+	site := a.Deployment.Site(instance.Scope.Module, stepOf(this).Address, stepOf(this).Range)
+	if !slices.Contains(facts.Of(this.Type()).Name, this.path) {
 		return site.Itself()
 	}
 	value := instance.Argument(block.Arguments[this.path]).Value
@@ -64,7 +63,7 @@ func (a *auditor) blame(this, other party) explain.Blame {
 	}
 	// One line cannot give two calls of a module different names.
 	call := site.Module.Call
-	if call != nil && !site.Module.InPackage() && other.resource != nil && other.module != this.module {
+	if call != nil && !site.Module.InPackage() && other.Resource != nil && !slices.Equal(other.At.Module(), this.At.Module()) {
 		first := diag.Step{Address: site.Module.Address, Range: call.Range}
 		return explain.Blame{Range: call.Range, Trace: []diag.Step{first, site.Step}}
 	}

@@ -1,20 +1,25 @@
-package plan
+package resources
 
 import (
 	"cmp"
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
+
+// Placement finds subnets in too few zones, in one zone twice, or in a barred one.
+var Placement = newRule("placement", "Finds subnets in too few zones, in one zone twice, or in a barred one.", (*checker).checkPlacements)
 
 // A zoneName is a zone as one account names it. Another account can give the same name to another zone.
 type zoneName struct{ account, name string }
 
 // A member is a subnet of a resource, with as much of its zone as the plan shows.
 type member struct {
-	subnet *resource
+	subnet *snapshot.Resource
 	name   zoneName
 	id     string
 	// shown is the zone for a message.
@@ -49,98 +54,98 @@ func compareZones(a, b member) (same, certain bool) {
 
 // A placer checks the subnets that AWS resources are placed in.
 type placer struct {
-	*auditor
+	*checker
 
-	subnets map[string]*resource
+	subnets map[string]*snapshot.Resource
 	zoneIDs map[zoneName]string
 }
 
-func (a *auditor) checkPlacements() {
-	p := &placer{auditor: a, subnets: map[string]*resource{}, zoneIDs: map[zoneName]string{}}
-	for _, r := range a.before {
+func (a *checker) checkPlacements() {
+	p := &placer{checker: a, subnets: map[string]*snapshot.Resource{}, zoneIDs: map[zoneName]string{}}
+	for _, r := range a.Before {
 		p.learnZoneIDs(r)
 	}
-	for _, r := range a.after {
-		if r.typeName != "aws_subnet" {
+	for _, r := range a.After {
+		if r.Type() != "aws_subnet" {
 			continue
 		}
 		// A data source may not be read until apply, so a resource with the same ID knows more.
-		if id := r.ownField("id").identity(); id != "" && (p.subnets[id] == nil || !r.isData()) {
+		if id := r.OwnField("id").Identity(); id != "" && (p.subnets[id] == nil || !r.IsData()) {
 			p.subnets[id] = r
 		}
 	}
-	for _, r := range a.after {
-		if row, placed := placementRows()[r.row()]; placed && r.isChanged() && !mayHoldAny(row.unless, r) {
+	for _, r := range a.After {
+		if row, placed := facts.PlacementRows()[r.QualifiedType()]; placed && r.IsChanged() && !mayHoldAny(row.Unless, r) {
 			p.check(r, row)
 		}
 	}
 }
 
-func (p *placer) learnZoneIDs(r *resource) {
-	var names, ids []field
-	switch r.typeName {
+func (p *placer) learnZoneIDs(r *snapshot.Resource) {
+	var names, ids []snapshot.Field
+	switch r.Type() {
 	case "aws_subnet", "aws_default_subnet":
-		names, ids = r.fields("availability_zone"), r.fields("availability_zone_id")
+		names, ids = r.Fields("availability_zone"), r.Fields("availability_zone_id")
 	case "aws_availability_zone":
-		names, ids = r.fields("name"), r.fields("zone_id")
+		names, ids = r.Fields("name"), r.Fields("zone_id")
 	case "aws_availability_zones":
-		names, ids = r.fields("names"), r.fields("zone_ids")
+		names, ids = r.Fields("names"), r.Fields("zone_ids")
 	}
-	if len(names) == 0 || len(names) != len(ids) || p.accountOf(r) == "" {
+	if len(names) == 0 || len(names) != len(ids) || r.ProviderBlock().Account == "" {
 		return
 	}
 	for i, name := range names {
-		p.zoneIDs[zoneName{p.accountOf(r), name.text}] = ids[i].text
+		p.zoneIDs[zoneName{r.ProviderBlock().Account, name.Text}] = ids[i].Text
 	}
 }
 
-func (p *placer) check(r *resource, row placementRow) {
+func (p *placer) check(r *snapshot.Resource, row facts.PlacementRow) {
 	path, ids := p.subnetIDs(r, row)
 	if len(ids) == 0 {
 		return
 	}
 	var members []member
-	complete, seen := true, map[*resource]bool{}
+	complete, seen := true, map[*snapshot.Resource]bool{}
 	for _, id := range ids {
-		if subnet := p.subnets[id.identity()]; subnet == nil {
+		if subnet := p.subnets[id.Identity()]; subnet == nil {
 			complete = false
 		} else if !seen[subnet] {
 			seen[subnet], members = true, append(members, p.memberOf(subnet))
 		}
 	}
-	if row.twoZones && (row.twoZonesIf == nil || row.twoZonesIf.holds(r)) {
-		p.checkTwoZones(r, path, cmp.Or(row.twoZonesTitle, row.title), members, complete)
+	if row.TwoZones && (row.TwoZonesIf == nil || holds(*row.TwoZonesIf, r)) {
+		p.checkTwoZones(r, path, cmp.Or(row.TwoZonesTitle, row.Title), members, complete)
 	}
-	if row.onePerZone && (len(ids) > 1 || ids[0].unknown) {
+	if row.OnePerZone && (len(ids) > 1 || ids[0].Unknown) {
 		p.checkOnePerZone(r, path, row, members, complete)
 	}
-	if row.service != "" && (row.serviceIf == nil || row.serviceIf.holds(r)) {
+	if row.Service != "" && (row.ServiceIf == nil || holds(*row.ServiceIf, r)) {
 		p.checkBarred(r, path, row, members, complete)
 	}
 }
 
 // subnetIDs returns the one of a row's alternatives that the plan sets. The provider computes the other, so that one
 // is unknown or out of date.
-func (p *placer) subnetIDs(r *resource, row placementRow) (path string, ids []field) {
-	for _, candidate := range row.subnets {
-		if !r.changes(candidate) {
+func (p *placer) subnetIDs(r *snapshot.Resource, row facts.PlacementRow) (path string, ids []snapshot.Field) {
+	for _, candidate := range row.Subnets {
+		if !r.Changes(candidate) {
 			continue
 		}
-		found := p.tracer.fields(r, candidate)
-		if len(ids) == 0 || slices.ContainsFunc(found, func(f field) bool { return !f.unknown }) {
+		found := r.TracedFields(candidate)
+		if len(ids) == 0 || slices.ContainsFunc(found, func(f snapshot.Field) bool { return !f.Unknown }) {
 			path, ids = candidate, found
 		}
-		if len(ids) > 0 && r.sets(candidate) && slices.ContainsFunc(ids, func(f field) bool { return !f.unknown }) {
+		if len(ids) > 0 && r.Sets(candidate) && slices.ContainsFunc(ids, func(f snapshot.Field) bool { return !f.Unknown }) {
 			break
 		}
 	}
 	return path, ids
 }
 
-func (p *placer) memberOf(subnet *resource) member {
-	name, id := subnet.field("availability_zone"), subnet.field("availability_zone_id")
-	m := member{subnet: subnet, name: zoneName{p.accountOf(subnet), name.text}, shown: cmp.Or(name.shown(), id.shown())}
-	m.id = cmp.Or(id.text, p.zoneIDs[m.name])
+func (p *placer) memberOf(subnet *snapshot.Resource) member {
+	name, id := subnet.Field("availability_zone"), subnet.Field("availability_zone_id")
+	m := member{subnet: subnet, name: zoneName{subnet.ProviderBlock().Account, name.Text}, shown: cmp.Or(name.Shown(), id.Shown())}
+	m.id = cmp.Or(id.Text, p.zoneIDs[m.name])
 	return m
 }
 
@@ -149,7 +154,7 @@ const (
 	unknownZones   = "the plan does not show which zone each subnet is in"
 )
 
-func (p *placer) checkTwoZones(r *resource, path, title string, members []member, complete bool) {
+func (p *placer) checkTwoZones(r *snapshot.Resource, path, title string, members []member, complete bool) {
 	allCertain := true
 	for _, m := range members {
 		same, certain := compareZones(members[0], m)
@@ -165,11 +170,11 @@ func (p *placer) checkTwoZones(r *resource, path, title string, members []member
 		p.leaveUndecided(r, CodeTooFewZones, unknownZones)
 	case len(members) == 1:
 		p.report(r, path, diag.Errorf(CodeTooFewZones, "The subnets of %s must be in two zones\n"+
-			"Its only subnet is %s. Add a subnet in another zone.", title, members[0].subnet.address))
+			"Its only subnet is %s. Add a subnet in another zone.", title, members[0].subnet.Address))
 	default:
 		p.report(r, path, diag.Errorf(CodeTooFewZones, "The subnets of %s must be in two zones\n"+
 			"Its %d subnets, such as %s, are all in %s. Add a subnet in another zone.",
-			title, len(members), members[0].subnet.address, members[0].shown))
+			title, len(members), members[0].subnet.Address, members[0].shown))
 	}
 }
 
@@ -177,24 +182,24 @@ func (p *placer) checkTwoZones(r *resource, path, title string, members []member
 func isAtEdge(m member) bool {
 	text := cmp.Or(m.name.name, m.id)
 	zone, wellFormed := catalog.AWS().Parse(text)
-	return m.subnet.field("outpost_arn").text != "" || text != "" && (zone.Local || !wellFormed)
+	return m.subnet.Field("outpost_arn").Text != "" || text != "" && (zone.Local || !wellFormed)
 }
 
 func mayBeAtEdge(m member) bool {
 	subnet := m.subnet
-	leftToAWS := subnet.config != nil && !subnet.isData() &&
-		!subnet.sets("availability_zone") && !subnet.sets("availability_zone_id")
-	return subnet.field("outpost_arn").unknown || m.name.name == "" && m.id == "" && !leftToAWS
+	leftToAWS := subnet.IsDeclared() && !subnet.IsData() &&
+		!subnet.Sets("availability_zone") && !subnet.Sets("availability_zone_id")
+	return subnet.Field("outpost_arn").Unknown || m.name.name == "" && m.id == "" && !leftToAWS
 }
 
-func (p *placer) checkOnePerZone(r *resource, path string, row placementRow, members []member, complete bool) {
+func (p *placer) checkOnePerZone(r *snapshot.Resource, path string, row facts.PlacementRow, members []member, complete bool) {
 	first, allCertain := map[zoneName]member{}, true
 	for _, m := range members {
 		for _, key := range m.zoneKeys() {
 			if other, repeated := first[key]; repeated {
 				p.report(r, path, diag.Errorf(zones.CodeRepeatedZone,
 					"%s can have only one subnet in each zone\n%s and %s are both in %s. Remove one of them.",
-					"A"+row.title[1:], other.subnet.address, m.subnet.address, m.shown))
+					"A"+row.Title[1:], other.subnet.Address, m.subnet.Address, m.shown))
 				return
 			}
 			first[key] = m
@@ -209,28 +214,28 @@ func (p *placer) checkOnePerZone(r *resource, path string, row placementRow, mem
 	}
 }
 
-func (p *placer) checkBarred(r *resource, path string, row placementRow, members []member, complete bool) {
-	service := catalog.Services()[row.service]
-	if region := p.regionOf(r, "region"); region != "" && len(service.Barred[region]) == 0 {
+func (p *placer) checkBarred(r *snapshot.Resource, path string, row facts.PlacementRow, members []member, complete bool) {
+	service := catalog.Services()[row.Service]
+	if region := regionOf(r, "region"); region != "" && len(service.Barred[region]) == 0 {
 		return
 	}
 	// What an existing resource already has, AWS has accepted.
 	accepted := map[string]bool{}
-	if !r.isNew() && r.prior != nil {
-		for _, id := range r.prior.fields(path) {
-			accepted[id.text] = true
+	if !r.IsNew() && r.Prior != nil {
+		for _, id := range r.Prior.Fields(path) {
+			accepted[id.Text] = true
 		}
 	}
 	for _, m := range members {
 		switch {
-		case accepted[m.subnet.field("id").text]:
+		case accepted[m.subnet.Field("id").Text]:
 		case m.id == "":
 			p.leaveUndecided(r, CodeBarredZone, "AWS bars zones by ID, and the plan lacks the ID of a subnet's zone")
 		case service.Bars(m.id):
 			found := diag.Errorf(CodeBarredZone, "AWS does not support %s in %s\n"+
 				"%s is in that zone. Use a subnet in another zone. %s",
-				service.Title, m.shown, m.subnet.address, describeCatalog(catalog.AWS(), CodeBarredZone, r))
-			if row.barredWarns {
+				service.Title, m.shown, m.subnet.Address, describeCatalog(catalog.AWS(), CodeBarredZone, r))
+			if row.BarredWarns {
 				found.Severity = diag.Warning
 			}
 			p.report(r, path, found)

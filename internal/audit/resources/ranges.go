@@ -1,42 +1,47 @@
-package plan
+package resources
 
 import (
 	"fmt"
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
+
+// Ranges finds address ranges that overlap, or do not fit their network.
+var Ranges = newRule("ranges", "Finds address ranges that overlap, or do not fit their network.", (*checker).checkRanges)
 
 const untracedNetwork = "the network's ID or name is not known, and cannot be traced"
 
-func (a *auditor) checkRanges() {
-	t := &topology{auditor: a, byKey: map[string]*cloudNetwork{}, stray: newCloudNetwork()}
+func (a *checker) checkRanges() {
+	t := &topology{checker: a, byKey: map[string]*cloudNetwork{}, stray: newCloudNetwork()}
 	// Resources come before data sources, so that a network or subnet that is both is known by its resource.
-	byRole := map[role][]*resource{}
+	byRole := map[facts.Role][]*snapshot.Resource{}
 	for _, data := range []bool{false, true} {
-		for _, r := range slices.Concat(a.after, a.forgotten) {
-			if row, found := rangeRows()[r.row()]; found && r.isData() == data {
-				byRole[row.role] = append(byRole[row.role], r)
+		for _, r := range slices.Concat(a.After, a.Forgotten) {
+			if row, found := facts.RangeRows()[r.QualifiedType()]; found && r.IsData() == data {
+				byRole[row.Role] = append(byRole[row.Role], r)
 			}
 		}
 	}
 
-	for _, r := range byRole[isNetwork] {
-		t.addNetwork(r, rangeRows()[r.row()])
+	for _, r := range byRole[facts.IsNetwork] {
+		t.addNetwork(r, facts.RangeRows()[r.QualifiedType()])
 		t.checkNetworkSize(r)
 	}
-	for _, r := range byRole[isSecondaryRange] {
-		row := rangeRows()[r.row()]
-		if n := t.networkOf(r, row.network); n != nil {
+	for _, r := range byRole[facts.IsSecondaryRange] {
+		row := facts.RangeRows()[r.QualifiedType()]
+		if n := t.networkOf(r, row.Network); n != nil {
 			n.addRanges(r, row)
 		} else {
 			t.stray.addRanges(r, row)
 		}
 		t.checkNetworkSize(r)
 	}
-	t.addSubnets(byRole[isSubnet])
-	for _, r := range byRole[isNetwork] {
+	t.addSubnets(byRole[facts.IsSubnet])
+	for _, r := range byRole[facts.IsNetwork] {
 		t.addInlineSubnets(r)
 	}
 	for _, n := range t.networks {
@@ -45,53 +50,53 @@ func (a *auditor) checkRanges() {
 		t.checkRangesApart(n)
 		t.checkReuse(n)
 	}
-	for _, r := range byRole[isPeering] {
+	for _, r := range byRole[facts.IsPeering] {
 		t.checkPeering(r)
 	}
-	t.checkAddresses(byRole[isSubnet])
+	t.checkAddresses(byRole[facts.IsSubnet])
 }
 
-func allSpans(r *resource) []span {
-	row := rangeRows()[r.row()]
-	spans, _ := spansAt(r, slices.Concat(row.ranges, row.ipv6Ranges)...)
+func allSpans(r *snapshot.Resource) []span {
+	row := facts.RangeRows()[r.QualifiedType()]
+	spans, _ := spansAt(r, slices.Concat(row.Ranges, row.IPv6Ranges)...)
 	return spans
 }
 
-func (t *topology) addSubnets(subnets []*resource) {
+func (t *topology) addSubnets(subnets []*snapshot.Resource) {
 	// A data source can read a subnet that a resource manages, or that another data source reads.
 	known := map[string]bool{}
-	for _, r := range t.before {
-		if r.row() == "aws_subnet" {
-			known[r.field("id").text] = true
+	for _, r := range t.Before {
+		if r.QualifiedType() == "aws_subnet" {
+			known[r.Field("id").Text] = true
 		}
 	}
 	for _, r := range subnets {
-		if id := r.field("id").text; !r.isData() || !known[id] {
+		if id := r.Field("id").Text; !r.IsData() || !known[id] {
 			known[id] = true
 			t.addSubnet(r)
 		}
 	}
-	for _, r := range t.removed {
-		if rangeRows()[r.row()].role == isSubnet && !r.isData() {
+	for _, r := range t.Removed {
+		if facts.RangeRows()[r.QualifiedType()].Role == facts.IsSubnet && !r.IsData() {
 			t.free(r, nil)
 		}
 	}
 }
 
-func (t *topology) addSubnet(r *resource) {
+func (t *topology) addSubnet(r *snapshot.Resource) {
 	spans := allSpans(r)
-	t.checkSizes(spans, isSubnet)
-	if r.isNew() && len(spans) == 0 {
+	t.checkSizes(spans, facts.IsSubnet)
+	if r.IsNew() && len(spans) == 0 {
 		t.leaveUndecided(r, network.CodeCIDRSize, "the subnet's range is not known until apply")
 	}
-	if r.prior != nil && r.isChanged() {
-		t.free(r.prior, r)
+	if r.Prior != nil && r.IsChanged() {
+		t.free(r.Prior, r)
 	}
-	if n := t.networkOf(r, rangeRows()[r.row()].network); n != nil {
+	if n := t.networkOf(r, facts.RangeRows()[r.QualifiedType()].Network); n != nil {
 		n.subnets = append(n.subnets, spans...)
 	} else if slices.ContainsFunc(spans, func(s span) bool { return s.isNew }) {
 		t.leaveUntraced(r, network.CodeCIDROverlap, untracedNetwork)
-		if r.cloud != network.GCP {
+		if r.Cloud != network.GCP {
 			t.leaveUntraced(r, network.CodeCIDROutside, untracedNetwork)
 		}
 	}
@@ -99,26 +104,26 @@ func (t *topology) addSubnet(r *resource) {
 
 // addInlineSubnets takes the subnets only where the plan sets them. Otherwise they are a copy of the separate
 // subnet resources, as those were before the plan.
-func (t *topology) addInlineSubnets(r *resource) {
-	path := rangeRows()[r.row()].inlineSubnets
-	if path == "" || !r.changes(path) {
+func (t *topology) addInlineSubnets(r *snapshot.Resource) {
+	path := facts.RangeRows()[r.QualifiedType()].InlineSubnets
+	if path == "" || !r.Changes(path) {
 		return
 	}
 	spans, _ := spansAt(r, path)
-	t.checkSizes(spans, isSubnet)
-	if n := t.networkAt(idKey(r.ownField("id"))); n != nil {
+	t.checkSizes(spans, facts.IsSubnet)
+	if n := t.networkAt(idKey(r.OwnField("id"))); n != nil {
 		n.subnets = append(n.subnets, spans...)
 	}
 }
 
 // free records the ranges that a subnet gives up. Its successor is nil if the plan only destroys it.
-func (t *topology) free(prior, successor *resource) {
-	n := t.networkOf(prior, rangeRows()[prior.row()].network)
+func (t *topology) free(prior, successor *snapshot.Resource) {
+	n := t.networkOf(prior, facts.RangeRows()[prior.QualifiedType()].Network)
 	if n == nil {
 		return
 	}
 	var kept []span
-	if successor != nil && !successor.actions.CreateBeforeDestroy() {
+	if successor != nil && !successor.Actions.CreateBeforeDestroy() {
 		kept = allSpans(successor)
 	}
 	for _, s := range allSpans(prior) {
@@ -129,20 +134,20 @@ func (t *topology) free(prior, successor *resource) {
 	}
 }
 
-func (t *topology) checkNetworkSize(r *resource) {
+func (t *topology) checkNetworkSize(r *snapshot.Resource) {
 	spans := allSpans(r)
-	t.checkSizes(spans, isNetwork)
-	if r.isNew() && len(spans) == 0 && len(rangeRows()[r.row()].ranges) > 0 {
+	t.checkSizes(spans, facts.IsNetwork)
+	if r.IsNew() && len(spans) == 0 && len(facts.RangeRows()[r.QualifiedType()].Ranges) > 0 {
 		t.leaveUndecided(r, network.CodeCIDRSize, "the network's range is not known until apply")
 	}
 }
 
-func (t *topology) checkSizes(spans []span, of role) {
+func (t *topology) checkSizes(spans []span, of facts.Role) {
 	for _, s := range spans {
-		rules := s.owner.cloud.Rules()
+		rules := s.owner.Cloud.Rules()
 		noun, lengths := "subnet", rules.For(s.prefix).Subnet
 		forbidden, isForbidden := rules.Forbids(s.prefix)
-		if of == isNetwork {
+		if of == facts.IsNetwork {
 			noun, lengths = "network", rules.For(s.prefix).Network
 			// A wide network may be allowed around a small forbidden range, which only its subnets must avoid.
 			isForbidden = isForbidden && network.Contains(forbidden, s.prefix)
@@ -152,11 +157,11 @@ func (t *topology) checkSizes(spans []span, of role) {
 		case !lengths.Allow(s.prefix.Bits()):
 			t.report(s.owner, s.path, diag.Errorf(network.CodeCIDRSize,
 				"The range %s has a size that %s does not allow\nThe prefix length of a %s can be %s.",
-				s.shown(), rules.Name, noun, lengths))
+				s.Shown(), rules.Name, noun, lengths))
 		case isForbidden:
-			reserved := field{text: forbidden.String(), sensitive: s.sensitive}
+			reserved := snapshot.Field{Text: forbidden.String(), Sensitive: s.Sensitive}
 			t.report(s.owner, s.path, diag.Errorf(network.CodeCIDRSize, "The range %s has addresses that %s reserves\n"+
-				"A %s cannot use %s. Choose another range.", s.shown(), rules.Name, noun, reserved.shown()))
+				"A %s cannot use %s. Choose another range.", s.Shown(), rules.Name, noun, reserved.Shown()))
 		}
 	}
 }
@@ -164,25 +169,25 @@ func (t *topology) checkSizes(spans []span, of role) {
 func (t *topology) checkInside(n *cloudNetwork) {
 	for _, s := range n.subnets {
 		switch {
-		case !s.isNew && !n.resized || s.owner.cloud == network.GCP || n.blocks.Contain(s.prefix):
+		case !s.isNew && !n.resized || s.owner.Cloud == network.GCP || n.blocks.Contain(s.prefix):
 		case !n.hasAll(s.prefix):
 			t.leaveUndecided(s.owner, network.CodeCIDROutside, "the plan does not list all ranges of the network")
 		case n.mayGain(s.prefix) ||
-			s.owner.cloud == network.AWS && (t.stray.mayGain(s.prefix) || t.stray.blocks.Contain(s.prefix)):
+			s.owner.Cloud == network.AWS && (t.stray.mayGain(s.prefix) || t.stray.blocks.Contain(s.prefix)):
 			t.leaveUndecided(s.owner, network.CodeCIDROutside, "a range of the network is not known until apply")
 		default:
 			t.report(s.owner, s.path, diag.Errorf(network.CodeCIDROutside, "The subnet %s is outside its network\n"+
 				"It must be inside a range of %s: %s. Correct the subnet, or add a range to the network.",
-				s.shown(), n.owner.address, describeSpans(n.ranges)))
+				s.Shown(), n.owner.Address, describeSpans(n.ranges)))
 		}
 	}
 }
 
 func describeSpans(spans []span) string {
-	return diag.ChoicesOf(spans, func(s span) string { return s.shown() })
+	return diag.ChoicesOf(spans, func(s span) string { return s.Shown() })
 }
 
-func describeSpan(s span) string { return fmt.Sprintf("%s of %s", s.shown(), s.owner.address) }
+func describeSpan(s span) string { return fmt.Sprintf("%s of %s", s.Shown(), s.owner.Address) }
 
 func (t *topology) checkApart(n *cloudNetwork) {
 	for reported, other := range network.Overlaps(n.subnets, spanPrefix) {
@@ -193,7 +198,7 @@ func (t *topology) checkApart(n *cloudNetwork) {
 			t.report(reported.owner, reported.path, diag.Errorf(network.CodeCIDROverlap,
 				"The subnet %s overlaps another in its network\n"+
 					"It shares addresses with %s. Give each a range of its own.",
-				reported.shown(), describeSpan(other)))
+				reported.Shown(), describeSpan(other)))
 		}
 	}
 }
@@ -202,7 +207,7 @@ func (t *topology) checkApart(n *cloudNetwork) {
 func (t *topology) checkRangesApart(n *cloudNetwork) {
 	// An existing VPC shows the IPv6 range of one of its associations as its own, also one that the plan replaces.
 	ranges := slices.DeleteFunc(slices.Clone(n.ranges), func(s span) bool {
-		return s.owner.cloud != network.AWS || s.owner == n.owner && s.prefix.Addr().Is6() && !s.isNew
+		return s.owner.Cloud != network.AWS || s.owner == n.owner && s.prefix.Addr().Is6() && !s.isNew
 	})
 	for reported, other := range network.Overlaps(ranges, spanPrefix) {
 		if !reported.isNew || reported.owner == n.owner && other.isNew {
@@ -211,26 +216,26 @@ func (t *topology) checkRangesApart(n *cloudNetwork) {
 		if reported.isNew {
 			t.report(reported.owner, reported.path, diag.Errorf(network.CodeCIDROverlap,
 				"The range %s overlaps another of its network\nIt shares addresses with %s. Choose a free range.",
-				reported.shown(), describeSpan(other)))
+				reported.Shown(), describeSpan(other)))
 		}
 	}
 }
 
 func (t *topology) checkReuse(n *cloudNetwork) {
 	// A network that is replaced under its old name takes its old subnets with it.
-	if len(n.freed) == 0 || n.owner != nil && n.owner.isNew() {
+	if len(n.freed) == 0 || n.owner != nil && n.owner.IsNew() {
 		return
 	}
 	added := slices.DeleteFunc(slices.Clone(n.subnets), func(s span) bool { return !s.isNew })
-	reported := map[*resource]bool{}
+	reported := map[*snapshot.Resource]bool{}
 	for taken, freed := range network.Overlaps(slices.Concat(n.freed, added), spanPrefix) {
 		if taken.isFreed {
 			taken, freed = freed, taken
 		}
 		advice := "The apply fails if it comes to this subnet while the other still has the range. " +
 			"If they are the same subnet, add a moved block. Otherwise use a free range, or apply in two steps."
-		if taken.owner.prior == freed.owner {
-			if !taken.owner.actions.CreateBeforeDestroy() {
+		if taken.owner.Prior == freed.owner {
+			if !taken.owner.Actions.CreateBeforeDestroy() {
 				continue
 			}
 			advice = "With create_before_destroy, the old subnet still exists when the new one is created. " +
@@ -239,27 +244,27 @@ func (t *topology) checkReuse(n *cloudNetwork) {
 		if freed.isFreed && !taken.isFreed && !reported[taken.owner] {
 			reported[taken.owner] = true
 			t.report(taken.owner, taken.path, diag.Warningf(CodeCIDRReused, "The range %s is still in use\n"+
-				"It overlaps %s, which this plan frees. %s", taken.shown(), describeSpan(freed), advice))
+				"It overlaps %s, which this plan frees. %s", taken.Shown(), describeSpan(freed), advice))
 		}
 	}
 }
 
-func (t *topology) checkPeering(r *resource) {
-	row := rangeRows()[r.row()]
-	if mayHoldAny(row.unless, r) {
+func (t *topology) checkPeering(r *snapshot.Resource) {
+	row := facts.RangeRows()[r.QualifiedType()]
+	if mayHoldAny(row.Unless, r) {
 		return
 	}
-	local, peer := t.networkOf(r, row.network), t.networkOf(r, row.peer)
+	local, peer := t.networkOf(r, row.Network), t.networkOf(r, row.Peer)
 	if local == nil || peer == nil || len(local.ranges) == 0 || len(peer.ranges) == 0 {
-		if r.isNew() {
+		if r.IsNew() {
 			t.leaveUntraced(r, network.CodeCIDROverlap, "the plan does not have the ranges of both networks")
 		}
 		return
 	}
 	for _, ours := range local.ranges {
 		for _, theirs := range peer.ranges {
-			if local != peer && ours.prefix.Overlaps(theirs.prefix) && (r.isNew() || ours.isNew || theirs.isNew) {
-				t.report(r, row.peer, diag.Errorf(network.CodeCIDROverlap, "Peered networks must not overlap\n"+
+			if local != peer && ours.prefix.Overlaps(theirs.prefix) && (r.IsNew() || ours.isNew || theirs.isNew) {
+				t.report(r, row.Peer, diag.Errorf(network.CodeCIDROverlap, "Peered networks must not overlap\n"+
 					"%s shares addresses with %s. Give one of the networks another range.",
 					describeSpan(ours), describeSpan(theirs)))
 				return

@@ -1,4 +1,4 @@
-package plan_test
+package resources_test
 
 import (
 	"os"
@@ -8,8 +8,9 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
@@ -34,8 +35,8 @@ func TestReadNamesTheWrongFile(t *testing.T) {
 		`{"format_version":"2.0","planned_values":{}}`:                             "format version",
 		strings.Repeat(`{"a":`, 100_000):                                           "The plan file is",
 	} {
-		_, err := plan.Read(strings.NewReader(content))
-		if err == nil || diag.FromError(err).Code != plan.CodeInvalidPlan ||
+		_, err := snapshot.Read(strings.NewReader(content))
+		if err == nil || diag.FromError(err).Code != snapshot.CodeInvalidPlan ||
 			!strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "CANARY") {
 			t.Errorf("%.80q: got %v, want %q", content, err, want)
 		}
@@ -45,8 +46,8 @@ func TestReadNamesTheWrongFile(t *testing.T) {
 func TestAFailedPlanIsReadAndRefused(t *testing.T) {
 	t.Parallel()
 	text := planOf(t, create("aws_vpc.a", `"cidr_block": "10.0.0.0/8"`))
-	found := plan.Audit(read(t, `{"errored": true, `+text[1:]), plan.Request{Dir: t.TempDir()}).Findings
-	if len(found) != 1 || found[0].Code != plan.CodeInvalidPlan || !strings.Contains(found[0].Summary, "planning failed") {
+	found := audit.Plan(read(t, `{"errored": true, `+text[1:]), t.TempDir(), audit.Request{}).Findings
+	if len(found) != 1 || found[0].Code != snapshot.CodeInvalidPlan || !strings.Contains(found[0].Summary, "planning failed") {
 		t.Errorf("got %q", found.Messages())
 	}
 }
@@ -57,7 +58,7 @@ func TestReadTakesWhatWindowsSaves(t *testing.T) {
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	acctest.Must(t, err)
 	for _, content := range []string{"\uFEFF" + text, utf16} {
-		wantListed(t, plan.Audit(read(t, content), plan.Request{Dir: t.TempDir()}).Findings, true, "cidr-size aws_vpc.é")
+		wantListed(t, audit.Plan(read(t, content), t.TempDir(), audit.Request{}).Findings, true, "cidr-size aws_vpc.é")
 	}
 }
 
@@ -65,8 +66,8 @@ func TestReadFileRefusesALargeFile(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "plan.json")
 	acctest.Must(t, os.WriteFile(path, nil, 0o600))
-	acctest.Must(t, os.Truncate(path, plan.MaxPlanBytes+1))
-	if _, err := plan.ReadFile(path); err == nil || !strings.Contains(err.Error(), "larger than 512 MiB") {
+	acctest.Must(t, os.Truncate(path, snapshot.MaxPlanBytes+1))
+	if _, err := snapshot.ReadFile(path); err == nil || !strings.Contains(err.Error(), "larger than 512 MiB") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,4 +1,4 @@
-package plan_test
+package resources_test
 
 import (
 	"fmt"
@@ -37,32 +37,32 @@ resource "aws_sqs_queue" "t" {
 			state := func(resources ...string) {
 				w.Write("terraform.tfstate", `{"version": 4, "resources": [`+strings.Join(resources, ",")+"]}")
 			}
-			audit := func(options ...string) acctest.Result {
+			audited := func(options ...string) acctest.Result {
 				return w.Guard(append([]string{"audit", "-plan=plan.json", "-error=data-loss"}, options...)...).Hides("CANARY")
 			}
 
 			state(store("t", "a", "b", "c"))
 			savePlan(t, w, "-refresh=false", `-var=names=["b","c"]`)
-			audit("-write-baseline=b").OK().Shows("Recorded 1 finding")
+			audited("-write-baseline=b").OK().Shows("Recorded 1 finding")
 			// This plan deletes everything, and is no destroy plan.
 			savePlan(t, w, "-refresh=false", "-var=names=[]")
-			audit().Fails(`t["a"] and 2 other objects are destroyed`, "no longer gives this instance").Hides("-destroy")
-			audit("-baseline=b").Fails(`t["b"] and 1 other object are destroyed`).Hides(`t["a"]`)
+			audited().Fails(`t["a"] and 2 other objects are destroyed`, "no longer gives this instance").Hides("-destroy")
+			audited("-baseline=b").Fails(`t["b"] and 1 other object are destroyed`).Hides(`t["a"]`)
 
 			state(store("t", "a"), store("gone", "b"))
 			savePlan(t, w, "-refresh=false", "-destroy", "-var=names=[]")
-			audit().Fails("and 1 other object are destroyed", "-destroy", "1 error")
-			audit("-ignore=data-loss:aws_sqs_queue.gone").Fails(`t["a"] is destroyed`).Hides("gone")
+			audited().Fails("and 1 other object are destroyed", "-destroy", "1 error")
+			audited("-ignore=data-loss:aws_sqs_queue.gone").Fails(`t["a"] is destroyed`).Hides("gone")
 
 			state(store("old", "a"))
 			savePlan(t, w, "-refresh=false", `-var=names=["a"]`)
-			audit().Fails("looks moved", "1 error")
-			audit("-write-baseline=b").OK()
-			audit("-baseline=b").OK().Shows("no mistakes")
+			audited().Fails("looks moved", "1 error")
+			audited("-write-baseline=b").OK()
+			audited("-baseline=b").OK().Shows("no mistakes")
 			w.Write("b", strings.Replace(w.Read("b"), " data-loss ", " two-owners ", 1))
-			byBaseline, byOption := audit("-baseline=b"), audit("-ignore=looks-moved")
+			byBaseline, byOption := audited("-baseline=b"), audited("-ignore=looks-moved")
 			w.Write("main.tf", strings.Replace(config, `"t" {`, `"t" { # guard:ignore looks-moved`, 1))
-			for _, silenced := range []acctest.Result{byBaseline, byOption, audit()} {
+			for _, silenced := range []acctest.Result{byBaseline, byOption, audited()} {
 				silenced.Fails("the data is lost", "1 error").Hides("looks moved")
 			}
 		})

@@ -1,4 +1,4 @@
-package plan
+package resources
 
 import (
 	"cmp"
@@ -9,10 +9,15 @@ import (
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
+
+// Zones finds zones that do not exist, or that most accounts lack.
+var Zones = newRule("zones", "Finds zones that do not exist, or that most accounts lack.", (*checker).checkZones)
 
 // A zoneIndex has the zones of one cloud that the catalog or the prior state shows to exist.
 type zoneIndex struct {
@@ -47,54 +52,54 @@ func (z *zoneIndex) add(zone, region string) {
 	z.regions[zone][region] = true
 }
 
-func (a *auditor) checkZones() {
+func (a *checker) checkZones() {
 	indexes := map[network.Cloud]*zoneIndex{}
-	for _, r := range a.after {
-		if r.cloud != "" && indexes[r.cloud] == nil {
-			indexes[r.cloud] = newZoneIndex(r.cloud)
+	for _, r := range a.After {
+		if r.Cloud != "" && indexes[r.Cloud] == nil {
+			indexes[r.Cloud] = newZoneIndex(r.Cloud)
 		}
 	}
-	for _, r := range a.before {
-		for _, row := range zoneRows()[r.cloud] {
+	for _, r := range a.Before {
+		for _, row := range facts.ZoneRows()[r.Cloud] {
 			for _, zone := range zonesAt(r, row) {
-				if index := indexes[r.cloud]; index != nil {
-					index.add(zone.text, cmp.Or(index.catalog.RegionOf(zone.text), a.regionOf(r, row.region)))
-					delete(index.limited, zone.text)
+				if index := indexes[r.Cloud]; index != nil {
+					index.add(zone.Text, cmp.Or(index.catalog.RegionOf(zone.Text), regionOf(r, row.Region)))
+					delete(index.limited, zone.Text)
 				}
 			}
 		}
 	}
-	for _, r := range a.after {
-		if r.cloud != "" && r.isChanged() {
-			a.checkZonesOf(r, indexes[r.cloud])
+	for _, r := range a.After {
+		if r.Cloud != "" && r.IsChanged() {
+			a.checkZonesOf(r, indexes[r.Cloud])
 		}
 	}
 }
 
-func zonesAt(r *resource, row zoneRow) []field {
-	found := r.fields(row.path)
-	if len(found) == 0 || !row.appliesTo(r) {
+func zonesAt(r *snapshot.Resource, row facts.ZoneRow) []snapshot.Field {
+	found := r.Fields(row.Path)
+	if len(found) == 0 || !row.AppliesTo(r.QualifiedType()) {
 		return nil
 	}
 	for i, zone := range found {
 		// Google's provider takes the URL of a zone too.
-		if r.cloud == network.GCP && strings.Contains(zone.text, "zones/") {
-			found[i].text = path.Base(zone.text)
+		if r.Cloud == network.GCP && strings.Contains(zone.Text, "zones/") {
+			found[i].Text = path.Base(zone.Text)
 		}
 	}
 	return found
 }
 
-func (a *auditor) checkZonesOf(r *resource, index *zoneIndex) {
+func (a *checker) checkZonesOf(r *snapshot.Resource, index *zoneIndex) {
 	var anyKnown, anyPending bool
-	for _, row := range zoneRows()[r.cloud] {
+	for _, row := range facts.ZoneRows()[r.Cloud] {
 		checked := map[string]bool{}
 		for _, zone := range zonesAt(r, row) {
 			// A zone that the block leaves to the cloud is unknown too, but cannot be wrong.
-			anyKnown, anyPending = anyKnown || !zone.unknown, anyPending || zone.unknown && r.sets(row.path)
-			isRegion := row.orRegion && hasRegionForm(zone.text)
-			if !zone.unknown && !checked[zone.text] && !isRegion {
-				checked[zone.text] = true
+			anyKnown, anyPending = anyKnown || !zone.Unknown, anyPending || zone.Unknown && r.Sets(row.Path)
+			isRegion := row.OrRegion && hasRegionForm(zone.Text)
+			if !zone.Unknown && !checked[zone.Text] && !isRegion {
+				checked[zone.Text] = true
 				a.checkZone(r, row, zone, index)
 			}
 		}
@@ -104,45 +109,45 @@ func (a *auditor) checkZonesOf(r *resource, index *zoneIndex) {
 	}
 }
 
-func (a *auditor) checkZone(r *resource, row zoneRow, zone field, index *zoneIndex) {
-	region, regions := a.regionOf(r, row.region), index.regions[zone.text]
-	home := index.catalog.RegionOf(zone.text)
-	if parsed, wellFormed := index.catalog.Parse(zone.text); r.cloud == network.AWS && wellFormed &&
-		(parsed.ID != "") != row.takesID() && r.changes(row.path) {
-		a.report(r, row.path, describeMisplacedZone(r, row).Of("form", ""))
+func (a *checker) checkZone(r *snapshot.Resource, row facts.ZoneRow, zone snapshot.Field, index *zoneIndex) {
+	region, regions := regionOf(r, row.Region), index.regions[zone.Text]
+	home := index.catalog.RegionOf(zone.Text)
+	if parsed, wellFormed := index.catalog.Parse(zone.Text); r.Cloud == network.AWS && wellFormed &&
+		(parsed.ID != "") != row.TakesID() && r.Changes(row.Path) {
+		a.report(r, row.Path, describeMisplacedZone(r, row).Of("form", ""))
 	}
 	switch {
-	case index.limited[zone.text] && cmp.Or(region, home) == home:
-		a.report(r, row.path, index.describeLimited(zone, home))
-	case region != "" && (regions[region] || regions[""]) || row.region == "" && len(regions) > 0:
-	case !r.changes(row.path):
+	case index.limited[zone.Text] && cmp.Or(region, home) == home:
+		a.report(r, row.Path, index.describeLimited(zone, home))
+	case region != "" && (regions[region] || regions[""]) || row.Region == "" && len(regions) > 0:
+	case !r.Changes(row.Path):
 	case region == "" && len(regions) > 0:
 		a.leaveUndecided(r, zones.CodeUnknownZone, "the zone exists, but the resource's region is not known")
 	case region != "" && index.catalog.Regions[region] == nil:
 		a.leaveUndecided(r, zones.CodeUnknownZone, "guard's catalog does not have the zones of the resource's region")
-	case region != "" && home != "" && home != region && !zone.sensitive:
-		a.report(r, row.path, diag.Errorf(zones.CodeUnknownZone, "The zone %s is not in %s\n"+
+	case region != "" && home != "" && home != region && !zone.Sensitive:
+		a.report(r, row.Path, diag.Errorf(zones.CodeUnknownZone, "The zone %s is not in %s\n"+
 			"It belongs to %s. %s Use one of those, or change the resource's region.",
-			zone.text, region, home, index.describeZonesOf(region)))
-	case index.mayBeUnlisted(zone.text, cmp.Or(region, home)):
+			zone.Text, region, home, index.describeZonesOf(region)))
+	case index.mayBeUnlisted(zone.Text, cmp.Or(region, home)):
 		a.leaveUndecided(r, zones.CodeUnknownZone, "guard's catalog does not list all zones of this kind")
 	default:
-		a.report(r, row.path, index.describeUnknown(r, zone, region))
+		a.report(r, row.Path, index.describeUnknown(r, zone, region))
 	}
 }
 
 // describeMisplacedZone is for a zone's ID in an argument that takes a name, or the reverse.
-func describeMisplacedZone(r *resource, row zoneRow) diag.Diagnostic {
-	given, wanted, other := "ID", "name", row.path+"_id"
-	if row.takesID() {
-		given, wanted, other = "name", "ID", strings.TrimSuffix(row.path, "_id")
+func describeMisplacedZone(r *snapshot.Resource, row facts.ZoneRow) diag.Diagnostic {
+	given, wanted, other := "ID", "name", row.Path+"_id"
+	if row.TakesID() {
+		given, wanted, other = "name", "ID", strings.TrimSuffix(row.Path, "_id")
 	}
 	remedy := fmt.Sprintf("Give the zone's %s, which data \"aws_availability_zone\" can look up.", wanted)
-	if other != row.path && r.attributes.has(other) {
+	if other != row.Path && r.Has(other) {
 		remedy = fmt.Sprintf("Set %s instead, or give the zone's %s.", other, wanted)
 	}
 	return diag.Warningf(zones.CodeUnknownZone, "%s takes a zone's %s, and is given its %s\n"+
-		"AWS does not take one for the other. %s", row.path, wanted, given, remedy)
+		"AWS does not take one for the other. %s", row.Path, wanted, given, remedy)
 }
 
 // mayBeUnlisted reports whether a zone is of a kind that the catalog lists in part, or not at all.
@@ -173,20 +178,20 @@ func (z *zoneIndex) mayBeUnlisted(text, region string) bool {
 	return false
 }
 
-func (z *zoneIndex) describeUnknown(r *resource, zone field, region string) diag.Diagnostic {
+func (z *zoneIndex) describeUnknown(r *snapshot.Resource, zone snapshot.Field, region string) diag.Diagnostic {
 	// Text that is not in the form of a zone or a region could be anything, even a password in the wrong argument.
-	subject, tidied := "The zone", strings.ToLower(strings.TrimSpace(zone.text))
+	subject, tidied := "The zone", strings.ToLower(strings.TrimSpace(zone.Text))
 	_, wellFormed := z.catalog.Parse(tidied)
-	if _, isRegion := z.catalog.Regions[tidied]; (wellFormed || isRegion) && !zone.sensitive {
-		subject = fmt.Sprintf("The zone %q", zone.text)
+	if _, isRegion := z.catalog.Regions[tidied]; (wellFormed || isRegion) && !zone.Sensitive {
+		subject = fmt.Sprintf("The zone %q", zone.Text)
 	}
 	summary := fmt.Sprintf("%s does not exist in %s", subject, cmp.Or(region, z.catalog.Title))
 
 	var details []string
-	if !zone.sensitive {
+	if !zone.Sensitive {
 		isLimited := func(name string) bool { return z.limited[name] }
 		usual := slices.DeleteFunc(slices.Sorted(maps.Keys(z.regions)), isLimited)
-		if nearest, found := diag.Nearest(zone.text, usual); found && !wellFormed {
+		if nearest, found := diag.Nearest(zone.Text, usual); found && !wellFormed {
 			details = append(details, fmt.Sprintf("Did you mean %q?", nearest))
 		}
 		region = cmp.Or(region, z.catalog.RegionOf(tidied))
@@ -198,13 +203,13 @@ func (z *zoneIndex) describeUnknown(r *resource, zone field, region string) diag
 	return diag.Errorf(zones.CodeUnknownZone, "%s\n%s", summary, strings.Join(details, " "))
 }
 
-func (z *zoneIndex) describeLimited(zone field, region string) diag.Diagnostic {
+func (z *zoneIndex) describeLimited(zone snapshot.Field, region string) diag.Diagnostic {
 	const cause = "The apply fails unless this account is old enough to have it."
-	if zone.sensitive {
+	if zone.Sensitive {
 		return diag.Warningf(zones.CodeLimitedZone, "Most AWS accounts lack this zone\n%s", cause)
 	}
 	return diag.Warningf(zones.CodeLimitedZone, "Most AWS accounts lack the zone %s\n%s %s",
-		zone.text, cause, z.describeZonesOf(region))
+		zone.Text, cause, z.describeZonesOf(region))
 }
 
 func (z *zoneIndex) describeZonesOf(region string) string {
@@ -220,7 +225,7 @@ func (z *zoneIndex) describeZonesOf(region string) string {
 	return "The zones of " + region + " are " + diag.Join(names, "and") + "."
 }
 
-func describeCatalog(used *catalog.Catalog, code diag.Code, r *resource) string {
+func describeCatalog(used *catalog.Catalog, code diag.Code, r *snapshot.Resource) string {
 	return fmt.Sprintf("Guard's catalog is from %s. If it is out of date, add -ignore %s:%s.",
-		used.AsOf, code, blockAddress(r))
+		used.AsOf, code, r.At.Block())
 }

@@ -1,18 +1,22 @@
 package rule
 
 import (
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
 // A Pass gives a rule the deployment to check, and collects what the rule finds.
 type Pass struct {
-	// Deployment has the modules in the view that the rule reads.
+	// Deployment has the modules in the view that the rule reads. It is nil for a plan whose configuration is missing.
 	*deployment.Deployment
 	// Result is shared by all rules of one audit.
 	*Result
 
 	Occasion Occasion
+	// Change is what the plan does. It is nil where there is none.
+	Change *change.Set
 
 	analyses  map[analysisOf]any
 	undecided *undecidedChecks
@@ -24,6 +28,14 @@ type Result struct {
 	Findings diag.Diagnostics
 	// Unchecked says what could not be read. An error here stays one where the user asks for warnings only.
 	Unchecked diag.Diagnostics
+	// Skipped has the checks of a plan that needed its configuration, and did not have it.
+	Skipped []Skip
+}
+
+// A Skip is a check that was not made: the code that it would report, and the address of a resource without keys.
+type Skip struct {
+	Code  diag.Code
+	Block string
 }
 
 // NewPass begins an audit. With a plan, the deployment has the modules that were planned. On any other occasion it has
@@ -63,6 +75,16 @@ var patchedPass = NewAnalysis(func(authored *Pass) *Pass {
 	pass.Deployment = patched
 	return &pass
 })
+
+// Snapshot returns the resource instances: those of the plan if there is one, and else those that guard works out.
+func (p *Pass) Snapshot() *snapshot.Snapshot {
+	if p.Change != nil {
+		return p.Change.After
+	}
+	return configured.Of(p)
+}
+
+var configured = NewAnalysis(func(pass *Pass) *snapshot.Snapshot { return snapshot.Of(pass.Deployment) })
 
 // Report adds a finding. Give it the severity that it has when it is certain, and leave it to the doubts to lower that.
 func (p *Pass) Report(found diag.Diagnostic, doubts ...Doubt) {

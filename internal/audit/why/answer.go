@@ -1,6 +1,7 @@
 package why
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
@@ -73,12 +75,10 @@ func (t *Tracer) explainIn(
 		return diag.Diagnostics{t.explainValue(site, scope.Lookup(first.Symbol))}, true
 	}
 
-	i := slices.IndexFunc(blocksOf(config), func(block namedBlock) bool { return block.symbol == first.Symbol })
-	called := scope.Module.Child(first.Name)
-	if i < 0 {
+	block, called := namedBlock{config.Block(first.Symbol), first.Symbol}, scope.Module.Called(first)
+	if block.Block == nil {
 		return nil, false
 	}
-	block := blocksOf(config)[i]
 	if len(rest) > 1 && called == nil {
 		blame := t.Site(scope.Module, name, block.Range).Itself()
 		return diag.Diagnostics{answer(blame, name, "%s is not installed\nRun guard init.", name)}, true
@@ -168,11 +168,11 @@ func (t *Tracer) explainHold(hold *eval.Hold) (explain.Blame, string) {
 	if len(blame.Trace) == 0 {
 		blame.Trace = []diag.Step{site.Step}
 	}
-	change := "this plan changes"
+	verb := "this plan changes"
 	if t.changes == nil {
-		change = "a plan from empty state creates"
+		verb = "a plan from empty state creates"
 	}
-	return blame, fmt.Sprintf("The line at the end of the trace makes it wait, and %s %s.", change,
+	return blame, fmt.Sprintf("The line at the end of the trace makes it wait, and %s %s.", verb,
 		list(t.changingIn(hold)))
 }
 
@@ -199,8 +199,8 @@ func (t *Tracer) explainInstances(scope *eval.Scope, block namedBlock, key addrs
 func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) diag.Diagnostic {
 	scope := instance.Scope
 	name := scope.AddressOf(block.symbol.String()) + instance.Key.String()
-	site, change := t.Site(scope.Module, name, block.Range), t.changes[name]
-	if block.symbol.Kind == addrs.Data && (t.changes == nil || change.Actions.Read()) {
+	site, planned := t.Site(scope.Module, name, block.Range), t.changes.At(name)
+	if block.symbol.Kind == addrs.Data && (t.changes == nil || planned.Actions.Read()) {
 		deferral := instance.Deferral(block.symbol)
 		if len(deferral.Holds) > 0 {
 			blame, waits := t.explainHold(deferral.Holds[0])
@@ -210,9 +210,9 @@ func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) diag
 	}
 
 	var chosen *eval.Evaluated
-	forcing := change.Arguments()
+	forcing := planned.ForcingArguments()
 	consider := func(found eval.Evaluated) {
-		if chosen == nil && found.IsAfterApply() && (slices.Contains(forcing, found.Name()) || !change.Actions.Replace()) {
+		if chosen == nil && found.IsAfterApply() && (slices.Contains(forcing, found.Name()) || !planned.Actions.Replace()) {
 			chosen = &found
 		}
 	}
@@ -225,18 +225,18 @@ func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) diag
 	}
 
 	if chosen == nil && len(forcing) > 0 {
-		if blame, cause, found := site.Replaced(instance, &block.Body, change.Replacement); found {
+		if blame, cause, found := t.changes.BlameReplacement(planned); found {
 			return answer(blame, name, "%s is replaced\nIts %s changes, which its provider cannot do in place. %s",
 				name, diag.Join(forcing, "and"), cause)
 		}
 	}
 	if chosen == nil {
-		return t.explainWithoutArgument(site, block, change)
+		return t.explainWithoutArgument(site, block, planned)
 	}
 	site = t.Site(scope.Module, chosen.Name()+" of "+name, chosen.Argument.Range)
 	blame, reason := t.blameCause(site, chosen.Value)
 	switch {
-	case change.Actions.Replace():
+	case planned.Actions.Replace():
 		return answer(blame, name, "%s is replaced\nIts %s is unknown until apply, which forces that. %s", name,
 			chosen.Name(), reason)
 	case block.symbol.Kind == addrs.Data:
@@ -246,9 +246,9 @@ func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) diag
 }
 
 // explainWithoutArgument is for an instance of which no argument is unknown, or forces a replacement.
-func (t *Tracer) explainWithoutArgument(site explain.Site, block namedBlock, change Change) diag.Diagnostic {
+func (t *Tracer) explainWithoutArgument(site explain.Site, block namedBlock, planned *change.Instance) diag.Diagnostic {
 	name := site.Address
-	if !change.Actions.Replace() {
+	if !planned.Actions.Replace() {
 		state := "needs no explanation"
 		if t.changes == nil && block.symbol.Kind == addrs.Managed {
 			state = "needs no explanation without a plan"
@@ -257,59 +257,47 @@ func (t *Tracer) explainWithoutArgument(site explain.Site, block namedBlock, cha
 	}
 	reason := fmt.Sprintf("Its provider cannot change %s in place. "+
 		"The block does not set that, so a default or the real object has changed.",
-		diag.Join(change.Arguments(), "and"))
-	switch change.Reason {
-	case "replace_because_tainted":
-		reason = "It is tainted, as it is after a failed apply."
-	case "replace_by_request":
-		reason = "The plan was made with -replace."
-	case "replace_by_triggers":
-		reason = "Something in its replace_triggered_by changes."
-		if triggers := block.Argument("lifecycle", "replace_triggered_by"); triggers != nil {
-			site.Range = triggers.Range
-		}
+		diag.Join(planned.ForcingArguments(), "and"))
+	reason = cmp.Or(planned.WhyReplacedAnyway(), reason)
+	if triggers := block.Argument("lifecycle", "replace_triggered_by"); triggers != nil && planned.Reason == "replace_by_triggers" {
+		site.Range = triggers.Range
 	}
 	return answer(site.Itself(), name, "%s is replaced\n%s", name, reason)
 }
 
 // explainDestroyed answers for the instances at an address that the plan destroys, and does not replace.
 func (t *Tracer) explainDestroyed(asked addrs.Address) diag.Diagnostics {
+	if t.changes == nil {
+		return nil
+	}
 	var answers diag.Diagnostics
-	for _, name := range slices.Sorted(maps.Keys(t.changes)) {
-		if !t.changes[name].Actions.Delete() {
-			continue
-		}
-		destroyed := addrs.Parse(name)
-		// The address of a module stands for all in it.
-		if asked.Covers(destroyed) {
-			note := t.explainAbsence(t.Root, destroyed)
-			note.Summary, note.Detail, note.Address = name+" is destroyed", note.Summary+". "+note.Detail, name
-			answers = append(answers, note)
+	for _, removed := range t.changes.Removed() {
+		if asked.Covers(removed.At) {
+			note := t.explainAbsence(t.Root.Locate(removed.At))
+			note.Summary, note.Detail = removed.Address+" is destroyed", note.Summary+". "+note.Detail
+			answers = append(answers, note.About(removed.Address))
 		}
 	}
+	slices.SortFunc(answers, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Address, b.Address) })
 	return answers
 }
 
-// explainAbsence finds the first step of an address that the configuration does not have.
-func (t *Tracer) explainAbsence(scope *eval.Scope, rest addrs.Address) diag.Diagnostic {
-	name, blocks := scope.AddressOf(rest[0].Symbol.String()), blocksOf(scope.Module.Config)
-	i := slices.IndexFunc(blocks, func(block namedBlock) bool { return block.symbol == rest[0].Symbol })
-	if i < 0 {
+// explainAbsence says why the configuration does not have an instance, given how far its address leads.
+func (t *Tracer) explainAbsence(found eval.Location) diag.Diagnostic {
+	scope, step := found.Scope, found.Rest[0]
+	name := scope.AddressOf(step.Symbol.String())
+	switch {
+	case found.Block == nil:
 		var blame explain.Blame
 		if scope.Parent != nil {
 			blame = t.Site(scope.Module.Parent, scope.Module.Address, scope.Module.Call.Range).Itself()
 		}
 		return answer(blame, name, "The configuration has no %s\n"+
 			"If it was renamed, guard moved writes the moved block.", name)
+	case found.Instance == nil:
+		return t.explainLostInstance(scope, namedBlock{found.Block, step.Symbol}, step.Key)
 	}
-	instance, called := scope.Instances(blocks[i].Block).Instance(rest[0].Key), scope.Module.Child(rest[0].Name)
-	switch {
-	case instance == nil:
-		return t.explainLostInstance(scope, blocks[i], rest[0].Key)
-	case len(rest) > 1 && called != nil:
-		return t.explainAbsence(instance.Module(called), rest[1:])
-	}
-	return answer(t.Site(scope.Module, name, blocks[i].Range).Itself(), name,
+	return answer(t.Site(scope.Module, name, found.Block.Range).Itself(), name,
 		"The configuration still has %s\nSo the plan was made with -destroy, or from other files.", name)
 }
 

@@ -18,7 +18,7 @@ var DeferredData = &rule.Rule{
 	Doc:   "A depends_on or a reference defers data sources to apply.",
 	Reads: rule.AsPatched,
 	Runs:  rule.WithoutPlan | rule.DuringPlan | rule.WithPlan | rule.WithFailedPlan,
-	Check: func(pass *rule.Pass) { tracerOf(pass).deferredData(pass) },
+	Check: withTracer((*Tracer).deferredData),
 }
 
 func isIndependent(data eval.Block) bool {

@@ -9,6 +9,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
 // A use is a place that needs the result of a deferred data source.
@@ -49,6 +50,11 @@ type effects struct {
 
 func (t *Tracer) findEffects() *effects {
 	e := &effects{Tracer: t, byHold: map[*eval.Hold]*effect{}}
+	// A plan says whether it defers anything, which spares evaluating most.
+	isDeferred := func(r *snapshot.Resource) bool { return r.Actions.Read() }
+	if t.changes != nil && !slices.ContainsFunc(t.changes.After.After, isDeferred) {
+		return e
+	}
 	t.eachScope(e.addDeferred)
 	if len(e.all) > 0 {
 		t.eachScope(e.addUses)
@@ -60,7 +66,7 @@ func (e *effects) addDeferred(scope *eval.Scope) {
 	for symbol, expansion := range scope.Expansions(addrs.Data) {
 		for _, instance := range expansion.Possible() {
 			address := scope.AddressOf(symbol.String()) + instance.Key.String()
-			if e.changes != nil && !e.changes[address].Actions.Read() {
+			if e.changes != nil && !e.changes.At(address).Actions.Read() {
 				continue
 			}
 			for _, hold := range e.blamed(instance.Deferral(symbol).Holds) {
@@ -132,7 +138,7 @@ func (e *effects) addConditions(instance *eval.Instance, name string, conditions
 func (e *effects) addArguments(instance *eval.Instance, name string, block *module.Block) {
 	address := instance.Scope.AddressOf(name)
 	replaced := replacement{address: address, forcing: map[string][]use{}}
-	for _, argument := range e.changes[address].Arguments() {
+	for _, argument := range e.changes.At(address).ForcingArguments() {
 		replaced.forcing[argument] = nil
 	}
 	instance.WalkBody(&block.Body, func(evaluated eval.Evaluated) {

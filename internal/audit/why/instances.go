@@ -17,7 +17,7 @@ var UnknownInstances = &rule.Rule{
 	Doc:   "A count or for_each is unknown until apply.",
 	Reads: rule.AsPatched,
 	Runs:  rule.WithoutPlan | rule.DuringPlan | rule.WithFailedPlan,
-	Check: func(pass *rule.Pass) { tracerOf(pass).unknownInstances(pass) },
+	Check: withTracer((*Tracer).unknownInstances),
 }
 
 func (t *Tracer) unknownInstances(pass *rule.Pass) {

@@ -2,59 +2,43 @@
 package why
 
 import (
-	tfjson "github.com/hashicorp/terraform-json"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
-
-// A Change is what a plan does to one instance of a resource or a data source.
-type Change struct {
-	// Address has instance keys, and Block lacks them.
-	Address, Block string
-	Actions        tfjson.Actions
-	// Reason is the plan's action_reason.
-	Reason string
-	explain.Replacement
-}
 
 // A Tracer answers for one root module, either from empty state or with a plan.
 type Tracer struct {
 	*deployment.Deployment
 
-	// changes is by address. It is nil without a plan.
-	changes map[string]Change
+	// changes is nil without a plan.
+	changes *change.Set
 }
 
-// New takes nil changes for a plan from empty state. Otherwise the deployment must have the plan that has them.
-func New(opened *deployment.Deployment, changes []Change) *Tracer {
-	t := &Tracer{Deployment: opened}
-	if changes != nil {
-		t.changes = make(map[string]Change, len(changes))
-	}
-	for _, change := range changes {
-		t.changes[change.Address] = change
-	}
-	return t
+// New returns the tracer for a plan from empty state.
+func New(opened *deployment.Deployment) *Tracer { return &Tracer{Deployment: opened} }
+
+// ForPlan returns the tracer for a plan that was made from the root module in dir.
+func ForPlan(plan *snapshot.Plan, dir string) (*Tracer, error) {
+	planned := snapshot.OfPlan(plan, dir)
+	return &Tracer{planned.Deployment, change.OfPlan(planned)}, planned.Unreadable
 }
 
 // changingIn returns the addresses of the resources for whose change a hold defers.
 func (t *Tracer) changingIn(hold *eval.Hold) []string { return addressesOf(t.WaitsFor(hold)) }
 
-// tracerOf returns the tracer for the deployment of a pass.
-func tracerOf(pass *rule.Pass) *Tracer { return New(pass.Deployment, nil) }
-
-// Check returns what UnknownInstances and DeferredData find with the tracer's changes.
-func (t *Tracer) Check() diag.Diagnostics {
-	pass := rule.NewPass(t.Deployment, rule.WithPlan)
-	t.unknownInstances(pass)
-	t.deferredData(pass)
-	return pass.Findings
+// withTracer returns the check of a rule that needs a tracer. It does nothing for a plan without its configuration.
+func withTracer(check func(*Tracer, *rule.Pass)) func(*rule.Pass) {
+	return func(pass *rule.Pass) {
+		if pass.Deployment != nil {
+			check(&Tracer{pass.Deployment, pass.Change}, pass)
+		}
+	}
 }
 
 // eachScope visits every instance of every module, with one that stands for any where those are not known.
@@ -81,15 +65,4 @@ type namedBlock struct {
 	*module.Block
 
 	symbol addrs.Symbol
-}
-
-// blocksOf returns the resources, data sources and module blocks of a module.
-func blocksOf(config *module.Config) []namedBlock {
-	var blocks []namedBlock
-	for _, kind := range repeatable {
-		for _, symbol := range config.Symbols(kind) {
-			blocks = append(blocks, namedBlock{config.Block(symbol), symbol})
-		}
-	}
-	return blocks
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
 // A role is what a value says of the object that has it. Most say nothing: any two keys of 4096 bits are equal.
@@ -21,7 +22,7 @@ const (
 
 // namePaths returns where an object of a type can have its name. Kubernetes has it in the block metadata.
 func namePaths(typeName string) []string {
-	return append(facts.LabelArguments(typeName), Path("tags", "Name"), Path(Path("metadata", "0"), "name"))
+	return append(facts.LabelArguments(typeName), snapshot.Path("tags", "Name"), snapshot.Path(snapshot.Path("metadata", "0"), "name"))
 }
 
 // identity returns the paths of the known values that can identify an object, each with its role.
@@ -33,7 +34,7 @@ func (o *Object) identity() map[string]role {
 	typeName := o.Address.Type()
 	names := namePaths(typeName)
 	for path, value := range o.Values {
-		argument := ArgumentOf(path)
+		argument := snapshot.ArgumentOf(path)
 		switch {
 		case isBlank(value) || isStandIn(value) || value == "/":
 		case argument == "keepers" && !strings.ContainsFunc(value, unicode.IsLetter):
@@ -51,11 +52,11 @@ func (o *Object) identity() map[string]role {
 // for tags.Name and for tags as a whole, and not for tags.Team.
 func (o *Object) mayIdentify(path string) bool {
 	for identifying := range o.identity() {
-		if IsAtOrBelow(identifying, map[string]bool{path: true}) {
+		if snapshot.IsAtOrBelow(identifying, map[string]bool{path: true}) {
 			return true
 		}
 	}
-	return o.refersIn(ArgumentOf(path))
+	return o.refersIn(snapshot.ArgumentOf(path))
 }
 
 // differing returns a path at which two objects have different values of a role, or "" if there is none.
@@ -76,7 +77,7 @@ func nameHasChanged(old, added *Object) bool {
 		return true
 	}
 	for path, has := range old.identity() {
-		argument := ArgumentOf(path)
+		argument := snapshot.ArgumentOf(path)
 		if has == naming && added.Configured[argument] && added.isUnknownAt(path) && !added.refersIn(argument) {
 			return true
 		}

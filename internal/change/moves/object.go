@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
 // An Object is an instance of a managed resource: as it exists, or as it is about to be made.
@@ -27,7 +28,7 @@ type Object struct {
 	Configured map[string]bool
 	// HasSecret is set for an old object with a sensitive value.
 	HasSecret bool
-	// Provisioners has what ProvisionersOf returns. It is nil where they are not known, as for an object in the state.
+	// Provisioners has what snapshot.Resource.Provisioners returns. It is nil where they are not known, as for an object in the state.
 	Provisioners map[string]string
 
 	// roles is the result of identity.
@@ -40,7 +41,7 @@ func (o *Object) refersIn(argument string) bool {
 
 func (o *Object) isUnknownAt(path string) bool {
 	return slices.ContainsFunc(o.Unknown, func(unknown string) bool {
-		return strings.HasPrefix(path+pathSeparator, unknown+pathSeparator)
+		return snapshot.IsAtOrBelow(path, map[string]bool{unknown: true})
 	})
 }
 
@@ -51,43 +52,17 @@ type Reference struct {
 	Attribute string
 }
 
-// pathSeparator is in no name of an argument.
-const pathSeparator = "\x00"
-
-// Path leads to a part of the value at another path, by its name or its index. That of an argument is its name.
-func Path(whole, part string) string {
-	if whole == "" {
-		return part
-	}
-	return whole + pathSeparator + part
-}
-
-// ArgumentOf returns the name that a path begins with.
-func ArgumentOf(path string) string {
-	argument, _, _ := strings.Cut(path, pathSeparator)
-	return argument
-}
-
-// IsAtOrBelow reports whether a path is one of some others, or leads through one.
-func IsAtOrBelow(path string, others map[string]bool) bool {
-	for !others[path] {
-		end := strings.LastIndex(path, pathSeparator)
-		if end < 0 {
-			return false
-		}
-		path = path[:end]
-	}
-	return true
-}
+// separator is in no value that a user would write. It begins a stand-in, and divides the parts of a signature.
+const separator = "\x00"
 
 // StandIn returns a text for an attribute of an object whose value is not at hand, for use in Values.
 func StandIn(at addrs.Address, attribute string) string {
-	return pathSeparator + at.String() + "." + attribute
+	return separator + at.String() + "." + attribute
 }
 
 // Described returns a text for use in Values, for a value of which only a description is at hand. Two such values can
 // be equal, but they identify nothing.
-func Described(description string) string { return pathSeparator + description }
+func Described(description string) string { return separator + description }
 
 // attribute returns what a reference to an attribute gave. It is blank if that was no single value.
 func (o *Object) attribute(name string) string {
@@ -137,14 +112,14 @@ func (d *demand) identitySignature() string {
 		parts[i] = identifying.argument + "=" + identifying.value
 	}
 	slices.Sort(parts)
-	return d.kind() + " " + strings.Join(parts, pathSeparator+pathSeparator)
+	return d.kind() + " " + strings.Join(parts, separator+separator)
 }
 
 // signature is equal for demands that the same objects meet.
 func (d *demand) signature() string {
 	var parts []string
 	for path, value := range d.Values {
-		if d.counts(ArgumentOf(path)) && !isBlank(value) {
+		if d.counts(snapshot.ArgumentOf(path)) && !isBlank(value) {
 			parts = append(parts, strconv.Itoa(len(path))+"="+path+value)
 		}
 	}
@@ -158,7 +133,7 @@ func (d *demand) signature() string {
 		parts = append(parts, "~"+loose.Argument+"="+loose.To.Type()+"."+loose.Attribute)
 	}
 	slices.Sort(parts)
-	return d.kind() + " " + d.Configuration + " " + strings.Join(parts, pathSeparator+pathSeparator)
+	return d.kind() + " " + d.Configuration + " " + strings.Join(parts, separator+separator)
 }
 
 // agreesWith reports whether the two objects have the same values, wherever those of the new one count and are known.
@@ -168,12 +143,12 @@ func (d *demand) agreesWith(old *Object) bool {
 		return false
 	}
 	for path, value := range d.Values {
-		if !isBlank(value) && old.Values[path] != value && d.counts(ArgumentOf(path)) {
+		if !isBlank(value) && old.Values[path] != value && d.counts(snapshot.ArgumentOf(path)) {
 			return false
 		}
 	}
 	for path, value := range old.Values {
-		if !isBlank(value) && d.Values[path] != value && d.counts(ArgumentOf(path)) && !IsAtOrBelow(path, d.unknown) {
+		if !isBlank(value) && d.Values[path] != value && d.counts(snapshot.ArgumentOf(path)) && !snapshot.IsAtOrBelow(path, d.unknown) {
 			return false
 		}
 	}
@@ -183,11 +158,11 @@ func (d *demand) agreesWith(old *Object) bool {
 // has reports whether any value in an argument passes a test.
 func (o *Object) has(argument string, test func(value string) bool) bool {
 	for path, value := range o.Values {
-		if ArgumentOf(path) == argument && test(value) {
+		if snapshot.ArgumentOf(path) == argument && test(value) {
 			return true
 		}
 	}
 	return false
 }
 
-func isStandIn(value string) bool { return strings.HasPrefix(value, pathSeparator) }
+func isStandIn(value string) bool { return strings.HasPrefix(value, separator) }

@@ -3,10 +3,10 @@ package moves
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
 // objections finds what speaks against a pair. Each reason completes "It is taken for another thing: ...".
@@ -175,7 +175,7 @@ func (o *objections) differencesOf(l link) differences {
 			continue
 		}
 		// A constant that differs is a change to the module's code, and says nothing of whose the instance is.
-		isCode := input == "" || l.isModule && o.areConstantInModule(pair.New, []string{ArgumentOf(input)})
+		isCode := input == "" || l.isModule && o.areConstantInModule(pair.New, []string{snapshot.ArgumentOf(input)})
 		found.inName, found.inInput = found.inName || isRenamed, found.inInput || !isCode
 	}
 	o.differences[l] = found
@@ -200,7 +200,7 @@ func (o *objections) areConstantInModule(added *Object, arguments []string) bool
 	}
 	parts := partsAt(o.root.Validating(), added.Address, func(addrs.Key) bool { return true })
 	for path, part := range parts {
-		if !part.IsKnown() && slices.Contains(arguments, ArgumentOf(path)) && added.mayIdentify(path) {
+		if !part.IsKnown() && slices.Contains(arguments, snapshot.ArgumentOf(path)) && added.mayIdentify(path) {
 			return false
 		}
 	}
@@ -214,9 +214,9 @@ func (o *objections) dependsOnNewKey(pair Pair, arguments []string) bool {
 		return false
 	}
 	isNew := func(key addrs.Key) bool { return key.Keyed && !pair.Old.Address.HasKey(key) }
-	isEach := func(cause eval.Cause) bool { return strings.HasPrefix(cause.Subject, "each.") }
+	isEach := func(cause eval.Cause) bool { return cause.IsEach }
 	for path, part := range partsAt(o.root, pair.New.Address, isNew) {
-		if slices.Contains(arguments, ArgumentOf(path)) && pair.New.mayIdentify(path) && slices.ContainsFunc(part.Causes(), isEach) {
+		if slices.Contains(arguments, snapshot.ArgumentOf(path)) && pair.New.mayIdentify(path) && slices.ContainsFunc(part.Causes(), isEach) {
 			return true
 		}
 	}
@@ -225,7 +225,7 @@ func (o *objections) dependsOnNewKey(pair Pair, arguments []string) bool {
 
 // partsAt evaluates the arguments of a resource, with an unknown each or count in place of some keys of its address.
 // It returns nil if the configuration has no such resource.
-func partsAt(root *eval.Scope, at addrs.Address, isUnknown func(addrs.Key) bool) Parts {
+func partsAt(root *eval.Scope, at addrs.Address, isUnknown func(addrs.Key) bool) snapshot.Parts {
 	found := root.LocateBy(at, func(expansion *eval.Expansion, key addrs.Key) *eval.Instance {
 		if isUnknown(key) {
 			return expansion.Any()
@@ -235,5 +235,5 @@ func partsAt(root *eval.Scope, at addrs.Address, isUnknown func(addrs.Key) bool)
 	if !found.Found() {
 		return nil
 	}
-	return PartsOf(found.Instance, found.Scope.Module.Config.Resources[at.Last().Symbol])
+	return snapshot.PartsOf(found.Instance, found.Scope.Module.Config.Resources[at.Last().Symbol])
 }

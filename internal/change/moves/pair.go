@@ -6,6 +6,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
 // A test is one way in which an old and a new object can be the same thing.
@@ -81,7 +82,7 @@ func newPairing(old, added, staying []*Object) *pairing {
 		kind := object.kind()
 		p.having[fact{kind: kind}] = append(p.having[fact{kind: kind}], object)
 		for path, value := range object.Values {
-			known := fact{kind, ArgumentOf(path), value}
+			known := fact{kind, snapshot.ArgumentOf(path), value}
 			if others := p.having[known]; !isBlank(value) && (len(others) == 0 || others[len(others)-1] != object) {
 				p.having[known] = append(others, object)
 			}
@@ -141,7 +142,7 @@ func (p *pairing) demandOf(added *Object, t test) *demand {
 		d.unknown[path] = true
 	}
 	for path, value := range added.Values {
-		if argument := ArgumentOf(path); !isBlank(value) && d.counts(argument) {
+		if argument := snapshot.ArgumentOf(path); !isBlank(value) && d.counts(argument) {
 			d.known = append(d.known, fact{kind, argument, value})
 			if added.identity()[path] != noRole {
 				d.identifying = append(d.identifying, fact{kind, argument, value})

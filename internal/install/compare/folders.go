@@ -38,11 +38,11 @@ func Folders(workDir, before, after string) (Report, error) {
 		return Report{}, err
 	}
 
-	var changes []change
+	var changes []entry
 	reported := map[hcl.Range]bool{}
 	for _, name := range onlyIn(old, nil) {
 		if current[name] == nil {
-			changes = append(changes, change{breaking: true, touches: true, Diagnostic: diag.Warningf(CodeSubmoduleRemoved,
+			changes = append(changes, entry{breaking: true, touches: true, Diagnostic: diag.Warningf(CodeSubmoduleRemoved,
 				"The module in %s was removed\nA source that names this folder must keep the old version.", name)})
 			continue
 		}

@@ -7,72 +7,49 @@ import (
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
 // A lostGroup is the instances that one finding is about: those of one move, or else those of one block.
 type lostGroup struct {
-	instances []lostInstance
+	instances []*change.Instance
 	move      *moves.Move
 	doubt     string
 }
 
 func (t *transition) reportLost() {
-	if len(t.lost) == 0 {
-		return
-	}
-	change := moves.Change{Kept: t.kept, Root: t.root}
-	isAdded := set{}
-	for _, one := range t.added {
-		isAdded[one.at.String()] = true
-	}
-	for _, one := range t.added {
-		change.Created = append(change.Created, t.newObject(one, isAdded))
-	}
-	isLost := set{}
-	for _, one := range t.lost {
-		change.Destroyed, isLost[one.at.Type()] = append(change.Destroyed, t.oldObject(one.instance)), true
-	}
-	for _, both := range t.surviving {
-		if isLost[both[0].at.Type()] {
-			change.Peers = append(change.Peers, t.oldObject(both[0]))
-		}
-	}
-	result := moves.Find(change)
-
 	var groups []*lostGroup
-	groupOf, byBlock := map[*moves.Object]*lostGroup{}, map[string]*lostGroup{}
-	for _, move := range result.Moves {
-		groups = append(groups, &lostGroup{move: move})
-		for _, pair := range move.Pairs {
-			groupOf[pair.Old] = groups[len(groups)-1]
+	found := t.Moves(t.lost)
+	groupOf, byBlock := map[*change.Instance]*lostGroup{}, map[string]*lostGroup{}
+	for _, move := range found.All {
+		groups = append(groups, &lostGroup{move: move.Move})
+		for _, one := range move.Removed {
+			groupOf[one] = groups[len(groups)-1]
 		}
 	}
-	for i, one := range t.lost {
-		group := cmp.Or(groupOf[change.Destroyed[i]], byBlock[one.at.Block()])
+	for _, one := range t.lost {
+		group := cmp.Or(groupOf[one], byBlock[one.Before.At.Block()])
 		if group == nil {
 			group = &lostGroup{}
-			groups, byBlock[one.at.Block()] = append(groups, group), group
+			groups, byBlock[one.Before.At.Block()] = append(groups, group), group
 		}
-		group.instances = append(group.instances, one)
-		group.doubt = cmp.Or(group.doubt, result.Doubts[change.Destroyed[i]].Text)
+		group.instances, group.doubt = append(group.instances, one), cmp.Or(group.doubt, found.Doubts[one].Text)
 	}
 	for _, group := range groups {
-		if len(group.instances) > 0 {
-			found, owner := t.describe(group)
-			owner.changes = append(owner.changes, found)
-		}
+		found, owner := t.describe(group)
+		owner.changes = append(owner.changes, found)
 	}
 	t.report.destroyed = len(t.lost)
 }
 
-func (t *transition) describe(group *lostGroup) (change, *section) {
+func (t *transition) describe(group *lostGroup) (entry, *section) {
 	first := group.instances[0]
-	owner := cmp.Or(t.report.sectionOf(first.at.Block()), &t.report.sections[0])
+	owner := cmp.Or(t.report.sectionOf(first.Before.At.Block()), &t.report.sections[0])
 	addresses := make([]string, len(group.instances))
 	for i, one := range group.instances {
-		addresses[i] = one.at.String()
+		addresses[i] = one.Before.At.String()
 	}
 	found := diag.Warningf(CodeInstanceRemoved, "%s will be destroyed", addresses[0])
 	var list, remedy string
@@ -98,27 +75,26 @@ func (t *transition) describe(group *lostGroup) (change, *section) {
 		}
 	}
 	found.Detail = paragraphs(list, reason, cmp.Or(remedy, group.doubt))
-	found = owner.place(found).About(first.at.Block())
-	return change{Diagnostic: found, breaking: true, touches: true}, owner
+	found = owner.place(found).About(first.Before.At.Block())
+	return entry{Diagnostic: found, breaking: true, touches: true}, owner
 }
 
 // gainsKey reports whether the new address has a key of a for_each that the old one lacks.
 func gainsKey(pair moves.Pair) bool {
 	return slices.ContainsFunc(pair.New.Address, func(added addrs.Step) bool {
-		hasKey := func(old addrs.Step) bool { return old.Key == added.Key }
-		return added.Key.Keyed && !slices.ContainsFunc(pair.Old.Address, hasKey)
+		return added.Key.Keyed && !pair.Old.Address.HasKey(added.Key)
 	})
 }
 
 // whyLost repeats what the comparison of the blocks has found, as text folds that.
-func (t *transition) whyLost(one lostInstance, owner *section) string {
+func (t *transition) whyLost(one *change.Instance, owner *section) string {
 	for _, c := range owner.changes {
-		if c.Code == CodeResourceRemoved && addrs.IsWithin(one.at.Block(), c.block) {
-			return owner.withoutAddress(c.Summary) + ". " + whyDestroyed(one.loss, t.engine)
+		if c.Code == CodeResourceRemoved && addrs.IsWithin(one.Before.At.Block(), c.block) {
+			return owner.withoutAddress(c.Summary) + ". " + whyDestroyed(one.Loss, t.engine)
 		}
 	}
-	if one.loss.By != nil || one.loss.Removal != nil {
-		return whyDestroyed(one.loss, t.engine)
+	if one.Loss.By != nil || one.Loss.Removal != nil {
+		return whyDestroyed(one.Loss, t.engine)
 	}
 	return "Its block is still there, but no longer has this instance, and no moved block names it."
 }

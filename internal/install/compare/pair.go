@@ -23,10 +23,10 @@ type pair struct {
 	// versions has those of the engine and the providers that the caller uses, as far as they are known.
 	versions map[string]*version.Version
 
-	changes []change
+	changes []entry
 }
 
-// A finding is a change before it is worded for its reader.
+// A finding is an entry before it is worded for its reader.
 type finding struct {
 	code diag.Code
 	// subject is the variable, output or resource, as the module itself would refer to it.
@@ -43,7 +43,7 @@ type finding struct {
 }
 
 func (p *pair) add(found finding) {
-	c := change{
+	c := entry{
 		breaking: found.breaking, minor: found.minor, touches: true, requires: found.requires,
 		block: found.block,
 	}
@@ -74,7 +74,7 @@ func (p *pair) add(found finding) {
 func everyCaller(*caller) (hcl.Range, bool) { return hcl.Range{}, true }
 
 // compareInterface compares all but the resources, and returns the changes found so far.
-func (p *pair) compareInterface() []change {
+func (p *pair) compareInterface() []entry {
 	p.compareVariables()
 	p.compareOutputs()
 	p.compareRequirements()

@@ -3,9 +3,10 @@ package compare
 import (
 	"slices"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
 // refusedInputs are the arguments of the user's module blocks for which only the old version has a variable.
@@ -35,15 +36,15 @@ func (t *transition) findMisfits() {
 		if len(removed) > 0 && slices.ContainsFunc(onlyIn(after.Config.Variables, before.Config.Variables), isSet) {
 			at := after.EveryInstance()
 			t.rewritten = append(t.rewritten, at.Block())
-			t.doubts.add(at, "Its module block sets variables that only the new version has, so it does not show what "+
-				"the old one made. Plan, and run guard moved on that plan.")
+			t.doubts.add(change.Undecided{At: at, MayLose: true, Reason: "Its module block sets variables that only the new " +
+				"version has, so it does not show what the old one made. Plan, and run guard moved on that plan."})
 		}
 	}
 }
 
 // behind returns an input that some parts of the old version are made from or chosen by, or nil.
 // The search covers all of a for_each, so the first instance of a block or an argument answers for all at its address.
-func (r refusedInputs) behind(address string, parts ...moves.Part) *module.Argument {
+func (r refusedInputs) behind(address string, parts ...snapshot.Part) *module.Argument {
 	if found, isSearched := r.found[address]; isSearched || len(r.all) == 0 {
 		return found
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
-// A change is one difference between two versions.
-type change struct {
+// An entry of a report is one difference between two versions.
+type entry struct {
 	diag.Diagnostic
 
 	breaking bool
@@ -34,7 +34,7 @@ type change struct {
 // A section is the changes of one package.
 type section struct {
 	heading diag.Diagnostic
-	changes []change
+	changes []entry
 	// audited has what the audit finds only with the new version.
 	audited diag.Diagnostics
 	// undecided has a note for each reason why instances or arguments could not be compared.
@@ -172,7 +172,7 @@ func (r Report) Closing() string {
 }
 
 // byUrgency puts first what an apply would do in silence, as the engine reports a missing argument by itself.
-func byUrgency(a, b change) int {
+func byUrgency(a, b entry) int {
 	order := []diag.Code{
 		CodeInstanceRemoved, CodeResourceRemoved, CodeResourceRetyped, CodeArgumentChanged, CodeSubmoduleRemoved,
 		CodeVariableRemoved, CodeVariableRequired, CodeAttributeRemoved, CodeAttributeRequired, CodeOutputRemoved,

@@ -3,10 +3,8 @@ package compare
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -46,9 +44,9 @@ func (p *pair) compareSettings(at input, before, after *module.Variable) {
 
 	had := set{}
 	for _, condition := range before.Conditions() {
-		had[codeOf(condition.Test)] = true
+		had[condition.Test.Code()] = true
 	}
-	added := slices.DeleteFunc(after.Conditions(), func(c module.Condition) bool { return had[codeOf(c.Test)] })
+	added := slices.DeleteFunc(after.Conditions(), func(c module.Condition) bool { return had[c.Test.Code()] })
 	if len(added) > 0 {
 		mayFail := func(c *caller) (hcl.Range, bool) {
 			place, _ := c.sets(at)
@@ -73,20 +71,6 @@ func (p *pair) compareOutputSettings(name string, before, after *module.Block) {
 			})
 		}
 	}
-}
-
-// codeOf returns the tokens of an argument's expression. Layout and comments are left out, but the spaces in a string
-// stay: "a b" is not "a  b".
-func codeOf(argument *module.Argument) string {
-	// The file has been parsed. In JSON, what the lexer refuses is still kept as a token.
-	tokens, _ := hclsyntax.LexExpression(argument.Expr.Range().SliceBytes(argument.File.Source), "", hcl.InitialPos)
-	var code []string
-	for _, token := range tokens {
-		if token.Type != hclsyntax.TokenNewline && token.Type != hclsyntax.TokenComment {
-			code = append(code, string(token.Bytes))
-		}
-	}
-	return strings.Join(code, "\n")
 }
 
 // mayPassNull returns where the caller passes a value that is null, or may be.

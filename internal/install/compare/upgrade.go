@@ -86,14 +86,14 @@ func Upgrades(upgrades []Upgrade, configuration Configuration) Report {
 		}
 		report.sections = append(report.sections, section{heading: heading, changes: changes, upgrade: upgrade})
 	}
-	report.compareInstances(configuration.Before.Root, root, configuration.Engine)
+	report.compareInstances(configuration.Before, configuration.After, configuration.Engine)
 	return report
 }
 
 // shows reports whether the report has a change with the same requirement.
-func (r Report) shows(other change) bool {
+func (r Report) shows(other entry) bool {
 	return slices.ContainsFunc(r.sections, func(s section) bool {
-		return slices.ContainsFunc(s.changes, func(c change) bool { return c.requires == other.requires })
+		return slices.ContainsFunc(s.changes, func(c entry) bool { return c.requires == other.requires })
 	})
 }
 
@@ -103,8 +103,8 @@ func calledPair(before, after *module.Module, root *eval.Scope) *pair {
 
 // innerDefaults returns the changed defaults that a package relies on in its own local modules.
 // Their other changes are the package's own business.
-func (c Configuration) innerDefaults(before, after *module.Module) []change {
-	var changes []change
+func (c Configuration) innerDefaults(before, after *module.Module) []entry {
+	var changes []entry
 	for _, child := range after.Children {
 		expansion := c.After.Root.Of(after).Instances(&child.Call.Block)
 		isUnused := expansion.Known && len(expansion.Instances) == 0
@@ -113,7 +113,7 @@ func (c Configuration) innerDefaults(before, after *module.Module) []change {
 			inner := calledPair(earlier, child, c.After.Root)
 			inner.caller.earlier = newCaller(earlier, c.Before.Root)
 			inner.compareVariables()
-			relied := slices.DeleteFunc(inner.changes, func(found change) bool {
+			relied := slices.DeleteFunc(inner.changes, func(found entry) bool {
 				return found.Code != CodeDefaultChanged || !found.touches
 			})
 			changes = slices.Concat(changes, relied, c.innerDefaults(earlier, child))

@@ -1,0 +1,98 @@
+// Package change says what becomes of each resource instance of a deployment: what is added, changed, replaced, moved
+// or destroyed, and which line causes that.
+//
+// OfPlan takes the engine's word for it. Between works it out from two configurations, such as a root module with the
+// old and the new version of what it calls. Both give a Set, so whatever explains or reports a change is written once.
+// This package knows nothing of versions of modules, or of reports.
+package change
+
+import (
+	"cmp"
+	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
+)
+
+// A Set is what an apply does to all instances of a deployment.
+type Set struct {
+	// After is the snapshot that the apply leads to.
+	After *snapshot.Snapshot
+	// Instances has those of the managed resources, also those that stay as they are.
+	Instances []*Instance
+	// Undecided has the blocks whose instances could not be compared. A plan has none.
+	Undecided []Undecided
+
+	// byAddress also has the data sources, and lacks what is left over from a replacement.
+	byAddress map[string]*Instance
+	// compared is nil for a plan.
+	compared *comparison
+}
+
+// An Instance is what becomes of one object.
+type Instance struct {
+	snapshot.Transition
+
+	// At is where it is after all moves, and Address is that as text.
+	At      addrs.Address
+	Address string
+
+	// Loss is why a comparison finds it destroyed. Arguments are those that a comparison finds changed, and
+	// UndecidedArguments names those that may have. A plan has none of these.
+	Loss               *moves.Loss
+	Arguments          []Argument
+	UndecidedArguments []string
+
+	// afterBlocks is where the moved blocks lead it, if a comparison has followed them. That differs from At where the
+	// engine moves it further by itself.
+	afterBlocks addrs.Address
+}
+
+// OfPlan returns the changes of a snapshot that was taken from a plan.
+func OfPlan(planned *snapshot.Snapshot) *Set {
+	s := &Set{After: planned, byAddress: map[string]*Instance{}}
+	for _, transition := range planned.Planned {
+		r := cmp.Or(transition.After, transition.Before)
+		s.add(&Instance{Transition: *transition, At: r.At, Address: r.Address})
+	}
+	return s
+}
+
+func (s *Set) add(c *Instance) {
+	if c.DeposedKey == "" {
+		s.byAddress[c.Address] = c
+	}
+	if c.At.Last().Kind == addrs.Managed {
+		s.Instances = append(s.Instances, c)
+	}
+}
+
+// At returns what becomes of the instance of a resource or a data source that ends up at an address. It has no actions
+// if there is none, and if the set is nil.
+func (s *Set) At(address string) *Instance {
+	if s == nil || s.byAddress[address] == nil {
+		return &Instance{}
+	}
+	return s.byAddress[address]
+}
+
+// Destroys reports whether an apply destroys the object, also to replace it.
+func (c *Instance) Destroys() bool { return slices.Contains(c.Actions, tfjson.ActionDelete) }
+
+// IsRemoved reports whether an apply destroys the object that the state has at an address, and puts none in its place.
+func (c *Instance) IsRemoved() bool { return c.Actions.Delete() && c.DeposedKey == "" }
+
+// LosesData reports whether an apply destroys something that the configuration cannot bring back.
+func (c *Instance) LosesData() bool { return c.Destroys() && facts.Of(c.At.Type()).HoldsData }
+
+// OnlyDestroys reports whether a plan was made with -destroy, which its JSON does not say. Any other plan gives the
+// reason for each object that it deletes, except for one that is left over from a replacement.
+func (s *Set) OnlyDestroys() bool {
+	isOrdinary := func(c *Instance) bool { return c.After != nil || c.Destroys() && c.Reason != "" }
+	return s.compared == nil && !slices.ContainsFunc(s.Instances, isOrdinary) &&
+		slices.ContainsFunc(s.Instances, (*Instance).IsRemoved)
+}
