@@ -6,18 +6,26 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// An adviser words the gaps of one rule. It remembers its advice, so that all of it can be followed at once.
+// An adviser suggests one edit for each gap of a rule. It remembers what it has suggested, so that all the advice for
+// the rule can be followed at once.
 type adviser struct {
 	*Graph
 
+	// given counts the gaps so far.
 	given int
-	// amended is the graph's edges with those that advice has added, once there are any.
+	// amended is the graph's edges plus those that the advice so far would add. Later advice closes no cycle in it.
 	amended [][]edge
+	// anchors has the names that advice has given to new guard_anchor resources.
 	anchors map[inFolder]bool
-	// advised has the outer module that each module block, or "" for the resources, was first advised on in.
+	// Advice is given once for each module block, even if its folder is called twice. advised maps a block's name to
+	// the module in which we gave it. The resources of a module share the name "".
 	advised map[inFolder]*scope
-	// edited is set only where the advice is not shown, to collect what it would make each input wait for.
-	edited map[inFolder]map[string][]candidate
+}
+
+// An inFolder is a name in the files of a folder, which all the calls of that folder share.
+type inFolder struct {
+	folder *module.Config
+	name   string
 }
 
 func (a *adviser) describe(base *scope, found gap) string {
@@ -31,7 +39,7 @@ func (a *adviser) describe(base *scope, found gap) string {
 		a.amended, a.anchors, a.advised = slices.Clone(a.edges), map[inFolder]bool{}, map[inFolder]*scope{}
 	}
 
-	for _, r := range found.unordered[:min(len(found.unordered), mostListed)] {
+	for _, r := range found.unordered[:min(len(found.unordered), mostAdvice)] {
 		if weak, drawn := a.weakLink(r.start, r.missed.done); drawn {
 			m.paragraph("The graph of a plan has a path from %s to %s, but %s", r.address(), r.missed.address(),
 				weak.caveat.explain(weak))
@@ -62,7 +70,10 @@ func (a *adviser) advise(m *message, base *scope, found gap) {
 		return
 	}
 
-	block := found.call()
+	block := inFolder{folder: found.outer.module.Config}
+	if found.callee != nil {
+		block.name = found.callee.module.Call.Name
+	}
 	if earlier := a.advised[block]; earlier != nil {
 		m.paragraph("%s has the same files as %s. Follow the advice for that, and plan again.", found.outer.name(),
 			earlier.name())
@@ -70,9 +81,10 @@ func (a *adviser) advise(m *message, base *scope, found gap) {
 	}
 	a.advised[block] = found.outer
 
-	anchored := found.callee != nil && a.canAnchor(found.site)
-	after := a.findSources(found, behind, found.callee != nil && !anchored)
-	m.outputs(found, after)
+	after := a.chooseSources(found, behind, found.callee != nil && !a.canAnchorAll(found.site))
+	if len(after.noOutput) > 0 {
+		m.paragraph("No output comes after %s, so it takes waiting for the whole module.", nameSome(after.noOutput))
+	}
 	if len(after.cyclic) > 0 {
 		m.paragraph("No output that comes after %s can be used without a cycle, "+
 			"and neither can its module as a whole. "+
@@ -84,67 +96,54 @@ func (a *adviser) advise(m *message, base *scope, found gap) {
 
 	if found.callee == nil {
 		for _, r := range then {
-			m.dependsOn(resourceHeader(r), r.config.Range, after.picked)
-			a.propose(r.start, after.picked)
+			m.dependsOn(resourceHeader(r), r.config.Range, after.chosen)
+			a.propose(r.start, after.chosen)
 		}
 		return
 	}
-	evaluable := !anchored || namesOf(a.findSources(found, behind, true).picked) == namesOf(after.picked)
-	wanted := wait{after: after.picked, anchored: anchored, evaluable: evaluable}
-	if narrow := a.adviseOnCall(m, found, then, wanted); !narrow {
+	if narrow := a.adviseOnCall(m, found.site, then, after); !narrow {
 		m.patch(base, then, found.first)
 	}
 }
 
-// adviseOnCall reports whether its advice blocks only the resources that must wait.
-func (a *adviser) adviseOnCall(m *message, found gap, then []*resource, advised wait) (narrow bool) {
-	call, after := found.callee.module.Call, advised.after
-	ahead := reachDrawn(a.amended, nodesOf(after)...)
-	inputs := a.findInputs(found.callee, then, ahead)
-	m.inputs(found.callee, then, inputs)
-
-	picked, unreached := cover(inputs, then)
+// adviseOnCall suggests an edit to a module block. It reports whether that blocks only the resources that must wait.
+func (a *adviser) adviseOnCall(m *message, at site, then []*resource, after sources) (narrow bool) {
+	ahead := reachDrawn(a.amended, nodesOf(after.chosen)...)
+	inputs, unreached := a.chooseInputs(at.callee, then, ahead)
 	if len(unreached) == 0 {
-		for _, input := range picked {
-			a.blockInput(m, found.site, input.name, advised)
-			a.propose(input.nodes[0], after)
+		for _, input := range inputs {
+			a.blockInput(m, at, input, after)
+			a.propose(input.nodes[0], after.chosen)
 		}
-		return !slices.ContainsFunc(picked, func(input candidate) bool { return len(input.others) > 0 })
+		return !slices.ContainsFunc(inputs, func(input candidate) bool { return len(input.others) > 0 })
 	}
 
 	m.paragraph("No input of %s reaches %s%s. "+
 		"One other way is to pass the module a provider alias that is configured through an anchor, "+
 		"which blocks all that uses that provider: the ordering guide has the recipe.",
-		found.callee.name(), nameSome(unreached),
-		pick(ahead[found.callee.begin], " without a cycle",
+		at.callee.name(), nameSome(unreached),
+		pick(ahead[at.callee.begin], " without a cycle",
 			when(a.traits.dropsUnchanged, " without passing another resource, which takes Terraform 1.7")))
-	if ahead[found.callee.begin] || found.callee.configuresProviders() {
+	if ahead[at.callee.begin] || at.callee.configuresProviders() {
 		m.paragraph("The last is to apply in stages with -target. depends_on cannot be used here, as %s.",
-			pick(ahead[found.callee.begin], "it would be a cycle", "the module has provider blocks of its own"))
+			pick(ahead[at.callee.begin], "it would be a cycle", "the module has provider blocks of its own"))
 		return false
 	}
 	m.paragraph("Another is depends_on, which blocks the whole module (%s), and defers its data sources until apply "+
 		"whenever what it waits for changes.",
-		counted(found.callee.to-found.callee.from, "resource"))
-	m.dependsOn(callHeader(call), call.Range, after)
-	a.propose(found.callee.begin, after)
+		counted(at.callee.to-at.callee.from, "resource"))
+	m.dependsOn(callHeader(at.callee.module.Call), at.callee.module.Call.Range, after.chosen)
+	a.propose(at.callee.begin, after.chosen)
 	return false
 }
 
+// propose records that advice makes a node wait.
 func (a *adviser) propose(from node, after []candidate) {
 	// The graph's own slice must stay as it is.
 	a.amended[from] = slices.Clip(a.amended[from])
 	for _, to := range nodesOf(after) {
 		a.amended[from] = append(a.amended[from], edge{to: to, caveat: proposed})
 	}
-}
-
-func nodesOf(candidates []candidate) []node {
-	var nodes []node
-	for _, c := range candidates {
-		nodes = append(nodes, c.nodes...)
-	}
-	return nodes
 }
 
 // installedBelow returns the outermost module below base, on the way to this one, that is a download and not the user's

@@ -52,22 +52,19 @@ func TestFailures(t *testing.T) {
 		want []string
 	}{
 		{name: "narrowest first", root: net + app, first: "module.net.t.a", then: "module.app.t.one", want: []string{
-			"module.app.t.one does not wait for module.net.t.a\n", "  module.net.a\n  module.net.b\n",
-			"  narrow (blocks no other resources)\n  wide (blocks 2 other resources: module.app.t.three, " +
-				"module.app.t.two)\n",
+			"module.app.t.one does not wait for module.net.t.a\n", "!also blocks",
 			"value      = VALUE\n    depends_on = [module.net.a]", "narrow = guard_anchor.app_narrow.value",
 			"VALUE stands for the default of narrow, at app/main.tf line 3", "!CANARY",
 		}},
 		{
 			name: "what is held outside the module counts", root: net + app +
 				`resource "t" "out" { x = module.app.one }`, first: "module.net.t.a", then: "module.app.t.one",
-			want: []string{"narrow (blocks 1 other resource: t.out)"},
+			want: []string{"narrow = ", "This also blocks 1 other resource: t.out."},
 		},
 		{name: "one output and one input for several", root: net + app, first: "module.net.t.a module.net.t.b",
 			then: "module.app.t.one module.app.t.two", want: []string{
 				"module.app.t.one and 1 other resource do not wait for all of first",
-				"  module.app.t.two (for module.net.t.a and 1 more)", "module.net.a (after 1 of 2)",
-				"narrow (reaches 1 of 2, blocks no other resources)", "value      = {}\n    depends_on = [module.net.b]",
+				"  module.app.t.two (for module.net.t.a and 1 more)", "value      = {}\n    depends_on = [module.net.b]",
 				"!guard_anchor.app_narrow",
 			}},
 		{
@@ -81,7 +78,7 @@ func TestFailures(t *testing.T) {
 		{name: "a secret argument", root: net + call("app", "./app", `wide = "CANARY"`), first: "module.net.t.a",
 			then: "module.app.t.two", want: []string{
 				"wide = [VALUE, module.net.a][0]", "VALUE stands for what wide is set to now",
-				"wide = provider::guard::after(VALUE, [module.net.a])", "!CANARY", "!guard_anchor",
+				"!CANARY", "!guard_anchor",
 			}},
 		{name: "no narrow input of a download", root: net + call("app", "app"), first: "module.net.t.a",
 			then: "module.app.t.two", want: []string{

@@ -8,125 +8,98 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// A candidate is one end of an edge that could close a gap: something to wait for, or an input to block.
+// A candidate is one end of an edge that could close a gap: an output to wait for, or an input to block.
 type candidate struct {
-	// name is an address in the outer module, or the name of an input.
+	// name is an address in the outer module, such as module.network.nat_id, or the name of an input.
 	name string
 	// nodes are what the edge would lead to or from.
 	nodes []node
-	// covers is the resources of its side of the gap that it stands for, and others is the rest that it involves.
+	// An input blocks some resources, and an output comes after some. covers has those that the rule is about, and
+	// others has the rest, which the edge would order without need.
 	covers, others []*resource
 }
 
-// measure fills in covers and others, given whether the candidate involves a resource.
-func (g *Graph) measure(c candidate, side []*resource, involves func(*resource) bool) candidate {
-	for _, r := range side {
-		if involves(r) {
-			c.covers = append(c.covers, r)
-		}
-	}
-	for _, r := range g.managed {
-		if _, covered := slices.BinarySearchFunc(c.covers, r, byOrder); involves(r) && !covered {
-			c.others = append(c.others, r)
-		}
-	}
-	return c
+// measure returns the candidate for one node, given the resources of its side of the gap, in the graph's order.
+func (g *Graph) measure(name string, n node, side []*resource, involves func(*resource) bool) candidate {
+	involved := slices.DeleteFunc(slices.Clone(g.managed), func(r *resource) bool { return !involves(r) })
+	others, covers := separate(involved, side)
+	return candidate{name, []node{n}, covers, others}
 }
 
-func narrowestFirst(candidates []candidate) {
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(len(a.others), len(b.others)) })
+// choose takes the candidate that covers most of a side, and of equals the one with the fewest others. If resources are
+// left, it goes on down that ranking. It also returns those that no candidate covers.
+func choose(candidates []candidate, side []*resource) (chosen []candidate, left []*resource) {
+	slices.SortStableFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(len(b.covers)-len(a.covers), len(a.others)-len(b.others))
+	})
+	for _, c := range candidates {
+		if rest, covered := separate(side, c.covers); len(covered) > 0 {
+			chosen, side = append(chosen, c), rest
+		}
+	}
+	return chosen, side
 }
 
-// cover picks few candidates that together cover a side, the earliest of equals, and returns what none covers.
-func cover(candidates []candidate, side []*resource) (picked []candidate, uncovered []*resource) {
-	open := make(map[*resource]bool, len(side))
-	for _, r := range side {
-		open[r] = true
-	}
-	for {
-		best, most := candidate{}, 0
-		for _, c := range candidates {
-			gain := 0
-			for _, r := range c.covers {
-				if open[r] {
-					gain++
-				}
-			}
-			if gain > most {
-				best, most = c, gain
+// chooseInputs returns inputs of a module that block the resources in then, and the resources that no input blocks.
+func (g *Graph) chooseInputs(callee *scope, then []*resource, unusable nodeSet) ([]candidate, []*resource) {
+	// Of equally good inputs, one that the module block sets already is the smaller edit.
+	var set, unset []candidate
+	for _, name := range slices.Sorted(maps.Keys(callee.inputs)) {
+		if n := callee.inputs[name]; !unusable[n] {
+			blocked := reachKept(g.reversed(), n)
+			input := g.measure(name, n, then, func(r *resource) bool { return blocked[r.start] })
+			if callee.module.Call.Inputs[name] != nil {
+				set = append(set, input)
+			} else {
+				unset = append(unset, input)
 			}
 		}
-		if most == 0 {
-			return picked, slices.SortedFunc(maps.Keys(open), byOrder)
-		}
-		picked = append(picked, best)
-		for _, r := range best.covers {
-			delete(open, r)
-		}
 	}
+	return choose(append(set, unset...), then)
 }
 
-// sources is what an edit in the outer module can refer to in order to come after a gap's first side.
+// sources is what an edit in the outer module refers to in order to come after the first side of a gap.
 type sources struct {
-	// outputs is all that would serve, narrowest first in each module.
-	outputs []candidate
-	picked  []candidate
-	// noOutput is the resources that it takes a whole module to wait for. For those in cyclic, even that would close a
-	// cycle.
+	chosen []candidate
+	// needsKey is set if one is an output of a module with count or for_each. Without an instance key, only depends_on
+	// can name such an output.
+	needsKey bool
+	// noOutput has the resources that no output comes after, so that their whole module is chosen. For those in cyclic,
+	// even that would close a cycle.
 	noOutput, cyclic []*resource
 }
 
-// findSources passes over what is in behind, which waits for the other side. A source that is to be
-// evaluated, and not just named in depends_on, can be no output of a module that needs an instance key.
-func (g *Graph) findSources(found gap, behind nodeSet, evaluated bool) sources {
-	var result sources
+// chooseSources passes over the nodes in behind, which wait for the other side. inExpression says that the sources must
+// be valid in an expression, and not only in depends_on.
+func (g *Graph) chooseSources(found gap, behind nodeSet, inExpression bool) (result sources) {
 	for rest := found.first; len(rest) > 0; {
-		child := found.outer.childAbove(rest[0].scope)
+		r, child := rest[0], found.outer.childAbove(rest[0].scope)
 		if child == nil {
-			result.picked = append(result.picked, candidate{
-				name: rest[0].symbol.String(), nodes: []node{rest[0].start, rest[0].done},
-			})
+			result.chosen = append(result.chosen, candidate{name: r.symbol.String(), nodes: []node{r.start, r.done}})
 			rest = rest[1:]
 			continue
 		}
-		count := 1
-		for count < len(rest) && found.outer.childAbove(rest[count].scope) == child {
-			count++
-		}
-		g.addModuleSources(&result, child, rest[:count], behind, evaluated)
-		rest = rest[count:]
-	}
-	return result
-}
-
-func (g *Graph) addModuleSources(result *sources, child *scope, first []*resource, behind nodeSet, evaluated bool) {
-	address := "module." + child.module.Call.Name
-	var outputs []candidate
-	for _, name := range slices.Sorted(maps.Keys(child.outputs)) {
-		if n := child.outputs[name]; !behind[n] {
-			waits := reachKept(g.edges, n)
-			output := g.measure(candidate{name: address + "." + name, nodes: []node{n}}, first, func(r *resource) bool {
-				return waits[r.done]
-			})
-			if len(output.covers) > 0 {
-				outputs = append(outputs, output)
+		var inChild []*resource
+		rest, inChild = separate(rest, g.managed[child.from:child.to])
+		address, isRepeated := "module."+child.module.Call.Name, child.module.Call.Repetition != module.Single
+		var outputs []candidate
+		for _, name := range slices.Sorted(maps.Keys(child.outputs)) {
+			if n := child.outputs[name]; !behind[n] {
+				waits := reachKept(g.edges, n)
+				outputs = append(outputs, g.measure(address+"."+name, n, inChild, func(r *resource) bool { return waits[r.done] }))
 			}
 		}
+		switch chosen, left := choose(outputs, inChild); {
+		case len(left) == 0 && (!inExpression || !isRepeated):
+			result.chosen, result.needsKey = append(result.chosen, chosen...), result.needsKey || isRepeated
+		case behind[child.whole]:
+			result.cyclic = append(result.cyclic, inChild...)
+		default:
+			result.noOutput = append(result.noOutput, left...)
+			result.chosen = append(result.chosen, candidate{name: address, nodes: []node{child.whole}})
+		}
 	}
-	narrowestFirst(outputs)
-	result.outputs = append(result.outputs, outputs...)
-
-	picked, uncovered := cover(outputs, first)
-	if len(uncovered) == 0 && (!evaluated || child.module.Call.Repetition == module.Single) {
-		result.picked = append(result.picked, picked...)
-		return
-	}
-	if behind[child.whole] {
-		result.cyclic = append(result.cyclic, first...)
-		return
-	}
-	result.noOutput = append(result.noOutput, uncovered...)
-	result.picked = append(result.picked, candidate{name: address, nodes: []node{child.whole}})
+	return result
 }
 
 // childAbove returns the child that a module is, or is below. It returns nil for the module itself.
@@ -137,28 +110,16 @@ func (s *scope) childAbove(below *scope) *scope {
 	return below
 }
 
-// findInputs returns the callee's inputs that reach any of then, narrowest first. It passes over those in ahead.
-func (g *Graph) findInputs(callee *scope, then []*resource, ahead nodeSet) []candidate {
-	// Of equally narrow inputs, one that the module block sets already is the smaller edit.
-	var set, unset []candidate
-	for _, name := range slices.Sorted(maps.Keys(callee.inputs)) {
-		n := callee.inputs[name]
-		if ahead[n] {
-			continue
-		}
-		blocked := reachKept(g.reversed(), n)
-		input := g.measure(candidate{name: name, nodes: []node{n}}, then, func(r *resource) bool {
-			return blocked[r.start]
-		})
-		switch {
-		case len(input.covers) == 0:
-		case callee.module.Call.Inputs[name] != nil:
-			set = append(set, input)
-		default:
-			unset = append(unset, input)
-		}
+func namesOf(candidates []candidate) (names []string) {
+	for _, c := range candidates {
+		names = append(names, c.name)
 	}
-	inputs := append(set, unset...)
-	narrowestFirst(inputs)
-	return inputs
+	return names
+}
+
+func nodesOf(candidates []candidate) (nodes []node) {
+	for _, c := range candidates {
+		nodes = append(nodes, c.nodes...)
+	}
+	return nodes
 }

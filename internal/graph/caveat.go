@@ -9,7 +9,7 @@ import (
 
 // Traits are what matters here about the engine that runs. The zero value stands for any current one.
 type Traits struct {
-	dropsUnchanged, lacksFunctions bool
+	dropsUnchanged bool
 	// keepsKeyed is whether an apply is known to keep a path past x.y[0] in a module with several instances.
 	keepsKeyed bool
 	// ignoresKeyedEntries is whether depends_on = [x.y[0]] is known to defer no data source.
@@ -23,7 +23,7 @@ func TraitsOf(kind module.Engine, reported string) Traits {
 		return err == nil && parsed.Core().LessThan(version.Must(version.NewVersion(release)))
 	}
 	return Traits{
-		dropsUnchanged: before("1.7"), lacksFunctions: before("1.8"),
+		dropsUnchanged: before("1.7"),
 		keepsKeyed: kind == module.Terraform, ignoresKeyedEntries: kind == module.OpenTofu,
 	}
 }

@@ -69,7 +69,6 @@ type Graph struct {
 	// These are worked out when they are first needed.
 	reversed  func() [][]edge
 	byAddress func() map[string]*resource
-	allEdits  func() map[inFolder]*callEdits
 }
 
 // New builds the graph of a tree.
@@ -89,7 +88,6 @@ func New(tree *module.Tree, traits Traits) *Graph {
 		}
 		return resources
 	})
-	g.allEdits = sync.OnceValue(g.adviseOnAllRules)
 	return g
 }
 

@@ -105,13 +105,9 @@ func (g *Graph) NarrowestInputs(held *module.Module) []string {
 	s := g.scopes[held]
 	resources := g.managed[s.from:s.to]
 	unusable := reachDrawn(g.edges, append(targetsOf(g.dependsOn(s.begin)), g.deferringIn(s)...)...)
-	picked, unreached := cover(g.findInputs(s, resources, unusable), resources)
+	picked, unreached := g.chooseInputs(s, resources, unusable)
 	if len(unreached) > 0 {
 		return nil
 	}
-	var names []string
-	for _, input := range picked {
-		names = append(names, input.name)
-	}
-	return names
+	return namesOf(picked)
 }

@@ -13,9 +13,6 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// mostListed bounds the lists of outputs and inputs. Resources that do not wait are all listed.
-const mostListed = 10
-
 // A message is a summary line and paragraphs. The CLI wraps a line unless it is indented.
 type message struct{ strings.Builder }
 
@@ -57,36 +54,6 @@ func describeOverlap(both []*resource) string {
 	return m.String()
 }
 
-func (m *message) outputs(found gap, after sources) {
-	if len(after.outputs) > 0 {
-		m.paragraph("Outputs that come after %s:", pick(len(found.first) == 1, found.first[0].address(), "first"))
-		m.candidates(after.outputs, func(output candidate) string {
-			return when(len(output.covers) < len(found.first),
-				fmt.Sprintf(" (after %d of %d)", len(output.covers), len(found.first)))
-		})
-	}
-	if len(after.noOutput) > 0 {
-		m.paragraph("No output comes after %s, so it takes waiting for the whole module.", nameSome(after.noOutput))
-	}
-}
-
-func (m *message) inputs(callee *scope, then []*resource, inputs []candidate) {
-	if len(inputs) == 0 {
-		return
-	}
-	m.paragraph("Inputs of %s that reach %s, narrowest first:", callee.name(),
-		pronoun(then, then[0].address(), "the resources that do not wait"))
-	m.candidates(inputs, func(input candidate) string {
-		reaches := when(len(input.covers) < len(then), fmt.Sprintf("reaches %d of %d, ", len(input.covers), len(then)))
-		return fmt.Sprintf(" (%sblocks %s%s)", reaches, counted(len(input.others), "other resource"),
-			nameFirstFew(input.others))
-	})
-}
-
-func (m *message) candidates(candidates []candidate, remark func(candidate) string) {
-	m.lines(diag.AbridgedOf(candidates, mostListed, "", func(c candidate) string { return c.name + remark(c) })...)
-}
-
 // edit writes one argument of a block, in the syntax of the block's file.
 func (m *message) edit(header string, at hcl.Range, verb, name, native string, inJSON ...string) {
 	m.paragraph("In %s at %s, %s:", header, diag.Place(at), verb)
@@ -102,8 +69,7 @@ func (m *message) edit(header string, at hcl.Range, verb, name, native string, i
 }
 
 func (m *message) dependsOn(header string, at hcl.Range, after []candidate) {
-	m.edit(header, at, "add this to any depends_on that it has", "depends_on", "["+namesOf(after)+"]",
-		strings.Split(namesOf(after), ", ")...)
+	m.edit(header, at, "add this to any depends_on that it has", "depends_on", "["+strings.Join(namesOf(after), ", ")+"]", namesOf(after)...)
 }
 
 // patch offers a guard_patch block, if all that must wait is in downloaded modules.
@@ -140,25 +106,12 @@ func resourceHeader(r *resource) string {
 	return fmt.Sprintf("resource %q %q", resourceType, name)
 }
 
-func namesOf(candidates []candidate) string {
-	names := make([]string, len(candidates))
-	for i, c := range candidates {
-		names[i] = c.name
-	}
-	return strings.Join(names, ", ")
-}
-
 func nameSome(resources []*resource) string {
 	return diag.Join(diag.AbridgedOf(resources, 1, "", (*resource).address), "and")
 }
 
-// nameFirstFew returns a colon and the first addresses, or nothing for no resources.
-func nameFirstFew(resources []*resource) string {
-	return when(len(resources) > 0, ": "+strings.Join(diag.AbridgedOf(resources, 3, "", (*resource).address), ", "))
-}
-
 func counted(count int, noun string) string {
-	return pick(count == 0, "no", strconv.Itoa(count)) + " " + noun + when(count != 1, "s")
+	return strconv.Itoa(count) + " " + noun + when(count != 1, "s")
 }
 
 func pronoun(resources []*resource, one, several string) string {

@@ -30,10 +30,8 @@ type Proof struct {
 const mostAdvice = 10
 
 // Prove checks a rule. The error is for a Dir that is no module's.
-func (g *Graph) Prove(rule Rule) (Proof, error) { return (&adviser{Graph: g}).prove(rule) }
-
-func (a *adviser) prove(rule Rule) (Proof, error) {
-	g := a.Graph
+func (g *Graph) Prove(rule Rule) (Proof, error) {
+	advice := &adviser{Graph: g}
 	bases, err := g.tree.Find(rule.Dir)
 	if err != nil {
 		return Proof{}, err
@@ -53,7 +51,7 @@ func (a *adviser) prove(rule Rule) (Proof, error) {
 		}
 		for _, found := range g.gaps(first, then) {
 			proof.Failures = append(proof.Failures,
-				diag.FromText(CodeMissingOrder, diag.Error, a.describe(base, found)).
+				diag.FromText(CodeMissingOrder, diag.Error, advice.describe(base, found)).
 					OnPath(cty.GetAttrPath("then")).About(found.unordered[0].address()))
 		}
 	}
@@ -73,15 +71,16 @@ func addressesOf(resources []*resource) []string {
 // byOrder compares as Graph.managed is sorted.
 func byOrder(a, b *resource) int { return cmp.Compare(a.start, b.start) }
 
-func separate(then, first []*resource) (onlyThen, both []*resource) {
-	for _, r := range then {
-		if _, found := slices.BinarySearchFunc(first, r, byOrder); found {
-			both = append(both, r)
+// separate splits resources into those that a sorted list lacks and those that it has.
+func separate(resources, sorted []*resource) (outside, inside []*resource) {
+	for _, r := range resources {
+		if _, found := slices.BinarySearchFunc(sorted, r, byOrder); found {
+			inside = append(inside, r)
 		} else {
-			onlyThen = append(onlyThen, r)
+			outside = append(outside, r)
 		}
 	}
-	return onlyThen, both
+	return outside, inside
 }
 
 // A site is where one edit can close a gap.

@@ -233,7 +233,7 @@ func TestOrderPastAnAnchorNeedsTerraform17(t *testing.T) {
 	}
 }
 
-func TestAdviceOfSeveralOrdersCanBePastedTogether(t *testing.T) {
+func TestAdviceOfSeveralOrdersCanBeFollowedInTurn(t *testing.T) {
 	t.Parallel()
 	w := acctest.New(t, `
 locals { ids = [] }
@@ -252,8 +252,8 @@ data "guard_order" "each" {
 `)
 	w.Write("cluster/main.tf", "variable \"subnet_ids\" {}\nresource \"terraform_data\" \"nodes\" { input = var.subnet_ids }\n")
 	edits := 0
-	for _, failure := range w.Plan("-json").Fails().Diagnostics() {
-		edits += acctest.FollowAdvice(t, w.Dir, failure.Detail)
+	for range 3 {
+		edits += acctest.FollowAdvice(t, w.Dir, w.Plan("-json").Fails().Diagnostics()[0].Detail)
 	}
 	if edits != 3 {
 		t.Errorf("followed %d edits, want 3", edits)
