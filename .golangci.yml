@@ -115,17 +115,15 @@ linters:
         only-from-above-eval:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,program,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/eval
               desc: it is in a higher layer; see the map in CONTRIBUTING.md
-            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/program
-              desc: it is in a higher layer; see the map in CONTRIBUTING.md
         only-from-above-module:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,program,module,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/module
@@ -133,7 +131,7 @@ linters:
         only-from-above-function:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,program,module,function,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/function
@@ -141,7 +139,7 @@ linters:
         only-from-above-facts:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,program,module,function,facts,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,facts,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/facts
@@ -149,7 +147,7 @@ linters:
         only-from-above-value:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,program,module,function,facts,value,probe,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,facts,value,probe,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/value
@@ -159,7 +157,7 @@ linters:
         only-from-above-network:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,program,module,function,facts,value,probe,network,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,facts,value,probe,network,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/network
@@ -167,12 +165,22 @@ linters:
         only-from-above-addrs:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,program,module,function,facts,value,probe,network,addrs,diag,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,facts,value,probe,network,addrs,diag,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/addrs
               desc: it is in a higher layer; see the map in CONTRIBUTING.md
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/diag
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        the-system-imports-nothing-above-it:
+          list-mode: lax
+          files:
+            - "**/internal/system/**"
+            - "!$test"
+          allow:
+            - github.com/terraformproviderguard/terraform-provider-guard/internal/system
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal
               desc: it is in a higher layer; see the map in CONTRIBUTING.md
         the-provider-does-not-import-the-command:
           files:

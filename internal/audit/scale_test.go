@@ -89,3 +89,18 @@ func BenchmarkLoadAndAudit(b *testing.B) {
 		})
 	}
 }
+
+// Every instance fails, and each failure rests on the whole of one map.
+func BenchmarkFailingInstancesThatReadOneMap(b *testing.B) {
+	dir := write(b, root(local("all", `{ for pair in setproduct(range(40), range(50)) : join("-", pair) => { size = pair[0] } }`), `
+resource "terraform_data" "each" {
+  for_each = local.all
+  input    = local.all["no-${each.key}"]
+}
+`))
+	for b.Loop() {
+		if found := Folders([]string{dir}, false, Request{})[0].Diagnostics; len(found) == 0 {
+			b.Fatal("no instance fails")
+		}
+	}
+}

@@ -42,8 +42,8 @@ func showHelp(_ context.Context, command *cli.Command) error {
 	if !isPlainWord(command, name) {
 		return usageErrorf(root, "Guard has no such command.")
 	}
-	if nearest, found := diag.Nearest(name, names); found {
-		return usageErrorf(root, "Guard has no command %q. Did you mean %q?", name, nearest)
+	if question := diag.DidYouMean(name, names); question != "" {
+		return usageErrorf(root, "Guard has no command %q. %s", name, question)
 	}
 	return usageErrorf(root, "Guard has no command %q.", name)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install/compare"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/program"
 )
 
 // installFlags returns a command's own flags, followed by those that runInstall reads.

@@ -8,7 +8,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/program"
 )
 
 func upgradeCommand() *cli.Command {

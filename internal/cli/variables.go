@@ -4,7 +4,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // variableFlags returns -var and -var-file. They share one list, since the last of them wins whichever it is.
@@ -32,7 +32,7 @@ func variableOptions(command *cli.Command) []eval.Option {
 // variablesOfInit returns the variables that the engine's init would get: those that TF_CLI_ARGS gives it, and then
 // those of variableFlags.
 func variablesOfInit(command *cli.Command) ([]eval.Option, error) {
-	fromEnvironment, err := program.ArgumentsFromEnvironment("init")
+	fromEnvironment, err := module.ArgumentsFromEnvironment("init")
 	var variables []eval.Option
 	for _, option := range fromEnvironment.Options("var", "var-file") {
 		if option.Name == "var" {

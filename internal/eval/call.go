@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -111,10 +112,7 @@ func (c call) dispatch() *Value {
 	case strings.HasPrefix(c.name, "assume") && polyfill.Specs()[c.name] != nil:
 		return c.ofGuard(c.name)
 	}
-	remedy := "Correct the name."
-	if nearest, found := diag.Nearest(c.name, slices.AppendSeq(builtin.Names(), maps.Keys(impure))); found {
-		remedy = fmt.Sprintf("Did you mean %q?", nearest)
-	}
+	remedy := cmp.Or(diag.DidYouMean(c.name, slices.AppendSeq(builtin.Names(), maps.Keys(impure))), "Correct the name.")
 	if c.name == "list" || c.name == "map" {
 		remedy = "It was removed in Terraform 0.15. Use " +
 			map[string]string{"list": "tolist([a, b]).", "map": "tomap({ key = value })."}[c.name]

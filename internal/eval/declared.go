@@ -173,10 +173,7 @@ func (d *Declared) RefuseOthers(names ...string) {
 		if slices.Contains(names, name) || module.IsMetaArgument("data", name) {
 			continue
 		}
-		advice := "Remove it."
-		if nearest, found := diag.Nearest(name, names); found {
-			advice = fmt.Sprintf("Did you mean %q?", nearest)
-		}
+		advice := cmp.Or(diag.DidYouMean(name, names), "Remove it.")
 		d.Problems = append(d.Problems, d.Locate(diag.Errorf(diag.CodeInvalidArgument,
 			"Unsupported argument %q in %s\n%[1]s is not an argument of this block. %[3]s", name, d.Address, advice),
 			name))

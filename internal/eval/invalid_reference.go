@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -79,9 +80,6 @@ func UndeclaredSymbol(mod *module.Module, reference module.Reference) *Failure {
 
 // MissingOutput returns the failure of reading an output that a called module does not have.
 func MissingOutput(called *module.Module, name string, at hcl.Range) *Failure {
-	remedy := "Add the output to the module, or correct the name."
-	if nearest, found := diag.Nearest(name, slices.Sorted(maps.Keys(called.Config.Outputs))); found {
-		remedy = fmt.Sprintf("Did you mean %q?", nearest)
-	}
+	remedy := cmp.Or(diag.DidYouMean(name, slices.Sorted(maps.Keys(called.Config.Outputs))), "Add the output to the module, or correct the name.")
 	return newFailure(Undeclared, at, fmt.Sprintf("module.%s has no output %q\n%s", called.Call.Name, name, remedy))
 }

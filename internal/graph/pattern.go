@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -93,12 +94,9 @@ func (g *Graph) noMatch(base *scope, argument, pattern string, addresses []strin
 				}))
 		}
 	}
-	if nearest, found := diag.Nearest(pattern, names); found {
-		return summary + fmt.Sprintf("Did you mean %q?", nearest)
-	}
-	return summary + "A pattern is an address as state list prints it, without instance keys, " +
-		"and * matches any run of characters. " +
-		"If it used to match, a new version of a module may have renamed the resource."
+	return summary + cmp.Or(diag.DidYouMean(pattern, names), "A pattern is an address as state list prints it, without instance keys, "+
+		"and * matches any run of characters. "+
+		"If it used to match, a new version of a module may have renamed the resource.")
 }
 
 // inRenamedModule returns the pattern with another name for a module that does not exist, if it then matches an

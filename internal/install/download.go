@@ -18,8 +18,9 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/program/git"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/git"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/program"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/redact"
 )
 
 // absentFolder is the subdirectory that guard asks the engine for. The engine downloads the package, finds no such
@@ -47,7 +48,7 @@ func (s *session) newest(c call) (*packageCopy, error) {
 	}
 	if err != nil {
 		return nil, c.errorf(CodeUnavailable, "%s cannot be downloaded from %s\n%v", c.Address,
-			source.Redact(c.source.Parse().String()), err)
+			redact.Text(c.source.Parse().String()), err)
 	}
 	return downloaded, nil
 }
@@ -194,7 +195,7 @@ func (s *session) download(c call, written source.Written, constraint string) (*
 
 	s.progress("Downloading %s for %s...", strings.TrimSpace(written.Parse().String()+" "+constraint), c.Address)
 	var stdout, stderr strings.Builder
-	err = s.cli.Run(s.ctx, program.Command{
+	err = program.Run(s.ctx, s.cli.Path, program.Command{
 		Dir: s.WorkDir, Args: []string{"-chdir=" + dir, "get", "-no-color"}, Stdout: &stdout, Stderr: &stderr,
 		Env: append(git.Environment(), "TF_DATA_DIR=data", "TF_CLI_ARGS=", "TF_CLI_ARGS_get="),
 	})

@@ -12,7 +12,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/program"
 )
 
 // Init installs the locked modules, runs the engine's init, verifies the lock and applies the patches.
@@ -139,7 +139,7 @@ func (s *session) runEngine(subcommand string, args ...string) error {
 			}
 		}
 	}
-	err := s.cli.Run(s.ctx, program.Command{
+	err := program.Run(s.ctx, s.cli.Path, program.Command{
 		Dir: s.WorkDir, Args: slices.Concat([]string{subcommand}, variables, args), Stdout: s.Stdout, Stderr: s.Stderr,
 	})
 	if errors.Is(err, program.ErrFailed) {

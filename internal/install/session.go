@@ -21,10 +21,10 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/atomicfile"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/program"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/redact"
 )
 
 // A Request is what all of this package's commands take.
@@ -60,7 +60,7 @@ type session struct {
 	Request
 
 	ctx context.Context
-	cli program.CLI
+	cli module.CLI
 	// noEngine is why cli is not set. Only a step that needs the engine reports it.
 	noEngine error
 
@@ -101,7 +101,7 @@ func newSession(ctx context.Context, request Request) (*session, error) {
 	if s.WorkDir, err = module.WorkDir(request.WorkDir); err != nil {
 		return nil, err
 	}
-	fromEnvironment, err := program.ArgumentsFromEnvironment("init")
+	fromEnvironment, err := module.ArgumentsFromEnvironment("init")
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +109,7 @@ func newSession(ctx context.Context, request Request) (*session, error) {
 	s.modulesDir = filepath.Join(module.DataDir(s.WorkDir), "modules")
 	_, err = os.Stat(s.modulesDir)
 	s.freshCheckout = err != nil
-	s.cli, s.noEngine = program.Find(ctx, s.WorkDir, request.CLI)
+	s.cli, s.noEngine = module.FindCLI(ctx, s.WorkDir, request.CLI)
 	if s.noEngine != nil {
 		if s.cli.Engine, err = module.EngineFromEnvironment(); err != nil || request.CLI != "" {
 			return nil, s.noEngine
@@ -193,7 +193,7 @@ func (s *session) upgradeOf(address string) string {
 }
 
 func (s *session) progress(format string, args ...any) {
-	_, _ = fmt.Fprintln(s.Progress, source.Redact(fmt.Sprintf(format, args...))) // The work goes on without a reader.
+	_, _ = fmt.Fprintln(s.Progress, redact.Text(fmt.Sprintf(format, args...))) // The work goes on without a reader.
 }
 
 // backUp keeps a copy of a file until the session closes.

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/program/git"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/git"
 )
 
 // withCommits returns the lock of the installed modules, with the commit of each package that came from git.

@@ -2,7 +2,6 @@ package lock
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -68,8 +67,8 @@ func noSuchCall(caller *module.Module, call string) error {
 	if len(names) > 0 {
 		detail = "Its module blocks: " + strings.Join(names, ", ") + "."
 	}
-	if nearest, found := diag.Nearest(strings.TrimPrefix(call, "module."), names); found {
-		detail += fmt.Sprintf(" Did you mean %q?", nearest)
+	if question := diag.DidYouMean(strings.TrimPrefix(call, "module."), names); question != "" {
+		detail += " " + question
 	} else if caller.Parent == nil {
 		detail += " For a block of another module, set dir = path.module there."
 	}

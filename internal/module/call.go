@@ -1,7 +1,7 @@
 package module
 
 import (
-	"fmt"
+	"cmp"
 	"maps"
 	"slices"
 
@@ -76,10 +76,7 @@ func (m *Module) UnknownArguments() diag.Diagnostics {
 		if m.Config.Variables[name] != nil {
 			continue
 		}
-		advice := "Remove the argument."
-		if nearest, isNear := diag.Nearest(name, slices.Sorted(maps.Keys(m.Config.Variables))); isNear {
-			advice = fmt.Sprintf("Did you mean %q?", nearest)
-		}
+		advice := cmp.Or(diag.DidYouMean(name, slices.Sorted(maps.Keys(m.Config.Variables))), "Remove the argument.")
 		found = append(found, m.problem(CodeUnknownArgument,
 			"Unsupported argument %q\n%s has no variable of this name. %s", name, m.Address, advice).
 			At(m.Call.Inputs[name].NameRange))

@@ -11,7 +11,6 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
@@ -76,7 +75,7 @@ func TestARunThatStopsAnywhereIsRepaired(t *testing.T) {
 					acctest.Must(t, err)
 					problems := Inspect(tree).Problems
 					for _, patch := range wanted.patches {
-						_, problems = Inspect(tree).Check(patch.Arguments, program.CLI{})
+						_, problems = Inspect(tree).Check(patch.Arguments, module.CLI{})
 					}
 					wantDiagnostic(t, problems, CodeOutdated, "guard patch")
 					if undo {
@@ -203,7 +202,7 @@ func TestADeletedBlockFailsTheOthers(t *testing.T) {
 	tree, err := module.Load(dir)
 	acctest.Must(t, err)
 	_, problems := Inspect(tree).Check(record.Arguments{Targets: []string{"module.b"}, After: []string{"module.a"}},
-		program.CLI{})
+		module.CLI{})
 	wantDiagnostic(t, problems, CodeOutdated, "data.guard_patch.deleted is still applied")
 }
 

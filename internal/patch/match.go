@@ -1,7 +1,7 @@
 package patch
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -98,7 +98,7 @@ func matchTargets(
 		}
 		matched, addresses := matchDataSources(tree, base, modules, name)
 		if dataSources = append(dataSources, matched...); len(matched) == 0 {
-			advice := didYouMean(text, addresses,
+			advice := cmp.Or(diag.DidYouMean(text, addresses),
 				"If it used to match, a new version of a module may have renamed it.")
 			unmatched = append(unmatched, diag.Errorf(module.CodeNoMatch,
 				"%q matches no data source in %s or below it\n%s",
@@ -153,14 +153,6 @@ func byAddress(a, b graph.Resource) int { return strings.Compare(a.Address(), b.
 // distinct returns the names in order, each once.
 func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
-// didYouMean suggests the candidate that a name was meant for, or gives the other advice if there is none.
-func didYouMean(name string, candidates []string, otherwise string) string {
-	if nearest, found := diag.Nearest(name, candidates); found {
-		return fmt.Sprintf("Did you mean %q?", nearest)
-	}
-	return otherwise
-}
-
 // within returns the modules in and below base.
 func within(tree *module.Tree, base *module.Module) []*module.Module {
 	return slices.DeleteFunc(slices.Clone(tree.Modules), func(mod *module.Module) bool { return !contains(base, mod) })
@@ -186,7 +178,7 @@ func matchCalls(
 			}
 		}
 		if len(calls) == before {
-			advice := didYouMean(text, addresses, "With polyfill, required_version, provider_versions or diff, "+
+			advice := cmp.Or(diag.DidYouMean(text, addresses), "With polyfill, required_version, provider_versions or diff, "+
 				"targets are the addresses of module calls, such as module.legacy.")
 			unmatched = append(unmatched, diag.Errorf(module.CodeNoMatch, "%q matches no module call in %s\n%s", text,
 				base.Name(), advice))

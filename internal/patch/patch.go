@@ -19,7 +19,6 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/exclusive"
 )
 
@@ -171,7 +170,7 @@ func CheckDeclared(tree *module.Tree, variables []eval.Option) diag.Diagnostics 
 		if patch.declared.WarnsOnly() {
 			warns = true
 		} else if problems.HasErrors() && !fails {
-			_, failures := Inspect(tree).Check(patch.Arguments, program.CLI{})
+			_, failures := Inspect(tree).Check(patch.Arguments, module.CLI{})
 			fails = len(failures) > 0
 		}
 		found = append(found, patch.declared.Problems...)
@@ -214,14 +213,14 @@ type run struct {
 	Request
 
 	// cli is zero until the engine is needed.
-	cli program.CLI
+	cli module.CLI
 }
 
 func start(ctx context.Context, request Request) (*run, error) {
 	started := &run{Request: request}
 	var err error
 	if started.WorkDir, err = module.WorkDir(request.WorkDir); err == nil && request.CLI != "" {
-		started.cli, err = program.Find(ctx, started.WorkDir, request.CLI)
+		started.cli, err = module.FindCLI(ctx, started.WorkDir, request.CLI)
 	}
 	return started, err
 }
@@ -245,7 +244,7 @@ func (r *run) plan(ctx context.Context) ([]*module.Tree, *plan, diag.Diagnostics
 	var polyfills []string
 	if i := slices.IndexFunc(patches, func(patch *Patch) bool { return patch.Polyfill }); i >= 0 {
 		if r.cli.Path == "" {
-			if r.cli, err = program.Find(ctx, r.WorkDir, ""); err != nil {
+			if r.cli, err = module.FindCLI(ctx, r.WorkDir, ""); err != nil {
 				return nil, nil, append(found, failure(err)...)
 			}
 		}

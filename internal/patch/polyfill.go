@@ -15,7 +15,6 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/polyfill"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
@@ -24,7 +23,7 @@ import (
 const computedTemplate = "templatestring(expression)"
 
 // lackedBy returns the functions of OpenTofu that an engine does not have, sorted.
-func lackedBy(cli program.CLI) []string {
+func lackedBy(cli module.CLI) []string {
 	var lacked []string
 	for _, name := range slices.Sorted(maps.Keys(polyfill.Specs())) {
 		switch {

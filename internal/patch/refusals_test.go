@@ -12,7 +12,6 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
@@ -292,7 +291,7 @@ func TestWhatAPolyfillCannotRewrite(t *testing.T) {
 		t.Run(row.name, func(t *testing.T) {
 			t.Parallel()
 			row.files["main.tf"] = download("m") + patchBlock("p", `targets = ["`+row.targets+`"]`, "polyfill = true")
-			terraform := program.CLI{Path: "terraform", Engine: module.Terraform,
+			terraform := module.CLI{Path: "terraform", Engine: module.Terraform,
 				Version: version.Must(version.NewVersion("1.8.5"))}
 			_, _, found := (&run{Request: Request{WorkDir: install(t, row.files)}, cli: terraform}).plan(t.Context())
 			wantDiagnostic(t, found, row.code, row.want)

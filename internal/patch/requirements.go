@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -159,7 +160,7 @@ func (p *planner) checkRequirements(patch *Patch, calls []*module.Module) {
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(unmatched)) {
-		advice := didYouMean(key, distinct(known),
+		advice := cmp.Or(diag.DidYouMean(key, distinct(known)),
 			"A key is a local name or a source address, as in the modules' required_providers.")
 		p.report(inTestRun(patch.tree, diag.Diagnostics{patch.locate(diag.Errorf(module.CodeNoMatch,
 			"No target of %s requires the provider %q\n%s", patch.Block, key, advice), "provider_versions")})...)

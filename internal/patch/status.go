@@ -8,7 +8,6 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/cache"
 )
 
@@ -150,7 +149,7 @@ func compare(trees []*module.Tree, wanted *plan) (*disk, diag.Diagnostics) {
 
 // Check returns the sorted addresses that a patch targets, and errors unless it is applied and all patches are current.
 // running is the engine of the plan. Its Engine can be empty, and its Version nil.
-func (s *Status) Check(arguments record.Arguments, running program.CLI) (matched []string, problems diag.Diagnostics) {
+func (s *Status) Check(arguments record.Arguments, running module.CLI) (matched []string, problems diag.Diagnostics) {
 	recorded := s.tree.Patches()
 	if recorded == nil || !slices.ContainsFunc(recorded.Patches, func(applied record.Patch) bool {
 		return sameArguments(applied.Arguments, arguments)

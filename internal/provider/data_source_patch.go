@@ -14,9 +14,9 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
 )
 
 type patchDataSource struct {
@@ -162,7 +162,7 @@ func (d *patchDataSource) check(
 		ProviderVersions:    versions,
 		Diff:                model.Diff.ValueString(),
 		Polyfill:            model.Polyfill.ValueBool(),
-	}, program.CLI{Engine: tree.Engine(), Version: running})
+	}, module.CLI{Engine: tree.Engine(), Version: running})
 	return matched, found, nil
 }
 

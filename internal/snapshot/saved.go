@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/program"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/program"
 )
 
 // A savedPlanError is the refusal of a file that the engine may be able to read.
@@ -16,18 +17,18 @@ type savedPlanError struct{ error }
 func (e savedPlanError) Unwrap() error { return e.error }
 
 // Open is ReadFile that also takes a saved plan, for which it runs the engine's show -json in the root module dir.
-// path is absolute. engine is the path of the program, or empty for the one that program.Find chooses.
+// path is absolute. engine is the path of the program, or empty for the one that module.FindCLI chooses.
 func Open(ctx context.Context, path, dir, engine string) (*Plan, error) {
 	plan, err := ReadFile(path)
 	if _, isSaved := errors.AsType[savedPlanError](err); !isSaved {
 		return plan, err
 	}
-	cli, err := program.Find(ctx, dir, engine)
+	cli, err := module.FindCLI(ctx, dir, engine)
 	if err != nil {
 		return nil, err
 	}
 	var shown, complaint bytes.Buffer
-	err = cli.Run(ctx, program.Command{
+	err = program.Run(ctx, cli.Path, program.Command{
 		Dir: dir, Args: []string{"show", "-no-color", "-json", path}, Data: &shown, Stderr: &complaint,
 	})
 	if errors.Is(err, program.ErrFailed) {

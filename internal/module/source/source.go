@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/redact"
 )
 
 type kind int
@@ -65,7 +67,7 @@ func Parse(text string) Source {
 	if err != nil || parsed.Scheme == "" || parsed.Opaque != "" {
 		return Source{path: strings.ReplaceAll(location, `\`, "/")}
 	}
-	arguments := publicArguments(query)
+	arguments := redact.PublicArguments(query)
 	s := Source{
 		getter: getter,
 		scheme: parsed.Scheme,
@@ -81,7 +83,6 @@ func Parse(text string) Source {
 var (
 	getterPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9]+::`) })
 	archiveName  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.(zip|tar|t?(gz|bz2|xz|zst))$`) })
-	digestValue  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\w+:)?[0-9a-fA-F]{32,}$`) })
 )
 
 func cutSubdir(text string) (location, subdir string) {
@@ -121,25 +122,6 @@ func (s Source) classify(forcedArchive bool) kind {
 	default:
 		return unclassified
 	}
-}
-
-// publicArguments keeps the arguments that choose what is downloaded. Any other could be a credential, under any name.
-func publicArguments(query string) url.Values {
-	query, _, _ = strings.Cut(query, "#")
-	given, _ := url.ParseQuery(query) // The engines too go on with the arguments that they can read.
-	kept := url.Values{}
-	for _, name := range []string{"archive", "ref", "rev", "sha", "tag", "version"} {
-		if value, _, _ := strings.Cut(given.Get(name), "?"); value != "" {
-			kept.Set(name, value)
-		}
-	}
-	// A checksum can also be the URL of a file that holds it.
-	for _, name := range []string{"checksum", "digest"} {
-		if value := given.Get(name); digestValue().MatchString(value) {
-			kept.Set(name, value)
-		}
-	}
-	return kept
 }
 
 // encode leaves slashes and colons as they are, for the readers of the lock.

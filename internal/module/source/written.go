@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"path"
 	"strings"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/redact"
 )
 
 // MayBeGit reports whether the source is a git repository, or a registry module, which can lead to one.
@@ -95,7 +97,7 @@ func (w Written) Restore(locked string) Written {
 		location = strings.Join(parts[:3], "/")
 	}
 	arguments, _ := url.ParseQuery(query)
-	for name := range publicArguments(query) {
+	for name := range redact.PublicArguments(query) {
 		arguments.Del(name)
 	}
 	return join(location, subdir, strings.Trim(arguments.Encode()+"&"+lockedQuery, "&"))

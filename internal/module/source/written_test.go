@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/redact"
 )
 
 func TestRestoreKeepsCredentialsOnlyForTheSamePlace(t *testing.T) {
@@ -38,7 +39,7 @@ func TestRedact(t *testing.T) {
 		`{"url":"http://localhost:8080","n":1,"m":"a ? b : c"}`:                             `{"url":"http://localhost:8080","n":1,"m":"a ? b : c"}`,
 		"ssh://git@h.example/a.git, or write to a@h.example?":                               "ssh://git@h.example/a.git, or write to a@h.example?",
 	} {
-		if got := source.Redact(text); got != want {
+		if got := redact.Text(text); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

@@ -74,7 +74,7 @@ func (p *planner) checkService(at cty.Path, name string) {
 	}
 	if _, found := catalog.Services()[name]; !found {
 		names := slices.Sorted(maps.Keys(catalog.Services()))
-		p.invalid(at, pathText(at)+" is not a service that guard knows", didYouMean(name, names),
+		p.invalid(at, pathText(at)+" is not a service that guard knows", diag.DidYouMean(name, names),
 			"Guard knows the barred zones of: "+enumerate(names)+".", "For another service, put the zones that it bars in exclude.")
 	}
 }
@@ -116,11 +116,4 @@ func describeWrapping(text string) (summary, remedy string, wrapped bool) {
 func describeCase(text, right string) (summary, remedy string) {
 	return quote(text) + " is in the wrong case",
 		fmt.Sprintf("Write %s. The cloud would get the value as it is, so guard does not correct it.", quote(right))
-}
-
-func didYouMean(text string, candidates []string) string {
-	if nearest, found := diag.Nearest(text, candidates); found {
-		return fmt.Sprintf("Did you mean %s?", quote(nearest))
-	}
-	return ""
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
@@ -54,7 +55,7 @@ func (p *planner) checkUnlistedExclusion(at cty.Path, text string, zone catalog.
 	case p.listing.source.V == SourceGiven:
 		// The caller's list may lack a zone for a while, which cannot be told from a mistake.
 		p.warn(CodeUnknownZone, at, quote(text)+` is not in "available", so it excludes nothing`,
-			didYouMean(text, p.listing.texts(func(catalog.Zone) bool { return true })))
+			diag.DidYouMean(text, p.listing.texts(func(catalog.Zone) bool { return true })))
 	case !accepted:
 		summary, details := p.describeUnknown(text)
 		p.fail(CodeUnknownZone, at, summary, details...)

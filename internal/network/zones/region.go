@@ -8,6 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
@@ -56,10 +57,10 @@ func (p *planner) regionHint() string {
 	for _, cloud := range []Cloud{AWS, GCP, Azure} {
 		if _, found := catalog.Of(cloud).Regions[p.region]; found {
 			return strings.TrimSpace(fmt.Sprintf("%s If you mean the region in %s, set cloud = %q.",
-				didYouMean(p.region, p.catalog.RegionNames()), catalog.Of(cloud).Title, cloud))
+				diag.DidYouMean(p.region, p.catalog.RegionNames()), catalog.Of(cloud).Title, cloud))
 		}
 	}
-	return didYouMean(p.region, p.catalog.RegionNames())
+	return diag.DidYouMean(p.region, p.catalog.RegionNames())
 }
 
 // where names the region, or available, in a message.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
@@ -63,7 +64,7 @@ func (p *planner) describeUnknown(text string) (summary string, details []string
 	case SourceCatalog:
 		origin = p.catalogNote("zone")
 	}
-	return summary, []string{didYouMean(text, p.listing.texts(maySuggest)), p.validZones(text), origin}
+	return summary, []string{diag.DidYouMean(text, p.listing.texts(maySuggest)), p.validZones(text), origin}
 }
 
 // validZones lists the zones in the spelling of a text, or in both if its form does not tell.

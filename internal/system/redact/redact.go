@@ -1,6 +1,8 @@
-package source
+// Package redact hides the credentials in the URLs from which modules are downloaded.
+package redact
 
 import (
+	"net/url"
 	"regexp"
 	"strings"
 	"sync"
@@ -25,11 +27,12 @@ var (
 	queryInURL = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`([/:][^\s"?]*)(\?(?:[^\s"\\\x1b]|\\u0026)*[^\s"\\\x1b':,.)])`)
 	})
+	digestValue   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\w+:)?[0-9a-fA-F]{32,}$`) })
 	queryArgument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([?&#]|\\u0026)([^?&#\\]+)`) })
 )
 
-// Redact hides the credentials of the sources in a text that an engine or git has printed.
-func Redact(text string) string {
+// Text hides the credentials of the sources in a text that an engine or git has printed.
+func Text(text string) string {
 	text = userInURL().ReplaceAllStringFunc(text, func(url string) string {
 		at := strings.LastIndex(url, "@")
 		if url[:at] == "://git" || portAndPath().MatchString(url) {
@@ -53,8 +56,27 @@ func redactArgument(text string) string {
 	case strings.Trim(strings.ReplaceAll(value, "%3D", "="), "=") == "":
 		// A token that stands alone. The engines put an equals sign after it, and base64 can end in some.
 		return separator + hidden
-	case name == "depth" || publicArguments(argument).Has(name):
+	case name == "depth" || PublicArguments(argument).Has(name):
 		return text
 	}
 	return separator + name + "=" + hidden
+}
+
+// PublicArguments keeps the arguments of a query that choose what is downloaded. Any other could be a credential, under any name.
+func PublicArguments(query string) url.Values {
+	query, _, _ = strings.Cut(query, "#")
+	given, _ := url.ParseQuery(query) // The engines too go on with the arguments that they can read.
+	kept := url.Values{}
+	for _, name := range []string{"archive", "ref", "rev", "sha", "tag", "version"} {
+		if value, _, _ := strings.Cut(given.Get(name), "?"); value != "" {
+			kept.Set(name, value)
+		}
+	}
+	// A checksum can also be the URL of a file that holds it.
+	for _, name := range []string{"checksum", "digest"} {
+		if value := given.Get(name); digestValue().MatchString(value) {
+			kept.Set(name, value)
+		}
+	}
+	return kept
 }

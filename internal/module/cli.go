@@ -1,5 +1,4 @@
-// Package program finds and runs the user's Terraform or OpenTofu.
-package program
+package module
 
 import (
 	"cmp"
@@ -10,32 +9,33 @@ import (
 	"strings"
 
 	"github.com/hashicorp/go-version"
+	"github.com/mattn/go-shellwords"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/program"
 )
 
 // A CLI is the program of an engine, as it is installed on this machine.
 type CLI struct {
 	// Path is absolute.
 	Path    string
-	Engine  module.Engine
+	Engine  Engine
 	Version *version.Version
 }
 
-// Find returns the program at path, if that is not empty. Otherwise it looks on PATH for the engine that GUARD_ENGINE
+// FindCLI returns the program at path, if that is not empty. Otherwise it looks on PATH for the engine that GUARD_ENGINE
 // names, or else for the one that last ran init in workDir, or else for either.
-func Find(ctx context.Context, workDir, path string) (CLI, error) {
+func FindCLI(ctx context.Context, workDir, path string) (CLI, error) {
 	candidates := []string{path}
 	if path == "" {
-		engine, err := module.EngineFromEnvironment()
+		engine, err := EngineFromEnvironment()
 		if err != nil {
 			return CLI{}, err
 		}
 		switch cmp.Or(engine, lastUsed(workDir)) {
-		case module.Terraform:
+		case Terraform:
 			candidates = []string{"terraform"}
-		case module.OpenTofu:
+		case OpenTofu:
 			candidates = []string{"tofu"}
 		default:
 			candidates = []string{"terraform", "tofu"}
@@ -46,13 +46,13 @@ func Find(ctx context.Context, workDir, path string) (CLI, error) {
 			return identify(ctx, workDir, found)
 		}
 	}
-	return CLI{}, diag.Errorf(module.CodeUnknownEngine, "Guard cannot find %s\n"+
+	return CLI{}, diag.Errorf(CodeUnknownEngine, "Guard cannot find %s\n"+
 		"Put it on PATH, give its path with -cli, or choose the other engine with GUARD_ENGINE.", diag.Choices(candidates))
 }
 
-func lastUsed(workDir string) module.Engine {
+func lastUsed(workDir string) Engine {
 	// OpenTofu's view has every file that could tell. A configuration that cannot be read is the engine's to report.
-	tree, err := module.LoadWith(workDir, module.Options{Partial: true, Outdated: true, Engine: module.OpenTofu})
+	tree, err := LoadWith(workDir, Options{Partial: true, Outdated: true, Engine: OpenTofu})
 	if err != nil {
 		return ""
 	}
@@ -70,16 +70,31 @@ func identify(ctx context.Context, workDir, path string) (CLI, error) {
 	output, _ := command.Output() // A failure shows as output without a version.
 	for line := range strings.Lines(string(output)) {
 		name, number, _ := strings.Cut(strings.TrimSpace(line), " v")
-		engine := module.Engine(strings.ToLower(name))
+		engine := Engine(strings.ToLower(name))
 		parsed, err := version.NewVersion(number)
-		if err == nil && (engine == module.Terraform || engine == module.OpenTofu) {
+		if err == nil && (engine == Terraform || engine == OpenTofu) {
 			return CLI{Path: path, Engine: engine, Version: parsed}, nil
 		}
 	}
-	return CLI{}, diag.Errorf(module.CodeUnknownEngine, "%s is neither Terraform nor OpenTofu\nIts version command does not name either.", path)
+	return CLI{}, diag.Errorf(CodeUnknownEngine, "%s is neither Terraform nor OpenTofu\nIts version command does not name either.", path)
 }
 
 // AtLeast reports whether the engine's version is the given release or a later one. A pre-release counts as its release.
 func (c CLI) AtLeast(release string) bool {
 	return c.Version.Core().GreaterThanOrEqual(version.Must(version.NewVersion(release)))
+}
+
+// ArgumentsFromEnvironment returns what the engine puts before the arguments of a command, in the engine's order.
+func ArgumentsFromEnvironment(command string) (program.Arguments, error) {
+	var all program.Arguments
+	for _, name := range []string{"TF_CLI_ARGS_" + command, "TF_CLI_ARGS"} {
+		// This is the engines' parser. Without options it expands nothing.
+		words, err := new(shellwords.Parser).Parse(os.Getenv(name))
+		if err != nil {
+			return nil, diag.Errorf(diag.CodeInvalidArgument, "%s cannot be split into arguments\n"+
+				"Close each quote in this environment variable, and put quotes around parentheses.", name)
+		}
+		all = append(all, words...)
+	}
+	return all, nil
 }

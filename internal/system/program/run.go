@@ -1,3 +1,4 @@
+// Package program runs Terraform or OpenTofu for the user. module.FindCLI says which of them to run.
 package program
 
 import (
@@ -13,7 +14,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/redact"
 )
 
 // A Command is one run of an engine.
@@ -36,9 +37,9 @@ func WithInterrupts(ctx context.Context) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 }
 
-// Run runs the engine on this process's standard input, and hides the credentials of sources in its output.
+// Run runs the engine at path on this process's standard input, and hides the credentials of sources in its output.
 // It never kills the engine, which may be writing state: it passes interrupts on, and waits.
-func (c CLI) Run(ctx context.Context, command Command) error {
+func Run(ctx context.Context, path string, command Command) error {
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(signals)
@@ -47,7 +48,7 @@ func (c CLI) Run(ctx context.Context, command Command) error {
 	}
 
 	stdout, stderr := &redactor{out: command.Stdout}, &redactor{out: command.Stderr}
-	process := exec.Command(c.Path, command.Args...)
+	process := exec.Command(path, command.Args...)
 	process.Dir, process.Env = command.Dir, command.Env
 	process.Stdin, process.Stdout, process.Stderr = os.Stdin, stdout, stderr
 	if command.Data != nil {
@@ -102,7 +103,7 @@ func (r *redactor) Write(data []byte) (int, error) {
 }
 
 func (r *redactor) flush() error {
-	_, err := io.WriteString(r.out, source.Redact(string(r.pending)))
+	_, err := io.WriteString(r.out, redact.Text(string(r.pending)))
 	r.pending = r.pending[:0]
 	return err
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/redact"
 )
 
 // Run returns what a git command prints in dir, without the last line end. Its error has git's message, less credentials.
@@ -25,7 +25,7 @@ func Run(ctx context.Context, dir string, args ...string) (string, error) {
 	// A shared SSH connection can keep the pipes open after git has ended.
 	command.WaitDelay = time.Second
 	if err := command.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return "", errors.New(source.Redact(cmp.Or(strings.TrimSpace(complaint.String()), err.Error())))
+		return "", errors.New(redact.Text(cmp.Or(strings.TrimSpace(complaint.String()), err.Error())))
 	}
 	return strings.TrimSpace(output.String()), nil
 }

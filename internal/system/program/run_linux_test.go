@@ -23,7 +23,7 @@ func TestCtrlCIsPassedOnOnlyWithoutATerminal(t *testing.T) {
 			redirect(t, &os.Stderr, device)
 			output, stdout := io.Pipe()
 			go func() {
-				stdout.CloseWithError(CLI{Path: "sh"}.Run(t.Context(), Command{Args: []string{"-c", reportSignals}, Stdout: stdout, Stderr: io.Discard}))
+				stdout.CloseWithError(Run(t.Context(), "sh", Command{Args: []string{"-c", reportSignals}, Stdout: stdout, Stderr: io.Discard}))
 			}()
 			lines := bufio.NewReader(output)
 			if _, err := lines.ReadString('\n'); err != nil {
