@@ -3,7 +3,6 @@ package eval_test
 import (
 	"fmt"
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
@@ -11,6 +10,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
@@ -18,8 +18,9 @@ import (
 func TestOptionFiles(t *testing.T) {
 	t.Parallel()
 	const archive = "-- main.tf --\n-- a.txt --\nown\n"
-	other := filesOf("-- env --\nTF_WORKSPACE=prod\n-- a.txt --\nother\n-- large --\n" +
-		strings.Repeat("x", limits.MaxResultBytes+1))
+	other := host.Overlay(filesOf(archive), map[string][]byte{
+		rootDir + "/a.txt": []byte("other\n"), rootDir + "/large": make([]byte, limits.MaxResultBytes+1),
+	}, map[string]string{"TF_WORKSPACE": "prod"})
 	check(t, evaluate(t, archive, eval.Options{}), `
 value file("a.txt")       => "own\n"
 value terraform.workspace => ?`)
