@@ -58,7 +58,7 @@ data "cloud_vm" "a" {}
 	check(t, evaluate(t, archive, eval.Options{}), `
 value cloud_vm.a[0].cores   => "2"
 value cloud_vm.a[0].zones   => ?
-failures cloud_vm.a[0].nmae => none`)
+failures cloud_vm.a[0].size => none`)
 	check(t, evaluate(t, archive, eval.Options{Schemas: schemas{
 		"acme/cloud cloud_vm": cty.Object(map[string]cty.Type{
 			"id": cty.String, "name": cty.String, "cores": cty.Number, "zones": cty.Set(cty.String),
@@ -72,7 +72,7 @@ value cloud_vm.a[0].name    => sensitive("7")
 value cloud_vm.a[0].zones   => ?set(string)
 causes cloud_vm.a[0].zones  => undecided: cloud_vm.a[0].zones
 causes cloud_vm.a[0].id     => after apply: cloud_vm.a[0].id
-failures cloud_vm.a[0].nmae => Unsupported attribute
+failures cloud_vm.a[0].size => Unsupported attribute
 value data.cloud_vm.a.found => ?bool
 value cloud_disk.a.size     => "2"`)
 }
