@@ -18,7 +18,8 @@ const (
 	editsOfATypo    = 2
 )
 
-// Nearest returns the first of Suggestions, if there is one.
+// Nearest returns the first of Suggestions, if there is one. Prefer DidYouMean, unless the name needs another form in
+// the message, as a flag does with its dash.
 func Nearest(name string, candidates []string) (nearest string, found bool) {
 	if similar := Suggestions(name, candidates); len(similar) > 0 {
 		return similar[0], true
@@ -51,6 +52,14 @@ func DidYouMean(name string, candidates []string) string {
 		return "Did you mean " + Join(Quoted(likely), "or") + "?"
 	}
 	return ""
+}
+
+// Closest returns the candidate whose part is the fewest edits from a name, however many those are. It is for a caller
+// that knows one of the candidates to be meant, such as the only resources of a type in a module. There must be one.
+func Closest(name string, candidates []string, part func(string) string) string {
+	return slices.MinFunc(candidates, func(a, b string) int {
+		return levenshtein.Distance(name, part(a), nil) - levenshtein.Distance(name, part(b), nil)
+	})
 }
 
 // IsTypo reports whether a name is within two edits of a candidate. A very short name must be nearer.

@@ -39,7 +39,8 @@ type scope struct {
 	module   *module.Module
 	parent   *scope
 	children map[string]*scope
-	// All in the module waits for begin, and end waits for all in it. whole is what module.x refers to.
+	// Everything in the module waits for begin, which has the edges of the module block's depends_on. end waits for
+	// everything in the module. whole is what a reference to module.x without an output leads to.
 	begin, end, whole               node
 	inputs, locals, outputs, checks map[string]node
 	resources                       map[addrs.Symbol]*resource

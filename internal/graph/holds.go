@@ -27,7 +27,8 @@ func (g *Graph) HoldsOnData(mod *module.Module, symbol addrs.Symbol) []*eval.Hol
 	r := s.resources[symbol]
 	var holds []*eval.Hold
 	for _, reference := range r.config.References {
-		// A resource that is named stands for itself alone. Through any other value, only an unknown one defers.
+		// A direct reference, such as aws_vpc.this.id, defers the data source when that very resource changes, and not
+		// when one upstream of it does. A reference through a local value or a variable defers it only by being unknown.
 		if named := s.resources[reference.Symbol]; named != nil && reference.Kind == addrs.Managed &&
 			!g.ignores(&reference) {
 			holds = append(holds, &eval.Hold{Range: reference.Range, Module: mod, Resources: []Resource{named.block()}})
@@ -42,7 +43,8 @@ func (g *Graph) HoldsOnData(mod *module.Module, symbol addrs.Symbol) []*eval.Hol
 	if len(conditions) == 0 {
 		return holds
 	}
-	// A condition makes everything upstream count. What the calls above wait for is held by those already.
+	// With a precondition or a postcondition, a change to any resource upstream defers the data source. What the module
+	// blocks above it wait for is left out here, since HoldOnModule reports that.
 	resources := g.managedBehind(g.edges[r.start])
 	for above := mod; above != nil; above = above.Parent {
 		if hold := g.HoldOnModule(above); hold != nil {

@@ -7,7 +7,8 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// An Order is all that the depends_on of a module block orders, so that something else can do it instead.
+// An Order is all that the depends_on of a module block orders. A fix that removes the depends_on, since it defers data
+// sources, must keep this order in another way, such as a patch.
 type Order struct {
 	// After has patterns from the root module for the nearest managed resources that the entries lead to.
 	After []string

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agext/levenshtein"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
@@ -88,10 +87,7 @@ func (g *Graph) noMatch(base *scope, argument, pattern string, addresses []strin
 		})
 		if len(similar) > 0 {
 			return summary + fmt.Sprintf("Did you mean %q? A new version of a module may have renamed the resource.",
-				slices.MinFunc(similar, func(a, b string) int {
-					return levenshtein.Distance(pattern[dot:], path.Ext(a), nil) -
-						levenshtein.Distance(pattern[dot:], path.Ext(b), nil)
-				}))
+				diag.Closest(pattern[dot:], similar, path.Ext))
 		}
 	}
 	return summary + cmp.Or(diag.DidYouMean(pattern, names), "A pattern is an address as state list prints it, without instance keys, "+
@@ -120,9 +116,7 @@ func inRenamedModule(pattern string, addresses []string) (renamed string, found 
 			}
 		}
 		if len(names) > 0 {
-			return before + slices.MinFunc(names, func(a, b string) int {
-				return levenshtein.Distance(segments[i], a, nil) - levenshtein.Distance(segments[i], b, nil)
-			}) + after, true
+			return before + diag.Closest(segments[i], names, func(name string) string { return name }) + after, true
 		}
 	}
 	return "", false

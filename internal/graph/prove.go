@@ -83,7 +83,8 @@ func separate(resources, sorted []*resource) (outside, inside []*resource) {
 	return outside, inside
 }
 
-// A site is where one edit can close a gap.
+// A site is where one edit can close a gap. If module.app.t.x must wait for module.net.t.y, then outer is the root
+// module and callee is module.app, so the edit is to the block module "app".
 type site struct {
 	// outer is the nearest module that holds both sides.
 	outer *scope
@@ -91,7 +92,7 @@ type site struct {
 	callee *scope
 }
 
-// A gap is resources that do not wait, and that one piece of advice is for.
+// A gap is all the resources that fail to wait and that share a site. Each gap is one failure, with one piece of advice.
 type gap struct {
 	site
 	unordered []unorderedResource
@@ -102,7 +103,7 @@ type gap struct {
 // An unorderedResource is a resource that can start too soon.
 type unorderedResource struct {
 	*resource
-	// missed is the first of the count resources that it does not wait for.
+	// count is how many resources it fails to wait for, and missed is the first of them.
 	missed *resource
 	count  int
 }

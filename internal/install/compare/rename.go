@@ -12,7 +12,9 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// traits are what can show that two things of different names are one.
+// traits are the evidence that a removed variable or output and an added one are the same thing, renamed. Unlike a typo,
+// for which there is diag.DidYouMean, a rename need not resemble the old name: "a" can become "disk_size" and keep its
+// description, or still be read by the same arguments, which are its uses.
 type traits struct {
 	name                     string
 	words, description, uses set
