@@ -225,6 +225,9 @@ func (v *Value) EachSource() iter.Seq[Source] { return v.sources(false, true) }
 // Contents is Sources without those that chose the value, which for one instance can be all of a for_each.
 func (v *Value) Contents() []Source { return slices.Collect(v.sources(false)) }
 
+// EachContent is Contents for a caller that may stop early.
+func (v *Value) EachContent() iter.Seq[Source] { return v.sources(false) }
+
 // sources takes, for each search, whether it follows what chose a value.
 func (v *Value) sources(searches ...bool) iter.Seq[Source] {
 	return func(yield func(Source) bool) {

@@ -94,7 +94,12 @@ func (s Site) Source(value *eval.Value) Blame { return s.closest(value, "", fore
 // closest blames the closest source of a value, if that is closer than a limit, and otherwise the site.
 func (s Site) closest(value *eval.Value, through string, limit closeness) Blame {
 	best, rank := eval.Source{}, foreign*2
-	for source := range value.EachSource() {
+	sources := value.EachSource()
+	if limit <= chosenByUser {
+		// What only chose the value cannot be blamed then, and for each instance that can be all of a for_each.
+		sources = value.EachContent()
+	}
+	for source := range sources {
 		candidate := s.closenessOf(source) * 2
 		isThrough := func(step *eval.Step) bool { return step.Address == through }
 		if through != "" && !slices.ContainsFunc(source.Steps, isThrough) {
