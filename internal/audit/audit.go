@@ -20,6 +20,11 @@ import (
 type Request struct {
 	// Variables are the -var and -var-file options, in their order.
 	Variables []eval.Option
+	// Settings and Selection say which deployments the root modules have, and which of those to audit. Either can be nil.
+	Settings  *deployment.Settings
+	Selection *deployment.Selection
+	// WorkDir is where the names of deployments start.
+	WorkDir string
 	// Engines are the oldest releases that must run the configuration. Without any, the engine in use must.
 	Engines []engines.Release
 	// Ignore has entries that ValidateIgnore accepts.
@@ -42,18 +47,26 @@ type Request struct {
 
 // Run checks every module call of a tree, which can be partial, and the values of the root module's variables.
 // The result is sorted by place.
-func Run(tree *module.Tree, request Request) diag.Diagnostics { return runRules(tree, request).shown() }
-
-func runRules(tree *module.Tree, request Request) unsettled {
+func Run(tree *module.Tree, request Request) diag.Diagnostics {
 	options := deployment.Options{Variables: request.Variables, VariablesUnknown: request.DuringPlan}
-	authored := deployment.Of(tree, options).WithDiffs()
-	tree = authored.Tree
-	occasion := rule.WithoutPlan
+	return runRules(deployment.Of(tree, options), request, nil).shown()
+}
+
+// runRules takes a deployment of the modules as their authors wrote them. earlier can be nil.
+func runRules(authored *deployment.Deployment, request Request, earlier rule.Memory) unsettled {
+	authored = authored.WithDiffs()
+	tree, occasion := authored.Tree, rule.WithoutPlan
 	if request.DuringPlan {
 		occasion = rule.DuringPlan
 	}
 	pass := rule.NewPass(authored, occasion)
-	pass.CannotRead(authored.Unreadable...)
+	pass.Earlier, pass.Assumed = earlier, request.doubtAbout(authored)
+	for _, unreadable := range authored.Unreadable {
+		if pass.Assumed.AtMost == diag.Warning && unreadable.Code == module.CodeUnreadable {
+			unreadable.Severity = diag.Warning
+		}
+		pass.CannotRead(unreadable)
+	}
 	for _, missing := range tree.Missing {
 		if request.SkipUninstalled {
 			missing.Severity = diag.Note
@@ -64,7 +77,8 @@ func runRules(tree *module.Tree, request Request) unsettled {
 	if request.WarnOnly {
 		result.Findings = result.Findings.AsWarnings()
 	}
-	return unsettled{request, tree.WorkDir, ignore.WithoutCommented(tree, append(result.Unchecked, result.Findings...))}
+	found := ignore.WithoutCommented(tree, append(result.Unchecked, result.Findings...))
+	return unsettled{request: request, dir: tree.WorkDir, found: found, unset: authored.Root.UnsetVariables()}
 }
 
 // WithoutNotes returns a copy that lacks the diagnostics of severity Note.
@@ -83,6 +97,7 @@ func sortedOnce(found diag.Diagnostics) diag.Diagnostics {
 			cmp.Compare(a.Summary, b.Summary),
 			cmp.Compare(a.Detail, b.Detail),
 			cmp.Compare(a.Identity.Rule, b.Identity.Rule),
+			slices.Compare(a.Deployments, b.Deployments),
 		)
 	}
 	slices.SortStableFunc(found, func(a, b diag.Diagnostic) int {

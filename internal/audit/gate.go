@@ -17,22 +17,34 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
 )
 
-// gate checks all that the guard blocks of a configuration would check in a plan, and that needs no credentials.
-// It audits the inputs as each guard_audit block says, or as the request says if there is none. Then it evaluates
-// the guard_module_lock, guard_order and guard_patch blocks. It writes nothing.
-func gate(authored *deployment.Deployment, request Request) []unsettled {
-	tree, root := authored.Tree, authored.Root
+// checkRoot checks what does not differ between the deployments of a root module: its sources, and all that its
+// guard_module_lock, guard_order and guard_patch blocks would check in a plan. It writes nothing.
+func checkRoot(authored *deployment.Deployment, request Request) unsettled {
 	once := rule.NewPass(authored, rule.OncePerRoot).Run(rules(request)...)
 	found := slices.Concat(once.Unchecked, once.Findings, checkBlocks(authored, request))
-	audits := []unsettled{{request, tree.WorkDir, found}}
-	blocks := eval.DataBlocks(tree, root, "guard_audit")
+	return unsettled{request: request, dir: authored.Tree.WorkDir, found: found}
+}
+
+// checkDeployment runs the rules as each guard_audit block says, or as the request says if there is none.
+func checkDeployment(authored *deployment.Deployment, request Request, earlier rule.Memory) []unsettled {
+	blocks := eval.DataBlocks(authored.Tree, authored.Root, "guard_audit")
 	if len(blocks) == 0 {
-		audits = append(audits, runRules(tree, request))
+		return []unsettled{runRules(authored, request, earlier)}
 	}
-	for _, block := range blocks {
-		audits = append(audits, runAsDeclared(tree, block, request))
+	audits := make([]unsettled, len(blocks))
+	for i, block := range blocks {
+		audits[i] = runAsDeclared(authored, block, request, earlier)
 	}
 	return audits
+}
+
+// filesOf returns the var_files of a guard_audit block.
+func filesOf(block *eval.Declared) []eval.Option {
+	var files []eval.Option
+	for _, name := range block.Strings("var_files", eval.ValidateNotBlank) {
+		files = append(files, eval.Option{VarFile: name})
+	}
+	return files
 }
 
 // checkBlocks evaluates the guard_module_lock, guard_order and guard_patch blocks.
@@ -55,7 +67,7 @@ func checkBlocks(authored *deployment.Deployment, request Request) diag.Diagnost
 	for _, block := range orders {
 		found = append(found, checkOrder(onDisk, block)...)
 	}
-	unpatched := patch.CheckDeclared(tree, request.Variables)
+	unpatched := patch.CheckDeclared(tree, authored.Variables())
 	// The lock checks the patches too, but cannot point to their blocks.
 	found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
 		return d.Code == patch.CodeOutdated && slices.ContainsFunc(unpatched, func(other diag.Diagnostic) bool {
@@ -66,21 +78,20 @@ func checkBlocks(authored *deployment.Deployment, request Request) diag.Diagnost
 }
 
 // runAsDeclared audits with the arguments of a guard_audit block added to the command's request.
-func runAsDeclared(tree *module.Tree, block *eval.Declared, request Request) unsettled {
+func runAsDeclared(authored *deployment.Deployment, block *eval.Declared, request Request, earlier rule.Memory) unsettled {
 	block.RefuseOthers("baseline", "errors", "ignore", "severity", "var_files")
-	var files []eval.Option
-	for _, name := range block.Strings("var_files", eval.ValidateNotBlank) {
-		files = append(files, eval.Option{VarFile: name})
+	// Any other deployment has variables files of its own.
+	if files := filesOf(block); len(files) > 0 && authored.Definition.Origin == deployment.Alone {
+		authored = authored.As(deployment.Definition{Inputs: files})
 	}
-	request.Variables = append(files, request.Variables...)
 	request.Ignore = slices.Concat(request.Ignore, block.Strings("ignore", ValidateIgnore))
 	request.Errors = slices.Concat(request.Errors, block.Strings("errors", ValidateError))
 	request.WarnOnly = block.WarnsOnly()
-	request, err := request.WithBaseline(tree, block.String("baseline"))
+	request, err := request.WithBaseline(authored.Tree, block.String("baseline"))
 	if err != nil {
 		return unsettled{found: append(block.Problems, block.Locate(diag.FromError(err), "baseline"))}
 	}
-	audited := runRules(tree, request)
+	audited := runRules(authored, request, earlier)
 	audited.found = append(audited.found, block.Problems...)
 	return audited
 }

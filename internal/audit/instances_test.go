@@ -32,6 +32,6 @@ func TestAPathThatIsNoFolder(t *testing.T) {
 	t.Parallel()
 	dir := write(t, root())
 	for path, want := range map[string]string{"/gone": "There is no folder", "/main.tf": "is not a folder"} {
-		wantText(t, Folders([]string{dir + path}, false, Request{})[0].Diagnostics, want)
+		wantText(t, Folders([]string{dir + path}, false, Request{}).Roots[0].Diagnostics, want)
 	}
 }

@@ -33,6 +33,8 @@ type unsettled struct {
 	request Request
 	dir     string
 	found   diag.Diagnostics
+	// unset has the required variables that had no value.
+	unset []*module.Variable
 }
 
 // shown returns what the user sees, sorted by place.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
@@ -14,44 +13,53 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
-// Folders runs gate on the root module in each folder or, if recursive, on every root module in and below them.
-// A root that cannot be read does not stop the others. A mistake in a file that several share is reported once.
-func Folders(dirs []string, recursive bool, request Request) []roots.Report {
+// A Report is what the audit of some root modules found, and what it left out.
+type Report struct {
+	Roots    []roots.Report
+	Coverage Coverage
+}
+
+// Folders audits each deployment of the root module in each folder or, if recursive, of every root module in and below
+// them. A root that cannot be read does not stop the others. A mistake that several deployments have is reported once.
+func Folders(dirs []string, recursive bool, request Request) Report {
 	shared := module.NewSharedFiles()
-	type audited struct {
-		dir    string
-		audits []unsettled
-	}
-	visit := func(dir string) (*module.Tree, audited) {
+	visit := func(dir string) (*module.Tree, auditedRoot) {
 		opened, err := openRoot(dir, request, shared)
 		if err != nil {
-			return nil, audited{dir, []unsettled{{found: diag.Diagnostics{diag.FromError(err)}}}}
+			return nil, unreadableRoot(dir, err, request)
 		}
-		return opened.Tree, audited{dir, gate(opened, request)}
+		return opened.Tree, auditRoot(dir, opened, request)
 	}
-	var reports []roots.Report
-	results := make([]audited, len(dirs))
+	var report Report
+	results := make([]auditedRoot, len(dirs))
 	if recursive {
 		var candidates []string
-		candidates, reports = roots.Candidates(host.Disk, dirs)
-		results = roots.Visit(host.Disk, candidates, visit)
+		candidates, report.Roots = request.Settings.Candidates(host.Disk, dirs)
+		results = roots.Visit(host.Disk, candidates, request.Settings.Declares, visit)
 	} else {
 		roots.InParallel(dirs, func(i int, dir string) { _, results[i] = visit(dir) })
 	}
+
 	// Baselines come only now, so that they see the roots in order, and no folder that turned out to be a called module.
+	results = slices.DeleteFunc(results, func(result auditedRoot) bool { return len(result.deployments) == 0 })
+	merged, hasSeveral := newMerger(), len(results)+len(report.Roots) > 1
 	for _, result := range results {
-		var found diag.Diagnostics
-		for _, audit := range result.audits {
-			found = append(found, audit.shown()...)
+		ofRoot := result.ofRoot.shown()
+		for _, one := range result.deployments {
+			found := roots.Report{Dir: result.dir, Diagnostics: sortedOnce(append(one.shown(), ofRoot...))}
+			if hasSeveral {
+				found.NameRoot()
+			}
+			merged.add(one.name, found)
 		}
-		reports = append(reports, roots.Report{Dir: result.dir, Diagnostics: sortedOnce(found)})
+		report.Coverage.add(result)
 	}
-	if len(reports) > 1 {
-		for _, report := range reports {
-			report.NameRoot()
-		}
+	for _, result := range results {
+		found := sortedOnce(merged.of(result.dir))
+		report.Roots = append(report.Roots, roots.Report{Dir: result.dir, Diagnostics: found})
+		report.Coverage.countUndecided(found)
 	}
-	return withoutRepeats(reports)
+	return report
 }
 
 func openRoot(dir string, request Request, shared *module.SharedFiles) (*deployment.Deployment, error) {
@@ -67,45 +75,4 @@ func openRoot(dir string, request Request, shared *module.SharedFiles) (*deploym
 		options.LikelyEngine = request.Engines[0].Engine
 	}
 	return deployment.OpenAuthored(dir, options)
-}
-
-func realPath(dir, name string) string {
-	absolute, _ := filepath.Abs(module.Absolute(dir, name)) // Without a current directory, no root could be loaded.
-	return module.RealPath(absolute)
-}
-
-// withoutRepeats removes what an earlier root has reported at the same place.
-func withoutRepeats(reports []roots.Report) []roots.Report {
-	type identity struct {
-		file, summary, rule string
-		line, column        int
-		code                diag.Code
-		severity            diag.Severity
-	}
-	firstRoot := map[identity]int{}
-	for i, report := range reports {
-		reports[i].Diagnostics = slices.DeleteFunc(report.Diagnostics, func(d diag.Diagnostic) bool {
-			start := d.Range.Start
-			id := identity{
-				realPath(report.Dir, d.Range.Filename), d.Summary, d.Identity.Rule,
-				start.Line, start.Column, d.Code, d.Severity,
-			}
-			switch {
-			case d.Code == diag.CodeUndecided:
-				// The rule is a place, which each root spells in its own way.
-				id.rule = ""
-			case d.Code == module.CodeUnreadable && start.Line > 0:
-				// The summary spells the file's name from each root.
-				id.summary = ""
-			case d.Code == module.CodeUnknownEngine:
-				// One setting is the remedy for all roots.
-				id.file = ""
-			}
-			if _, seen := firstRoot[id]; !seen {
-				firstRoot[id] = i
-			}
-			return firstRoot[id] != i
-		})
-	}
-	return reports
 }

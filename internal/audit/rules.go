@@ -24,6 +24,7 @@ func rules(request Request) []*rule.Rule {
 		inputs.Arguments,
 		inputs.InvalidValues,
 		inputs.UndeclaredVariables,
+		inputs.MissingVariables,
 		engines.Unsupported(request.Engines),
 		otherRoots,
 		changedSources,

@@ -82,7 +82,7 @@ func BenchmarkLoadAndAudit(b *testing.B) {
 			dir := write(b, config)
 			b.ReportAllocs()
 			for b.Loop() {
-				if found := Folders([]string{dir}, false, Request{})[0].Diagnostics; len(found) != size {
+				if found := Folders([]string{dir}, false, Request{}).Roots[0].Diagnostics; len(found) != size {
 					b.Fatalf("want %d findings, got %q", size, found.Messages())
 				}
 			}
@@ -99,7 +99,7 @@ resource "terraform_data" "each" {
 }
 `))
 	for b.Loop() {
-		if found := Folders([]string{dir}, false, Request{})[0].Diagnostics; len(found) == 0 {
+		if found := Folders([]string{dir}, false, Request{}).Roots[0].Diagnostics; len(found) == 0 {
 			b.Fatal("no instance fails")
 		}
 	}

@@ -43,9 +43,12 @@ func runPlanAudit(ctx context.Context, command *cli.Command) error {
 	if command.Bool("notes") {
 		shown = slices.Concat(shown, result.Undecided)
 	}
-	summary := describePlanAudit(result, command.Bool("notes"))
+	summary := auditSummary{
+		subject: describePlan(result), found: result.Findings,
+		coverage: audit.Coverage{Deployments: 1, Undecided: len(result.Undecided)},
+	}
 	if parsed.Failure() != nil {
-		summary = "The plan failed, so most rules did not run."
+		summary.subject = "The plan failed, so most rules did not run"
 	}
 	return reportAudit(command, request, summary, format.Root{Dir: dir, Diagnostics: shown})
 }
@@ -65,7 +68,7 @@ func checkPlanUsage(command *cli.Command) error {
 	case command.Args().Len() > 1:
 		return usageErrorf(command, "a plan has one root module, so -plan takes at most one DIR")
 	}
-	for _, name := range []string{"engine", "recursive", "skip-uninstalled", "var", "var-file"} {
+	for _, name := range []string{"deployment", "engine", "recursive", "skip-uninstalled", "var", "var-file"} {
 		if command.IsSet(name) {
 			return usageErrorf(command, "-%s cannot be used with -plan", name)
 		}
@@ -73,11 +76,10 @@ func checkPlanUsage(command *cli.Command) error {
 	return nil
 }
 
-func describePlanAudit(result audit.PlanResult, notesShown bool) string {
-	changes := diag.Count(result.Changed, "resource")
+func describePlan(result audit.PlanResult) string {
+	changes := "Audited a plan that creates or changes " + diag.Count(result.Changed, "resource")
 	if result.Destroyed > 0 {
 		changes += fmt.Sprintf(" and destroys %d", result.Destroyed)
 	}
-	return fmt.Sprintf("Audited a plan that creates or changes %s: %s", changes,
-		describeFindings(slices.Concat(result.Findings, result.Undecided), notesShown))
+	return changes
 }

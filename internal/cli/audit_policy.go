@@ -27,19 +27,28 @@ func policyFlags() []cli.Flag {
 	}
 }
 
-// policyOf returns a request with what policyFlags give.
+// policyOf returns a request with what .guard.hcl and policyFlags give. The options add to the file's lists, and
+// replace its baseline.
 func policyOf(command *cli.Command) (audit.Request, error) {
-	request := audit.Request{
-		Ignore: command.StringSlice("ignore"), Errors: command.StringSlice("error"), Baselines: &baseline.Set{},
+	if err := checkPolicyUsage(command); err != nil {
+		return audit.Request{}, err
 	}
-	err := checkPolicyUsage(command)
+	settings, err := settingsOf(command)
+	if err != nil {
+		return audit.Request{}, err
+	}
+	request := audit.Request{
+		Settings: settings, Baselines: &baseline.Set{},
+		Ignore: append(textsOf(settings.Ignore), command.StringSlice("ignore")...),
+		Errors: append(textsOf(settings.Errors), command.StringSlice("error")...),
+	}
 	switch {
-	case err != nil:
-		return request, err
 	case command.IsSet("baseline"):
 		request.Baseline, err = request.Baselines.Open(workDir(command), command.String("baseline"))
 	case command.IsSet("write-baseline"):
 		request.Baseline, err = baseline.Record(workDir(command), command.String("write-baseline"))
+	case settings.Baseline.Text != "":
+		request.Baseline, err = request.Baselines.Open(settings.Dir, settings.Baseline.Text)
 	}
 	return request, err
 }
@@ -60,6 +69,9 @@ func checkPolicyUsage(command *cli.Command) error {
 			return usageErrorf(command, "-%s needs a file", name)
 		}
 	}
+	if command.IsSet("deployment") && command.IsSet("write-baseline") {
+		return usageErrorf(command, "-deployment cannot be used with -write-baseline, as the others would lose their entries")
+	}
 	if command.IsSet("baseline") && command.IsSet("write-baseline") {
 		return usageErrorf(command, "-baseline cannot be used with -write-baseline")
 	}
@@ -67,22 +79,24 @@ func checkPolicyUsage(command *cli.Command) error {
 }
 
 // reportAudit is report for an audit. It writes the baseline if that was asked for, and counts its entries.
-func reportAudit(command *cli.Command, request audit.Request, closing string, roots ...format.Root) error {
-	if !command.IsSet("write-baseline") {
+func reportAudit(command *cli.Command, request audit.Request, summary auditSummary, roots ...format.Root) error {
+	outcome, written := summary.outcome(command.Bool("notes")), ""
+	switch {
+	case !command.IsSet("write-baseline"):
 		roots = append(roots, inWorkDir(command, request.Baselines.Outdated()))
-		return report(command, closing+describeBaselines(request.Baselines), roots...)
+		outcome += describeBaselines(request.Baselines)
+	case hasErrors(roots):
+		// An audit that could not read everything would lose the entries of what it missed.
+		written = "\nThe baseline was not written, because it cannot cover these errors."
+	default:
+		count, err := request.Baseline.Write()
+		if err != nil {
+			return err
+		}
+		written = fmt.Sprintf("\nRecorded %s in %s.", diag.Count(count, "finding"), command.String("write-baseline"))
 	}
-	// An audit that could not read everything would lose the entries of what it missed.
-	if hasErrors(roots) {
-		closing += "\nThe baseline was not written, because it cannot cover these errors."
-		return report(command, closing, roots...)
-	}
-	count, err := request.Baseline.Write()
-	if err != nil {
-		return err
-	}
-	closing += fmt.Sprintf("\nRecorded %s in %s.", diag.Count(count, "finding"), command.String("write-baseline"))
-	return report(command, closing, roots...)
+	options := format.Options{Coverage: &summary.coverage, NamesDeployments: summary.coverage.Deployments > 1}
+	return reportWith(command, options, outcome+summary.gaps()+written, roots...)
 }
 
 func describeBaselines(read *baseline.Set) string {

@@ -95,7 +95,7 @@ func TestIgnoreAndError(t *testing.T) {
 	audit("-error=undeclared-variable:var.other", "-error=all:module.*", "-error=cycle").OK().Shows("1 warning.")
 	audit("-error=undeclared-variable:var.gone").Fails("1 error.")
 	audit("-error=all").Fails("1 error.")
-	audit("-error=all", "-ignore=undeclared-variable").OK().Shows("no mistakes")
+	audit("-error=all", "-ignore=undeclared-variable").OK().FindsNothing()
 }
 
 func TestErrorAndBaselineWithAPlan(t *testing.T) {

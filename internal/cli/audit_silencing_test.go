@@ -32,7 +32,7 @@ func TestBaselineOfVersion2(t *testing.T) {
 			audit := func(option string) acctest.Result {
 				return w.Guard(strings.Fields("audit -error=all " + options + " " + option)...)
 			}
-			audit("-baseline="+name).OK().Shows("no mistakes").Hides("matched nothing", "old format")
+			audit("-baseline="+name).OK().FindsNothing().Hides("matched nothing", "old format")
 			audit("-write-baseline=again").OK()
 			if got, want := w.Read("again"), w.Read(name); got != want {
 				t.Errorf("got:\n%s\nwant:\n%s", got, want)
@@ -58,7 +58,7 @@ func TestAnEntryCoversOneValidation(t *testing.T) {
 
 	w.Config(numberWith(notTooLarge, notTooSmall))
 	w.Write("terraform.tfvars", "n = -1\n")
-	w.Guard("audit", "-baseline=b").OK().Shows("no mistakes")
+	w.Guard("audit", "-baseline=b").OK().FindsNothing()
 	w.Write("terraform.tfvars", "n = 10\n")
 	w.Plan().Fails("Too large.")
 	w.Guard("audit", "-baseline=b").Fails("Too large.", "1 of its entries matched nothing")

@@ -136,7 +136,7 @@ data "guard_patch" "this" {
 	}
 	w.Guard("lock").OK()
 	w.Guard("patch").OK()
-	w.Guard("audit").OK().Shows("no mistakes")
+	w.Guard("audit").OK().FindsNothing()
 
 	w.Config(strings.Replace(config, "# policy", "allowed_sources = []", 1))
 	w.Guard("audit").Fails("allowed_sources", "1 error")

@@ -20,12 +20,17 @@ import (
 // Text goes to standard error, and is followed by the closing line, if there is one, on standard output.
 // Any other format goes alone to standard output.
 func report(command *cli.Command, closing string, roots ...format.Root) error {
+	return reportWith(command, format.Options{}, closing, roots...)
+}
+
+// reportWith is report with the options that only some commands have.
+func reportWith(command *cli.Command, options format.Options, closing string, roots ...format.Root) error {
 	program := command.Root()
 	out := program.Writer
 	if printsText(command) {
 		out = program.ErrWriter
 	}
-	options := format.Options{Format: chosenFormat(command), Color: usesColor(command, out), Version: program.Version}
+	options.Format, options.Color, options.Version = chosenFormat(command), usesColor(command, out), program.Version
 	if err := format.Write(out, options, roots...); err != nil {
 		return err
 	}

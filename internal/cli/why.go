@@ -1,13 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli/format"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 func whyCommand() *cli.Command {
@@ -17,12 +21,14 @@ func whyCommand() *cli.Command {
 		ArgsUsage: "ADDRESS",
 		Description: `ADDRESS is a resource, a data source, a module call, or a var., local. or output. name in any
 module, with or without instance keys. Without -plan, it answers for a plan from empty state.
+It does so for each deployment that .guard.hcl declares, or else for the root module alone.
 The trace ends at a line that you can edit.`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{
 				Name: "plan", Usage: "Answer for the plan in `FILE`: a saved plan, or the output of show -json.",
 			},
 			cliFlag(),
+			deploymentFlag(),
 		}, variableFlags(), []cli.Flag{formatFlag()}),
 		Action: runWhy,
 	}
@@ -32,10 +38,16 @@ func runWhy(ctx context.Context, command *cli.Command) error {
 	switch {
 	case command.Args().Len() != 1:
 		return usageErrorf(command, "give one ADDRESS, such as module.app.local.zones")
-	case command.IsSet("plan") && len(variableOptions(command)) > 0:
-		return usageErrorf(command, "a plan has its own variables, so -var and -var-file cannot be used with -plan")
+	case command.IsSet("plan") && (len(variableOptions(command)) > 0 || command.IsSet("deployment")):
+		return usageErrorf(command, "a plan has its own variables, so -var, -var-file and -deployment cannot be used with -plan")
+	case !command.IsSet("plan"):
+		return explainDeployments(command)
 	}
-	tracer, err := tracerOf(ctx, command)
+	parsed, err := openPlan(ctx, command, command.String("plan"), workDir(command))
+	if err != nil {
+		return err
+	}
+	tracer, err := why.ForPlan(parsed, workDir(command))
 	if err != nil {
 		return err
 	}
@@ -46,21 +58,64 @@ func runWhy(ctx context.Context, command *cli.Command) error {
 	return report(command, "", inWorkDir(command, answers))
 }
 
-// tracerOf answers for the plan that -plan names, or else for one from empty state.
-func tracerOf(ctx context.Context, command *cli.Command) (*why.Tracer, error) {
-	if !command.IsSet("plan") {
-		opened, err := deployment.Open(workDir(command), deployment.Options{Variables: variableOptions(command)})
-		if err != nil {
-			return nil, err
-		}
-		if len(opened.Unreadable) > 0 {
-			return nil, opened.Unreadable[0]
-		}
-		return why.New(opened), nil
+// explainDeployments answers for a plan from empty state. It fails only if no root module has the address.
+func explainDeployments(command *cli.Command) error {
+	settings, err := settingsOf(command)
+	if err != nil {
+		return err
 	}
-	parsed, err := openPlan(ctx, command, command.String("plan"), workDir(command))
+	dirs, selection := []string{workDir(command)}, selectionOf(command)
+	if meansRootsBelow(command, settings) {
+		dirs, _ = settings.Candidates(host.Disk, dirs)
+	}
+	var roots []format.Root
+	var failure error
+	for _, dir := range dirs {
+		answers, err := explainRoot(command, dir, settings, selection, len(dirs) > 1)
+		if failure = cmp.Or(failure, err); len(answers) > 0 {
+			roots = append(roots, format.Root{Dir: dir, Diagnostics: answers})
+		}
+	}
+	if unmatched := selection.Unmatched(); unmatched != nil && (failure == nil || len(dirs) > 1) {
+		return unmatched
+	}
+	if len(roots) == 0 && failure != nil {
+		return failure
+	}
+	return reportWith(command, format.Options{NamesDeployments: len(dirs) > 1}, "", roots...)
+}
+
+// explainRoot answers for the deployments of one root module. Those with the same answer share it.
+func explainRoot(
+	command *cli.Command, dir string, settings *deployment.Settings, selection *deployment.Selection, isOneOfSeveral bool,
+) (diag.Diagnostics, error) {
+	root := deployment.RootName(workDir(command), dir)
+	alone, err := deployment.Open(dir, deployment.Options{Variables: variableOptions(command)})
 	if err != nil {
 		return nil, err
 	}
-	return why.ForPlan(parsed, workDir(command))
+	definitions := slices.DeleteFunc(selection.Pick(root, alone.Definitions(settings)), func(one deployment.Definition) bool {
+		isGuess := one.Origin == deployment.Discovered || one.Origin == deployment.Alone && isOneOfSeveral
+		return isGuess && !command.IsSet("deployment")
+	})
+	var all diag.Diagnostics
+	positions := map[string]int{}
+	for _, definition := range definitions {
+		opened := alone.As(definition)
+		if len(opened.Unreadable) > 0 {
+			return nil, opened.Unreadable[0]
+		}
+		answers, err := why.New(opened).Explain(command.Args().First())
+		if err != nil {
+			return nil, err
+		}
+		for _, answer := range answers {
+			key := answer.Range.String() + answer.Message()
+			if _, isGiven := positions[key]; !isGiven {
+				positions[key], all = len(all), append(all, answer)
+			}
+			all[positions[key]].Deployments = append(all[positions[key]].Deployments, definition.Name(root))
+		}
+	}
+	return all, nil
 }

@@ -4,6 +4,7 @@
 package deployment
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -18,6 +19,8 @@ import (
 
 // Options say what a root module is deployed with. The zero value is a plan from empty state, with no options.
 type Options struct {
+	// Definition has the inputs of one of the root module's deployments.
+	Definition Definition
 	// Variables are the -var and -var-file options, in their order.
 	Variables []eval.Option
 	// VariablesUnknown makes every root variable unknown. A data source needs that, as the engine that runs it may have
@@ -55,7 +58,8 @@ type Plan interface {
 
 // A Deployment is a root module and one set of inputs. Nothing in it is evaluated until it is asked for.
 type Deployment struct {
-	Tree *module.Tree
+	Tree       *module.Tree
+	Definition Definition
 	// Root is the scope of the root module.
 	Root *eval.Scope
 	// Assignments are what the environment, the variables files and the options give the root variables.
@@ -71,18 +75,23 @@ type Deployment struct {
 
 // Of is Open for modules that have been read. Several deployments can share one tree.
 func Of(tree *module.Tree, options Options) *Deployment {
-	d := &Deployment{Tree: tree, options: options}
-	d.Assignments, d.Unreadable = eval.ReadAssignments(tree, options.Variables)
+	d := &Deployment{Tree: tree, Definition: options.Definition, options: options}
+	d.Assignments, d.Unreadable = eval.ReadAssignments(tree, d.Variables())
 	d.Graph = sync.OnceValue(func() *graph.Graph { return graph.New(tree, graph.TraitsOf(tree.Engine(), options.EngineVersion)) })
 	d.holds = newHolds(d, options.Plan)
 	d.Root = eval.Root(tree, eval.Options{
-		Assignments: d.Assignments, Plan: options.Plan, Holds: d.holds.on, Recipes: options.Recipes,
+		Assignments: d.Assignments, Workspace: options.Definition.Workspace, Plan: options.Plan, Holds: d.holds.on, Recipes: options.Recipes,
 		Schemas: options.Schemas, RemoteOutputs: options.RemoteOutputs,
 	})
 	if options.VariablesUnknown {
 		d.Root = d.Root.WithUnknownVariables()
 	}
 	return d
+}
+
+// Variables returns the inputs of the definition, and then the options of the command line.
+func (d *Deployment) Variables() []eval.Option {
+	return slices.Concat(d.Definition.Inputs, d.options.Variables)
 }
 
 // Site returns a place in one of the deployment's modules, with the name that a trace gives it.

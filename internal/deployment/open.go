@@ -76,7 +76,7 @@ func (d *Deployment) withVendored() (*Deployment, error) {
 
 // WithDiffs returns the deployment with the diffs of its patches applied in memory, given one as its authors wrote it.
 func (d *Deployment) WithDiffs() *Deployment {
-	if changed := patch.WithDiffs(d.Tree, d.options.Variables, d.options.VariablesUnknown); changed != d.Tree {
+	if changed := patch.WithDiffs(d.Tree, d.Variables(), d.options.VariablesUnknown); changed != d.Tree {
 		return Of(changed, d.options)
 	}
 	return d

@@ -71,6 +71,10 @@ type Diagnostic struct {
 	// Undecides is, for a note of the code undecided, the code of the finding that could not be ruled out. Whatever
 	// ignores that one ignores this too.
 	Undecides Code
+	// Gap is, for a note of the code undecided, what it lacks, if the last lines of an audit count that by itself.
+	Gap Gap
+	// Deployments has the names of those that have the finding.
+	Deployments []string
 	// Identity is what a baseline knows a finding by.
 	Identity Identity
 	// Group joins the finding to others of the same cause.
@@ -81,6 +85,15 @@ type Diagnostic struct {
 	// beside the advice to move it. The rule reports those too, so that they come back where this one is silenced.
 	Supersedes []string
 }
+
+// A Gap is something that an audit was not given.
+type Gap int
+
+// The zero Gap is none of these.
+const (
+	UnsetVariable Gap = iota + 1
+	UninstalledModule
+)
 
 // A Step is one place on the way from a cause to its effect.
 type Step struct {

@@ -20,12 +20,14 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
-// An Option is one -var or -var-file of a command line. Exactly one field is set.
+// An Option is one -var or -var-file of a command line, or what stands for one. Exactly one field is set.
 type Option struct {
 	// Var reads NAME=VALUE.
 	Var string
 	// VarFile is absolute, or relative to the root module.
 	VarFile string
+	// Given is a value that a deployment declares for itself.
+	Given *Assignment
 }
 
 // An Origin is the kind of place that gives a root variable its value.
@@ -51,6 +53,8 @@ type Assignment struct {
 	Text string
 	// Unread is set where a variables file is too large to parse, and may set the variable. Expr is then unknown.
 	Unread bool
+	// External is set where the real run gives the variable a value that guard does not have. Expr is then unknown.
+	External bool
 }
 
 // Option names an assignment that is in no file, as in "-var name". It is empty for one in a file.
@@ -78,7 +82,9 @@ func ReadAssignments(tree *module.Tree, options []Option) ([]Assignment, diag.Di
 	var problems diag.Diagnostics
 	files := variablesFiles{tree: tree, piecesLeft: limits.MaxSyntaxPieces}
 	for _, option := range append(automaticFiles(tree), options...) {
-		if err := option.Check(tree.Files(), tree.WorkDir); err != nil {
+		if option.Given != nil {
+			assignments = append(assignments, *option.Given)
+		} else if err := option.Check(tree.Files(), tree.WorkDir); err != nil {
 			problems = append(problems, diag.FromError(err))
 		} else if option.VarFile != "" {
 			read, err := files.read(option.VarFile)

@@ -40,6 +40,8 @@ type Cause struct {
 	Function string
 	// IsEach is set for each.key and each.value in an instance that stands for any.
 	IsEach bool
+	// Gap is set where the cause is one of those that the last lines of an audit count.
+	Gap diag.Gap
 	// Range is where it is declared or written.
 	Range hcl.Range
 	// Hold is set where the cause is a data source that this line defers.

@@ -12,6 +12,8 @@ import (
 type Options struct {
 	// Assignments give the root variables their values. Of several for one variable, the last counts.
 	Assignments []Assignment
+	// Workspace, if set, is terraform.workspace. Otherwise that comes from the environment, as for the engine.
+	Workspace string
 	// Plan, if set, has the variables, resources and data sources. The assignments then only tell where the value of a
 	// variable is written.
 	Plan Plan

@@ -154,10 +154,10 @@ func (s *Scope) workspace(name string, at hcl.Range) *Value {
 	}
 	// The default workspace needs no such file.
 	stored, _ := module.ReadRegularFrom(s.options.Files, filepath.Join(s.tree.DataDir(), "environment"))
-	selected := cmp.Or(host.Getenv(s.options.Files, "TF_WORKSPACE"), strings.TrimSpace(string(stored)))
+	selected := cmp.Or(s.options.Workspace, host.Getenv(s.options.Files, "TF_WORKSPACE"), strings.TrimSpace(string(stored)))
 	if selected == "" && s.phase == planning {
 		return unknownBecause(Cause{
-			Kind: Undecided, Subject: name, Reason: "is not selected", Advice: "Set TF_WORKSPACE.", Range: at,
+			Kind: Undecided, Subject: name, Reason: "is not selected", Advice: "Set TF_WORKSPACE, or declare the workspaces in .guard.hcl.", Range: at,
 		}).madeAsInput("the workspace")
 	}
 	return computed(cty.StringVal(cmp.Or(selected, "default")))

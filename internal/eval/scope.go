@@ -233,7 +233,7 @@ func (s *Scope) moduleCall(call *module.Call) *Value {
 	if called == nil {
 		return unknownBecause(Cause{
 			Kind: Undecided, Subject: s.Module.AddressOf(addrs.Symbol{Kind: addrs.ModuleCall, Name: call.Name}),
-			Reason: "is not installed", Advice: "Run guard init.", Range: call.Range,
+			Gap: diag.UninstalledModule, Reason: "is not installed", Advice: "Run guard init.", Range: call.Range,
 			Address: s.At().Then(addrs.Step{Symbol: call.Symbol()}),
 		})
 	}

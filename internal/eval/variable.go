@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
@@ -85,6 +86,11 @@ func (s *Scope) given(variable *module.Variable) (*Value, *Step) {
 			Reason: "may be set in a variables file that is past guard's limit",
 		}), step
 	}
+	if assignment.External {
+		return unknownBecause(Cause{
+			Kind: Undecided, Subject: "var." + variable.Name, Reason: "only the real run sets", Range: variable.Range,
+		}).madeAsInput("var." + variable.Name), step
+	}
 	if assignment.Expr != nil {
 		if result := s.literal(assignment.Expr); !failed(result.Failures) {
 			return result.Value, step
@@ -93,14 +99,16 @@ func (s *Scope) given(variable *module.Variable) (*Value, *Step) {
 	return unknownBecause(s.lackOfValue(variable, Failed)), step
 }
 
-// LacksVariables reports whether a variable of the root module has neither a value nor a default.
-func (s *Scope) LacksVariables() bool {
-	for name, variable := range s.tree.Root.Config.Variables {
-		if variable.Required && s.assigned[name] == nil {
-			return true
+// UnsetVariables returns the variables of the root module that have neither a value nor a default, sorted by name.
+func (s *Scope) UnsetVariables() []*module.Variable {
+	var unset []*module.Variable
+	variables := s.tree.Root.Config.Variables
+	for _, name := range sortedKeys(variables) {
+		if variables[name].Required && s.assigned[name] == nil {
+			unset = append(unset, variables[name])
 		}
 	}
-	return false
+	return unset
 }
 
 func (s *Scope) withoutValue(variable *module.Variable) *Value {
@@ -116,7 +124,7 @@ func (s *Scope) lackOfValue(variable *module.Variable, kind CauseKind) Cause {
 		Advice: "Give it one: by a default, TF_VAR_, -var or -var-file.",
 	}
 	if kind == Undecided {
-		cause.Reason = "is not set"
+		cause.Reason, cause.Gap = "is not set", diag.UnsetVariable
 	}
 	if s.Parent != nil {
 		cause.Reason, cause.Advice = "has no valid value in "+s.Module.Address, "Set it in the module block."

@@ -64,7 +64,7 @@ func TestALinkedLocalModuleCallsItsRealNeighbour(t *testing.T) {
 	}.WriteTo(t, s.Dir)
 	s.Guard("audit", "-skip-uninstalled").OK()
 	s.lock()
-	s.Guard("audit").OK().Shows("no mistakes")
+	s.Guard("audit").OK().FindsNothing()
 	s.remove(".terraform")
 	s.Guard("init").OK()
 	s.plan().OK()
@@ -201,7 +201,7 @@ func TestTheAuditRefusesAVersionThatIsNoLongerAskedFor(t *testing.T) {
 	}
 	config("1.0.0", "")
 	s.Init().OK()
-	s.Guard("audit").OK().Shows("no mistakes")
+	s.Guard("audit").OK().FindsNothing()
 	config("2.0.0", "only_in_two = 1")
 	s.Guard("audit").Fails("Error: The source of module.git has changed", "Error: The version of module.registry has changed",
 		"Warning: The source of module.computed has changed").Hides("Unsupported argument")

@@ -25,7 +25,7 @@ func RootsBelow(top, file string) (dirs []string, failures []roots.Report, err e
 	candidates, failures := roots.Candidates(host.Disk, []string{top})
 	// Either engine's view will do.
 	options := module.Options{Partial: true, Outdated: true, Engine: module.OpenTofu, Shared: module.NewSharedFiles()}
-	dirs = roots.Visit(host.Disk, candidates, func(dir string) (*module.Tree, string) {
+	dirs = roots.Visit(host.Disk, candidates, nil, func(dir string) (*module.Tree, string) {
 		// The command itself says why a folder cannot be read.
 		tree, err := module.LoadWith(dir, options)
 		if err == nil && !needsLock(tree, cmp.Or(file, DefaultFile)) {

@@ -79,7 +79,7 @@ func TestAuditExample(t *testing.T) {
 	w.Plan().Fails("The variables file prod.tfvars cannot be read")
 
 	w.Write("prod.tfvars", "")
-	w.Guard("audit").OK().Shows("no mistakes")
+	w.Guard("audit").OK().FindsNothing()
 	w.Lifecycle()
 }
 

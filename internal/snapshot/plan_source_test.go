@@ -78,6 +78,6 @@ func TestAPlanFeedsTheEvaluator(t *testing.T) {
 		}
 
 		w.Plan("-out=tfplan", "-var=size=9", "-var=broken=true").Fails("Invalid count argument")
-		w.Guard("audit", "-plan", "tfplan", "-cli", w.Engine.Path).Fails("planning failed").Hides("no mistakes")
+		w.Guard("audit", "-plan", "tfplan", "-cli", w.Engine.Path).Fails("planning failed").Hides("no mistakes", "nothing found")
 	}
 }

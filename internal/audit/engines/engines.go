@@ -21,8 +21,9 @@ func Unsupported(releases []Release) *rule.Rule {
 		// The rule applies the patches itself, as each engine reads other files.
 		Reads: rule.AsAuthored,
 		// During a plan, the engine has said for itself what it refuses.
-		Runs:  rule.WithoutPlan,
-		Check: func(pass *rule.Pass) { check(pass, releases) },
+		Runs:          rule.WithoutPlan,
+		IgnoresInputs: true,
+		Check:         func(pass *rule.Pass) { check(pass, releases) },
 	}
 }
 

@@ -17,6 +17,9 @@ var (
 	CodeInvalidValue = diag.OfInputs.Finding("invalid-value",
 		"A variable is given a value that does not fit its type, or a wrapper misquoted the text of `-var` or "+
 			"`TF_VAR_`. Correct the part that the message names, or pass the value in a `.tfvars.json` file.")
+	CodeMissingVariable = diag.OfInputs.Finding("missing-variable",
+		"A deployment that `.guard.hcl` declares does not set a required variable of its root module. Set it, or list it "+
+			"in `external`.")
 	CodeUndeclaredVariable = diag.OfInputs.Finding("undeclared-variable",
 		"A variables file or `-var` sets a name that the root module does not declare. Correct the name. If the "+
 			"file also serves other root modules, you can ignore this warning.")

@@ -58,7 +58,7 @@ resource "aws_sqs_queue" "t" {
 			savePlan(t, w, "-refresh=false", `-var=names=["a"]`)
 			audited().Fails("looks moved", "1 error")
 			audited("-write-baseline=b").OK()
-			audited("-baseline=b").OK().Shows("no mistakes")
+			audited("-baseline=b").OK().FindsNothing()
 			w.Write("b", strings.Replace(w.Read("b"), " data-loss ", " two-owners ", 1))
 			byBaseline, byOption := audited("-baseline=b"), audited("-ignore=looks-moved")
 			w.Write("main.tf", strings.Replace(config, `"t" {`, `"t" { # guard:ignore looks-moved`, 1))

@@ -1,9 +1,12 @@
 package rule
 
 import (
+	"slices"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
@@ -18,6 +21,11 @@ type Pass struct {
 	// Change is what the plan does. It is nil where there is none.
 	Change *change.Set
 
+	// Assumed is a doubt about all that the rules find, because the deployment itself is a guess.
+	Assumed Doubt
+	// Earlier, if set, is shared by the deployments of one root module. It spares running a rule that IgnoresInputs again.
+	Earlier Memory
+
 	analyses  map[analysisOf]any
 	undecided *undecidedChecks
 }
@@ -30,6 +38,14 @@ type Result struct {
 	Unchecked diag.Diagnostics
 	// Skipped has the checks of a plan that needed its configuration, and did not have it.
 	Skipped []Skip
+}
+
+// A Memory has what rules have reported, by their names and the modules that they read.
+type Memory map[ruleOn]Result
+
+type ruleOn struct {
+	rule string
+	tree *module.Tree
 }
 
 // A Skip is a check that was not made: the code that it would report, and the address of a resource without keys.
@@ -57,11 +73,29 @@ func (p *Pass) Run(rules ...*Rule) *Result {
 		if rule.Reads == AsPatched && p.Occasion&(WithPlan|WithFailedPlan) == 0 {
 			pass = patchedPass.Of(p)
 		}
-		if pass != nil {
+		if pass != nil && rule.IgnoresInputs && p.Earlier != nil {
+			pass.recall(rule)
+		} else if pass != nil {
 			rule.Check(pass)
 		}
 	}
 	return p.Result
+}
+
+// recall reports what a rule has found in an earlier deployment of the same modules, and runs it if there was none.
+func (p *Pass) recall(rule *Rule) {
+	key := ruleOn{rule.Name, p.Tree}
+	found, isKnown := p.Earlier[key]
+	if !isKnown {
+		own := *p
+		own.Result, own.Assumed = &found, Doubt{}
+		rule.Check(&own)
+		// Modules that are read again for each deployment are not kept.
+		if p.Tree.Patches() == nil {
+			p.Earlier[key] = found
+		}
+	}
+	p.Findings, p.Unchecked = append(p.Findings, found.Findings...), append(p.Unchecked, found.Unchecked...)
 }
 
 // patchedPass is the pass for the rules that read the modules as patched. It is nil if those cannot be read.
@@ -88,7 +122,7 @@ var configured = NewAnalysis(func(pass *Pass) *snapshot.Snapshot { return snapsh
 
 // Report adds a finding. Give it the severity that it has when it is certain, and leave it to the doubts to lower that.
 func (p *Pass) Report(found diag.Diagnostic, doubts ...Doubt) {
-	p.Findings = append(p.Findings, Finding{found, doubts}.Weighed())
+	p.Findings = append(p.Findings, Finding{found, append(slices.Clip(doubts), p.Assumed)}.Weighed())
 }
 
 // CannotRead says that a file or a module was not checked, because it is missing or does not parse.

@@ -13,8 +13,10 @@ type Rule struct {
 	Doc   string
 	Reads View
 	// Runs has the occasions on which the rule runs, as in DuringPlan | WithoutPlan.
-	Runs  Occasion
-	Check func(*Pass)
+	Runs Occasion
+	// IgnoresInputs is set for a rule that reads no value, and so finds the same in all deployments of a root module.
+	IgnoresInputs bool
+	Check         func(*Pass)
 }
 
 // A View is one of the two states of downloaded modules. They differ only where a guard_patch has been applied.

@@ -68,6 +68,7 @@ func (p *Pass) UndecidedBy(site explain.Site, value *eval.Value) {
 	if check := (openCheck{place, fmt.Sprint(cause.Range, cause.Reason)}); !u.noted[check] {
 		u.noted[check] = true
 		note.Detail = strings.TrimSpace(fmt.Sprintf("It depends on %s, which %s. %s", cause.Subject, cause.Reason, cause.Advice))
+		note.Gap = cause.Gap
 		note.Group, note.Supersedes = diag.Group{Key: check.cause, Describe: countChecks}, []string{topic}
 		p.Undecided(blameCause(site, cause).Apply(note).Of(site.Range.String(), site.Address))
 	}

@@ -15,11 +15,12 @@ import (
 // Cycles reports each cycle in the graph of what waits for what. A resource that names itself in an argument is left to
 // Failures, as the engines find that only when they plan an instance.
 var Cycles = &rule.Rule{
-	Name:  "cycles",
-	Doc:   "Blocks wait for each other.",
-	Reads: rule.AsPatched,
-	Runs:  rule.WithoutPlan,
-	Check: checkCycles,
+	Name:          "cycles",
+	Doc:           "Blocks wait for each other.",
+	Reads:         rule.AsPatched,
+	Runs:          rule.WithoutPlan,
+	IgnoresInputs: true,
+	Check:         checkCycles,
 }
 
 func checkCycles(pass *rule.Pass) {

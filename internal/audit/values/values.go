@@ -36,7 +36,7 @@ func checkFailures(pass *rule.Pass) {
 // walked evaluates every instance of every block. It returns the failures, and notes what it cannot decide.
 var walked = rule.NewAnalysis(func(pass *rule.Pass) findings {
 	a := &auditor{pass: pass, validated: map[*module.Module]bool{}, inherent: map[hcl.Range]bool{}}
-	a.lacksVariables = pass.Root.LacksVariables()
+	a.lacksVariables = len(pass.Root.UnsetVariables()) > 0
 	a.lacksPatches = pass.Tree.Patches() == nil && len(eval.DataBlocks(pass.Tree, pass.Root, "guard_patch")) > 0
 	visit{auditor: a, scope: pass.Root}.module()
 	return a.findings

@@ -257,7 +257,7 @@ func TestExpressions(t *testing.T) {
 		},
 		"past the limit": {
 			files: root(local("a", "length(<note undecided>[for a in range(1000) : [for b in range(201) : b]])")),
-			shows: []string{"no mistakes. 1 check could not be decided.", "20 million steps"},
+			shows: []string{"nothing found. Not checked: 1 check that could not be decided (-notes).", "20 million steps"},
 		},
 	})
 }
@@ -483,7 +483,7 @@ func TestMetaArgumentsOfOneEngine(t *testing.T) {
 	w.Write("m/main.tf", `variable "in" { type = number }`)
 	w.Config(call("m", "in = 1", "ignore_nested_deprecations = true") + "\n" + `data "guard_audit" "all" {}`)
 	w.Plan().OK()
-	w.Guard("audit").OK().Shows("no mistakes")
+	w.Guard("audit").OK().FindsNothing()
 
 	// OpenTofu does not take enabled from an override file, so the call stays on.
 	w = acctest.NewOn(t, acctest.Pinned(t, acctest.ReferenceTofu), "")

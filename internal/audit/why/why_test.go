@@ -122,7 +122,7 @@ output "zone" { value = var.zone }
 		w.Write("fix.tf", found.Fix)
 		w.Write("reader.tf", "resource \"terraform_data\" \"reader\" {\ninput = module.app.zone\ndepends_on = [terraform_data.net]\n}")
 		w.Guard("init").OK()
-		w.Guard("audit").OK().Shows("no mistakes")
+		w.Guard("audit").OK().FindsNothing()
 		w.Apply().OK().Shows("data.guard_check.lookup will be read during apply").
 			Hides("data.null_data_source.zones will be read").
 			InOrder("terraform_data.net: Creation complete", "module.app.terraform_data.node[0]: Creating")
@@ -167,7 +167,7 @@ resource "terraform_data" "zonal" { triggers_replace = var.zone }
 	onEachEngine(t, zones+harmed, func(t *testing.T, w *acctest.Workspace) {
 		w.Apply().OK()
 		w.Plan("-out=quiet").NoChanges()
-		w.Guard("audit", "-plan=quiet").OK().Shows("no mistakes")
+		w.Guard("audit", "-plan=quiet").OK().FindsNothing()
 
 		w.Write("terraform.tfvars", "tag = \"b\"\nzone = \"CANARY\"\n")
 		w.Plan("-out=tfplan").Changes()
@@ -259,7 +259,7 @@ resource "terraform_data" "follows" { count = length(terraform_data.attachment) 
 		w.Write("a/b/c/main.tf", `variable "arns" {}
 resource "terraform_data" "counted" { count = length(var.arns) }
 resource "terraform_data" "keyed" { for_each = { for i, arn in var.arns : i => arn } }`)
-		w.Guard("audit", "-notes").OK().Shows("no mistakes.").Hides("decided")
+		w.Guard("audit", "-notes").OK().FindsNothing().Hides("decided")
 		w.Plan().Changes()
 	}
 }

@@ -135,7 +135,7 @@ func TestRefactoringsThatGetNoBlock(t *testing.T) {
 	}
 	w.Guard("audit", "-plan", "tfplan").OK().Hides("moved {", "terraform_data.tag", "terraform_data.gone").
 		Shows("terraform_data.rule[0] and 1 other object are destroyed, and created again", "match it equally well")
-	w.Guard("audit", "-plan", "tfplan", "-ignore", "looks-moved").OK().Shows("no mistakes")
+	w.Guard("audit", "-plan", "tfplan", "-ignore", "looks-moved").OK().FindsNothing()
 
 	w.Write("failed.json", `{"format_version": "1.2", "planned_values": {}, "errored": true}`)
 	w.Guard("moved", "failed.json").Fails("planning failed")

@@ -4,12 +4,14 @@ package format
 import (
 	"encoding/json"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
@@ -44,6 +46,10 @@ type Options struct {
 	Color bool
 	// Version is guard's own, which SARIF records.
 	Version string
+	// Coverage is set for an audit. Only JSON has it as data.
+	Coverage *audit.Coverage
+	// NamesDeployments is set where there are several, so that even one which is only a root module is worth naming.
+	NamesDeployments bool
 }
 
 // Write prints one report with the diagnostics of all the roots, in order. Paths are relative to the current directory.
@@ -57,12 +63,18 @@ func Write(w io.Writer, options Options, roots ...Root) error {
 		}
 		main := name(mainFile(root.Dir))
 		for _, diagnostic := range root.Diagnostics {
-			entries = append(entries, newEntry(diagnostic, name, main))
+			e := newEntry(diagnostic, name, main)
+			hasLabel := func(name string) bool { return strings.Contains(name, ":") }
+			if options.NamesDeployments || slices.ContainsFunc(e.Deployments, hasLabel) {
+				const mostNamed = 3
+				e.deployments = printableLine(diag.Join(diag.Abridged(e.Deployments, mostNamed, "other"), "and"))
+			}
+			entries = append(entries, e)
 		}
 	}
 	switch options.Format {
 	case JSON:
-		return writeJSON(w, entries)
+		return writeJSON(w, entries, options.Coverage)
 	case SARIF:
 		return writeSARIF(w, entries, options.Version)
 	case GitHub:
@@ -80,6 +92,16 @@ type entry struct {
 	steps []diag.Step
 	// mainFile stands for the root module.
 	mainFile string
+	// deployments names those that have the diagnostic, for a person. It is empty where that goes without saying.
+	deployments string
+}
+
+// annotation is the Message with the deployments, for a service that shows it beside the line.
+func (e entry) annotation() string {
+	if e.deployments == "" {
+		return e.Message()
+	}
+	return e.Message() + "\n\nIn " + e.deployments + "."
 }
 
 func newEntry(diagnostic diag.Diagnostic, name namer, mainFile string) entry {

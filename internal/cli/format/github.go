@@ -24,7 +24,7 @@ func writeGitHub(w io.Writer, entries []entry) error {
 			place += fmt.Sprintf("line=%d,col=%d,", start.Line, max(start.Column, 1))
 		}
 		// The job's log shows only the message, so that has the summary too.
-		text := e.Message()
+		text := e.annotation()
 		if e.Address != "" && !strings.Contains(text, e.Address) {
 			text += "\n\nwith " + e.Address
 		}

@@ -29,7 +29,7 @@ func writeSARIF(w io.Writer, entries []entry, version string) error {
 			RuleID:       string(e.Code),
 			RuleIndex:    index,
 			Level:        e.Severity.String(),
-			Message:      plainMessage(e.Message()),
+			Message:      plainMessage(e.annotation()),
 			Locations:    []sarifLocation{primaryLocation(e)},
 			Related:      relatedLocations(e),
 			Fingerprints: map[string]string{"guardFinding/v1": fingerprint},

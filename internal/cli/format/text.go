@@ -31,8 +31,17 @@ func writeText(w io.Writer, entries []entry, colored bool) error {
 		case diag.Note:
 			label, hue = "Note:", color.FgCyan
 		}
-		fmt.Fprintf(&text, "%s %s\n\n", paint(label, color.Bold, hue), paint(e.Summary, color.Bold))
-		if place := describePlace(e, &sources); place != "" {
+		fmt.Fprintf(&text, "%s %s", paint(label, color.Bold, hue), paint(e.Summary, color.Bold))
+		// The code is what a user needs to silence a finding, or to raise it.
+		if e.Code.Definition().IsFinding {
+			text.WriteString(" (" + string(e.Code) + ")")
+		}
+		text.WriteString("\n\n")
+		place := describePlace(e, &sources)
+		if e.deployments != "" {
+			place = strings.TrimSuffix("  in "+e.deployments+",\n"+place, ",\n")
+		}
+		if place != "" {
 			text.WriteString(place + "\n\n")
 		}
 		if body := e.Body(); body != "" {

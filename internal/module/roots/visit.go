@@ -17,9 +17,10 @@ import (
 type Visitor[T any] func(dir string) (*module.Tree, T)
 
 // Visit returns the results for the candidates that are root modules, in their order. A folder that another one calls
-// is a root module only if it has been initialized, or has variables files or tests of its own.
+// is a root module only if it has been initialized, has variables files or tests of its own, or is declared.
+// isDeclared can be nil.
 // It visits one folder on each core at a time, and keeps no tree.
-func Visit[T any](files host.Files, candidates []string, visit Visitor[T]) []T {
+func Visit[T any](files host.Files, candidates []string, isDeclared func(realPath string) bool, visit Visitor[T]) []T {
 	var mutex sync.Mutex
 	called, results := map[string]bool{}, map[string]T{}
 	visitAll := func(dirs []string) {
@@ -38,7 +39,7 @@ func Visit[T any](files host.Files, candidates []string, visit Visitor[T]) []T {
 	rootsUnless := func(excluded map[string]bool) []string {
 		return slices.DeleteFunc(slices.Clone(candidates), func(dir string) bool {
 			resolved, _ := module.WorkDirIn(files, dir) // The visitor says why a folder cannot be read.
-			return excluded[resolved] && !standsAlone(files, dir)
+			return excluded[resolved] && (isDeclared == nil || !isDeclared(resolved)) && !standsAlone(files, dir)
 		})
 	}
 

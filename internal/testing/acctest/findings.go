@@ -10,6 +10,7 @@ import (
 // A Finding is one diagnostic of a command run with -format json.
 type Finding struct {
 	Code, Severity, Summary, Detail, File, Address, Fix string
+	Deployments                                         []string
 	Line                                                int
 	Trace                                               []struct {
 		Address, File string
@@ -49,6 +50,15 @@ func (r Result) WantFindings(want []string) Result {
 	}
 	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		r.t.Errorf("got  %q\nwant %q\n%s", got, want, r.Output)
+	}
+	return r
+}
+
+// FindsNothing demands an audit with no finding. It may have left something unchecked.
+func (r Result) FindsNothing() Result {
+	r.t.Helper()
+	if r.Count("no mistakes") == 0 {
+		r.Shows("nothing found")
 	}
 	return r
 }

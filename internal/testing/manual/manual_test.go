@@ -115,7 +115,7 @@ func TestWhyGuide(t *testing.T) {
 			if commands := follow(t, w, codeBlocks(readFile(t, "templates/guides/why.md.tmpl"))); commands < 6 {
 				t.Errorf("only %d blocks ran", commands)
 			}
-			w.Guard("audit").OK().Shows("no mistakes")
+			w.Guard("audit").OK().FindsNothing()
 		})
 	}
 }

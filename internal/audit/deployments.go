@@ -1,0 +1,110 @@
+package audit
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+)
+
+// An auditedRoot is all that the rules found in one root module, before anything is silenced.
+type auditedRoot struct {
+	dir string
+	// ofRoot holds for each of the deployments.
+	ofRoot      unsettled
+	deployments []auditedDeployment
+	// uninstalled counts the module calls that could not be read, and resources the blocks in those that could.
+	uninstalled, resources int
+}
+
+// An auditedDeployment has one audit for each guard_audit block, or else one.
+type auditedDeployment struct {
+	name   string
+	audits []unsettled
+	// isBare is set for a root module that cannot be planned alone, and that has variables files beside it. What it
+	// leaves undecided is no gap, as the deployments of those files are audited too.
+	isBare bool
+}
+
+func (d auditedDeployment) shown() diag.Diagnostics {
+	var found diag.Diagnostics
+	for _, audit := range d.audits {
+		found = append(found, audit.shown()...)
+	}
+	return slices.DeleteFunc(found, func(one diag.Diagnostic) bool { return d.isBare && one.Code == diag.CodeUndecided })
+}
+
+// auditRoot audits the deployments of a root module one after another, so that only one is in memory at a time.
+func auditRoot(dir string, alone *deployment.Deployment, request Request) auditedRoot {
+	root := deployment.RootName(request.WorkDir, dir)
+	definitions := request.Selection.Pick(root, withoutBlocksFiles(alone, alone.Definitions(request.Settings)))
+	result := auditedRoot{dir: dir, uninstalled: len(alone.Tree.Missing)}
+	for _, mod := range alone.Tree.Modules {
+		result.resources += len(mod.Config.Resources)
+	}
+	earlier := rule.Memory{}
+	for i, definition := range definitions {
+		opened := alone.As(definition)
+		if i == 0 {
+			// What guard's blocks check is installed once, so it cannot follow a guess at the variables.
+			first := alone
+			if definition.Origin == deployment.Declared {
+				first = opened
+			}
+			result.ofRoot = checkRoot(first, request)
+		}
+		audits := checkDeployment(opened, request, earlier)
+		result.deployments = append(result.deployments, auditedDeployment{
+			name: definition.Name(root), audits: audits,
+			isBare: definition.Origin == deployment.Alone && len(definitions) > 1 && len(audits[0].unset) > 0,
+		})
+	}
+	return result
+}
+
+// withoutBlocksFiles leaves out the variables files that a guard_audit block names, since the root module alone is
+// audited with those.
+func withoutBlocksFiles(alone *deployment.Deployment, definitions []deployment.Definition) []deployment.Definition {
+	named := map[string]bool{}
+	for _, block := range eval.DataBlocks(alone.Tree, alone.Root, "guard_audit") {
+		for _, file := range filesOf(block) {
+			named[path.Clean(file.VarFile)] = true
+		}
+	}
+	return slices.DeleteFunc(definitions, func(definition deployment.Definition) bool {
+		return definition.Origin == deployment.Discovered && named[definition.Label]
+	})
+}
+
+// unreadableRoot has the error of a root module that cannot be opened, unless -deployment leaves it out.
+func unreadableRoot(dir string, err error, request Request) auditedRoot {
+	result := auditedRoot{dir: dir, ofRoot: unsettled{found: diag.Diagnostics{diag.FromError(err)}}}
+	if root := deployment.RootName(request.WorkDir, dir); request.Selection.MayPickIn(root) {
+		result.deployments = []auditedDeployment{{name: root}}
+	}
+	return result
+}
+
+// doubtAbout returns the doubt about a deployment that guard has guessed from a variables file, and else none.
+func (r Request) doubtAbout(opened *deployment.Deployment) rule.Doubt {
+	if opened.Definition.Origin != deployment.Discovered {
+		return rule.Doubt{}
+	}
+	top := r.WorkDir
+	if r.Settings != nil && r.Settings.Dir != "" {
+		top = r.Settings.Dir
+	}
+	quoted := func(text string) []byte { return hclwrite.TokensForValue(cty.StringVal(text)).Bytes() }
+	doubt := rule.Warning("a real run may add other inputs to " + opened.Definition.Label)
+	doubt.Advice = fmt.Sprintf("To make it an error, declare the deployment with all its files in %s:\n\n"+
+		"  deployment {\n    roots     = [%s]\n    var_files = [%s]\n  }", deployment.SettingsFile,
+		quoted(deployment.RootName(top, opened.Tree.WorkDir)), quoted(opened.Definition.Label))
+	return doubt
+}

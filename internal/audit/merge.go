@@ -1,0 +1,104 @@
+package audit
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
+)
+
+// A merger makes one finding of those that several deployments have for one cause, such as a mistake in a module that
+// they all call. That finding is the most severe of them, and lists the deployments.
+type merger struct {
+	// byCause has several findings for a cause only where one deployment has several.
+	byCause map[cause][]*mergedFinding
+	byRoot  map[string][]*mergedFinding
+}
+
+type mergedFinding struct {
+	diag.Diagnostic
+
+	// dir is the root module that its file names start from.
+	dir string
+}
+
+// A cause is the same in every deployment that has a finding, whatever the addresses of the module calls there.
+type cause struct {
+	code diag.Code
+	// blamed is the line to edit, and site is where the trace ends.
+	blamed, site place
+	check        string
+}
+
+type place struct {
+	file         string
+	line, column int
+}
+
+func newMerger() *merger {
+	return &merger{byCause: map[cause][]*mergedFinding{}, byRoot: map[string][]*mergedFinding{}}
+}
+
+// add takes all that is shown for one deployment.
+func (m *merger) add(name string, report roots.Report) {
+	seen, realPaths := map[cause]int{}, map[string]string{}
+	placeOf := func(at hcl.Range) place {
+		if realPaths[at.Filename] == "" {
+			// Without a current directory, no root could be loaded.
+			absolute, _ := filepath.Abs(module.Absolute(report.Dir, at.Filename))
+			realPaths[at.Filename] = module.RealPath(absolute)
+		}
+		return place{realPaths[at.Filename], at.Start.Line, at.Start.Column}
+	}
+	for _, found := range report.Diagnostics {
+		key := causeOf(found, placeOf)
+		if seen[key] == len(m.byCause[key]) {
+			m.byCause[key] = append(m.byCause[key], &mergedFinding{})
+		}
+		merged := m.byCause[key][seen[key]]
+		seen[key]++
+		names := append(merged.Deployments, name)
+		if merged.Code == "" || found.Severity < merged.Severity {
+			if merged.dir != report.Dir || merged.Code == "" {
+				m.byRoot[report.Dir] = append(m.byRoot[report.Dir], merged)
+			}
+			merged.Diagnostic, merged.dir = found, report.Dir
+		}
+		merged.Deployments = names
+	}
+}
+
+func causeOf(found diag.Diagnostic, placeOf func(hcl.Range) place) cause {
+	key := cause{code: found.Code, blamed: placeOf(found.Range), check: cmp.Or(found.Identity.Rule, found.Summary)}
+	if last := len(found.Trace) - 1; last >= 0 && found.Trace[last].Range.Start.Line != found.Range.Start.Line {
+		key.site = placeOf(found.Trace[last].Range)
+	}
+	switch {
+	case found.Code == diag.CodeUndecided:
+		// Its rule is a place, which each root spells in its own way.
+		key.check = found.Summary
+	case found.Code == module.CodeUnreadable && found.Range.Start.Line > 0:
+		// The summary spells the file's name from each root.
+		key.check = ""
+	case found.Code == module.CodeUnknownEngine:
+		// One setting is the remedy for all roots.
+		key.blamed = place{}
+	}
+	return key
+}
+
+// of returns the findings that are shown with a root module. It returns them only once.
+func (m *merger) of(dir string) diag.Diagnostics {
+	var found diag.Diagnostics
+	for _, merged := range m.byRoot[dir] {
+		if merged.dir == dir {
+			found = append(found, merged.Diagnostic)
+		}
+	}
+	delete(m.byRoot, dir)
+	return found
+}

@@ -1,0 +1,150 @@
+package deployment
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// An Origin is how guard knows of a deployment, and so how sure it is of the inputs.
+type Origin int
+
+const (
+	// Alone is a root module as a plan with the same command line would see it.
+	Alone Origin = iota
+	// Discovered is a root module with one variables file that lies beside it. The real run may add other inputs.
+	Discovered
+	// Declared is one that .guard.hcl describes, with all its inputs.
+	Declared
+)
+
+// A Definition says which inputs one deployment of a root module gets. The zero value is the root module alone.
+type Definition struct {
+	Origin Origin
+	// Label tells it from the root module's other deployments. It is a workspace or a variables file, and can be empty.
+	Label string
+	// Inputs come before the -var options of the command line.
+	Inputs    []eval.Option
+	Workspace string
+	// Declaration is its block in .guard.hcl.
+	Declaration hcl.Range
+}
+
+// Name returns the name that users know the deployment by, such as envs/app:prod.tfvars, given the root module's path.
+func (d Definition) Name(root string) string {
+	return strings.TrimSuffix(root+":"+d.Label, ":")
+}
+
+// Definitions returns the deployments of a root module that has been opened alone: those that the settings declare, or
+// else itself and one for each variables file beside it. With a -var-file, it has only itself.
+func (d *Deployment) Definitions(settings *Settings) []Definition {
+	if slices.ContainsFunc(d.options.Variables, func(option eval.Option) bool { return option.VarFile != "" }) {
+		return []Definition{{}}
+	}
+	if declared := settings.declaredFor(d.Tree); declared != nil {
+		return declared
+	}
+	return append([]Definition{{}}, discover(d.Tree, settings)...)
+}
+
+// As returns a deployment of the same modules, with the inputs of a definition before its own. The two share all that
+// does not depend on inputs: the parsed files, and the graph.
+func (d *Deployment) As(definition Definition) *Deployment {
+	options := d.options
+	options.Definition = definition
+	other := Of(d.Tree, options)
+	other.Graph = d.Graph
+	return other
+}
+
+// A Selection is the patterns of -deployment. It picks every deployment if it has none.
+type Selection struct {
+	patterns []string
+
+	// mutex guards the rest, as several root modules are audited at once.
+	mutex   sync.Mutex
+	matched map[string]bool
+	offered []string
+}
+
+// Select takes patterns in which * stands for any text.
+func Select(patterns []string) *Selection {
+	return &Selection{patterns: patterns, matched: map[string]bool{}}
+}
+
+// Pick returns those of a root module's deployments whose name matches, or whose root or label does by itself.
+func (s *Selection) Pick(root string, definitions []Definition) []Definition {
+	if s == nil || len(s.patterns) == 0 {
+		return definitions
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return slices.DeleteFunc(definitions, func(definition Definition) bool {
+		s.offered = append(s.offered, definition.Name(root))
+		names, isPicked := []string{definition.Name(root), root, definition.Label}, false
+		for _, pattern := range s.patterns {
+			// A shell completes the name of a folder with a slash.
+			if slices.ContainsFunc(names, addrs.NewPattern(path.Clean(filepath.ToSlash(pattern))).Matches) {
+				s.matched[pattern], isPicked = true, true
+			}
+		}
+		return !isPicked
+	})
+}
+
+// Unmatched returns an error for the first pattern that has picked nothing, or nil.
+func (s *Selection) Unmatched() error {
+	for _, pattern := range s.patterns {
+		if !s.matched[pattern] {
+			const mostListed = 20
+			slices.Sort(s.offered)
+			return diag.Errorf(CodeUnknownDeployment, "No deployment matches %q\n%s", pattern, cmp.Or(
+				diag.DidYouMean(pattern, s.offered),
+				"The deployments here are:\n  "+strings.Join(diag.Abridged(s.offered, mostListed, "other"), "\n  ")))
+		}
+	}
+	return nil
+}
+
+// MayPickIn reports whether a root module whose deployments are not known may have one that a pattern means.
+func (s *Selection) MayPickIn(root string) bool {
+	if s == nil || len(s.patterns) == 0 {
+		return true
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	may := false
+	for _, pattern := range s.patterns {
+		if ofRoot, _, _ := strings.Cut(pattern, ":"); addrs.NewPattern(path.Clean(ofRoot)).Matches(root) {
+			s.matched[pattern], may = true, true
+		}
+	}
+	return may
+}
+
+// RootName returns the path of a root module from the folder where names start, with forward slashes.
+func RootName(top, dir string) string {
+	resolve := func(name string) string {
+		absolute, _ := filepath.Abs(name) // Without a current directory, no root module can be read.
+		return module.RealPath(absolute)
+	}
+	// Only the way to the root is resolved, as a root that is a link has the link's name.
+	name := filepath.Join(resolve(filepath.Dir(filepath.Clean(dir))), filepath.Base(dir))
+	if resolve(dir) == resolve(top) {
+		return "."
+	}
+	if relative, err := filepath.Rel(resolve(top), name); err == nil {
+		name = relative
+	}
+	return filepath.ToSlash(name)
+}
