@@ -24,7 +24,7 @@ func TraitsOf(kind module.Engine, reported string) Traits {
 	}
 	return Traits{
 		dropsUnchanged: before("1.7"),
-		keepsKeyed: kind == module.Terraform, ignoresKeyedEntries: kind == module.OpenTofu,
+		keepsKeyed:     kind == module.Terraform, ignoresKeyedEntries: kind == module.OpenTofu,
 	}
 }
 
