@@ -103,8 +103,8 @@ func (r Request) doubtAbout(opened *deployment.Deployment) rule.Doubt {
 	}
 	quoted := func(text string) []byte { return hclwrite.TokensForValue(cty.StringVal(text)).Bytes() }
 	doubt := rule.Warning("a real run may add other inputs to " + opened.Definition.Label)
-	doubt.Advice = fmt.Sprintf("To make it an error, declare the deployment with all its files in %s:\n\n"+
-		"  deployment {\n    roots     = [%s]\n    var_files = [%s]\n  }", deployment.SettingsFile,
+	doubt.Advice = fmt.Sprintf("To make it an error, declare the deployment in %s: a deployment block with "+
+		"roots = [%s] and all its files, as in var_files = [%s].", deployment.SettingsFile,
 		quoted(deployment.RootName(top, opened.Tree.WorkDir)), quoted(opened.Definition.Label))
 	return doubt
 }

@@ -17,7 +17,7 @@ func TestAuditPlanTakesAFileOrStandardInput(t *testing.T) {
 	w.Write("root/plan.json", planWithASmallSubnet)
 	const closing = "Audited a plan that creates or changes 1 resource: 1 error. Not checked: 1 check that could not be decided (-notes)."
 
-	w.Guard("audit", "-chdir=root", "-plan", "plan.json").Fails("with aws_subnet.a", closing, "add -notes").Hides("CANARY")
+	w.Guard("audit", "-chdir=root", "-plan", "plan.json").Fails("with aws_subnet.a", closing, "(-notes)").Hides("CANARY")
 	w.Guard("audit", "-plan=root/plan.json", "-notes", "root").Fails("cidr-outside could not be decided for aws_subnet.a")
 	w.Guard("audit", "-plan=root/plan.json", "-ignore=cidr-size:aws_subnet.a").OK().FindsNothing()
 	w.Guard("audit", "-plan=absent.json", "-format=json").Fails(`"code": "invalid-plan"`, "does not exist")
