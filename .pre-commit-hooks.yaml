@@ -6,7 +6,7 @@
   args: [-recursive, -skip-uninstalled]
   # A change to one file can break a call in another, so every root module is audited.
   pass_filenames: false
-  files: &files (\.(tf|tofu|tfvars)(\.json)?|\.(tf|tofu)test\.(hcl|json)|modules\.lock\.json|modules\.vendor/index\.json|\.baseline)$
+  files: &files (\.(tf|tofu|tfvars)(\.json)?|\.(tf|tofu)test\.(hcl|json)|modules\.lock\.json|modules\.vendor/index\.json|\.baseline|\.guard\.hcl)$
 
 - id: guard-audit-system
   name: guard audit

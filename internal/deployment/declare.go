@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -111,7 +112,7 @@ func (r *settingsReader) choicesOfFiles(dir, root string, entries []Entry) []Def
 			for _, match := range matches {
 				next := Definition{Label: choice.Label, Inputs: append(slices.Clip(choice.Inputs), eval.Option{VarFile: match})}
 				if isPattern {
-					next.Label = strings.TrimPrefix(next.Label+":"+match, ":")
+					next.Label = strings.TrimPrefix(next.Label+":"+shortName(entry.Text, match), ":")
 				}
 				longer = append(longer, next)
 			}
@@ -119,6 +120,14 @@ func (r *settingsReader) choicesOfFiles(dir, root string, entries []Entry) []Def
 		choices = longer
 	}
 	return choices
+}
+
+// shortName leaves out the way to a file that is outside the root module: ../../envs/*.tfvars gives prod.tfvars.
+func shortName(pattern, match string) string {
+	if base, _ := doublestar.SplitPattern(pattern); !filepath.IsLocal(base) {
+		return strings.TrimPrefix(match, base+"/")
+	}
+	return match
 }
 
 // variables returns an input for each attribute of an argument, which can be nil.

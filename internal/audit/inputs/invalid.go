@@ -81,6 +81,9 @@ func checkValues(pass *rule.Pass) {
 }
 
 func (c *valueChecker) checkAssignment(variable *module.Variable, assignment eval.Assignment) {
+	if assignment.External {
+		return
+	}
 	given := subject{variable: variable, option: assignment.Option(), at: assignment.NameRange, inValuesFile: true}
 	var isLiteral bool
 	given.value, isLiteral = eval.Literal(assignment.Expr)

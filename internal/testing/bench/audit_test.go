@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -119,4 +120,37 @@ resource "aws_sqs_queue" "this" {
 	w.Init().OK()
 	compareCommands(b, "mocks", func() { w.Guard("audit").Fails("The delay is too long.") },
 		func() { w.Run("test", "-no-color").Fails("The delay is too long.") })
+}
+
+// BenchmarkDeployments audits one root of 13,000 lines with many variables files, and compares that with one audit for
+// each of them.
+func BenchmarkDeployments(b *testing.B) {
+	for _, count := range []int{30, 300} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			body, arguments := generatedModule()
+			some := strings.Join(strings.SplitAfter(arguments, "\n")[:18], "")
+			root := "variable \"team\" {}\n" + strings.Replace(sharedLocal, `"x"`, "var.team", 1)
+			files := acctest.Files{".guard.hcl": "deployment {\nroots = [\".\"]\nvar_files = [\"env/*.tfvars\"]\n}\n"}
+			for i := range 10 {
+				root += fmt.Sprintf("module \"m%d\" {\n  source = \"./m%[1]d\"\n%s}\n", i, some)
+				files[fmt.Sprintf("m%d/main.tf", i)] = body
+			}
+			for i := range count {
+				files[fmt.Sprintf("env/%d.tfvars", i)] = fmt.Sprintf("team = \"t%d\"\n", i)
+			}
+			w := newWorkspace(b, withoutGuard+root)
+			files.WriteTo(b, w.Dir)
+			var peak int64
+			compareCommands(b, "separate", func() {
+				together := w.Command(w.GuardPath(), "audit")
+				acctest.Must(b, together.Run())
+				peak = max(peak, together.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+			}, func() {
+				for i := range count {
+					w.Guard("audit", fmt.Sprintf("-var-file=env/%d.tfvars", i)).OK()
+				}
+			})
+			b.ReportMetric(float64(peak)/1024, "MB")
+		})
+	}
 }

@@ -36,7 +36,7 @@ func TestLinksWorkOnGitHubAndInBothRegistries(t *testing.T) {
 	pages, err := fs.Glob(repository, "docs/*/*.md")
 	acctest.Must(t, err)
 	checked := 0
-	for _, page := range append(pages, "docs/index.md", "README.md", "CONTRIBUTING.md") {
+	for _, page := range append(pages, "docs/index.md", "README.md", "CHANGELOG.md", "CONTRIBUTING.md") {
 		for _, found := range link.FindAllStringSubmatch(code.ReplaceAllString(readFile(t, page), ""), -1) {
 			target, anchor, _ := strings.Cut(found[1], "#")
 			switch inRepository, absolute := strings.CutPrefix(target, repositoryURL); {

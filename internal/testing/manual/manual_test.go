@@ -51,7 +51,7 @@ func wantShown(result acctest.Result, printed string) {
 // output of the shell block before it. A command must fail if that output begins with an error.
 func follow(t *testing.T, w *acctest.Workspace, blocks []codeBlock) (commands int) {
 	t.Helper()
-	fileName, lastDir := regexp.MustCompile("`([\\w/]+\\.tf)`"), filepath.Join(w.Home, "directory")
+	fileName, lastDir := regexp.MustCompile("`([\\w/]+\\.tf|\\.guard\\.hcl)`"), filepath.Join(w.Home, "directory")
 	w.Env["TF_CLI_ARGS_plan"], w.Env["TF_CLI_ARGS_apply"] = "-no-color", "-no-color"
 	for i, block := range blocks {
 		switch block.language {
@@ -118,6 +118,22 @@ func TestWhyGuide(t *testing.T) {
 			w.Guard("audit").OK().FindsNothing()
 		})
 	}
+}
+
+func TestDeploymentsGuide(t *testing.T) {
+	t.Parallel()
+	w := newShell(t, acctest.ReferenceTerraform)
+	w.Copy("examples/guides/deployments", ".")
+	blocks := codeBlocks(readFile(t, "templates/guides/deployments.md.tmpl"))
+	if commands := follow(t, w, blocks); commands < 3 {
+		t.Errorf("only %d blocks ran", commands)
+	}
+
+	acctest.Files{
+		".guard.hcl": blocks[len(blocks)-1].text, "platform/db/main.tf": `variable "region" {}`,
+		"platform/db/common.tfvars": "", "platform/db/db-dev.tfvars": "", "platform/db/db-prod.tfvars": "",
+	}.WriteTo(t, w.Dir)
+	w.Guard("audit", "platform/db").OK().Shows("Audited 2 deployments of 1 root module: no mistakes.")
 }
 
 func TestAuditGuideShowsARealTrace(t *testing.T) {
