@@ -436,7 +436,7 @@ func TestWhatIsUndecidedIsCounted(t *testing.T) {
 		local("a", `<warning failed-expression>cidrhost(aws_vpc.a.cidr_block, 1)`),
 	))
 	w.Guard("audit", "-notes", "-format=json").OK().WantFindings(want)
-	w.Guard("audit").OK().Shows("1 warning. 2 checks could not be decided. To see which, add -notes.")
+	w.Guard("audit").OK().Shows("1 warning.", "1 variable with no value (.guard.hcl) and 1 other check (-notes).")
 }
 
 func TestInputsAsTheEnginesTakeThem(t *testing.T) {
