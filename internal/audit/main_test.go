@@ -83,6 +83,8 @@ func expect(t *testing.T, marked files, request Request) diag.Diagnostics {
 	request.Notes = true
 	// The cases refer freely to what is not declared. Package values has the tests of what a plan would fail on.
 	request.Ignore = append(request.Ignore, "cycle", "failed-expression", "failed-validation", "undecided", "unknown-reference")
+	// Their modules use little of what they are given.
+	request.Ignore = append(request.Ignore, "unused-input")
 	found, got := Run(load(t, write(t, config)), request), []string{}
 	for _, d := range found {
 		got = append(got, fmt.Sprintf("%s:%d %s %s", d.Range.Filename, d.Range.Start.Line, d.Severity, d.Code))

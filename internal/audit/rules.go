@@ -20,6 +20,7 @@ func rules(request Request) []*rule.Rule {
 		values.Cycles,
 		inputs.DroppedAttributes,
 		inputs.UnreadAttributes,
+		inputs.UnusedInputs,
 		inputs.ImpossibleReads,
 		inputs.Arguments,
 		inputs.InvalidValues,

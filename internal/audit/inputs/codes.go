@@ -9,6 +9,9 @@ var (
 	CodeUnreadAttribute = diag.OfInputs.Finding("unread-attribute",
 		"A module takes an object without declaring its attributes, reads others by name, and never reads this "+
 			"one. Correct the name, or remove the attribute.")
+	CodeUnusedInput = diag.OfInputs.Finding("unused-input",
+		"A module block sets a variable, or an attribute that its type declares, and nothing in the module reads it. "+
+			"Remove it, or make the module use it.")
 	CodeImpossibleRead = diag.OfInputs.Finding("impossible-read",
 		"`try`, `can` or `lookup` reads an attribute which the value's type does not have, so the fallback always "+
 			"wins. Correct the name, or declare the attribute.")
@@ -21,6 +24,7 @@ var (
 		"A deployment that `.guard.hcl` declares does not set a required variable of its root module. Set it, or list it "+
 			"in `external`.")
 	CodeUndeclaredVariable = diag.OfInputs.Finding("undeclared-variable",
-		"A variables file or `-var` sets a name that the root module does not declare. Correct the name. If the "+
-			"file also serves other root modules, you can ignore this warning.")
+		"A variables file or `-var` sets a name that the root module does not declare, or a `TF_VAR_` name is "+
+			"nearly that of a variable which is not set. Correct the name. If the file also serves other root "+
+			"modules, you can ignore this warning.")
 )

@@ -271,6 +271,7 @@ func (r *yamlReader) readMapping(node *yaml.Node) *value {
 			written := r.keyAt(text, r.document.rangeAt(name.Line, name.Column, len([]rune(text))), r.origin, object)
 			// A key can be there only to hold an anchor for the rest of the file.
 			written.used = written.used || len(r.anchored) > anchorsBefore
+			written.isNull = node.Content[i+1].Tag == "!!null"
 			object.fields[text] = field{keys: []*key{&written.key}, value: element}
 		default:
 			element.use()

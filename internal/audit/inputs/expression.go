@@ -143,15 +143,18 @@ func (f frame) operation(expr *hclsyntax.BinaryOpExpr) *value {
 
 func isNullOrEmpty(expr hclsyntax.Expression) bool {
 	switch expr := expr.(type) {
-	case *hclsyntax.LiteralValueExpr:
-		return expr.Val.IsNull()
 	case *hclsyntax.ObjectConsExpr:
 		return len(expr.Items) == 0
 	case *hclsyntax.TupleConsExpr:
 		return len(expr.Exprs) == 0
 	default:
-		return false
+		return isNull(expr)
 	}
+}
+
+func isNull(expr hclsyntax.Expression) bool {
+	plain, isLiteral := expr.(*hclsyntax.LiteralValueExpr)
+	return isLiteral && plain.Val.IsNull()
 }
 
 func (f frame) object(expr *hclsyntax.ObjectConsExpr) *value {
@@ -166,7 +169,9 @@ func (f frame) object(expr *hclsyntax.ObjectConsExpr) *value {
 		added := field{value: element}
 		// A computed name comes from a value, which no message may print.
 		if _, isWritten := writtenName(item); isWritten {
-			added.keys = []*key{&f.keyAt(name.text, item.KeyExpr.Range(), f.origin, object).key}
+			written := f.keyAt(name.text, item.KeyExpr.Range(), f.origin, object)
+			written.isNull = isNull(item.ValueExpr)
+			added.keys = []*key{&written.key}
 		}
 		object.fields[name.text] = added
 	}
@@ -208,6 +213,9 @@ func (f frame) reference(traversal hcl.Traversal) *value {
 	switch reference, refers := module.ParseReference(traversal); {
 	case !refers:
 	case reference.Kind == addrs.InputValue:
+		if f.module != nil {
+			f.readVariables[f.module.Config.Variables[reference.Name]] = true
+		}
 		return f.traverse(anyOf(f.variables[reference.Name]), traversal[2:])
 	case reference.Kind == addrs.LocalValue:
 		return f.traverse(f.local(reference.Name), traversal[2:])

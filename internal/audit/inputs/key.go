@@ -38,13 +38,19 @@ type drop struct {
 // isLost reports whether a type drops the key, and nothing else uses it. Ask only when the tracing is done.
 func (k *key) isLost() bool {
 	if !k.lostKnown {
-		k.lostKnown, k.lost = true, !k.used && !k.glanced && len(k.drops)+len(k.next) > 0
+		k.lostKnown, k.lost = true, !k.used && !k.glanced && !k.goesNowhere()
 		for _, next := range k.next {
 			k.lost = k.lost && next.isLost()
 		}
 	}
 	return k.lost
 }
+
+// isRead reports whether an expression reads the key where it is, or an output has it.
+func (k *key) isRead() bool { return k.used || k.exported }
+
+// goesNowhere reports whether no variable is given the key, whether to accept it or to drop it.
+func (k *key) goesNowhere() bool { return len(k.next)+len(k.drops) == 0 }
 
 // onwards returns the key and all its continuations.
 func (k *key) onwards() []*key {
@@ -87,6 +93,8 @@ type writtenKey struct {
 	at   hcl.Range
 	// writtenIn is the object that the key is written in. It is nil for an attribute of a type.
 	writtenIn *value
+	// isNull is set where it is written with the value null, which is a way to leave it unset.
+	isNull bool
 }
 
 type keyPlace struct {

@@ -25,8 +25,19 @@ type tracer struct {
 	attempts map[keyPlace]*attempt
 	// assertions has the assert blocks of the test runs, by the module under test.
 	assertions map[*module.Module][]*module.Nested
+	// declared has every variable of every module call, in the order in which they were traced.
+	declared []tracedVariable
+	// readVariables has the variables that some expression refers to.
+	readVariables map[*module.Variable]bool
 	// parsedPieces is the size of the documents so far.
 	parsedPieces int
+}
+
+// A tracedVariable is a variable in one module call, with the outermost level of its type.
+type tracedVariable struct {
+	*module.Variable
+
+	slot *slot
 }
 
 // inputs has the values that a module's variables can be given, by name.
@@ -52,6 +63,7 @@ func trace(pass *rule.Pass) *tracer {
 	t := &tracer{
 		pass: pass, keysByPlace: map[keyPlace]*writtenKey{}, documents: map[string]*document{},
 		attempts: map[keyPlace]*attempt{}, assertions: map[*module.Module][]*module.Nested{},
+		readVariables: map[*module.Variable]bool{},
 	}
 	given := inputs{}
 	// An assignment that a later one replaces is traced too, since other runs use it.
@@ -130,6 +142,7 @@ func (s *scope) variable(variable *module.Variable, given []*value) *value {
 		typeExpr = argument.Expr
 	}
 	target := s.newSlot("var."+variable.Name, "var."+variable.Name, typeExpr)
+	s.declared = append(s.declared, tracedVariable{variable, target})
 	if argument := variable.Arguments["default"]; argument != nil {
 		target.receive(s.defaultValue(argument.Expr))
 	}

@@ -45,7 +45,7 @@ func checkUnread(pass *rule.Pass) {
 
 func (w *writtenKey) asUnread() (unread unreadKey, is bool) {
 	way := w.onwards()
-	if slices.ContainsFunc(way, func(k *key) bool { return k.used || k.exported }) {
+	if slices.ContainsFunc(way, (*key).isRead) {
 		return unreadKey{}, false
 	}
 	unread.writtenKey = w
@@ -97,5 +97,7 @@ func (u unreadKey) diagnostic() diag.Diagnostic {
 	remedy := cmp.Or(diag.DidYouMean(u.name, u.wanted), "Remove it.")
 	detail := fmt.Sprintf("It reaches %s, where other attributes are read by name, but never this one. %s",
 		u.reader.name(), remedy)
-	return u.finding(CodeUnreadAttribute, "is never read", detail).WithSeverity(diag.Warning).About(u.reader.address())
+	found := u.finding(CodeUnreadAttribute, "is never read", detail).WithSeverity(diag.Warning).About(u.reader.address())
+	found.Topic = u.topic()
+	return found
 }
