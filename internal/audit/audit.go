@@ -39,6 +39,8 @@ type Request struct {
 	Notes bool
 	// SkipUninstalled makes a call that is not installed a note.
 	SkipUninstalled bool
+	// Downloader, if set, gets the modules that are not installed.
+	Downloader deployment.Downloader
 	// WarnOnly reports mistakes as warnings. What could not be read is still an error.
 	WarnOnly bool
 	// DuringPlan says that the engine may have been given variables that guard cannot see.
@@ -78,7 +80,7 @@ func runRules(authored *deployment.Deployment, request Request, earlier rule.Mem
 		result.Findings = result.Findings.AsWarnings()
 	}
 	found := ignore.WithoutCommented(tree, append(result.Unchecked, result.Findings...))
-	return unsettled{request: request, dir: tree.WorkDir, found: found, unset: authored.Root.UnsetVariables()}
+	return unsettled{request: request, dir: tree.WorkDir, found: tree.WithStoredFiles(found), unset: authored.Root.UnsetVariables()}
 }
 
 // WithoutNotes returns a copy that lacks the diagnostics of severity Note.

@@ -12,6 +12,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // An auditedRoot is all that the rules found in one root module, before anything is silenced.
@@ -45,28 +46,50 @@ func (d auditedDeployment) shown() diag.Diagnostics {
 func auditRoot(dir string, alone *deployment.Deployment, request Request) auditedRoot {
 	root := deployment.RootName(request.WorkDir, dir)
 	definitions := request.Selection.Pick(root, withoutBlocksFiles(alone, alone.Definitions(request.Settings)))
-	result := auditedRoot{dir: dir, uninstalled: len(alone.Tree.Missing)}
-	for _, mod := range alone.Tree.Modules {
-		result.resources += len(mod.Config.Resources)
-	}
+	result := auditedRoot{dir: dir}
+	// With -download, each deployment can have other modules.
+	uninstalled := map[string]bool{}
 	earlier := rule.Memory{}
 	for i, definition := range definitions {
 		opened := alone.As(definition)
 		if i == 0 {
 			// What guard's blocks check is installed once, so it cannot follow a guess at the variables.
-			first := alone
-			if definition.Origin == deployment.Declared {
-				first = opened
+			first := opened
+			if definition.Origin == deployment.Discovered {
+				first = alone.As(deployment.Definition{})
 			}
 			result.ofRoot = checkRoot(first, request)
 		}
 		audits := checkDeployment(opened, request, earlier)
-		result.deployments = append(result.deployments, auditedDeployment{
+		audited := auditedDeployment{
 			name: definition.Name(root), audits: audits,
 			isBare: definition.Origin == deployment.Alone && len(definitions) > 1 && len(audits[0].unset) > 0,
-		})
+		}
+		if audited.isBare && request.Downloader != nil {
+			audited.forgetUninstalled()
+		} else {
+			for _, missing := range opened.Tree.Missing {
+				uninstalled[missing.Address] = true
+			}
+		}
+		result.deployments, result.resources = append(result.deployments, audited), max(result.resources, resourcesIn(opened.Tree))
 	}
+	result.uninstalled = len(uninstalled)
 	return result
+}
+
+// forgetUninstalled is for a bare root module, whose sources can need the values that only its variables files have.
+func (d auditedDeployment) forgetUninstalled() {
+	for i, audit := range d.audits {
+		d.audits[i].found = slices.DeleteFunc(audit.found, func(one diag.Diagnostic) bool { return one.Code == module.CodeNotInstalled })
+	}
+}
+
+func resourcesIn(tree *module.Tree) (count int) {
+	for _, mod := range tree.Modules {
+		count += len(mod.Config.Resources)
+	}
+	return count
 }
 
 // withoutBlocksFiles leaves out the variables files that a guard_audit block names, since the root module alone is

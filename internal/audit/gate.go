@@ -22,7 +22,7 @@ import (
 func checkRoot(authored *deployment.Deployment, request Request) unsettled {
 	once := rule.NewPass(authored, rule.OncePerRoot).Run(rules(request)...)
 	found := slices.Concat(once.Unchecked, once.Findings, checkBlocks(authored, request))
-	return unsettled{request: request, dir: authored.Tree.WorkDir, found: found}
+	return unsettled{request: request, dir: authored.Tree.WorkDir, found: authored.Tree.WithStoredFiles(found)}
 }
 
 // checkDeployment runs the rules as each guard_audit block says, or as the request says if there is none.
@@ -52,15 +52,17 @@ func checkBlocks(authored *deployment.Deployment, request Request) diag.Diagnost
 	tree, root := authored.Tree, authored.Root
 	var found diag.Diagnostics
 	locks, orders := eval.DataBlocks(tree, root, lock.BlockType), eval.DataBlocks(tree, root, graph.BlockType)
+	patches := eval.DataBlocks(tree, root, "guard_patch")
 	if len(tree.Missing) > 0 || slices.ContainsFunc(tree.Modules, func(mod *module.Module) bool { return mod.Vendored }) {
-		for _, block := range slices.Concat(locks, orders, eval.DataBlocks(tree, root, "guard_patch")) {
-			found = append(found, block.Locate(diag.Warningf(module.CodeNotInstalled,
-				"%s was not checked\nIt needs all modules to be installed. Run guard init.", block.Address), ""))
-		}
-		return found
+		return notChecked(slices.Concat(locks, orders, patches))
 	}
 	for _, block := range locks {
 		found = append(found, checkLock(tree, block)...)
+	}
+	if tree.HasDownloads() && len(patches) > 0 {
+		// Only a patch that is on disk can be checked in full, or can give an order.
+		_, refusals := patch.InMemory(tree, authored.Variables())
+		return slices.Concat(found, refusals, notChecked(slices.Concat(orders, patches)))
 	}
 	// An order can come from a patch.
 	onDisk := sync.OnceValues(authored.AsOnDisk)
@@ -75,6 +77,14 @@ func checkBlocks(authored *deployment.Deployment, request Request) diag.Diagnost
 		})
 	})
 	return append(found, unpatched...)
+}
+
+func notChecked(blocks []*eval.Declared) (found diag.Diagnostics) {
+	for _, block := range blocks {
+		found = append(found, block.Locate(diag.Warningf(module.CodeNotInstalled,
+			"%s was not checked\nIt needs all modules to be installed. Run guard init.", block.Address), ""))
+	}
+	return found
 }
 
 // runAsDeclared audits with the arguments of a guard_audit block added to the command's request.
@@ -98,7 +108,7 @@ func runAsDeclared(authored *deployment.Deployment, block *eval.Declared, reques
 
 func checkLock(tree *module.Tree, block *eval.Declared) diag.Diagnostics {
 	request := lock.RequestOf(block)
-	request.CommandOnly = true
+	request.CommandOnly, request.BeforePatching = true, tree.HasDownloads()
 	if len(block.Problems) > 0 {
 		return block.Problems
 	}

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 
 	"github.com/hashicorp/hcl/v2"
@@ -55,6 +56,8 @@ func (m *merger) add(name string, report roots.Report) {
 		return place{realPaths[at.Filename], at.Start.Line, at.Start.Column}
 	}
 	for _, found := range report.Diagnostics {
+		// The root modules that call one download share its files.
+		maps.Copy(realPaths, found.StoredAt)
 		key := causeOf(found, placeOf)
 		if seen[key] == len(m.byCause[key]) {
 			m.byCause[key] = append(m.byCause[key], &mergedFinding{})

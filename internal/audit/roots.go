@@ -71,6 +71,7 @@ func openRoot(dir string, request Request, shared *module.SharedFiles) (*deploym
 			"Give a variables file with -var-file.", dir)
 	}
 	options := deployment.Options{Variables: request.Variables, Vendored: request.SkipUninstalled, Shared: shared}
+	options.Downloader = request.Downloader
 	if len(request.Engines) > 0 {
 		options.LikelyEngine = request.Engines[0].Engine
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -22,10 +23,11 @@ func auditCommand() *cli.Command {
 		Description: `Evaluates each deployment of the root module in each DIR, or in the current directory, and reports
 inputs that are silently lost and what a plan would fail on. It also checks the guard_module_lock, guard_order and guard_patch
 blocks. With -plan, it checks a plan for what a cloud refuses only at apply, and for what it destroys.
-It writes no file but the one that -write-baseline names.`,
+It writes no file but the one that -write-baseline names, and the cache of -download.`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "recursive", Usage: "Audit every root module in and below each DIR."},
 			deploymentFlag(),
+			downloadFlag(),
 			&cli.BoolFlag{
 				Name: "notes", Usage: "Also show what is undecided, may be intended, or is in a downloaded module.",
 			},
@@ -67,8 +69,12 @@ func runAudit(ctx context.Context, command *cli.Command) error {
 		recursive = recursive || meansRootsBelow(command, request.Settings)
 	}
 
-	audited := audit.Folders(dirs, recursive, request)
-	if err := request.Selection.Unmatched(); err != nil {
+	var audited audit.Report
+	err = withDownloader(ctx, command, func(downloader deployment.Downloader) {
+		request.Downloader = downloader
+		audited = audit.Folders(dirs, recursive, request)
+	})
+	if err := cmp.Or(err, request.Selection.Unmatched()); err != nil {
 		return err
 	}
 	var roots []format.Root

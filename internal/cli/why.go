@@ -11,6 +11,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli/format"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
@@ -29,6 +30,7 @@ The trace ends at a line that you can edit.`,
 			},
 			cliFlag(),
 			deploymentFlag(),
+			downloadFlag(),
 		}, variableFlags(), []cli.Flag{formatFlag()}),
 		Action: runWhy,
 	}
@@ -40,8 +42,10 @@ func runWhy(ctx context.Context, command *cli.Command) error {
 		return usageErrorf(command, "give one ADDRESS, such as module.app.local.zones")
 	case command.IsSet("plan") && (len(variableOptions(command)) > 0 || command.IsSet("deployment")):
 		return usageErrorf(command, "a plan has its own variables, so -var, -var-file and -deployment cannot be used with -plan")
+	case command.IsSet("plan") && command.Bool("download"):
+		return usageErrorf(command, "a plan was made with the installed modules, so -download cannot be used with -plan")
 	case !command.IsSet("plan"):
-		return explainDeployments(command)
+		return explainDeployments(ctx, command)
 	}
 	parsed, err := openPlan(ctx, command, command.String("plan"), workDir(command))
 	if err != nil {
@@ -59,7 +63,7 @@ func runWhy(ctx context.Context, command *cli.Command) error {
 }
 
 // explainDeployments answers for a plan from empty state. It fails only if no root module has the address.
-func explainDeployments(command *cli.Command) error {
+func explainDeployments(ctx context.Context, command *cli.Command) error {
 	settings, err := settingsOf(command)
 	if err != nil {
 		return err
@@ -70,11 +74,17 @@ func explainDeployments(command *cli.Command) error {
 	}
 	var roots []format.Root
 	var failure error
-	for _, dir := range dirs {
-		answers, err := explainRoot(command, dir, settings, selection, len(dirs) > 1)
-		if failure = cmp.Or(failure, err); len(answers) > 0 {
-			roots = append(roots, format.Root{Dir: dir, Diagnostics: answers})
+	err = withDownloader(ctx, command, func(downloader deployment.Downloader) {
+		options := deployment.Options{Variables: variableOptions(command), Downloader: downloader}
+		for _, dir := range dirs {
+			answers, err := explainRoot(command, dir, options, settings, selection, len(dirs) > 1)
+			if failure = cmp.Or(failure, err); len(answers) > 0 {
+				roots = append(roots, format.Root{Dir: dir, Diagnostics: answers})
+			}
 		}
+	})
+	if err != nil {
+		return err
 	}
 	if unmatched := selection.Unmatched(); unmatched != nil && (failure == nil || len(dirs) > 1) {
 		return unmatched
@@ -87,10 +97,11 @@ func explainDeployments(command *cli.Command) error {
 
 // explainRoot answers for the deployments of one root module. Those with the same answer share it.
 func explainRoot(
-	command *cli.Command, dir string, settings *deployment.Settings, selection *deployment.Selection, isOneOfSeveral bool,
+	command *cli.Command, dir string, options deployment.Options,
+	settings *deployment.Settings, selection *deployment.Selection, isOneOfSeveral bool,
 ) (diag.Diagnostics, error) {
 	root := deployment.RootName(workDir(command), dir)
-	alone, err := deployment.Open(dir, deployment.Options{Variables: variableOptions(command)})
+	alone, err := deployment.OpenAuthored(dir, options)
 	if err != nil {
 		return nil, err
 	}
@@ -101,15 +112,23 @@ func explainRoot(
 	var all diag.Diagnostics
 	positions := map[string]int{}
 	for _, definition := range definitions {
-		opened := alone.As(definition)
+		opened, err := alone.As(definition).WithDiffs().AsPatched()
+		if err != nil {
+			return nil, err
+		}
 		if len(opened.Unreadable) > 0 {
 			return nil, opened.Unreadable[0]
 		}
 		answers, err := why.New(opened).Explain(command.Args().First())
-		if err != nil {
+		// A download that failed can be the cause, also of an address that is not found.
+		failures := slices.DeleteFunc(slices.Clone(opened.Tree.Missing), func(missing diag.Diagnostic) bool {
+			return missing.Code == module.CodeNotInstalled
+		})
+		if err != nil && len(failures) == 0 {
 			return nil, err
 		}
-		for _, answer := range answers {
+		answers = append(answers, failures...)
+		for _, answer := range opened.Tree.WithStoredFiles(answers) {
 			key := answer.Range.String() + answer.Message()
 			if _, isGiven := positions[key]; !isGiven {
 				positions[key], all = len(all), append(all, answer)

@@ -62,6 +62,11 @@ func (d *Deployment) Definitions(settings *Settings) []Definition {
 func (d *Deployment) As(definition Definition) *Deployment {
 	options := d.options
 	options.Definition = definition
+	if d.downloaded != nil {
+		other := d.downloaded.open(options)
+		other.downloaded = d.downloaded
+		return other
+	}
 	other := Of(d.Tree, options)
 	other.Graph = d.Graph
 	return other

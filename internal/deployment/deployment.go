@@ -44,6 +44,9 @@ type Options struct {
 	LikelyEngine module.Engine
 	// Vendored takes the modules that are not installed from the vendored copy, if there is one on disk.
 	Vendored bool
+	// Downloader, if set, gets the modules that are not installed. Their sources can depend on the inputs, so only a
+	// deployment that As returns has them.
+	Downloader Downloader
 	// Shared, if set, spares parsing the local modules that another deployment has called too.
 	Shared *module.SharedFiles
 }
@@ -71,6 +74,9 @@ type Deployment struct {
 
 	options Options
 	holds   holds
+	// downloaded is nil unless there is something to download. authored is set by WithDiffs, if it changes anything.
+	downloaded *downloadedTrees
+	authored   *Deployment
 }
 
 // Of is Open for modules that have been read. Several deployments can share one tree.

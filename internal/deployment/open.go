@@ -46,9 +46,12 @@ func OpenAuthored(dir string, options Options) (*Deployment, error) {
 	}
 	opened := Of(tree, options)
 	if options.Vendored && len(tree.Missing) > 0 {
-		return opened.withVendored()
+		opened, err = opened.withVendored()
 	}
-	return opened, nil
+	if err == nil && options.Downloader != nil && opened.Tree.LacksModules() {
+		opened.downloaded = &downloadedTrees{installed: opened.Tree}
+	}
+	return opened, err
 }
 
 func load(dir string, options Options, view module.Options) (*module.Tree, error) {
@@ -77,14 +80,20 @@ func (d *Deployment) withVendored() (*Deployment, error) {
 // WithDiffs returns the deployment with the diffs of its patches applied in memory, given one as its authors wrote it.
 func (d *Deployment) WithDiffs() *Deployment {
 	if changed := patch.WithDiffs(d.Tree, d.Variables(), d.options.VariablesUnknown); changed != d.Tree {
-		return Of(changed, d.options)
+		withDiffs := Of(changed, d.options)
+		withDiffs.authored = d
+		return withDiffs
 	}
 	return d
 }
 
 // AsPatched is AsOnDisk once guard patch has run here. Until then it returns the deployment itself, which keeps the
-// diffs that WithDiffs has applied.
+// diffs that WithDiffs has applied. guard patch never runs on a download, so there the patches are applied in memory.
 func (d *Deployment) AsPatched() (*Deployment, error) {
+	if authored := cmp.Or(d.authored, d); d.Tree.HasDownloads() && patch.ChangesValues(d.Tree) {
+		patched, _ := patch.InMemory(authored.Tree, d.Variables()) // The check of the blocks reports what is refused.
+		return Of(patched, d.options), nil
+	}
 	if d.Tree.Patches() == nil {
 		return d, nil
 	}

@@ -55,6 +55,9 @@ type Diagnostic struct {
 	Path cty.Path
 	// Range is the place in the source, or zero. Its file name is absolute or relative to the root module.
 	Range hcl.Range
+	// StoredAt has, by name, the paths of the files in Range and Trace that are not on disk under that name. Those of a
+	// module in the user's cache are named as if it were installed.
+	StoredAt map[string]string
 	// HideSource is set where Range is in a file of values, such as a variables file, of which no line may be printed.
 	HideSource bool
 	// Address is the module or resource concerned, if there is one.

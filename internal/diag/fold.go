@@ -42,7 +42,7 @@ func (all Diagnostics) Folded() Diagnostics {
 		if shown.Group.Describe != nil {
 			shown = shown.Group.Describe(members).WithSeverity(shown.Severity)
 		}
-		shown.Group = Group{}
+		shown.Group, shown.StoredAt = Group{}, members[0].StoredAt
 		folded = append(folded, shown)
 	}
 	return folded

@@ -128,26 +128,28 @@ func differences(one, other map[string]string) string {
 }
 
 // copyInto copies a package to a new folder in dir. leftOut is as for copyFolder.
-func copyInto(dir string, p *packageCopy, leftOut string) (*packageCopy, error) {
+func copyInto(dir string, p *packageCopy, leftOut ...string) (*packageCopy, error) {
 	folder, err := os.MkdirTemp(dir, "")
 	if err != nil {
 		return nil, err
 	}
 	made := &packageCopy{root: filepath.Join(folder, "package"), subdir: p.subdir, entry: p.entry}
-	return made, copyFolder(p.root, made.root, leftOut)
+	return made, copyFolder(p.root, made.root, leftOut...)
 }
 
-// copyFolder copies a package, less the subfolder leftOut if that is not empty. It keeps links, as the engines install
+// copyFolder copies a package, less whatever has one of the names leftOut. It keeps links, as the engines install
 // a source that is an absolute path as one. Unlike os.CopyFS, it takes a name that is not UTF-8.
-func copyFolder(from, to, leftOut string) error {
+func copyFolder(from, to string, leftOut ...string) error {
 	return filepath.Walk(from, func(path string, info fs.FileInfo, err error) error {
 		if err != nil {
 			return err
 		}
 		target := to + strings.TrimPrefix(path, from)
-		switch {
-		case info.IsDir() && leftOut != "" && path == filepath.Join(from, leftOut):
+		switch isLeftOut := slices.Contains(leftOut, info.Name()); {
+		case isLeftOut && info.IsDir():
 			return fs.SkipDir
+		case isLeftOut:
+			return nil
 		case info.IsDir():
 			return os.Mkdir(target, 0o755)
 		case info.Mode().Type() == fs.ModeSymlink:

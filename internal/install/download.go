@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
@@ -39,18 +40,31 @@ type downloadKey struct {
 
 // newest provides what the engine would install now for a call.
 func (s *session) newest(c call) (*packageCopy, error) {
+	downloaded, err := s.downloadCalled(c)
+	if err != nil {
+		return nil, err
+	}
+	if downloaded.entry.Hash, err = s.hash(downloaded, s.locked.Ignore); err != nil {
+		return nil, c.unavailable(err)
+	}
+	return downloaded, nil
+}
+
+// downloadCalled is newest without the hash.
+func (s *session) downloadCalled(c call) (*packageCopy, error) {
 	downloaded, err := s.download(c, c.source, c.constraint)
 	if err == nil {
 		downloaded, err = called(downloaded, c.source)
 	}
-	if err == nil {
-		downloaded.entry.Hash, err = s.hash(downloaded, s.locked.Ignore)
-	}
 	if err != nil {
-		return nil, c.errorf(CodeUnavailable, "%s cannot be downloaded from %s\n%v", c.Address,
-			redact.Text(c.source.Parse().String()), err)
+		return nil, c.unavailable(err)
 	}
 	return downloaded, nil
+}
+
+func (c call) unavailable(cause error) error {
+	return c.errorf(CodeUnavailable, "%s cannot be downloaded from %s\n%v", c.Address,
+		redact.Text(c.source.Parse().String()), cause)
 }
 
 // downloadLocked has the engine download the package as the block asks for it, which keeps a shallow clone shallow.
@@ -176,8 +190,12 @@ func (s *session) download(c call, written source.Written, constraint string) (*
 	if done, err := s.downloaded(key); done != nil || err != nil {
 		return done, err
 	}
-	if err := cmp.Or(s.noEngine, s.ctx.Err()); err != nil {
+	if err := cmp.Or(s.noEngine, s.ctx.Err(), s.failures[key]); err != nil {
 		return nil, err
+	}
+	// The engines complain of such a constraint, and then download the newest version all the same.
+	if _, err := version.NewConstraint(constraint); err != nil && constraint != "" {
+		return nil, diag.Errorf(CodeUnavailable, `Its version is no constraint. Write one such as "1.2.0" or "~> 1.2".`)
 	}
 	dir, err := s.newFolder()
 	if err != nil {
@@ -204,7 +222,11 @@ func (s *session) download(c call, written source.Written, constraint string) (*
 	}
 	downloaded := readDownload(c.Call.Name, stdout.String(), stderr.String())
 	if downloaded == nil {
-		return nil, errors.New(complaintIn(stderr.String()))
+		err = errors.New(complaintIn(stderr.String()))
+		if s.failures != nil {
+			s.failures[key] = err
+		}
+		return nil, err
 	}
 	downloaded.root = filepath.Join(dir, "data", "modules", c.Call.Name)
 	exact := key

@@ -68,7 +68,7 @@ func (s *session) downloaded(key downloadKey) (*packageCopy, error) {
 	if s.downloads[key] != nil || s.shared == nil || s.shared.packages[key] == nil {
 		return s.downloads[key], nil
 	}
-	own, err := copyInto(s.scratch, s.shared.packages[key], "")
+	own, err := copyInto(s.scratch, s.shared.packages[key])
 	if err == nil {
 		s.downloads[key] = own
 	}
@@ -84,7 +84,7 @@ func (s *session) keepDownload(p *packageCopy, keys ...downloadKey) error {
 		return nil
 	}
 	// The copy keeps the git repository, from which the lock takes its commit.
-	kept, err := copyInto(s.shared.dir, p, "")
+	kept, err := copyInto(s.shared.dir, p)
 	if err != nil {
 		return err
 	}

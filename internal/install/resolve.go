@@ -33,6 +33,8 @@ type call struct {
 
 	source     source.Written
 	constraint string
+	// isSensitive is set where either is made from a sensitive value.
+	isSensitive bool
 }
 
 func (c call) errorf(code diag.Code, format string, args ...any) diag.Diagnostic {
@@ -102,23 +104,34 @@ func (s *session) listed(c call, p *packageCopy) module.Installed {
 }
 
 func (s *session) evaluate(r *resolution, mod *module.Module) (call, error) {
+	if r.scope == nil {
+		// The first call is one of the root module's.
+		var err error
+		if r.scope, err = s.scopeOf(mod.Parent); err != nil {
+			return call{Module: mod}, err
+		}
+	}
+	return evaluateCall(mod, func() *eval.Scope { return r.scope.Installing().Of(mod.Parent) })
+}
+
+// evaluateCall asks for the scope of the calling module only where the source or the version is computed.
+func evaluateCall(mod *module.Module, caller func() *eval.Scope) (call, error) {
 	c := call{Module: mod}
 	// The name becomes that of a folder.
 	if !hclsyntax.ValidIdentifier(mod.Call.Name) {
 		return c, c.errorf(module.CodeUnreadable, "A module block has an invalid name\n"+
 			"A name begins with a letter or an underscore, and has only those, digits and dashes.")
 	}
-	if r.scope == nil {
-		// The first call is one of the root module's.
-		var err error
-		if r.scope, err = s.scopeOf(mod.Parent); err != nil {
-			return c, err
-		}
+	if mod.Call.Source.Literal && mod.Call.Version.Literal {
+		c.source, c.constraint = source.Written(mod.Call.Source.Text), mod.Call.Version.Text
+		return c, nil
 	}
 	var written string
+	scope := caller()
 	for name, text := range map[string]*string{"source": &written, "version": &c.constraint} {
-		result := r.scope.Installing().Of(mod.Parent).Argument(mod.Call.Arguments[name])
-		value, _ := result.UnmarkDeep()
+		result := scope.Argument(mod.Call.Arguments[name])
+		value, marks := result.UnmarkDeep()
+		c.isSensitive = c.isSensitive || len(marks) > 0
 		value, err := convert.Convert(value, cty.String)
 		if err != nil || !value.IsKnown() {
 			return c, c.errorf(eval.CodeNotStatic, "The source or version of %s cannot be worked out\n%s",

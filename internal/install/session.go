@@ -87,6 +87,8 @@ type session struct {
 	vendored *vendorFolder
 	// downloads spares a package that several blocks call a second download.
 	downloads map[downloadKey]*packageCopy
+	// failures, if set, spares a package that cannot be downloaded a second attempt.
+	failures map[downloadKey]error
 	// shared is nil unless the command works on several root modules.
 	shared *sharedDownloads
 	// patchedBeforeInit is whether patching before the engine's init changed a file, and foundBeforeInit what it found.

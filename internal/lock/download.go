@@ -43,10 +43,10 @@ func downloadsOf(tree *module.Tree) ([]download, error) {
 
 // locate finds the package, which the manifest does not name: init puts each in a folder named for its key.
 func locate(tree *module.Tree, mod *module.Module) (download, error) {
-	root := filepath.Join(tree.DataDir(), "modules", mod.Key)
+	root := tree.OnDisk(filepath.Join(tree.DataDir(), "modules", mod.Key))
 	found := download{Module: mod, source: source.Parse(mod.Installed.Source), root: root}
 
-	subdir, inside := pathBelow(found.root, mod.Path)
+	subdir, inside := pathBelow(found.root, tree.OnDisk(mod.Path))
 	if !inside {
 		return found, atCall(mod, diag.Errorf(CodeBadInstall, "%s is not installed where guard expects it\n"+
 			"The list of installed modules has it in %s, which is outside %s. Delete the data directory and run init again. "+

@@ -1,6 +1,7 @@
 package lock
 
 import (
+	"cmp"
 	"os"
 	"path"
 	"path/filepath"
@@ -34,7 +35,7 @@ type folder struct {
 // localFolders returns the folder of the module, and of each local module that it calls, directly or not.
 // Names follow the sources. The manifest's folders have links resolved, which two copies of a package need not share.
 func localFolders(mod *module.Module, name string) []folder {
-	folders := []folder{{name: name, path: mod.Path}}
+	folders := []folder{{name: name, path: cmp.Or(mod.StoredAt, mod.Path)}}
 	for _, child := range mod.Children {
 		if !isDownloaded(child) {
 			relative := norm.NFC.String(strings.ReplaceAll(child.Installed.Source, `\`, "/"))

@@ -24,6 +24,8 @@ type installation struct {
 	downloadsDir string
 	// vendored is zero unless the tree reads from the vendored copy.
 	vendored Vendored
+	// downloads is nil unless the tree has downloads in the place of the modules that are not installed.
+	downloads *downloads
 	// patches is nil where nothing is patched.
 	patches *record.Record
 	// patchedNames has the last part of each path in patches, which spares most files a closer look.
@@ -119,7 +121,7 @@ func (i *installation) authoredPath(path string) (authored string, exists bool) 
 	name, inside := installedName(i.files, i.modulesDir, path)
 	if !inside {
 		_, downloaded := installedName(i.files, i.downloadsDir, path)
-		return path, !generated || downloaded
+		return path, !generated || downloaded || i.downloads != nil && i.downloads.mounts.Shows(path)
 	}
 	// In a package only the record counts. A header alone would let any file hide from the lock.
 	file, patched := i.patches.Lookup(i.files, i.modulesDir, name)

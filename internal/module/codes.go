@@ -4,7 +4,8 @@ import "github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 
 var (
 	CodeNotInstalled = diag.OfAnyCommand.Finding("not-installed",
-		"A module block has no installed module, or its source has changed since the last init. Run `guard init`.")
+		"A module block has no installed module, or its source has changed since the last init. Run `guard init`, "+
+			"or give `guard audit` or `guard why` the option `-download`.")
 	CodeUnreadable = diag.OfAnyCommand.Code("unreadable-configuration",
 		"A configuration file or the list of installed modules cannot be read or parsed.")
 	CodeUnknownEngine = diag.OfAnyCommand.Code("unknown-engine",

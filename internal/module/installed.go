@@ -11,7 +11,8 @@ import (
 // CheckInstalled returns an error if a downloaded module is not what a source and a version ask for, so that the engine
 // would refuse to plan before another init. It takes a setting that is not literal to fit.
 func (m *Module) CheckInstalled(written, constraint Setting) error {
-	const advice = "Run terraform init or tofu init first. If you have a module lock, run guard upgrade instead."
+	const advice = "Run terraform init or tofu init first. If you have a module lock, run guard upgrade instead. " +
+		"guard audit and guard why can also get the module themselves, with -download."
 	installed := source.Parse(m.Installed.Source)
 	if written.Literal && !source.Parse(written.Text).InstallsAs(installed) {
 		return m.problem(CodeNotInstalled, "The source of %s has changed since it was installed\n"+

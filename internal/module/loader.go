@@ -21,7 +21,8 @@ import (
 )
 
 const initAdvice = "Run terraform init or tofu init in the root module, with the same TF_DATA_DIR as now. " +
-	"If you have a module lock or patches, run guard init instead."
+	"If you have a module lock or patches, run guard init instead. " +
+	"guard audit and guard why can also get the module themselves, with -download."
 
 // Local modules that each call the next one twice double the tree at every level, and no manifest ends a partial load.
 const maxModules = 100_000
@@ -83,7 +84,7 @@ func (l *loader) visit(parent *Module) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(parent.Config.Calls)) {
 		child, err := l.child(parent, parent.Config.Calls[name])
-		if err != nil && l.options.Partial && (l.locator != nil || diag.FromError(err).Code == CodeNotInstalled) {
+		if err != nil && l.options.Partial && (l.locator != nil || l.downloads != nil || diag.FromError(err).Code == CodeNotInstalled) {
 			l.missing = append(l.missing, diag.FromError(err))
 			continue
 		}
@@ -109,15 +110,19 @@ func (l *loader) child(parent *Module, call *Call) (*Module, error) {
 	if (err != nil || child.Unlisted) && l.locateVendored(child) {
 		err = nil
 	}
+	if l.mayDownload() && !child.Vendored {
+		err = l.locateDownload(child, err)
+	}
 	if err != nil {
 		return nil, err
 	}
 	child.Path = Absolute(l.workDir, child.Installed.Dir)
+	child.StoredAt = l.stored(child.Path)
 	if child.Config, err = l.config(child); err != nil {
 		return nil, err
 	}
 	for above := parent; above != nil && l.options.Partial; above = above.Parent {
-		if above.Config == child.Config {
+		if above.Config == child.Config || child.StoredAt != "" && above.StoredAt == child.StoredAt {
 			return nil, child.problem(CodeUnreadable, "%s calls a module that contains it\n"+
 				"A module cannot call itself. Check its source.", child.Address)
 		}

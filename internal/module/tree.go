@@ -50,6 +50,8 @@ type Module struct {
 	Vendored bool
 	// Path is the absolute path of the module's folder. Symbolic links in it are not resolved.
 	Path string
+	// StoredAt is where that folder really is, for a module that Tree.WithDownloads has added. Otherwise it is empty.
+	StoredAt string
 	// Config is shared by all the modules in one folder.
 	Config *Config
 }

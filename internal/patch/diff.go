@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -19,6 +18,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // WithDiffs returns the tree with the variables, outputs and other code that the diffs of its patches change, which is
@@ -81,7 +81,7 @@ func (d *differ) apply(patch *Patch) error {
 			continue
 		}
 		d.applied[[2]string{pkg.root, patch.Diff}] = true
-		if module.RealPath(pkg.root) != pkg.root {
+		if host.RealPath(d.tree.Files(), pkg.root) != pkg.root {
 			return installedAsLink(call)
 		}
 		for _, change := range changes {
@@ -226,7 +226,7 @@ func (d *differ) open(pkg installedPackage, name string) (File, error) {
 		return file, err
 	}
 	authored, _ := d.tree.AuthoredPath(file.Path)
-	file.Original, err = os.ReadFile(authored)
+	file.Original, err = host.ReadFile(d.tree.Files(), authored)
 	file.Patched, file.Mode = file.Original, info.Mode().Perm()
 	return file, err
 }
@@ -266,7 +266,7 @@ func (d *differ) checkReach(patch *Patch, covered []*module.Module, touched map[
 	paths := slices.Sorted(maps.Keys(touched))
 	for _, mod := range d.tree.Modules {
 		for _, file := range mod.Config.Files {
-			if target := module.RealPath(file.Path); target != file.Path && slices.Contains(paths, target) {
+			if target := host.RealPath(d.tree.Files(), file.Path); target != file.Path && slices.Contains(paths, target) {
 				return sharedByLink(d.files[target], mod)
 			}
 		}

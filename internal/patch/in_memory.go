@@ -14,9 +14,14 @@ type Versions struct{ Before, After *module.Tree }
 // Patched returns both trees with the code, arguments and constraints that their patches change. It writes nothing.
 // A patch that the new version refuses is left out of both, as its absence would look like a change to the module.
 func (v Versions) Patched(variables []eval.Option) (patched Versions, refusals diag.Diagnostics) {
-	patched.After, refusals = withValues(v.After, variables, nil)
+	patched.After, refusals = InMemory(v.After, variables)
 	patched.Before, _ = withValues(v.Before, variables, refusals)
 	return patched, refusals
+}
+
+// InMemory is Patched for one tree.
+func InMemory(authored *module.Tree, variables []eval.Option) (patched *module.Tree, refusals diag.Diagnostics) {
+	return withValues(authored, variables, nil)
 }
 
 // ChangesValues reports whether a tree may have a patch that Patched applies. Each call then needs a copy of its own.

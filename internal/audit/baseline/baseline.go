@@ -93,7 +93,7 @@ func (f *File) Filter(dir string, found diag.Diagnostics) diag.Diagnostics {
 		}
 		name := d.Range.Filename
 		if files[name] == nil {
-			files[name] = readSource(resolve(dir, name))
+			files[name] = readSource(resolve(dir, name), d.StoredAt[name])
 		}
 		d.Identity.Root, d.Identity.Place = root, files[name].namesAround(d.Range.Start)
 		e := f.entryOf(d, files[name].path)

@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"path/filepath"
 	"slices"
@@ -42,9 +43,10 @@ func (f *sourceFile) namesAround(at hcl.Pos) []string {
 	return names
 }
 
-func readSource(path string) *sourceFile {
+// readSource takes storedAt, which can be empty, for the place that has the content.
+func readSource(path, storedAt string) *sourceFile {
 	f := &sourceFile{path: path}
-	content, _ := module.ReadRegularFile("", path) // The entries of an unreadable file still differ by their addresses.
+	content, _ := module.ReadRegularFile("", cmp.Or(storedAt, path)) // The entries of an unreadable file still differ by address.
 	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
 	switch {
 	case json.Valid(content):

@@ -81,7 +81,7 @@ func (t *Tracer) explainIn(
 	}
 	if len(rest) > 1 && called == nil {
 		blame := t.Site(scope.Module, name, block.Range).Itself()
-		return diag.Diagnostics{answer(blame, name, "%s is not installed\nRun guard init.", name)}, true
+		return diag.Diagnostics{answer(blame, name, "%s is not installed\nRun guard init, or add -download.", name)}, true
 	}
 
 	expansion := scope.Instances(block.Block)

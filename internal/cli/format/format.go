@@ -2,6 +2,7 @@
 package format
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"slices"
@@ -90,6 +91,8 @@ type entry struct {
 
 	// steps is the trace for programs to read. Its file names are exact, while those of Trace are escaped for display.
 	steps []diag.Step
+	// sourcePath is where the file of Range can be read.
+	sourcePath string
 	// mainFile stands for the root module.
 	mainFile string
 	// deployments names those that have the diagnostic, for a person. It is empty where that goes without saying.
@@ -115,6 +118,7 @@ func newEntry(diagnostic diag.Diagnostic, name namer, mainFile string) entry {
 	e.Summary, e.Address = printableLine(e.Summary), printableLine(e.Address)
 	e.Detail, e.Fix = Printable(e.Detail), Printable(e.Fix)
 	e.Range, e.Trace = rename(e.Range), nil
+	e.sourcePath = cmp.Or(e.StoredAt[diagnostic.Range.Filename], e.Range.Filename)
 	for _, step := range diagnostic.Trace {
 		step = diag.Step{Address: printableLine(step.Address), Range: rename(step.Range)}
 		e.steps = append(e.steps, step)

@@ -70,7 +70,7 @@ func describePlace(e entry, sources *cache.Cache[string, source]) string {
 	if e.HideSource {
 		return place
 	}
-	file, err := sources.Get(e.Range.Filename, func() (source, error) { return readSource(e.Range.Filename) })
+	file, err := sources.Get(e.sourcePath, func() (source, error) { return readSource(e.sourcePath) })
 	if err != nil {
 		return place
 	}
