@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 
@@ -23,6 +24,8 @@ type auditedRoot struct {
 	deployments []auditedDeployment
 	// uninstalled counts the module calls that could not be read, and resources the blocks in those that could.
 	uninstalled, resources int
+	// variables has the names that the root module declares.
+	variables []string
 }
 
 // An auditedDeployment has one audit for each guard_audit block, or else one.
@@ -46,7 +49,7 @@ func (d auditedDeployment) shown() diag.Diagnostics {
 func auditRoot(dir string, alone *deployment.Deployment, request Request) auditedRoot {
 	root := deployment.RootName(request.WorkDir, dir)
 	definitions := request.Selection.Pick(root, withoutBlocksFiles(alone, alone.Definitions(request.Settings)))
-	result := auditedRoot{dir: dir}
+	result := auditedRoot{dir: dir, variables: slices.Collect(maps.Keys(alone.Tree.Root.Config.Variables))}
 	// With -download, each deployment can have other modules.
 	uninstalled := map[string]bool{}
 	earlier := rule.Memory{}

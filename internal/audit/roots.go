@@ -42,6 +42,7 @@ func Folders(dirs []string, recursive bool, request Request) Report {
 
 	// Baselines come only now, so that they see the roots in order, and no folder that turned out to be a called module.
 	results = slices.DeleteFunc(results, func(result auditedRoot) bool { return len(result.deployments) == 0 })
+	forgetSharedEnvironment(results)
 	merged, hasSeveral := newMerger(), len(results)+len(report.Roots) > 1
 	for _, result := range results {
 		ofRoot := result.ofRoot.shown()

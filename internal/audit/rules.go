@@ -25,6 +25,7 @@ func rules(request Request) []*rule.Rule {
 		inputs.Arguments,
 		inputs.InvalidValues,
 		inputs.UndeclaredVariables,
+		inputs.MisspeltEnvironment,
 		inputs.MissingVariables,
 		engines.Unsupported(request.Engines),
 		otherRoots,

@@ -23,6 +23,7 @@ type Files interface {
 	Readlink(path string) (string, error)
 	EvalSymlinks(path string) (string, error)
 	LookupEnv(name string) (value string, isSet bool)
+	Environ() []string
 }
 
 // Disk has the real files, and the environment of this process.
@@ -36,6 +37,7 @@ func (disk) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(path
 func (disk) Readlink(path string) (string, error)       { return os.Readlink(path) }
 func (disk) EvalSymlinks(path string) (string, error)   { return filepath.EvalSymlinks(path) }
 func (disk) LookupEnv(name string) (string, bool)       { return os.LookupEnv(name) }
+func (disk) Environ() []string                          { return os.Environ() }
 
 // ReadFile returns all of a file, whatever its size. For a path that a configuration can choose, which may be that of
 // a device or a pipe, use module.ReadRegularFrom.

@@ -3,6 +3,7 @@ package host
 import (
 	"bytes"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -131,6 +132,18 @@ func (o *overlay) LookupEnv(name string) (string, bool) {
 	return o.Files.LookupEnv(name)
 }
 
+func (o *overlay) Environ() []string {
+	all := slices.DeleteFunc(o.Files.Environ(), func(assignment string) bool {
+		name, _, _ := strings.Cut(assignment, "=")
+		_, isReplaced := o.env[name]
+		return isReplaced
+	})
+	for _, name := range slices.Sorted(maps.Keys(o.env)) {
+		all = append(all, name+"="+o.env[name])
+	}
+	return all
+}
+
 // An entry is a file or a folder of an overlay. It is its own fs.FileInfo.
 type entry struct {
 	name    string
@@ -170,5 +183,6 @@ func (nothing) ReadDir(path string) ([]fs.DirEntry, error) { return nil, notExis
 func (nothing) Readlink(path string) (string, error)       { return "", notExist(path) }
 func (nothing) EvalSymlinks(path string) (string, error)   { return "", notExist(path) }
 func (nothing) LookupEnv(string) (string, bool)            { return "", false }
+func (nothing) Environ() []string                          { return nil }
 
 func notExist(path string) error { return &fs.PathError{Op: "open", Path: path, Err: fs.ErrNotExist} }
