@@ -195,6 +195,9 @@ func (c call) pure() *Value {
 	if err != nil {
 		return c.refused(err, true)
 	}
+	if !result.IsKnown() {
+		c.mayFail(c.at, c.decisiveArguments()...)
+	}
 	value := c.traced(result)
 	value.isPlain = isPlain
 	if slices.Contains(unifying, c.name) && slices.ContainsFunc(c.args, (*Value).lacksType) {
@@ -296,6 +299,9 @@ func (c call) ofGuard(name string) *Value {
 	case name == "after" || name == "require" || name == "defer" && result.IsKnown():
 		return c.args[0].as(result.WithMarks(marks), c.args[1:]...)
 	}
+	if name != "defer" {
+		c.mayFail(c.at, c.args...)
+	}
 	return c.built(c.operation(result.WithMarks(marks), c.args...))
 }
 
@@ -315,6 +321,7 @@ func (c call) convert(expr, typeExpr hclsyntax.Expression) *Value {
 	if err != nil {
 		return c.refuse(c.at, "The call of convert fails\nThe value does not fit the type.", value)
 	}
+	c.mayMisfit(c.at, value, ty)
 	result := value.as(converted)
 	result.size = computed(converted).measure()
 	return c.built(result)

@@ -113,10 +113,11 @@ func (i *Instance) run(at hcl.Range, work func(frame) *Value) (result Result) {
 	if len(r.misplaced) > 0 {
 		return Result{Value: r.misplaced[0].value(), Failures: r.misplaced}
 	}
-	if first := slices.IndexFunc(r.failures, (*Failure).isCertain); first >= 0 {
-		value = r.failures[first].value()
+	failures := decisive(r.failures)
+	if failed(failures) {
+		value = failures[0].value()
 	}
-	return Result{Value: value, Failures: guardedBy(i.existence, r.failures)}
+	return Result{Value: value, Failures: guardedBy(i.existence, failures)}
 }
 
 // attempt evaluates an expression, and leaves it to the caller whether its failures count.
@@ -124,7 +125,7 @@ func (f frame) attempt(expr hclsyntax.Expression) (*Value, []*Failure) {
 	outer := f.failures
 	f.failures = nil
 	value := f.evaluate(expr)
-	failures := f.failures
+	failures := decisive(f.failures)
 	f.failures = outer
 	return value, failures
 }

@@ -47,6 +47,14 @@ func failed(failures []*Failure) bool { return slices.ContainsFunc(failures, (*F
 
 func (f *Failure) isCertain() bool { return f.Kind != Possible }
 
+// decisive returns the failures that are certain, if there are any, since beside those a possible one is no news.
+func decisive(failures []*Failure) []*Failure {
+	if !failed(failures) {
+		return failures
+	}
+	return slices.DeleteFunc(slices.Clone(failures), func(failure *Failure) bool { return !failure.isCertain() })
+}
+
 // newFailure takes text whose first line is the summary.
 func newFailure(kind FailureKind, at hcl.Range, text string, operands ...*Value) *Failure {
 	summary, detail, _ := strings.Cut(text, "\n")
@@ -77,7 +85,8 @@ func asPossible(condition *Value, failures []*Failure) []*Failure {
 	if !failed(failures) {
 		return failures
 	}
-	return []*Failure{newFailure(Possible, failures[0].Range, failures[0].Summary, condition)}
+	first := decisive(failures)[0]
+	return []*Failure{newFailure(Possible, first.Range, first.Summary, condition)}
 }
 
 func subjectsOf(failures []*Failure) []*Value {

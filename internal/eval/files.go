@@ -40,6 +40,9 @@ func (c call) onFiles() *Value {
 			return c.fail(Invalid, c.at, "The call of "+c.name+" fails\nA path must be a string, and not null.", arg.shape())
 		}
 		if !text.IsKnown() {
+			if c.name != "abspath" && c.name != "pathexpand" && c.name != "fileexists" && c.name != "fileset" {
+				c.mayFail(c.at, arg)
+			}
 			return c.operation(disputedBy(cty.DynamicVal, arg), arg)
 		}
 		paths[i] = text.AsString()

@@ -18,6 +18,7 @@ func (f frame) unary(expr *hclsyntax.UnaryOpExpr) *Value {
 	if diags.HasErrors() {
 		return f.invalidOperands(expr, expr.Op, operand)
 	}
+	f.mayMisfit(expr.Range(), operand, expr.Op.Type)
 	result := f.operation(value, operand)
 	result.constant, result.written = operand.constant, operand.written
 	return result
@@ -43,6 +44,9 @@ func (f frame) binary(expr *hclsyntax.BinaryOpExpr) *Value {
 		return f.invalidOperands(expr, expr.Op, left, right)
 	case isEquality && (left.IsNull() || right.IsNull()):
 		return computed(value, left.shape(), right.shape())
+	case !isEquality:
+		f.mayMisfit(expr.LHS.Range(), left, cty.Number)
+		f.mayMisfit(expr.RHS.Range(), right, cty.Number)
 	}
 	return f.built(f.operation(value, left, right))
 }

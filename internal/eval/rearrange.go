@@ -88,10 +88,7 @@ func (c call) picked() *Value {
 		return first
 	case "coalesce", "coalescelist":
 		for _, arg := range c.args {
-			text, isText := textOf(arg.Value)
-			isEmpty := arg.IsNull() || isText && text == "" ||
-				c.name == "coalescelist" && arg.hasParts() && arg.plain().LengthInt() == 0
-			if !isEmpty {
+			if !c.isEmpty(arg) {
 				return knownOrLast(arg, c.args)
 			}
 		}

@@ -187,6 +187,9 @@ func (f frame) attribute(whole *Value, name string, at hcl.Range) *Value {
 	}
 	value, diags := hcl.GetAttr(whole.Value, name, &at)
 	if !diags.HasErrors() {
+		if whole.Type().IsMapType() {
+			f.mayFail(at, whole)
+		}
 		return f.operation(value, whole).madeByIndex(whole, computed(cty.StringVal(name)))
 	}
 	for origin := whole; origin != nil && origin.Type().Equals(whole.Type()); origin = origin.copyOf {
@@ -224,6 +227,9 @@ func (f frame) index(whole, key *Value, at hcl.Range) *Value {
 	value, diags := hcl.Index(whole.Value, key.Value, &at)
 	if diags.HasErrors() {
 		return f.fail(Invalid, at, describe(diags), key, whole.shape())
+	}
+	if ty := whole.Type(); !key.IsKnown() || !ty.IsObjectType() && !ty.IsTupleType() {
+		f.mayFail(at, key, whole)
 	}
 	return f.operation(value, key, whole.shape()).madeByIndex(whole, key)
 }

@@ -18,6 +18,7 @@ var templates = cache.Cache[string, hclsyntax.Expression]{MaxSize: 2 * limits.Ma
 func (c call) templateString() *Value {
 	template := c.args[0]
 	if !template.IsKnown() {
+		c.mayFail(c.at, template)
 		return c.operation(cty.DynamicVal, template)
 	}
 	if ty := template.Type(); ty == cty.Number || ty == cty.Bool {
@@ -44,6 +45,7 @@ func (c call) render(template, variables *Value) *Value {
 	heading := "The call of " + c.name + " fails\n"
 	switch {
 	case !variables.IsKnown():
+		c.mayFail(c.at, variables)
 		return c.operation(cty.DynamicVal, variables)
 	case !variables.hasParts() || !isKeyed(variables.Type()):
 		return c.fail(Invalid, c.at, heading+"Its variables must be an object or a map.", variables.shape())

@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,7 +11,6 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -35,7 +35,7 @@ type unusedInput struct {
 func checkUnused(pass *rule.Pass) {
 	t, attributes, uses := traced.Of(pass), map[*key]unusedInput{}, otherUsesIn(pass.Tree)
 	var unpatched rule.Doubt
-	if pass.Tree.Patches() == nil && len(eval.DataBlocks(pass.Tree, pass.Root, "guard_patch")) > 0 {
+	if pass.LacksPatches() {
 		unpatched = onlyNote("a patch that is not applied here may use it")
 	}
 	for _, variable := range t.declared {
@@ -128,6 +128,9 @@ func leftUnsetBelow(mod *module.Module, name string) *module.Module {
 }
 
 func listOtherPlaces(members diag.Diagnostics) diag.Diagnostic {
+	slices.SortStableFunc(members, func(a, b diag.Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), module.ComparePlaces(a.Range, b.Range))
+	})
 	shown := members[0]
 	var places []string
 	listed := map[string]bool{diag.Place(shown.Range): true}

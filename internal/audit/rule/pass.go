@@ -6,6 +6,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
@@ -109,6 +110,12 @@ var patchedPass = NewAnalysis(func(authored *Pass) *Pass {
 	pass.Deployment = patched
 	return &pass
 })
+
+// LacksPatches reports whether the root module declares patches that are not applied, so that a plan will read other
+// code than the rules do.
+func (p *Pass) LacksPatches() bool {
+	return p.Tree.Patches() == nil && len(eval.DataBlocks(p.Tree, p.Root, "guard_patch")) > 0
+}
 
 // Snapshot returns the resource instances: those of the plan if there is one, and else those that guard works out.
 func (p *Pass) Snapshot() *snapshot.Snapshot {

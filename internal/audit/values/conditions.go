@@ -16,6 +16,7 @@ import (
 
 func (v visit) variable(variable *module.Variable) {
 	name := "var." + variable.Name
+	v.report(subject{"type", name}, v.scope.PossibleMisfits(variable))
 	for _, condition := range variable.Conditions() {
 		test := v.scope.Validation(variable, condition.Test)
 		check := subject{"validation", name}

@@ -37,7 +37,7 @@ func checkFailures(pass *rule.Pass) {
 var walked = rule.NewAnalysis(func(pass *rule.Pass) findings {
 	a := &auditor{pass: pass, validated: map[*module.Module]bool{}, inherent: map[hcl.Range]bool{}}
 	a.lacksVariables = len(pass.Root.UnsetVariables()) > 0
-	a.lacksPatches = pass.Tree.Patches() == nil && len(eval.DataBlocks(pass.Tree, pass.Root, "guard_patch")) > 0
+	a.lacksPatches = pass.LacksPatches()
 	visit{auditor: a, scope: pass.Root}.module()
 	return a.findings
 })
@@ -132,11 +132,10 @@ func (v visit) eachInstance(name string, block *module.Block, check func(visit, 
 	for _, instance := range expansion.Instances {
 		check(v, instance)
 	}
-	if len(expansion.Instances) > 0 && len(expansion.Failures) == 0 {
-		return
+	if len(expansion.Instances) == 0 || expansion.Failed() {
+		// The engines check every block as validate does, however many instances it has.
+		v.validate(v.scope.Module)
 	}
-	// The engines check every block as validate does, however many instances it has.
-	v.validate(v.scope.Module)
 	if expansion.Argument == nil {
 		return
 	}
