@@ -2,16 +2,17 @@ package install
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/hash"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/git"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/store"
 )
 
@@ -146,14 +147,14 @@ func (d *Downloader) download(p *cachedPackage, s *session, c call, wanted cache
 	if err != nil {
 		return nil, err
 	}
-	if found, err = p.keep(found, wanted); err != nil {
+	if found, err = p.keep(d.ctx, found, wanted); err != nil {
 		return nil, unusableCache(err)
 	}
 	return found, nil
 }
 
 // keep copies a download into the cache, and remembers it under each name that will always mean these files.
-func (p *cachedPackage) keep(found *packageCopy, wanted cacheRequest) (kept *packageCopy, err error) {
+func (p *cachedPackage) keep(ctx context.Context, found *packageCopy, wanted cacheRequest) (kept *packageCopy, err error) {
 	kept = &packageCopy{subdir: found.subdir, entry: found.entry}
 	if _, err := os.Readlink(found.root); err == nil {
 		// The engines only link to a source that is a folder on this machine.
@@ -178,7 +179,7 @@ func (p *cachedPackage) keep(found *packageCopy, wanted cacheRequest) (kept *pac
 
 	// A lock can have led to an older commit than the source names now. That is no answer for a root without the lock.
 	asWritten := p.downloads[downloadKey{wanted.source.WithSubdir(""), wanted.constraint, wanted.engine}]
-	if asWritten != nil && asWritten.root == found.root && (wanted.source.Parse().FromRegistry() || !isOnBranch(found.root)) {
+	if asWritten != nil && asWritten.root == found.root && !namesBranch(ctx, wanted.source.Parse(), found.root) {
 		remember(wanted.lastingName(), asWritten)
 		wanted.constraint = asWritten.entry.Version
 		remember(wanted.lastingName(), asWritten)
@@ -189,10 +190,14 @@ func (p *cachedPackage) keep(found *packageCopy, wanted cacheRequest) (kept *pac
 	return kept, err
 }
 
-// isOnBranch tells a branch whose name reads like a version, such as 1.2, from a tag.
-func isOnBranch(clone string) bool {
-	head, _ := module.ReadRegularFile(clone, filepath.Join(".git", "HEAD")) // An archive has none.
-	return strings.HasPrefix(string(head), "ref:")
+// namesBranch tells a branch whose name reads like a version, such as 1.2, from a tag. In doubt it is a branch.
+func namesBranch(ctx context.Context, written source.Source, clone string) bool {
+	if !written.IsGit() {
+		return false
+	}
+	branches, err := git.Run(ctx, clone, "--git-dir=.git", "for-each-ref",
+		"refs/heads/"+written.Ref(), "refs/remotes/origin/"+written.Ref())
+	return err != nil || branches != ""
 }
 
 func unusableCache(cause error) error {

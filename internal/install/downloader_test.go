@@ -31,8 +31,8 @@ func limited(limit int) files {
 
 const tooLarge = "size = 7 <error failed-validation>"
 
-// faulty is a module with a mistake of its own.
-var faulty = files{"main.tf": saying("local.absent")}
+// badDefault is a mistake that is reported in the module's own file.
+const badDefault = "variable \"n\" {\n  type    = number\n  default = \"x\"\n}\n"
 
 // watchedEngine returns a program for -cli that runs the real engine, and a function that returns the subcommands
 // with which it has run since that was last called.
@@ -73,13 +73,16 @@ func (s site) cached(pattern string) []string {
 
 func TestTwentyRootsShareOneDownload(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, s site) {
-		s.release("pool", "1.0.0", files{"main.tf": limited(5)["main.tf"], "limit.txt": "5", "more.tf": "locals { a = local.absent }"})
+		pool := limited(5)
+		pool["more.tf"] = badDefault
+		s.release("pool", "1.0.0", pool)
 		config := files{}
 		for i := range 20 {
 			config[fmt.Sprintf("envs/e%02d/main.tf", i)] = call("pool", "acme/pool/aws", `version = "1.0.0"`, "size = 1")
 		}
 		config["envs/e07/main.tf"] = call("pool", "acme/pool/aws", `version = "1.0.0"`, tooLarge)
-		want := append(s.WriteMarked(config), "envs/e00/.terraform/modules/pool/more.tf:1 error unknown-reference")
+		config["envs/e12/main.tf"] = call("pool", "acme/pool/aws", `version = "1.0.0"`, "size = 1", "seize = 1 <error unknown-argument>")
+		want := append(s.WriteMarked(config), "envs/e00/"+installed+"pool/more.tf:3 error invalid-value")
 		acctest.Git(t, s.Dir, "init", "--quiet")
 		acctest.Git(t, s.Dir, "add", ".")
 		acctest.Git(t, s.Dir, "commit", "--message", "Roots")
@@ -94,7 +97,7 @@ func TestTwentyRootsShareOneDownload(t *testing.T) {
 		}
 
 		s.hosts.DeleteRepositories()
-		s.Guard("audit", "-recursive", "-download", "-cli", engine).Fails("and 17 others", "a = local.absent").Hides(s.Home)
+		s.Guard("audit", "-recursive", "-download", "-cli", engine).Fails("and 17 others", "3: default =").Hides(s.Home)
 		s.Guard("-chdir=envs/e03", "why", "-download", "-cli", engine, "module.pool.var.size").OK().Hides("not installed")
 		// The cache is warm, but is not read without the option.
 		s.Guard("audit", "-recursive", "-cli", engine).Fails("20 module calls that are not installed", "with -download")
@@ -109,7 +112,8 @@ func TestASourceThatCanMoveIsResolvedOnceInEachRun(t *testing.T) {
 		s.release("pool", "1.0.0", limited(9))
 		// The name of this branch reads like a version.
 		acctest.Git(t, s.hosts.RepositoryDir("pool"), "branch", "1.0")
-		moving := call("branch", gitHost+"pool.git?ref=1.0", tooLarge) + call("head", gitHost+"pool.git", tooLarge) +
+		moving := call("branch", gitHost+"pool.git?ref=1.0", tooLarge) + call("shallow", gitHost+"pool.git?ref=1.0&depth=1", tooLarge) +
+			call("head", gitHost+"pool.git", tooLarge) +
 			call("range", "acme/pool/aws", `version = "~> 1.0"`, tooLarge) + call("tag", gitHost+"pool.git?ref=v1.0.0", "size = 7")
 		want := s.WriteMarked(files{"a/main.tf": moving, "b/main.tf": moving})
 		s.audit("a", "b").OK()
@@ -118,7 +122,7 @@ func TestASourceThatCanMoveIsResolvedOnceInEachRun(t *testing.T) {
 		acctest.Git(t, s.hosts.RepositoryDir("pool"), "branch", "--force", "1.0")
 		engine, runs := s.watchedEngine()
 		s.audit("-cli", engine, "a", "b").WantFindings(want)
-		if got := strings.Count(runs(), "get"); got != 3 {
+		if got := strings.Count(runs(), "get"); got != 4 {
 			t.Errorf("%d downloads", got)
 		}
 	})
@@ -256,7 +260,7 @@ func TestTheCacheHasNoCredentials(t *testing.T) {
 
 func TestDownloadedAndInstalledModulesAreAuditedAlike(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, s site) {
-		s.release("faulty", "1.0.0", faulty)
+		s.release("faulty", "1.0.0", files{"main.tf": saying("local.absent") + badDefault})
 		s.hosts.Tag("top", "v1.0.0", files{
 			"modules/a/main.tf": call("b", "../b"),
 			"modules/b/main.tf": call("faulty", "acme/faulty/aws", `version = "1.0.0"`),
@@ -268,7 +272,10 @@ func TestDownloadedAndInstalledModulesAreAuditedAlike(t *testing.T) {
 		downloaded := report()
 		s.audit("-write-baseline", "downloaded.json").OK()
 
-		s.Init().OK()
+		// The engines install no module with such a default, so it is put back afterwards.
+		s.release("faulty", "1.0.0", says("valid"))
+		s.Run("get").OK()
+		s.Write(installed+"top.b.faulty/main.tf", saying("local.absent")+badDefault)
 		if fromInit := report(); fromInit != downloaded {
 			t.Errorf("installed:\n%s\ndownloaded:\n%s", fromInit, downloaded)
 		}
@@ -280,9 +287,9 @@ func TestDownloadedAndInstalledModulesAreAuditedAlike(t *testing.T) {
 		// An installed module is used as it is, until its block asks for another.
 		s.Write(installed+"top.b.faulty/main.tf", saying("1"))
 		s.audit().OK()
-		s.hosts.Tag("top", "v2.0.0", files{"modules/a/main.tf": faulty["main.tf"]})
+		s.hosts.Tag("top", "v2.0.0", files{"modules/a/main.tf": badDefault})
 		s.edit("main.tf", "v1.0.0", "v2.0.0")
-		s.audit().WantFindings([]string{installed + "top/modules/a/main.tf:2 error unknown-reference"})
+		s.audit().WantFindings([]string{installed + "top/modules/a/main.tf:3 error invalid-value"})
 	})
 }
 
@@ -313,6 +320,18 @@ func TestAModuleThatCannotBeReadStopsNoOther(t *testing.T) {
 	s.Write("main.tf", call("loop", gitHost+"loop.git?ref=v1.0.0")+call("broken", gitHost+"broken.git")+
 		call("absent", gitHost+"pool.git//absent")+call("folder", folder, "size = 7"))
 	s.audit().Fails("calls a module that contains it", installed+"broken/main.tf", "0 folders that match absent", "Too large")
+}
+
+func TestDownloadsAreReadWhereverTheDataDirectoryIs(t *testing.T) {
+	s := onOneEngine(t)
+	s.hosts.Tag("pool", "v1.0.0", files{"real/main.tf": limited(5)["main.tf"], "real/limit.txt": "5", "link": "-> real"})
+	want := s.WriteMarked(files{"main.tf": call("pool", gitHost+"pool.git//link?ref=v1.0.0", tooLarge)})
+	elsewhere := t.TempDir()
+	files{"modules/pool/link/main.tf": "# A failed init has left this."}.WriteTo(t, elsewhere)
+	files{".terraform": "-> " + elsewhere}.WriteTo(t, s.Dir)
+	s.audit().WantFindings(want)
+	s.Env["TF_DATA_DIR"] = filepath.Join(elsewhere, "absent")
+	s.audit().WantFindings(want)
 }
 
 func TestPatchesApplyToDownloadsInMemory(t *testing.T) {

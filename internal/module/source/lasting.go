@@ -18,6 +18,12 @@ func (s Source) Origin() string {
 	return s.location()
 }
 
+// Ref returns the branch, tag or commit that a git source names, or "".
+func (s Source) Ref() string {
+	arguments, _ := url.ParseQuery(s.query) // This package encoded it.
+	return arguments.Get("ref")
+}
+
 // LastingName returns a name without credentials for the package, if the source and a version constraint always give
 // the same files: an exact version, a commit, a tag that reads like a version, or an archive with a version or a
 // checksum. Otherwise it returns "". registryHost is the engine's own.
