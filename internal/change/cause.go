@@ -87,7 +87,7 @@ func blameValue(site explain.Site, value *eval.Value) explain.Blame {
 		return blame
 	}
 	for _, source := range value.Sources() {
-		if len(source.Steps) > 0 && source.Steps[0].Kind == eval.Defaulted && !source.Chooses {
+		if StartsAtDefault(source.Steps) && !source.Chooses {
 			blame.Trace = site.Along(source.Steps).Trace
 			blame.Trace[0].Address = "default of " + blame.Trace[0].Address
 			break

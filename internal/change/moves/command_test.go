@@ -141,3 +141,30 @@ func TestRefactoringsThatGetNoBlock(t *testing.T) {
 	w.Guard("moved", "failed.json").Fails("planning failed")
 	w.Guard("moved").Shows("moved takes one plan file")
 }
+
+func TestWhatOnlySeemsToShowTheSameOwner(t *testing.T) {
+	t.Parallel()
+	w := acctest.New(t, "")
+	w.ChooseEngine()
+	w.AddProvider("random")
+	config := acctest.Files{
+		"main.tf": call("team", "team", `for_each = { ann = "«ann¦bob»" }`, "lead = each.value") + `
+resource "random_password" "«gil¦hal»" {
+  length  = 12
+  keepers = { version = "v1", rotated = "2024-05-01T00:00:00Z" }
+}`,
+		"team/main.tf": `
+variable "lead" {}
+resource "random_integer" "port" {
+  for_each = toset([var.lead])
+  min      = 1
+  max      = 9
+}`,
+	}
+	config.Before().WriteTo(t, w.Dir)
+	w.Apply().OK()
+	config.After().WriteTo(t, w.Dir)
+	w.Plan("-out=tfplan").Changes()
+	appendBlocks(w).Shows("it has another key", "Confirm that random_password.hal is random_password.gil")
+	w.Plan().Shows("2 to add, 0 to change, 2 to destroy")
+}

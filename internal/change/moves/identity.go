@@ -1,6 +1,7 @@
 package moves
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -37,8 +38,8 @@ func (o *Object) identity() map[string]role {
 		argument := snapshot.ArgumentOf(path)
 		switch {
 		case isBlank(value) || isStandIn(value) || value == "/":
-		case argument == "keepers" && !strings.ContainsFunc(value, unicode.IsLetter):
-			// A counter or a date says when to make a new secret, and not whose it is.
+		case argument == "keepers" && isCounterOrDate(value):
+			// That says when to make a new secret, and not whose it is.
 		case slices.Contains(names, path):
 			o.roles[path] = naming
 		case facts.IsUtilityInput(typeName, argument):
@@ -46,6 +47,13 @@ func (o *Object) identity() map[string]role {
 		}
 	}
 	return o.roles
+}
+
+var versionOrTime = regexp.MustCompile(`^([vV]\d[\d.]*|\d[\d-]*T[\d:.+-]+Z?)$`)
+
+// isCounterOrDate reports whether a text is such as 3, v2, 2024-05-01 or 2024-05-01T00:00:00Z.
+func isCounterOrDate(text string) bool {
+	return !strings.ContainsFunc(text, unicode.IsLetter) || versionOrTime.MatchString(text)
 }
 
 // mayIdentify reports whether a path of the configuration leads to an identifying value or to a reference. It does

@@ -69,7 +69,6 @@ func (o *Object) attribute(name string) string {
 	if o.FromState {
 		return o.Values[name]
 	}
-
 	return cmp.Or(o.Values[name], StandIn(o.Address, name))
 }
 

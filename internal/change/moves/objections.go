@@ -62,12 +62,21 @@ func (p Pair) eachStep(visit func(n int, from, to addrs.Step)) {
 	}
 }
 
-// trades reports whether a pair gives up a key of a for_each for another, as from ["ann"] to ["bob"].
+// trades reports whether a pair gives up a key of a for_each for another, as from ["ann"] to ["bob"]. Keys are
+// counted, as module.team["ann"].tls_private_key.this["ann"] has one twice, and can give up either.
 func (p Pair) trades() bool {
-	losesKey := func(from, to addrs.Address) bool {
-		return slices.ContainsFunc(from, func(step addrs.Step) bool { return step.Key.Keyed && !to.HasKey(step.Key) })
+	gained := map[addrs.Key]int{}
+	for _, step := range p.New.Address {
+		gained[step.Key]++
 	}
-	return losesKey(p.Old.Address, p.New.Address) && losesKey(p.New.Address, p.Old.Address)
+	for _, step := range p.Old.Address {
+		gained[step.Key]--
+	}
+	var gains, loses bool
+	for key, count := range gained {
+		gains, loses = gains || key.Keyed && count > 0, loses || key.Keyed && count < 0
+	}
+	return gains && loses
 }
 
 const (
@@ -153,7 +162,7 @@ func (o *objections) isHandedOver(pair Pair) bool {
 		return true
 	}
 	areBeside := from.SharedSteps(to) < min(len(from), len(to))-1
-	return areBeside && !o.remains[o.seats[pair.Old][1].home] && o.remains[o.seats[pair.New][1].home]
+	return areBeside && !o.remains[home(from.Module().String())] && o.remains[home(to.Module().String())]
 }
 
 // differences is what the counterparts of two homes say of the link between them.

@@ -135,7 +135,7 @@ func (p *pairing) demandOf(added *Object, t test) *demand {
 			d.referred = append(d.referred, fact{kind, reference.Argument, value})
 		}
 	}
-	if len(d.loose) > 0 && t < byOwnValues {
+	if len(d.loose) > 0 && t != byOwnValues && t != butForName {
 		return nil
 	}
 	for _, path := range added.Unknown {
