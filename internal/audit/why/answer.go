@@ -27,12 +27,16 @@ func (t *Tracer) Explain(text string) (diag.Diagnostics, error) {
 				`local. or output. name, as in 'module.app["a"].local.zones'. `+
 				"A shell removes the quotes of a key unless the whole is quoted.")
 	}
-	answers := t.explainDestroyed(asked)
+	answers := remarkable(t.explainDestroyed(asked)...)
 	more, declared := t.explainIn(t.Root, asked, len(answers) > 0)
 	if !declared && len(answers) == 0 {
 		return nil, t.unknownAddress(asked)
 	}
 	answers = append(answers, more...)
+	// Where some instances have something to explain, the others are of no interest.
+	if slices.ContainsFunc(answers, func(one reply) bool { return one.isRemarkable }) {
+		answers = slices.DeleteFunc(answers, func(one reply) bool { return !one.isRemarkable })
+	}
 
 	var notes diag.Diagnostics
 	type content struct {
@@ -43,36 +47,45 @@ func (t *Tracer) Explain(text string) (diag.Diagnostics, error) {
 	for _, one := range answers {
 		if key := (content{one.Range, one.Detail}); !given[key] {
 			given[key] = true
-			notes = append(notes, one)
+			notes = append(notes, one.Diagnostic)
 		}
-	}
-	// Where some instances have something to explain, the others are of no interest.
-	isUnremarkable := func(note diag.Diagnostic) bool { return note.Detail == unremarkable }
-	if remarkable := slices.DeleteFunc(slices.Clone(notes), isUnremarkable); len(remarkable) > 0 {
-		return remarkable, nil
 	}
 	return notes, nil
 }
 
-const unremarkable = "Nothing about it is unknown, deferred, replaced or destroyed."
+// A reply is the answer for one instance or one value.
+type reply struct {
+	diag.Diagnostic
+
+	// isRemarkable is false for an instance that is neither unknown, deferred, replaced nor destroyed.
+	isRemarkable bool
+}
+
+func remarkable(notes ...diag.Diagnostic) []reply {
+	replies := make([]reply, len(notes))
+	for i, note := range notes {
+		replies[i] = reply{note, true}
+	}
+	return replies
+}
 
 // explainIn follows the rest of an address from one instance of a module. If an instance is destroyed, its absence
 // has been explained.
 func (t *Tracer) explainIn(
 	scope *eval.Scope, rest addrs.Address, isDestroyed bool,
-) (answers diag.Diagnostics, declared bool) {
+) (answers []reply, declared bool) {
 	first, config := rest[0], scope.Module.Config
 	name := scope.AddressOf(first.Symbol.String())
 	switch {
 	case first.Kind == addrs.Output && config.Outputs[first.Name] != nil:
 		site := t.Site(scope.Module, name, config.Outputs[first.Name].RangeOf("value"))
-		return diag.Diagnostics{t.explainValue(site, scope.Output(first.Name))}, true
+		return remarkable(t.explainValue(site, scope.Output(first.Name))), true
 	case first.Kind == addrs.InputValue && config.Declares(first.Symbol):
 		site := t.Site(scope.Module, name, config.Variables[first.Name].Range)
-		return diag.Diagnostics{t.explainValue(site, scope.Lookup(first.Symbol))}, true
+		return remarkable(t.explainValue(site, scope.Lookup(first.Symbol))), true
 	case first.Kind == addrs.LocalValue && config.Declares(first.Symbol):
 		site := t.Site(scope.Module, name, config.Locals[first.Name].Range)
-		return diag.Diagnostics{t.explainValue(site, scope.Lookup(first.Symbol))}, true
+		return remarkable(t.explainValue(site, scope.Lookup(first.Symbol))), true
 	}
 
 	block, called := namedBlock{config.Block(first.Symbol), first.Symbol}, scope.Module.Called(first)
@@ -81,7 +94,7 @@ func (t *Tracer) explainIn(
 	}
 	if len(rest) > 1 && called == nil {
 		blame := t.Site(scope.Module, name, block.Range).Itself()
-		return diag.Diagnostics{answer(blame, name, "%s is not installed\nRun guard init, or add -download.", name)}, true
+		return remarkable(answer(blame, name, "%s is not installed\nRun guard init, or add -download.", name)), true
 	}
 
 	expansion := scope.Instances(block.Block)
@@ -97,7 +110,7 @@ func (t *Tracer) explainIn(
 		if isDestroyed {
 			return nil, true
 		}
-		return diag.Diagnostics{t.explainInstances(scope, block, first.Key)}, true
+		return remarkable(t.explainInstances(scope, block, first.Key)), true
 	}
 	for _, instance := range instances {
 		if len(rest) == 1 {
@@ -196,16 +209,34 @@ func (t *Tracer) explainInstances(scope *eval.Scope, block namedBlock, key addrs
 		expansion.Argument.Name)
 }
 
-func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) diag.Diagnostic {
-	scope := instance.Scope
-	name := scope.AddressOf(block.symbol.String()) + instance.Key.String()
-	site, planned := t.Site(scope.Module, name, block.Range), t.changes.At(name)
+func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) reply {
+	name := instance.Scope.AddressOf(block.symbol.String()) + instance.Key.String()
+	site := t.Site(instance.Scope.Module, name, block.Range)
+	if note, found := t.explainByArguments(site, instance, block); found {
+		return reply{note, true}
+	}
+	if planned := t.changes.At(name); planned.Actions.Replace() {
+		return reply{explainReplacedWithoutArgument(site, block, planned), true}
+	}
+	state := "needs no explanation"
+	if t.changes == nil && block.symbol.Kind == addrs.Managed {
+		state = "needs no explanation without a plan"
+	}
+	note := answer(site.Itself(), name, "%s %s\nNothing about it is unknown, deferred, replaced or destroyed.", name, state)
+	return reply{Diagnostic: note}
+}
+
+// explainByArguments finds what defers a data source, or else the argument that is unknown or forces a replacement.
+func (t *Tracer) explainByArguments(
+	site explain.Site, instance *eval.Instance, block namedBlock,
+) (note diag.Diagnostic, found bool) {
+	scope, name, planned := instance.Scope, site.Address, t.changes.At(site.Address)
 	if block.symbol.Kind == addrs.Data && (t.changes == nil || planned.Actions.Read()) {
 		deferral := instance.Deferral(block.symbol)
 		if len(deferral.Holds) > 0 {
 			blame, waits := t.explainHold(deferral.Holds[0])
 			blame.Trace = append(blame.Trace, site.Step)
-			return answer(blame, name, "%s is not read until apply\n%s", name, waits)
+			return answer(blame, name, "%s is not read until apply\n%s", name, waits), true
 		}
 	}
 
@@ -227,34 +258,27 @@ func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) diag
 	if chosen == nil && len(forcing) > 0 {
 		if blame, cause, found := t.changes.BlameReplacement(planned); found {
 			return answer(blame, name, "%s is replaced\nIts %s changes, which its provider cannot do in place. %s",
-				name, diag.Join(forcing, "and"), cause)
+				name, diag.Join(forcing, "and"), cause), true
 		}
 	}
 	if chosen == nil {
-		return t.explainWithoutArgument(site, block, planned)
+		return note, false
 	}
 	site = t.Site(scope.Module, chosen.Name()+" of "+name, chosen.Argument.Range)
 	blame, reason := t.blameCause(site, chosen.Value)
 	switch {
 	case planned.Actions.Replace():
 		return answer(blame, name, "%s is replaced\nIts %s is unknown until apply, which forces that. %s", name,
-			chosen.Name(), reason)
+			chosen.Name(), reason), true
 	case block.symbol.Kind == addrs.Data:
-		return answer(blame, name, "%s is not read until apply\nIts %s is unknown. %s", name, chosen.Name(), reason)
+		return answer(blame, name, "%s is not read until apply\nIts %s is unknown. %s", name, chosen.Name(), reason), true
 	}
-	return answer(blame, name, "The %s is unknown until apply\n%s", site.Address, reason)
+	return answer(blame, name, "The %s is unknown until apply\n%s", site.Address, reason), true
 }
 
-// explainWithoutArgument is for an instance of which no argument is unknown, or forces a replacement.
-func (t *Tracer) explainWithoutArgument(site explain.Site, block namedBlock, planned *change.Instance) diag.Diagnostic {
+// explainReplacedWithoutArgument is for a replacement that no argument of the block forces.
+func explainReplacedWithoutArgument(site explain.Site, block namedBlock, planned *change.Instance) diag.Diagnostic {
 	name := site.Address
-	if !planned.Actions.Replace() {
-		state := "needs no explanation"
-		if t.changes == nil && block.symbol.Kind == addrs.Managed {
-			state = "needs no explanation without a plan"
-		}
-		return answer(site.Itself(), name, "%s %s\n%s", name, state, unremarkable)
-	}
 	reason := fmt.Sprintf("Its provider cannot change %s in place. "+
 		"The block does not set that, so a default or the real object has changed.",
 		diag.Join(planned.ForcingArguments(), "and"))
