@@ -49,7 +49,7 @@ func onEachEngine(t *testing.T, downloaded string, test func(*testing.T, *acctes
 	t.Helper()
 	t.Parallel()
 	hosts := acctest.NewModuleHosts(t)
-	hosts.Tag("acme/app", "v1", files{"main.tf": nullProvider + `variable "zone" {}` + "\n" + downloaded})
+	hosts.Tag("acme/app", "v1", files{"main.tf": nullProvider + `variable "zone" {}` + "\n" + downloaded + "\nlocals { zone = var.zone }"})
 	for _, engine := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
 		t.Run(engine, func(t *testing.T) {
 			t.Parallel()
