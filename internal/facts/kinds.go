@@ -1,5 +1,5 @@
-// Package facts is the table of what guard knows about resource types: which arguments name an object, where that
-// name must be unique, whether the object holds data, and which types undo each other.
+// Package facts has the tables of what guard knows about resource types: which arguments name an object, where that
+// name must be unique, whether the object holds data, which types undo each other, and where zones and ranges are.
 //
 // The rows are model-compiled from the sources that each cloud's file names. To cover another type, add a row.
 package facts

@@ -16,7 +16,7 @@ type ZoneRow struct {
 	Path string
 	// Region is the attribute that the zones must be in the region of. Without it, a zone of any region is valid.
 	Region string
-	// only and except are beginnings of resource types.
+	// only and except limit the row to some resource types, by how their names begin.
 	only, except []string
 	// OrRegion is set where the path can hold a region instead.
 	OrRegion bool
@@ -94,6 +94,7 @@ var ZoneRows = sync.OnceValue(func() map[network.Cloud][]ZoneRow {
 type Role int
 
 const (
+	// IsNetwork is a VPC or a virtual network.
 	IsNetwork Role = iota + 1
 	// IsSecondaryRange adds a range to a network.
 	IsSecondaryRange
@@ -107,12 +108,14 @@ const ResourceGroup = "resource_group_name"
 // A RangeRow says where a resource type has its ranges and its network.
 type RangeRow struct {
 	Role Role
-	// IPv6Ranges are apart from ranges because they are unknown wherever they are not set.
+	// Ranges and IPv6Ranges are the paths that hold ranges. They are listed apart, because a plan has an IPv6 range as
+	// unknown wherever it is not set, and that must not cast doubt on the IPv4 ranges.
 	Ranges, IPv6Ranges []string
 	// Network and Peer are the attributes that refer to networks.
 	Network, Peer string
-	// ListsAll is set for a network whose IPv4 ranges, or all of whose ranges, are among these and ListedRanges even if
-	// the plan does not create it. ListedRanges can include some that are no longer in use.
+	// ListsAll is set where even a network that exists already shows all its ranges, as an Azure virtual network does.
+	// An aws_vpc does not, since another configuration can have added some. For a type with IPv6Ranges, it holds only
+	// for IPv4. ListedRanges is a further path with such ranges, which can include some that are no longer in use.
 	ListsAll     bool
 	ListedRanges string
 	// InlineSubnets has the ranges of subnets that are blocks of the network.

@@ -17,7 +17,7 @@ type Field struct {
 	Target *Resource
 }
 
-// IsUnknown is for use as a function.
+// IsUnknown returns Unknown, for calls such as slices.ContainsFunc(fields, Field.IsUnknown).
 func (f Field) IsUnknown() bool { return f.Unknown }
 
 // Shown returns the text for a message. Use it only for a zone, a range or an IP address.
@@ -31,6 +31,7 @@ func (f Field) Shown() string {
 // Identity is equal for two fields that will hold the same ID or name. It is empty for one that is unknown or not set.
 func (f Field) Identity() string {
 	if f.Target != nil {
+		// No real ID begins with this byte.
 		return "\x00" + strconv.Itoa(f.Target.ordinal)
 	}
 	return f.Text
@@ -59,6 +60,7 @@ func appendFields(found []Field, value cty.Value, path string, sensitive bool) [
 			found = appendFields(found, element, path, sensitive)
 		}
 	case path == "":
+		// A nested block has no text of its own, and this one only shows that it is there.
 		return append(found, Field{Text: "{}"})
 	default:
 		name, rest, _ := strings.Cut(path, ".")
@@ -90,10 +92,10 @@ func (r *Resource) OwnField(name string) Field {
 func (r *Resource) Has(path string) bool {
 	value := r.Value()
 	for name := range strings.SplitSeq(path, ".") {
-		if value, _ = value.Unmark(); value.Type().IsTupleType() && value.Type().Length() > 0 {
+		if value, _ = value.Unmark(); !value.IsNull() && value.Type().IsTupleType() && value.Type().Length() > 0 {
 			value = value.Index(cty.Zero)
 		}
-		if !value.Type().IsObjectType() || !value.Type().HasAttribute(name) {
+		if value.IsNull() || !value.Type().IsObjectType() || !value.Type().HasAttribute(name) {
 			return false
 		}
 		value = value.GetAttr(name)

@@ -61,19 +61,18 @@ var providerDefaults = []string{"project", "region", "zone", "location"}
 func locate(r *snapshot.Resource, scope facts.Scope, parents []string) (at location, known bool) {
 	needsAccount := scope != facts.Global
 	for _, path := range parents {
-		text, certain := parentAt(r, path)
-		if certain == snapshot.Unsure {
+		text, presence := parentAt(r, path)
+		if presence == snapshot.Unsure {
 			return at, false
 		}
 		at.parents += fmt.Sprintf("%q", text)
-		needsAccount = needsAccount || certain == snapshot.Unset && slices.Contains(providerDefaults, path)
+		needsAccount = needsAccount || presence == snapshot.Unset && slices.Contains(providerDefaults, path)
 	}
 	if needsAccount {
 		if at.account = r.ProviderBlock().Account; at.account == "" {
 			return at, false
 		}
-	}
-	if !needsAccount {
+	} else {
 		at.account = r.ProviderBlock().Service
 	}
 	if scope == facts.Region {

@@ -59,27 +59,27 @@ func claimOf(r *snapshot.Resource) (claim, bool) {
 		return c, false
 	}
 	for _, path := range kind.Name {
-		text, certain := r.NameAt(path)
-		if certain == snapshot.Unset {
+		text, presence := r.NameAt(path)
+		if presence == snapshot.Unset {
 			return c, false
 		}
 		if kind.IgnoresCase {
 			text = strings.ToLower(text)
 		}
-		c.name.text, c.hasName = c.name.text+fmt.Sprintf("%q", text), c.hasName && certain == snapshot.Given
+		c.name.text, c.hasName = c.name.text+fmt.Sprintf("%q", text), c.hasName && presence == snapshot.Given
 	}
 	return c, true
 }
 
-func (a *checker) checkNames() {
+func (c *checker) checkNames() {
 	var claims []claim
 	inFamily, named := map[string]int{}, map[claimedName]int{}
-	for _, r := range slices.Concat(a.After, a.Forgotten) {
-		if c, makesOne := claimOf(r); makesOne {
-			claims = append(claims, c)
-			inFamily[c.name.family]++
-			named[c.name]++
-			a.checkReplacement(c)
+	for _, r := range slices.Concat(c.After, c.Forgotten) {
+		if this, makesOne := claimOf(r); makesOne {
+			claims = append(claims, this)
+			inFamily[this.name.family]++
+			named[this.name]++
+			c.checkReplacement(this)
 		}
 	}
 	// What exists comes first, so that the finding is about the newcomer.
@@ -88,39 +88,39 @@ func (a *checker) checkNames() {
 	// These have the claims seen so far: by name and location, by the same without the account, and those without a
 	// known location.
 	first, inSomeAccount, unplaced := map[placedName]claim{}, map[placedName]bool{}, map[claimedName]bool{}
-	for _, c := range claims {
-		if !c.hasName && c.needsCheck() && inFamily[c.name.family] > 1 {
-			a.leaveUndecided(c.Resource, c.code(), "its "+c.kind.Name[0]+" is not known until apply")
+	for _, this := range claims {
+		if !this.hasName && this.needsCheck() && inFamily[this.name.family] > 1 {
+			c.leaveUndecided(this.Resource, this.code(), "its "+this.kind.Name[0]+" is not known until apply")
 		}
-		if !c.hasName || named[c.name] == 1 {
+		if !this.hasName || named[this.name] == 1 {
 			continue
 		}
-		c.at, c.hasLocation = locate(c.Resource, c.kind.Scope, c.kind.Parent)
-		other, collides := first[placedName{c.name, c.at}]
-		if !c.hasLocation {
-			unplaced[c.name] = true
+		this.at, this.hasLocation = locate(this.Resource, this.kind.Scope, this.kind.Parent)
+		other, collides := first[placedName{this.name, this.at}]
+		if !this.hasLocation {
+			unplaced[this.name] = true
 		} else if !collides {
-			first[placedName{c.name, c.at}] = c
+			first[placedName{this.name, this.at}] = this
 		}
-		if c.needsCheck() {
+		if this.needsCheck() {
 			switch {
-			case !c.hasLocation:
-				a.leaveUndecided(c.Resource, c.code(), "guard cannot tell its account, region or parent")
+			case !this.hasLocation:
+				c.leaveUndecided(this.Resource, this.code(), "guard cannot tell its account, region or parent")
 			case collides:
-				a.reportPair(party{c.Resource, c.kind.Unique()[0]}, party{other.Resource, other.kind.Unique()[0]},
-					describeCollision(c, other))
-			case inSomeAccount[c.inAnyAccount()]:
-				a.leaveUndecided(c.Resource, c.code(),
+				c.reportPair(party{this.Resource, this.kind.Unique()[0]}, party{other.Resource, other.kind.Unique()[0]},
+					describeCollision(this, other))
+			case inSomeAccount[this.inAnyAccount()]:
+				c.leaveUndecided(this.Resource, this.code(),
 					"it collides with a resource of another provider configuration only if both are one account")
-			case unplaced[c.name]:
-				a.leaveUndecided(c.Resource, c.code(), "guard cannot tell where another resource like it is")
+			case unplaced[this.name]:
+				c.leaveUndecided(this.Resource, this.code(), "guard cannot tell where another resource like it is")
 			}
 		}
-		inSomeAccount[c.inAnyAccount()] = inSomeAccount[c.inAnyAccount()] || c.hasLocation
+		inSomeAccount[this.inAnyAccount()] = inSomeAccount[this.inAnyAccount()] || this.hasLocation
 	}
 }
 
-// rankOf orders claims from those that the plan leaves alone to those that it creates.
+// rankOf orders claims from those that an apply leaves alone to those that it creates.
 func rankOf(c claim) int {
 	switch {
 	case c.IsNew():
@@ -190,31 +190,31 @@ func describeScope(kind facts.Kind) string {
 }
 
 // checkReplacement finds a replacement that is created while the old object still has its name.
-func (a *checker) checkReplacement(c claim) {
-	if !c.Actions.CreateBeforeDestroy() || c.Prior == nil || c.kind.Clash == facts.Overwritten {
+func (c *checker) checkReplacement(this claim) {
+	if !this.Actions.CreateBeforeDestroy() || this.Prior == nil || this.kind.Clash == facts.Overwritten {
 		return
 	}
-	if !c.hasName {
-		a.leaveUndecided(c.Resource, CodeDuplicateName, "its "+c.kind.Name[0]+" is not known until apply")
+	if !this.hasName {
+		c.leaveUndecided(this.Resource, CodeDuplicateName, "its "+this.kind.Name[0]+" is not known until apply")
 		return
 	}
-	if old, _ := claimOf(c.Prior); old.name != c.name {
+	if old, _ := claimOf(this.Prior); old.name != this.name {
 		return
 	}
 	// Before version 6 of the AWS provider, a resource has no region of its own.
-	before, now := c.Prior.Field("region").Text, c.Field("region")
-	if c.kind.Scope == facts.Region && before != "" && now.Text != "" && before != now.Text {
+	before, now := this.Prior.Field("region").Text, this.Field("region")
+	if this.kind.Scope == facts.Region && before != "" && now.Text != "" && before != now.Text {
 		return
 	}
-	isCertain := c.kind.Scope != facts.Region || !now.Unknown
-	for _, path := range c.kind.Parent {
-		before, _ := parentAt(c.Prior, path)
-		now, certain := parentAt(c.Resource, path)
-		if certain == snapshot.Unsure {
-			a.leaveUndecided(c.Resource, CodeDuplicateName, "its "+path+" is not known until apply")
+	isCertain := this.kind.Scope != facts.Region || !now.Unknown
+	for _, path := range this.kind.Parent {
+		before, _ := parentAt(this.Prior, path)
+		now, presence := parentAt(this.Resource, path)
+		if presence == snapshot.Unsure {
+			c.leaveUndecided(this.Resource, CodeDuplicateName, "its "+path+" is not known until apply")
 			return
 		}
-		if certain == snapshot.Given && now != before {
+		if presence == snapshot.Given && now != before {
 			return
 		}
 		// The provider will choose the parent, and most likely as it did before.
@@ -222,17 +222,17 @@ func (a *checker) checkReplacement(c claim) {
 	}
 
 	effect, remedy := "so the apply fails", "Change it too, or remove create_before_destroy"
-	if clashOf(c) == facts.Shared {
+	if clashOf(this) == facts.Shared {
 		effect, isCertain = "so it can be given that object, which the apply then destroys", false
 	}
-	if c.kind.Prefix != "" {
-		remedy = "Set " + c.kind.Prefix + " instead, or remove create_before_destroy"
+	if this.kind.Prefix != "" {
+		remedy = "Set " + this.kind.Prefix + " instead, or remove create_before_destroy"
 	}
 	found := diag.Errorf(CodeDuplicateName, "This replacement keeps its %s, which must be unique\n"+
 		"With create_before_destroy, the new object is created while the old one still has that %[1]s, %s. %s, "+
-		"also from whatever depends on this resource.", c.kind.Name[0], effect, remedy)
+		"also from whatever depends on this resource.", this.kind.Name[0], effect, remedy)
 	if !isCertain {
 		found.Severity = diag.Warning
 	}
-	a.reportPair(party{c.Resource, c.kind.Name[0]}, party{}, found)
+	c.reportPair(party{this.Resource, this.kind.Name[0]}, party{}, found)
 }

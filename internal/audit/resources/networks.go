@@ -45,7 +45,7 @@ func spansAt(r *snapshot.Resource, paths ...string) (spans []span, pending bool)
 	return spans, pending
 }
 
-// A cloudNetwork is a VPC or a virtual network as it will be after the apply. The plan may show only some of it.
+// A cloudNetwork is a VPC or a virtual network as it will be after the apply. The snapshot may show only some of it.
 type cloudNetwork struct {
 	// owner is the resource, or else a data source, that describes it. It is nil for one that is only referred to.
 	owner *snapshot.Resource
@@ -86,7 +86,7 @@ func (n *cloudNetwork) addRanges(r *snapshot.Resource, row facts.RangeRow) {
 	}
 }
 
-// mayGain reports whether a range of a subnet's family is not known until apply.
+// mayGain reports whether a range of a subnet's address family is still unknown.
 func (n *cloudNetwork) mayGain(subnet netip.Prefix) bool {
 	return subnet.Addr().Is4() && n.pendingIPv4 || subnet.Addr().Is6() && n.pendingIPv6
 }
@@ -95,11 +95,11 @@ func (n *cloudNetwork) hasAll(subnet netip.Prefix) bool {
 	return subnet.Addr().Is4() && n.hasAllIPv4 || subnet.Addr().Is6() && n.hasAllIPv6
 }
 
-// A topology has the networks of a plan.
+// A topology has the networks of a snapshot.
 type topology struct {
 	*checker
 
-	// networks is in the order of the plan. byKey has each under the key that its subnets have, and under its ID.
+	// networks is in the order of the snapshot. byKey has each under the key that its subnets have, and under its ID.
 	networks []*cloudNetwork
 	byKey    map[string]*cloudNetwork
 	// stray has the secondary ranges whose network is not known. Any network may get them.

@@ -12,9 +12,9 @@ import (
 // Owners finds separate resources that an inline argument of their parent undoes.
 var Owners = newRule("owners", "Finds separate resources that an inline argument of their parent undoes.", (*checker).checkOwners)
 
-func (a *checker) checkOwners() {
+func (c *checker) checkOwners() {
 	byType := map[string][]*snapshot.Resource{}
-	for _, r := range a.After {
+	for _, r := range c.After {
 		if !r.IsData() && r.Cloud != "" {
 			byType[r.Type()] = append(byType[r.Type()], r)
 		}
@@ -22,7 +22,7 @@ func (a *checker) checkOwners() {
 	for _, kind := range facts.All() {
 		for _, rival := range kind.Rivals {
 			if len(byType[rival.Type]) > 0 {
-				a.checkRivals(kind, rival, byType[kind.Type], byType[rival.Type])
+				c.checkRivals(kind, rival, byType[kind.Type], byType[rival.Type])
 			}
 		}
 	}
@@ -37,7 +37,7 @@ type owner struct {
 	listed map[string]bool
 }
 
-func (a *checker) checkRivals(kind facts.Kind, rival facts.Rival, candidates, separate []*snapshot.Resource) {
+func (c *checker) checkRivals(kind facts.Kind, rival facts.Rival, candidates, separate []*snapshot.Resource) {
 	// A name tells a parent only within its scope, and an ID everywhere.
 	scope := facts.Global
 	if kind.IDIsName || slices.Contains(rival.To, "name") {
@@ -72,9 +72,9 @@ func (a *checker) checkRivals(kind facts.Kind, rival facts.Rival, candidates, se
 		at, known := locate(r, scope, rival.Refers)
 		found, isOwned := owners[at]
 		if known && isOwned && (r.IsChanged() || found.IsChanged()) {
-			a.checkRival(r, found, rival)
+			c.checkRival(r, found, rival)
 		} else if r.IsChanged() && (!known || someUnplaced) {
-			a.leaveUndecided(r, CodeTwoOwners, "guard cannot tell which "+kind.Type+" it belongs to")
+			c.leaveUndecided(r, CodeTwoOwners, "guard cannot tell which "+kind.Type+" it belongs to")
 		}
 	}
 }
@@ -90,7 +90,7 @@ func locateOwner(r *snapshot.Resource, kind facts.Kind, scope facts.Scope, attri
 	return at, known
 }
 
-func (a *checker) checkRival(r *snapshot.Resource, found owner, rival facts.Rival) {
+func (c *checker) checkRival(r *snapshot.Resource, found owner, rival facts.Rival) {
 	var added string
 	if rival.Adds != "" {
 		if added = r.TracedField(rival.Adds).Identity(); added != "" && found.listed[added] {
@@ -99,13 +99,13 @@ func (a *checker) checkRival(r *snapshot.Resource, found owner, rival facts.Riva
 	}
 	switch {
 	case found.inline == snapshot.Unsure:
-		a.leaveUndecided(r, CodeTwoOwners, "guard cannot tell whether "+found.Address+" sets "+rival.Inline)
+		c.leaveUndecided(r, CodeTwoOwners, "guard cannot tell whether "+found.Address+" sets "+rival.Inline)
 	case rival.If != "" && r.Field(rival.If).Unknown:
-		a.leaveUndecided(r, CodeTwoOwners, "its "+rival.If+" is not known until apply")
+		c.leaveUndecided(r, CodeTwoOwners, "its "+rival.If+" is not known until apply")
 	case rival.Adds != "" && (found.listed[""] || added == "" && len(found.listed) > 0):
-		a.leaveUndecided(r, CodeTwoOwners, "guard cannot tell whether "+found.Address+" lists its "+rival.Adds+" too")
+		c.leaveUndecided(r, CodeTwoOwners, "guard cannot tell whether "+found.Address+" lists its "+rival.Adds+" too")
 	default:
-		a.reportPair(party{r, rival.Refers[0]}, party{found.Resource, rival.Inline}, diag.Warningf(CodeTwoOwners,
+		c.reportPair(party{r, rival.Refers[0]}, party{found.Resource, rival.Inline}, diag.Warningf(CodeTwoOwners,
 			"This resource and the %s of another will undo each other\n"+
 				"%s sets %[1]s as a whole, so one apply takes away what this resource adds, "+
 				"and the next adds it again. Move it into %[1]s, or use separate resources alone.",

@@ -19,15 +19,15 @@ type party struct {
 
 // reportPair adds a conflict at a line that the user can edit, in a group for all the instances of the two blocks.
 // The other party has no resource where one is in conflict with itself.
-func (a *checker) reportPair(this, other party, found diag.Diagnostic) {
-	found.Identity.Rule, found.Group.Key = this.path, found.Severity.String()+" "+this.Resource.At.Block()
+func (c *checker) reportPair(this, other party, found diag.Diagnostic) {
+	found.Identity.Rule, found.Group.Key = this.path, found.Severity.String()+" "+this.At.Block()
 	if other.Resource != nil {
 		found.OtherAddress = other.Address
 		found.Identity.Rule += " " + other.Address
-		found.Group.Key += " " + other.Resource.At.Block()
+		found.Group.Key += " " + other.At.Block()
 	}
 
-	found = a.blame(this, other).Apply(found.About(this.Address))
+	found = c.blame(this, other).Apply(found.About(this.Address))
 	if other.Resource != nil && found.Range.Filename != "" {
 		if len(found.Trace) == 0 {
 			found.Trace = []diag.Step{stepOf(this)}
@@ -36,20 +36,20 @@ func (a *checker) reportPair(this, other party, found diag.Diagnostic) {
 	}
 	// The line may spell out the name, which is a value.
 	found.HideSource = true
-	a.pass.Report(found)
+	c.pass.Report(found)
 }
 
 func stepOf(p party) diag.Step {
-	return diag.Step{Address: p.path + " of " + p.Address, Range: p.Resource.Place(p.path)}
+	return diag.Step{Address: p.path + " of " + p.Address, Range: p.Place(p.path)}
 }
 
 // blame chooses the line where the user passes a name, or else the module block that leaves it to a default.
-func (a *checker) blame(this, other party) explain.Blame {
-	instance, block := this.Resource.Source()
+func (c *checker) blame(this, other party) explain.Blame {
+	instance, block := this.Source()
 	if instance == nil {
 		return explain.Blame{Range: stepOf(this).Range}
 	}
-	site := a.Deployment.Site(instance.Scope.Module, stepOf(this).Address, stepOf(this).Range)
+	site := c.Deployment.Site(instance.Scope.Module, stepOf(this).Address, stepOf(this).Range)
 	if !slices.Contains(facts.Of(this.Type()).Name, this.path) {
 		return site.Itself()
 	}

@@ -3,6 +3,7 @@ package resources
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
@@ -17,7 +18,7 @@ var Placement = newRule("placement", "Finds subnets in too few zones, in one zon
 // A zoneName is a zone as one account names it. Another account can give the same name to another zone.
 type zoneName struct{ account, name string }
 
-// A member is a subnet of a resource, with as much of its zone as the plan shows.
+// A member is a subnet of a resource, with as much of its zone as is known.
 type member struct {
 	subnet *snapshot.Resource
 	name   zoneName
@@ -60,12 +61,12 @@ type placer struct {
 	zoneIDs map[zoneName]string
 }
 
-func (a *checker) checkPlacements() {
-	p := &placer{checker: a, subnets: map[string]*snapshot.Resource{}, zoneIDs: map[zoneName]string{}}
-	for _, r := range a.Before {
+func (c *checker) checkPlacements() {
+	p := &placer{checker: c, subnets: map[string]*snapshot.Resource{}, zoneIDs: map[zoneName]string{}}
+	for _, r := range c.Before {
 		p.learnZoneIDs(r)
 	}
-	for _, r := range a.After {
+	for _, r := range c.After {
 		if r.Type() != "aws_subnet" {
 			continue
 		}
@@ -74,13 +75,14 @@ func (a *checker) checkPlacements() {
 			p.subnets[id] = r
 		}
 	}
-	for _, r := range a.After {
+	for _, r := range c.After {
 		if row, placed := facts.PlacementRows()[r.QualifiedType()]; placed && r.IsChanged() && !mayHoldAny(row.Unless, r) {
 			p.check(r, row)
 		}
 	}
 }
 
+// learnZoneIDs notes which ID the account has for each zone name, as an existing subnet or a data source shows that.
 func (p *placer) learnZoneIDs(r *snapshot.Resource) {
 	var names, ids []snapshot.Field
 	switch r.Type() {
@@ -124,8 +126,8 @@ func (p *placer) check(r *snapshot.Resource, row facts.PlacementRow) {
 	}
 }
 
-// subnetIDs returns the one of a row's alternatives that the plan sets. The provider computes the other, so that one
-// is unknown or out of date.
+// subnetIDs returns the one of a row's alternatives that the block sets, such as subnets or subnet_mapping. The
+// provider computes the other, so in a plan that one is unknown or out of date.
 func (p *placer) subnetIDs(r *snapshot.Resource, row facts.PlacementRow) (path string, ids []snapshot.Field) {
 	for _, candidate := range row.Subnets {
 		if !r.Changes(candidate) {
@@ -185,6 +187,7 @@ func isAtEdge(m member) bool {
 	return m.subnet.Field("outpost_arn").Text != "" || text != "" && (zone.Local || !wellFormed)
 }
 
+// mayBeAtEdge reports whether an unknown value could make isAtEdge true. A zone that AWS chooses is an ordinary one.
 func mayBeAtEdge(m member) bool {
 	subnet := m.subnet
 	leftToAWS := subnet.IsDeclared() && !subnet.IsData() &&
@@ -199,7 +202,7 @@ func (p *placer) checkOnePerZone(r *snapshot.Resource, path string, row facts.Pl
 			if other, repeated := first[key]; repeated {
 				p.report(r, path, diag.Errorf(zones.CodeRepeatedZone,
 					"%s can have only one subnet in each zone\n%s and %s are both in %s. Remove one of them.",
-					"A"+row.Title[1:], other.subnet.Address, m.subnet.Address, m.shown))
+					strings.ToUpper(row.Title[:1])+row.Title[1:], other.subnet.Address, m.subnet.Address, m.shown))
 				return
 			}
 			first[key] = m

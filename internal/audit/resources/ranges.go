@@ -15,12 +15,12 @@ var Ranges = newRule("ranges", "Finds address ranges that overlap, or do not fit
 
 const untracedNetwork = "the network's ID or name is not known, and cannot be traced"
 
-func (a *checker) checkRanges() {
-	t := &topology{checker: a, byKey: map[string]*cloudNetwork{}, stray: newCloudNetwork()}
+func (c *checker) checkRanges() {
+	t := &topology{checker: c, byKey: map[string]*cloudNetwork{}, stray: newCloudNetwork()}
 	// Resources come before data sources, so that a network or subnet that is both is known by its resource.
 	byRole := map[facts.Role][]*snapshot.Resource{}
 	for _, data := range []bool{false, true} {
-		for _, r := range slices.Concat(a.After, a.Forgotten) {
+		for _, r := range slices.Concat(c.After, c.Forgotten) {
 			if row, found := facts.RangeRows()[r.QualifiedType()]; found && r.IsData() == data {
 				byRole[row.Role] = append(byRole[row.Role], r)
 			}

@@ -6,12 +6,10 @@
 package resources
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
@@ -76,15 +74,4 @@ func DescribeSkipped(rules []string, unreadable error) diag.Diagnostic {
 		"A plan does not have the IDs of new resources, so guard follows them through the configuration. %s\n"+
 		"Run guard in the root module that the plan was made from, or name that directory with -chdir.",
 		diag.Join(rules, "and"), cause).Of(strings.Join(rules, " "), "")
-}
-
-// holds reports whether a condition certainly holds for a resource.
-func holds(c facts.Condition, r *snapshot.Resource) bool {
-	return slices.ContainsFunc(r.Fields(c.Path), func(f snapshot.Field) bool {
-		return !f.Unknown && strings.HasSuffix(f.Text, c.Suffix)
-	})
-}
-
-func mayHoldAny(conditions []facts.Condition, r *snapshot.Resource) bool {
-	return slices.ContainsFunc(conditions, func(c facts.Condition) bool { return holds(c, r) || r.Field(c.Path).Unknown })
 }

@@ -52,14 +52,14 @@ func (z *zoneIndex) add(zone, region string) {
 	z.regions[zone][region] = true
 }
 
-func (a *checker) checkZones() {
+func (c *checker) checkZones() {
 	indexes := map[network.Cloud]*zoneIndex{}
-	for _, r := range a.After {
+	for _, r := range c.After {
 		if r.Cloud != "" && indexes[r.Cloud] == nil {
 			indexes[r.Cloud] = newZoneIndex(r.Cloud)
 		}
 	}
-	for _, r := range a.Before {
+	for _, r := range c.Before {
 		for _, row := range facts.ZoneRows()[r.Cloud] {
 			for _, zone := range zonesAt(r, row) {
 				if index := indexes[r.Cloud]; index != nil {
@@ -69,9 +69,9 @@ func (a *checker) checkZones() {
 			}
 		}
 	}
-	for _, r := range a.After {
+	for _, r := range c.After {
 		if r.Cloud != "" && r.IsChanged() {
-			a.checkZonesOf(r, indexes[r.Cloud])
+			c.checkZonesOf(r, indexes[r.Cloud])
 		}
 	}
 }
@@ -90,7 +90,7 @@ func zonesAt(r *snapshot.Resource, row facts.ZoneRow) []snapshot.Field {
 	return found
 }
 
-func (a *checker) checkZonesOf(r *snapshot.Resource, index *zoneIndex) {
+func (c *checker) checkZonesOf(r *snapshot.Resource, index *zoneIndex) {
 	var anyKnown, anyPending bool
 	for _, row := range facts.ZoneRows()[r.Cloud] {
 		checked := map[string]bool{}
@@ -100,39 +100,39 @@ func (a *checker) checkZonesOf(r *snapshot.Resource, index *zoneIndex) {
 			isRegion := row.OrRegion && hasRegionForm(zone.Text)
 			if !zone.Unknown && !checked[zone.Text] && !isRegion {
 				checked[zone.Text] = true
-				a.checkZone(r, row, zone, index)
+				c.checkZone(r, row, zone, index)
 			}
 		}
 	}
 	if anyPending && !anyKnown {
-		a.leaveUndecided(r, zones.CodeUnknownZone, "the zone is not known until apply")
+		c.leaveUndecided(r, zones.CodeUnknownZone, "the zone is not known until apply")
 	}
 }
 
-func (a *checker) checkZone(r *snapshot.Resource, row facts.ZoneRow, zone snapshot.Field, index *zoneIndex) {
+func (c *checker) checkZone(r *snapshot.Resource, row facts.ZoneRow, zone snapshot.Field, index *zoneIndex) {
 	region, regions := regionOf(r, row.Region), index.regions[zone.Text]
 	home := index.catalog.RegionOf(zone.Text)
 	if parsed, wellFormed := index.catalog.Parse(zone.Text); r.Cloud == network.AWS && wellFormed &&
 		(parsed.ID != "") != row.TakesID() && r.Changes(row.Path) {
-		a.report(r, row.Path, describeMisplacedZone(r, row).Of("form", ""))
+		c.report(r, row.Path, describeMisplacedZone(r, row).Of("form", ""))
 	}
 	switch {
 	case index.limited[zone.Text] && cmp.Or(region, home) == home:
-		a.report(r, row.Path, index.describeLimited(zone, home))
+		c.report(r, row.Path, index.describeLimited(zone, home))
 	case region != "" && (regions[region] || regions[""]) || row.Region == "" && len(regions) > 0:
 	case !r.Changes(row.Path):
 	case region == "" && len(regions) > 0:
-		a.leaveUndecided(r, zones.CodeUnknownZone, "the zone exists, but the resource's region is not known")
+		c.leaveUndecided(r, zones.CodeUnknownZone, "the zone exists, but the resource's region is not known")
 	case region != "" && index.catalog.Regions[region] == nil:
-		a.leaveUndecided(r, zones.CodeUnknownZone, "guard's catalog does not have the zones of the resource's region")
+		c.leaveUndecided(r, zones.CodeUnknownZone, "guard's catalog does not have the zones of the resource's region")
 	case region != "" && home != "" && home != region && !zone.Sensitive:
-		a.report(r, row.Path, diag.Errorf(zones.CodeUnknownZone, "The zone %s is not in %s\n"+
+		c.report(r, row.Path, diag.Errorf(zones.CodeUnknownZone, "The zone %s is not in %s\n"+
 			"It belongs to %s. %s Use one of those, or change the resource's region.",
 			zone.Text, region, home, index.describeZonesOf(region)))
 	case index.mayBeUnlisted(zone.Text, cmp.Or(region, home)):
-		a.leaveUndecided(r, zones.CodeUnknownZone, "guard's catalog does not list all zones of this kind")
+		c.leaveUndecided(r, zones.CodeUnknownZone, "guard's catalog does not list all zones of this kind")
 	default:
-		a.report(r, row.Path, index.describeUnknown(r, zone, region))
+		c.report(r, row.Path, index.describeUnknown(r, zone, region))
 	}
 }
 
