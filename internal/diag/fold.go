@@ -3,6 +3,8 @@ package diag
 import (
 	"cmp"
 	"slices"
+
+	"github.com/hashicorp/hcl/v2"
 )
 
 // A Group is the findings that have one cause, and are shown as one: the 200 instances of a module that all get the
@@ -17,6 +19,9 @@ type Group struct {
 	// Where it is nil, the first member stands for all.
 	Describe func(members Diagnostics) Diagnostic
 }
+
+// TopicAt is the Topic of the findings of one code that blame the same place, whichever rule reports them.
+func TopicAt(code Code, place hcl.Range) string { return string(code) + " at " + place.String() }
 
 // Folded returns the findings as they are shown: without those that another supersedes, and with one for each Group.
 // Call it last, on what the user has not silenced.

@@ -159,7 +159,7 @@ func (r resourceInstance) plannedAttribute(name string, planned cty.Value) *Valu
 	return value
 }
 
-// CopyOf returns the attributes that a plan has as unknown and that the value is an unchanged copy of, nearest first.
+// CopyOf returns the unknown attributes of resources that the value is an unchanged copy of, nearest first.
 // There are several where one resource's argument is set to another's attribute.
 func (v *Value) CopyOf() []Attribute {
 	var attributes []Attribute
@@ -171,9 +171,11 @@ func (v *Value) CopyOf() []Attribute {
 	return attributes
 }
 
-// isID reports whether the value is the ID of a planned resource, which will be neither null nor empty.
+// isID reports whether the value is the ID of a managed resource, which will be neither null nor empty.
 func (v *Value) isID() bool {
-	return slices.ContainsFunc(v.CopyOf(), func(attribute Attribute) bool { return attribute.Name == "id" })
+	return slices.ContainsFunc(v.CopyOf(), func(attribute Attribute) bool {
+		return attribute.Name == "id" && attribute.Symbol.Kind == addrs.Managed
+	})
 }
 
 // regrouping has the functions whose result has the members of their arguments and no others.

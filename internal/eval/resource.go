@@ -60,7 +60,11 @@ func (r resourceInstance) value() *Value {
 	if r.Scope.phase == planning {
 		whole.find = func(at slot) *Value {
 			step := r.Scope.step(r.name()+"."+at.name, r.block.RangeOf(at.name))
-			return r.attribute(at.name).through(step).madeAsAttribute(r, at.name)
+			value := r.attribute(at.name).through(step).madeAsAttribute(r, at.name)
+			if !value.IsKnown() {
+				value.attribute = &Attribute{Instance: r.Instance, Symbol: r.symbol, Name: at.name}
+			}
+			return value
 		}
 	}
 	return whole
@@ -106,7 +110,7 @@ func (r resourceInstance) configured(name string) *Value {
 }
 
 func (r resourceInstance) attribute(name string) *Value {
-	isNew := r.symbol.Kind == addrs.Managed && !r.Scope.imported[r.Scope.Module.AddressOf(r.symbol)]
+	isNew := r.symbol.Kind == addrs.Managed && !r.Scope.IsImported(r.symbol)
 	if isNew && r.typeName() == "terraform_data" {
 		return r.terraformDataAttribute(name)
 	}
@@ -159,6 +163,11 @@ func (r resourceInstance) terraformDataAttribute(name string) *Value {
 		return output
 	}
 	return r.decidedByProvider(name)
+}
+
+// IsImported reports whether an import block names any instance of a resource of this module.
+func (s *Scope) IsImported(symbol addrs.Symbol) bool {
+	return len(s.imported) > 0 && s.imported[s.Module.AddressOf(symbol)]
 }
 
 // importedBy returns the resources that a root module's import blocks name, without instance keys.

@@ -37,7 +37,7 @@ type Value struct {
 	builtBy textOperation
 	// outputsOf is set for the object that holds the outputs of a module instance.
 	outputsOf *Scope
-	// attribute is set for an attribute that a plan has as unknown.
+	// attribute is set for an attribute of a resource that is unknown.
 	attribute *Attribute
 	// regroups has the values whose members this one holds, in some order. sort([a.id, b.id]) is unknown as a whole, and
 	// this is how Members can still tell that it has those two IDs.

@@ -116,11 +116,33 @@ func (s Site) closest(value *eval.Value, through string, limit closeness) Blame 
 		return s.Itself()
 	}
 
-	blame := s.Along(best.Steps)
-	blame.Given = rank < chosenByUser*2
-	if best.Range.Filename != "" {
-		blame.Range = best.Range
-		blame.Trace[0].Range = best.Range
+	return s.from(best)
+}
+
+// Nearest blames the user's line that last had a say in a string or a number. For a zone that is only passed on, that
+// is where it is written. For cidrsubnet(var.cidr, 8, 3) it is that call, as var.cidr may well be right.
+func (s Site) Nearest(value *eval.Value) Blame {
+	if !value.Type().IsPrimitiveType() {
+		return s.Value(value, "")
+	}
+	for source := range value.EachContent() {
+		if len(source.Steps) == 0 && !s.Module.InPackage() {
+			break
+		}
+		if s.closenessOf(source) != foreign {
+			return s.from(source)
+		}
+	}
+	return s.Itself()
+}
+
+// from blames a source that has steps.
+func (s Site) from(source eval.Source) Blame {
+	blame := s.Along(source.Steps)
+	blame.Given = s.closenessOf(source) < chosenByUser
+	if source.Range.Filename != "" {
+		blame.Range = source.Range
+		blame.Trace[0].Range = source.Range
 	}
 	return blame
 }

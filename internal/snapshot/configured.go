@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"path"
 	"slices"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -30,6 +31,7 @@ func (s *configuredSource) newResource(instance *eval.Instance, symbol addrs.Sym
 	r := &Resource{
 		At: instance.At(symbol), Provider: module.WithoutRegistry(config.ProviderSource(block.Provider.Local)),
 		Actions: tfjson.Actions{tfjson.ActionCreate}, origin: configured{s, instance, block, symbol},
+		isImported: instance.Scope.IsImported(symbol), isUnplanned: true,
 	}
 	if r.Address, r.Cloud = r.At.String(), cloudOf(r.Provider); r.IsData() {
 		r.Actions = tfjson.Actions{tfjson.ActionRead}
@@ -40,11 +42,25 @@ func (s *configuredSource) newResource(instance *eval.Instance, symbol addrs.Sym
 
 func (c configured) Value() cty.Value { return c.instance.Body(&c.config.Body).Value }
 
-// attribute takes an argument that is not set for null, as most are in a plan. But the provider decides the ID of
-// every resource, and all that a data source finds.
+// attribute fills in an argument that is not set as the provider would. All of a data source is unknown, since its
+// arguments only say what to look for.
 func (c configured) attribute(name string) cty.Value {
-	value := c.instance.Setting(&c.config.Body, name).Value
-	if value.IsNull() && (c.symbol.Kind == addrs.Data || slices.Contains(facts.Identifiers(c.symbol.Type()), name)) {
+	if c.symbol.Kind == addrs.Data {
+		return cty.DynamicVal
+	}
+	value := cty.NullVal(cty.DynamicPseudoType)
+	if c.config.Arguments[name] != nil || len(c.config.Blocks(name)) > 0 {
+		value = c.instance.Setting(&c.config.Body, name).Value
+	}
+	if !value.IsNull() {
+		return value
+	}
+	switch unset := facts.UnsetOf(c.symbol.Type(), name); {
+	case unset.Default != "":
+		return cty.StringVal(unset.Default)
+	case unset.IsInherited:
+		return c.instance.Scope.ProviderSetting(c.config.Provider, name).Value
+	case unset.IsComputed:
 		return cty.DynamicVal
 	}
 	return value
@@ -67,19 +83,17 @@ func (c configured) Agrees(string) bool { return true }
 func (c configured) owner(attribute eval.Attribute) *Resource { return c.resources[attribute.Instance] }
 
 func (c configured) ProviderBlock() ProviderBlock {
-	scope := c.instance.Scope
-	found := scope.Module.Provider(c.config.Provider)
-	for scope.Module != found.Module {
-		scope = scope.Parent
-	}
-	provider, block := ProviderBlock{Account: found.Module.Address + "/" + found.Name.Alias}, found.Block
+	found := c.instance.Scope.Module.Provider(c.config.Provider)
+	source := found.Module.Config.ProviderSource(found.Name.Local)
+	// google and google-beta are configured apart.
+	provider, block := ProviderBlock{Account: path.Join(found.Module.Address, path.Base(source), found.Name.Alias)}, found.Block
 	if block == nil {
 		return provider
 	}
 	if block.Arguments["for_each"] != nil {
 		return ProviderBlock{}
 	}
-	provider.Region = regionIn(scope, block)
+	provider.Region = regionIn(c.instance.Scope.ProviderSetting(c.config.Provider, "region").Value)
 	for _, setting := range serviceSettings {
 		if block.Arguments[setting] != nil || len(block.Blocks(setting)) > 0 {
 			provider.Service = provider.Account
@@ -88,9 +102,8 @@ func (c configured) ProviderBlock() ProviderBlock {
 	return provider
 }
 
-// regionIn returns the region that a provider block sets, or "".
-func regionIn(scope *eval.Scope, provider *module.Block) string {
-	region := scope.Argument(provider.Arguments["region"]).Value.Value
+// regionIn returns the text of a provider block's region, or "" if that is unknown, not set or a secret.
+func regionIn(region cty.Value) string {
 	if text, _ := eval.Text(region); !region.IsMarked() && region.Type() == cty.String {
 		return text
 	}

@@ -13,12 +13,17 @@ import (
 type Field struct {
 	Text               string
 	Unknown, Sensitive bool
-	// Target is the new resource whose ID or name this field will hold. The field is then not unknown, and has no text.
+	// Target is the resource whose ID or name this field will hold, where that is not known. The field is then not
+	// unknown, and has no text.
 	Target *Resource
 }
 
 // IsUnknown returns Unknown, for calls such as slices.ContainsFunc(fields, Field.IsUnknown).
 func (f Field) IsUnknown() bool { return f.Unknown }
+
+// IsLookedUp reports whether the field holds what a data source finds. That can be any object, so the field may equal
+// another although their identities differ.
+func (f Field) IsLookedUp() bool { return f.Target != nil && f.Target.IsData() }
 
 // Shown returns the text for a message. Use it only for a zone, a range or an IP address.
 func (f Field) Shown() string {
@@ -81,7 +86,7 @@ func (r *Resource) Field(path string) Field {
 
 // OwnField returns the resource's own ID or name, in the form in which a traced reference to it has it.
 func (r *Resource) OwnField(name string) Field {
-	if own := r.Field(name); !own.Unknown || r.IsData() {
+	if own := r.Field(name); !own.Unknown || r.IsData() && !r.isUnplanned {
 		return own
 	}
 	return Field{Target: r}

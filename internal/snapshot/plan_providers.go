@@ -61,5 +61,5 @@ func (s *planSource) regionOf(provider *tfjson.ProviderConfig) string {
 	if block == nil || !s.agreement.ofArgument(block.Arguments["region"], recorded) {
 		return ""
 	}
-	return regionIn(s.top, block)
+	return regionIn(s.top.Argument(block.Arguments["region"]).Value.Value)
 }

@@ -51,6 +51,17 @@ func (r *Resource) members(path string) (members []*eval.Value, found bool) {
 	return instance.Setting(&block.Body, names[0]).Members(names[1:]...), r.Agrees(path)
 }
 
+// Written returns the values that the configuration gives a path, each with its history. For an argument that is left
+// to the provider block, that is the value there. It returns none if the Source is missing.
+func (r *Resource) Written(path string) []*eval.Value {
+	members, _ := r.members(path)
+	if len(members) == 1 && members[0].IsNull() && facts.UnsetOf(r.Type(), path).IsInherited {
+		instance, block := r.Source()
+		return []*eval.Value{instance.Scope.ProviderSetting(block.Provider, path)}
+	}
+	return members
+}
+
 // canHold reports whether all that is known of an argument can be among the values that were traced.
 func canHold(traced, own []Field) bool {
 	texts := map[string]bool{}
@@ -87,7 +98,7 @@ func (r *Resource) toFields(values []*eval.Value) []Field {
 func (r *Resource) identifiedBy(value *eval.Value) *Resource {
 	for _, attribute := range value.CopyOf() {
 		owner := r.owner(attribute)
-		if owner != nil && owner.IsChanged() && slices.Contains(facts.Identifiers(owner.Type()), attribute.Name) {
+		if owner != nil && (owner.IsChanged() || owner.isUnplanned) && slices.Contains(facts.Identifiers(owner.Type()), attribute.Name) {
 			return owner
 		}
 	}

@@ -34,6 +34,9 @@ type Resource struct {
 	origin
 	// ordinal numbers the resources that exist after the apply.
 	ordinal int
+	// isUnplanned is set where no plan has looked at the resource, so that guard lacks its ID even if it exists.
+	// isImported is set for such a one that an import block names.
+	isUnplanned, isImported bool
 }
 
 // An origin has what a plan and a configuration each know of a resource in their own way.
@@ -99,7 +102,9 @@ func (r *Resource) QualifiedType() string { return string(r.At.Last().Kind) + r.
 func (r *Resource) IsData() bool { return r.At.Last().Kind == addrs.Data }
 
 // IsNew reports whether an apply creates or replaces the resource.
-func (r *Resource) IsNew() bool { return slices.Contains(r.Actions, tfjson.ActionCreate) }
+func (r *Resource) IsNew() bool {
+	return !r.isImported && slices.Contains(r.Actions, tfjson.ActionCreate)
+}
 
 // IsChanged reports whether an apply creates, replaces or updates the resource.
 func (r *Resource) IsChanged() bool { return r.IsNew() || r.Actions.Update() }

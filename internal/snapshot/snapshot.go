@@ -7,12 +7,15 @@
 package snapshot
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // A Snapshot has the instances of the resources and data sources of one deployment.
@@ -89,6 +92,21 @@ func Of(opened *deployment.Deployment) *Snapshot {
 
 func (s *Snapshot) addAfter(r *Resource) {
 	r.ordinal, s.After = len(s.After), append(s.After, r)
+}
+
+// MayLack reports whether the deployment can have resources of a type that the snapshot lacks, because guard cannot
+// list the instances of their block or cannot read their module.
+func (s *Snapshot) MayLack(isWanted func(resourceType string) bool) bool {
+	declaresOne := func(symbol addrs.Symbol) bool { return symbol.Kind == addrs.Managed && isWanted(symbol.Type()) }
+	var mayHave func(*module.Module) bool
+	mayHave = func(mod *module.Module) bool {
+		return mod == nil || len(mod.Children) < len(mod.Config.Calls) ||
+			slices.ContainsFunc(mod.Config.Symbols(addrs.Managed), declaresOne) || slices.ContainsFunc(mod.Children, mayHave)
+	}
+	return len(s.Uninstalled) > 0 || slices.ContainsFunc(s.Open, func(open OpenBlock) bool {
+		last := open.At.Last()
+		return declaresOne(last.Symbol) || last.IsCall() && mayHave(open.Scope.Module.Called(last))
+	})
 }
 
 // HasConfiguration reports whether the root module at hand has the blocks that the snapshot was taken of. That of a

@@ -78,7 +78,8 @@ func locate(r *snapshot.Resource, scope facts.Scope, parents []string) (at locat
 	if scope == facts.Region {
 		at.region = regionOf(r, "region")
 		// Without a region of its own, a resource is in that of its provider configuration.
-		return at, at.region != "" || !r.Sets("region")
+		_, region := parentAt(r, "region")
+		return at, at.region != "" || region == snapshot.Unset || !r.Sets("region")
 	}
 	if scope == facts.Global && r.Cloud == network.AWS {
 		at.region = partitionOf(regionOf(r, "region"))

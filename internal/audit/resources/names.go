@@ -90,7 +90,8 @@ func (c *checker) checkNames() {
 	first, inSomeAccount, unplaced := map[placedName]claim{}, map[placedName]bool{}, map[claimedName]bool{}
 	for _, this := range claims {
 		if !this.hasName && this.needsCheck() && inFamily[this.name.family] > 1 {
-			c.leaveUndecided(this.Resource, this.code(), "its "+this.kind.Name[0]+" is not known until apply")
+			c.leaveUndecided(this.Resource, this.code(), because("its "+this.kind.Name[0]+" is not known until apply"),
+				arguments(this.Resource, this.kind.Name...)...)
 		}
 		if !this.hasName || named[this.name] == 1 {
 			continue
@@ -105,15 +106,15 @@ func (c *checker) checkNames() {
 		if this.needsCheck() {
 			switch {
 			case !this.hasLocation:
-				c.leaveUndecided(this.Resource, this.code(), "guard cannot tell its account, region or parent")
+				c.leaveUndecided(this.Resource, this.code(), because("guard cannot tell its account, region or parent"),
+					arguments(this.Resource, append(this.kind.Unique(), "region")...)...)
 			case collides:
-				c.reportPair(party{this.Resource, this.kind.Unique()[0]}, party{other.Resource, other.kind.Unique()[0]},
-					describeCollision(this, other))
+				c.reportPair(describeCollision(this, other),
+					argument(this.Resource, this.kind.Unique()[0]), argument(other.Resource, other.kind.Unique()[0]))
 			case inSomeAccount[this.inAnyAccount()]:
-				c.leaveUndecided(this.Resource, this.code(),
-					"it collides with a resource of another provider configuration only if both are one account")
+				c.leaveUndecided(this.Resource, this.code(), because("it collides with a resource of another provider configuration only if both are one account"))
 			case unplaced[this.name]:
-				c.leaveUndecided(this.Resource, this.code(), "guard cannot tell where another resource like it is")
+				c.leaveUndecided(this.Resource, this.code(), because("guard cannot tell where another resource like it is"))
 			}
 		}
 		inSomeAccount[this.inAnyAccount()] = inSomeAccount[this.inAnyAccount()] || this.hasLocation
@@ -195,7 +196,7 @@ func (c *checker) checkReplacement(this claim) {
 		return
 	}
 	if !this.hasName {
-		c.leaveUndecided(this.Resource, CodeDuplicateName, "its "+this.kind.Name[0]+" is not known until apply")
+		c.leaveUndecided(this.Resource, CodeDuplicateName, because("its "+this.kind.Name[0]+" is not known until apply"))
 		return
 	}
 	if old, _ := claimOf(this.Prior); old.name != this.name {
@@ -211,7 +212,7 @@ func (c *checker) checkReplacement(this claim) {
 		before, _ := parentAt(this.Prior, path)
 		now, presence := parentAt(this.Resource, path)
 		if presence == snapshot.Unsure {
-			c.leaveUndecided(this.Resource, CodeDuplicateName, "its "+path+" is not known until apply")
+			c.leaveUndecided(this.Resource, CodeDuplicateName, because("its "+path+" is not known until apply"))
 			return
 		}
 		if presence == snapshot.Given && now != before {
@@ -234,5 +235,6 @@ func (c *checker) checkReplacement(this claim) {
 	if !isCertain {
 		found.Severity = diag.Warning
 	}
-	c.reportPair(party{this.Resource, this.kind.Name[0]}, party{}, found)
+	c.reportPair(found,
+		argument(this.Resource, this.kind.Name[0]), party{})
 }

@@ -23,6 +23,16 @@ type span struct {
 
 func spanPrefix(s span) netip.Prefix { return s.prefix }
 
+func (s span) party() party { return party{s.owner, s.path, s.Text} }
+
+func partiesOf(spans []span) []party {
+	parties := make([]party, len(spans))
+	for i, s := range spans {
+		parties[i] = s.party()
+	}
+	return parties
+}
+
 // spansAt returns the ranges at some paths, and whether there can be more that are not known.
 func spansAt(r *snapshot.Resource, paths ...string) (spans []span, pending bool) {
 	for _, path := range paths {
@@ -181,6 +191,10 @@ func (t *topology) keyOf(r *snapshot.Resource, name snapshot.Field) string {
 		parts = []string{r.ProviderBlock().Account, r.TracedField(facts.ResourceGroup).Identity(), name.Identity()}
 	} else {
 		parts = []string{r.Field("project").Text, name.Identity()}
+		if _, project := parentAt(r, "project"); parts[0] == "" && project == snapshot.Unset {
+			// The project is that of the provider configuration, whichever that is.
+			parts[0] = r.ProviderBlock().Account
+		}
 		if rest, base, isPath := strings.Cut(name.Text, "global/networks/"); isPath {
 			parts[1] = base
 			if _, project, hasProject := strings.Cut(rest, "projects/"); hasProject {

@@ -43,7 +43,9 @@ func (c *checker) checkRivals(kind facts.Kind, rival facts.Rival, candidates, se
 	if kind.IDIsName || slices.Contains(rival.To, "name") {
 		scope = kind.Scope
 	}
-	owners, someUnplaced := map[location]owner{}, false
+	owners := map[location]owner{}
+	// unplaced has the arguments of the owners whose location is not known.
+	var unplaced []party
 	for _, r := range candidates {
 		found := owner{Resource: r, inline: r.Inline(rival.Inline), listed: map[string]bool{}}
 		if found.inline == snapshot.Unset {
@@ -52,15 +54,18 @@ func (c *checker) checkRivals(kind facts.Kind, rival facts.Rival, candidates, se
 		if rival.Adds != "" {
 			for _, member := range r.TracedFields(rival.Inline) {
 				found.listed[member.Identity()] = true
+				if member.IsLookedUp() {
+					found.listed[""] = true
+				}
 			}
 		}
 		if at, known := locateOwner(r, kind, scope, rival.To); known {
 			owners[at] = found
 		} else {
-			someUnplaced = true
+			unplaced = append(unplaced, arguments(r, rival.To...)...)
 		}
 	}
-	if len(owners) == 0 && !someUnplaced {
+	if len(owners) == 0 && len(unplaced) == 0 {
 		return
 	}
 
@@ -73,8 +78,9 @@ func (c *checker) checkRivals(kind facts.Kind, rival facts.Rival, candidates, se
 		found, isOwned := owners[at]
 		if known && isOwned && (r.IsChanged() || found.IsChanged()) {
 			c.checkRival(r, found, rival)
-		} else if r.IsChanged() && (!known || someUnplaced) {
-			c.leaveUndecided(r, CodeTwoOwners, "guard cannot tell which "+kind.Type+" it belongs to")
+		} else if r.IsChanged() && (!known || len(unplaced) > 0) {
+			c.leaveUndecided(r, CodeTwoOwners, because("guard cannot tell which "+kind.Type+" it belongs to"),
+				append(arguments(r, rival.Refers...), unplaced...)...)
 		}
 	}
 }
@@ -91,24 +97,28 @@ func locateOwner(r *snapshot.Resource, kind facts.Kind, scope facts.Scope, attri
 }
 
 func (c *checker) checkRival(r *snapshot.Resource, found owner, rival facts.Rival) {
-	var added string
+	var added snapshot.Field
 	if rival.Adds != "" {
-		if added = r.TracedField(rival.Adds).Identity(); added != "" && found.listed[added] {
+		if added = r.TracedField(rival.Adds); added.Identity() != "" && found.listed[added.Identity()] {
 			return
 		}
 	}
 	switch {
 	case found.inline == snapshot.Unsure:
-		c.leaveUndecided(r, CodeTwoOwners, "guard cannot tell whether "+found.Address+" sets "+rival.Inline)
+		c.leaveUndecided(r, CodeTwoOwners, because("guard cannot tell whether "+found.Address+" sets "+rival.Inline),
+			argument(found.Resource, rival.Inline))
 	case rival.If != "" && r.Field(rival.If).Unknown:
-		c.leaveUndecided(r, CodeTwoOwners, "its "+rival.If+" is not known until apply")
-	case rival.Adds != "" && (found.listed[""] || added == "" && len(found.listed) > 0):
-		c.leaveUndecided(r, CodeTwoOwners, "guard cannot tell whether "+found.Address+" lists its "+rival.Adds+" too")
+		c.leaveUndecided(r, CodeTwoOwners, because("its "+rival.If+" is not known until apply"),
+			argument(r, rival.If))
+	case rival.Adds != "" && (found.listed[""] || (added.Identity() == "" || added.IsLookedUp()) && len(found.listed) > 0):
+		c.leaveUndecided(r, CodeTwoOwners, because("guard cannot tell whether "+found.Address+" lists its "+rival.Adds+" too"),
+			argument(r, rival.Adds), argument(found.Resource, rival.Inline))
 	default:
-		c.reportPair(party{r, rival.Refers[0]}, party{found.Resource, rival.Inline}, diag.Warningf(CodeTwoOwners,
+		c.reportPair(diag.Warningf(CodeTwoOwners,
 			"This resource and the %s of another will undo each other\n"+
 				"%s sets %[1]s as a whole, so one apply takes away what this resource adds, "+
 				"and the next adds it again. Move it into %[1]s, or use separate resources alone.",
-			rival.Inline, found.Address))
+			rival.Inline, found.Address),
+			argument(r, rival.Refers[0]), argument(found.Resource, rival.Inline))
 	}
 }

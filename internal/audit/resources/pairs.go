@@ -3,23 +3,17 @@ package resources
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
-// A party is one side of a conflict: a resource, and the argument by which it takes part.
-type party struct {
-	*snapshot.Resource
-
-	path string
-}
-
-// reportPair adds a conflict at a line that the user can edit, in a group for all the instances of the two blocks.
-// The other party has no resource where one is in conflict with itself.
-func (c *checker) reportPair(this, other party, found diag.Diagnostic) {
+// placePair puts a conflict at a line that the user can edit, in a group for all the instances of the two blocks.
+func placePair(pass *rule.Pass, found diag.Diagnostic, this, other party) diag.Diagnostic {
 	found.Identity.Rule, found.Group.Key = this.path, found.Severity.String()+" "+this.At.Block()
 	if other.Resource != nil {
 		found.OtherAddress = other.Address
@@ -27,29 +21,31 @@ func (c *checker) reportPair(this, other party, found diag.Diagnostic) {
 		found.Group.Key += " " + other.At.Block()
 	}
 
-	found = c.blame(this, other).Apply(found.About(this.Address))
+	found = blamePair(pass, this, other).Apply(found.About(this.Address))
 	if other.Resource != nil && found.Range.Filename != "" {
 		if len(found.Trace) == 0 {
-			found.Trace = []diag.Step{stepOf(this)}
+			found.Trace = []diag.Step{this.step()}
 		}
-		found.Trace = append(found.Trace, stepOf(other))
+		found.Trace = append(found.Trace, other.step())
 	}
 	// The line may spell out the name, which is a value.
 	found.HideSource = true
-	c.pass.Report(found)
+	return found
 }
 
-func stepOf(p party) diag.Step {
-	return diag.Step{Address: p.path + " of " + p.Address, Range: p.Place(p.path)}
+// siteOf returns the place of a party's argument. The resource's Source must exist.
+func siteOf(pass *rule.Pass, p party) explain.Site {
+	instance, _ := p.Source()
+	return pass.Site(instance.Scope.Module, p.Address, hcl.Range{}).Part(p.path, p.Place(p.path))
 }
 
-// blame chooses the line where the user passes a name, or else the module block that leaves it to a default.
-func (c *checker) blame(this, other party) explain.Blame {
+// blamePair chooses the line where the user passes a name, or else the module block that leaves it to a default.
+func blamePair(pass *rule.Pass, this, other party) explain.Blame {
 	instance, block := this.Source()
 	if instance == nil {
-		return explain.Blame{Range: stepOf(this).Range}
+		return explain.Blame{Range: this.step().Range}
 	}
-	site := c.Deployment.Site(instance.Scope.Module, stepOf(this).Address, stepOf(this).Range)
+	site := siteOf(pass, this)
 	if !slices.Contains(facts.Of(this.Type()).Name, this.path) {
 		return site.Itself()
 	}

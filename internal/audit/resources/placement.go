@@ -39,6 +39,17 @@ func (m member) zoneKeys() []zoneName {
 	return keys
 }
 
+// zonesOf returns the arguments that put some subnets in their zones.
+func zonesOf(members []member) []party {
+	var parties []party
+	for _, m := range members {
+		if !m.subnet.IsData() {
+			parties = append(parties, arguments(m.subnet, "availability_zone", "availability_zone_id")...)
+		}
+	}
+	return parties
+}
+
 // compareZones reports whether two subnets are in one zone, if their spellings can be compared.
 func compareZones(a, b member) (same, certain bool) {
 	switch {
@@ -167,16 +178,18 @@ func (p *placer) checkTwoZones(r *snapshot.Resource, path, title string, members
 	}
 	switch {
 	case !complete:
-		p.leaveUntraced(r, CodeTooFewZones, untracedSubnet)
+		p.leaveUndecided(r, CodeTooFewZones, untraced(untracedSubnet), argument(r, path))
 	case !allCertain:
-		p.leaveUndecided(r, CodeTooFewZones, unknownZones)
+		p.leaveUndecided(r, CodeTooFewZones, because(unknownZones), append(zonesOf(members), argument(r, path))...)
 	case len(members) == 1:
-		p.report(r, path, diag.Errorf(CodeTooFewZones, "The subnets of %s must be in two zones\n"+
-			"Its only subnet is %s. Add a subnet in another zone.", title, members[0].subnet.Address))
+		p.report(diag.Errorf(CodeTooFewZones, "The subnets of %s must be in two zones\n"+
+			"Its only subnet is %s. Add a subnet in another zone.", title, members[0].subnet.Address),
+			argument(r, path), zonesOf(members)...)
 	default:
-		p.report(r, path, diag.Errorf(CodeTooFewZones, "The subnets of %s must be in two zones\n"+
+		p.report(diag.Errorf(CodeTooFewZones, "The subnets of %s must be in two zones\n"+
 			"Its %d subnets, such as %s, are all in %s. Add a subnet in another zone.",
-			title, len(members), members[0].subnet.Address, members[0].shown))
+			title, len(members), members[0].subnet.Address, members[0].shown),
+			argument(r, path), zonesOf(members)...)
 	}
 }
 
@@ -200,9 +213,10 @@ func (p *placer) checkOnePerZone(r *snapshot.Resource, path string, row facts.Pl
 	for _, m := range members {
 		for _, key := range m.zoneKeys() {
 			if other, repeated := first[key]; repeated {
-				p.report(r, path, diag.Errorf(zones.CodeRepeatedZone,
+				p.report(diag.Errorf(zones.CodeRepeatedZone,
 					"%s can have only one subnet in each zone\n%s and %s are both in %s. Remove one of them.",
-					strings.ToUpper(row.Title[:1])+row.Title[1:], other.subnet.Address, m.subnet.Address, m.shown))
+					strings.ToUpper(row.Title[:1])+row.Title[1:], other.subnet.Address, m.subnet.Address, m.shown),
+					argument(r, path), zonesOf([]member{m, other})...)
 				return
 			}
 			first[key] = m
@@ -211,9 +225,9 @@ func (p *placer) checkOnePerZone(r *snapshot.Resource, path string, row facts.Pl
 		allCertain = allCertain && certain
 	}
 	if !complete {
-		p.leaveUntraced(r, zones.CodeRepeatedZone, untracedSubnet)
+		p.leaveUndecided(r, zones.CodeRepeatedZone, untraced(untracedSubnet), argument(r, path))
 	} else if !allCertain {
-		p.leaveUndecided(r, zones.CodeRepeatedZone, unknownZones)
+		p.leaveUndecided(r, zones.CodeRepeatedZone, because(unknownZones), append(zonesOf(members), argument(r, path))...)
 	}
 }
 
@@ -233,7 +247,8 @@ func (p *placer) checkBarred(r *snapshot.Resource, path string, row facts.Placem
 		switch {
 		case accepted[m.subnet.Field("id").Text]:
 		case m.id == "":
-			p.leaveUndecided(r, CodeBarredZone, "AWS bars zones by ID, and the plan lacks the ID of a subnet's zone")
+			p.leaveUndecided(r, CodeBarredZone, because("AWS bars zones by ID, and the plan lacks the ID of a subnet's zone"),
+				append(zonesOf([]member{m}), argument(r, path))...)
 		case service.Bars(m.id):
 			found := diag.Errorf(CodeBarredZone, "AWS does not support %s in %s\n"+
 				"%s is in that zone. Use a subnet in another zone. %s",
@@ -241,10 +256,10 @@ func (p *placer) checkBarred(r *snapshot.Resource, path string, row facts.Placem
 			if row.BarredWarns {
 				found.Severity = diag.Warning
 			}
-			p.report(r, path, found)
+			p.report(found, argument(r, path), zonesOf([]member{m})...)
 		}
 	}
 	if !complete {
-		p.leaveUntraced(r, CodeBarredZone, untracedSubnet)
+		p.leaveUndecided(r, CodeBarredZone, untraced(untracedSubnet), argument(r, path))
 	}
 }

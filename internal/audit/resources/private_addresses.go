@@ -3,6 +3,7 @@ package resources
 import (
 	"net/netip"
 	"slices"
+	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
@@ -39,18 +40,20 @@ func (t *topology) checkAddressesAt(r *snapshot.Resource, path, subnetPath strin
 	var ranges []span
 	ids := r.TracedFields(subnetPath)
 	// An interface that names only its network is in a subnet that Google chooses.
-	if r.Cloud == network.GCP && len(ids) > 0 && len(ids) < len(r.Fields(subnetPath)) {
+	interfaces, _, _ := strings.Cut(subnetPath, ".")
+	if r.Cloud == network.GCP && len(ids) > 0 && len(ids) < len(r.Fields(interfaces)) {
 		ids = append(ids, snapshot.Field{Unknown: true})
 	}
 	for _, id := range ids {
 		subnet := byID[idKey(id)]
 		if subnet == nil {
-			t.leaveUntraced(r, network.CodeCIDROutside, untracedSubnet)
+			t.leaveUndecided(r, network.CodeCIDROutside, untraced(untracedSubnet), argument(r, subnetPath))
 			return
 		}
 		spans, pending := spansAt(subnet, facts.RangeRows()[subnet.QualifiedType()].Ranges[0])
 		if pending || len(spans) == 0 {
-			t.leaveUndecided(r, network.CodeCIDROutside, "the subnet's range is not known until apply")
+			t.leaveUndecided(r, network.CodeCIDROutside, because("the subnet's range is not known until apply"),
+				append(rangesOf(subnet), argument(r, subnetPath))...)
 			return
 		}
 		ranges = append(ranges, spans...)
@@ -59,9 +62,10 @@ func (t *topology) checkAddressesAt(r *snapshot.Resource, path, subnetPath strin
 		parsed, err := netip.ParseAddr(address.Text)
 		isInside := slices.ContainsFunc(ranges, func(s span) bool { return s.prefix.Contains(parsed) })
 		if err == nil && parsed.Is4() && len(ranges) > 0 && !isInside {
-			t.report(r, path, diag.Errorf(network.CodeCIDROutside, "The address %s is outside its subnet\n"+
+			t.report(diag.Errorf(network.CodeCIDROutside, "The address %s is outside its subnet\n"+
 				"It must be inside %s. Correct the address, or choose another subnet.",
-				address.Shown(), diag.ChoicesOf(ranges, describeSpan)))
+				address.Shown(), diag.ChoicesOf(ranges, describeSpan)),
+				party{r, path, address.Text}, partiesOf(ranges)...)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package resources
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,6 +18,9 @@ const untracedNetwork = "the network's ID or name is not known, and cannot be tr
 
 func (c *checker) checkRanges() {
 	t := &topology{checker: c, byKey: map[string]*cloudNetwork{}, stray: newCloudNetwork()}
+	if c.MayLack(func(resourceType string) bool { return facts.RangeRows()[resourceType].Role == facts.IsSecondaryRange }) {
+		t.stray.pendingIPv4, t.stray.pendingIPv6 = true, true
+	}
 	// Resources come before data sources, so that a network or subnet that is both is known by its resource.
 	byRole := map[facts.Role][]*snapshot.Resource{}
 	for _, data := range []bool{false, true} {
@@ -33,9 +37,11 @@ func (c *checker) checkRanges() {
 	}
 	for _, r := range byRole[facts.IsSecondaryRange] {
 		row := facts.RangeRows()[r.QualifiedType()]
-		if n := t.networkOf(r, row.Network); n != nil {
+		n := t.networkOf(r, row.Network)
+		if n != nil {
 			n.addRanges(r, row)
-		} else {
+		}
+		if n == nil || r.TracedField(row.Network).IsLookedUp() {
 			t.stray.addRanges(r, row)
 		}
 		t.checkNetworkSize(r)
@@ -60,6 +66,18 @@ func allSpans(r *snapshot.Resource) []span {
 	row := facts.RangeRows()[r.QualifiedType()]
 	spans, _ := spansAt(r, slices.Concat(row.Ranges, row.IPv6Ranges)...)
 	return spans
+}
+
+// rangesOf returns the arguments that have the ranges of a network or a subnet.
+func rangesOf(r *snapshot.Resource) []party {
+	row := facts.RangeRows()[r.QualifiedType()]
+	return arguments(r, slices.Concat(row.Ranges, row.IPv6Ranges)...)
+}
+
+// networkNamedBy returns the argument that says which network a subnet is in. An inline subnet has only its ranges.
+func networkNamedBy(r *snapshot.Resource) party {
+	row := facts.RangeRows()[r.QualifiedType()]
+	return argument(r, cmp.Or(row.Network, row.InlineSubnets))
 }
 
 func (t *topology) addSubnets(subnets []*snapshot.Resource) {
@@ -87,7 +105,7 @@ func (t *topology) addSubnet(r *snapshot.Resource) {
 	spans := allSpans(r)
 	t.checkSizes(spans, facts.IsSubnet)
 	if r.IsNew() && len(spans) == 0 {
-		t.leaveUndecided(r, network.CodeCIDRSize, "the subnet's range is not known until apply")
+		t.leaveUndecided(r, network.CodeCIDRSize, because("the subnet's range is not known until apply"), rangesOf(r)...)
 	}
 	if r.Prior != nil && r.IsChanged() {
 		t.free(r.Prior, r)
@@ -95,9 +113,9 @@ func (t *topology) addSubnet(r *snapshot.Resource) {
 	if n := t.networkOf(r, facts.RangeRows()[r.QualifiedType()].Network); n != nil {
 		n.subnets = append(n.subnets, spans...)
 	} else if slices.ContainsFunc(spans, func(s span) bool { return s.isNew }) {
-		t.leaveUntraced(r, network.CodeCIDROverlap, untracedNetwork)
+		t.leaveUndecided(r, network.CodeCIDROverlap, untraced(untracedNetwork), networkNamedBy(r))
 		if r.Cloud != network.GCP {
-			t.leaveUntraced(r, network.CodeCIDROutside, untracedNetwork)
+			t.leaveUndecided(r, network.CodeCIDROutside, untraced(untracedNetwork), networkNamedBy(r))
 		}
 	}
 }
@@ -138,7 +156,7 @@ func (t *topology) checkNetworkSize(r *snapshot.Resource) {
 	spans := allSpans(r)
 	t.checkSizes(spans, facts.IsNetwork)
 	if r.IsNew() && len(spans) == 0 && len(facts.RangeRows()[r.QualifiedType()].Ranges) > 0 {
-		t.leaveUndecided(r, network.CodeCIDRSize, "the network's range is not known until apply")
+		t.leaveUndecided(r, network.CodeCIDRSize, because("the network's range is not known until apply"), rangesOf(r)...)
 	}
 }
 
@@ -155,13 +173,15 @@ func (t *topology) checkSizes(spans []span, of facts.Role) {
 		switch {
 		case !s.isNew:
 		case !lengths.Allow(s.prefix.Bits()):
-			t.report(s.owner, s.path, diag.Errorf(network.CodeCIDRSize,
+			t.report(diag.Errorf(network.CodeCIDRSize,
 				"The range %s has a size that %s does not allow\nThe prefix length of a %s can be %s.",
-				s.Shown(), rules.Name, noun, lengths))
+				s.Shown(), rules.Name, noun, lengths),
+				s.party())
 		case isForbidden:
 			reserved := snapshot.Field{Text: forbidden.String(), Sensitive: s.Sensitive}
-			t.report(s.owner, s.path, diag.Errorf(network.CodeCIDRSize, "The range %s has addresses that %s reserves\n"+
-				"A %s cannot use %s. Choose another range.", s.Shown(), rules.Name, noun, reserved.Shown()))
+			t.report(diag.Errorf(network.CodeCIDRSize, "The range %s has addresses that %s reserves\n"+
+				"A %s cannot use %s. Choose another range.", s.Shown(), rules.Name, noun, reserved.Shown()),
+				s.party())
 		}
 	}
 }
@@ -171,14 +191,17 @@ func (t *topology) checkInside(n *cloudNetwork) {
 		switch {
 		case !s.isNew && !n.resized || s.owner.Cloud == network.GCP || n.blocks.Contain(s.prefix):
 		case !n.hasAll(s.prefix):
-			t.leaveUndecided(s.owner, network.CodeCIDROutside, "the plan does not list all ranges of the network")
+			t.leaveUndecided(s.owner, network.CodeCIDROutside, because("the plan does not list all ranges of the network"),
+				networkNamedBy(s.owner))
 		case n.mayGain(s.prefix) ||
 			s.owner.Cloud == network.AWS && (t.stray.mayGain(s.prefix) || t.stray.blocks.Contain(s.prefix)):
-			t.leaveUndecided(s.owner, network.CodeCIDROutside, "a range of the network is not known until apply")
+			t.leaveUndecided(s.owner, network.CodeCIDROutside, because("a range of the network is not known until apply"),
+				append(rangesOf(n.owner), networkNamedBy(s.owner))...)
 		default:
-			t.report(s.owner, s.path, diag.Errorf(network.CodeCIDROutside, "The subnet %s is outside its network\n"+
+			t.report(diag.Errorf(network.CodeCIDROutside, "The subnet %s is outside its network\n"+
 				"It must be inside a range of %s: %s. Correct the subnet, or add a range to the network.",
-				s.Shown(), n.owner.Address, describeSpans(n.ranges)))
+				s.Shown(), n.owner.Address, describeSpans(n.ranges)),
+				s.party(), partiesOf(n.ranges)...)
 		}
 	}
 }
@@ -195,10 +218,11 @@ func (t *topology) checkApart(n *cloudNetwork) {
 			reported, other = other, reported
 		}
 		if reported.isNew {
-			t.report(reported.owner, reported.path, diag.Errorf(network.CodeCIDROverlap,
+			t.report(diag.Errorf(network.CodeCIDROverlap,
 				"The subnet %s overlaps another in its network\n"+
 					"It shares addresses with %s. Give each a range of its own.",
-				reported.Shown(), describeSpan(other)))
+				reported.Shown(), describeSpan(other)),
+				reported.party(), other.party())
 		}
 	}
 }
@@ -214,9 +238,10 @@ func (t *topology) checkRangesApart(n *cloudNetwork) {
 			reported, other = other, reported
 		}
 		if reported.isNew {
-			t.report(reported.owner, reported.path, diag.Errorf(network.CodeCIDROverlap,
+			t.report(diag.Errorf(network.CodeCIDROverlap,
 				"The range %s overlaps another of its network\nIt shares addresses with %s. Choose a free range.",
-				reported.Shown(), describeSpan(other)))
+				reported.Shown(), describeSpan(other)),
+				reported.party(), other.party())
 		}
 	}
 }
@@ -243,8 +268,9 @@ func (t *topology) checkReuse(n *cloudNetwork) {
 		}
 		if freed.isFreed && !taken.isFreed && !reported[taken.owner] {
 			reported[taken.owner] = true
-			t.report(taken.owner, taken.path, diag.Warningf(CodeCIDRReused, "The range %s is still in use\n"+
-				"It overlaps %s, which this plan frees. %s", taken.Shown(), describeSpan(freed), advice))
+			t.report(diag.Warningf(CodeCIDRReused, "The range %s is still in use\n"+
+				"It overlaps %s, which this plan frees. %s", taken.Shown(), describeSpan(freed), advice),
+				taken.party())
 		}
 	}
 }
@@ -257,16 +283,18 @@ func (t *topology) checkPeering(r *snapshot.Resource) {
 	local, peer := t.networkOf(r, row.Network), t.networkOf(r, row.Peer)
 	if local == nil || peer == nil || len(local.ranges) == 0 || len(peer.ranges) == 0 {
 		if r.IsNew() {
-			t.leaveUntraced(r, network.CodeCIDROverlap, "the plan does not have the ranges of both networks")
+			t.leaveUndecided(r, network.CodeCIDROverlap, untraced("the plan does not have the ranges of both networks"),
+				arguments(r, row.Network, row.Peer)...)
 		}
 		return
 	}
 	for _, ours := range local.ranges {
 		for _, theirs := range peer.ranges {
 			if local != peer && ours.prefix.Overlaps(theirs.prefix) && (r.IsNew() || ours.isNew || theirs.isNew) {
-				t.report(r, row.Peer, diag.Errorf(network.CodeCIDROverlap, "Peered networks must not overlap\n"+
+				t.report(diag.Errorf(network.CodeCIDROverlap, "Peered networks must not overlap\n"+
 					"%s shares addresses with %s. Give one of the networks another range.",
-					describeSpan(ours), describeSpan(theirs)))
+					describeSpan(ours), describeSpan(theirs)),
+					argument(r, row.Peer), ours.party(), theirs.party())
 				return
 			}
 		}

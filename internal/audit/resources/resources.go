@@ -1,13 +1,11 @@
 // Package resources has the rules about resource instances: the mistakes with zones, address ranges, names and owners
 // that show only at apply, and the data that an apply destroys.
 //
-// The rules read a snapshot, and so work alike on a plan and on a configuration. They report only what is certain, and
-// only what an apply creates or changes. What they know of each resource type is data, in package facts.
+// The rules read a snapshot, and so work alike on a plan and on a configuration. They report only what is certain of
+// the snapshot, and only what an apply creates or changes. What they know of each resource type is data, in package facts.
 package resources
 
 import (
-	"strings"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
@@ -16,62 +14,71 @@ import (
 // A checker is what the rules share while they check one snapshot.
 type checker struct {
 	*snapshot.Snapshot
-
-	pass *rule.Pass
-	// undecided has the notes that are already made, so that a resource gets one for each code.
-	undecided map[resourceRule]bool
+	reporter
 }
 
-type resourceRule struct {
-	resource *snapshot.Resource
-	code     diag.Code
+// A reporter places what the rules find. It is the only part of them that knows whether there is a plan.
+//
+// Each method takes the arguments that the check has read, beginning with the one that it is about.
+type reporter interface {
+	// report adds a mistake in one argument.
+	report(found diag.Diagnostic, at party, others ...party)
+	// reportPair adds a conflict of two resources. The second has no resource where one is in conflict with itself.
+	reportPair(found diag.Diagnostic, this, other party)
+	// leaveUndecided says that a check of a resource could not be made.
+	leaveUndecided(r *snapshot.Resource, code diag.Code, why obstacle, read ...party)
 }
+
+// A party is a resource, and the argument by which it takes part in a check.
+type party struct {
+	*snapshot.Resource
+
+	path string
+	// text tells which of the argument's values is meant, where it can have several.
+	text string
+}
+
+func argument(r *snapshot.Resource, path string) party { return party{Resource: r, path: path} }
+
+// arguments returns a party for each of some paths.
+func arguments(r *snapshot.Resource, paths ...string) []party {
+	parties := make([]party, len(paths))
+	for i, path := range paths {
+		parties[i] = argument(r, path)
+	}
+	return parties
+}
+
+func (p party) step() diag.Step {
+	return diag.Step{Address: p.path + " of " + p.Address, Range: p.Place(p.path)}
+}
+
+// An obstacle is why a check could not be made.
+type obstacle struct {
+	// reason completes a sentence which ends with "because".
+	reason string
+	// isUntraced is set where the check lacks the network or a subnet that the resource refers to.
+	isUntraced bool
+	// remedy is set where a plan gets past the obstacle, although no value in the configuration is unknown. It is a
+	// sentence that says how to do without a plan.
+	remedy string
+}
+
+func because(reason string) obstacle { return obstacle{reason: reason} }
+
+func untraced(reason string) obstacle { return obstacle{reason: reason, isUntraced: true} }
 
 var checkerOf = rule.NewAnalysis(func(pass *rule.Pass) *checker {
-	return &checker{Snapshot: pass.Snapshot(), pass: pass, undecided: map[resourceRule]bool{}}
+	if pass.Occasion == rule.WithoutPlan {
+		return &checker{pass.Snapshot(), &configurationReporter{pass}}
+	}
+	return &checker{pass.Snapshot(), &planReporter{pass: pass, noted: map[resourceRule]bool{}}}
 })
 
 // newRule declares a rule that reads the snapshot.
 func newRule(name, doc string, check func(*checker)) *rule.Rule {
-	return &rule.Rule{Name: name, Doc: doc, Runs: rule.WithPlan, Check: func(pass *rule.Pass) { check(checkerOf.Of(pass)) }}
-}
-
-// report adds a finding about a path of a resource.
-func (c *checker) report(r *snapshot.Resource, path string, found diag.Diagnostic, doubts ...rule.Doubt) {
-	found.Identity.Rule = strings.TrimSpace(path + " " + found.Identity.Rule)
-	c.pass.Report(found.About(r.Address).At(r.Place(path)), doubts...)
-}
-
-// leaveUndecided takes a reason that completes a sentence which ends with "because".
-func (c *checker) leaveUndecided(r *snapshot.Resource, code diag.Code, reason string) {
-	if !c.undecided[resourceRule{r, code}] {
-		c.undecided[resourceRule{r, code}] = true
-		c.pass.Undecided(diag.Diagnostic{
-			Address: r.Address, Undecides: code,
-			Summary: "The rule " + string(code) + " could not be decided for " + r.Address,
-			Detail:  "That is because " + reason + ".",
-		})
+	return &rule.Rule{
+		Name: name, Doc: doc, Runs: rule.WithPlan | rule.WithoutPlan,
+		Check: func(pass *rule.Pass) { check(checkerOf.Of(pass)) },
 	}
-}
-
-// leaveUntraced is leaveUndecided for a rule that lacks the network or a subnet that a resource refers to.
-func (c *checker) leaveUntraced(r *snapshot.Resource, code diag.Code, reason string) {
-	if r.LacksSource {
-		reason = "the resource's source is missing, or differs from the plan"
-		c.pass.Skipped = append(c.pass.Skipped, rule.Skip{Code: code, Block: r.At.Block()})
-	}
-	c.leaveUndecided(r, code, reason)
-}
-
-// DescribeSkipped returns the warning that some rules lacked the configuration of a plan. unreadable can be nil.
-func DescribeSkipped(rules []string, unreadable error) diag.Diagnostic {
-	cause := "Their modules are not installed, or the files are not those that were planned."
-	if unreadable != nil {
-		cause = diag.FromError(unreadable).Summary + "."
-	}
-	return diag.Warningf(CodeRulesSkipped, "Some rules were skipped for lack of the configuration\n"+
-		"Skipped for the resources that refer to new networks or subnets: %s. "+
-		"A plan does not have the IDs of new resources, so guard follows them through the configuration. %s\n"+
-		"Run guard in the root module that the plan was made from, or name that directory with -chdir.",
-		diag.Join(rules, "and"), cause).Of(strings.Join(rules, " "), "")
 }

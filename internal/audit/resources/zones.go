@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
@@ -29,7 +30,7 @@ type zoneIndex struct {
 	limited map[string]bool
 }
 
-func newZoneIndex(cloud network.Cloud) *zoneIndex {
+func newZoneIndex(cloud network.Cloud, existing []*snapshot.Resource) *zoneIndex {
 	index := &zoneIndex{
 		cloud: cloud, catalog: catalog.Of(cloud), regions: map[string]map[string]bool{}, limited: map[string]bool{},
 	}
@@ -42,7 +43,21 @@ func newZoneIndex(cloud network.Cloud) *zoneIndex {
 			}
 		}
 	}
+	for _, r := range existing {
+		if r.Cloud == cloud {
+			index.addZonesOf(r)
+		}
+	}
 	return index
+}
+
+func (z *zoneIndex) addZonesOf(existing *snapshot.Resource) {
+	for _, row := range facts.ZoneRows()[z.cloud] {
+		for _, zone := range zonesAt(existing, row) {
+			z.add(zone.Text, cmp.Or(z.catalog.RegionOf(zone.Text), regionOf(existing, row.Region)))
+			delete(z.limited, zone.Text)
+		}
+	}
 }
 
 func (z *zoneIndex) add(zone, region string) {
@@ -53,21 +68,10 @@ func (z *zoneIndex) add(zone, region string) {
 }
 
 func (c *checker) checkZones() {
-	indexes := map[network.Cloud]*zoneIndex{}
-	for _, r := range c.After {
-		if r.Cloud != "" && indexes[r.Cloud] == nil {
-			indexes[r.Cloud] = newZoneIndex(r.Cloud)
-		}
-	}
-	for _, r := range c.Before {
-		for _, row := range facts.ZoneRows()[r.Cloud] {
-			for _, zone := range zonesAt(r, row) {
-				if index := indexes[r.Cloud]; index != nil {
-					index.add(zone.Text, cmp.Or(index.catalog.RegionOf(zone.Text), regionOf(r, row.Region)))
-					delete(index.limited, zone.Text)
-				}
-			}
-		}
+	indexes := map[network.Cloud]func() *zoneIndex{}
+	for cloud := range facts.ZoneRows() {
+		// Many deployments name no zone at all, and need not read a catalog.
+		indexes[cloud] = sync.OnceValue(func() *zoneIndex { return newZoneIndex(cloud, c.Before) })
 	}
 	for _, r := range c.After {
 		if r.Cloud != "" && r.IsChanged() {
@@ -77,10 +81,10 @@ func (c *checker) checkZones() {
 }
 
 func zonesAt(r *snapshot.Resource, row facts.ZoneRow) []snapshot.Field {
-	found := r.Fields(row.Path)
-	if len(found) == 0 || !row.AppliesTo(r.QualifiedType()) {
+	if !row.AppliesTo(r.QualifiedType()) {
 		return nil
 	}
+	found := r.Fields(row.Path)
 	for i, zone := range found {
 		// Google's provider takes the URL of a zone too.
 		if r.Cloud == network.GCP && strings.Contains(zone.Text, "zones/") {
@@ -90,49 +94,58 @@ func zonesAt(r *snapshot.Resource, row facts.ZoneRow) []snapshot.Field {
 	return found
 }
 
-func (c *checker) checkZonesOf(r *snapshot.Resource, index *zoneIndex) {
-	var anyKnown, anyPending bool
+func (c *checker) checkZonesOf(r *snapshot.Resource, index func() *zoneIndex) {
+	var anyKnown bool
+	var pending []party
 	for _, row := range facts.ZoneRows()[r.Cloud] {
 		checked := map[string]bool{}
 		for _, zone := range zonesAt(r, row) {
 			// A zone that the block leaves to the cloud is unknown too, but cannot be wrong.
-			anyKnown, anyPending = anyKnown || !zone.Unknown, anyPending || zone.Unknown && r.Sets(row.Path)
+			if anyKnown = anyKnown || !zone.Unknown; zone.Unknown && r.Sets(row.Path) {
+				pending = append(pending, argument(r, row.Path))
+			}
 			isRegion := row.OrRegion && hasRegionForm(zone.Text)
 			if !zone.Unknown && !checked[zone.Text] && !isRegion {
 				checked[zone.Text] = true
-				c.checkZone(r, row, zone, index)
+				c.checkZone(r, row, zone, index())
 			}
 		}
 	}
-	if anyPending && !anyKnown {
-		c.leaveUndecided(r, zones.CodeUnknownZone, "the zone is not known until apply")
+	if len(pending) > 0 && !anyKnown {
+		c.leaveUndecided(r, zones.CodeUnknownZone, because("the zone is not known until apply"), pending...)
 	}
 }
 
 func (c *checker) checkZone(r *snapshot.Resource, row facts.ZoneRow, zone snapshot.Field, index *zoneIndex) {
 	region, regions := regionOf(r, row.Region), index.regions[zone.Text]
 	home := index.catalog.RegionOf(zone.Text)
+	at, inRegion := party{r, row.Path, zone.Text}, argument(r, cmp.Or(row.Region, row.Path))
 	if parsed, wellFormed := index.catalog.Parse(zone.Text); r.Cloud == network.AWS && wellFormed &&
 		(parsed.ID != "") != row.TakesID() && r.Changes(row.Path) {
-		c.report(r, row.Path, describeMisplacedZone(r, row).Of("form", ""))
+		c.report(describeMisplacedZone(r, row).Of("form", ""), at)
 	}
 	switch {
 	case index.limited[zone.Text] && cmp.Or(region, home) == home:
-		c.report(r, row.Path, index.describeLimited(zone, home))
+		c.report(index.describeLimited(zone, home), at)
 	case region != "" && (regions[region] || regions[""]) || row.Region == "" && len(regions) > 0:
 	case !r.Changes(row.Path):
 	case region == "" && len(regions) > 0:
-		c.leaveUndecided(r, zones.CodeUnknownZone, "the zone exists, but the resource's region is not known")
+		why := because("the zone exists, but the resource's region is not known")
+		if r.Cloud == network.AWS {
+			why.remedy = "Set region in the provider block."
+		}
+		c.leaveUndecided(r, zones.CodeUnknownZone, why, inRegion)
 	case region != "" && index.catalog.Regions[region] == nil:
-		c.leaveUndecided(r, zones.CodeUnknownZone, "guard's catalog does not have the zones of the resource's region")
+		c.leaveUndecided(r, zones.CodeUnknownZone, because("guard's catalog does not have the zones of the resource's region"))
 	case region != "" && home != "" && home != region && !zone.Sensitive:
-		c.report(r, row.Path, diag.Errorf(zones.CodeUnknownZone, "The zone %s is not in %s\n"+
+		c.report(diag.Errorf(zones.CodeUnknownZone, "The zone %s is not in %s\n"+
 			"It belongs to %s. %s Use one of those, or change the resource's region.",
-			zone.Text, region, home, index.describeZonesOf(region)))
+			zone.Text, region, home, index.describeZonesOf(region)),
+			at, inRegion)
 	case index.mayBeUnlisted(zone.Text, cmp.Or(region, home)):
-		c.leaveUndecided(r, zones.CodeUnknownZone, "guard's catalog does not list all zones of this kind")
+		c.leaveUndecided(r, zones.CodeUnknownZone, because("guard's catalog does not list all zones of this kind"))
 	default:
-		c.report(r, row.Path, index.describeUnknown(r, zone, region))
+		c.report(index.describeUnknown(r, zone, region), at, inRegion)
 	}
 }
 

@@ -55,6 +55,14 @@ func DoubtAbout(values ...*eval.Value) Doubt {
 	return Doubt{}
 }
 
+// WithoutVariables returns the doubt for an audit that lacks a required variable. The variables of a real run would
+// settle the doubt, and the defaults alone may be no deployment at all, so the finding is only a note.
+func (d Doubt) WithoutVariables() Doubt {
+	lowered := Note(d.Because + ", and a required variable has no value")
+	lowered.Advice = "Give the audit the variables of a real run."
+	return lowered
+}
+
 // A Finding is a diagnostic whose doubts have not been weighed yet. It is for a rule that must hold its findings, or
 // compare them, before it reports them.
 type Finding struct {

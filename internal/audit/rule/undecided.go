@@ -45,7 +45,10 @@ type openCheck struct {
 // UndecidedBy is Undecided for a check that lacks a value. The note names what makes the value unknown, such as a root
 // variable that is not set. There is none where a plan could not decide the check either, or where the value follows
 // from an error.
-func (p *Pass) UndecidedBy(site explain.Site, value *eval.Value) {
+func (p *Pass) UndecidedBy(site explain.Site, value *eval.Value) { p.UndecidedFor("", site, value) }
+
+// UndecidedFor is UndecidedBy for a check that has a code of its own. Whatever ignores that code ignores the note too.
+func (p *Pass) UndecidedFor(code diag.Code, site explain.Site, value *eval.Value) {
 	u, place := p.undecided, site.Place()
 	if value.IsAfterApply() || u.traced[place] > mostTraced {
 		return
@@ -57,7 +60,7 @@ func (p *Pass) UndecidedBy(site explain.Site, value *eval.Value) {
 	}
 	u.traced[place]++
 	topic := "the check at " + site.Range.String() + " in " + site.Module.Address
-	note := diag.Diagnostic{Summary: "Guard cannot decide " + site.InWords(), Address: site.Module.Address}
+	note := diag.Diagnostic{Summary: "Guard cannot decide " + site.InWords(), Address: site.Module.Address, Undecides: code}
 	if u.traced[place] > mostTraced {
 		// The other instances may have causes of their own, so silencing those that were traced must leave a note.
 		note.Detail, note.Topic = fmt.Sprintf("It seeks the cause in the first %d instances only.", mostTraced), topic

@@ -106,9 +106,7 @@ func countInstances(members diag.Diagnostics) diag.Diagnostic {
 func (v visit) add(found finding) {
 	switch {
 	case v.lacksVariables && (found.doubt == rule.OnDefault || found.doubt == unknownInstances):
-		// The variables of a real run would settle these two doubts.
-		found.doubt = rule.Note(found.doubt.Because + ", and a required variable has no value")
-		found.doubt.Advice = "Give the audit the variables of a real run."
+		found.doubt = found.doubt.WithoutVariables()
 	case v.lacksPatches && found.site.Module.InPackage():
 		found.doubt = cmp.Or(found.doubt, rule.Warning("a patch that is not applied here may change the module"))
 	}
