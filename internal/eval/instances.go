@@ -28,6 +28,9 @@ type Instance struct {
 	elements  map[*module.Dynamic]dynamicElements
 	called    *Scope
 	deferral  *Deferral
+	// forecast is the answer of Forecast, and isForeseen says that it has been asked for.
+	forecast   *Forecast
+	isForeseen bool
 	// unaffordable is set for a stand-in that the budget has no room for. It is the value of each of its expressions.
 	unaffordable *Value
 }

@@ -119,6 +119,9 @@ func (r resourceInstance) attribute(name string) *Value {
 			return outputs
 		}
 	}
+	if foreseen := r.foreseen(name); foreseen != nil {
+		return foreseen
+	}
 	row := facts.AttributesOf(r.typeName())
 	isIdentifier := (name == "id" || name == "arn") && !slices.Contains(row.Planned, name)
 

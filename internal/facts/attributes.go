@@ -7,7 +7,7 @@ type Attributes struct {
 	AfterApply []string
 	// Planned are those of id and arn that the provider can know at plan. The id of a time_static is its timestamp.
 	Planned []string
-	// AsConfigured are maps of strings that the provider plans exactly as they are written, such as triggers.
+	// AsConfigured are collections that the provider plans exactly as they are written, such as triggers.
 	AsConfigured []string
 }
 
@@ -36,7 +36,7 @@ var attributes = map[string]Attributes{
 	"google_folder":    {AfterApply: []string{"name", "folder_id"}},
 	"azapi_resource":   {Planned: []string{"id"}},
 	"helm_release":     {Planned: []string{"id"}},
-	"guard_anchor":     {Planned: []string{"id", "arn"}},
-	"guard_check":      {Planned: []string{"id", "arn"}},
+	"guard_anchor":     {Planned: []string{"id", "arn"}, AsConfigured: []string{"value"}},
+	"guard_check":      {Planned: []string{"id", "arn"}, AsConfigured: []string{"value"}},
 	"null_resource":    {Planned: []string{"arn"}, AsConfigured: []string{"triggers"}},
 }

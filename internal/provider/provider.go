@@ -38,8 +38,7 @@ func NewServer(version string) tfprotov6.ProviderServer {
 type settings struct {
 	engineVersion string
 	mode          mode
-	awsRegion     zones.Value[string]
-	live          zones.Value[zones.Lookup]
+	zones         zones.Provider
 	modules       *moduleTrees
 }
 
@@ -85,8 +84,11 @@ func (p *guardProvider) Configure(ctx context.Context, req provider.ConfigureReq
 	var config providerModel
 	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
 	p.settings.mode = chooseMode(config.Mode, &resp.Diagnostics)
-	p.settings.awsRegion = zonesString[string](config.AWSRegion)
-	p.settings.live = liveLookup(ctx, config.AWS, &resp.Diagnostics)
+	region := config.AWSRegion
+	p.settings.zones = zones.Provider{
+		AWSRegion: zones.Value[string]{V: region.ValueString(), Set: hasValue(region), Unknown: region.IsUnknown()},
+		Live:      liveLookup(ctx, config.AWS, &resp.Diagnostics),
+	}
 }
 
 func (p *guardProvider) Resources(context.Context) []func() resource.Resource {

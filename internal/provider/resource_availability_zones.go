@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -106,58 +105,36 @@ func (r *zonesResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	if req.Plan.Raw.IsNull() {
 		return
 	}
-	var planned, prior zonesModel
-	var state *zones.State
-	resp.Diagnostics.Append(req.Config.Get(ctx, &planned)...)
-	// There is no state for a new resource, nor in the second plan of a -replace.
-	if !req.State.Raw.IsNull() {
-		resp.Diagnostics.Append(req.State.Get(ctx, &prior)...)
-		state = prior.state()
+	config, prior, err := configAndState(req)
+	var request zones.Request
+	if err == nil {
+		request, err = zones.RequestOf(config, r.settings.zones)
 	}
-	available := attributesOf(req.Config.Raw)["available"]
-	request, valid := r.request(planned, available)
-	if !valid {
-		resp.Diagnostics.Append(invalidArgument(path.Root("available"),
-			errors.New("must be a list of zone names or IDs, or a map of name to ID, with nothing null or empty in it")))
-	}
-	if resp.Diagnostics.HasError() {
+	if err != nil {
+		resp.Diagnostics.Append(fatal(err)...)
 		return
 	}
 
-	result := zones.Plan(ctx, request, state)
-	checked := zonesVerdict(result, planned.Severity)
-	resp.Diagnostics = append(resp.Diagnostics, checked.diagnostics(r.settings.mode, state != nil)...)
+	result := zones.Plan(ctx, request, zones.StateOf(prior))
+	var severity types.String
+	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("severity"), &severity)...)
+	checked := zonesVerdict(result, severity)
+	resp.Diagnostics = append(resp.Diagnostics, checked.diagnostics(r.settings.mode, !prior.IsNull())...)
 
-	planned.Cloud, planned.Region = stringAttribute(request.Cloud), stringAttribute(request.Region)
-	planned.Selected, planned.Unverified = listAttribute(result.Selected), listAttribute(result.Unverified)
-	planned.IDs, planned.Names = listAttribute(result.IDs), listAttribute(result.Names)
-	planned.Source = stringAttribute(result.Source)
-	planned.Passed, planned.Failures = checked.exports()
-	resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
-	resp.Plan.Raw = withAttributes(resp.Plan.Raw, map[string]tftypes.Value{"available": available})
+	passed, failures := checked.exports()
+	planExports(req, resp, result.Exports(request))
+	resp.Plan.Raw = withAttributes(resp.Plan.Raw, map[string]tftypes.Value{
+		"passed": toRaw(ctx, passed), "failures": toRaw(ctx, failures),
+	})
 
 	// A release may reword a failure or date it by a newer catalog. That alone must not plan a change.
-	if count := len(planned.Failures.Elements()); count > 0 && count == len(prior.Failures.Elements()) {
-		reworded := withAttributes(resp.Plan.Raw, map[string]tftypes.Value{"failures": toRaw(ctx, prior.Failures)})
+	stored := attributesOf(req.State.Raw)["failures"]
+	if count := len(failures.Elements()); count > 0 && !prior.IsNull() && count == len(elementsOf(stored)) {
+		reworded := withAttributes(resp.Plan.Raw, map[string]tftypes.Value{"failures": stored})
 		if sameValue(reworded, req.State.Raw) {
 			resp.Plan.Raw = reworded
 		}
 	}
-}
-
-// request adds available and the provider's settings to the other arguments.
-func (r *zonesResource) request(config zonesModel, available tftypes.Value) (request zones.Request, valid bool) {
-	request = config.request()
-	request.Available, valid = readAvailable(available)
-	request.Live = r.settings.live
-	switch {
-	case !config.Region.IsNull():
-	case request.Cloud.Unknown:
-		request.Region = zones.Unknown[string]()
-	case request.Cloud.V == zones.AWS:
-		request.Region, request.RegionInherited = r.settings.awsRegion, true
-	}
-	return request, valid
 }
 
 // zonesVerdict applies severity. A pending verdict makes passed unknown, which plans a change and so a check at apply.

@@ -3,6 +3,7 @@ package provider
 import (
 	"context"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
@@ -61,13 +62,15 @@ func (subnetsResource) Schema(_ context.Context, _ resource.SchemaRequest, resp 
 			"subnets": schema.MapAttribute{
 				MarkdownDescription: "The subnets, for `for_each`. A key is `TIER/ZONE`, or `TIER` without `zones`, " +
 					"where `zone` is null. `usable_addresses` leaves out the addresses that the cloud reserves.",
-				Computed:    true,
-				ElementType: subnetType(),
+				Computed: true,
+				ElementType: types.ObjectType{AttrTypes: map[string]attr.Type{
+					"tier": types.StringType, "zone": types.StringType, "cidr_block": types.StringType, "usable_addresses": types.NumberType,
+				}},
 			},
 			"by_tier": schema.MapAttribute{
 				MarkdownDescription: "The ranges of each tier in the order of `zones`, for modules that take lists.",
 				Computed:            true,
-				ElementType:         rangesType(),
+				ElementType:         types.ListType{ElemType: types.StringType},
 			},
 			"free": schema.ListAttribute{
 				MarkdownDescription: "The ranges of the pool that are neither allocated nor reserved, in the order of " +
@@ -84,30 +87,22 @@ func (subnetsResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 	if req.Plan.Raw.IsNull() {
 		return
 	}
-	var planned, prior subnetsModel
-	resp.Diagnostics.Append(req.Config.Get(ctx, &planned)...)
-	// There is no state for a new resource, nor in the second plan of a -replace.
-	if !req.State.Raw.IsNull() {
-		resp.Diagnostics.Append(req.State.Get(ctx, &prior)...)
+	config, prior, err := configAndState(req)
+	if err != nil {
+		resp.Diagnostics.Append(fatal(err)...)
+		return
 	}
-	state, err := prior.state()
+	state, err := subnets.StateOf(prior)
 	if err != nil {
 		resp.Diagnostics.AddError("The state of guard_subnets is damaged", err.Error())
-	}
-	if resp.Diagnostics.HasError() {
 		return
 	}
 
-	if planned.Cloud.IsNull() {
-		planned.Cloud = types.StringValue(string(network.AWS))
-	}
-	result := subnets.Plan(planned.request(), state)
+	request := subnets.RequestOf(config)
+	result := subnets.Plan(request, state)
 	// Each error is fatal, so the provider's mode makes no difference.
 	checked := verdict{found: result.Diagnostics}
-	resp.Diagnostics = append(resp.Diagnostics, checked.diagnostics(modeEnforce, false)...)
-	if resp.Diagnostics.HasError() {
-		return
+	if resp.Diagnostics = checked.diagnostics(modeEnforce, false); !resp.Diagnostics.HasError() {
+		planExports(req, resp, result.Exports(request))
 	}
-	planned.Subnets, planned.ByTier, planned.Free = subnetsAttribute(result), planned.byTier(result), freeAttribute(result)
-	resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
 }

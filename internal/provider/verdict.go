@@ -96,6 +96,12 @@ func (v *verdict) diagnostics(current mode, inState bool) tfdiag.Diagnostics {
 	return converted
 }
 
+// fatal converts an error that stops a run in any mode.
+func fatal(err error) tfdiag.Diagnostics {
+	checked := verdict{found: diag.Diagnostics{diag.FromError(err)}}
+	return checked.diagnostics(modeEnforce, false)
+}
+
 // argumentPath converts a path that begins at an argument of the block.
 func argumentPath(steps cty.Path) path.Path {
 	converted := path.Empty()

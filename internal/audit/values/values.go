@@ -215,6 +215,7 @@ func (v visit) resource(symbol addrs.Symbol, block *module.Resource) {
 		if !v.validating {
 			v.addresses(name, block.Argument("lifecycle", "replace_triggered_by"))
 			v.guardCheck(symbol, block, instance)
+			v.guardNetwork(symbol, block, instance)
 		}
 	})
 }

@@ -6,18 +6,18 @@ var (
 	CodeUnknownZone = diag.OfNetworks.Finding("unknown-zone",
 		"A zone does not exist, is in another region, or is in an Azure region that has no zones. Use one of the "+
 			"zones that the message lists. It is a warning for a zone's ID in place of its name, or the reverse.")
-	CodeUnknownRegion = diag.OfNetworks.Code("unknown-region",
+	CodeUnknownRegion = diag.OfNetworks.Finding("unknown-region",
 		"The cloud has no such region. Correct it, or set available if the region is newer than guard's catalog.")
 	CodeRepeatedZone = diag.OfNetworks.Finding("repeated-zone",
 		"A load balancer or the like has two subnets in one zone, or a zone is listed twice, perhaps once by name "+
 			"and once by ID. Remove one of the two.")
-	CodeUnsuitableZone = diag.OfNetworks.Code("unsuitable-zone",
+	CodeUnsuitableZone = diag.OfNetworks.Finding("unsuitable-zone",
 		"A zone exists but is excluded, is unavailable to the account, or lacks a service or an instance type. "+
 			"Use one of the suitable zones that the message lists.")
-	CodeNotEnoughZones = diag.OfNetworks.Code("not-enough-zones",
+	CodeNotEnoughZones = diag.OfNetworks.Finding("not-enough-zones",
 		"There are fewer zones than size asks for, or none. Lower size, relax the other arguments, or set "+
 			"allow_none for a region without zones.")
-	CodeZonesNotChecked = diag.OfNetworks.Code("zones-not-checked",
+	CodeZonesNotChecked = diag.OfNetworks.Finding("zones-not-checked",
 		"A call to EC2 failed, or guard cannot tell which zone name is which ID. Fix the provider's aws block, or "+
 			"use IDs throughout.")
 	CodeZoneOutage = diag.OfNetworks.Code("zone-outage",

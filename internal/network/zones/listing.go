@@ -121,6 +121,9 @@ func (p *planner) listCatalog(l *listing) {
 }
 
 func (p *planner) catalogNote(missing string) string {
+	if p.catalogStandsIn {
+		return fmt.Sprintf("This is from guard's catalog of %s.", p.catalog.AsOf)
+	}
 	note := fmt.Sprintf(`This is from guard's catalog of %s. For a newer %s, set "available"`, p.catalog.AsOf, missing)
 	if p.Cloud.V == AWS {
 		return note + ", or add an aws block to the provider."

@@ -32,46 +32,6 @@ const (
 	SourceGiven   Source = "given"
 )
 
-// A Value may be null, or unknown until apply. The zero Value is null.
-type Value[T any] struct {
-	// V is zero unless Set.
-	V T
-	// Set is whether the value is known and not null.
-	Set     bool
-	Unknown bool
-}
-
-// Known returns a value that is set.
-func Known[T any](v T) Value[T] { return Value[T]{V: v, Set: true} }
-
-// Unknown returns a value that is not known until apply.
-func Unknown[T any]() Value[T] { return Value[T]{Unknown: true} }
-
-// A List of strings may be null or unknown as a whole, and so may each element.
-type List = Value[[]Value[string]]
-
-func isEmpty(list List) bool { return list.Set && len(list.V) == 0 }
-
-func whollyKnown(list List) bool {
-	for _, element := range list.V {
-		if element.Unknown {
-			return false
-		}
-	}
-	return !list.Unknown
-}
-
-// textsOf returns the elements that are set.
-func textsOf(list List) []string {
-	var texts []string
-	for _, element := range list.V {
-		if element.Set {
-			texts = append(texts, element.V)
-		}
-	}
-	return texts
-}
-
 // A Request is a resource's arguments, with what its provider adds to them.
 type Request struct {
 	Cloud Value[Cloud]
@@ -94,6 +54,9 @@ type Request struct {
 	// Live is null if the provider has no aws block, and unknown if it may have one.
 	// It is set to nil if there is a block with unknown arguments.
 	Live Value[Lookup]
+
+	// catalogStandsIn is set where the provider would ask AWS, and Foresee reads the catalog instead.
+	catalogStandsIn bool
 }
 
 func (r Request) canonicalRegion() string { return r.Cloud.V.CanonicalRegion(r.Region.V) }
