@@ -27,7 +27,9 @@ func errorAddresses(found diag.Diagnostics) []string {
 func TestConflictsBetweenNewResources(t *testing.T) {
 	t.Parallel()
 	w := workspace(t, acctest.ReferenceTofu, "aws", "conflicts")
-	result := auditAsCommented(t, w, savePlan(t, w), "main.tf")
+	parsed := savePlan(t, w)
+	result := auditAsCommented(t, w, parsed, "main.tf")
+	auditWithoutPlan(t, w, parsed, nil)
 	if difference := cmp.Diff([]string{
 		"aws_cloudwatch_log_group.same_unknown[1]", "aws_s3_bucket.global_again", "aws_security_group.second_in_one",
 		"module.other_case.aws_iam_role.this", "module.second.aws_cloudwatch_log_group.this",

@@ -17,6 +17,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
+	changes "github.com/terraformproviderguard/terraform-provider-guard/internal/change"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
@@ -79,6 +83,30 @@ func auditAsCommented(t *testing.T, w *acctest.Workspace, parsed *snapshot.Plan,
 	return result
 }
 
+// auditWithoutPlan demands that the configuration alone shows the mistakes of a plan from empty state, as warnings, and
+// no others. missed has those that only the plan shows, as "CODE ADDRESS".
+func auditWithoutPlan(t *testing.T, w *acctest.Workspace, parsed *snapshot.Plan, missed []string) {
+	t.Helper()
+	// The audit folds its findings by their lines, which differ. The rules themselves report every instance.
+	rules := []*rule.Rule{resources.Zones, resources.Placement, resources.Ranges, resources.Names, resources.Owners}
+	mistakes := func(pass *rule.Pass) diag.Diagnostics { return audit.WithoutNotes(pass.Run(rules...).Findings) }
+
+	planned := snapshot.OfPlan(parsed, w.Dir)
+	withPlan := rule.NewPass(planned.Deployment, rule.WithPlan)
+	withPlan.Change = changes.OfPlan(planned)
+	opened, err := deployment.Open(w.Dir, deployment.Options{})
+	acctest.Must(t, err)
+	found := mistakes(rule.NewPass(opened, rule.WithoutPlan))
+
+	want, got := listed(mistakes(withPlan)), append(listed(found), missed...)
+	if difference := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))); difference != "" {
+		t.Errorf("-with a plan +without:\n%s", difference)
+	}
+	if found.HasErrors() {
+		t.Errorf("an error without a plan: %q", found.Messages())
+	}
+}
+
 // listed writes each diagnostic as "CODE ADDRESS".
 func listed(found diag.Diagnostics) []string {
 	var lines []string
@@ -105,6 +133,7 @@ func TestNewAWSNetworks(t *testing.T) {
 			w := workspace(t, engine, "aws", "aws")
 			parsed := savePlan(t, w)
 			result := auditAsCommented(t, w, parsed, "main.tf", "group/main.tf", "generated.tf.json")
+			auditWithoutPlan(t, w, parsed, nil)
 			wantListed(t, result.Findings, true, oneZone, `barred-zone aws_eks_cluster.wrong["barred"]`)
 			wantListed(t, result.Undecided, true, "undecided module.with_literal.aws_db_subnet_group.this",
 				`undecided aws_db_subnet_group.right["sorted"]`, `undecided aws_db_subnet_group.right["filtered"]`,
@@ -114,6 +143,7 @@ func TestNewAWSNetworks(t *testing.T) {
 			for _, format := range []string{"text", "json", "github", "sarif"} {
 				run := w.Guard("audit", "-plan", "plan.json", "-notes", "-format", format)
 				run.Fails("10.0.20.0/29", "(sensitive value)").Hides("CANARY", "10.77", "ap-south", "subnet-1")
+				w.Guard("audit", "-notes", "-format", format).OK().Shows("10.0.20.0/29").Hides("CANARY", "10.77", "ap-south")
 				if format == "sarif" {
 					sariftest.Validate(t, run.Stdout)
 				}
@@ -160,7 +190,9 @@ func TestChangesToExistingAWSNetworks(t *testing.T) {
 func TestGoogleCloud(t *testing.T) {
 	t.Parallel()
 	w := workspace(t, acctest.ReferenceTofu, "google", "google")
-	auditAsCommented(t, w, savePlan(t, w), "main.tf")
+	parsed := savePlan(t, w)
+	auditAsCommented(t, w, parsed, "main.tf")
+	auditWithoutPlan(t, w, parsed, nil)
 }
 
 func TestAzure(t *testing.T) {
@@ -170,7 +202,9 @@ func TestAzure(t *testing.T) {
 	defer server.Close()
 	w.Write("ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
 	w.Env["SSL_CERT_FILE"], w.Env["ARM_PROVIDER_ENHANCED_VALIDATION"] = filepath.Join(w.Dir, "ca.pem"), "false"
-	auditAsCommented(t, w, savePlan(t, w, "-var=endpoint="+server.Listener.Addr().String()), "main.tf")
+	parsed := savePlan(t, w, "-var=endpoint="+server.Listener.Addr().String())
+	auditAsCommented(t, w, parsed, "main.tf")
+	auditWithoutPlan(t, w, parsed, nil)
 }
 
 // serveAzureLogin answers what azurerm asks before it plans new resources: the endpoints of its cloud, and a token.
