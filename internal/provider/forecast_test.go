@@ -86,15 +86,15 @@ resource "terraform_data" "subnet" {
   lifecycle {
     precondition {
       condition     = each.value.cidr_block != "10.0.33.0/24"
-      error_message = "Taken."
+      error_message = each.key
     }
   }
 }`)
 	w.ChooseEngine()
-	const failing = `terraform_data.subnet["public/use1-az2"]`
+	const failing = "public/use1-az2"
 	// A resource in state can have other ranges, so this is no error.
 	w.Guard("audit", "-notes").OK().Shows(failing, "1 warning").Hides("cannot decide", "other instance")
-	if failed := w.Plan("-json").Diagnostics(); len(failed) != 1 || failed[0].Address != failing {
+	if failed := w.Plan("-json").Diagnostics(); len(failed) != 1 || failed[0].Detail != failing {
 		t.Errorf("the plan has %+v", failed)
 	}
 }
