@@ -21,7 +21,7 @@ import (
 // guard_module_lock, guard_order and guard_patch blocks would check in a plan. It writes nothing.
 func checkRoot(authored *deployment.Deployment, request Request) unsettled {
 	once := rule.NewPass(authored, rule.OncePerRoot).Run(rules(request)...)
-	found := slices.Concat(once.Unchecked, once.Findings, checkBlocks(authored, request))
+	found := slices.Concat(once.Unchecked, once.Findings, checkBlocks(authored))
 	return unsettled{request: request, dir: authored.Tree.WorkDir, found: authored.Tree.WithStoredFiles(found)}
 }
 
@@ -48,7 +48,7 @@ func filesOf(block *eval.Declared) []eval.Option {
 }
 
 // checkBlocks evaluates the guard_module_lock, guard_order and guard_patch blocks.
-func checkBlocks(authored *deployment.Deployment, request Request) diag.Diagnostics {
+func checkBlocks(authored *deployment.Deployment) diag.Diagnostics {
 	tree, root := authored.Tree, authored.Root
 	var found diag.Diagnostics
 	locks, orders := eval.DataBlocks(tree, root, lock.BlockType), eval.DataBlocks(tree, root, graph.BlockType)

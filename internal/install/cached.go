@@ -63,7 +63,7 @@ func (d *Downloader) get(s session, c call) (*packageCopy, error) {
 		}, err
 	})
 	if err != nil {
-		return nil, unusableCache(err)
+		return nil, c.unusableCache(err)
 	}
 	p.Lock()
 	defer p.Unlock()
@@ -124,7 +124,7 @@ func (d *Downloader) download(p *cachedPackage, s *session, c call, wanted cache
 	}
 	release, err := p.origin.Hold(d.ctx)
 	if err != nil {
-		return nil, unusableCache(err)
+		return nil, c.unusableCache(err)
 	}
 	defer release()
 	// Another run may have downloaded it meanwhile.
@@ -148,7 +148,7 @@ func (d *Downloader) download(p *cachedPackage, s *session, c call, wanted cache
 		return nil, err
 	}
 	if found, err = p.keep(d.ctx, found, wanted); err != nil {
-		return nil, unusableCache(err)
+		return nil, c.unusableCache(err)
 	}
 	return found, nil
 }
@@ -200,6 +200,7 @@ func namesBranch(ctx context.Context, written source.Source, clone string) bool 
 	return err != nil || branches != ""
 }
 
-func unusableCache(cause error) error {
-	return fmt.Errorf("%w\n\nGuard cannot use its cache. To move that, set %s.", cause, store.DirVariable)
+func (c call) unusableCache(cause error) error {
+	return c.errorf(CodeUnavailable, "%s cannot be downloaded, as guard cannot use its cache\n"+
+		"The cause: %v. To move the cache, set %s.", c.Address, cause, store.DirVariable)
 }
