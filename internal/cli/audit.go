@@ -22,7 +22,8 @@ func auditCommand() *cli.Command {
 		ArgsUsage: "[DIR...]",
 		Description: `Evaluates each deployment of the root module in each DIR, or in the current directory, and reports
 inputs that are silently lost and what a plan would fail on. It also checks the guard_module_lock, guard_order and guard_patch
-blocks. With -plan, it checks a plan for what a cloud refuses only at apply, and for what it destroys.
+blocks. It warns of zones, ranges and names that a cloud refuses only at apply. With -plan, it checks a plan for those, and
+for what it destroys.
 It writes no file but the one that -write-baseline names, and the cache of -download.`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "recursive", Usage: "Audit every root module in and below each DIR."},

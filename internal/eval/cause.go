@@ -42,6 +42,8 @@ type Cause struct {
 	IsEach bool
 	// Gap is set where the cause is one of those that the last lines of an audit count.
 	Gap diag.Gap
+	// IsGlobal is set for what is one cause wherever it is read, as the workspace is.
+	IsGlobal bool
 	// Range is where it is declared or written.
 	Range hcl.Range
 	// Hold is set where the cause is a data source that this line defers.

@@ -131,18 +131,36 @@ func (r resourceInstance) foreseen(name string) *Value {
 		return nil
 	}
 	inputs := forecast.Inputs
-	value := computed(export, inputs)
+	origin := inputs
 	if !export.IsWhollyKnown() && (inputs.IsWhollyKnown() || inputs.IsAfterApply()) {
 		// The state or the account can tell a plan more.
-		value.inputs = []*Value{r.decidedByProvider(name)}
+		origin = r.decidedByProvider(name)
 	}
-	if given := r.configured("zones"); name == "selected" && !forecast.IsChosen && given.IsWhollyKnown() {
-		value = given.as(export)
+	given := map[string]*Value{}
+	for _, zone := range slices.Concat(r.configured("prefer").Elements(), r.configured("zones").Elements()) {
+		if text, isText := textOf(zone.Value); isText {
+			given[text] = zone
+		}
 	}
+	value := withHistory(export, given, origin)
 	value.guards, value.basis = []*Value{inputs}, OnProvider
 	if inputs.ContainsMarked() {
 		// The engines do not hide what a provider makes of a secret, and guard does.
 		value.Value = value.Mark(disputed)
+	}
+	return value
+}
+
+// withHistory makes each string in an export a copy of the given one with its text, so that a finding about a subnet's
+// zone leads to the line that names the zone. Any other part follows from the origin.
+func withHistory(export cty.Value, given map[string]*Value, origin *Value) *Value {
+	if text, isText := textOf(export); isText && given[text] != nil {
+		return given[text].as(export)
+	}
+	value := computed(export, origin)
+	if value.hasParts() {
+		parts := computed(export)
+		value.find = func(at slot) *Value { return withHistory(parts.at(at).Value, given, origin) }
 	}
 	return value
 }

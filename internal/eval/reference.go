@@ -157,7 +157,8 @@ func (s *Scope) workspace(name string, at hcl.Range) *Value {
 	selected := cmp.Or(s.options.Workspace, host.Getenv(s.options.Files, "TF_WORKSPACE"), strings.TrimSpace(string(stored)))
 	if selected == "" && s.phase == planning {
 		return unknownBecause(Cause{
-			Kind: Undecided, Subject: name, Reason: "is not selected", Advice: "Set TF_WORKSPACE, or declare the workspaces in .guard.hcl.", Range: at,
+			Kind: Undecided, Subject: name, Reason: "is not selected", Advice: "Set TF_WORKSPACE, or declare the workspaces in .guard.hcl.",
+			Range: at, IsGlobal: true,
 		}).madeAsInput("the workspace")
 	}
 	return computed(cty.StringVal(cmp.Or(selected, "default")))

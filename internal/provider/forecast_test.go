@@ -113,10 +113,15 @@ module "network" {
 }`)
 		w.Module("network", `variable "zones" {}
 resource "guard_availability_zones" "this" { zones = var.zones }
+resource "guard_subnets" "this" {
+  cidr_blocks = ["10.0.0.0/16"]
+  zones       = guard_availability_zones.this.selected
+  tiers       = { private = 20, public = 24 }
+}
 resource "aws_subnet" "this" {
-  for_each             = toset(guard_availability_zones.this.selected)
-  availability_zone_id = each.key
-  cidr_block           = each.key == "use1-az1" ? "10.0.0.0/24" : "10.0.1.0/24"
+  for_each             = guard_subnets.this.subnets
+  availability_zone_id = each.value.zone
+  cidr_block           = each.value.cidr_block
 }`)
 		want := w.WriteMarked(acctest.Files{"terraform.tfvars": "zones = [\n\"use1-az1\",\n\"use1-az9\", <" + severity + " unknown-zone>\n]"})
 		w.ChooseEngine()

@@ -149,6 +149,8 @@ resource "aws_ebs_volume" "a" {
 resource "aws_instance" "a" { availability_zone = data.aws_availability_zones.all.names[0] }
 resource "aws_instance" "b" { availability_zone = terraform_data.later.id }
 resource "aws_instance" "c" { availability_zone = null }`},
+		"one note for the workspace": {"main.tf": `resource "aws_iam_role" "a" { name = "a-${terraform.workspace}" } <note undecided>
+resource "aws_iam_role" "b" { name = "b-${terraform.workspace}" }`},
 		"a policy that is looked up can be the one that is listed": {"main.tf": `data "aws_iam_policy" "a" { name = "A" }
 resource "aws_iam_role" "a" { managed_policy_arns = ["arn:aws:iam::aws:policy/A"] }
 resource "aws_iam_role_policy_attachment" "a" {

@@ -68,7 +68,11 @@ func (p *Pass) UndecidedFor(code diag.Code, site explain.Site, value *eval.Value
 		return
 	}
 	cause := causes[own]
-	if check := (openCheck{place, fmt.Sprint(cause.Range, cause.Reason)}); !u.noted[check] {
+	check := openCheck{place, cause.Reason}
+	if !cause.IsGlobal {
+		check.cause = fmt.Sprint(cause.Range, cause.Reason)
+	}
+	if !u.noted[check] {
 		u.noted[check] = true
 		note.Detail = strings.TrimSpace(fmt.Sprintf("It depends on %s, which %s. %s", cause.Subject, cause.Reason, cause.Advice))
 		note.Gap = cause.Gap
