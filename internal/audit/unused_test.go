@@ -59,6 +59,32 @@ resource "terraform_data" "this" { input = [var.labels, var.cpu] }`,
 	}
 }
 
+func TestAPatchCanUseAnInput(t *testing.T) {
+	t.Parallel()
+	hosts := acctest.NewModuleHosts(t)
+	hosts.Tag("acme/app", "v1", files{"main.tf": "variable \"labels\" {}\nresource \"terraform_data\" \"x\" {\n  input = 1\n}\n"})
+	const caller = `
+module "app" {
+  source = "git::https://git.example.com/acme/app.git?ref=v1"
+  labels = "a"
+}
+`
+	w := hosts.Serve(acctest.New(t, caller))
+	w.Init().OK()
+	w.Guard("audit").OK().Shows(`Input "labels" has no effect`)
+
+	w.Write("labels.diff", "--- a/main.tf\n+++ b/main.tf\n@@ -2,3 +2,3 @@\n resource \"terraform_data\" \"x\" {\n"+
+		"-  input = 1\n+  input = var.labels\n }\n")
+	w.Config(caller + `data "guard_patch" "labels" {
+  targets = ["module.app"]
+  diff    = file("labels.diff")
+}`)
+	w.Init().OK()
+	w.Guard("audit", "-notes").Hides("unused-input")
+	w.Guard("patch").OK()
+	w.Guard("audit", "-notes").OK().Hides("unused-input")
+}
+
 func TestWhatUsesAnInput(t *testing.T) {
 	t.Parallel()
 	const (
@@ -103,6 +129,8 @@ func TestWhatUsesAnInput(t *testing.T) {
 			"type = map(object({ a = number }))", using("keys(var.in)")),
 		"in a variables file": with(with(calling("in = var.in", object, using("var.in.b")), "v.tf", `variable "in" {}`),
 			"terraform.tfvars", "in = { "+warning+"a = 1 }"),
+		"a misspelt read": calling("in = { size = 1 }", "type = object({ size = number })",
+			using("<warning impossible-read>try(var.in.sise, 1)")),
 		"described":        calling(note+"in = 1", `description = "No longer used."`, ""),
 		"deprecated":       calling(note+"in = 1", `deprecated = "It has no effect."`, ""),
 		"another meaning":  calling(warning+"in = 1", `description = "Days to keep unused volumes."`, ""),

@@ -58,7 +58,7 @@ func TestAuditOfSeveralRoots(t *testing.T) {
 		"live/c/main.tf":                     caller + `variable "l" { type = list(string) }`,
 		"live/c/.terraform/modules/x/bad.tf": "{",
 		"modules/pool/main.tf": `variable "in" { type = object({ size = optional(number) }) }` + "\n" +
-			call("size", "./size", "in = { b = 1 }"),
+			call("size", "./size", "in = { b = 1 }") + `output "size" { value = var.in.size }`,
 		"modules/pool/size/main.tf": `variable "in" { type = object({}) }`,
 		"empty/README.md":           "",
 	}.WriteTo(t, w.Dir)

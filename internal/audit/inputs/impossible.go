@@ -70,7 +70,12 @@ func checkImpossible(pass *rule.Pass) {
 		for _, ty := range slices.CompactFunc(lacking, func(a, b *slot) bool { return a.address() == b.address() }) {
 			d := tried.diagnostic(ty).Of(tried.name, "")
 			d.Group.Key = tried.name + " " + tried.at.String()
-			pass.Report(d, tried.doubt(ty, isDeclared))
+			doubt := tried.doubt(ty, isDeclared)
+			// The attribute that a misspelt read was meant for is unused for that reason alone.
+			if meant, found := diag.Nearest(tried.name, slices.Sorted(maps.Keys(ty.attributes))); found && doubt == (rule.Doubt{}) {
+				d.Supersedes = []string{declarationTopic(ty.attributes[meant].key.written.at)}
+			}
+			pass.Report(d, doubt)
 		}
 	}
 }

@@ -111,9 +111,12 @@ func (u unusedInput) describe(found diag.Diagnostic) diag.Diagnostic {
 	}
 	found.Detail = fmt.Sprintf("%s declares %s on %s, but nothing there reads it. %s",
 		mod.Address, u.path, diag.Place(u.declaration), remedy)
-	found.Group = diag.Group{Key: u.declaration.String(), Describe: listOtherPlaces}
+	found.Topic = declarationTopic(u.declaration)
+	found.Group = diag.Group{Key: found.Topic, Describe: listOtherPlaces}
 	return found.WithSeverity(diag.Warning).About(mod.Address)
 }
+
+func declarationTopic(at hcl.Range) string { return "the use of the input declared at " + at.String() }
 
 // leftUnsetBelow returns the nearest module below one that has a variable of a name and is not given it, or nil.
 func leftUnsetBelow(mod *module.Module, name string) *module.Module {
