@@ -29,7 +29,7 @@ func TestConflictsBetweenNewResources(t *testing.T) {
 	w := workspace(t, acctest.ReferenceTofu, "aws", "conflicts")
 	parsed := savePlan(t, w)
 	result := auditAsCommented(t, w, parsed, "main.tf")
-	auditWithoutPlan(t, w, parsed, nil)
+	auditWithoutPlan(t, w, parsed)
 	if difference := cmp.Diff([]string{
 		"aws_cloudwatch_log_group.same_unknown[1]", "aws_s3_bucket.global_again", "aws_security_group.second_in_one",
 		"module.other_case.aws_iam_role.this", "module.second.aws_cloudwatch_log_group.this",

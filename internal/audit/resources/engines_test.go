@@ -84,8 +84,8 @@ func auditAsCommented(t *testing.T, w *acctest.Workspace, parsed *snapshot.Plan,
 }
 
 // auditWithoutPlan demands that the configuration alone shows the mistakes of a plan from empty state, as warnings, and
-// no others. missed has those that only the plan shows, as "CODE ADDRESS".
-func auditWithoutPlan(t *testing.T, w *acctest.Workspace, parsed *snapshot.Plan, missed []string) {
+// no others.
+func auditWithoutPlan(t *testing.T, w *acctest.Workspace, parsed *snapshot.Plan) {
 	t.Helper()
 	// The audit folds its findings by their lines, which differ. The rules themselves report every instance.
 	rules := []*rule.Rule{resources.Zones, resources.Placement, resources.Ranges, resources.Names, resources.Owners}
@@ -98,7 +98,7 @@ func auditWithoutPlan(t *testing.T, w *acctest.Workspace, parsed *snapshot.Plan,
 	acctest.Must(t, err)
 	found := mistakes(rule.NewPass(opened, rule.WithoutPlan))
 
-	want, got := listed(mistakes(withPlan)), append(listed(found), missed...)
+	want, got := listed(mistakes(withPlan)), listed(found)
 	if difference := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))); difference != "" {
 		t.Errorf("-with a plan +without:\n%s", difference)
 	}
@@ -133,7 +133,7 @@ func TestNewAWSNetworks(t *testing.T) {
 			w := workspace(t, engine, "aws", "aws")
 			parsed := savePlan(t, w)
 			result := auditAsCommented(t, w, parsed, "main.tf", "group/main.tf", "generated.tf.json")
-			auditWithoutPlan(t, w, parsed, nil)
+			auditWithoutPlan(t, w, parsed)
 			wantListed(t, result.Findings, true, oneZone, `barred-zone aws_eks_cluster.wrong["barred"]`)
 			wantListed(t, result.Undecided, true, "undecided module.with_literal.aws_db_subnet_group.this",
 				`undecided aws_db_subnet_group.right["sorted"]`, `undecided aws_db_subnet_group.right["filtered"]`,
@@ -192,7 +192,7 @@ func TestGoogleCloud(t *testing.T) {
 	w := workspace(t, acctest.ReferenceTofu, "google", "google")
 	parsed := savePlan(t, w)
 	auditAsCommented(t, w, parsed, "main.tf")
-	auditWithoutPlan(t, w, parsed, nil)
+	auditWithoutPlan(t, w, parsed)
 }
 
 func TestAzure(t *testing.T) {
@@ -204,7 +204,7 @@ func TestAzure(t *testing.T) {
 	w.Env["SSL_CERT_FILE"], w.Env["ARM_PROVIDER_ENHANCED_VALIDATION"] = filepath.Join(w.Dir, "ca.pem"), "false"
 	parsed := savePlan(t, w, "-var=endpoint="+server.Listener.Addr().String())
 	auditAsCommented(t, w, parsed, "main.tf")
-	auditWithoutPlan(t, w, parsed, nil)
+	auditWithoutPlan(t, w, parsed)
 }
 
 // serveAzureLogin answers what azurerm asks before it plans new resources: the endpoints of its cloud, and a token.
