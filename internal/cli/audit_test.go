@@ -88,7 +88,7 @@ func TestAuditOfDownloadedModules(t *testing.T) {
 	hosts.Tag("acme/network", "v1", acctest.Files{
 		"main.tf": "variable \"name\" {}\nvariable \"size\" {}\n" +
 			"variable \"in\" { type = object({ id = optional(string), tier = optional(string) }) }\n" +
-			call("child", "./child", "in = var.in"),
+			call("child", "./child", "in = var.in") + `output "read" { value = [var.name, var.size] }`,
 		"child/main.tf": `variable "in" { type = object({ id = optional(string), zone = optional(string) }) }`,
 	})
 	const source = repository + "?ref=v1"

@@ -211,7 +211,8 @@ engines  = ["terraform@1.5"]
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(settings)
 	acctest.Must(t, err)
 	windows := strings.ReplaceAll(strings.ReplaceAll(settings, "\n", "\r\n"), "templates/", `.\\templates\\`)
-	for _, saved := range []string{settings, "\uFEFF" + windows, utf16, strings.TrimSpace(settings)} {
+	classicMac := strings.ReplaceAll(settings, "\n", "\r")
+	for _, saved := range []string{settings, "\uFEFF" + windows, utf16, classicMac, strings.TrimSpace(settings)} {
 		w.Write(".guard.hcl", saved)
 		wantDeployed(t, w, "audit -recursive -ignore=failed-expression", "error undeclared-variable app/terraform.tfvars:3 in app")
 	}

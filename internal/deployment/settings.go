@@ -140,6 +140,8 @@ func (r *settingsReader) read(name string) {
 		r.fail(start, "It cannot be read: %v.", err)
 		return
 	}
+	// To HCL a lone carriage return ends no line, so a comment at the top would swallow all the settings.
+	content = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content)))
 	file, err := module.ParseFile(name, content)
 	if err != nil {
 		problem := diag.FromError(err)
