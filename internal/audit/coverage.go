@@ -15,8 +15,10 @@ type Coverage struct {
 	Undecided int `json:"undecided"`
 }
 
-// IsComplete reports whether nothing was left out.
-func (c Coverage) IsComplete() bool { return c == Coverage{Deployments: c.Deployments} }
+// IsComplete reports whether something was audited, and nothing was left out.
+func (c Coverage) IsComplete() bool {
+	return c.Deployments > 0 && c == Coverage{Deployments: c.Deployments}
+}
 
 func (c *Coverage) add(root auditedRoot) {
 	unset := map[string]bool{}

@@ -112,7 +112,8 @@ func withoutBlocksFiles(alone *deployment.Deployment, definitions []deployment.D
 // unreadableRoot has the error of a root module that cannot be opened, unless -deployment leaves it out.
 func unreadableRoot(dir string, err error, request Request) auditedRoot {
 	result := auditedRoot{dir: dir, ofRoot: unsettled{found: diag.Diagnostics{diag.FromError(err)}}}
-	if root := deployment.RootName(request.WorkDir, dir); request.Selection.MayPickIn(root) {
+	root := deployment.RootName(request.WorkDir, dir)
+	if len(request.Selection.Pick(root, deployment.PossibleDefinitions(dir, request.Variables, request.Settings))) > 0 {
 		result.deployments = []auditedDeployment{{name: root}}
 	}
 	return result

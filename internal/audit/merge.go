@@ -32,7 +32,8 @@ type cause struct {
 	code diag.Code
 	// blamed is the line to edit, and site is where the trace ends.
 	blamed, site place
-	check        string
+	// check tells apart the checks of one code, such as the validations of a variable.
+	check string
 }
 
 type place struct {
@@ -58,6 +59,7 @@ func (m *merger) add(name string, report roots.Report) {
 	for _, found := range report.Diagnostics {
 		// The root modules that call one download share its files.
 		maps.Copy(realPaths, found.StoredAt)
+		// A deployment's second finding of a cause joins the second of the others, so none of its own is lost.
 		key := causeOf(found, placeOf)
 		if seen[key] == len(m.byCause[key]) {
 			m.byCause[key] = append(m.byCause[key], &mergedFinding{})
@@ -77,8 +79,11 @@ func (m *merger) add(name string, report roots.Report) {
 
 func causeOf(found diag.Diagnostic, placeOf func(hcl.Range) place) cause {
 	key := cause{code: found.Code, blamed: placeOf(found.Range), check: cmp.Or(found.Identity.Rule, found.Summary)}
-	if last := len(found.Trace) - 1; last >= 0 && found.Trace[last].Range.Start.Line != found.Range.Start.Line {
-		key.site = placeOf(found.Trace[last].Range)
+	if len(found.Trace) > 0 {
+		// A trace that ends on the blamed line says no more than none.
+		if site := placeOf(found.Trace[len(found.Trace)-1].Range); site.file != key.blamed.file || site.line != key.blamed.line {
+			key.site = site
+		}
 	}
 	switch {
 	case found.Code == diag.CodeUndecided:

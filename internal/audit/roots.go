@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
@@ -31,18 +32,22 @@ func Folders(dirs []string, recursive bool, request Request) Report {
 		return opened.Tree, auditRoot(dir, opened, request)
 	}
 	var report Report
-	results := make([]auditedRoot, len(dirs))
+	var results []auditedRoot
 	if recursive {
 		var candidates []string
 		candidates, report.Roots = request.Settings.Candidates(host.Disk, dirs)
 		results = roots.Visit(host.Disk, candidates, request.Settings.Declares, visit)
 	} else {
+		dirs = withoutRepeats(dirs)
+		results = make([]auditedRoot, len(dirs))
 		roots.InParallel(dirs, func(i int, dir string) { _, results[i] = visit(dir) })
 	}
 
-	// Baselines come only now, so that they see the roots in order, and no folder that turned out to be a called module.
-	results = slices.DeleteFunc(results, func(result auditedRoot) bool { return len(result.deployments) == 0 })
+	// A TF_VAR_ name can be meant for a root module that -deployment leaves out.
 	forgetSharedEnvironment(results)
+	results = slices.DeleteFunc(results, func(result auditedRoot) bool { return len(result.deployments) == 0 })
+
+	// Baselines come only now, so that they see the roots in order, and no folder that turned out to be a called module.
 	merged, hasSeveral := newMerger(), len(results)+len(report.Roots) > 1
 	for _, result := range results {
 		ofRoot := result.ofRoot.shown()
@@ -61,6 +66,17 @@ func Folders(dirs []string, recursive bool, request Request) Report {
 		report.Coverage.countUndecided(found)
 	}
 	return report
+}
+
+// withoutRepeats keeps the first mention of each folder, as of app in "app ./app/".
+func withoutRepeats(dirs []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
+		absolute, _ := filepath.Abs(dir) // Without a current directory, no root module can be read.
+		isRepeat := seen[absolute]
+		seen[absolute] = true
+		return isRepeat
+	})
 }
 
 func openRoot(dir string, request Request, shared *module.SharedFiles) (*deployment.Deployment, error) {

@@ -19,15 +19,15 @@ type auditSummary struct {
 
 // outcome counts the findings. It says "no mistakes" only if nothing was left out.
 func (s auditSummary) outcome(notesShown bool) string {
-	counts := map[string]int{}
+	counts := map[diag.Severity]int{}
 	for _, found := range s.found {
 		if found.Code != diag.CodeUndecided {
-			counts[found.Severity.String()]++
+			counts[found.Severity]++
 		}
 	}
 	var kinds []string
 	for _, severity := range []diag.Severity{diag.Error, diag.Warning, diag.Note} {
-		if count := counts[severity.String()]; count > 0 {
+		if count := counts[severity]; count > 0 {
 			kinds = append(kinds, diag.Count(count, severity.String()))
 		}
 	}
@@ -36,7 +36,7 @@ func (s auditSummary) outcome(notesShown bool) string {
 		nothing = "no mistakes"
 	}
 	text := s.subject + ": " + cmp.Or(diag.Join(kinds, "and"), nothing) + "."
-	if !notesShown && counts[diag.Note.String()] > 0 {
+	if !notesShown && counts[diag.Note] > 0 {
 		text += " To see notes, add -notes."
 	}
 	return text

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/urfave/cli/v3"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
@@ -25,6 +27,25 @@ func selectionOf(command *cli.Command) *deployment.Selection {
 // the top of a repository, the command then works as with -recursive.
 func meansRootsBelow(command *cli.Command, settings *deployment.Settings) bool {
 	return (command.IsSet("deployment") || settings.DeclaresAny()) && !deployment.HoldsConfiguration(host.Disk, workDir(command))
+}
+
+// rootsBelow returns the root modules that guard why answers for, where meansRootsBelow holds. Without -deployment,
+// those are the declared ones, if any is below the working directory.
+func rootsBelow(command *cli.Command, settings *deployment.Settings) ([]string, error) {
+	dirs, failures := settings.Candidates(host.Disk, []string{workDir(command)})
+	switch {
+	case len(dirs) == 0 && len(failures) > 0:
+		return nil, failures[0].Diagnostics[0]
+	case len(dirs) == 0:
+		return nil, usageErrorf(command, "%s excludes every root module here", deployment.SettingsFile)
+	}
+	declared := slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
+		return !settings.Declares(deployment.RealDir(host.Disk, dir))
+	})
+	if len(declared) == 0 || command.IsSet("deployment") {
+		return dirs, nil
+	}
+	return declared, nil
 }
 
 // settingsOf reads .guard.hcl. If that has mistakes, it reports them all, and returns the exit code.

@@ -2,6 +2,8 @@ package cli_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -99,6 +101,7 @@ output "checked" {
 		"examples/big.tfvars":      "size = 99\n",
 		"other.tfvars":             "colour = 1\n",
 		"secret.tfvars":            "\x00GITCRYPT\x00size",
+		"vault.tfvars":             "$ANSIBLE_VAULT;1.1;AES256\n6162\n",
 		".hidden/a.tfvars":         "size = 99\n",
 		"nested/main.tf":           "",
 		"nested/env/nested.tfvars": "size = 99\n",
@@ -242,11 +245,12 @@ func TestMistakesInTheSettings(t *testing.T) {
 		"\n\nexclude = [“a”]":                                  "Invalid character",
 		in(`roots = ["envs/*"]`):                               "matches no folder with a configuration",
 		in(`roots = ["[a"]`):                                   "not a valid pattern",
-		in(`roots = [app]`):                                    `There is no "app" here`,
+		in(`roots = [app]`):                                    "Put text in quotes",
 		in(`roots = [null]`):                                   "roots must be a list of strings",
 		in(`roots = [uuid()]`):                                 "must be known without a plan",
 		in("var_files = [\"b.tfvars\"]\nroots = [\"app\"]"):    `"b.tfvars" matches no file in app`,
-		in("var_files = [workspace]\nroots = [\"app\"]"):       `There is no "workspace" here`,
+		in("var_files = [workspace]\nroots = [\"app\"]"):       "if it lists any",
+		in("variables = {a = CANARY}\nroots = [\"app\"]"):      "Put text in quotes",
 		in("variables = [\"CANARY\"]\nroots = [\"app\"]"):      "variables must be an object",
 		in("variables = {a = -\"CANARY\"}\nroots = [\"app\"]"): "number",
 	} {
@@ -271,4 +275,86 @@ resource "terraform_data" "b" { count = length(data.aws_region.this.name) }`})
 	}
 	w.Guard("audit", "-format=json").Shows(`"coverage"`, `"deployments": 1`, `"uninstalled_modules": 1`,
 		`"unvalidated_resources": 3`, `"unset_variables": 1`, `"undecided": 1`)
+}
+
+func TestEveryDeclaredDeploymentIsAudited(t *testing.T) {
+	t.Parallel()
+	w := inRepository(t, acctest.Files{
+		".github/infra/main.tf":       limitedSize,
+		".real/app/main.tf":           limitedSize,
+		"envs/README.md":              "",
+		"tree/main.tf":                limitedSize,
+		"tree/node_modules/m/main.tf": limitedSize,
+		".guard.hcl":                  `deployment { roots = [".github/infra", "envs/*/app", "tree/**"] }`,
+	})
+	acctest.Must(t, os.Symlink(filepath.Join("..", ".real"), filepath.Join(w.Dir, "envs", "prod")))
+	w.Guard("audit").Fails("Audited 3 root modules: 3 errors.")
+	w.Guard("-chdir=envs", "audit").Fails("missing-variable", "Audited 1 root module: 1 error.")
+	w.Guard("why", "var.size").OK().Shows("in .github/infra", "in tree")
+	w.Guard("audit", "tree", "./tree/").Fails("Audited 1 root module: 1 error.")
+}
+
+func TestTheSettingsFindVariablesFiles(t *testing.T) {
+	t.Parallel()
+	w := inRepository(t, acctest.Files{
+		"main.tf":          limitedSize,
+		"env/[old].tfvars": "size = 11\n",
+		"env/archive/a.md": "",
+		"names.txt":        "env/[old].tfvars\n",
+	})
+	for _, files := range []string{
+		`["env/[old].tfvars"]`, `["env/*"]`, `fileset(root, "env/*.tfvars")`, `[trimspace(file("names.txt"))]`,
+	} {
+		w.Write(".guard.hcl", "deployment {\nroots = [\".\"]\nvar_files = "+files+"\n}\n")
+		wantDeployed(t, w, "audit", "error failed-validation env/[old].tfvars:1 in .:env/[old].tfvars")
+	}
+	w.Write(".guard.hcl", `exclude = ["env/[old].tfvars"]`)
+	wantDeployed(t, w, "audit")
+
+	// Like a pipe, which would never be read to its end, a folder is no variables file.
+	acctest.Must(t, os.Symlink("env", filepath.Join(w.Dir, "link.tfvars")))
+	wantDeployed(t, w, "audit")
+}
+
+func TestADeploymentThatCannotBeReadIsStillPicked(t *testing.T) {
+	t.Parallel()
+	w := inRepository(t, acctest.Files{
+		"a/main.tf": limitedSize, "a/prod.tfvars": "size = 1\n", "a/dev.tfvars": "size = 1\n",
+		"b/main.tf": "variable {", "b/prod.tfvars": "size = 1\n",
+	})
+	for _, settings := range []string{"", "deployment {\nroots = [\"*\"]\nvar_files = [\"*.tfvars\"]\n}\n"} {
+		w.Write(".guard.hcl", settings)
+		w.Guard("audit", "-deployment", "*prod*").Fails("b/main.tf line 1")
+		w.Guard("why", "-deployment", "*prod*", "var.size").Fails("b/main.tf line 1", "a/prod.tfvars line 1")
+		w.Guard("audit", "-deployment", "*:dev*").OK().Shows("Audited 1 root module: no mistakes.")
+		w.Guard("why", "-deployment", "*:dev*", "var.size").OK().Shows("a/dev.tfvars line 1")
+	}
+}
+
+func TestRootsBesideTheDeclaredDeployments(t *testing.T) {
+	t.Parallel()
+	w := inRepository(t, acctest.Files{
+		".guard.hcl":       "exclude = [\"old\"]\ndeployment { roots = [\"app\"] }\n",
+		"app/main.tf":      `variable "regions" {}`,
+		"app/a.tfvars":     `regions = "a"`,
+		"others/x/main.tf": `variable "region" {}`,
+		"others/y/main.tf": `variable "region" {}`,
+		"old/x/main.tf":    "",
+		"notes/a.md":       "",
+	})
+	w.Guard("-chdir=others", "why", "var.region").OK().Shows("in x", "in y")
+	w.Guard("why", "-var-file=a.tfvars", "var.regions").OK().Shows("app/a.tfvars line 1")
+	w.Guard("-chdir=notes", "why", "var.region").Fails("There is no configuration")
+	w.Guard("audit", "-recursive", "old").OK().Shows("Audited 0 root modules: nothing found.")
+	w.Env["TF_VAR_regions"] = "CANARY"
+	wantDeployed(t, w, "audit -deployment=others/x")
+}
+
+func TestABaselineTellsDeploymentBlocksApart(t *testing.T) {
+	t.Parallel()
+	const block = "deployment {\nroots = [\".\"]\nvariables = { size = 11 }\n}\n"
+	w := inRepository(t, acctest.Files{"main.tf": limitedSize, ".guard.hcl": block})
+	w.Guard("audit", "-write-baseline=known").OK().Shows("Recorded 1 finding")
+	w.Write(".guard.hcl", block+block)
+	wantDeployed(t, w, "audit -baseline=known", "error failed-validation .guard.hcl:7 in .:#2")
 }

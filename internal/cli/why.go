@@ -12,7 +12,6 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 func whyCommand() *cli.Command {
@@ -69,15 +68,18 @@ func explainDeployments(ctx context.Context, command *cli.Command) error {
 		return err
 	}
 	dirs, selection := []string{workDir(command)}, selectionOf(command)
-	if meansRootsBelow(command, settings) {
-		dirs, _ = settings.Candidates(host.Disk, dirs)
+	isAbove := meansRootsBelow(command, settings)
+	if isAbove {
+		if dirs, err = rootsBelow(command, settings); err != nil {
+			return err
+		}
 	}
 	var roots []format.Root
 	var failure error
 	err = withDownloader(ctx, command, func(downloader deployment.Downloader) {
 		options := deployment.Options{Variables: variableOptions(command), Downloader: downloader}
 		for _, dir := range dirs {
-			answers, err := explainRoot(command, dir, options, settings, selection, len(dirs) > 1)
+			answers, err := explainRoot(command, dir, options, settings, selection)
 			if failure = cmp.Or(failure, err); len(answers) > 0 {
 				roots = append(roots, format.Root{Dir: dir, Diagnostics: answers})
 			}
@@ -92,22 +94,28 @@ func explainDeployments(ctx context.Context, command *cli.Command) error {
 	if len(roots) == 0 && failure != nil {
 		return failure
 	}
-	return reportWith(command, format.Options{NamesDeployments: len(dirs) > 1}, "", roots...)
+	return reportWith(command, format.Options{NamesDeployments: isAbove}, "", roots...)
 }
 
 // explainRoot answers for the deployments of one root module. Those with the same answer share it.
 func explainRoot(
 	command *cli.Command, dir string, options deployment.Options,
-	settings *deployment.Settings, selection *deployment.Selection, isOneOfSeveral bool,
+	settings *deployment.Settings, selection *deployment.Selection,
 ) (diag.Diagnostics, error) {
 	root := deployment.RootName(workDir(command), dir)
 	alone, err := deployment.OpenAuthored(dir, options)
 	if err != nil {
+		if len(selection.Pick(root, deployment.PossibleDefinitions(dir, options.Variables, settings))) == 0 {
+			return nil, nil
+		}
+		// As an answer, the error is shown even if another root module has the address.
+		if dir != workDir(command) {
+			return diag.Diagnostics{diag.FromError(err)}, nil
+		}
 		return nil, err
 	}
 	definitions := slices.DeleteFunc(selection.Pick(root, alone.Definitions(settings)), func(one deployment.Definition) bool {
-		isGuess := one.Origin == deployment.Discovered || one.Origin == deployment.Alone && isOneOfSeveral
-		return isGuess && !command.IsSet("deployment")
+		return one.Origin == deployment.Discovered && !command.IsSet("deployment")
 	})
 	var all diag.Diagnostics
 	positions := map[string]int{}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
@@ -31,12 +32,14 @@ func (r *settingsReader) declare(block *hclsyntax.Block) {
 	arguments := block.Body.Attributes
 	r.refuseOthers(block.Body, []string{"external", "roots", "var_files", "variables", "workspaces"}, nil)
 	problems := len(r.problems)
-	roots := r.roots(arguments["roots"])
-	if len(roots) == 0 && len(r.problems) == problems {
+	matches := r.matchRoots(arguments["roots"])
+	if len(matches) == 0 && len(r.problems) == problems {
 		r.fail(block.TypeRange, `A deployment block needs roots, as in roots = ["envs/*"] or roots = ["."].`)
 	}
-	for _, root := range roots {
-		dir := host.RealPath(r.files, module.Absolute(r.Dir, root))
+	for _, root := range matches {
+		spelled := module.Absolute(r.Dir, root)
+		dir := host.RealPath(r.files, spelled)
+		r.roots = append(r.roots, spelled)
 		names := map[string]cty.Value{"root": cty.StringVal(root)}
 		workspaces := r.list(arguments["workspaces"], names)
 		if len(workspaces) == 0 {
@@ -49,7 +52,7 @@ func (r *settingsReader) declare(block *hclsyntax.Block) {
 			given := append(r.variables(arguments["variables"], names), r.external(arguments["external"], names)...)
 			for _, choice := range r.choicesOfFiles(dir, root, r.list(arguments["var_files"], names)) {
 				r.declared[dir] = append(r.declared[dir], Definition{
-					Origin: Declared, Workspace: workspace.Text, Declaration: block.TypeRange,
+					Origin: Declared, Workspace: workspace.Text,
 					Label:  strings.Trim(workspace.Text+":"+choice.Label, ":"),
 					Inputs: slices.Concat(choice.Inputs, given),
 				})
@@ -58,14 +61,14 @@ func (r *settingsReader) declare(block *hclsyntax.Block) {
 	}
 }
 
-// roots returns the folders with a configuration that some patterns match, and that are not excluded.
-func (r *settingsReader) roots(argument *hclsyntax.Attribute) []string {
+// matchRoots returns the folders with a configuration that some patterns match, and that are not excluded.
+func (r *settingsReader) matchRoots(argument *hclsyntax.Attribute) []string {
 	var all []string
 	for _, pattern := range r.list(argument, nil) {
 		pattern.Text = withSlashes(pattern.Text)
 		matches := slices.DeleteFunc(r.glob(r.Dir, pattern), func(match string) bool {
 			dir := module.Absolute(r.Dir, match)
-			return !HoldsConfiguration(r.files, dir) || r.Excludes(dir) || slices.Contains(strings.Split(match, "/"), module.VendorDir)
+			return !HoldsConfiguration(r.files, dir) || r.Excludes(dir) || r.isDownloaded(match)
 		})
 		if len(matches) == 0 {
 			r.fail(pattern.Range, "The pattern %q matches no folder with a configuration. Paths start at the folder of this file.", pattern.Text)
@@ -74,6 +77,16 @@ func (r *settingsReader) roots(argument *hclsyntax.Attribute) []string {
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// isDownloaded reports whether a folder, given from that of the settings, is among the downloads of another module.
+func (r *settingsReader) isDownloaded(dir string) bool {
+	for ; dir != path.Dir(dir); dir = path.Dir(dir) {
+		if roots.HoldsDownloads(r.files, module.Absolute(r.Dir, dir)) {
+			return true
+		}
+	}
+	return false
 }
 
 // HoldsConfiguration reports whether a folder has any file of a module.
@@ -92,12 +105,13 @@ func (r *settingsReader) choicesOfFiles(dir, root string, entries []Entry) []Def
 	}
 	choices := []Definition{{}}
 	for _, entry := range entries {
-		isPattern := strings.ContainsAny(entry.Text, "*?[{")
+		matches := r.glob(dir, entry)
+		isPattern := !slices.Equal(matches, []string{entry.Text})
 		// In ["common.tfvars", "*.tfvars"], the first is no deployment of its own.
-		matches := slices.DeleteFunc(r.glob(dir, entry), func(match string) bool {
+		matches = slices.DeleteFunc(matches, func(match string) bool {
 			isListed := slices.ContainsFunc(entries, func(other Entry) bool { return other.Text == match })
-			isAutomatic := path.Dir(match) == "." && len(module.AutomaticVariables([]string{match})) > 0
-			return isPattern && (isListed || isAutomatic || r.Excludes(module.Absolute(dir, match)))
+			name := module.Absolute(dir, match)
+			return isPattern && (isListed || loadsByItself(match) || r.Excludes(name) || !mayBeRegular(r.files, name))
 		})
 		switch {
 		case len(matches) == 0:

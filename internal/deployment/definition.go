@@ -8,12 +8,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // An Origin is how guard knows of a deployment, and so how sure it is of the inputs.
@@ -36,8 +34,6 @@ type Definition struct {
 	// Inputs come before the -var options of the command line.
 	Inputs    []eval.Option
 	Workspace string
-	// Declaration is its block in .guard.hcl.
-	Declaration hcl.Range
 }
 
 // Name returns the name that users know the deployment by, such as envs/app:prod.tfvars, given the root module's path.
@@ -48,13 +44,29 @@ func (d Definition) Name(root string) string {
 // Definitions returns the deployments of a root module that has been opened alone: those that the settings declare, or
 // else itself and one for each variables file beside it. With a -var-file, it has only itself.
 func (d *Deployment) Definitions(settings *Settings) []Definition {
-	if slices.ContainsFunc(d.options.Variables, func(option eval.Option) bool { return option.VarFile != "" }) {
+	if hasVarFile(d.options.Variables) {
 		return []Definition{{}}
 	}
 	if declared := settings.declaredFor(d.Tree); declared != nil {
 		return declared
 	}
 	return append([]Definition{{}}, discover(d.Tree, settings)...)
+}
+
+// PossibleDefinitions is Definitions for a root module that cannot be opened. As its variables are not known, any
+// variables file beside it may be a deployment.
+func PossibleDefinitions(dir string, variables []eval.Option, settings *Settings) []Definition {
+	switch dir = RealDir(host.Disk, dir); {
+	case hasVarFile(variables):
+		return []Definition{{}}
+	case settings.Declares(dir):
+		return slices.Clone(settings.declared[dir])
+	}
+	return append([]Definition{{}}, filesBeside(host.Disk, dir, settings)...)
+}
+
+func hasVarFile(variables []eval.Option) bool {
+	return slices.ContainsFunc(variables, func(option eval.Option) bool { return option.VarFile != "" })
 }
 
 // As returns a deployment of the same modules, with the inputs of a definition before its own. The two share all that
@@ -121,28 +133,9 @@ func (s *Selection) Unmatched() error {
 	return nil
 }
 
-// MayPickIn reports whether a root module whose deployments are not known may have one that a pattern means.
-func (s *Selection) MayPickIn(root string) bool {
-	if s == nil || len(s.patterns) == 0 {
-		return true
-	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	may := false
-	for _, pattern := range s.patterns {
-		if ofRoot, _, _ := strings.Cut(pattern, ":"); addrs.NewPattern(path.Clean(ofRoot)).Matches(root) {
-			s.matched[pattern], may = true, true
-		}
-	}
-	return may
-}
-
 // RootName returns the path of a root module from the folder where names start, with forward slashes.
 func RootName(top, dir string) string {
-	resolve := func(name string) string {
-		absolute, _ := filepath.Abs(name) // Without a current directory, no root module can be read.
-		return module.RealPath(absolute)
-	}
+	resolve := func(name string) string { return RealDir(host.Disk, name) }
 	// Only the way to the root is resolved, as a root that is a link has the link's name.
 	name := filepath.Join(resolve(filepath.Dir(filepath.Clean(dir))), filepath.Base(dir))
 	if resolve(dir) == resolve(top) {

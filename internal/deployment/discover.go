@@ -2,6 +2,7 @@ package deployment
 
 import (
 	"bytes"
+	"io/fs"
 	"maps"
 	"path"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
@@ -17,7 +20,7 @@ import (
 // is not one of them, as many teams have an environment of that name.
 var notReal = []string{
 	"example", "examples", "sample", "samples", "template", "templates", "tmpl", "tpl", "dist", "skeleton",
-	"backend", "backends", "tfbackend", "fixture", "fixtures", "testdata", "tests", "node_modules",
+	"backend", "backends", "tfbackend", "fixture", "fixtures", "testdata", "tests",
 }
 
 // backendSettings are what a file for -backend-config has. A root module can have a variable of such a name too.
@@ -27,40 +30,56 @@ var backendSettings = []string{
 	"tenant_id", "use_azuread_auth", "use_oidc", "credentials", "impersonate_service_account",
 }
 
-// discover returns a deployment for each variables file that sets a variable of a root module, and does not load by
-// itself. It looks in the root's folder, and in the folders below it that hold no configuration.
+// encryptedStarts are how the files of git-crypt, Ansible Vault, age, GnuPG and OpenSSL (in base64) begin.
+var encryptedStarts = []string{
+	"\x00GITCRYPT", "$ANSIBLE_VAULT;", "age-encryption.org/", "-----BEGIN AGE ", "-----BEGIN PGP ", "U2FsdGVk",
+}
+
+// discover returns a deployment for each of the variables files beside a root module that sets one of its variables.
 func discover(tree *module.Tree, settings *Settings) []Definition {
 	if len(tree.Root.Config.Variables) == 0 {
 		return nil
 	}
+	return slices.DeleteFunc(filesBeside(tree.Files(), tree.WorkDir, settings), func(found Definition) bool {
+		return !setsVariable(tree, found.Label)
+	})
+}
+
+// filesBeside returns a deployment for each variables file that does not load by itself. It looks in the root's folder,
+// and in the folders below it that hold no configuration.
+func filesBeside(files host.Files, root string, settings *Settings) []Definition {
 	var found []Definition
 	var walk func(dir string)
 	walk = func(dir string) {
-		entries, _ := tree.Files().ReadDir(filepath.Join(tree.WorkDir, dir)) // A folder that cannot be read has nothing to find.
-		var names []string
-		for _, entry := range entries {
-			names = append(names, entry.Name())
-		}
-		if dir != "." && slices.ContainsFunc(names, belongsToAnotherRoot) {
+		entries, _ := files.ReadDir(filepath.Join(root, dir)) // A folder that cannot be read has nothing to find.
+		if dir != "." && slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return belongsToAnotherRoot(entry.Name()) }) {
 			return
 		}
 		for _, entry := range entries {
 			name := path.Join(dir, entry.Name())
-			switch {
-			case strings.HasPrefix(entry.Name(), ".") || !soundsReal(entry.Name()):
-			case settings.Excludes(filepath.Join(tree.WorkDir, name)):
-			case entry.IsDir():
-				if entry.Name() != module.VendorDir {
-					walk(name)
-				}
-			case dir == "." && len(module.AutomaticVariables([]string{name})) > 0:
-			case module.KindOf(name) == module.VariablesKind && setsVariable(tree, name):
+			switch absolute := filepath.Join(root, name); {
+			case strings.HasPrefix(entry.Name(), ".") || !soundsReal(entry.Name()) || settings.Excludes(absolute):
+			case entry.IsDir() && !roots.HoldsDownloads(files, absolute):
+				walk(name)
+			case module.KindOf(name) == module.VariablesKind && !loadsByItself(name) && mayBeRegular(files, absolute):
 				found = append(found, Definition{Origin: Discovered, Label: name, Inputs: []eval.Option{{VarFile: name}}})
 			}
 		}
 	}
 	walk(".")
 	return found
+}
+
+// loadsByItself reports whether the engines read a variables file unasked, given its path from the root module.
+func loadsByItself(name string) bool {
+	return path.Dir(name) == "." && len(module.AutomaticVariables([]string{name})) > 0
+}
+
+// mayBeRegular is false for a folder, and for a pipe or a device, whose reader could wait forever. It is true for a
+// broken link, so that the user hears of it.
+func mayBeRegular(files host.Files, name string) bool {
+	info, err := files.Stat(name)
+	return err != nil || info.Mode().IsRegular()
 }
 
 // belongsToAnotherRoot reports whether a file makes its folder a module, a Terragrunt unit or a suite of tests.
@@ -70,7 +89,7 @@ func belongsToAnotherRoot(name string) bool {
 
 func soundsReal(name string) bool {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(".-_ ", r) })
-	return !slices.ContainsFunc(append(words, name), func(word string) bool { return slices.Contains(notReal, word) })
+	return !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(notReal, word) })
 }
 
 // setsVariable reports whether a file sets a variable of the root module. One that does not parse may, and its
@@ -80,7 +99,9 @@ func setsVariable(tree *module.Tree, name string) bool {
 	if err != nil || limits.Pieces(content) > limits.MaxSyntaxPieces {
 		return true
 	}
-	if bytes.HasPrefix(content, []byte("\x00GITCRYPT")) || bytes.Contains(content, []byte("ENC[AES256_GCM,")) {
+	// SOPS encrypts each value by itself.
+	if bytes.Contains(content, []byte("ENC[AES256_GCM,")) ||
+		slices.ContainsFunc(encryptedStarts, func(start string) bool { return bytes.HasPrefix(content, []byte(start)) }) {
 		return false
 	}
 	file, err := module.ParseFile(name, content)
@@ -90,7 +111,8 @@ func setsVariable(tree *module.Tree, name string) bool {
 	attributes, _ := file.Body.JustAttributes()
 	names := slices.Collect(maps.Keys(attributes))
 	isVariable := func(name string) bool { return tree.Root.Config.Variables[name] != nil }
-	isNoSetting := func(name string) bool { return !slices.Contains(backendSettings, name) }
-	isBackend := !slices.ContainsFunc(names, isNoSetting) && slices.ContainsFunc(names, func(name string) bool { return !isVariable(name) })
-	return slices.ContainsFunc(names, isVariable) && !isBackend
+	// A file is for the backend if it has only such settings, and one of them is no variable.
+	hasOnlySettings := !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(backendSettings, name) })
+	isForBackend := hasOnlySettings && slices.ContainsFunc(names, func(name string) bool { return !isVariable(name) })
+	return slices.ContainsFunc(names, isVariable) && !isForBackend
 }

@@ -37,6 +37,8 @@ type Settings struct {
 	exclude []Entry
 	// declared is by the real path of the root module.
 	declared map[string][]Definition
+	// roots has the absolute path of each declared root module as the file spells it, which can lead through links.
+	roots []string
 }
 
 // An Entry is a string in the settings, with its place.
@@ -56,8 +58,7 @@ func invalidSettings(at hcl.Range, format string, args ...any) diag.Diagnostic {
 
 // ReadSettings reads the nearest SettingsFile at or above a folder, up to the top of its git repository.
 func ReadSettings(files host.Files, dir string) (*Settings, diag.Diagnostics) {
-	dir, _ = filepath.Abs(dir) // Without a current directory, no root module can be read either.
-	for dir = host.RealPath(files, dir); ; dir = filepath.Dir(dir) {
+	for dir = RealDir(files, dir); ; dir = filepath.Dir(dir) {
 		name := filepath.Join(dir, SettingsFile)
 		if _, err := files.Stat(name); err == nil {
 			r := &settingsReader{files: files, Settings: &Settings{Dir: dir, declared: map[string][]Definition{}}}
@@ -82,19 +83,44 @@ func (s *Settings) Excludes(name string) bool {
 		return false
 	}
 	relative, err := filepath.Rel(s.Dir, name)
+	relative = filepath.ToSlash(relative)
 	return err == nil && slices.ContainsFunc(s.exclude, func(pattern Entry) bool {
-		return doublestar.MatchUnvalidated(path.Join(pattern.Text, "**"), filepath.ToSlash(relative)) ||
-			doublestar.MatchUnvalidated(pattern.Text, filepath.ToSlash(relative))
+		return strings.HasPrefix(relative+"/", pattern.Text+"/") ||
+			doublestar.MatchUnvalidated(path.Join(pattern.Text, "**"), relative) || doublestar.MatchUnvalidated(pattern.Text, relative)
 	})
 }
 
-// Candidates is roots.Candidates without the folders that are excluded.
+// Candidates is roots.Candidates without the folders that are excluded. It adds the declared root modules that the
+// search passes over: those in a hidden folder, such as .github/terraform, or behind a symbolic link.
 func (s *Settings) Candidates(files host.Files, tops []string) (dirs []string, failures []roots.Report) {
 	dirs, failures = roots.Candidates(files, tops)
-	return slices.DeleteFunc(dirs, func(dir string) bool {
-		resolved, _ := module.WorkDirIn(files, dir) // Whoever opens a folder says why it cannot be read.
-		return s.Excludes(resolved)
-	}), failures
+	if s == nil {
+		return dirs, failures
+	}
+	isListed := map[string]bool{}
+	for _, dir := range dirs {
+		isListed[RealDir(files, dir)] = true
+	}
+	for _, top := range tops {
+		realTop := RealDir(files, top)
+		for _, root := range s.roots {
+			if below, _ := filepath.Rel(realTop, root); filepath.IsLocal(below) && !isListed[RealDir(files, root)] {
+				dirs, isListed[RealDir(files, root)] = append(dirs, filepath.Join(top, below)), true
+				// The search may have said that there is no configuration below top.
+				failures = slices.DeleteFunc(failures, func(failure roots.Report) bool { return failure.Dir == top })
+			}
+		}
+	}
+	slices.Sort(dirs)
+	isExcluded := func(dir string) bool { return s.Excludes(RealDir(files, dir)) }
+	return slices.DeleteFunc(dirs, isExcluded),
+		slices.DeleteFunc(failures, func(failure roots.Report) bool { return isExcluded(failure.Dir) })
+}
+
+// RealDir returns the absolute path of a folder without symbolic links, by which the settings know it.
+func RealDir(files host.Files, dir string) string {
+	absolute, _ := filepath.Abs(dir) // Without a current directory, no root module can be read either.
+	return host.RealPath(files, absolute)
 }
 
 // declaredFor returns the declared deployments of a root module, or nil.
@@ -122,7 +148,7 @@ type settingsReader struct {
 	scope *eval.Scope
 }
 
-// fail adds a mistake, unless its line has one already. A block is read once for each of its root modules.
+// fail adds a mistake, unless its place has one already. A block is read once for each of its root modules.
 func (r *settingsReader) fail(at hcl.Range, format string, args ...any) {
 	if !slices.ContainsFunc(r.problems, func(earlier diag.Diagnostic) bool { return earlier.Range == at }) {
 		r.problems = append(r.problems, invalidSettings(at, format, args...))
@@ -148,7 +174,11 @@ func (r *settingsReader) read(name string) {
 		r.fail(cmp.Or(problem.Range, start), "%s", cmp.Or(problem.Cause, problem.Detail))
 		return
 	}
-	empty, err := module.LoadWith(r.Dir, module.Options{Files: host.Memory(map[string][]byte{filepath.Join(r.Dir, "main.tf"): {}}, nil)})
+	// The scope is that of an empty module, whatever configuration is beside the file. Once that is loaded, it sees the
+	// real files, for functions such as fileset.
+	view := &struct{ host.Files }{host.Memory(map[string][]byte{filepath.Join(r.Dir, "main.tf"): {}}, nil)}
+	empty, err := module.LoadWith(r.Dir, module.Options{Files: view})
+	view.Files = r.files
 	if err != nil {
 		r.fail(start, "It cannot be read: %v.", err)
 		return
@@ -212,8 +242,9 @@ func (r *settingsReader) refuseOthers(body *hclsyntax.Body, arguments, blocks []
 func (r *settingsReader) evaluate(expr hclsyntax.Expression, names map[string]cty.Value) cty.Value {
 	for _, traversal := range expr.Variables() {
 		if _, exists := names[traversal.RootName()]; !exists {
-			r.fail(traversal.SourceRange(), "There is no %q here. Put text in quotes. In a deployment block, "+
-				"root is the root module's path, and workspace is each of its workspaces.", traversal.RootName())
+			// The name is not quoted, as it may be a password that lacks its quotes.
+			r.fail(traversal.SourceRange(), "A name on this line is not known. Put text in quotes. In a deployment block, "+
+				"root is the root module's path, and workspace is each of its workspaces, if it lists any.")
 			return cty.DynamicVal
 		}
 	}
@@ -272,20 +303,24 @@ func (r *settingsReader) matchesAnything(pattern Entry) bool {
 	return true
 }
 
-// glob returns the sorted paths that a pattern matches, from a folder. As in a shell, a wildcard matches no hidden name.
+// glob returns the sorted paths that a pattern matches, from a folder. As in a shell, a wildcard matches no hidden name,
+// and ** follows no link. A path that exists stands for itself, even one such as [old].tfvars.
 func (r *settingsReader) glob(dir string, pattern Entry) []string {
-	base, rest := doublestar.SplitPattern(pattern.Text)
-	top := module.Absolute(dir, filepath.FromSlash(base))
-	if rest == "." || rest == ".." {
-		return []string{path.Join(base, rest)}
+	if _, err := r.files.Stat(module.Absolute(dir, filepath.FromSlash(pattern.Text))); err == nil {
+		return []string{pattern.Text}
 	}
-	matches, err := doublestar.Glob(host.DirFS(r.files, top), rest, doublestar.WithNoFollow())
+	base, rest := doublestar.SplitPattern(pattern.Text)
+	var options []doublestar.GlobOption
+	if strings.Contains(rest, "**") {
+		options = append(options, doublestar.WithNoFollow())
+	}
+	matches, err := doublestar.Glob(host.DirFS(r.files, module.Absolute(dir, filepath.FromSlash(base))), rest, options...)
 	if err != nil {
 		r.fail(pattern.Range, "%q is not a valid pattern. Close each [ and {.", pattern.Text)
 	}
 	var found []string
 	for _, match := range matches {
-		if !strings.Contains("/"+match, "/.") || strings.Contains("/"+rest, "/.") {
+		if match == "." || !strings.Contains("/"+match, "/.") || strings.Contains("/"+rest, "/.") {
 			found = append(found, path.Join(base, match))
 		}
 	}

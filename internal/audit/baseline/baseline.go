@@ -25,13 +25,15 @@ type File struct {
 	entries map[entry]int
 	// matched counts the findings that each entry has hidden, in all root modules.
 	matched map[entry]int
-	// matchedIn counts them by root module. One that is audited again, with other variables, uses the same entries.
+	// matchedIn counts them by root module and position. A root module that is audited again, with other variables, uses
+	// the same entries for the same lines. Equal findings on other lines, as in two deployment blocks, need their own.
 	matchedIn map[rootEntry]int
 }
 
 type rootEntry struct {
-	root  string
-	entry entry
+	root   string
+	offset int
+	entry  entry
 }
 
 func newFile(dir, name string) *File {
@@ -85,7 +87,7 @@ func (f *File) unwritable(cause error) error {
 
 // Filter removes the findings of the root module in dir that the baseline has. Each entry covers one of them.
 func (f *File) Filter(dir string, found diag.Diagnostics) diag.Diagnostics {
-	root, files, seen := resolve(dir, "."), map[string]*sourceFile{}, map[entry]int{}
+	root, files, seen := resolve(dir, "."), map[string]*sourceFile{}, map[rootEntry]int{}
 	return slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
 		// A module that is not installed is a fact about one machine, and would hide all the findings in it.
 		if d.Severity == diag.Note || d.Code == module.CodeNotInstalled || !d.Code.Definition().IsFinding {
@@ -96,16 +98,17 @@ func (f *File) Filter(dir string, found diag.Diagnostics) diag.Diagnostics {
 			files[name] = readSource(resolve(dir, name), d.StoredAt[name])
 		}
 		d.Identity.Root, d.Identity.Place = root, files[name].namesAround(d.Range.Start)
-		e := f.entryOf(d, files[name].path)
-		seen[e]++
-		return f.covers(root, e, seen[e])
+		at := rootEntry{root, d.Range.Start.Byte, f.entryOf(d, files[name].path)}
+		seen[at]++
+		return f.covers(at, seen[at])
 	})
 }
 
-// covers reports whether the baseline has an entry for the nth of some equal findings in a root module.
+// covers reports whether the baseline has an entry for the nth of some equal findings at one place.
 // An entry of version 1 names no root module, and goes to the first that asks for it.
-func (f *File) covers(root string, e entry, nth int) bool {
-	if nth <= f.matchedIn[rootEntry{root, e}] {
+func (f *File) covers(at rootEntry, nth int) bool {
+	e := at.entry
+	if nth <= f.matchedIn[at] {
 		return true
 	}
 	if f.recording {
@@ -115,7 +118,7 @@ func (f *File) covers(root string, e entry, nth int) bool {
 		return false
 	}
 	f.matched[e]++
-	f.matchedIn[rootEntry{root, e}]++
+	f.matchedIn[at]++
 	return true
 }
 

@@ -35,7 +35,7 @@ func Candidates(files host.Files, tops []string) (dirs []string, failures []Repo
 	// walk follows no link, unless it is given one.
 	var walk func(dir string)
 	walk = func(dir string) {
-		if holdsDownloads(files, dir) {
+		if HoldsDownloads(files, dir) {
 			return
 		}
 		entries, err := files.ReadDir(dir)
@@ -64,8 +64,9 @@ func Candidates(files host.Files, tops []string) (dirs []string, failures []Repo
 	return slices.Compact(dirs), failures
 }
 
-// holdsDownloads recognizes a data directory by its manifest, since TF_DATA_DIR can give it any name.
-func holdsDownloads(files host.Files, dir string) bool {
+// HoldsDownloads reports whether what is in a folder was downloaded. It recognizes a data directory by its manifest,
+// since TF_DATA_DIR can give it any name.
+func HoldsDownloads(files host.Files, dir string) bool {
 	name := filepath.Base(dir)
 	if name == "modules" {
 		_, err := files.Stat(filepath.Join(dir, "modules.json"))
