@@ -113,8 +113,10 @@ output "checked" {
 	}
 	w.Guard("audit").OK().Shows("nothing found. Not checked: 2 variables with no value (.guard.hcl).")
 
-	w.Write("broken.tfvars", "size = \"CANARY\n")
-	wantDeployed(t, w, "audit", "warning unreadable-configuration broken.tfvars:1 in .:broken.tfvars")
+	for _, broken := range []string{"size = \"CANARY\n", "size { a = \"CANARY\" }\n"} {
+		w.Write("broken.tfvars", broken)
+		wantDeployed(t, w, "audit", "warning unreadable-configuration broken.tfvars:1 in .:broken.tfvars")
+	}
 
 	w.Write(".guard.hcl", "deployment {\nroots = [\".\"]\nvar_files = [\"common.tfvars\", \"prod.tfvars\"]\n}\n")
 	w.Guard("audit").OK().Shows("Audited 1 root module: no mistakes.")

@@ -108,7 +108,10 @@ func setsVariable(tree *module.Tree, name string) bool {
 	if err != nil {
 		return true
 	}
-	attributes, _ := file.Body.JustAttributes()
+	attributes, problems := file.Body.JustAttributes()
+	if problems.HasErrors() {
+		return true
+	}
 	names := slices.Collect(maps.Keys(attributes))
 	isVariable := func(name string) bool { return tree.Root.Config.Variables[name] != nil }
 	// A file is for the backend if it has only such settings, and one of them is no variable.
