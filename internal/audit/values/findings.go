@@ -3,6 +3,7 @@ package values
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -82,6 +83,10 @@ func (f findings) withoutStandIns() findings {
 func (f finding) reportTo(pass *rule.Pass) {
 	d := f.blame.Apply(f.Diagnostic).About(f.site.Module.Address).Of(codeAt(f.site, f.isOfCondition()), f.site.Address)
 	d.Group = diag.Group{Key: fmt.Sprint(f.cause()), Describe: countInstances}
+	if d.Code == CodeUnknownReference && f.blame.Range == f.site.Range {
+		// One declaration is the remedy for all uses of a name.
+		d.Group = diag.Group{Key: f.site.Module.Address + " " + d.Summary, Describe: countUses}
+	}
 	// A plan does not go on with a value that has failed a validation, so whatever else fails on it is no news.
 	topic := "the value at " + d.Range.String()
 	if d.Code != CodeFailedValidation {
@@ -100,6 +105,21 @@ func countInstances(members diag.Diagnostics) diag.Diagnostic {
 	if others := len(instances) - 1; others > 0 {
 		shown.Detail += "\n\nThe same fails in " + diag.Count(others, "other instance") + "."
 	}
+	return shown
+}
+
+func countUses(members diag.Diagnostics) diag.Diagnostic {
+	places := map[hcl.Range]bool{}
+	for _, member := range members {
+		places[member.Range] = true
+	}
+	if len(places) == 1 {
+		return countInstances(members)
+	}
+	shown := slices.MinFunc(members, func(a, b diag.Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), module.ComparePlaces(a.Range, b.Range))
+	})
+	shown.Detail += "\n\nThe name is used in " + diag.Count(len(places)-1, "other place") + " too."
 	return shown
 }
 

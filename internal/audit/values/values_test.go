@@ -320,7 +320,7 @@ func TestReferences(t *testing.T) {
 				block("lifecycle", "replace_triggered_by = [<warning unknown-reference>terraform_data.gone]")),
 			data("x", block("connection", "host = <warning unknown-reference>var.gone")),
 			block(`provider "terraform"`, `alias = "unused"`, block(`dynamic "b"`, "for_each = []",
-				block("content", "a = <warning unknown-reference>var.gone"))),
+				block("content", "a = <warning unknown-reference>var.lost"))),
 		)},
 	})
 }
