@@ -45,6 +45,9 @@ type Request struct {
 	WarnOnly bool
 	// DuringPlan says that the engine may have been given variables that guard cannot see.
 	DuringPlan bool
+
+	// isAmongOthers is set where other deployments are audited too.
+	isAmongOthers bool
 }
 
 // Run checks every module call of a tree, which can be partial, and the values of the root module's variables.
@@ -60,6 +63,8 @@ func runRules(authored *deployment.Deployment, request Request, earlier rule.Mem
 	tree, occasion := authored.Tree, rule.WithoutPlan
 	if request.DuringPlan {
 		occasion = rule.DuringPlan
+	} else if request.isAmongOthers {
+		occasion |= rule.AmongOthers
 	}
 	pass := rule.NewPass(authored, occasion)
 	pass.Earlier, pass.Assumed = earlier, request.doubtAbout(authored)
@@ -70,7 +75,8 @@ func runRules(authored *deployment.Deployment, request Request, earlier rule.Mem
 		pass.CannotRead(unreadable)
 	}
 	for _, missing := range tree.Missing {
-		if request.SkipUninstalled {
+		// Terragrunt installs the modules of a unit in a cache of its own, so the user has left nothing undone.
+		if request.SkipUninstalled || authored.Definition.Unit != nil && missing.Code == module.CodeNotInstalled {
 			missing.Severity = diag.Note
 		}
 		pass.CannotRead(missing)
@@ -79,8 +85,13 @@ func runRules(authored *deployment.Deployment, request Request, earlier rule.Mem
 	if request.WarnOnly {
 		result.Findings = result.Findings.AsWarnings()
 	}
-	found := ignore.WithoutCommented(tree, append(result.Unchecked, result.Findings...))
-	return unsettled{request: request, dir: tree.WorkDir, found: tree.WithStoredFiles(found), unset: authored.Root.UnsetVariables()}
+	if authored.IsPartial() {
+		result.Findings = withoutUndeclared(authored, result.Findings)
+	}
+	audited := unsettled{request: request, dir: authored.Dir(), unset: authored.Root.UnsetVariables()}
+	found := authored.Locate(append(result.Unchecked, result.Findings...))
+	audited.found, audited.claims = splitClaims(ignore.WithoutCommentedIn(authored.Dir(), tree, found))
+	return audited
 }
 
 // WithoutNotes returns a copy that lacks the diagnostics of severity Note.

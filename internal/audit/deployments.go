@@ -35,6 +35,9 @@ type auditedDeployment struct {
 	// isBare is set for a root module that cannot be planned alone, and that has variables files beside it. What it
 	// leaves undecided is no gap, as the deployments of those files are audited too.
 	isBare bool
+	origin deployment.Origin
+	// isSketch is set where guard has not all the inputs of the real run, which may give its resources other names.
+	isSketch bool
 }
 
 func (d auditedDeployment) shown() diag.Diagnostics {
@@ -53,6 +56,7 @@ func auditRoot(dir string, alone *deployment.Deployment, request Request) audite
 	// With -download, each deployment can have other modules.
 	uninstalled := map[string]bool{}
 	earlier := rule.Memory{}
+	request.isAmongOthers = request.isAmongOthers || len(definitions) > 1
 	for i, definition := range definitions {
 		opened := alone.As(definition)
 		if i == 0 {
@@ -67,6 +71,9 @@ func auditRoot(dir string, alone *deployment.Deployment, request Request) audite
 		audited := auditedDeployment{
 			name: definition.Name(root), audits: audits,
 			isBare: definition.Origin == deployment.Alone && len(definitions) > 1 && len(audits[0].unset) > 0,
+			origin: definition.Origin,
+			isSketch: definition.Origin == deployment.Alone && len(definitions) > 1 ||
+				definition.Origin < deployment.Declared && len(audits[0].unset) > 0,
 		}
 		if audited.isBare && request.Downloader != nil {
 			audited.forgetUninstalled()
@@ -119,8 +126,11 @@ func unreadableRoot(dir string, err error, request Request) auditedRoot {
 	return result
 }
 
-// doubtAbout returns the doubt about a deployment that guard has guessed from a variables file, and else none.
+// doubtAbout returns the doubt about a unit, or about a deployment that guard has guessed from a variables file.
 func (r Request) doubtAbout(opened *deployment.Deployment) rule.Doubt {
+	if unit := opened.Definition.Unit; unit != nil && unit.Doubt() != "" {
+		return rule.Warning(unit.Doubt())
+	}
 	if opened.Definition.Origin != deployment.Discovered {
 		return rule.Doubt{}
 	}

@@ -22,7 +22,7 @@ import (
 func checkRoot(authored *deployment.Deployment, request Request) unsettled {
 	once := rule.NewPass(authored, rule.OncePerRoot).Run(rules(request)...)
 	found := slices.Concat(once.Unchecked, once.Findings, checkBlocks(authored))
-	return unsettled{request: request, dir: authored.Tree.WorkDir, found: authored.Tree.WithStoredFiles(found)}
+	return unsettled{request: request, dir: authored.Dir(), found: authored.Locate(found)}
 }
 
 // checkDeployment runs the rules as each guard_audit block says, or as the request says if there is none.

@@ -33,6 +33,8 @@ type unsettled struct {
 	request Request
 	dir     string
 	found   diag.Diagnostics
+	// claims become findings only in settleClaims.
+	claims diag.Diagnostics
 	// unset has the required variables that had no value.
 	unset []*module.Variable
 }

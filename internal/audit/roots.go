@@ -23,9 +23,14 @@ type Report struct {
 // Folders audits each deployment of the root module in each folder or, if recursive, of every root module in and below
 // them. A root that cannot be read does not stop the others. A mistake that several deployments have is reported once.
 func Folders(dirs []string, recursive bool, request Request) Report {
-	shared := module.NewSharedFiles()
+	options := deployment.Options{Variables: request.Variables, Vendored: request.SkipUninstalled, Downloader: request.Downloader}
+	if len(request.Engines) > 0 {
+		options.LikelyEngine = request.Engines[0].Engine
+	}
+	repository := deployment.NewRepository(request.WorkDir, request.Settings, options)
+	request.isAmongOthers = recursive || len(dirs) > 1
 	visit := func(dir string) (*module.Tree, auditedRoot) {
-		opened, err := openRoot(dir, request, shared)
+		opened, err := openRoot(dir, repository)
 		if err != nil {
 			return nil, unreadableRoot(dir, err, request)
 		}
@@ -35,8 +40,8 @@ func Folders(dirs []string, recursive bool, request Request) Report {
 	var results []auditedRoot
 	if recursive {
 		var candidates []string
-		candidates, report.Roots = request.Settings.Candidates(host.Disk, dirs)
-		results = roots.Visit(host.Disk, candidates, request.Settings.Declares, visit)
+		candidates, report.Roots = repository.Candidates(dirs)
+		results = roots.Visit(host.Disk, candidates, repository.IsDeclared, visit)
 	} else {
 		dirs = withoutRepeats(dirs)
 		results = make([]auditedRoot, len(dirs))
@@ -46,6 +51,7 @@ func Folders(dirs []string, recursive bool, request Request) Report {
 	// A TF_VAR_ name can be meant for a root module that -deployment leaves out.
 	forgetSharedEnvironment(results)
 	results = slices.DeleteFunc(results, func(result auditedRoot) bool { return len(result.deployments) == 0 })
+	settleClaims(results)
 
 	// Baselines come only now, so that they see the roots in order, and no folder that turned out to be a called module.
 	merged, hasSeveral := newMerger(), len(results)+len(report.Roots) > 1
@@ -79,7 +85,7 @@ func withoutRepeats(dirs []string) []string {
 	})
 }
 
-func openRoot(dir string, request Request, shared *module.SharedFiles) (*deployment.Deployment, error) {
+func openRoot(dir string, repository *deployment.Repository) (*deployment.Deployment, error) {
 	switch info, err := os.Stat(dir); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, diag.Errorf(module.CodeUnreadable, "There is no folder %s\nCheck the path.", dir)
@@ -87,10 +93,5 @@ func openRoot(dir string, request Request, shared *module.SharedFiles) (*deploym
 		return nil, diag.Errorf(module.CodeUnreadable, "%s is not a folder\nName the folder of a root module. "+
 			"Give a variables file with -var-file.", dir)
 	}
-	options := deployment.Options{Variables: request.Variables, Vendored: request.SkipUninstalled, Shared: shared}
-	options.Downloader = request.Downloader
-	if len(request.Engines) > 0 {
-		options.LikelyEngine = request.Engines[0].Engine
-	}
-	return deployment.OpenAuthored(dir, options)
+	return repository.Open(dir)
 }

@@ -18,6 +18,7 @@ func rules(request Request) []*rule.Rule {
 		values.Failures,
 		values.References,
 		values.Cycles,
+		values.OtherRootsOutputs,
 		inputs.DroppedAttributes,
 		inputs.UnreadAttributes,
 		inputs.UnusedInputs,
@@ -27,6 +28,9 @@ func rules(request Request) []*rule.Rule {
 		inputs.UndeclaredVariables,
 		inputs.MisspeltEnvironment,
 		inputs.MissingVariables,
+		inputs.OverriddenInputs,
+		unitFiles,
+		sharedState,
 		engines.Unsupported(request.Engines),
 		otherRoots,
 		changedSources,
@@ -36,5 +40,6 @@ func rules(request Request) []*rule.Rule {
 		resources.Ranges,
 		resources.Names,
 		resources.Owners,
+		resources.SharedNames,
 	}
 }

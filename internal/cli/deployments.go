@@ -26,13 +26,15 @@ func selectionOf(command *cli.Command) *deployment.Selection {
 // meansRootsBelow reports whether the working directory is no root module, and the user has deployments in mind. At
 // the top of a repository, the command then works as with -recursive.
 func meansRootsBelow(command *cli.Command, settings *deployment.Settings) bool {
-	return (command.IsSet("deployment") || settings.DeclaresAny()) && !deployment.HoldsConfiguration(host.Disk, workDir(command))
+	return (command.IsSet("deployment") || settings.DeclaresAny()) && !deployment.HoldsConfiguration(host.Disk, workDir(command)) &&
+		!deployment.NewRepository(workDir(command), settings, deployment.Options{}).IsUnit(workDir(command))
 }
 
 // rootsBelow returns the root modules that guard why answers for, where meansRootsBelow holds. Without -deployment,
 // those are the declared ones, if any is below the working directory.
 func rootsBelow(command *cli.Command, settings *deployment.Settings) ([]string, error) {
-	dirs, failures := settings.Candidates(host.Disk, []string{workDir(command)})
+	repository := deployment.NewRepository(workDir(command), settings, deployment.Options{})
+	dirs, failures := repository.Candidates([]string{workDir(command)})
 	switch {
 	case len(dirs) == 0 && len(failures) > 0:
 		return nil, failures[0].Diagnostics[0]
@@ -40,7 +42,7 @@ func rootsBelow(command *cli.Command, settings *deployment.Settings) ([]string, 
 		return nil, usageErrorf(command, "%s excludes every root module here", deployment.SettingsFile)
 	}
 	declared := slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
-		return !settings.Declares(deployment.RealDir(host.Disk, dir))
+		return !repository.IsDeclared(dir)
 	})
 	if len(declared) == 0 || command.IsSet("deployment") {
 		return dirs, nil

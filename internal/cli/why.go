@@ -78,8 +78,9 @@ func explainDeployments(ctx context.Context, command *cli.Command) error {
 	var failure error
 	err = withDownloader(ctx, command, func(downloader deployment.Downloader) {
 		options := deployment.Options{Variables: variableOptions(command), Downloader: downloader}
+		repository := deployment.NewRepository(workDir(command), settings, options)
 		for _, dir := range dirs {
-			answers, err := explainRoot(command, dir, options, settings, selection)
+			answers, err := explainRoot(command, dir, repository, settings, selection)
 			if failure = cmp.Or(failure, err); len(answers) > 0 {
 				roots = append(roots, format.Root{Dir: dir, Diagnostics: answers})
 			}
@@ -99,13 +100,13 @@ func explainDeployments(ctx context.Context, command *cli.Command) error {
 
 // explainRoot answers for the deployments of one root module. Those with the same answer share it.
 func explainRoot(
-	command *cli.Command, dir string, options deployment.Options,
+	command *cli.Command, dir string, repository *deployment.Repository,
 	settings *deployment.Settings, selection *deployment.Selection,
 ) (diag.Diagnostics, error) {
 	root := deployment.RootName(workDir(command), dir)
-	alone, err := deployment.OpenAuthored(dir, options)
+	alone, err := repository.Open(dir)
 	if err != nil {
-		if len(selection.Pick(root, deployment.PossibleDefinitions(dir, options.Variables, settings))) == 0 {
+		if len(selection.Pick(root, deployment.PossibleDefinitions(dir, variableOptions(command), settings))) == 0 {
 			return nil, nil
 		}
 		// As an answer, the error is shown even if another root module has the address.
@@ -125,18 +126,18 @@ func explainRoot(
 			return nil, err
 		}
 		if len(opened.Unreadable) > 0 {
-			return nil, opened.Unreadable[0]
+			return nil, opened.Locate(opened.Unreadable)[0]
 		}
 		answers, err := why.New(opened).Explain(command.Args().First())
 		// A download that failed can be the cause, also of an address that is not found.
 		failures := slices.DeleteFunc(slices.Clone(opened.Tree.Missing), func(missing diag.Diagnostic) bool {
-			return missing.Code == module.CodeNotInstalled
+			return missing.Code == module.CodeNotInstalled && missing.Address != deployment.SourceAddress
 		})
 		if err != nil && len(failures) == 0 {
 			return nil, err
 		}
 		answers = append(answers, failures...)
-		for _, answer := range opened.Tree.WithStoredFiles(answers) {
+		for _, answer := range opened.Locate(answers) {
 			key := answer.Range.String() + answer.Message()
 			if _, isGiven := positions[key]; !isGiven {
 				positions[key], all = len(all), append(all, answer)

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment/terragrunt"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
@@ -24,6 +25,8 @@ const (
 	Discovered
 	// Declared is one that .guard.hcl describes, with all its inputs.
 	Declared
+	// OfUnit is a Terragrunt unit.
+	OfUnit
 )
 
 // A Definition says which inputs one deployment of a root module gets. The zero value is the root module alone.
@@ -34,6 +37,8 @@ type Definition struct {
 	// Inputs come before the -var options of the command line.
 	Inputs    []eval.Option
 	Workspace string
+	// Unit is set for the origin OfUnit, and has the inputs.
+	Unit *terragrunt.Unit
 }
 
 // Name returns the name that users know the deployment by, such as envs/app:prod.tfvars, given the root module's path.
@@ -42,8 +47,11 @@ func (d Definition) Name(root string) string {
 }
 
 // Definitions returns the deployments of a root module that has been opened alone: those that the settings declare, or
-// else itself and one for each variables file beside it. With a -var-file, it has only itself.
+// else itself and one for each variables file beside it. With a -var-file it has only itself, and so has a unit.
 func (d *Deployment) Definitions(settings *Settings) []Definition {
+	if d.Definition.Unit != nil {
+		return []Definition{d.Definition}
+	}
 	if hasVarFile(d.options.Variables) {
 		return []Definition{{}}
 	}

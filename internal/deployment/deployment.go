@@ -49,6 +49,12 @@ type Options struct {
 	Downloader Downloader
 	// Shared, if set, spares parsing the local modules that another deployment has called too.
 	Shared *module.SharedFiles
+
+	// source is a unit's module, if that has been downloaded. lacksModule is set if it could not be had at all.
+	source      module.Download
+	lacksModule bool
+	// isPartial is set for a module that is audited alone, though units generate files for it.
+	isPartial bool
 }
 
 // A Plan is what the engine has worked out for a deployment.
@@ -82,7 +88,11 @@ type Deployment struct {
 // Of is Open for modules that have been read. Several deployments can share one tree.
 func Of(tree *module.Tree, options Options) *Deployment {
 	d := &Deployment{Tree: tree, Definition: options.Definition, options: options}
-	d.Assignments, d.Unreadable = eval.ReadAssignments(tree, d.Variables())
+	readAssignments := eval.ReadAssignments
+	if unit := d.Definition.Unit; unit != nil {
+		readAssignments = unit.Assignments
+	}
+	d.Assignments, d.Unreadable = readAssignments(tree, d.Variables())
 	d.Graph = sync.OnceValue(func() *graph.Graph { return graph.New(tree, graph.TraitsOf(tree.Engine(), options.EngineVersion)) })
 	d.holds = newHolds(d, options.Plan)
 	d.Root = eval.Root(tree, eval.Options{

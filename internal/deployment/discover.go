@@ -58,7 +58,7 @@ func filesBeside(files host.Files, root string, settings *Settings) []Definition
 		for _, entry := range entries {
 			name := path.Join(dir, entry.Name())
 			switch absolute := filepath.Join(root, name); {
-			case strings.HasPrefix(entry.Name(), ".") || !soundsReal(entry.Name()) || settings.Excludes(absolute):
+			case strings.HasPrefix(entry.Name(), ".") || !SoundsReal(entry.Name()) || settings.Excludes(absolute):
 			case entry.IsDir() && !roots.HoldsDownloads(files, absolute):
 				walk(name)
 			case module.KindOf(name) == module.VariablesKind && !loadsByItself(name) && mayBeRegular(files, absolute):
@@ -84,11 +84,12 @@ func mayBeRegular(files host.Files, name string) bool {
 
 // belongsToAnotherRoot reports whether a file makes its folder a module, a Terragrunt unit or a suite of tests.
 func belongsToAnotherRoot(name string) bool {
-	return module.KindOf(name) == module.ConfigKind || module.KindOf(name) == module.TestKind || name == "terragrunt.hcl"
+	return module.KindOf(name) == module.ConfigKind || module.KindOf(name) == module.TestKind || name == roots.UnitFile
 }
 
-func soundsReal(name string) bool {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(".-_ ", r) })
+// SoundsReal reports whether a path lacks all words such as example and template.
+func SoundsReal(name string) bool {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("./:-_ ", r) })
 	return !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(notReal, word) })
 }
 

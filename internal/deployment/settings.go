@@ -90,10 +90,10 @@ func (s *Settings) Excludes(name string) bool {
 	})
 }
 
-// Candidates is roots.Candidates without the folders that are excluded. It adds the declared root modules that the
+// candidates is roots.CandidatesAndUnits without the folders that are excluded. It adds the declared root modules that the
 // search passes over: those in a hidden folder, such as .github/terraform, or behind a symbolic link.
-func (s *Settings) Candidates(files host.Files, tops []string) (dirs []string, failures []roots.Report) {
-	dirs, failures = roots.Candidates(files, tops)
+func (s *Settings) candidates(files host.Files, tops []string) (dirs []string, failures []roots.Report) {
+	dirs, failures = roots.CandidatesAndUnits(files, tops)
 	if s == nil {
 		return dirs, failures
 	}

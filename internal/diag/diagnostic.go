@@ -87,6 +87,9 @@ type Diagnostic struct {
 	// Supersedes has the topics of the findings that are no news while this one is shown, as the loss of a volume is
 	// beside the advice to move it. The rule reports those too, so that they come back where this one is silenced.
 	Supersedes []string
+	// Claim, if set, names something that only one deployment can have, such as a state or a bucket's name. The
+	// diagnostic is then a finding only if another deployment makes the same claim. It can hold a secret.
+	Claim string
 }
 
 // A Gap is something that an audit was not given.

@@ -38,6 +38,8 @@ const (
 	FromEnvironment Origin = iota
 	FromFile
 	FromFlag
+	// FromUnit is what a Terragrunt unit passes on.
+	FromUnit
 )
 
 // An Assignment gives a value to a name, which the root module may not declare.
@@ -55,6 +57,12 @@ type Assignment struct {
 	Unread bool
 	// External is set where the real run gives the variable a value that guard does not have. Expr is then unknown.
 	External bool
+	// Value is set for the origin FromUnit, whose values have been worked out and have a history. Expr is its Syntax.
+	Value *Value
+	// Inherited is set where the file serves other root modules too, so that a name can be meant for those.
+	Inherited bool
+	// Flattened is set where a list or a map arrives as its JSON text, because the variable has no type.
+	Flattened bool
 }
 
 // Option names an assignment that is in no file, as in "-var name". It is empty for one in a file.
@@ -75,7 +83,7 @@ func ReadAssignments(tree *module.Tree, options []Option) ([]Assignment, diag.Di
 	var assignments []Assignment
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
 		if text, set := tree.Files().LookupEnv("TF_VAR_" + name); set {
-			assignments = append(assignments, textAssignment(name, text, FromEnvironment, declared[name]))
+			assignments = append(assignments, TextAssignment(name, text, FromEnvironment, declared[name]))
 		}
 	}
 
@@ -99,7 +107,7 @@ func ReadAssignments(tree *module.Tree, options []Option) ([]Assignment, diag.Di
 			if !isName(name, text, declared) {
 				name = ""
 			}
-			assignments = append(assignments, textAssignment(name, text, FromFlag, declared[name]))
+			assignments = append(assignments, TextAssignment(name, text, FromFlag, declared[name]))
 		}
 	}
 	return assignments, problems
@@ -143,10 +151,10 @@ func automaticFiles(tree *module.Tree) []Option {
 	return options
 }
 
-// textAssignment takes the text as it is for a primitive type or none, and parses it for any other.
-func textAssignment(name, text string, origin Origin, variable *module.Variable) Assignment {
+// TextAssignment takes the text as it is for a primitive type or none, and parses it for any other.
+func TextAssignment(name, text string, origin Origin, variable *module.Variable) Assignment {
 	assignment := Assignment{Name: name, Origin: origin, Text: text}
-	if variable == nil || variable.Type == "" || isPrimitive(variable) {
+	if variable == nil || variable.TakesText() {
 		assignment.Expr = &hclsyntax.LiteralValueExpr{Val: cty.StringVal(text)}
 	} else if safehcl.CheckConfig([]byte(text), false) == nil {
 		if expr, diags := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos); !diags.HasErrors() {
@@ -154,11 +162,6 @@ func textAssignment(name, text string, origin Origin, variable *module.Variable)
 		}
 	}
 	return assignment
-}
-
-func isPrimitive(variable *module.Variable) bool {
-	ty, _ := variable.Constraint()
-	return ty.IsPrimitiveType()
 }
 
 // variablesFiles reads those of one run, which share one limit.

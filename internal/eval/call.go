@@ -59,6 +59,7 @@ var guardFunctions = sync.OnceValue(func() map[string]ctyfunction.Function {
 
 func (f frame) call(expr *hclsyntax.FunctionCallExpr) *Value {
 	c := call{frame: f, name: strings.TrimPrefix(expr.Name, "core::"), at: expr.Range()}
+	c.isCatching = c.isCatching || c.name == "try" || c.name == "can"
 	switch {
 	case f.closed && f.templates == 0:
 		return f.fail(Invalid, c.at, "Functions are not allowed here")
@@ -95,7 +96,17 @@ func (f frame) call(expr *hclsyntax.FunctionCallExpr) *Value {
 	return result.as(result.Value, last.shape())
 }
 
+func isOfEngines(name string) bool {
+	_, isImpure := impure[name]
+	return isImpure || builtin.Has(name)
+}
+
 func (c call) dispatch() *Value {
+	if c.scope.dialect != nil && !c.exhausted {
+		if result := c.inDialect(); result != nil {
+			return result
+		}
+	}
 	count, isImpure := impure[c.name]
 	switch {
 	case c.exhausted:

@@ -99,6 +99,8 @@ const (
 	OnMachine
 	// OnOtherRoot is an output of another root module as its code gives it. Its state may be older than that.
 	OnOtherRoot
+	// OnEnvironment is a variable of the environment that Terragrunt reads, or the default of one of its feature flags.
+	OnEnvironment
 )
 
 // A Source is a literal or a constructor that a value was made from.

@@ -43,6 +43,8 @@ type frame struct {
 	templates int
 	// inSecret is set where names stand for the parts of a marked value. As in HCL, those lack the marks of the whole.
 	inSecret bool
+	// isCatching is set inside try and can.
+	isCatching bool
 }
 
 // hides reports whether a value may be a secret, so that no message may show a key of it, or take it for a file's name.
@@ -296,7 +298,9 @@ func (f frame) object(expr *hclsyntax.ObjectConsExpr) *Value {
 			keys = append(keys, key)
 		}
 		if name, isText := textOf(key.Value); isText {
-			attributes[name] = value
+			if attributes[name] = value; f.scope.dialect != nil && key.constant && f.templates == 0 {
+				attributes[name] = value.Keyed(name, item.KeyExpr.Range())
+			}
 		} else {
 			unknownKeys = append(unknownKeys, key)
 		}

@@ -106,8 +106,7 @@ func (c call) read(path string) *Value {
 	content, err := c.scope.readings.file(c.name, module.Absolute(c.scope.tree.WorkDir, path))
 	switch {
 	case errors.Is(err, module.ErrNoFile) && c.scope.phase != declaring:
-		return c.fail(MissingFile, c.at, "The call of "+c.name+" names a file that does not exist\n"+
-			"A plan fails unless a step before it writes the file.", c.args[0])
+		return c.missingFile()
 	case errors.Is(err, errNotText):
 		return c.fail(Invalid, c.at, "The call of "+c.name+" fails\nThe file is not UTF-8 text. For other data, use filebase64.", c.args[0])
 	case limits.Exceeded(err):
@@ -119,6 +118,10 @@ func (c call) read(path string) *Value {
 	}
 
 	text := &Value{Value: content, guards: c.args[:1]}
+	if c.scope.dialect != nil {
+		// The value goes on to a module in another folder.
+		path = module.Absolute(c.scope.tree.WorkDir, path)
+	}
 	if !c.hides(c.args[0]) {
 		start := hcl.Range{Filename: filepath.ToSlash(filepath.Clean(path)), Start: hcl.InitialPos, End: hcl.InitialPos}
 		text.written, text.step = &start, &Step{Step: diag.Step{Address: "the file", Range: start}, Kind: Read}
@@ -127,6 +130,16 @@ func (c call) read(path string) *Value {
 		return c.render(text, c.args[1])
 	}
 	return text
+}
+
+// missingFile is the failure of a call whose file does not exist. In a dialect, that would make all inputs beside it
+// unknown, so there it fails only for try and can to see.
+func (c call) missingFile() *Value {
+	if c.scope.dialect != nil && !c.isCatching {
+		return c.undecided("names a file that does not exist")
+	}
+	return c.fail(MissingFile, c.at, "The call of "+c.name+" names a file that does not exist\n"+
+		"A plan fails unless a step before it writes the file.", c.args[:min(1, len(c.args))]...)
 }
 
 // encodeFile returns the result of a function that takes a file's bytes as they are.

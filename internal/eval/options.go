@@ -39,7 +39,6 @@ type Schemas interface {
 	ObjectType(provider string, kind addrs.Kind, resourceType string) (object cty.Type, found bool)
 }
 
-// RemoteOutputs returns the outputs of the root module whose state an instance of terraform_remote_state reads, if it
-// can tell which root that is. settings is the instance's Body, with its backend, config and workspace. The outputs come
-// from Scope.Output in an evaluation of that root, and keep their history.
-type RemoteOutputs func(state *Instance, settings *Value) (outputs map[string]*Value, found bool)
+// RemoteOutputs returns the outputs of the root module whose state an instance of terraform_remote_state reads, or nil
+// if it cannot tell which root that is. settings is the instance's Body, with its backend, config and workspace.
+type RemoteOutputs func(settings *Value) *Outputs

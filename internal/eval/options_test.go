@@ -5,6 +5,7 @@ import (
 	"os"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
@@ -99,12 +100,11 @@ data "terraform_remote_state" "a" {
 }
 locals { outputs = { for key, state in data.terraform_remote_state.a : key => state.outputs } }
 `
-	outputsOf := func(_ *eval.Instance, settings *eval.Value) (map[string]*eval.Value, bool) {
-		outputs := map[string]*eval.Value{}
-		for name := range network.Module.Config.Outputs {
-			outputs[name] = network.Output(name)
+	outputsOf := func(settings *eval.Value) *eval.Outputs {
+		if !settings.GetAttr("config").GetAttr("path").RawEquals(cty.StringVal("network")) {
+			return nil
 		}
-		return outputs, settings.GetAttr("config").GetAttr("path").RawEquals(cty.StringVal("network"))
+		return network.Outputs("net", 0, func(at hcl.Range) hcl.Range { return at })
 	}
 	check(t, evaluate(t, archive, eval.Options{}), `value local.outputs.known => ?`)
 	root := evaluate(t, archive, eval.Options{RemoteOutputs: outputsOf})
@@ -113,16 +113,16 @@ value local.outputs.known           => {token = hidden("secret"), unset = "fallb
 basis local.outputs.known.vpc.range => other root
 causes local.outputs.known.vpc      => undecided: data.terraform_remote_state.a["known"].outputs.vpc
 causes local.outputs.known.vpc.id   => undecided: data.terraform_remote_state.a["known"].outputs.vpc
-failures local.outputs.known.vcp    => Unsupported attribute
+causes local.outputs.known.vcp      => failed: the output vcp
 causes local.outputs.other          => undecided: data.terraform_remote_state.a["other"].outputs
 causes local.outputs.late           => after apply: terraform_data.a.id`)
 
-	const trace = `network.tf:1 > local.range > output.vpc > data.terraform_remote_state.a["known"].outputs > local.outputs`
+	const trace = `network.tf:1 > local.range > output.vpc of net > data.terraform_remote_state.a["known"].outputs > local.outputs`
 	if got := describeSource(resultOf(t, root, "local.outputs.known.vpc.range").Sources()[0]); got != trace {
 		t.Errorf("the nearest source is %s", got)
 	}
-	if resultOf(t, root, "local.outputs.known.vcp").Failures[0].Subject.Basis()&eval.OnOtherRoot == 0 {
-		t.Error("a missing output is certain, though the state may differ from the code")
+	if reads := root.UnknownOutputs(); len(reads) != 1 || reads[0].Summary != `net has no output "vcp"` {
+		t.Errorf("the reads of unknown outputs are %v", reads)
 	}
 }
 

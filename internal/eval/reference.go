@@ -34,6 +34,9 @@ func (f frame) reference(traversal hcl.Traversal) *Value {
 	if value := f.instance.names[root]; value != nil {
 		return f.traverse(value, traversal[1:])
 	}
+	if f.scope.dialect != nil {
+		return f.nameInDialect(traversal)
+	}
 
 	reference, refers := module.ParseReference(traversal)
 	if !refers {
@@ -193,6 +196,9 @@ func (f frame) attribute(whole *Value, name string, at hcl.Range) *Value {
 		}
 		return f.operation(value, whole).madeByIndex(whole, computed(cty.StringVal(name)))
 	}
+	if absent := f.absentOutput(whole, name, at); absent != nil {
+		return absent
+	}
 	for origin := whole; origin != nil && origin.Type().Equals(whole.Type()); origin = origin.copyOf {
 		if origin.outputsOf != nil {
 			return f.missingOutput(origin.outputsOf.Module, name, at)
@@ -224,6 +230,11 @@ func (f frame) index(whole, key *Value, at hcl.Range) *Value {
 			return part
 		}
 		return part.as(disputedBy(part.Value, key), key)
+	}
+	if valid && key.constant && place.isNamed() {
+		if absent := f.absentOutput(whole, place.name, at); absent != nil {
+			return absent
+		}
 	}
 	value, diags := hcl.Index(whole.Value, key.Value, &at)
 	if diags.HasErrors() {

@@ -35,6 +35,9 @@ type evaluation struct {
 	readings  readingBudget
 	// imported has the addresses, without instance keys, that import blocks name.
 	imported map[string]bool
+	// dialect is nil for the engines' own language.
+	dialect        Dialect
+	unknownOutputs []UnknownOutput
 }
 
 // A phase is the moment of the engine's work that a scope stands for.

@@ -37,6 +37,10 @@ type Value struct {
 	builtBy textOperation
 	// outputsOf is set for the object that holds the outputs of a module instance.
 	outputsOf *Scope
+	// otherRoot is the same for the outputs of another root module.
+	otherRoot *Outputs
+	// key is set, in a dialect, for an attribute whose name is written out.
+	key *writtenKey
 	// attribute is set for an attribute of a resource that is unknown.
 	attribute *Attribute
 	// regroups has the values whose members this one holds, in some order. sort([a.id, b.id]) is unknown as a whole, and

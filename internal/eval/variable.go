@@ -86,6 +86,9 @@ func (s *Scope) given(variable *module.Variable) (*Value, *Step) {
 			Reason: "may be set in a variables file that is past guard's limit",
 		}), step
 	}
+	if assignment.Value != nil && assignment.Expr != nil {
+		return assignment.Value, step
+	}
 	if assignment.External {
 		return unknownBecause(Cause{
 			Kind: Undecided, Subject: "var." + variable.Name, Reason: "only the real run sets", Range: variable.Range,

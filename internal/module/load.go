@@ -24,6 +24,10 @@ type Options struct {
 	Shared *SharedFiles
 	// Files, if set, takes the place of the disk and the environment. The tree keeps it for all that is read later.
 	Files host.Files
+	// SharesRoot says that other loads have the same root module, as Terragrunt's units do, so Shared keeps all files.
+	SharesRoot bool
+	// RootSource is set where the root module has itself been downloaded from there, and so is not the user's own.
+	RootSource string
 }
 
 // Load reads the tree of the root module in workDir, as its authors wrote it. It honors TF_DATA_DIR,

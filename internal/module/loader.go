@@ -52,7 +52,7 @@ func newLoader(installed *installation, options Options, as Engine) *loader {
 }
 
 func (l *loader) load(rootKey string) (*Tree, error) {
-	root := &Module{Key: rootKey, Installed: Installed{Dir: "."}}
+	root := &Module{Key: rootKey, Installed: Installed{Source: l.options.RootSource, Dir: "."}}
 	if rootKey != "" {
 		root.Installed = l.manifest[rootKey]
 	}
@@ -188,7 +188,7 @@ func (l *loader) config(mod *Module) (*Config, error) {
 
 	// Other roots call local modules too. They have their own files and downloads.
 	shared := l.options.Shared
-	if mod.Parent == nil || mod.InPackage() {
+	if (mod.Parent == nil || mod.InPackage()) && !l.options.SharesRoot {
 		shared = nil
 	}
 	// Parsing is most of the time that a load takes.

@@ -80,3 +80,9 @@ func (f *File) typeText(expr hcl.Expression) string {
 	}
 	return text
 }
+
+// TakesText reports whether the engines take the text of -var or TF_VAR_ as a string. Otherwise they parse it.
+func (v *Variable) TakesText() bool {
+	ty, _ := v.Constraint()
+	return v.Type == "" || ty.IsPrimitiveType()
+}

@@ -72,6 +72,11 @@ type lineCode struct {
 // if that has a diagnostic of its code, and else to the next line. So it needs all that the rules found: without an
 // ignored finding, the comment beside that would silence the next line's.
 func WithoutCommented(tree *module.Tree, found diag.Diagnostics) diag.Diagnostics {
+	return WithoutCommentedIn(tree.WorkDir, tree, found)
+}
+
+// WithoutCommentedIn is WithoutCommented where the names of files start at a given folder, as those of a unit do.
+func WithoutCommentedIn(dir string, tree *module.Tree, found diag.Diagnostics) diag.Diagnostics {
 	of := func(d diag.Diagnostic) lineCode { return lineCode{d.Range.Filename, d.Range.Start.Line, d.Code} }
 	reported, files := map[lineCode]bool{}, map[string]bool{}
 	for _, d := range found {
@@ -83,7 +88,7 @@ func WithoutCommented(tree *module.Tree, found diag.Diagnostics) diag.Diagnostic
 		if name == "" {
 			continue
 		}
-		for _, comment := range comments(name, contentOf(tree, name)) {
+		for _, comment := range comments(name, contentOf(tree, module.Absolute(dir, name))) {
 			if !reported[comment] {
 				comment.line++
 			}
@@ -94,15 +99,15 @@ func WithoutCommented(tree *module.Tree, found diag.Diagnostics) diag.Diagnostic
 }
 
 // contentOf returns a file as the tree has it. Its lines differ between the authored and the patched view.
-func contentOf(tree *module.Tree, name string) []byte {
+func contentOf(tree *module.Tree, path string) []byte {
 	for _, mod := range tree.Modules {
 		for _, file := range mod.Config.Files {
-			if file.Name == name {
+			if module.Absolute(tree.WorkDir, file.Name) == path {
 				return file.Content
 			}
 		}
 	}
-	content, _ := tree.ReadFile(name) // A file that cannot be read has no comments.
+	content, _ := tree.ReadFile(path) // A file that cannot be read has no comments.
 	return content
 }
 

@@ -21,10 +21,12 @@ var (
 		"A variable is given a value that does not fit its type, or a wrapper misquoted the text of `-var` or "+
 			"`TF_VAR_`. Correct the part that the message names, or pass the value in a `.tfvars.json` file.")
 	CodeMissingVariable = diag.OfInputs.Finding("missing-variable",
-		"A deployment that `.guard.hcl` declares does not set a required variable of its root module. Set it, or list it "+
-			"in `external`.")
+		"A deployment that `.guard.hcl` declares, or a Terragrunt unit, does not set a required variable of its root "+
+			"module. Set it, or list it in `external`. For a unit it is a warning, as `TF_VAR_` may set it.")
+	CodeOverriddenInput = diag.OfInputs.Finding("overridden-input",
+		"A Terragrunt input has no effect, because a variables file gives the variable another value. Remove one of the two.")
 	CodeUndeclaredVariable = diag.OfInputs.Finding("undeclared-variable",
-		"A variables file or `-var` sets a name that the root module does not declare, or a `TF_VAR_` name is "+
+		"A variables file, `-var` or a Terragrunt input sets a name that the root module does not declare, or a `TF_VAR_` name is "+
 			"nearly that of a variable which is not set. Correct the name. If the file also serves other root "+
 			"modules, you can ignore this warning.")
 )

@@ -50,7 +50,13 @@ func checkDropped(pass *rule.Pass) {
 					d.Supersedes = append(d.Supersedes, declaration.topic())
 				}
 			}
-			pass.Report(d, lost.doubt())
+			var shared rule.Doubt
+			if isShared(pass, written.at) {
+				if shared = rule.Warning("the object may be written for other modules too"); !diag.IsTypo(written.name, lost.unset) {
+					continue
+				}
+			}
+			pass.Report(d, lost.doubt(), shared)
 		}
 	}
 }

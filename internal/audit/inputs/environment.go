@@ -21,16 +21,21 @@ var MisspeltEnvironment = &rule.Rule{
 
 const environmentPrefix = "TF_VAR_"
 
-func checkEnvironment(pass *rule.Pass) {
-	declared := pass.Tree.Root.Config.Variables
-	unset := maps.Clone(declared)
+// unset has the sorted names of the root variables that get no value, whether they have a default or not.
+var unset = rule.NewAnalysis(func(pass *rule.Pass) []string {
+	variables := maps.Clone(pass.Tree.Root.Config.Variables)
 	for _, assignment := range pass.Assignments {
 		// The environment is the usual way for the real run to set an external variable.
 		if !assignment.External {
-			delete(unset, assignment.Name)
+			delete(variables, assignment.Name)
 		}
 	}
-	candidates := slices.Sorted(maps.Keys(unset))
+	return slices.Sorted(maps.Keys(variables))
+})
+
+func checkEnvironment(pass *rule.Pass) {
+	declared := pass.Tree.Root.Config.Variables
+	candidates := unset.Of(pass)
 	for _, assignment := range pass.Tree.Files().Environ() {
 		written, _, _ := strings.Cut(assignment, "=")
 		name, isForVariable := strings.CutPrefix(written, environmentPrefix)

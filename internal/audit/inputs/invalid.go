@@ -85,6 +85,10 @@ func (c *valueChecker) checkAssignment(variable *module.Variable, assignment eva
 		return
 	}
 	given := subject{variable: variable, option: assignment.Option(), at: assignment.NameRange, inValuesFile: true}
+	if assignment.Origin == eval.FromUnit {
+		c.checkInput(given, assignment)
+		return
+	}
 	var isLiteral bool
 	given.value, isLiteral = eval.Literal(assignment.Expr)
 	if isLiteral && !given.value.IsKnown() {

@@ -23,7 +23,8 @@ func checkUndeclared(pass *rule.Pass) {
 	declared := pass.Tree.Root.Config.Variables
 	names := slices.Sorted(maps.Keys(declared))
 	for _, assignment := range pass.Assignments {
-		if declared[assignment.Name] != nil {
+		// What many units inherit is mostly meant for others.
+		if declared[assignment.Name] != nil || assignment.Inherited && !diag.IsTypo(assignment.Name, unset.Of(pass)) {
 			continue
 		}
 		if assignment.Name == "" && assignment.Origin == eval.FromFlag {
@@ -40,6 +41,9 @@ func checkUndeclared(pass *rule.Pass) {
 			"Variable %q is not declared\nThe root module has no variable of this name, so %s. %s",
 			assignment.Name, effect, remedy).At(assignment.NameRange).About("var." + assignment.Name)
 		warning.HideSource = true
+		if meant, isNear := diag.Nearest(assignment.Name, names); isNear {
+			warning.Supersedes = []string{topicOfMissing(meant)}
+		}
 		pass.Report(warning)
 	}
 }

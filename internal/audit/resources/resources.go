@@ -69,7 +69,7 @@ func because(reason string) obstacle { return obstacle{reason: reason} }
 func untraced(reason string) obstacle { return obstacle{reason: reason, isUntraced: true} }
 
 var checkerOf = rule.NewAnalysis(func(pass *rule.Pass) *checker {
-	if pass.Occasion == rule.WithoutPlan {
+	if pass.Occasion&rule.WithoutPlan != 0 {
 		return &checker{pass.Snapshot(), &configurationReporter{pass}}
 	}
 	return &checker{pass.Snapshot(), &planReporter{pass: pass, noted: map[resourceRule]bool{}}}

@@ -30,10 +30,11 @@ func Note(because string) Doubt { return Doubt{AtMost: diag.Note, Because: becau
 
 // These are the doubts about a value that rests on an assumption.
 var (
-	OnDefault   = Warning("it rests on the default of a root variable, which a run may set")
-	OnProvider  = Warning("it rests on a value that a provider may decide otherwise")
-	OnMachine   = Warning("it rests on a file or a path that can differ where the plan runs")
-	OnOtherRoot = Warning("it rests on an output of another root module, whose state may be older than its code")
+	OnDefault     = Warning("it rests on the default of a root variable, which a run may set")
+	OnProvider    = Warning("it rests on a value that a provider may decide otherwise")
+	OnMachine     = Warning("it rests on a file or a path that can differ where the plan runs")
+	OnOtherRoot   = Warning("it rests on an output of another root module, whose state may be older than its code")
+	OnEnvironment = Warning("it rests on the environment or a feature flag, which can differ where Terragrunt runs")
 )
 
 // DoubtAbout returns the doubt about a finding that follows from some values. It is zero if they are certain.
@@ -51,6 +52,8 @@ func DoubtAbout(values ...*eval.Value) Doubt {
 		return OnMachine
 	case basis&eval.OnOtherRoot != 0:
 		return OnOtherRoot
+	case basis&eval.OnEnvironment != 0:
+		return OnEnvironment
 	}
 	return Doubt{}
 }

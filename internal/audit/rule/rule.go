@@ -45,4 +45,7 @@ const (
 	// OncePerRoot is the part of guard audit that no guard_audit block has a say in. It has the command's own variables,
 	// whereas WithoutPlan comes once for each such block, with that block's variables files and ignores.
 	OncePerRoot
+	// AmongOthers comes with WithoutPlan where several deployments are audited. Its rules report claims, each of which is a
+	// finding only if another deployment makes it too.
+	AmongOthers
 )

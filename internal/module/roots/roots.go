@@ -29,6 +29,21 @@ func (r Report) NameRoot() {
 
 // Candidates lists the folders that have configuration files, without hidden folders and downloaded modules.
 func Candidates(files host.Files, tops []string) (dirs []string, failures []Report) {
+	return candidates(files, tops, false)
+}
+
+// These are the names of Terragrunt's file in a unit's folder, and of the hidden folder where it generates a stack's units.
+const (
+	UnitFile = "terragrunt.hcl"
+	stackDir = ".terragrunt-stack"
+)
+
+// CandidatesAndUnits is Candidates with the folders that have a UnitFile, in either syntax.
+func CandidatesAndUnits(files host.Files, tops []string) (dirs []string, failures []Report) {
+	return candidates(files, tops, true)
+}
+
+func candidates(files host.Files, tops []string, withUnits bool) (dirs []string, failures []Report) {
 	fail := func(dir, format string, args ...any) {
 		failures = append(failures, Report{dir, diag.Diagnostics{diag.Errorf(module.CodeUnreadable, format, args...)}})
 	}
@@ -44,10 +59,10 @@ func Candidates(files host.Files, tops []string) (dirs []string, failures []Repo
 		}
 		for _, entry := range entries {
 			switch name := entry.Name(); {
-			case strings.HasPrefix(name, "."):
+			case strings.HasPrefix(name, ".") && (name != stackDir || !withUnits):
 			case entry.IsDir():
 				walk(filepath.Join(dir, name))
-			case module.KindOf(name) == module.ConfigKind:
+			case module.KindOf(name) == module.ConfigKind, withUnits && strings.TrimSuffix(name, ".json") == UnitFile:
 				dirs = append(dirs, filepath.Clean(dir))
 			}
 		}
@@ -73,4 +88,16 @@ func HoldsDownloads(files host.Files, dir string) bool {
 		return err == nil
 	}
 	return name == module.VendorDir || name == "node_modules"
+}
+
+// RepositoryTop returns the top of the git repository that an absolute path is in, or "".
+func RepositoryTop(files host.Files, dir string) string {
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := files.Stat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
 }

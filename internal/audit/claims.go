@@ -1,0 +1,71 @@
+package audit
+
+import (
+	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+)
+
+var CodeSharedState = diag.OfValues.Finding("shared-state",
+	"The backends of two root modules or Terragrunt units name the same state, so each apply would destroy the other's "+
+		"objects. Give each its own.")
+
+var sharedState = &rule.Rule{
+	Name:  "shared-state",
+	Doc:   "Two root modules or units keep the same state.",
+	Reads: rule.AsAuthored,
+	Runs:  rule.AmongOthers,
+	Check: func(pass *rule.Pass) {
+		if state, at, isKnown := pass.State(); isKnown {
+			found := diag.Warningf(CodeSharedState, "Two root modules keep the same state\n"+
+				"An apply of either destroys the objects of the other. Give the one that was copied a state of its own, "+
+				"and run init -reconfigure there.")
+			found.Claim, found.HideSource = state, true
+			pass.Report(found.At(at))
+		}
+	},
+}
+
+// settleClaims makes a finding of each claim that an earlier deployment has made too, and removes all others.
+func settleClaims(audited []auditedRoot) {
+	type claimant struct {
+		root, name string
+		origin     deployment.Origin
+	}
+	first := map[string]claimant{}
+	for _, root := range audited {
+		for _, one := range root.deployments {
+			this := claimant{root.dir, one.name, one.origin}
+			for i, audit := range one.audits {
+				for _, claim := range audit.claims {
+					other, isTaken := first[claim.Claim]
+					// Only a declaration shows that two sets of inputs are two deployments. Their states are told apart
+					// by init, which guard does not see.
+					areTwo := other.root != this.root ||
+						other.name != this.name && this.origin == deployment.Declared && claim.Code != CodeSharedState
+					switch {
+					case one.isSketch && claim.Code != CodeSharedState, !deployment.SoundsReal(one.name):
+					case !isTaken:
+						first[claim.Claim] = this
+					case areTwo:
+						claim.Claim, claim.Detail = "", "The other is "+other.name+". "+claim.Detail
+						one.audits[i].found = append(one.audits[i].found, claim)
+					}
+				}
+			}
+		}
+	}
+}
+
+// splitClaims separates the claims from the findings.
+func splitClaims(all diag.Diagnostics) (found, claims diag.Diagnostics) {
+	isClaim := func(one diag.Diagnostic) bool { return one.Claim != "" }
+	for _, one := range all {
+		if isClaim(one) {
+			claims = append(claims, one)
+		}
+	}
+	return slices.DeleteFunc(all, isClaim), claims
+}

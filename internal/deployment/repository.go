@@ -1,0 +1,100 @@
+package deployment
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment/terragrunt"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
+)
+
+// A Repository opens root modules and Terragrunt units so that each sees the outputs of the others. It is safe for
+// concurrent use.
+type Repository struct {
+	files    host.Files
+	workDir  string
+	settings *Settings
+	options  Options
+	units    *terragrunt.Reader
+	// owners has the root modules and units that keep each state. It takes a search of the whole repository, so it is
+	// made only when a terraform_remote_state asks.
+	owners func() map[stateName][]string
+
+	// mutex guards the rest. isCompleted has the folders for which a unit generates files, and runs a release of them.
+	mutex       sync.Mutex
+	isCompleted map[string]bool
+	outputs     map[otherRoot]*eval.Outputs
+}
+
+// NewRepository takes the folder where the names of root modules start, and the options for all that it opens.
+// settings can be nil.
+func NewRepository(workDir string, settings *Settings, options Options) *Repository {
+	options.Shared = cmp.Or(options.Shared, module.NewSharedFiles())
+	files := cmp.Or(options.Files, host.Disk)
+	r := &Repository{
+		files: files, workDir: workDir, settings: settings, options: options,
+		units: terragrunt.NewReader(files), outputs: map[otherRoot]*eval.Outputs{}, isCompleted: map[string]bool{},
+	}
+	r.owners = sync.OnceValue(r.findOwners)
+	return r
+}
+
+// Open is OpenAuthored for a root module or a unit.
+func (r *Repository) Open(dir string) (*Deployment, error) {
+	options := r.options
+	r.mutex.Lock()
+	options.isPartial = r.isCompleted[RealDir(r.files, dir)]
+	r.mutex.Unlock()
+	return r.newChain().open(dir, options)
+}
+
+// IsUnit reports whether a folder is a Terragrunt unit. One whose deployments the settings declare is not, and neither
+// is a terragrunt.hcl that has no module, as it is only there to be included.
+func (r *Repository) IsUnit(dir string) bool {
+	dir = RealDir(r.files, dir)
+	outline := r.units.Outline(dir)
+	return outline != nil && !r.settings.Declares(dir) && (outline.HasSource || HoldsConfiguration(r.files, dir))
+}
+
+// IsDeclared reports whether a folder is certain to be deployed: as a unit, or because the settings say so.
+func (r *Repository) IsDeclared(dir string) bool {
+	return r.settings.Declares(RealDir(r.files, dir)) || r.IsUnit(dir)
+}
+
+// Candidates returns the folders in and below some others that can be root modules or units. A module that a unit runs
+// is none, since it may need the files that the unit generates.
+func (r *Repository) Candidates(tops []string) (dirs []string, failures []roots.Report) {
+	dirs, failures = r.settings.candidates(r.files, tops)
+	realDirs := make([]string, len(dirs))
+	roots.InParallel(dirs, func(i int, dir string) {
+		realDirs[i] = RealDir(r.files, dir)
+		r.units.Outline(realDirs[i])
+	})
+	isIncluded, isRun := map[string]bool{}, map[string]bool{}
+	for _, dir := range realDirs {
+		if outline := r.units.Outline(dir); outline != nil {
+			for _, file := range outline.Included {
+				isIncluded[file] = isIncluded[file] || filepath.Dir(file) != dir
+			}
+			isRun[outline.Module] = isRun[outline.Module] || outline.Module != dir
+			if outline.Completes != "" {
+				r.mutex.Lock()
+				r.isCompleted[filepath.Join(roots.RepositoryTop(r.files, dir), outline.Completes)] = true
+				r.mutex.Unlock()
+			}
+		}
+	}
+	var kept []string
+	for i, dir := range realDirs {
+		switch hasFile := r.units.Outline(dir) != nil; {
+		case r.settings.Declares(dir), !hasFile && !isRun[dir], hasFile && r.IsUnit(dir) && !isIncluded[filepath.Join(dir, roots.UnitFile)]:
+			kept = append(kept, dirs[i])
+		}
+	}
+	return slices.Clip(kept), failures
+}

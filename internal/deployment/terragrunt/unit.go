@@ -1,0 +1,146 @@
+package terragrunt
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
+)
+
+// autoIncludeFile is where a stack puts what is merged into a unit, without an include block.
+const autoIncludeFile = "terragrunt.autoinclude.hcl"
+
+// A Unit is a folder with a terragrunt.hcl, as a plan would see it.
+type Unit struct {
+	Dir    string
+	Source Source
+	// At is the attribute inputs of the unit's own file, or else the start of that file.
+	At hcl.Range
+	// Engine is the one that Terragrunt runs unless it is told otherwise.
+	Engine module.Engine
+	// RemoteState has the attributes backend and config.
+	RemoteState Settings
+	// Workspace is what extra_arguments sets TF_WORKSPACE to, or empty.
+	Workspace string
+	// IsPartial is set where the root module has files that guard does not, so that any name may be declared there.
+	// MayLackOutputs is set where those files may declare outputs too. Both are complete after WorkIn.
+	IsPartial, MayLackOutputs bool
+
+	config *config
+	// environment has the TF_VAR_ variables of extra_arguments, and arguments its options for variables, in their order.
+	environment inputs
+	arguments   []argument
+	// doubt is the answer of Doubt, unless the generated files rest on something.
+	doubt   string
+	assumed eval.Basis
+
+	// These are set by WorkIn. generatedAt has the line that generates each path.
+	workDir     string
+	copied      host.Copied
+	generatedAt map[string]hcl.Range
+}
+
+// Read returns the unit in a folder that has an Outline. outputsOf can be nil.
+func (r *Reader) Read(dir string, outputsOf OutputsOf) *Unit {
+	c := r.begin(dir, outputsOf)
+	u := &Unit{
+		Dir: dir, Source: c.source(), At: startOf(c.path), Engine: module.OpenTofu, RemoteState: c.remoteState(),
+		IsPartial: c.gap() != nil, config: c, generatedAt: map[string]hcl.Range{},
+	}
+	if own := c.body.Attributes["inputs"]; own != nil {
+		u.At = own.Range()
+	}
+	if binary, _ := text(c.attribute("terraform_binary")); strings.Contains(filepath.Base(binary), "terraform") {
+		u.Engine = module.Terraform
+	}
+	if u.doubt = c.doubt(); u.Source.isGuess {
+		u.doubt = "the unit's source can be another where Terragrunt runs"
+	}
+	u.readArguments()
+	if path := filepath.Join(dir, autoIncludeFile); r.exists(path) {
+		c.undecided(startOf(path), "Guard does not read %s\nIt may set any input.", autoIncludeFile)
+		u.IsPartial = true
+		u.arguments = append(u.arguments, argument{unknown: eval.Unknown(autoIncludeFile, "guard does not read", startOf(path))})
+	}
+	u.MayLackOutputs = u.IsPartial
+	return u
+}
+
+// doubt says why no failure of the unit's module is certain, or is empty.
+func (c *config) doubt() string {
+	if c.gap() != nil {
+		return "a file that guard cannot read may change the unit"
+	}
+	mayBeTrue := func(value *eval.Value) bool { return !value.IsKnown() || is(value, "true") }
+	if mayBeTrue(c.attribute("skip")) || mayBeTrue(c.single("exclude").get("if")) {
+		return "Terragrunt may leave this unit out"
+	}
+	settings := c.single("terraform")
+	for _, hook := range slices.Concat(settings.nested("before_hook"), settings.nested("after_hook")) {
+		before := []string{"init", "init-from-module", "terragrunt-read-config"}
+		if hook.Type == "before_hook" {
+			before = append(before, "plan")
+		}
+		if commands := hook.get("commands"); !commands.IsWhollyKnown() || hasAny(commands, before...) {
+			return "a hook runs before the plan, and may change its files"
+		}
+	}
+	return ""
+}
+
+func hasAny(list *eval.Value, wanted ...string) bool {
+	return slices.ContainsFunc(list.Elements(), func(element *eval.Value) bool {
+		written, _ := text(element)
+		return slices.Contains(wanted, written)
+	})
+}
+
+// Doubt completes "This is a warning, because ..." for all findings in the unit's module. It is empty if they are certain.
+func (u *Unit) Doubt() string {
+	if u.doubt == "" && u.assumed != 0 {
+		return "a generated file can differ where Terragrunt runs"
+	}
+	return u.doubt
+}
+
+// Problems returns the findings and the notes about the unit's own files.
+func (u *Unit) Problems() diag.Diagnostics {
+	u.config.inputs()
+	problems := slices.Clone(u.config.problems)
+	if cycle, exists := u.config.cycle(); exists {
+		problems = append(problems, cycle)
+	}
+	for _, file := range u.config.configs {
+		for _, read := range file.scope.UnknownOutputs() {
+			problems = append(problems, read.Diagnostic)
+		}
+	}
+	return problems
+}
+
+// Shares reports whether a key may be written for other units too, or for other uses. That is one in any of Terragrunt's
+// files or variables files, except in the unit's own inputs and in the variables files of its folder.
+func (u *Unit) Shares(key hcl.Range) bool {
+	isOwnFile := module.KindOf(key.Filename) == module.VariablesKind && module.IsBelow(u.Dir, key.Filename)
+	return filepath.IsAbs(key.Filename) && !isOwnFile && !u.At.Overlaps(key)
+}
+
+// Place returns where a range in the files of WorkIn really is, with an absolute file name. For a generated file, that
+// is the line that generates it.
+func (u *Unit) Place(at hcl.Range) hcl.Range {
+	path := module.Absolute(u.workDir, filepath.FromSlash(at.Filename))
+	if generator, isGenerated := u.generatedAt[path]; isGenerated {
+		return generator
+	}
+	if !filepath.IsAbs(at.Filename) {
+		path = u.copied.Original(path)
+	}
+	at.Filename = path
+	return at
+}
