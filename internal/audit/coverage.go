@@ -1,6 +1,10 @@
 package audit
 
-import "github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+import (
+	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+)
 
 // A Coverage counts what an audit has looked at, and what it has not. Its silence is worth only as much as this says.
 type Coverage struct {
@@ -13,6 +17,9 @@ type Coverage struct {
 	UnsetVariables int `json:"unset_variables"`
 	// Undecided are the checks that lack anything else, once for each cause.
 	Undecided int `json:"undecided"`
+
+	// hasNotes is set if any check was undecided, even one whose note the user has silenced, and which is not counted.
+	hasNotes bool
 }
 
 // IsComplete reports whether something was audited, and nothing was left out.
@@ -24,6 +31,8 @@ func (c *Coverage) add(root auditedRoot) {
 	unset := map[string]bool{}
 	for _, one := range root.deployments {
 		for _, audit := range one.audits {
+			isUndecided := func(found diag.Diagnostic) bool { return found.Code == diag.CodeUndecided }
+			c.hasNotes = c.hasNotes || !one.isBare && slices.ContainsFunc(audit.found, isUndecided)
 			for _, variable := range audit.unset {
 				if !one.isBare {
 					unset[variable.Name] = true

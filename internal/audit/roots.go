@@ -56,6 +56,7 @@ func Folders(dirs []string, recursive bool, request Request) Report {
 	// Baselines come only now, so that they see the roots in order, and no folder that turned out to be a called module.
 	merged, hasSeveral := newMerger(), len(results)+len(report.Roots) > 1
 	for _, result := range results {
+		report.Coverage.add(result)
 		ofRoot := result.ofRoot.shown()
 		for _, one := range result.deployments {
 			found := roots.Report{Dir: result.dir, Diagnostics: sortedOnce(append(one.shown(), ofRoot...))}
@@ -64,7 +65,6 @@ func Folders(dirs []string, recursive bool, request Request) Report {
 			}
 			merged.add(one.name, found)
 		}
-		report.Coverage.add(result)
 	}
 	for _, result := range results {
 		found := sortedOnce(merged.of(result.dir))

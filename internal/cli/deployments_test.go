@@ -360,3 +360,9 @@ func TestABaselineTellsDeploymentBlocksApart(t *testing.T) {
 	w.Write(".guard.hcl", block+block)
 	wantDeployed(t, w, "audit -baseline=known", "error failed-validation .guard.hcl:7 in .:#2")
 }
+
+func TestASilencedNoteIsStillNoProof(t *testing.T) {
+	t.Parallel()
+	w := inRepository(t, acctest.Files{"main.tf": `output "size" { value = { prod = 3 }[terraform.workspace] }`})
+	w.Guard("audit", "-ignore=undecided").OK().Shows("nothing found").Hides("Not checked")
+}

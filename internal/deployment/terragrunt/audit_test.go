@@ -23,11 +23,11 @@ variable "size" {
 `
 
 // audited writes a repository, and demands the marked findings of guard audit -recursive. No value may be printed.
-func audited(t *testing.T, files acctest.Files, options ...string) (*acctest.Workspace, audit.Coverage) {
+func audited(t *testing.T, files acctest.Files) (*acctest.Workspace, audit.Coverage) {
 	t.Helper()
 	w := acctest.New(t, "")
 	w.Write(".git/HEAD", "ref: refs/heads/main\n")
-	return w, wantMarked(t, w, files, options...)
+	return w, wantMarked(t, w, files)
 }
 
 func wantMarked(t *testing.T, w *acctest.Workspace, files acctest.Files, options ...string) audit.Coverage {
@@ -64,14 +64,14 @@ inputs = {
 }`,
 		"live/a/terragrunt.hcl": unit("db", `include { path = find_in_parent_folders() }
 inputs = {
-  engine_verison = "CANARY" <warning undeclared-variable>
+  engine_versoin = "CANARY" <warning undeclared-variable>
   accepted       = 1 # guard:ignore undeclared-variable
 }`),
 		"live/b/terragrunt.hcl": unit("db", `inputs = { <warning missing-variable>
   disk = { kms_key = "CANARY" } <error dropped-attribute>
 }`),
 		"live/c/terragrunt.hcl": unit("db", `inputs = {
-  nmae = "the typo stands for the missing variable" <warning undeclared-variable>
+  naem = "the typo stands for the missing variable" <warning undeclared-variable>
 }`),
 	})
 	if coverage.Deployments != 3 {
@@ -288,7 +288,7 @@ output "size" { value = var.size }`,
 	w.Env["GUARD_CACHE_DIR"] = t.TempDir()
 	w.ChooseEngine()
 	coverage := wantMarked(t, w, acctest.Files{
-		"a/terragrunt.hcl": from("db") + "\ninputs = {\n  size = 2 <error failed-expression>\n  engine_verison = 1 <warning undeclared-variable>\n}",
+		"a/terragrunt.hcl": from("db") + "\ninputs = {\n  size = 2 <error failed-expression>\n  engine_versoin = 1 <warning undeclared-variable>\n}",
 		"b/terragrunt.hcl": from("bad") + " <error unknown-reference>",
 		"c/terragrunt.hcl": from("db") + `
 dependency "a" { config_path = "../a" }

@@ -136,6 +136,15 @@ func TestDeploymentsGuide(t *testing.T) {
 	w.Guard("audit", "platform/db").OK().Shows("Audited 2 deployments of 1 root module: no mistakes.")
 }
 
+func TestTerragruntGuide(t *testing.T) {
+	t.Parallel()
+	w := newShell(t, acctest.ReferenceTofu)
+	w.Copy("examples/guides/terragrunt", ".")
+	if commands := follow(t, w, codeBlocks(readFile(t, "templates/guides/terragrunt.md.tmpl"))); commands < 1 {
+		t.Errorf("only %d blocks ran", commands)
+	}
+}
+
 func TestAuditGuideShowsARealTrace(t *testing.T) {
 	t.Parallel()
 	w := newShell(t, acctest.ReferenceTerraform)
