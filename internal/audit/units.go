@@ -26,9 +26,11 @@ var unitFiles = &rule.Rule{
 
 // withoutUndeclared is for a root module of which guard lacks a file. That file may declare any name, and read any.
 func withoutUndeclared(opened *deployment.Deployment, found diag.Diagnostics) diag.Diagnostics {
-	isUnsure := func(one diag.Diagnostic) bool {
-		return slices.Contains([]diag.Code{values.CodeUnknownReference, inputs.CodeUndeclaredVariable, inputs.CodeUnreadAttribute}, one.Code)
+	unsure := []diag.Code{values.CodeUnknownReference, inputs.CodeUnreadAttribute}
+	if unit := opened.Definition.Unit; unit == nil || unit.MayLackVariables {
+		unsure = append(unsure, inputs.CodeUndeclaredVariable)
 	}
+	isUnsure := func(one diag.Diagnostic) bool { return slices.Contains(unsure, one.Code) }
 	// A unit has its note at the line that generates the file.
 	if first := slices.IndexFunc(found, isUnsure); first >= 0 && opened.Definition.Unit == nil {
 		found = append(found, diag.FromText(diag.CodeUndecided, diag.Note, "Guard cannot tell which names are declared\n"+

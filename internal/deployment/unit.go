@@ -52,7 +52,8 @@ func openUnit(unit *terragrunt.Unit, options Options) (*Deployment, error) {
 		missing = diag.FromText(diag.CodeUndecided, diag.Note, "The unit's source holds no configuration\nIts module is not audited.")
 	}
 
-	dir, unit.IsPartial, options.source = filepath.Join(unit.Dir, downloadedSource), true, module.Download{}
+	dir, options.source = filepath.Join(unit.Dir, downloadedSource), module.Download{}
+	unit.IsPartial, unit.MayLackVariables = true, true
 	options.Files = host.Overlay(unit.WorkIn(dir), map[string][]byte{filepath.Join(dir, emptyFile): {}}, nil)
 	options.Downloader, options.lacksModule = nil, true
 	opened, err := OpenAuthored(dir, options)

@@ -230,13 +230,15 @@ inputs = { region = local.ran, other = 1 }`),
 		"modules/released/main.tf": `output "a" { value = var.region }`,
 		"live/released/terragrunt.hcl": `terraform { source = "git::https://example.com/this//modules/released?ref=v1" }` +
 			"\n" + generate("variables.tf", `"variable \"region\" { default = 1 }"`),
+		"live/account/terragrunt.hcl": unit("db", generate("provider.tf", `"provider \"aws\" { profile = \"#{PROFILE}#\" }"`)+
+			"inputs = { sise = 1 } <warning undeclared-variable>"),
 		"live/token/terragrunt.hcl":    unit("db", `inputs = { size = "#{SIZE}#" }`),
 		"live/unset/terragrunt.hcl":    unit("db", `inputs = { size = get_env("SIZE", 13) }`),
 		"live/failing/terragrunt.hcl":  unit("db", `inputs = { size = local.nope }`),
 		"live/template/terragrunt.hcl": "{{ if .Enabled }}CANARY",
 		"live/remote/terragrunt.hcl":   "terraform { source = \"tfr:///acme/db/aws?version=1.0.0\" }\ninputs = { a = 1 }",
 	})
-	if want := (audit.Coverage{Deployments: 13, UninstalledModules: 2, Undecided: 8}); coverage != want {
+	if want := (audit.Coverage{Deployments: 14, UninstalledModules: 2, Undecided: 9}); coverage != want {
 		t.Errorf("the coverage is %+v", coverage)
 	}
 	if _, err := os.Stat(filepath.Join(w.Dir, "live/partly/ran")); err == nil {

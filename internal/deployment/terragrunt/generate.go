@@ -24,9 +24,9 @@ type Settings struct {
 	contents hclsyntax.Expression
 }
 
-// mayDeclareOutputs is false for a template that never says output, and interpolates only after an equals sign. Most
+// mayDeclare is false for a template that never names a type of block, and interpolates only after an equals sign. Most
 // that guard cannot work out are such, with the account of a provider or a backend.
-func (s Settings) mayDeclareOutputs() bool {
+func (s Settings) mayDeclare(blockType string) bool {
 	template, isTemplate := s.contents.(*hclsyntax.TemplateExpr)
 	if !isTemplate {
 		return true
@@ -38,7 +38,7 @@ func (s Settings) mayDeclareOutputs() bool {
 			written, _ := eval.Text(literal.Val)
 			line += written
 		}
-		if strings.Contains(line, "output") || !isLiteral && !strings.Contains(line, "=") {
+		if strings.Contains(line, blockType) || !isLiteral && !strings.Contains(line, "=") {
 			return true
 		}
 		line = line[strings.LastIndex(line, "\n")+1:]
@@ -132,7 +132,7 @@ func (u *Unit) WorkIn(dir string) host.Files {
 
 // lack records that a generated file is not known. Its name is empty if even that is not.
 func (u *Unit) lack(file Settings, name string) {
-	effect := "No name is reported as undeclared, as that file may declare it."
+	effect := "No name that it may declare is reported as undeclared."
 	switch kind := module.KindOf(filepath.Base(name)); {
 	case kind == module.VariablesKind:
 		effect = "It may set any variable."
@@ -146,6 +146,7 @@ func (u *Unit) lack(file Settings, name string) {
 	default:
 		return
 	}
-	u.MayLackOutputs = u.MayLackOutputs || u.IsPartial && file.mayDeclareOutputs()
+	u.MayLackOutputs = u.MayLackOutputs || u.IsPartial && file.mayDeclare("output")
+	u.MayLackVariables = u.MayLackVariables || u.IsPartial && file.mayDeclare("variable")
 	u.config.undecidedBy(file.Value, file.At, "a generated file", effect)
 }

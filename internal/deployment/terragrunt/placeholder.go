@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 )
@@ -15,21 +16,33 @@ var placeholder = regexp.MustCompile(`#\{[\w.-]+\}#`)
 // placeholderFunction is a name that no file can call.
 const placeholderFunction = "#{}#"
 
-// withoutPlaceholders turns each text with a placeholder into a call that gives an unknown.
+// withoutPlaceholders turns each placeholder into a call that gives an unknown.
 func withoutPlaceholders(body *hclsyntax.Body) {
 	_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics { // The visitor reports nothing.
 		if template, isTemplate := node.(*hclsyntax.TemplateExpr); isTemplate {
-			for i, part := range template.Parts {
-				if literal, isLiteral := part.(*hclsyntax.LiteralValueExpr); isLiteral {
-					if written, _ := eval.Text(literal.Val); placeholder.MatchString(written) {
-						at := literal.SrcRange
-						template.Parts[i] = &hclsyntax.FunctionCallExpr{Name: placeholderFunction, NameRange: at, CloseParenRange: at}
-					}
-				}
+			var parts []hclsyntax.Expression
+			for _, part := range template.Parts {
+				parts = append(parts, splitAtPlaceholders(part)...)
 			}
+			template.Parts = parts
 		}
 		return nil
 	})
+}
+
+func splitAtPlaceholders(part hclsyntax.Expression) (parts []hclsyntax.Expression) {
+	literal, isLiteral := part.(*hclsyntax.LiteralValueExpr)
+	if !isLiteral || literal.Val.Type() != cty.String {
+		return []hclsyntax.Expression{part}
+	}
+	at := literal.SrcRange
+	for i, written := range placeholder.Split(literal.Val.AsString(), -1) {
+		if i > 0 {
+			parts = append(parts, &hclsyntax.FunctionCallExpr{Name: placeholderFunction, NameRange: at, CloseParenRange: at})
+		}
+		parts = append(parts, &hclsyntax.LiteralValueExpr{Val: cty.StringVal(written), SrcRange: at})
+	}
+	return parts
 }
 
 func unknownPlaceholder(_ []*eval.Value, at hcl.Range) (*eval.Value, error) {

@@ -29,8 +29,8 @@ type Unit struct {
 	// Workspace is what extra_arguments sets TF_WORKSPACE to, or empty.
 	Workspace string
 	// IsPartial is set where the root module has files that guard does not, so that any name may be declared there.
-	// MayLackOutputs is set where those files may declare outputs too. Both are complete after WorkIn.
-	IsPartial, MayLackOutputs bool
+	// The others say whether that holds for outputs and for variables too. All are complete after WorkIn.
+	IsPartial, MayLackOutputs, MayLackVariables bool
 
 	config *config
 	// environment has the TF_VAR_ variables of extra_arguments, and arguments its options for variables, in their order.
@@ -68,7 +68,7 @@ func (r *Reader) Read(dir string, outputsOf OutputsOf) *Unit {
 		u.IsPartial = true
 		u.arguments = append(u.arguments, argument{unknown: eval.Unknown(autoIncludeFile, "guard does not read", startOf(path))})
 	}
-	u.MayLackOutputs = u.IsPartial
+	u.MayLackOutputs, u.MayLackVariables = u.IsPartial, u.IsPartial
 	return u
 }
 
