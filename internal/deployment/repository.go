@@ -25,7 +25,8 @@ type Repository struct {
 	// made only when a terraform_remote_state asks.
 	owners func() map[stateName][]string
 
-	// mutex guards the rest. isCompleted has the folders for which a unit generates files, and runs a release of them.
+	// mutex guards the rest. isCompleted has the folders of the modules that a unit takes from a release of this
+	// repository, and completes with generated files. Audited alone, such a module lacks what those files declare.
 	mutex       sync.Mutex
 	isCompleted map[string]bool
 	outputs     map[otherRoot]*eval.Outputs
@@ -69,6 +70,18 @@ func (r *Repository) IsDeclared(dir string) bool {
 // Candidates returns the folders in and below some others that can be root modules or units. A module that a unit runs
 // is none, since it may need the files that the unit generates.
 func (r *Repository) Candidates(tops []string) (dirs []string, failures []roots.Report) {
+	dirs, completed, failures := r.search(tops)
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for _, dir := range completed {
+		r.isCompleted[dir] = true
+	}
+	return dirs, failures
+}
+
+// search is Candidates without a lasting effect, so that a search in the midst of a run changes no other audit. It also
+// returns the folders that belong in isCompleted.
+func (r *Repository) search(tops []string) (dirs, completed []string, failures []roots.Report) {
 	dirs, failures = r.settings.candidates(r.files, tops)
 	realDirs := make([]string, len(dirs))
 	roots.InParallel(dirs, func(i int, dir string) {
@@ -83,9 +96,7 @@ func (r *Repository) Candidates(tops []string) (dirs []string, failures []roots.
 			}
 			isRun[outline.Module] = isRun[outline.Module] || outline.Module != dir
 			if outline.Completes != "" {
-				r.mutex.Lock()
-				r.isCompleted[filepath.Join(roots.RepositoryTop(r.files, dir), outline.Completes)] = true
-				r.mutex.Unlock()
+				completed = append(completed, filepath.Join(roots.RepositoryTop(r.files, dir), outline.Completes))
 			}
 		}
 	}
@@ -96,5 +107,5 @@ func (r *Repository) Candidates(tops []string) (dirs []string, failures []roots.
 			kept = append(kept, dirs[i])
 		}
 	}
-	return slices.Clip(kept), failures
+	return slices.Clip(kept), completed, failures
 }

@@ -40,7 +40,7 @@ var stateSettings = map[string][]string{
 }
 
 // furtherSettings tell states apart too, where they are set.
-var furtherSettings = []string{"endpoint", "endpoints.s3", "workspace_key_prefix"}
+var furtherSettings = []string{"datacenter", "endpoint", "endpoints.s3", "workspace_key_prefix"}
 
 // settingAt returns one such as workspaces.name, where workspaces can be an object or a block. Of several objects, the
 // first that has it counts.
@@ -116,7 +116,7 @@ func (d *Deployment) backend() (found backend, isKnown bool) {
 // where. isKnown is false for the file that a root module without a backend has.
 func (d *Deployment) State() (state string, at hcl.Range, isKnown bool) {
 	found, isKnown := d.backend()
-	if !isKnown || !found.isCertain || found.at.Filename == "" {
+	if unit := d.Definition.Unit; !isKnown || !found.isCertain || found.at.Filename == "" || unit != nil && unit.MayChooseState() {
 		return "", at, false
 	}
 	selected, _ := hclsyntax.ParseExpression([]byte("terraform.workspace"), "", hcl.InitialPos)
@@ -137,7 +137,7 @@ func (r *Repository) findOwners() map[stateName][]string {
 	if r.settings != nil {
 		top = cmp.Or(r.settings.Dir, top)
 	}
-	dirs, _ := r.Candidates([]string{cmp.Or(roots.RepositoryTop(r.files, top), top)}) // What cannot be read keeps no state.
+	dirs, _, _ := r.search([]string{cmp.Or(roots.RepositoryTop(r.files, top), top)}) // What cannot be read keeps no state.
 	names := make([]stateName, len(dirs))
 	roots.InParallel(dirs, func(i int, dir string) {
 		if opened, err := r.openForBackend(dir); err == nil {

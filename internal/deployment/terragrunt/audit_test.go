@@ -302,3 +302,97 @@ inputs = { size = dependency.a.outputs.sise } <warning unknown-output>`,
 	w.Guard("audit", "b", "-download").Fails("b/.terragrunt-cache/source/bad/main.tf line 1")
 	w.Guard("audit", "-recursive").OK().Shows("3 module calls that are not installed (-download)")
 }
+
+func TestCollectionsWhosePartsDifferInSize(t *testing.T) {
+	t.Parallel()
+	audited(t, acctest.Files{
+		"modules/net/main.tf": `
+resource "terraform_data" "a" {}
+output "subnets" { value = tomap({ a = tolist(["x"]), b = tolist(["y", "z"]) }) }
+output "tags" { value = toset([tomap({ a = "x" }), tomap({ b = "y" })]) }
+output "ids" { value = toset([terraform_data.a.id, "x"]) }`,
+		"modules/app/main.tf": `
+variable "subnets" { type = map(list(string)) }
+variable "tags" { type = list(map(string)) }
+variable "ids" {
+  type = list(string)
+  validation {
+    condition     = length(var.ids) == 1
+    error_message = "Just one."
+  }
+}`,
+		"live/net/terragrunt.hcl": unit("net", ""),
+		"live/a/terragrunt.hcl":   unit("app", `dependency "net" { config_path = "../net" }`+"\ninputs = dependency.net.outputs"),
+		"live/b/terragrunt.hcl": unit("app", `inputs = {
+  subnets = tomap({ a = tolist([]), b = tolist(["CANARY", null]) })
+  tags    = tolist([tomap({ a = ["CANARY"] })]) <error invalid-value>
+  ids     = toset(["a"])
+}`),
+	})
+}
+
+func TestVariablesFilesOfAUnit(t *testing.T) {
+	t.Parallel()
+	w, _ := audited(t, acctest.Files{
+		"modules/db/main.tf": database,
+		"live/big.tfvars":    "size = 11",
+		"live/a/terragrunt.hcl": `terraform {
+  source = "../../modules/db"
+  extra_arguments "files" {
+    commands           = ["plan"]
+    optional_var_files = [find_in_parent_folders("absent.tfvars", "")]
+  }
+}`,
+	})
+	w.Guard("-chdir=live/a", "audit", "-var-file=../big.tfvars").Fails("failed-validation", "live/big.tfvars line 1")
+}
+
+func TestWhatTerragruntWouldRefuseIsCounted(t *testing.T) {
+	t.Parallel()
+	_, coverage := audited(t, acctest.Files{
+		"modules/app/main.tf":      `variable "a" { default = 1 }`,
+		"live/text/terragrunt.hcl": unit("app", `inputs = "CANARY"`),
+		"live/null/terragrunt.hcl": unit("app", `inputs = null`),
+		"live/lost/terragrunt.hcl": unit("app", `dependency "net" { config_path = "../CANARY" }`),
+	})
+	if coverage.Undecided != 2 {
+		t.Errorf("the coverage is %+v", coverage)
+	}
+}
+
+func TestAUnitThatChoosesItsStateSharesNone(t *testing.T) {
+	t.Parallel()
+	with := func(block, mark string) string {
+		return "terraform {\n  source = \"../../modules/db\"\n" + block + "\n}\n" +
+			"remote_state {\n  backend = \"s3\"\n  config = { bucket = \"a\", key = \"CANARY\" }" + mark + "\n}"
+	}
+	block := func(kind, attribute string) string {
+		return kind + " \"a\" {\n  commands = [\"init\", \"plan\"]\n  " + attribute + "\n}"
+	}
+	audited(t, acctest.Files{
+		"modules/db/main.tf":           database,
+		"live/a/terragrunt.hcl":        with("", ""),
+		"live/copy/terragrunt.hcl":     with(block("before_hook", `execute = ["tflint"]`), " <warning shared-state>"),
+		"live/hook/terragrunt.hcl":     with(block("before_hook", `execute = ["tofu", "workspace", "select", "b"]`), ""),
+		"live/settings/terragrunt.hcl": with(block("extra_arguments", `arguments = ["-backend-config=key=b"]`), ""),
+		"live/unset/terragrunt.hcl":    with(block("extra_arguments", `env_vars = { TF_WORKSPACE = get_env("STAGE") }`), ""),
+	})
+}
+
+func TestOnlyTheFilesThatTerragruntCopiesCount(t *testing.T) {
+	t.Parallel()
+	with := func(setting string) string {
+		return "terraform {\n  source = \"../../modules/db\"\n  " + setting + "\n}\n"
+	}
+	audited(t, acctest.Files{
+		"modules/db/main.tf":              database,
+		"modules/db/local.tf":             "",
+		"live/hidden/terragrunt.hcl":      with(""),
+		"live/hidden/.a.auto.tfvars":      "size = 11",
+		"live/included/terragrunt.hcl":    with(`include_in_copy = [".a.*"]`),
+		"live/included/.a.auto.tfvars":    "size = 12 <error failed-validation>",
+		"live/excluded/terragrunt.hcl":    with(`exclude_from_copy = ["**/*.tfvars"]`),
+		"live/excluded/local.auto.tfvars": "size = 13",
+		"live/module/terragrunt.hcl":      with(`exclude_from_copy = ["local.tf"]`) + "inputs = { size = 14 } <warning failed-validation>",
+	})
+}

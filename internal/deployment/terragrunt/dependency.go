@@ -75,6 +75,20 @@ func (c *config) unitAt(path *eval.Value) string {
 	return host.RealPath(c.files, dir)
 }
 
+// absentDependencies returns a note for each dependency whose path leads nowhere. It is no error, as a stack or a script
+// may make that folder before Terragrunt runs.
+func (c *config) absentDependencies() (notes diag.Diagnostics) {
+	for _, dependency := range c.blocks("dependency") {
+		path, isKnown := text(dependency.get("config_path"))
+		if isKnown && !is(dependency.get("enabled"), "false") && !c.exists(module.Absolute(c.base(), path)) {
+			notes = append(notes, diag.FromText(diag.CodeUndecided, diag.Note, "Guard cannot find the unit of dependency."+
+				dependency.label()+"\nThere is no such folder, so its outputs are not checked. Terragrunt may fail here too.").
+				At(dependency.rangeOf("config_path")))
+		}
+	}
+	return notes
+}
+
 // A need is a unit that must be applied before another.
 type need struct {
 	diag.Step

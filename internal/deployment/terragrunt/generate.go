@@ -100,7 +100,7 @@ func (c *config) generates() bool {
 // WorkIn returns the files as Terragrunt would give them to the engine: the module in a folder, with the unit's own
 // files copied over it, and then the generated ones. It writes nothing.
 func (u *Unit) WorkIn(dir string) host.Files {
-	u.workDir, u.copied = dir, host.Copied{Files: u.config.files, From: u.Dir, To: dir}
+	u.workDir, u.copied = dir, u.copyTo(dir)
 	files := u.config.files
 	if entries, _ := files.ReadDir(u.Dir); dir != u.Dir && len(entries) > 1 {
 		files = u.copied

@@ -45,6 +45,10 @@ func (c *config) ownInputs() inputs {
 		return inputs{others: c.unreadable}
 	}
 	whole := c.evaluate(attribute)
+	if whole.IsKnown() && !whole.IsNull() && !whole.IsKeyed() {
+		c.undecidedBy(whole, attribute.NameRange, "inputs", "They are not checked.")
+		return inputs{others: eval.Unknown("inputs", "is no map", attribute.NameRange)}
+	}
 	call, isCall := attribute.Expr.(*hclsyntax.FunctionCallExpr)
 	if whole.IsKnown() || !isCall || call.Name != "merge" || call.ExpandFinal {
 		return inputsIn(whole, attribute.NameRange)

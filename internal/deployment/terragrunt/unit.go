@@ -94,6 +94,26 @@ func (c *config) doubt() string {
 	return ""
 }
 
+// MayChooseState reports whether the unit has a say in its state beyond its backend and its Workspace. It can give init
+// further settings, or select a workspace in a hook or from the environment.
+func (u *Unit) MayChooseState() bool {
+	mayMention := func(word string, list *eval.Value) bool {
+		return slices.ContainsFunc(elementsOrWhole(list), func(element *eval.Value) bool {
+			start := knownStart(element)
+			return strings.Contains(start, word) || start == "" && !element.IsKnown()
+		})
+	}
+	settings := u.config.single("terraform")
+	for _, block := range settings.nested("extra_arguments") {
+		workspace := block.get("env_vars").Get("TF_WORKSPACE")
+		if !workspace.IsKnown() || workspace.Basis() != 0 || mayMention("-backend-config", block.get("arguments")) {
+			return true
+		}
+	}
+	return u.config.gap() != nil || slices.ContainsFunc(slices.Concat(settings.nested("before_hook"), settings.nested("after_hook")),
+		func(hook *block) bool { return mayMention("workspace", hook.get("execute")) })
+}
+
 func hasAny(list *eval.Value, wanted ...string) bool {
 	return slices.ContainsFunc(list.Elements(), func(element *eval.Value) bool {
 		written, _ := text(element)
@@ -113,6 +133,7 @@ func (u *Unit) Doubt() string {
 func (u *Unit) Problems() diag.Diagnostics {
 	u.config.inputs()
 	problems := slices.Clone(u.config.problems)
+	problems = append(problems, u.config.absentDependencies()...)
 	if cycle, exists := u.config.cycle(); exists {
 		problems = append(problems, cycle)
 	}

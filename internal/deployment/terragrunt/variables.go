@@ -103,6 +103,9 @@ func (u *Unit) readOptions(list *eval.Value, at hcl.Range) {
 func (u *Unit) addFile(word *eval.Value, prefix string, file argument) {
 	if file.file = strings.TrimPrefix(knownStart(word), prefix); !word.IsKnown() {
 		file.file, file.unknown = "", eval.Derived(unknown, word)
+	} else if file.file == "" {
+		// As in optional_var_files = [find_in_parent_folders("region.tfvars", "")].
+		return
 	} else if word.Basis()&eval.OnEnvironment != 0 && u.doubt == "" {
 		u.doubt = "the choice of a variables file can differ where Terragrunt runs"
 	}
@@ -119,7 +122,16 @@ func (u *Unit) Assignments(tree *module.Tree, options []eval.Option) ([]eval.Ass
 	for _, one := range u.arguments {
 		own = append(own, u.optionsOf(one, tree)...)
 	}
-	later, problems := eval.ReadAssignments(tree, append(own, options...))
+	for _, option := range options {
+		// The user names a file from the unit's folder, while the engine works in that of the module.
+		path := module.Absolute(u.Dir, option.VarFile)
+		isReached := u.copied.Original(module.Absolute(tree.WorkDir, option.VarFile)) == path
+		if name, err := filepath.Rel(tree.WorkDir, path); option.VarFile != "" && !isReached && err == nil && u.config.exists(path) {
+			option.VarFile = name
+		}
+		own = append(own, option)
+	}
+	later, problems := eval.ReadAssignments(tree, own)
 	for i, assignment := range later {
 		later[i].Inherited = assignment.Inherited || assignment.Origin == eval.FromFile && u.Shares(assignment.NameRange)
 	}
@@ -214,16 +226,25 @@ func pass(name string, given input, variable *module.Variable) eval.Assignment {
 // withoutCollections returns a value as it comes back from JSON, which has only tuples and objects.
 func withoutCollections(value cty.Value) cty.Value {
 	plain, marks := value.Unmark()
-	converted, _ := cty.Transform(plain, func(_ cty.Path, part cty.Value) (cty.Value, error) { // The function never fails.
-		switch ty := part.Type(); {
-		case part.IsNull():
-			return cty.NullVal(cty.DynamicPseudoType), nil
-		case !part.IsKnown() || !ty.IsCollectionType():
-			return part, nil
-		case ty.IsMapType():
-			return cty.ObjectVal(part.AsValueMap()), nil
+	switch ty := plain.Type(); {
+	case plain.IsNull():
+		plain = cty.NullVal(cty.DynamicPseudoType)
+	case !plain.IsKnown():
+	case ty.IsSetType() && !plain.IsWhollyKnown():
+		// Its elements may turn out to be equal, so not even their number is known.
+		plain = unknown
+	case ty.IsMapType() || ty.IsObjectType():
+		attributes := plain.AsValueMap()
+		for name, part := range attributes {
+			attributes[name] = withoutCollections(part)
 		}
-		return cty.TupleVal(part.AsValueSlice()), nil
-	})
-	return converted.WithMarks(marks)
+		plain = cty.ObjectVal(attributes)
+	case plain.CanIterateElements():
+		elements := plain.AsValueSlice()
+		for i, part := range elements {
+			elements[i] = withoutCollections(part)
+		}
+		plain = cty.TupleVal(elements)
+	}
+	return plain.WithMarks(marks)
 }

@@ -7,18 +7,21 @@ import (
 	"strings"
 )
 
-// Copied is a view in which all that is in one folder seems to have been copied into another, except what is hidden.
-// Terragrunt does that with a unit's files and its module. Both paths are absolute.
+// Copied is a view in which what is in one folder seems to have been copied into another. Terragrunt does that with a
+// unit's files and its module. Both paths are absolute.
 type Copied struct {
 	Files
 
 	From, To string
+	// Takes reports whether an entry of From is copied, with all that is in it.
+	Takes func(name string) bool
 }
 
 // Original returns where a path has been copied from, or else the path itself.
 func (c Copied) Original(path string) string {
 	inside, err := filepath.Rel(c.To, path)
-	if err != nil || strings.HasPrefix(inside, ".") {
+	entry, _, _ := strings.Cut(inside, string(filepath.Separator))
+	if err != nil || entry == "." || entry == ".." || !c.Takes(entry) {
 		return path
 	}
 	original := filepath.Join(c.From, inside)
@@ -47,7 +50,7 @@ func (c Copied) ReadDir(path string) ([]fs.DirEntry, error) {
 		return listed, err
 	}
 	added, err := c.Files.ReadDir(original)
-	added = slices.DeleteFunc(added, func(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), ".") })
+	added = slices.DeleteFunc(added, func(entry fs.DirEntry) bool { return original == c.From && !c.Takes(entry.Name()) })
 	listed = append(added, listed...)
 	slices.SortStableFunc(listed, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return slices.CompactFunc(listed, func(a, b fs.DirEntry) bool { return a.Name() == b.Name() }), err
