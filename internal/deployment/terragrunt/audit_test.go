@@ -396,3 +396,14 @@ func TestOnlyTheFilesThatTerragruntCopiesCount(t *testing.T) {
 		"live/module/terragrunt.hcl":      with(`exclude_from_copy = ["local.tf"]`) + "inputs = { size = 14 } <warning failed-validation>",
 	})
 }
+
+func TestInputsOfAnUnknownChoiceAreUndecided(t *testing.T) {
+	t.Parallel()
+	_, coverage := audited(t, acctest.Files{
+		"modules/db/main.tf":    database,
+		"live/a/terragrunt.hcl": unit("db", `inputs = get_env("STAGE", "") == "" ? { size = 1 } : { size = 12 }`),
+	})
+	if coverage.Undecided != 1 {
+		t.Errorf("the coverage is %+v", coverage)
+	}
+}

@@ -63,7 +63,8 @@ func (c *config) ownInputs() inputs {
 
 func inputsIn(object *eval.Value, at hcl.Range) inputs {
 	if !object.IsKnown() {
-		return inputs{others: object}
+		// This stands for each of the attributes, so it must not keep the type of the whole.
+		return inputs{others: eval.Derived(unknown.WithSameMarks(object.Value), object)}
 	}
 	found := inputs{byName: map[string]input{}}
 	for name, value := range object.Attributes() {
