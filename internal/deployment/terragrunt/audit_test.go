@@ -64,7 +64,7 @@ inputs = {
 }`,
 		"live/a/terragrunt.hcl": unit("db", `include { path = find_in_parent_folders() }
 inputs = {
-  engine_versoin = "CANARY" <warning undeclared-variable>
+  engine_versiom = "CANARY" <warning undeclared-variable>
   accepted       = 1 # guard:ignore undeclared-variable
 }`),
 		"live/b/terragrunt.hcl": unit("db", `inputs = { <warning missing-variable>
@@ -290,7 +290,7 @@ output "size" { value = var.size }`,
 	w.Env["GUARD_CACHE_DIR"] = t.TempDir()
 	w.ChooseEngine()
 	coverage := wantMarked(t, w, acctest.Files{
-		"a/terragrunt.hcl": from("db") + "\ninputs = {\n  size = 2 <error failed-expression>\n  engine_versoin = 1 <warning undeclared-variable>\n}",
+		"a/terragrunt.hcl": from("db") + "\ninputs = {\n  size = 2 <error failed-expression>\n  engine_versiom = 1 <warning undeclared-variable>\n}",
 		"b/terragrunt.hcl": from("bad") + " <error unknown-reference>",
 		"c/terragrunt.hcl": from("db") + `
 dependency "a" { config_path = "../a" }
