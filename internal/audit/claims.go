@@ -30,21 +30,18 @@ var sharedState = &rule.Rule{
 
 // settleClaims makes a finding of each claim that an earlier deployment has made too, and removes all others.
 func settleClaims(audited []auditedRoot) {
-	type claimant struct {
-		root, name string
-		origin     deployment.Origin
-	}
+	type claimant struct{ root, name string }
 	first := map[string]claimant{}
 	for _, root := range audited {
 		for _, one := range root.deployments {
-			this := claimant{root.dir, one.name, one.origin}
+			this := claimant{root.dir, one.name}
 			for i, audit := range one.audits {
 				for _, claim := range audit.claims {
 					other, isTaken := first[claim.Claim]
 					// Only a declaration shows that two sets of inputs are two deployments. Their states are told apart
 					// by init, which guard does not see.
 					areTwo := other.root != this.root ||
-						other.name != this.name && this.origin == deployment.Declared && claim.Code != CodeSharedState
+						other.name != this.name && one.origin == deployment.Declared && claim.Code != CodeSharedState
 					switch {
 					case one.isSketch && claim.Code != CodeSharedState, !deployment.SoundsReal(one.name):
 					case !isTaken:

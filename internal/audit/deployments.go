@@ -56,7 +56,8 @@ func auditRoot(dir string, alone *deployment.Deployment, request Request) audite
 	// With -download, each deployment can have other modules.
 	uninstalled := map[string]bool{}
 	earlier := rule.Memory{}
-	request.isAmongOthers = request.isAmongOthers || len(definitions) > 1
+	// The deployments of one root module are compared only if they are declared.
+	request.isAmongOthers = request.isAmongOthers || len(definitions) > 1 && definitions[0].Origin == deployment.Declared
 	for i, definition := range definitions {
 		opened := alone.As(definition)
 		if i == 0 {

@@ -3,13 +3,14 @@ package audit
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // A merger makes one finding of those that several deployments have for one cause, such as a mistake in a module that
@@ -50,9 +51,7 @@ func (m *merger) add(name string, report roots.Report) {
 	seen, realPaths := map[cause]int{}, map[string]string{}
 	placeOf := func(at hcl.Range) place {
 		if realPaths[at.Filename] == "" {
-			// Without a current directory, no root could be loaded.
-			absolute, _ := filepath.Abs(module.Absolute(report.Dir, at.Filename))
-			realPaths[at.Filename] = module.RealPath(absolute)
+			realPaths[at.Filename] = deployment.RealDir(host.Disk, module.Absolute(report.Dir, at.Filename))
 		}
 		return place{realPaths[at.Filename], at.Start.Line, at.Start.Column}
 	}

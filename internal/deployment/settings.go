@@ -174,16 +174,7 @@ func (r *settingsReader) read(name string) {
 		r.fail(cmp.Or(problem.Range, start), "%s", cmp.Or(problem.Cause, problem.Detail))
 		return
 	}
-	// The scope is that of an empty module, whatever configuration is beside the file. Once that is loaded, it sees the
-	// real files, for functions such as fileset.
-	view := &struct{ host.Files }{host.Memory(map[string][]byte{filepath.Join(r.Dir, "main.tf"): {}}, nil)}
-	empty, err := module.LoadWith(r.Dir, module.Options{Files: view})
-	view.Files = r.files
-	if err != nil {
-		r.fail(start, "It cannot be read: %v.", err)
-		return
-	}
-	r.scope = eval.Root(empty, eval.Options{})
+	r.scope = eval.WithoutModule(r.files, r.Dir)
 
 	body := file.Body.(*hclsyntax.Body) // The name does not end in .json.
 	r.refuseOthers(body, []string{"baseline", "engines", "errors", "exclude", "ignore"}, []string{"deployment"})

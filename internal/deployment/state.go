@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -119,8 +118,7 @@ func (d *Deployment) State() (state string, at hcl.Range, isKnown bool) {
 	if unit := d.Definition.Unit; !isKnown || !found.isCertain || found.at.Filename == "" || unit != nil && unit.MayChooseState() {
 		return "", at, false
 	}
-	selected, _ := hclsyntax.ParseExpression([]byte("terraform.workspace"), "", hcl.InitialPos)
-	workspace, isSelected := eval.Text(d.Root.Evaluate(selected).Value.Value)
+	workspace, isSelected := eval.Text(d.Root.Workspace().Value)
 	if !isSelected && slices.ContainsFunc(d.Tree.Root.Config.Files, usesWorkspaces) {
 		return "", at, false
 	}

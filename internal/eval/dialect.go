@@ -27,9 +27,9 @@ type Dialect interface {
 // is missing.
 type Function func(args []*Value, at hcl.Range) (*Value, error)
 
-// InDialect returns a scope for the expressions of a dialect. Functions such as file take their paths from dir.
+// InDialect is WithoutModule for the expressions of a dialect.
 func InDialect(dialect Dialect, files host.Files, dir string) *Scope {
-	scope := Root(&module.Tree{WorkDir: dir, Root: &module.Module{Config: &module.Config{}}}, Options{Files: files})
+	scope := WithoutModule(files, dir)
 	scope.dialect = dialect
 	return scope
 }

@@ -151,6 +151,9 @@ func (s *Scope) currentDirectory(at hcl.Range) *Value {
 	return &Value{Value: cty.StringVal(filepath.ToSlash(s.tree.WorkDir)), basis: OnMachine}
 }
 
+// Workspace returns the value of terraform.workspace.
+func (s *Scope) Workspace() *Value { return s.workspace("terraform.workspace", hcl.Range{}) }
+
 func (s *Scope) workspace(name string, at hcl.Range) *Value {
 	if s.phase != planning && s.phase != installing {
 		return onlyInPlan(name, at)

@@ -19,6 +19,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
@@ -87,6 +88,12 @@ func Root(tree *module.Tree, options Options) *Scope {
 		shared.assigned[assignments[i].Name] = &assignments[i]
 	}
 	return Scope{evaluation: shared, Module: tree.Root}.fresh()
+}
+
+// WithoutModule returns a scope that declares nothing, for the expressions of a file that is no module's. Functions such
+// as file take their paths from dir.
+func WithoutModule(files host.Files, dir string) *Scope {
+	return Root(&module.Tree{WorkDir: dir, Root: &module.Module{Config: &module.Config{}}}, Options{Files: files})
 }
 
 // fresh returns a scope like this one that has worked nothing out yet.

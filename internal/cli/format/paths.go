@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // A namer turns the name of a file in a diagnostic into the one to print, with forward slashes.
@@ -20,20 +22,8 @@ func fromCurrentDir(dir string) namer {
 // The current directory's repository comes first, because the root module can be in a submodule of it.
 func fromRepository(dir string) namer {
 	current, dir := module.RealPath(absolute(".")), module.RealPath(absolute(dir))
-	base := cmp.Or(repositoryOf(current), repositoryOf(dir), current)
+	base := cmp.Or(roots.RepositoryTop(host.Disk, current), roots.RepositoryTop(host.Disk, dir), current)
 	return func(name string) string { return relativeTo(base, module.RealPath(module.Absolute(dir, name))) }
-}
-
-// repositoryOf returns the top of the git repository that has dir, or nothing. It does not ask git, which refuses a
-// checkout that another user owns, as in a job's container.
-func repositoryOf(dir string) string {
-	if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-		return dir
-	}
-	if parent := filepath.Dir(dir); parent != dir {
-		return repositoryOf(parent)
-	}
-	return ""
 }
 
 func absolute(path string) string {

@@ -90,7 +90,8 @@ func HoldsDownloads(files host.Files, dir string) bool {
 	return name == module.VendorDir || name == "node_modules"
 }
 
-// RepositoryTop returns the top of the git repository that an absolute path is in, or "".
+// RepositoryTop returns the top of the git repository that an absolute path is in, or "". It does not ask git, which
+// refuses a checkout that another user owns, as in a job's container.
 func RepositoryTop(files host.Files, dir string) string {
 	for ; ; dir = filepath.Dir(dir) {
 		if _, err := files.Stat(filepath.Join(dir, ".git")); err == nil {
