@@ -10,7 +10,7 @@ import (
 
 var CodeSharedState = diag.OfValues.Finding("shared-state",
 	"The backends of two root modules or Terragrunt units name the same state, so each apply would destroy the other's "+
-		"objects. Give each its own.")
+		"objects. The one whose objects the state has must keep it. Give the other its own.")
 
 var sharedState = &rule.Rule{
 	Name:  "shared-state",
@@ -20,8 +20,8 @@ var sharedState = &rule.Rule{
 	Check: func(pass *rule.Pass) {
 		if state, at, isKnown := pass.State(); isKnown {
 			found := diag.Warningf(CodeSharedState, "Two root modules keep the same state\n"+
-				"An apply of either destroys the objects of the other. Give the one that was copied a state of its own, "+
-				"and run init -reconfigure there.")
+				"An apply of either destroys the objects of the other, so apply neither for now. Run state list to see whose "+
+				"objects the state has: that one must keep it. Give the other a state of its own, and run init -reconfigure there.")
 			found.Claim, found.HideSource = state, true
 			pass.Report(found.At(at))
 		}

@@ -116,7 +116,7 @@ func TestACopiedRootKeepsItsStateAndItsNames(t *testing.T) {
 		"stages/dev.tfvars":  `name = "logs"`,
 		"stages/prod.tfvars": `name = "logs"`,
 	})
-	w.Guard("audit", "a", "b").OK().Shows("The other is a.")
+	w.Guard("audit", "a", "b").OK().Shows("The other is a.", "that one must keep it")
 	w.Write(".guard.hcl", "deployment {\n  roots     = [\"stages\"]\n  var_files = [\"*.tfvars\"]\n}")
 	wantDeployed(t, w, "audit stages", "warning duplicate-name stages/prod.tfvars:1 in stages:prod.tfvars")
 }

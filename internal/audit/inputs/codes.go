@@ -24,7 +24,8 @@ var (
 		"A deployment that `.guard.hcl` declares, or a Terragrunt unit, does not set a required variable of its root "+
 			"module. Set it, or list it in `external`. For a unit it is a warning, as `TF_VAR_` may set it.")
 	CodeOverriddenInput = diag.OfInputs.Finding("overridden-input",
-		"A Terragrunt input has no effect, because a variables file gives the variable another value. Remove one of the two.")
+		"A Terragrunt input has no effect, because a variables file gives the variable another value. "+
+			"To keep what is deployed, remove the input.")
 	CodeUndeclaredVariable = diag.OfInputs.Finding("undeclared-variable",
 		"A variables file, `-var` or a Terragrunt input sets a name that the root module does not declare, or a `TF_VAR_` name is "+
 			"nearly that of a variable which is not set. Correct the name. If the file also serves other root "+

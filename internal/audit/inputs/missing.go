@@ -28,7 +28,8 @@ func checkMissing(pass *rule.Pass) {
 			"If the real run sets it in another way, add it to external in %s.", variable.Name, deployment.SettingsFile)
 		if found.Range = variable.Range; unit != nil {
 			found.Severity, found.Range = diag.Warning, unit.At
-			found.Detail = "A plan would fail, or ask for it, unless TF_VAR_" + variable.Name + " is set. Add it to the unit's inputs."
+			found.Detail = "A plan would fail, or ask for it, unless TF_VAR_" + variable.Name + " is set. " +
+				"If the real run sets that, as for a secret, ignore this. Otherwise add it to the unit's inputs."
 			found.Trace = []diag.Step{{Address: "inputs", Range: unit.At}, {Address: "var." + variable.Name, Range: variable.Range}}
 			found.Topic = topicOfMissing(variable.Name)
 		}

@@ -32,7 +32,8 @@ func checkOverridden(pass *rule.Pass) {
 		}
 		found := diag.Warningf(CodeOverriddenInput, "The input %q has no effect\n"+
 			"A variables file sets the variable to another value, and wins, because Terragrunt passes inputs as TF_VAR_. "+
-			"Remove one of the two.", input.Name).At(input.NameRange).About("var." + input.Name)
+			"To keep what is deployed, remove the input. Removing the other value changes the deployment.",
+			input.Name).At(input.NameRange).About("var." + input.Name)
 		found.Trace = []diag.Step{{Address: "the input", Range: input.NameRange}, {Address: "the value that wins", Range: winner.NameRange}}
 		pass.Report(found)
 	}

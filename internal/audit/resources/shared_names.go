@@ -31,7 +31,7 @@ func claimNames(pass *rule.Pass) {
 		if place, isKnown := placeAmongDeployments(this); isKnown {
 			found := diag.Warningf(CodeDuplicateName, "Two deployments have one %s, which must be unique\n"+
 				"Both give a resource of type %s the same %[1]s, %[3]s. The second apply fails, or both manage one object. "+
-				"Give each its own.", this.kind.Name[0], r.Type(), describeScope(this.kind))
+				"Rename the one that is not applied yet, as a new name replaces an object that exists.", this.kind.Name[0], r.Type(), describeScope(this.kind))
 			found.Claim = fmt.Sprint(this.name, place)
 			at := argument(r, this.kind.Name[0])
 			pass.Report(reporter.blame(at).Apply(identified(found, at)))
