@@ -43,7 +43,7 @@ func settleClaims(audited []auditedRoot) {
 					areTwo := other.root != this.root ||
 						other.name != this.name && one.origin == deployment.Declared && claim.Code != CodeSharedState
 					switch {
-					case one.isSketch && claim.Code != CodeSharedState, !deployment.SoundsReal(one.name):
+					case one.isSketch && claim.Code != CodeSharedState, one.origin != deployment.Declared && deployment.IsSample(one.name):
 					case !isTaken:
 						first[claim.Claim] = this
 					case areTwo:

@@ -34,7 +34,7 @@ func withoutUndeclared(opened *deployment.Deployment, found diag.Diagnostics) di
 	// A unit has its note at the line that generates the file.
 	if first := slices.IndexFunc(found, isUnsure); first >= 0 && opened.Definition.Unit == nil {
 		found = append(found, diag.FromText(diag.CodeUndecided, diag.Note, "Guard cannot tell which names are declared\n"+
-			"A Terragrunt unit runs a release of this module, and generates files for it.").At(found[first].Range))
+			"Terragrunt runs these files together with others, which may declare them.").At(found[first].Range))
 	}
 	return slices.DeleteFunc(found, isUnsure)
 }

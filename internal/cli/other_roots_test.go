@@ -101,6 +101,7 @@ func TestACopiedRootKeepsItsStateAndItsNames(t *testing.T) {
 	w := wantMarked(t, acctest.Files{
 		"a/main.tf":          inS3("CANARY") + in(`"1"`, "eu-west-1") + bucket + "\n" + role,
 		"b/main.tf":          marked(inS3("CANARY")),
+		"backend/main.tf":    marked(inS3("CANARY")),
 		"c/main.tf":          inS3("c") + in(`"2"`, "eu-west-1") + bucket + duplicate + role,
 		"d/main.tf":          in(`"1"`, "us-east-1") + role + duplicate,
 		"e/main.tf":          in("", "cn-north-1") + bucket + "\n" + role,

@@ -53,7 +53,7 @@ type Options struct {
 	// source is a unit's module, if that has been downloaded. lacksModule is set if it could not be had at all.
 	source      module.Download
 	lacksModule bool
-	// isPartial is set for a module that is audited alone, though units generate files for it.
+	// isPartial is set for a module that is audited alone, though Terragrunt runs it only with other files.
 	isPartial bool
 }
 

@@ -16,12 +16,15 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
-// notReal are the words of a file's or a folder's name which show that no deployment uses it as it is. The word test
+// sampleWords are the words of a file's or a folder's name which show that nobody deploys it as it is. The word test
 // is not one of them, as many teams have an environment of that name.
-var notReal = []string{
-	"example", "examples", "sample", "samples", "template", "templates", "tmpl", "tpl", "dist", "skeleton",
-	"backend", "backends", "tfbackend", "fixture", "fixtures", "testdata", "tests",
+var sampleWords = []string{
+	"example", "examples", "sample", "samples", "template", "templates", "tmpl", "tpl", "skeleton",
+	"fixture", "fixtures", "testdata", "tests",
 }
+
+// notVariablesWords say so only of a variables file. A root module named backend is as real as one named frontend.
+var notVariablesWords = []string{"backend", "backends", "tfbackend", "dist"}
 
 // backendSettings are what a file for -backend-config has. A root module can have a variable of such a name too.
 var backendSettings = []string{
@@ -58,7 +61,8 @@ func filesBeside(files host.Files, root string, settings *Settings) []Definition
 		for _, entry := range entries {
 			name := path.Join(dir, entry.Name())
 			switch absolute := filepath.Join(root, name); {
-			case strings.HasPrefix(entry.Name(), ".") || !SoundsReal(entry.Name()) || settings.Excludes(absolute):
+			case strings.HasPrefix(entry.Name(), ".") || settings.Excludes(absolute):
+			case IsSample(entry.Name()) || hasWord(entry.Name(), notVariablesWords):
 			case entry.IsDir() && !roots.HoldsDownloads(files, absolute):
 				walk(name)
 			case module.KindOf(name) == module.VariablesKind && !loadsByItself(name) && mayBeRegular(files, absolute):
@@ -87,10 +91,12 @@ func belongsToAnotherRoot(name string) bool {
 	return module.KindOf(name) == module.ConfigKind || module.KindOf(name) == module.TestKind || name == roots.UnitFile
 }
 
-// SoundsReal reports whether a path lacks all words such as example and template.
-func SoundsReal(name string) bool {
+// IsSample reports whether a path has a word such as example or template.
+func IsSample(name string) bool { return hasWord(name, sampleWords) }
+
+func hasWord(name string, wanted []string) bool {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("./:-_ ", r) })
-	return !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(notReal, word) })
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 }
 
 // setsVariable reports whether a file sets a variable of the root module. One that does not parse may, and its

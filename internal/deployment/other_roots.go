@@ -33,7 +33,7 @@ func (r *Repository) newChain() *chain {
 
 func (c *chain) open(dir string, options Options) (*Deployment, error) {
 	realDir := RealDir(c.files, dir)
-	if c.IsUnit(realDir) {
+	if !options.isPartial && c.IsUnit(realDir) {
 		// A relative path of a state would start in Terragrunt's cache.
 		options.RemoteOutputs = c.outputsOfState("")
 		return openUnit(c.units.Read(realDir, c.outputsOfUnit), options)

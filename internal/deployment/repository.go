@@ -25,8 +25,8 @@ type Repository struct {
 	// made only when a terraform_remote_state asks.
 	owners func() map[stateName][]string
 
-	// mutex guards the rest. isCompleted has the folders of the modules that a unit takes from a release of this
-	// repository, and completes with generated files. Audited alone, such a module lacks what those files declare.
+	// mutex guards the rest. isCompleted has the folders that are audited alone, though Terragrunt runs their files only
+	// with others: a module that a unit takes from a release of this repository, and what lies beside an included file.
 	mutex       sync.Mutex
 	isCompleted map[string]bool
 	outputs     map[otherRoot]*eval.Outputs
@@ -94,18 +94,28 @@ func (r *Repository) search(tops []string) (dirs, completed []string, failures [
 			for _, file := range outline.Included {
 				isIncluded[file] = isIncluded[file] || filepath.Dir(file) != dir
 			}
-			isRun[outline.Module] = isRun[outline.Module] || outline.Module != dir
+		}
+	}
+	// A terragrunt.hcl that others include runs nothing itself, even if it names a source.
+	runs := func(dir string) bool { return r.IsUnit(dir) && !isIncluded[filepath.Join(dir, roots.UnitFile)] }
+	for _, dir := range realDirs {
+		if outline := r.units.Outline(dir); runs(dir) {
+			isRun[outline.Module] = true
 			if outline.Completes != "" {
 				completed = append(completed, filepath.Join(roots.RepositoryTop(r.files, dir), outline.Completes))
 			}
 		}
 	}
+	completed = slices.DeleteFunc(completed, runs)
 	var kept []string
 	for i, dir := range realDirs {
-		switch hasFile := r.units.Outline(dir) != nil; {
-		case r.settings.Declares(dir), !hasFile && !isRun[dir], hasFile && r.IsUnit(dir) && !isIncluded[filepath.Join(dir, roots.UnitFile)]:
+		switch {
+		case r.settings.Declares(dir), runs(dir), !isRun[dir] && r.units.Outline(dir) == nil:
 			kept = append(kept, dirs[i])
+		case !isRun[dir] && HoldsConfiguration(r.files, dir):
+			// What lies beside an included file is often a part that the units generate.
+			kept, completed = append(kept, dirs[i]), append(completed, dir)
 		}
 	}
-	return slices.Clip(kept), completed, failures
+	return kept, completed, failures
 }

@@ -407,3 +407,17 @@ func TestInputsOfAnUnknownChoiceAreUndecided(t *testing.T) {
 		t.Errorf("the coverage is %+v", coverage)
 	}
 }
+
+func TestWhatNoUnitRunsIsStillAudited(t *testing.T) {
+	t.Parallel()
+	_, coverage := audited(t, acctest.Files{
+		"modules/db/main.tf":    database,
+		"modules/old/main.tf":   `output "a" { value = [1][2] } <error failed-expression>`,
+		"live/terragrunt.hcl":   `terraform { source = "../modules/old" }`,
+		"live/common.tf":        "output \"a\" { value = var.of_the_module }\noutput \"b\" { value = [1][2] } <error failed-expression>",
+		"live/a/terragrunt.hcl": unit("db", "include { path = find_in_parent_folders() }"),
+	})
+	if want := (audit.Coverage{Deployments: 3, Undecided: 1}); coverage != want {
+		t.Errorf("the coverage is %+v", coverage)
+	}
+}
