@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
@@ -119,6 +120,9 @@ func (s *session) changesTo(after *resolution, isPreview bool) (*compare.Report,
 		Before: deployment.Of(patched.Before, compared), After: deployment.Of(patched.After, compared),
 		Engine: s.cli.Engine, EngineVersion: s.cli.Version, Providers: module.LockedProviders(host.Disk, s.WorkDir),
 	})
+	// Both versions were in memory at once, and the collector would wait for twice that much before it freed them. With
+	// as many instances as the evaluator allows, the audits below would then take guard past a gigabyte.
+	runtime.GC()
 	// A patch cannot match in a module that is missing.
 	if isPreview && len(after.tree.Missing) == 0 {
 		report.AddAudit(nil, refusals)
