@@ -25,7 +25,7 @@ linters:
         plugin-sdk-stays-at-the-edge:
           files:
             - "**/internal/**"
-            - "!**/internal/provider/**"
+            - "!**/internal/{provider,plugin}/**"
           deny:
             - pkg: github.com/hashicorp/terraform-plugin
               desc: domain packages take plain Go or cty
@@ -136,10 +136,18 @@ linters:
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/function
               desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-plugin:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,plugin,testing}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/plugin
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
         only-from-above-facts:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,facts,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,plugin,facts,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/facts
@@ -147,7 +155,7 @@ linters:
         only-from-above-value:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,facts,value,probe,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,plugin,facts,value,probe,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/value
@@ -157,7 +165,7 @@ linters:
         only-from-above-network:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,facts,value,probe,network,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,plugin,facts,value,probe,network,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/network
@@ -165,7 +173,7 @@ linters:
         only-from-above-addrs:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,facts,value,probe,network,addrs,diag,testing}/**"
+            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,plugin,facts,value,probe,network,addrs,diag,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/addrs

@@ -50,12 +50,20 @@ func (w *Workspace) UseProviderBinary(binary string) {
 // AddProvider makes a provider of scripts/tools.sh installable, such as hashicorp/aws for "aws".
 func (w *Workspace) AddProvider(name string) {
 	w.t.Helper()
+	binary := InstalledProvider(w.t, name)
+	w.mirror("hashicorp", name, filepath.Base(filepath.Dir(filepath.Dir(binary))), binary)
+}
+
+// InstalledProvider returns the binary of a provider of scripts/tools.sh.
+func InstalledProvider(t testing.TB, name string) string {
+	t.Helper()
 	tool := "provider-" + name
+	skipIfShort(t, tool)
 	binaries, _ := filepath.Glob(filepath.Join(Root(), ".tools", tool, "plugins", "*", "hashicorp", name, "*", platform, "terraform-provider-*"))
 	if len(binaries) == 0 {
-		Missing(w.t, tool)
+		Missing(t, tool)
 	}
-	w.mirror("hashicorp", name, filepath.Base(filepath.Dir(filepath.Dir(binaries[0]))), binaries[0])
+	return binaries[0]
 }
 
 const platform = runtime.GOOS + "_" + runtime.GOARCH
