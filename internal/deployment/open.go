@@ -68,11 +68,11 @@ func load(dir string, options Options, view module.Options) (*module.Tree, error
 // withVendored takes what the tree lacks from the vendored copy. Without a copy and a lock that can be read, it returns
 // the deployment as it is: the modules are then skipped, and it is for guard vendor -check to say why.
 func (d *Deployment) withVendored() (*Deployment, error) {
-	workDir := d.Tree.WorkDir
-	if index, unreadable := vendored.Read(filepath.Join(workDir, module.VendorDir)); unreadable == nil {
+	files, workDir := d.Tree.Files(), d.Tree.WorkDir
+	if index, unreadable := vendored.Read(files, filepath.Join(workDir, module.VendorDir)); unreadable == nil {
 		settings, _ := lock.SettingsOf(d.Tree, d.Root, "")
-		if locked, _ := lock.Read(workDir, settings.File); locked != nil {
-			return d.with(d.Tree.WithVendored(index.InPlace(workDir, locked)))
+		if locked, _ := lock.Read(files, workDir, settings.File); locked != nil {
+			return d.with(d.Tree.WithVendored(index.InPlace(files, workDir, locked)))
 		}
 	}
 	return d, nil

@@ -80,7 +80,7 @@ func (d *Downloader) For(installed *deployment.Deployment) (module.Fetch, module
 	s.backendHost = s.hostOfBackend(tree.Root, installed.Root)
 	settings, badLock := lock.SettingsOf(tree, installed.Root, "")
 	if s.File = settings.File; badLock == nil {
-		s.locked, badLock = lock.Read(tree.WorkDir, s.File)
+		s.locked, badLock = lock.Read(tree.Files(), tree.WorkDir, s.File)
 	}
 
 	return func(mod *module.Module) (module.Download, error) {

@@ -17,6 +17,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/atomicfile"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/exclusive"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // withEngine runs a command that needs the engine. For one that installs, it first removes the generated files that
@@ -89,7 +90,7 @@ func (s *session) open(wanted access) error {
 		}
 	}
 	var err error
-	if s.locked, err = lock.Read(s.WorkDir, s.File); err != nil {
+	if s.locked, err = lock.Read(host.Disk, s.WorkDir, s.File); err != nil {
 		return err
 	}
 	return s.reread()

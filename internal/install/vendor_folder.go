@@ -9,6 +9,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/vendored"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 const vendorDir = module.VendorDir
@@ -38,7 +39,7 @@ func openVendor(workDir string, mayRebuild bool) (*vendorFolder, error) {
 			"%s is not a folder\nGuard follows no link there. Remove it, and run guard vendor.", vendorDir)
 	}
 
-	v.Index, err = vendored.Read(v.dir)
+	v.Index, err = vendored.Read(host.Disk, v.dir)
 	if v.Version > vendored.Version {
 		return nil, diag.Errorf(CodeVendorUnreadable, "%s is of a newer format\n"+
 			"It has version %d, and this release of guard reads up to version %d. Upgrade guard.",

@@ -10,14 +10,15 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/atomicfile"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/exclusive"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // DefaultFile is the lock's name where none is given.
 const DefaultFile = "modules.lock.json"
 
 // Read returns the lock in a file that is absolute or relative to workDir, or nil where there is no such file.
-func Read(workDir, name string) (*Lock, error) {
-	content, err := module.ReadRegularFile(workDir, name)
+func Read(files host.Files, workDir, name string) (*Lock, error) {
+	content, err := module.ReadRegularFrom(files, module.Absolute(workDir, name))
 	if errors.Is(err, module.ErrNoFile) {
 		return nil, nil
 	}

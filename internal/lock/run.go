@@ -110,7 +110,7 @@ func compare(tree *module.Tree, request Request) (*comparison, error) {
 		commandOnly: request.CommandOnly, duringPlan: request.DuringPlan,
 	}
 	var err error
-	if c.locked, err = Read(tree.WorkDir, c.file); err != nil {
+	if c.locked, err = Read(tree.Files(), tree.WorkDir, c.file); err != nil {
 		return nil, err
 	}
 	if c.downloads, err = downloadsOf(tree); err != nil {

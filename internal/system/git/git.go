@@ -16,9 +16,14 @@ import (
 
 // Run returns what a git command prints in dir, without the last line end. Its error has git's message, less credentials.
 func Run(ctx context.Context, dir string, args ...string) (string, error) {
+	printed, err := run(ctx, dir, Environment(), args)
+	return strings.TrimSpace(printed), err
+}
+
+func run(ctx context.Context, dir string, env, args []string) (string, error) {
 	var output, complaint strings.Builder
 	command := exec.CommandContext(ctx, "git", args...)
-	command.Dir, command.Env = dir, Environment()
+	command.Dir, command.Env = dir, env
 	command.Stdout, command.Stderr = &output, &complaint
 	// Killed at a password prompt, git would leave the terminal without echo.
 	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
@@ -27,7 +32,7 @@ func Run(ctx context.Context, dir string, args ...string) (string, error) {
 	if err := command.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		return "", errors.New(redact.Text(cmp.Or(strings.TrimSpace(complaint.String()), err.Error())))
 	}
-	return strings.TrimSpace(output.String()), nil
+	return output.String(), nil
 }
 
 // Environment returns this process's environment without the variables that git sets for a hook.

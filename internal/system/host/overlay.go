@@ -13,18 +13,15 @@ import (
 // Overlay returns a view that has some files and variables in the place of those of another, and all else as it is.
 // contents is by path. A nil content hides the file, and any other also makes the folders that lead to it.
 func Overlay(base Files, contents map[string][]byte, env map[string]string) Files {
-	o := &overlay{Files: base, entries: map[string]*entry{}, env: env}
+	substitutes := make(map[string]Substitute, len(contents))
 	for path, content := range contents {
-		path = o.inRealFolder(path)
-		o.entries[path] = &entry{name: filepath.Base(path), content: content}
-		for dir := filepath.Dir(path); content != nil && o.entries[dir] == nil; dir = filepath.Dir(dir) {
-			if _, err := base.Stat(dir); err == nil {
-				break
-			}
-			o.entries[dir] = &entry{name: filepath.Base(dir), isDir: true}
+		var substitute Substitute
+		if content != nil {
+			substitute.Read = func() ([]byte, error) { return content, nil }
 		}
+		substitutes[inRealFolder(path, base.Readlink)] = substitute
 	}
-	return o
+	return newOverlay(base, substitutes, env)
 }
 
 // Memory returns a view that has only the given files, by path, and only the given variables.
@@ -32,59 +29,119 @@ func Memory(contents map[string][]byte, env map[string]string) Files {
 	return Overlay(nothing{}, contents, env)
 }
 
+// A Substitute is what a view has at a path, whatever its base has there. The zero value is nothing at all.
+type Substitute struct {
+	// Read returns the content of a file, or the target of a link. It is called whenever that is needed.
+	// Mode is 0 for a file, fs.ModeSymlink for a link, and fs.ModeDir for a folder that cannot be read: Read says why.
+	Read func() ([]byte, error)
+	Mode fs.FileMode
+}
+
+// Substituted is Overlay for files that take time to get, such as those of a git revision. The paths are absolute,
+// and lead through no link of the resulting view.
+func Substituted(base Files, substitutes map[string]Substitute) Files {
+	return newOverlay(base, substitutes, nil)
+}
+
 type overlay struct {
 	// Files answers for all that is not in entries or env.
 	Files
 
-	// entries has the overlay's files, and those of their folders that the base lacks. Its keys are from inRealFolder.
-	entries map[string]*entry
+	// entries has the substitutes, and those of their folders that the base lacks. It is by folder, and then by name.
+	entries map[string]map[string]*entry
 	env     map[string]string
 }
 
-// inRealFolder returns an absolute path in which all links are resolved, except for the last part.
-func (o *overlay) inRealFolder(path string) string {
-	path, _ = filepath.Abs(path) // Without a current directory, a relative path names nothing in the base either.
-	dir := filepath.Dir(path)
-	if dir == path {
-		return path
+func newOverlay(base Files, substitutes map[string]Substitute, env map[string]string) *overlay {
+	o := &overlay{Files: base, entries: map[string]map[string]*entry{}, env: env}
+	for path, substitute := range substitutes {
+		o.put(path, substitute)
 	}
-	resolved, err := o.Files.EvalSymlinks(dir)
-	if err != nil {
-		resolved = o.inRealFolder(dir)
+	for path, substitute := range substitutes {
+		for dir := filepath.Dir(path); substitute.Read != nil; dir = filepath.Dir(dir) {
+			own, hidden := o.entryOf(dir)
+			if _, missing := base.Stat(dir); own != nil && own.IsDir() || own == nil && hidden == nil && missing == nil {
+				break
+			}
+			o.put(dir, Substitute{Mode: fs.ModeDir})
+		}
 	}
-	return filepath.Join(resolved, filepath.Base(path))
+	return o
+}
+
+func (o *overlay) put(path string, substitute Substitute) {
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	if o.entries[dir] == nil {
+		o.entries[dir] = map[string]*entry{}
+	}
+	o.entries[dir][name] = &entry{name, substitute}
+}
+
+func (o *overlay) at(path string) *entry { return o.entries[filepath.Dir(path)][filepath.Base(path)] }
+
+// entryOf returns the entry at a path whose folder is real, or nil where the base must answer.
+func (o *overlay) entryOf(path string) (*entry, error) {
+	for above := path; ; above = filepath.Dir(above) {
+		switch found := o.at(above); {
+		case found == nil && above == filepath.Dir(above):
+			return nil, nil
+		case found == nil:
+		case found.IsDir() && found.substitute.Read != nil:
+			_, err := found.substitute.Read()
+			return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+		case above != path || found.isHidden():
+			return nil, notExist(path)
+		default:
+			return found, nil
+		}
+	}
+}
+
+// linkAt is Readlink for a path whose folder is real.
+func (o *overlay) linkAt(path string) (string, error) {
+	switch found, err := o.entryOf(path); {
+	case err != nil:
+		return "", err
+	case found == nil:
+		return o.Files.Readlink(path)
+	case found.substitute.Mode != fs.ModeSymlink:
+		return "", &fs.PathError{Op: "readlink", Path: path, Err: fs.ErrInvalid}
+	default:
+		target, err := found.substitute.Read()
+		return filepath.FromSlash(string(target)), err
+	}
 }
 
 // find returns the real path of what a path leads to, and its entry, which is nil where the base must answer.
 func (o *overlay) find(path string) (resolved string, found *entry, err error) {
-	if resolved = o.inRealFolder(path); o.entries[resolved] == nil {
-		resolved = RealPath(o.Files, resolved)
-	}
-	if found = o.entries[resolved]; found != nil && found.isHidden() {
-		return "", nil, notExist(path)
-	}
-	return resolved, found, nil
+	resolved = follow(path, o.linkAt)
+	found, err = o.entryOf(resolved)
+	return resolved, found, err
 }
 
 func (o *overlay) Open(path string) (fs.File, error) {
-	switch _, found, err := o.find(path); {
+	switch resolved, found, err := o.find(path); {
 	case err != nil:
 		return nil, err
 	case found == nil:
-		return o.Files.Open(path)
-	case found.isDir:
+		return o.Files.Open(resolved)
+	case found.substitute.Mode != 0:
 		return nil, &fs.PathError{Op: "read", Path: path, Err: fs.ErrInvalid}
 	default:
-		return openEntry{bytes.NewReader(found.content), found}, nil
+		content, err := found.substitute.Read()
+		if err != nil {
+			return nil, &fs.PathError{Op: "read", Path: path, Err: err}
+		}
+		return openEntry{bytes.NewReader(content), found}, nil
 	}
 }
 
 func (o *overlay) Stat(path string) (fs.FileInfo, error) {
-	switch _, found, err := o.find(path); {
+	switch resolved, found, err := o.find(path); {
 	case err != nil:
 		return nil, err
 	case found == nil:
-		return o.Files.Stat(path)
+		return o.Files.Stat(resolved)
 	default:
 		return found, nil
 	}
@@ -93,16 +150,18 @@ func (o *overlay) Stat(path string) (fs.FileInfo, error) {
 func (o *overlay) ReadDir(path string) (listed []fs.DirEntry, err error) {
 	dir, found, err := o.find(path)
 	if err == nil && found == nil {
-		listed, err = o.Files.ReadDir(path)
-	} else if err == nil && !found.isDir {
+		listed, err = o.Files.ReadDir(dir)
+	} else if err == nil && !found.IsDir() {
 		err = &fs.PathError{Op: "readdir", Path: path, Err: fs.ErrInvalid}
 	}
 	if err != nil {
 		return nil, err
 	}
-	listed = slices.DeleteFunc(listed, func(one fs.DirEntry) bool { return o.entries[filepath.Join(dir, one.Name())] != nil })
-	for own, one := range o.entries {
-		if filepath.Dir(own) == dir && own != dir && !one.isHidden() {
+	own := o.entries[dir]
+	listed = slices.DeleteFunc(listed, func(one fs.DirEntry) bool { return own[one.Name()] != nil })
+	for name, one := range own {
+		// The top of the file system is its own folder.
+		if !one.isHidden() && filepath.Join(dir, name) != dir {
 			listed = append(listed, fs.FileInfoToDirEntry(one))
 		}
 	}
@@ -111,16 +170,13 @@ func (o *overlay) ReadDir(path string) (listed []fs.DirEntry, err error) {
 }
 
 func (o *overlay) Readlink(path string) (string, error) {
-	if o.entries[o.inRealFolder(path)] != nil {
-		return "", &fs.PathError{Op: "readlink", Path: path, Err: fs.ErrInvalid}
-	}
-	return o.Files.Readlink(path)
+	return o.linkAt(inRealFolder(path, o.linkAt))
 }
 
 func (o *overlay) EvalSymlinks(path string) (string, error) {
 	resolved, found, err := o.find(path)
 	if err == nil && found == nil {
-		return o.Files.EvalSymlinks(path)
+		return o.Files.EvalSymlinks(resolved)
 	}
 	return resolved, err
 }
@@ -146,23 +202,23 @@ func (o *overlay) Environ() []string {
 
 // An entry is a file or a folder of an overlay. It is its own fs.FileInfo.
 type entry struct {
-	name    string
-	content []byte
-	isDir   bool
+	name       string
+	substitute Substitute
 }
 
-func (e *entry) isHidden() bool     { return !e.isDir && e.content == nil }
+func (e *entry) isHidden() bool     { return !e.IsDir() && e.substitute.Read == nil }
 func (e *entry) Name() string       { return e.name }
-func (e *entry) Size() int64        { return int64(len(e.content)) }
-func (e *entry) IsDir() bool        { return e.isDir }
+func (e *entry) IsDir() bool        { return e.substitute.Mode.IsDir() }
+func (e *entry) Mode() fs.FileMode  { return e.substitute.Mode | 0o444 }
 func (e *entry) ModTime() time.Time { return time.Time{} }
 func (e *entry) Sys() any           { return nil }
 
-func (e *entry) Mode() fs.FileMode {
-	if e.isDir {
-		return fs.ModeDir | 0o555
+func (e *entry) Size() int64 {
+	if e.IsDir() {
+		return 0
 	}
-	return 0o444
+	content, _ := e.substitute.Read() // Open says why a file cannot be read.
+	return int64(len(content))
 }
 
 type openEntry struct {
