@@ -17,7 +17,7 @@ BINDIR ?= $(HOME)/.local/bin
 # A tool that was installed for the project comes before one on PATH.
 tool = PATH="$(CURDIR)/.tools/$(1)/bin:$$PATH" $(1)
 
-.PHONY: build demo test test-quick lint vet-systems fmt docs bench install package clean
+.PHONY: build demo test test-quick lint vet-systems fmt docs catalog bench install package clean
 
 build:
 	go build -ldflags='-s -w' -o $(BINARY) .
@@ -53,6 +53,11 @@ fmt:
 
 docs: build
 	@scripts/docs.sh $(BINARY) $(VERSION)
+
+# Asks the pinned providers what forces a replacement. PROVIDERS='aws guard' limits it to some.
+catalog: build
+	@scripts/tools.sh $(filter provider-%,$(TEST_TOOLS))
+	go run ./scripts/catalog -guard $(BINARY) -version $(VERSION) $(PROVIDERS)
 
 # The audit of a repository is compared with that of an earlier commit. This is the last that evaluated no values.
 EARLIER ?= 1ee2817

@@ -1,6 +1,10 @@
 package facts
 
-import "github.com/zclconf/go-cty/cty"
+import (
+	"cmp"
+
+	"github.com/zclconf/go-cty/cty"
+)
 
 // An Effect is what a provider plans for an object when one part of it changes.
 type Effect int
@@ -82,7 +86,7 @@ type Part struct {
 	// Effect is that of changing an attribute, or of adding or removing a block.
 	Effect Effect
 	// ByDirection tells more where Effect is ReplacesSometimes. EffectOf reads it.
-	ByDirection [Otherwise]Effect
+	ByDirection [Otherwise + 1]Effect
 	// IsSet says that the order of the elements or blocks means nothing.
 	IsBlock, IsSet bool
 	// IsComputed says that the provider fills it in, so that leaving it out keeps what is there, or else gives Default.
@@ -92,6 +96,9 @@ type Part struct {
 	// UnknownAfterUpdate says that an update in place of some other argument can make it unknown or change it, as with
 	// the latest_version of a launch template.
 	UnknownAfterUpdate bool
+	// IsIgnored says that changing it plans nothing by itself, as with the timeouts of the older SDK. It only goes along
+	// with an update of something else.
+	IsIgnored bool
 	// IsAbridged is set for a block whose parts the catalog leaves out. A few schemas, such as that of a web ACL, nest
 	// hundreds of thousands.
 	IsAbridged bool
@@ -126,10 +133,8 @@ func (t *TypeBehaviour) Part(path ...string) *Part {
 // EffectOf returns the effect of one change, which can be more exact than Effect: a google_compute_disk is updated when
 // its size rises, and replaced when it falls. The values are as for DirectionOf.
 func (p *Part) EffectOf(before, after cty.Value) Effect {
-	if p.Effect == ReplacesSometimes {
-		if direction := DirectionOf(before, after); direction != Otherwise && p.ByDirection[direction] != Undecided {
-			return p.ByDirection[direction]
-		}
+	if !before.IsWhollyKnown() || !after.IsWhollyKnown() {
+		return p.Effect
 	}
-	return p.Effect
+	return cmp.Or(p.ByDirection[DirectionOf(before, after)], p.Effect)
 }

@@ -88,7 +88,7 @@ func must[T any](result T, err error) T {
 
 var (
 	effectWords    = []string{"undecided", "updates", "replaces", "sometimes"}
-	directionWords = []string{"raised", "lowered", "from-null", "to-null"}
+	directionWords = []string{"raised", "lowered", "from-null", "to-null", "otherwise"}
 )
 
 func (e Effect) String() string { return effectWords[e] }
@@ -106,7 +106,8 @@ func (t *TypeBehaviour) flags() []flag {
 func (p *Part) flags() []flag {
 	return []flag{
 		{"block", &p.IsBlock}, {"set", &p.IsSet}, {"computed", &p.IsComputed}, {"read-only", &p.IsReadOnly},
-		{"write-only", &p.IsWriteOnly}, {"unstable", &p.UnknownAfterUpdate}, {"abridged", &p.IsAbridged},
+		{"write-only", &p.IsWriteOnly}, {"unstable", &p.UnknownAfterUpdate}, {"ignored", &p.IsIgnored},
+		{"abridged", &p.IsAbridged},
 	}
 }
 
