@@ -87,7 +87,14 @@ func (c *Instance) Destroys() bool { return slices.Contains(c.Actions, tfjson.Ac
 func (c *Instance) IsRemoved() bool { return c.Actions.Delete() && c.DeposedKey == "" }
 
 // LosesData reports whether an apply destroys something that the configuration cannot bring back.
-func (c *Instance) LosesData() bool { return c.Destroys() && facts.Of(c.At.Type()).HoldsData }
+func (c *Instance) LosesData() bool {
+	return c.Destroys() && facts.LosesData(c.At.Type(), func(argument string) string {
+		if c.Before == nil {
+			return ""
+		}
+		return c.Before.Field(argument).Text
+	})
+}
 
 // OnlyDestroys reports whether a plan was made with -destroy, which its JSON does not say. Any other plan gives the
 // reason for each object that it deletes, except for one that is left over from a replacement.

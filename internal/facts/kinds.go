@@ -57,6 +57,7 @@ type Kind struct {
 	// CheckedIn is a region in which a clash is Checked, and SharedIf a bool argument that makes it Shared.
 	CheckedIn, SharedIf string
 	// HoldsData is set where destroying the object loses something that the configuration cannot bring back.
+	// LosesData has the exceptions.
 	HoldsData bool
 	// Rivals are the separate resources that an argument of this type undoes.
 	Rivals []Rival

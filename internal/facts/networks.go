@@ -20,6 +20,8 @@ type ZoneRow struct {
 	only, except []string
 	// OrRegion is set where the path can hold a region instead.
 	OrRegion bool
+	// isID is set where the path holds the IDs of AWS zones, although its name does not end with _id.
+	isID bool
 }
 
 // AppliesTo takes a type such as aws_subnet or data.aws_subnet.
@@ -30,7 +32,7 @@ func (row ZoneRow) AppliesTo(resourceType string) bool {
 
 // TakesID reports whether the path of an AWS resource holds the IDs of zones, and not their names.
 func (row ZoneRow) TakesID() bool {
-	return strings.HasSuffix(row.Path, "_id") || row.Path == "location.name"
+	return row.isID || strings.HasSuffix(row.Path, "_id")
 }
 
 // ZoneRows leaves out the paths whose zones can be in another region than the resource, such as that of a replica.
@@ -46,7 +48,7 @@ var ZoneRows = sync.OnceValue(func() map[network.Cloud][]ZoneRow {
 	return map[network.Cloud][]ZoneRow{
 		network.AWS: append(
 			inRegion("region",
-				"availability_zone_id", "availability_zone_name", "availability_zones", "preferred_availability_zones",
+				"availability_zone_id", "availability_zone_name", "preferred_availability_zones",
 				"preferred_cache_cluster_azs", "placement.availability_zone", "compute_config.availability_zone",
 				"availability_zone_address.availability_zone", "availability_zone_address.availability_zone_id",
 				"availability_zone_mapping.availability_zone_id", "launch_template_config.override.availability_zone",
@@ -55,9 +57,11 @@ var ZoneRows = sync.OnceValue(func() map[network.Cloud][]ZoneRow {
 				"physical_connection_requirements.availability_zone"),
 			// A target's zone can be "all".
 			ZoneRow{Path: "availability_zone", Region: "region", except: []string{"aws_lb_target_", "aws_alb_target_"}},
-			ZoneRow{Path: "location.name", Region: "region", only: []string{"aws_s3_directory_bucket"}},
+			ZoneRow{Path: "availability_zones", Region: "region", except: []string{"aws_finspace_"}},
+			ZoneRow{Path: "availability_zones", Region: "region", isID: true, only: []string{"aws_finspace_"}},
+			ZoneRow{Path: "location.name", Region: "region", isID: true, only: []string{"aws_s3_directory_bucket"}},
 			ZoneRow{Path: "names", Region: "region", only: []string{"data.aws_availability_zones"}},
-			ZoneRow{Path: "zone_ids", Region: "region", only: []string{"data.aws_availability_zones"}},
+			ZoneRow{Path: "zone_ids", Region: "region", isID: true, only: []string{"data.aws_availability_zones"}},
 			ZoneRow{Path: "name", Region: "region", only: []string{"data.aws_availability_zone"}},
 			ZoneRow{Path: "zone_id", Region: "region", only: []string{"data.aws_availability_zone"}},
 			ZoneRow{Path: "locations", Region: "region", only: []string{"data.aws_ec2_instance_type_offerings"}},

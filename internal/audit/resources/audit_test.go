@@ -113,6 +113,15 @@ func TestWrittenPlans(t *testing.T) {
 				"unknown-zone aws_subnet.d",
 			},
 		},
+		"an argument takes the form of zone that its API takes": {
+			changes: []string{
+				create("aws_finspace_kx_volume.a", `"region": "us-east-1", "availability_zones": ["use1-az1"]`),
+				create("aws_finspace_kx_volume.b", `"region": "us-east-1", "availability_zones": ["us-east-1a"]`),
+				create("aws_rds_cluster.a", `"region": "us-east-1", "availability_zones": ["use1-az1"]`),
+				create("aws_rds_cluster.b", `"region": "us-east-1", "availability_zones": ["us-east-1a"]`),
+			},
+			want: []string{"unknown-zone aws_finspace_kx_volume.b", "unknown-zone aws_rds_cluster.a"},
+		},
 		"zones that the catalog cannot know": {changes: []string{
 			create("aws_instance.a", zone("xx-north-1", "xx-north-1a")),
 			create("aws_instance.b", zone("ap-southeast-1", "ap-southeast-1-sggov-sin-1a")),

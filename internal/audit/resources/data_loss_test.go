@@ -72,6 +72,42 @@ func TestATaintedObjectLosesItsData(t *testing.T) {
 	}
 }
 
+func TestOnlyDataThatGoesWithItsObjectIsLost(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct {
+		typeName, before, after string
+		isLost                  bool
+	}{
+		{"aws_cloudwatch_log_group", `"skip_destroy": true`, "", false},
+		{"aws_cloudwatch_log_group", `"skip_destroy": false`, "", true},
+		{"aws_cloudwatch_log_group", `"skip_destroy": null`, "", true},
+		// The provider destroys the old object by its own arguments, and not by those of the new one.
+		{"aws_cloudwatch_log_group", `"skip_destroy": true`, `"skip_destroy": false`, false},
+		{"aws_cloudwatch_log_group", `"skip_destroy": false`, `"skip_destroy": true`, true},
+		{"aws_db_instance", `"replicate_source_db": "primary"`, "", false},
+		{"aws_db_instance", `"replicate_source_db": "", "skip_final_snapshot": false`, "", true},
+		{"google_project", `"deletion_policy": "ABANDON"`, "", false},
+		{"google_sql_database", `"deletion_policy": "ABANDON"`, "", false},
+		{"google_sql_database", `"deletion_policy": "DELETE"`, "", true},
+		{"google_sql_database_instance", `"master_instance_name": "primary"`, "", false},
+		{"google_sql_database_instance", `"master_instance_name": ""`, "", true},
+		{"google_bigquery_table", `"view": [{"query": "SELECT 1"}]`, "", false},
+		{"google_bigquery_table", `"materialized_view": [{"query": "SELECT 1"}]`, "", false},
+		{"google_bigquery_table", `"external_data_configuration": [{"autodetect": true}]`, "", false},
+		{"google_bigquery_table", `"view": []`, `"view": [{"query": "SELECT 1"}]`, true},
+	} {
+		actions := `"delete"`
+		if test.after != "" {
+			actions = `"delete", "create"`
+		}
+		plan := planOf(t, change(actions, test.typeName+".a", test.before, test.after))
+		found := audit.Plan(read(t, plan), t.TempDir(), audit.Request{}).Findings
+		if isLost := len(found) == 1 && found[0].Code == resources.CodeDataLoss; isLost != test.isLost || !isLost && len(found) > 0 {
+			t.Errorf("%+v: got %q", test, found.Messages())
+		}
+	}
+}
+
 // BenchmarkMoved pairs instances, half of which differ only in the one that they refer to.
 func BenchmarkMoved(b *testing.B) {
 	for _, instances := range []int{5_000, 50_000} {
