@@ -19,6 +19,9 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -60,7 +63,6 @@ func main() {
 		sources = append(sources, pinned(must(os.Getwd()), name))
 	}
 	var group errgroup.Group
-	group.SetLimit(runtime.NumCPU() + 1)
 	for _, from := range sources {
 		if flag.NArg() > 0 && !slices.Contains(flag.Args(), path.Base(from.address)) {
 			continue
@@ -76,25 +78,30 @@ func main() {
 	check(group.Wait())
 }
 
-// ask returns the catalog's paragraph for each type that is wanted.
-func ask(from source, isWanted func(typeName string) bool, errorLog io.Writer) (paragraphs []string) {
-	p := &provider{source: from, log: errorLog}
-	env, closeSandbox := sandbox(&p.requests)
-	defer closeSandbox()
-	p.env = env
-	p.start()
-	defer func() { p.process.Close() }()
-	var unanswered []string
-	for _, typeName := range p.schemas.Types(addrs.Managed) {
-		if isWanted(typeName) {
-			behaviour := surveyType(p, typeName, must(p.schemas.Of(plugin.Subject{Kind: addrs.Managed, Type: typeName})))
-			if paragraphs = append(paragraphs, behaviour.Text(typeName)); !behaviour.IsAnswered {
-				unanswered = append(unanswered, typeName)
+// ask returns the catalog's paragraph for each type that is wanted. Several processes of the provider share the types.
+func ask(from source, isWanted func(typeName string) bool, errorLog io.Writer) []string {
+	first := startProvider(from, nil, errorLog)
+	types := slices.DeleteFunc(first.schemas.Types(addrs.Managed), func(typeName string) bool { return !isWanted(typeName) })
+	paragraphs := make([]string, len(types))
+	var taken, answered atomic.Int64
+	work := func(p *provider) {
+		defer p.close()
+		for i := taken.Add(1) - 1; i < int64(len(types)); i = taken.Add(1) - 1 {
+			began := time.Now()
+			behaviour := surveyType(p, types[i], must(p.schemas.Of(plugin.Subject{Kind: addrs.Managed, Type: types[i]})))
+			_, _ = fmt.Fprintf(errorLog, "%s took %.1f s\n", types[i], time.Since(began).Seconds())
+			if paragraphs[i] = behaviour.Text(types[i]); behaviour.IsAnswered {
+				answered.Add(1)
 			}
 		}
 	}
-	log.Printf("%s %s: %d types, %d calls, %d crashes, no answer for %v",
-		from.address, from.version, len(paragraphs), p.calls, p.crashes, unanswered)
+	var workers sync.WaitGroup
+	for range min(runtime.NumCPU()-1, len(types)/100) {
+		workers.Go(func() { work(startProvider(from, first.schemas, errorLog)) })
+	}
+	work(first)
+	workers.Wait()
+	log.Printf("%s %s answered for %d of %d types", from.address, from.version, answered.Load(), len(types))
 	return paragraphs
 }
 

@@ -20,6 +20,11 @@ type answer struct {
 
 func (a answer) isOK() bool { return a.planned != nil }
 
+// blames reports whether an error names the node.
+func (a answer) blames(n *node) bool {
+	return slices.ContainsFunc(a.errors, func(told plugin.Diagnostic) bool { return n.isNamedIn(told.Summary + " " + told.Detail) })
+}
+
 // hasGivenUp bounds the time for one type, as each crash costs about a second.
 func (s *survey) hasGivenUp() bool { return s.provider.crashes-s.earlierCrashes >= 40 }
 

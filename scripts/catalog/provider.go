@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/base64"
+	"encoding/pem"
 	"fmt"
 	"io"
 	"net/http"
@@ -39,43 +40,55 @@ var providerBlocks = map[string]string{
 		"skip_credentials_validation": true, "skip_requesting_account_id": true, "skip_metadata_api_check": "true"}`,
 	"hashicorp/google": `{"project": "` + googleProject + `", "region": "` + googleRegion + `", "zone": "` + googleZone + `",
 		"access_token": "testing"}`,
-	"hashicorp/azurerm": `{"subscription_id": "` + azureID + `", "use_cli": true, "use_msi": false,
+	"hashicorp/azurerm": `{"subscription_id": "` + azureID + `", "tenant_id": "` + azureID + `", "client_id": "` + azureID + `",
+		"client_secret": "testing", "use_cli": false, "use_msi": false, "use_oidc": false,
 		"resource_provider_registrations": "none", "features": [{}]}`,
 }
-
-// azureCLI stands in for the az command. The azurerm provider cannot be configured until it has read a token, and each
-// other source of one is on the network.
-var azureCLI = fmt.Sprintf(`#!/bin/sh
-case "$*" in
-  version*) echo '{"azure-cli": "2.70.0"}' ;;
-  *get-access-token*) echo '{"accessToken": "e30.%[2]s.e30", "expiresOn": "2100-01-01 00:00:00.000000", "tokenType": "Bearer"}' ;;
-  *list*) echo '[{"id": "%[1]s", "tenantId": "%[1]s", "isDefault": true}]' ;;
-  *) echo '{"id": "%[1]s", "tenantId": "%[1]s", "user": {"type": "user"}}' ;;
-esac
-`, azureID, base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, `{"oid": %[1]q, "tid": %[1]q, "appid": %[1]q}`, azureID)))
 
 // sandbox returns an environment with no real credentials, in which every request goes to a listener that refuses it.
 // A client does not retry that refusal, as it would a closed port.
 func sandbox(requests *atomic.Int64) (env []string, closeAll func()) {
-	home := must(os.MkdirTemp("", "catalog"))
-	check(os.WriteFile(filepath.Join(home, "az"), []byte(azureCLI), 0o700))
-	refuser := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	refuse := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		requests.Add(1)
 		// The plan of a DynamoDB table looks for the table, and goes on only after this kind of refusal.
 		w.Header().Set("X-Amzn-Errortype", "ResourceNotFoundException")
 		w.WriteHeader(http.StatusBadRequest)
-	}))
+	})
+	refuser, azure := httptest.NewServer(refuse), httptest.NewTLSServer(azureLogin(refuse))
+	home := must(os.MkdirTemp("", "catalog"))
+	certificate := filepath.Join(home, "ca.pem")
+	check(os.WriteFile(certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: azure.Certificate().Raw}), 0o600))
 	env = []string{
-		"HOME=" + home, "PATH=" + home, "HTTP_PROXY=" + refuser.URL, "HTTPS_PROXY=" + refuser.URL, "CHECKPOINT_DISABLE=1",
+		"HOME=" + home, "HTTP_PROXY=" + refuser.URL, "HTTPS_PROXY=" + refuser.URL, "CHECKPOINT_DISABLE=1",
 		"AWS_ENDPOINT_URL=" + refuser.URL, "AWS_EC2_METADATA_DISABLED=true", "AWS_MAX_ATTEMPTS=1",
 		"AWS_ACCESS_KEY_ID=testing", "AWS_SECRET_ACCESS_KEY=testing", "GCE_METADATA_HOST=" + refuser.Listener.Addr().String(),
-		"ARM_PROVIDER_ENHANCED_VALIDATION=false",
+		"ARM_METADATA_HOSTNAME=" + azure.Listener.Addr().String(), "SSL_CERT_FILE=" + certificate, "ARM_PROVIDER_ENHANCED_VALIDATION=false",
 		// Logging and collecting garbage would take most of the time.
 		"TF_LOG_SDK=off", "TF_LOG_SDK_PROTO=off", "TF_LOG_SDK_FRAMEWORK=off", "TF_LOG_SDK_HELPER_SCHEMA=off", "TF_LOG_SDK_MUX=off", "GOGC=400",
 	}
 	return env, func() {
 		refuser.Close()
+		azure.Close()
 		check(os.RemoveAll(home))
+	}
+}
+
+// azureLogin gives the azurerm provider the two things without which it cannot be configured: the endpoints of its
+// cloud, which are all this listener, and a dummy token.
+func azureLogin(otherwise http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		switch {
+		case strings.HasSuffix(r.URL.Path, "/token"):
+			claims := base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, `{"oid": %[1]q, "tid": %[1]q, "appid": %[1]q}`, azureID))
+			_, _ = fmt.Fprintf(w, `{"access_token": "e30.%s.e30", "token_type": "Bearer", "expires_in": 86400}`, claims)
+		case r.URL.Path == "/metadata/endpoints":
+			_, _ = fmt.Fprintf(w, `{"name": "Catalog", "resourceManager": %[1]q, "microsoftGraphResourceId": %[1]q,
+				"authentication": {"loginEndpoint": %[1]q, "audiences": [%[1]q], "tenant": "common", "identityProvider": "AAD"},
+				"suffixes": {"keyVaultDns": "vault.invalid", "storage": "storage.invalid"}}`, "https://"+r.Host)
+		default:
+			otherwise.ServeHTTP(w, r)
+		}
 	}
 }
 
@@ -86,10 +99,24 @@ type provider struct {
 	schemas *plugin.Schemas
 	process *plugin.Process
 	// log gets each error that the provider gives.
-	log            io.Writer
-	calls, crashes int
+	log          io.Writer
+	crashes      int
+	closeSandbox func()
 	// requests counts those that the provider has meant for its cloud.
 	requests atomic.Int64
+}
+
+// startProvider asks for the schemas if they are nil.
+func startProvider(from source, schemas *plugin.Schemas, errorLog io.Writer) *provider {
+	p := &provider{source: from, schemas: schemas, log: errorLog}
+	p.env, p.closeSandbox = sandbox(&p.requests)
+	p.start()
+	return p
+}
+
+func (p *provider) close() {
+	p.process.Close()
+	p.closeSandbox()
 }
 
 func (p *provider) start() {
@@ -103,7 +130,7 @@ func (p *provider) start() {
 		block = providerBlocks[p.address]
 	}
 	// JSON leaves the missing blocks null, and a provider wants them empty.
-	root, _ := treeOf(schema)
+	root, _ := treeOf(schema, false)
 	config := root.rewrite(must(ctyjson.Unmarshal([]byte(block), schema.Type)), func(_ *node, value cty.Value) cty.Value { return value })
 	request := struct {
 		Config plugin.Encoded `json:"config"`
@@ -117,7 +144,6 @@ func (p *provider) start() {
 
 // errorsOf ends a call. It returns the errors among the diagnostics, or one of its own after a crash.
 func (p *provider) errorsOf(told []plugin.Diagnostic, err error) []plugin.Diagnostic {
-	p.calls++
 	if err != nil {
 		p.crashes++
 		p.process.Close()

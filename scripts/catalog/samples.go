@@ -46,6 +46,8 @@ var formats = []format{
 	formatOf("create|read|update|delete|duration|period|ttl", "duration", "172800s", "259200s"),
 	formatOf("pem", "pem", "-----BEGIN SAMPLE-----\nZmlyc3Q=\n-----END SAMPLE-----\n", "-----BEGIN SAMPLE-----\nc2Vjb25k\n-----END SAMPLE-----\n"),
 	formatOf("permission", "mode permission", "0600", "0640"),
+	formatOf("protocol", "ip protocol", "tcp", "udp"),
+	formatOf("maintenance_window", "ddd", "sun:01:00-sun:02:00", "mon:01:00-mon:02:00"),
 	formatOf("base64", "base-?64", "Zmlyc3Q=", "c2Vjb25k"),
 	formatOf("uuid|tenant_id", "uuid|guid", "00000000-0000-4000-8000-000000000001", "00000000-0000-4000-8000-000000000002"),
 	formatOf("url|uri", "url|uri|host", "https://127.0.0.1:1/first", "https://127.0.0.1:1/second"),
@@ -53,7 +55,7 @@ var formats = []format{
 	formatOf("region", "aws region", "us-west-2", "eu-west-1"),
 	formatOf("version", "version", "6.2", "7.1"),
 	formatOf("boolean", "bool|boolean", "false", "true"),
-	formatOf("integer", "int|integer|float|number", "20", "30"),
+	formatOf("integer", "int|integer|float|a number", "20", "30"),
 	formatOf("lowercase", "lowercase", "first", "second"),
 }
 

@@ -40,16 +40,16 @@ type trial struct {
 
 func surveyType(p *provider, typeName string, schema *plugin.Block) *facts.TypeBehaviour {
 	s := &survey{provider: p, typeName: typeName, states: map[string]cty.Value{}, earlierCrashes: p.crashes}
-	s.root, s.all = treeOf(schema)
+	isThorough, parts := facts.Of(typeName).Type != "", partsIn(schema)
+	s.root, s.all = treeOf(schema, parts > 3*mostParts || parts > mostParts && !isThorough)
 	s.result = &facts.TypeBehaviour{Parts: s.root.part.Parts}
 	s.learnSamples()
 	if !s.findBase() {
 		return s.result
 	}
 
-	isThorough := facts.Of(typeName).Type != ""
 	s.tryTimeouts()
-	s.inRounds(func(n *node) []trial { return n.changes(isThorough) })
+	s.inRounds(func(n *node) []trial { return n.changes(isThorough && parts <= 3*mostParts) })
 	if facts.Of(typeName).HoldsData {
 		// Another argument of a batch can hide a replacement, and here that would cost most.
 		for _, n := range s.all {
@@ -78,26 +78,32 @@ func surveyType(p *provider, typeName string, schema *plugin.Block) *facts.TypeB
 	return s.result
 }
 
-// learnSamples validates a configuration that sets everything, until the complaints teach nothing more.
+// learnSamples offers a configuration that sets everything, until the complaints teach nothing more. The framework
+// checks some nested values only in a plan.
 func (s *survey) learnSamples() {
-	for range 5 {
+	for range 12 {
 		everything := settings{}
 		for _, n := range s.all {
 			if n.isArgument() {
 				everything[n] = n.sample(len(n.texts) - 1)
 			}
 		}
-		if !learn(s.root, s.all, s.provider.validate(s.typeName, s.root.nested.Block, everything.configuration(s.root))) {
+		configured := everything.configuration(s.root)
+		if learn(s.root, s.all, s.provider.validate(s.typeName, s.root.nested.Block, configured)) {
+			continue
+		}
+		if _, a := s.settle(configured); !learn(s.root, s.all, a.errors) {
 			return
 		}
 	}
 }
 
-// findBase looks for a configuration that the provider plans. Most need only what the schema requires. Others need one
-// more argument, or another value for one.
+// findBase looks for a configuration that the provider plans. Most need only what the schema requires. Others need the
+// arguments that their errors name, or one more, or another value for one.
 func (s *survey) findBase() bool {
 	works := func(base settings) bool {
-		for range 6 {
+		followsErrors := len(base) == 0
+		for range 8 {
 			configured := base.configuration(s.root)
 			state, answer := s.settle(configured)
 			if answer.isOK() {
@@ -107,8 +113,18 @@ func (s *survey) findBase() bool {
 				s.base, s.idle = base, answer
 				return true
 			}
-			if !learn(s.root, s.all, answer.errors) {
+			if learn(s.root, s.all, answer.errors) {
+				continue
+			}
+			i := slices.IndexFunc(s.all, func(n *node) bool {
+				return followsErrors && !n.isRequired && base[n].IsNull() && (n.isArgument() || n.nested != nil) && answer.blames(n)
+			})
+			if i < 0 {
 				break
+			} else if n := s.all[i]; n.nested == nil {
+				base[n] = n.sample(0)
+			} else {
+				base[n] = cty.NumberIntVal(1)
 			}
 		}
 		return false
@@ -241,11 +257,7 @@ func (s *survey) try(trials []trial) {
 	isNamed := func(t trial) bool { return slices.Contains(answer.replacing, t.node) }
 	switch {
 	case !answer.isOK():
-		s.divide(trials, func(t trial) bool {
-			return slices.ContainsFunc(answer.errors, func(told plugin.Diagnostic) bool {
-				return s.root.find(told.Attribute.Cty()) == t.node || t.isNamedIn(told.Summary+" "+told.Detail)
-			})
-		})
+		s.divide(trials, func(t trial) bool { return answer.blames(t.node) })
 	case len(answer.replacing) == 0 && answer.requests > s.idle.requests:
 		// The provider left the decision to its cloud, as it does to learn whether two instance types share an architecture.
 		if s.divide(trials, func(trial) bool { return false }); len(trials) == 1 {

@@ -27,11 +27,20 @@ type node struct {
 	hasManyDefaults bool
 }
 
-// mostNodes bounds the parts of one type. Its deepest blocks are abridged until it fits.
-const mostNodes = 900
+// Each plan takes time in proportion to the whole schema. So a type with more than mostParts has its deepest blocks
+// abridged, until fewParts remain. One that package facts has a row for may have three times as many.
+const mostParts, fewParts = 400, 60
+
+func partsIn(schema *plugin.Block) int {
+	count := len(schema.Attributes)
+	for _, nested := range schema.Blocks {
+		count += 1 + partsIn(nested.Block)
+	}
+	return count
+}
 
 // treeOf returns the node of a type, and all below it, parents first.
-func treeOf(schema *plugin.Block) (root *node, all []*node) {
+func treeOf(schema *plugin.Block, isHuge bool) (root *node, all []*node) {
 	root = &node{part: &facts.Part{}, nested: &plugin.Nested{Block: schema, Nesting: plugin.Single}}
 	for level := []*node{root}; len(level) > 0; {
 		level = slices.DeleteFunc(level, func(n *node) bool { return n.nested == nil })
@@ -41,7 +50,7 @@ func treeOf(schema *plugin.Block) (root *node, all []*node) {
 		}
 		var next []*node
 		for _, n := range level {
-			if n.part.IsAbridged = size > mostNodes; !n.part.IsAbridged {
+			if n.part.IsAbridged = isHuge && n != root && size > fewParts; !n.part.IsAbridged {
 				n.addChildren()
 				next = append(next, n.children...)
 			}
