@@ -109,9 +109,10 @@ func TestAKeyThatSomethingUsesIsNotReported(t *testing.T) {
 		resource("for_each = { a = local.o }\na = each.value.extra"),
 		resource("dynamic \"b\" {\nfor_each = [local.o]\ncontent { a = b.value.extra }\n}"),
 		resource("dynamic \"b\" {\nfor_each = [local.o]\niterator = i\ncontent { a = i.value }\n}"),
-		resource("lifecycle {\nprecondition { condition = local.o.extra > 0 }\n}"),
+		resource("lifecycle {\nprecondition {\ncondition = local.o.extra > 0\nerror_message = \"No.\"\n}\n}"),
 		`output "o" { value = local.o }`, `provider "x" { a = local.o }`, `data "x" "y" { a = local.o }`,
-		"check \"c\" {\nassert { condition = local.o.extra > 0 }\n}", "import { id = local.o.extra }",
+		"check \"c\" {\nassert {\ncondition = local.o.extra > 0\nerror_message = \"No.\"\n}\n}",
+		resource("") + "\nimport {\nto = x.y\nid = local.o.extra\n}",
 		call("other", "local.o"), call("any", "local.o"), call("strings", "local.o"),
 		`<note not-installed>module "far" {` + "\nsource = \"a/b/c\"\nin = local.o\n}",
 	} {
@@ -191,7 +192,7 @@ func TestAnAttributeThatATypeOnlyPassesOn(t *testing.T) {
 		"in the root":  root(variable("object({ <error>tier = string })"), call("one", "var.in")),
 		"a wider type": root(variable("object({ id = string, <note>tier = string })"), call("id", "var.in")),
 		"validated": root(`variable "in" {`, "type = object({ tier = string })",
-			`validation { condition = var.in.tier != "" }`, "}", call("one", "var.in")),
+			"validation {", `condition = var.in.tier != ""`, `error_message = "No."`, "}", "}", call("one", "var.in")),
 		"downloaded, not set": installed(far("{}"), "<note>"),
 		"downloaded, set":     installed(far(`{ a = { <error>tier = "x" } }`), ""),
 	})

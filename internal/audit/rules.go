@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/blocks"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/engines"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
@@ -15,6 +16,7 @@ func rules(request Request) []*rule.Rule {
 	return []*rule.Rule{
 		why.UnknownInstances,
 		why.DeferredData,
+		blocks.Invalid,
 		values.Failures,
 		values.References,
 		values.Cycles,
@@ -32,6 +34,7 @@ func rules(request Request) []*rule.Rule {
 		unitFiles,
 		sharedState,
 		engines.Unsupported(request.Engines),
+		engines.Refused(request.Engines),
 		otherRoots,
 		changedSources,
 		resources.Losses,
@@ -41,5 +44,6 @@ func rules(request Request) []*rule.Rule {
 		resources.Names,
 		resources.Owners,
 		resources.SharedNames,
+		values.Bugs,
 	}
 }

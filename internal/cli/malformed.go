@@ -30,7 +30,7 @@ func varOptions(command *cli.Command) []eval.Option {
 	if findFlag(command, "var") == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(variableOptions(command)), func(option eval.Option) bool { return option.Var == "" })
+	return slices.DeleteFunc(slices.Clone(typedVariables(command)), func(option eval.Option) bool { return option.Var == "" })
 }
 
 // checkVariables refuses -var NAME VALUE and the like, before guard takes the value for a folder or an address and

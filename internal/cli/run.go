@@ -94,8 +94,8 @@ func applyConventions(command *cli.Command) {
 		if stray := command.Args().First(); command.ArgsUsage == "" && command.Args().Present() {
 			return usageErrorf(command, "%s is not an option%s", quoteArgument(command, stray), suggestOption(command, stray))
 		}
-		var err error
-		if command.Args().Present() {
+		err := checkEnvironment(command)
+		if err == nil && command.Args().Present() {
 			err = checkVariables(command, varOptions(command))
 		}
 		if err == nil {

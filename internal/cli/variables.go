@@ -1,6 +1,10 @@
 package cli
 
 import (
+	"os"
+	"path/filepath"
+	"slices"
+
 	"github.com/urfave/cli/v3"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -24,24 +28,51 @@ func variableFlags() []cli.Flag {
 	}
 }
 
-// variableOptions returns the values of variableFlags, in the order of the command line.
+// variableOptions returns the variables that a plan would get: those that TF_CLI_ARGS and TF_CLI_ARGS_plan give it,
+// and then those of variableFlags.
 func variableOptions(command *cli.Command) []eval.Option {
+	ambient, _ := variablesInEnvironment("plan") // checkEnvironment has refused what cannot be read.
+	return append(ambient, typedVariables(command)...)
+}
+
+// checkEnvironment refuses a TF_CLI_ARGS that cannot be split, for a command that takes variables from it.
+func checkEnvironment(command *cli.Command) (err error) {
+	if findFlag(command, "var") != nil {
+		_, err = variablesInEnvironment("plan")
+	}
+	return err
+}
+
+// typedVariables returns the values of variableFlags, in the order of the command line.
+func typedVariables(command *cli.Command) []eval.Option {
 	return *findFlag(command, "var").(*cli.GenericFlag).Value.(variableValue).options
 }
 
 // variablesOfInit returns the variables that the engine's init would get: those that TF_CLI_ARGS gives it, and then
-// those of variableFlags.
+// those of variableFlags. The plan's come before both, as the patches must suit the plan. Of those it leaves out a
+// file that a later step may write, and one that each of several root modules would need.
 func variablesOfInit(command *cli.Command) ([]eval.Option, error) {
-	fromEnvironment, err := module.ArgumentsFromEnvironment("init")
+	ofPlan, _ := variablesInEnvironment("plan") // checkEnvironment has refused what cannot be read.
+	ofPlan = slices.DeleteFunc(ofPlan, func(option eval.Option) bool {
+		_, err := os.Stat(module.Absolute(workDir(command), option.VarFile))
+		return option.VarFile != "" && (err != nil || command.Bool("recursive") && !filepath.IsAbs(option.VarFile))
+	})
+	ofInit, err := variablesInEnvironment("init")
+	return slices.Concat(ofPlan, ofInit, typedVariables(command)), err
+}
+
+// variablesInEnvironment returns the variables that TF_CLI_ARGS gives one of the engine's commands.
+func variablesInEnvironment(subcommand string) ([]eval.Option, error) {
+	fromEnvironment, err := module.ArgumentsFromEnvironment(subcommand)
 	var variables []eval.Option
 	for _, option := range fromEnvironment.Options("var", "var-file") {
 		if option.Name == "var" {
-			variables = append(variables, eval.Option{Var: option.Value})
+			variables = append(variables, eval.Option{Var: option.Value, IsAmbient: true})
 		} else {
-			variables = append(variables, eval.Option{VarFile: option.Value})
+			variables = append(variables, eval.Option{VarFile: option.Value, IsAmbient: true})
 		}
 	}
-	return append(variables, variableOptions(command)...), err
+	return variables, err
 }
 
 // A variableValue accepts any text, because the library would print a value that it refuses.

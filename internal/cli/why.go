@@ -39,7 +39,7 @@ func runWhy(ctx context.Context, command *cli.Command) error {
 	switch {
 	case command.Args().Len() != 1:
 		return usageErrorf(command, "give one ADDRESS, such as module.app.local.zones")
-	case command.IsSet("plan") && (len(variableOptions(command)) > 0 || command.IsSet("deployment")):
+	case command.IsSet("plan") && (len(typedVariables(command)) > 0 || command.IsSet("deployment")):
 		return usageErrorf(command, "a plan has its own variables, so -var, -var-file and -deployment cannot be used with -plan")
 	case command.IsSet("plan") && command.Bool("download"):
 		return usageErrorf(command, "a plan was made with the installed modules, so -download cannot be used with -plan")

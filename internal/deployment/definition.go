@@ -52,11 +52,12 @@ func (d *Deployment) Definitions(settings *Settings) []Definition {
 	if d.Definition.Unit != nil {
 		return []Definition{d.Definition}
 	}
+	// A file from TF_CLI_ARGS goes to each declared deployment, as it does to their plans.
+	if declared := settings.declaredFor(d.Tree); declared != nil && !hasVarFile(typedOptions(d.options.Variables)) {
+		return declared
+	}
 	if hasVarFile(d.options.Variables) {
 		return []Definition{{}}
-	}
-	if declared := settings.declaredFor(d.Tree); declared != nil {
-		return declared
 	}
 	return append([]Definition{{}}, discover(d.Tree, settings)...)
 }
@@ -65,10 +66,10 @@ func (d *Deployment) Definitions(settings *Settings) []Definition {
 // variables file beside it may be a deployment.
 func PossibleDefinitions(dir string, variables []eval.Option, settings *Settings) []Definition {
 	switch dir = RealDir(host.Disk, dir); {
+	case settings.Declares(dir) && !hasVarFile(typedOptions(variables)):
+		return slices.Clone(settings.declared[dir])
 	case hasVarFile(variables):
 		return []Definition{{}}
-	case settings.Declares(dir):
-		return slices.Clone(settings.declared[dir])
 	}
 	return append([]Definition{{}}, filesBeside(host.Disk, dir, settings)...)
 }

@@ -55,6 +55,7 @@ type Options struct {
 	lacksModule bool
 	// isPartial is set for a module that is audited alone, though Terragrunt runs it only with other files.
 	isPartial bool
+	lacks     eval.Behavior
 }
 
 // A Plan is what the engine has worked out for a deployment.
@@ -97,7 +98,7 @@ func Of(tree *module.Tree, options Options) *Deployment {
 	d.holds = newHolds(d, options.Plan)
 	d.Root = eval.Root(tree, eval.Options{
 		Assignments: d.Assignments, Workspace: options.Definition.Workspace, Plan: options.Plan, Holds: d.holds.on, Recipes: options.Recipes,
-		Schemas: options.Schemas, RemoteOutputs: options.RemoteOutputs,
+		Schemas: options.Schemas, RemoteOutputs: options.RemoteOutputs, Lacks: options.lacks,
 	})
 	if options.VariablesUnknown {
 		d.Root = d.Root.WithUnknownVariables()
@@ -105,9 +106,26 @@ func Of(tree *module.Tree, options Options) *Deployment {
 	return d
 }
 
-// Variables returns the inputs of the definition, and then the options of the command line.
+// Variables returns the options that TF_CLI_ARGS gives, the inputs of the definition, and then the options of the
+// command line.
 func (d *Deployment) Variables() []eval.Option {
-	return slices.Concat(d.Definition.Inputs, d.options.Variables)
+	typed := typedOptions(d.options.Variables)
+	return slices.Concat(d.options.Variables[:len(d.options.Variables)-len(typed)], d.Definition.Inputs, typed)
+}
+
+// typedOptions returns the options after those from TF_CLI_ARGS, which come first.
+func typedOptions(options []eval.Option) []eval.Option {
+	for len(options) > 0 && options[0].IsAmbient {
+		options = options[1:]
+	}
+	return options
+}
+
+// Lacking returns the deployment as a release evaluates it that lacks some behaviors, and that reads the given modules.
+func (d *Deployment) Lacking(lacked eval.Behavior, tree *module.Tree) *Deployment {
+	options := d.options
+	options.lacks = lacked
+	return Of(tree, options)
 }
 
 // Site returns a place in one of the deployment's modules, with the name that a trace gives it.

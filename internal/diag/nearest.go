@@ -71,6 +71,19 @@ func IsTypo(name string, candidates []string) bool {
 	return found && edits <= editsOfATypo
 }
 
+// IsSlip reports whether a name is a candidate with one letter dropped, added, changed or swapped with the next.
+// Unlike IsTypo, it is strict enough to tell a mistake from a new word: urldecode is two edits from urlencode.
+func IsSlip(name string, candidates []string) bool {
+	return len(name) <= longestName && slices.ContainsFunc(candidates, func(candidate string) bool {
+		for i := 1; i < len(name) && len(name) == len(candidate); i++ {
+			if candidate == name[:i-1]+name[i:i+1]+name[i-1:i]+name[i+1:] {
+				return true
+			}
+		}
+		return levenshtein.Distance(name, strings.ToLower(candidate), nil) <= 1 || strings.EqualFold(name, candidate)
+	})
+}
+
 func lastWord(name string) string { return name[strings.LastIndexAny(name, "_.")+1:] }
 
 func nearestSpelling(name string, candidates []string) (nearest string, edits int, found bool) {

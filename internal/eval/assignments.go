@@ -20,7 +20,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
-// An Option is one -var or -var-file of a command line, or what stands for one. Exactly one field is set.
+// An Option is one -var or -var-file of a command line, or what stands for one. Exactly one of its first three fields is set.
 type Option struct {
 	// Var reads NAME=VALUE.
 	Var string
@@ -28,6 +28,8 @@ type Option struct {
 	VarFile string
 	// Given is a value that a deployment declares for itself.
 	Given *Assignment
+	// IsAmbient goes with Var or VarFile where TF_CLI_ARGS gives the option to every plan, before those of its command.
+	IsAmbient bool
 }
 
 // An Origin is the kind of place that gives a root variable its value.
@@ -215,7 +217,7 @@ func (v *variablesFiles) read(name string) ([]Assignment, error) {
 		return nil, diag.Errorf(module.CodeUnreadable, "The variables file %s cannot be read\nThe cause: %v.", name,
 			err)
 	}
-	file, err := module.ParseFile(filepath.ToSlash(name), content)
+	file, err := v.tree.ParseVariables(filepath.ToSlash(name), content)
 	if err != nil {
 		return nil, withoutValidateAdvice(err)
 	}
@@ -231,7 +233,7 @@ func (v *variablesFiles) read(name string) ([]Assignment, error) {
 		})
 	}
 	slices.SortFunc(assignments, func(a, b Assignment) int { return a.NameRange.Start.Byte - b.NameRange.Start.Byte })
-	return assignments, nil
+	return assignments, file.CheckEncoding()
 }
 
 // withoutValidateAdvice corrects the advice for a variables file, since validate does not read one.

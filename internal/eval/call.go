@@ -1,10 +1,8 @@
 package eval
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -117,18 +115,28 @@ func (c call) dispatch() *Value {
 	case isImpure:
 		return c.impure()
 	case builtin.Has(c.name):
-		return c.pure()
+		return c.onRelease()
 	case strings.HasPrefix(c.name, "provider::"):
 		return c.ofProvider()
 	case strings.HasPrefix(c.name, "assume") && polyfill.Specs()[c.name] != nil:
-		return c.ofGuard(c.name)
+		return c.assume()
+	case c.scope.isFromLibrary(c.name, "::"):
+		return c.undecided("is from a library that guard does not read")
 	}
-	remedy := cmp.Or(diag.DidYouMean(c.name, slices.AppendSeq(builtin.Names(), maps.Keys(impure))), "Correct the name.")
-	if c.name == "list" || c.name == "map" {
-		remedy = "It was removed in Terraform 0.15. Use " +
-			map[string]string{"list": "tolist([a, b]).", "map": "tomap({ key = value })."}[c.name]
+	return c.unknownFunction()
+}
+
+// assume calls one of OpenTofu's own assume functions. Unlike a provider's, it leaves the marks on the parts that have
+// them, and assumeequal has only those of the expected value.
+func (c call) assume() *Value {
+	result := c.ofGuard(c.name)
+	switch {
+	case !result.IsMarked():
+		return result
+	case c.name == "assumeequal":
+		return c.args[1]
 	}
-	return c.fail(Invalid, c.at, fmt.Sprintf("There is no function named %q\n%s", c.name, remedy))
+	return result.Unmarked().withMarksOf(c.args...)
 }
 
 func (c call) impure() *Value {
@@ -146,7 +154,7 @@ func (c call) impure() *Value {
 	case "sensitive":
 		return c.args[0].as(c.args[0].Mark(Sensitive))
 	case "nonsensitive":
-		return c.args[0].as(withoutMark(c.args[0].Value, Sensitive, disputed))
+		return c.args[0].as(withoutMark(c.args[0].Value, Sensitive, BesideSensitive, disputed))
 	case "issensitive":
 		return c.isSensitive(c.args[0])
 	case "ephemeralasnull":
@@ -286,7 +294,8 @@ func (c call) refused(err error, showReason bool) *Value {
 func (c call) ofProvider() *Value {
 	parts := strings.Split(c.name, "::")
 	_, exists := guardFunctions()[parts[len(parts)-1]]
-	if len(parts) != 3 || !exists || !strings.HasSuffix(c.scope.Module.Config.ProviderSources[parts[1]], "/guard") ||
+	if len(parts) != 3 || !exists || !strings.HasSuffix(c.scope.ProviderSource(parts[1]), "/guard") ||
+		c.scope.Module.Config.ProviderSources[parts[1]] == "" ||
 		c.scope.phase != planning {
 		return c.undecided("guard cannot call without a plan")
 	}
@@ -297,12 +306,16 @@ func (c call) ofGuard(name string) *Value {
 	if slices.ContainsFunc(c.args, func(arg *Value) bool { return arg.IsNull() && arg.Type() == cty.DynamicPseudoType }) {
 		return c.undecided("OpenTofu does not call with a null that has no type")
 	}
+	return c.onPlainArguments(name, guardFunctions()[name])
+}
+
+func (c call) onPlainArguments(name string, called ctyfunction.Function) *Value {
 	if !c.spendOnArguments(c.args...) {
 		return stopped()
 	}
 	// A provider sees no marks, and the engines put all of them on its result.
 	args, marks := cty.TupleVal(c.values()).UnmarkDeep()
-	result, err := builtin.CallFunction(name, guardFunctions()[name], args.AsValueSlice())
+	result, err := builtin.CallFunction(name, called, args.AsValueSlice())
 	switch {
 	case err != nil:
 		// The message of require is a value.
@@ -320,7 +333,8 @@ func (c call) convert(expr, typeExpr hclsyntax.Expression) *Value {
 	value := c.evaluate(expr)
 	ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(typeExpr)
 	if diags.HasErrors() {
-		return c.fail(Invalid, typeExpr.Range(), describe(diags))
+		_, isCall := typeExpr.(*hclsyntax.FunctionCallExpr)
+		return c.fail(Invalid, typeExpr.Range(), describe(diags), unlessNewer(!isCall))
 	}
 	if !c.spendOnArguments(value) {
 		return stopped()

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -37,20 +36,9 @@ func TestCases(t *testing.T) {
 			t.Parallel()
 			archive, err := os.ReadFile(path)
 			acctest.Must(t, err)
-			check(t, evaluate(t, string(archive), eval.Options{}), sectionsOf(string(archive))["want"])
+			check(t, evaluate(t, string(archive), eval.Options{}), acctest.Sections(string(archive))["want"])
 		})
 	}
-}
-
-var sectionHeader = regexp.MustCompile(`(?m)^-- (.+) --\n`)
-
-// sectionsOf returns the sections of an archive by name. The text before the first one is a comment.
-func sectionsOf(archive string) map[string]string {
-	sections, contents := map[string]string{}, sectionHeader.Split(archive, -1)
-	for i, header := range sectionHeader.FindAllStringSubmatch(archive, -1) {
-		sections[header[1]] = contents[i+1]
-	}
-	return sections
 }
 
 // rootDir is where the files of an archive seem to be. Nothing is there on disk.
@@ -58,7 +46,7 @@ const rootDir = "/in-memory/root"
 
 func filesOf(archive string) host.Files {
 	contents, env := map[string][]byte{}, map[string]string{}
-	sections := sectionsOf(archive)
+	sections := acctest.Sections(archive)
 	for name, content := range sections {
 		contents[filepath.Join(rootDir, name)] = []byte(content)
 	}

@@ -101,6 +101,10 @@ const (
 	OnOtherRoot
 	// OnEnvironment is a variable of the environment that Terragrunt reads, or the default of one of its feature flags.
 	OnEnvironment
+	// OnState is an argument in ignore_changes, for which a plan takes what the state has.
+	OnState
+	// OnRelease is what another release of the engine works out otherwise, or what one newer than guard may have.
+	OnRelease
 )
 
 // A Source is a literal or a constructor that a value was made from.
@@ -167,6 +171,9 @@ func (v *Value) origins() []*Value {
 
 // IsAfterApply reports whether the value has unknown parts, and the engines' plan certainly has them unknown too.
 func (v *Value) IsAfterApply() bool { return v.summarizeCauses().kinds == causeKinds{AfterApply: true} }
+
+// FollowsFailure reports whether the value has a part that is unknown because of an error, which a plan stops at.
+func (v *Value) FollowsFailure() bool { return v.hasCause(Failed) }
 
 func (v *Value) hasCause(kind CauseKind) bool { return v.summarizeCauses().kinds[kind] }
 

@@ -95,12 +95,8 @@ func (i *Instance) Evaluate(expr hcl.Expression) Result {
 // run gives some work the budget of one expression, and collects its failures.
 func (i *Instance) run(at hcl.Range, work func(frame) *Value) (result Result) {
 	defer func() {
-		// cty panics on some values that mix marks, nulls and unknown types. The engines may too, or may not.
-		if recover() != nil {
-			gap := unknownBecause(Cause{
-				Kind: Undecided, Subject: "an expression", Reason: "guard cannot work out", Range: at,
-			})
-			result = Result{Value: gap, Failures: []*Failure{newFailure(Possible, at, "", gap)}}
+		if cause := recover(); cause != nil {
+			result = i.Scope.survive(cause, at)
 		}
 	}()
 	if value := i.unaffordable; value != nil {

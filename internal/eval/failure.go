@@ -40,6 +40,8 @@ type Failure struct {
 	// Subject stands for the operands at fault, and for all that led the evaluation there. Ask it for its Sources
 	// and its Basis, or for the Causes of a possible failure.
 	Subject *Value
+	// Needs is set for a failure that is only there because of Options.Lacks.
+	Needs Behavior
 }
 
 // failed reports whether any of the failures is more than possible.

@@ -37,7 +37,7 @@ func (r resourceInstance) foresee() *Forecast {
 	schema, isForeseeable := map[string]cty.Type{
 		"guard_availability_zones": zones.Arguments, "guard_subnets": subnets.Arguments,
 	}[r.typeName()]
-	if !isForeseeable || !strings.HasSuffix(r.Scope.Module.Config.ProviderSource(r.block.Provider.Local), "/guard") {
+	if !isForeseeable || !strings.HasSuffix(r.Scope.ProviderSource(r.block.Provider.Local), "/guard") {
 		return nil
 	}
 	inputs := map[string]*Value{}

@@ -126,11 +126,11 @@ func (e *Expansion) expand(f frame, given *Value) *Value {
 		return f.fail(Invalid, at, "Invalid "+name+"\nIts value "+reason+".", given.shape())
 	}
 	switch {
-	case given.HasMark(ephemeral) && name == "count" && e.scope.tree.Engine() != module.Terraform:
+	case given.HasMark(Ephemeral) && name == "count" && e.scope.tree.Engine() != module.Terraform:
 		return unknownBecause(Cause{
 			Kind: Undecided, Subject: "an ephemeral count", Reason: "only OpenTofu takes", Range: e.Argument.Range,
 		})
-	case given.HasMark(ephemeral):
+	case given.HasMark(Ephemeral):
 		return invalid("is ephemeral, and the instances of a block must last")
 	case given.IsNull():
 		return invalid("must not be null")
@@ -313,3 +313,6 @@ func (s *Scope) Exists() bool {
 	return s.Parent == nil ||
 		s.Parent.Exists() && s.Parent.Instances(&s.Module.Call.Block).Instance(s.Call.Key) == s.Call
 }
+
+// Keys stands for which instances there are, and not for each.value. Ask it for its Basis or its Sources.
+func (e *Expansion) Keys() *Value { return e.shape() }

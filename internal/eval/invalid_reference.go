@@ -69,13 +69,15 @@ func UndeclaredSymbol(mod *module.Module, reference module.Reference) *Failure {
 	if nearest, found := diag.Nearest(symbol.Name, names); found {
 		remedy = fmt.Sprintf("Did you mean %s?", addrs.Symbol{Kind: symbol.Kind, Name: nearest})
 	}
+	isCertain := !mayBeNewerName(symbol)
+
 	// A slip of the prefix is as common as a misspelt name.
 	for _, kind := range []addrs.Kind{addrs.Managed, addrs.Data, addrs.InputValue, addrs.LocalValue} {
 		if other := (addrs.Symbol{Kind: kind, Name: symbol.Name}); mod.Config.Declares(other) {
-			remedy = fmt.Sprintf("Did you mean %s?", other)
+			remedy, isCertain = fmt.Sprintf("Did you mean %s?", other), true
 		}
 	}
-	return newFailure(Undeclared, reference.Range, fmt.Sprintf("%s is not declared\n%s", symbol, remedy))
+	return newFailure(Undeclared, reference.Range, fmt.Sprintf("%s is not declared\n%s", symbol, remedy), unlessNewer(isCertain))
 }
 
 // MissingOutput returns the failure of reading an output that a called module does not have.

@@ -8,10 +8,13 @@ type mark string
 const (
 	// Sensitive marks a value that comes from a sensitive variable or output, or from the function sensitive.
 	Sensitive mark = "sensitive"
-	// ephemeral marks a value that comes from an ephemeral variable.
-	ephemeral mark = "ephemeral"
+	// Ephemeral marks a value that comes from an ephemeral variable, output or resource.
+	Ephemeral mark = "ephemeral"
 	// disputed marks a value that only some releases of the engines hide, such as one that a secret has chosen.
 	disputed mark = "disputed"
+	// BesideSensitive marks the result of a conditional whose condition or other branch is sensitive. Terraform 1.5
+	// takes it for a plain value, and releases from 1.8 on for a sensitive one.
+	BesideSensitive mark = "beside sensitive"
 )
 
 // withMarksOf returns a part with the marks of the wholes that it was taken from.
@@ -41,6 +44,19 @@ func disputedBy(value cty.Value, choosers ...*Value) cty.Value {
 		}
 	}
 	return value
+}
+
+// chosenBy returns the result of a conditional, given its condition and the branches that are not the result.
+func chosenBy(value cty.Value, choosers ...*Value) cty.Value {
+	for _, chooser := range choosers {
+		if chooser.HasMark(Sensitive) || chooser.HasMark(BesideSensitive) {
+			value = value.Mark(BesideSensitive)
+		}
+		if chooser.HasMark(Ephemeral) {
+			value = value.Mark(Ephemeral)
+		}
+	}
+	return disputedBy(value, choosers...)
 }
 
 // ContainsMarked is that of cty. It remembers that the parts have no marks, as that takes a walk over all of them.

@@ -58,6 +58,8 @@ func (i *Instance) elementsOf(nested *module.Nested) (contexts []*Instance, resu
 	result = i.run(dynamic.ForEach.Range, func(f frame) *Value {
 		at := dynamic.ForEach.Expr.Range()
 		switch {
+		case nested.IsGuess && (given.IsNull() || given.Type().IsPrimitiveType()):
+			return Unknown("a key named dynamic", "only the provider's schema tells from a dynamic block", nested.Range)
 		case given.IsNull():
 			return f.fail(Invalid, at, "Invalid for_each of a dynamic block\nIts value must not be null.",
 				given.shape())

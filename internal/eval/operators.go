@@ -90,6 +90,20 @@ func (f frame) logical(expr *hclsyntax.BinaryOpExpr) *Value {
 		truth, _ := convert.Convert(side.plain(), cty.Bool)
 		return truth.IsKnown() && truth.True() == (expr.Op == hclsyntax.OpLogicalOr)
 	}
+	if f.scope.options.Lacks&ShortCircuit != 0 {
+		isExcusedBy := func(other *Value, failures []*Failure) bool {
+			return !failed(failures) && (!other.IsKnown() || decides(other))
+		}
+		switch {
+		case (failed(rightFailures) || right.IsNull()) && isExcusedBy(left, leftFailures):
+			return f.failLacking(ShortCircuit, expr.RHS.Range(), append(subjectsOf(rightFailures), right)...)
+		case (failed(leftFailures) || left.IsNull()) && isExcusedBy(right, rightFailures):
+			return f.failLacking(ShortCircuit, expr.LHS.Range(), append(subjectsOf(leftFailures), left)...)
+		case !left.IsKnown() || !right.IsKnown():
+			f.keep(append(leftFailures, rightFailures...))
+			return f.operation(cty.UnknownVal(cty.Bool).WithSameMarks(value), left, right)
+		}
+	}
 	switch {
 	case decides(left):
 		f.keep(leftFailures)
@@ -146,7 +160,7 @@ func (f frame) conditional(expr *hclsyntax.ConditionalExpr) *Value {
 		if !unified {
 			return inconsistent()
 		}
-		result := f.operation(disputedBy(value, condition, yes, no), condition)
+		result := f.operation(chosenBy(value, condition, yes, no), condition)
 		for _, branch := range []*Value{yes, no} {
 			// The engines can know the length of the result from the types of the branches.
 			if branch.lacksType() && !failed(append(yesFailures, noFailures...)) {
@@ -164,7 +178,7 @@ func (f frame) conditional(expr *hclsyntax.ConditionalExpr) *Value {
 		f.risks -= yesRisks
 	}
 	f.keep(guardedBy(condition, failures))
-	result := chosen.as(disputedBy(chosen.Value, condition, other), condition)
+	result := chosen.as(chosenBy(chosen.Value, condition, other), condition)
 	if chosen.Type().Equals(other.Type()) {
 		return result
 	}

@@ -29,6 +29,8 @@ type Options struct {
 	Schemas Schemas
 	// RemoteOutputs, if set, gives the data source terraform_remote_state the outputs of another root module.
 	RemoteOutputs RemoteOutputs
+	// Lacks, if set, evaluates as an older release does. Failure.Needs marks the failures that follow.
+	Lacks Behavior
 }
 
 // Schemas tells the types of resources. With one, aws_instance.a.cpu_core_count is an unknown number and not just

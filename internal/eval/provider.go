@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"strings"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -18,4 +20,14 @@ func (s *Scope) ProviderSetting(provider module.ProviderName, name string) *Valu
 	}
 	value := s.Instances(found.Block).Any().Setting(&found.Block.Body, name)
 	return value.through(s.step(name+" of provider."+found.Name.Local, found.Block.RangeOf(name)))
+}
+
+// ProviderSource is that of the module's Config, with a source that is made from variables worked out.
+func (s *Scope) ProviderSource(local string) string {
+	if expr := s.Module.Config.ComputedSources[local]; expr != nil {
+		if source, isText := textOf(s.Evaluate(expr).Value.Value); isText {
+			return strings.ToLower(source)
+		}
+	}
+	return s.Module.Config.ProviderSource(local)
 }

@@ -102,10 +102,10 @@ func (f frame) missingOutput(called *module.Module, name string, at hcl.Range) *
 
 // builtInName returns the value of path.module and the like.
 func (f frame) builtInName(traversal hcl.Traversal) *Value {
-	name, at := traversal.RootName(), traversal.SourceRange()
-	if len(traversal) > 1 {
-		attribute, _ := traversal[1].(hcl.TraverseAttr)
-		name += "." + attribute.Name
+	name, at := module.BuiltInName(traversal), traversal.SourceRange()
+	if f.scope.isFromLibrary(name, ".") {
+		f.risks++
+		return Unknown(name, "is from a library that guard does not read", at)
 	}
 	var value *Value
 	switch name {
@@ -118,10 +118,14 @@ func (f frame) builtInName(traversal hcl.Traversal) *Value {
 	case "terraform.workspace", "tofu.workspace":
 		value = f.scope.workspace(name, at)
 	case "terraform.applying", "tofu.applying":
-		return onlyInPlan(name, at)
+		value = onlyInPlan(name, at)
+		value.Value = value.Mark(Ephemeral)
+		return value
 	default:
 		text := name + " is not declared\n" + describeMisplaced(traversal.RootName())
-		f.misplaced = append(f.misplaced, newFailure(Undeclared, at, text))
+		mayBeNewer := len(traversal) > 1 && slices.Contains([]string{"path", "terraform", "tofu"}, traversal.RootName()) &&
+			!diag.IsSlip(name, []string{"path.cwd", "path.module", "path.root", "terraform.env", "terraform.workspace"})
+		f.misplaced = append(f.misplaced, newFailure(Undeclared, at, text, unlessNewer(!mayBeNewer)))
 		return onlyInPlan(name, at)
 	}
 	return f.traverse(value, traversal[2:])
@@ -135,6 +139,10 @@ func describeMisplaced(root string) string {
 		return "It exists only in a block that has count, and not in that argument itself."
 	case "self":
 		return "It exists only in a postcondition, a provisioner and a connection."
+	case "caller":
+		return "It exists only in an action."
+	case "symbols":
+		return "A library needs a symbols block of its name."
 	case "path":
 		return "The paths are path.module, path.root and path.cwd."
 	case "terraform", "tofu":

@@ -57,10 +57,16 @@ func (r resourceInstance) value() *Value {
 			whole.Value = cty.UnknownVal(object)
 		}
 	}
+	if r.symbol.Kind == addrs.Ephemeral {
+		whole.Value = whole.Mark(Ephemeral)
+	}
 	if r.Scope.phase == planning {
 		whole.find = func(at slot) *Value {
 			step := r.Scope.step(r.name()+"."+at.name, r.block.RangeOf(at.name))
 			value := r.attribute(at.name).through(step).madeAsAttribute(r, at.name)
+			if r.symbol.Kind == addrs.Managed && slices.Contains(facts.AttributesOf(r.typeName()).Sensitive, at.name) {
+				value.Value = value.Mark(Sensitive)
+			}
 			if !value.IsKnown() {
 				value.attribute = &Attribute{Instance: r.Instance, Symbol: r.symbol, Name: at.name}
 			}
@@ -112,7 +118,11 @@ func (r resourceInstance) configured(name string) *Value {
 func (r resourceInstance) attribute(name string) *Value {
 	isNew := r.symbol.Kind == addrs.Managed && !r.Scope.IsImported(r.symbol)
 	if isNew && r.typeName() == "terraform_data" {
-		return r.terraformDataAttribute(name)
+		value := r.terraformDataAttribute(name)
+		if r.mayIgnore(name) || name == "output" && r.mayIgnore("input") {
+			return value.Assuming(OnState)
+		}
+		return value
 	}
 	if r.symbol.Kind == addrs.Data && r.typeName() == "terraform_remote_state" && name == "outputs" {
 		if outputs := r.remoteOutputs(); outputs != nil {
@@ -139,6 +149,18 @@ func (r resourceInstance) attribute(name string) *Value {
 		return r.deferred(name)
 	}
 	return r.decidedByProvider(name)
+}
+
+// mayIgnore reports whether ignore_changes covers an argument, or any part of it.
+func (r resourceInstance) mayIgnore(name string) bool {
+	ignored := r.block.Argument("lifecycle", "ignore_changes")
+	if ignored == nil || name == "id" {
+		return false
+	}
+	entries, notAList := hcl.ExprList(ignored.Expr)
+	return notAList.HasErrors() || slices.ContainsFunc(entries, func(entry hcl.Expression) bool {
+		return slices.ContainsFunc(module.Unquoted(entry).Variables(), func(path hcl.Traversal) bool { return path.RootName() == name })
+	})
 }
 
 // terraformDataAttribute is exact, as this resource is part of the engines and converts nothing.
@@ -173,35 +195,16 @@ func (s *Scope) IsImported(symbol addrs.Symbol) bool {
 	return len(s.imported) > 0 && s.imported[s.Module.AddressOf(symbol)]
 }
 
-// importedBy returns the resources that a root module's import blocks name, without instance keys.
-func importedBy(root *module.Module) map[string]bool {
+// importedIn returns the resources that the import blocks of all modules name, without instance keys.
+func importedIn(tree *module.Tree) map[string]bool {
 	imported := map[string]bool{}
-	for _, block := range root.Config.OtherBlocks("import") {
-		if to := block.Arguments["to"]; to != nil {
-			imported[strings.Join(namesIn(module.Syntax(module.Unquoted(to.Expr))), ".")] = true
+	for _, mod := range tree.Modules {
+		for _, block := range mod.Config.OtherBlocks("import") {
+			if to := block.Arguments["to"]; to != nil {
+				target, _ := module.AddressIn(to.Expr, func(hclsyntax.Expression) cty.Value { return cty.Zero })
+				imported[strings.TrimPrefix(mod.Address+"."+target.Block(), ".")] = true
+			}
 		}
 	}
 	return imported
-}
-
-// namesIn returns the names in an address whose keys can be any expressions.
-func namesIn(address hclsyntax.Expression) []string {
-	var names []string
-	var steps hcl.Traversal
-	switch address := address.(type) {
-	case *hclsyntax.TemplateWrapExpr:
-		return namesIn(address.Wrapped)
-	case *hclsyntax.IndexExpr:
-		return namesIn(address.Collection)
-	case *hclsyntax.RelativeTraversalExpr:
-		names, steps = namesIn(address.Source), address.Traversal
-	case *hclsyntax.ScopeTraversalExpr:
-		names, steps = []string{address.Traversal.RootName()}, address.Traversal
-	}
-	for _, step := range steps {
-		if attribute, isAttribute := step.(hcl.TraverseAttr); isAttribute {
-			names = append(names, attribute.Name)
-		}
-	}
-	return names
 }

@@ -39,6 +39,7 @@ type evaluation struct {
 	// dialect is nil for the engines' own language.
 	dialect        Dialect
 	unknownOutputs []UnknownOutput
+	bugs           []hcl.Range
 }
 
 // A phase is the moment of the engine's work that a scope stands for.
@@ -82,7 +83,7 @@ func Root(tree *module.Tree, options Options) *Scope {
 	assignments := options.Assignments
 	shared := &evaluation{
 		tree: tree, options: options, assigned: map[string]*Assignment{}, readings: readingBudget{files: options.Files},
-		imported: importedBy(tree.Root), instances: newInstanceBudget(),
+		imported: importedIn(tree), instances: newInstanceBudget(),
 	}
 	for i := range assignments {
 		shared.assigned[assignments[i].Name] = &assignments[i]
@@ -233,6 +234,9 @@ func (s *Scope) Output(name string) *Value {
 	if block.Arguments["sensitive"].Literal() == "true" {
 		value.Value = value.Mark(Sensitive)
 	}
+	if block.Arguments["ephemeral"].Literal() == "true" {
+		value.Value = value.Mark(Ephemeral)
+	}
 	s.outputs[name] = value
 	return value
 }
@@ -241,11 +245,16 @@ func (s *Scope) Output(name string) *Value {
 func (s *Scope) moduleCall(call *module.Call) *Value {
 	called := s.Module.Child(call.Name)
 	if called == nil {
-		return unknownBecause(Cause{
+		missing := unknownBecause(Cause{
 			Kind: Undecided, Subject: s.Module.AddressOf(addrs.Symbol{Kind: addrs.ModuleCall, Name: call.Name}),
 			Gap: diag.UninstalledModule, Reason: "is not installed", Advice: "Run guard init.", Range: call.Range,
 			Address: s.At().Then(addrs.Step{Symbol: call.Symbol()}),
 		})
+		// Its count or for_each still tells which instances there are.
+		if expansion := s.Instances(&call.Block); expansion.Known {
+			return expansion.collect(func(*Instance) *Value { return missing })
+		}
+		return missing
 	}
 	return s.Instances(&call.Block).collect(func(instance *Instance) *Value {
 		inside := instance.Module(called)

@@ -35,7 +35,7 @@ func hidden(value cty.Value, variable *module.Variable) cty.Value {
 		value = value.Mark(Sensitive)
 	}
 	if variable.Ephemeral {
-		value = value.Mark(ephemeral)
+		value = value.Mark(Ephemeral)
 	}
 	return value
 }
@@ -58,6 +58,10 @@ func (s *Scope) received(variable *module.Variable) *Value {
 	}
 
 	step.Secret = variable.Sensitive || variable.Ephemeral
+	if variable.HasUnreadableType {
+		// The type may convert the value, or give it further attributes.
+		given = Unknown(name, "has a type that guard cannot read", variable.RangeOf("type"))
+	}
 	ty, defaults := variable.Constraint()
 	value := s.convert(given, safehcl.Type{Constraint: ty, Defaults: defaults}, name, variable.Range).through(step)
 	value.Value, value.basis = hidden(value.Value, variable), basis

@@ -9,6 +9,8 @@ type Attributes struct {
 	Planned []string
 	// AsConfigured are collections that the provider plans exactly as they are written, such as triggers.
 	AsConfigured []string
+	// Sensitive are secrets that the provider makes. They are sensitive in every plan, not only in the first.
+	Sensitive []string
 }
 
 // AttributesOf returns the row of a managed resource type, which is empty for most.
@@ -16,11 +18,15 @@ func AttributesOf(resourceType string) Attributes { return attributes[resourceTy
 
 // The rows are model-compiled from the providers' sources.
 var attributes = map[string]Attributes{
-	"random_id":        {AfterApply: []string{"hex", "dec", "b64_std", "b64_url"}},
-	"random_string":    {AfterApply: []string{"result"}},
-	"random_password":  {AfterApply: []string{"result", "bcrypt_hash"}},
-	"random_uuid":      {AfterApply: []string{"result"}},
-	"tls_private_key":  {AfterApply: []string{"private_key_pem", "public_key_pem", "public_key_openssh"}},
+	"random_id":       {AfterApply: []string{"hex", "dec", "b64_std", "b64_url"}},
+	"random_string":   {AfterApply: []string{"result"}},
+	"random_password": {AfterApply: []string{"result", "bcrypt_hash"}, Sensitive: []string{"result", "bcrypt_hash"}},
+	"random_bytes":    {Sensitive: []string{"base64", "hex"}},
+	"random_uuid":     {AfterApply: []string{"result"}},
+	"tls_private_key": {
+		AfterApply: []string{"private_key_pem", "public_key_pem", "public_key_openssh"},
+		Sensitive:  []string{"private_key_pem", "private_key_pem_pkcs8", "private_key_openssh"},
+	},
 	"time_sleep":       {AsConfigured: []string{"triggers"}},
 	"time_static":      {Planned: []string{"id"}},
 	"time_offset":      {Planned: []string{"id"}},

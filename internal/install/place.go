@@ -121,7 +121,10 @@ func (s *session) mentionLostEdits(mod *module.Module, p *packageCopy) {
 // that the engine has installed.
 func (s *session) listingOf(r *resolution) map[string]module.Installed {
 	listing := maps.Clone(s.manifest)
-	maps.DeleteFunc(listing, func(key string, _ module.Installed) bool { return !isOfTestRun(key) })
+	maps.DeleteFunc(listing, func(key string, _ module.Installed) bool {
+		// OpenTofu lists its libraries here too, and installs one again if its source has changed.
+		return !isOfTestRun(key) && !strings.Contains(key, "symbols:")
+	})
 	for _, part := range r.withTestRuns() {
 		for _, mod := range part.tree.Modules {
 			listed := mod.Installed

@@ -18,8 +18,8 @@ var (
 		"The lock was written from a clone whose files were edited, so nobody else can install that content. It "+
 			"is a warning. Install the module again, and lock it again.")
 	CodeIncomplete = diag.OfInstalling.Code("lock-incomplete",
-		"A module uses a folder whose name begins with a dot, which the lock does not hash. Pin the module to a "+
-			"commit hash or a checksum.")
+		"A module uses a folder whose name begins with a dot, or a `symbols` library, which the lock does not hash. "+
+			"Pin it to a commit hash or a checksum.")
 	CodeModuleAdded = diag.OfInstalling.Code("module-added",
 		"An installed module is not in the module lock. If you meant to add it, update the lock.")
 	CodeModuleRemoved = diag.OfInstalling.Code("module-removed",

@@ -58,6 +58,7 @@ func Run(tree *module.Tree, request Request) (Result, diag.Diagnostics) {
 		return found
 	}
 	found := append(weighed(request.Policy.check(c.downloads)), unhashedFolders(c.downloads)...)
+	found = append(found, unlockedLibraries(tree)...)
 
 	if IsIncomplete(tree) {
 		incomplete, err := c.explainIncomplete()
@@ -198,6 +199,19 @@ func unhashedFolders(downloads []download) diag.Diagnostics {
 						"It uses the folder %s of its package, and no path with a part that begins with a dot is hashed. "+
 						"Pin it to a commit hash or a checksum.", mod.Address, folder.name)))
 				break
+			}
+		}
+	}
+	return found
+}
+
+// unlockedLibraries warns of the libraries of OpenTofu that init downloads. It lists them like modules, but they are none.
+func unlockedLibraries(tree *module.Tree) (found diag.Diagnostics) {
+	for _, mod := range tree.Modules {
+		for _, library := range mod.Config.OtherBlocks("symbols") {
+			if !module.IsLocal(library.Arguments["source"].Literal()) {
+				found = append(found, diag.Warningf(CodeIncomplete, "The module lock does not cover the library %s of %s\n"+
+					"Pin its source to a commit hash or a checksum.", library.Labels[0], mod.Name()).At(library.Range).About(mod.Address))
 			}
 		}
 	}

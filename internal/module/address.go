@@ -1,6 +1,14 @@
 package module
 
-import "github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+)
 
 // Block returns the block of a resource of any kind or of a module call, or nil.
 func (c *Config) Block(symbol addrs.Symbol) *Block {
@@ -37,4 +45,28 @@ func (m *Module) Called(step addrs.Step) *Module {
 		return nil
 	}
 	return m.Child(step.Name)
+}
+
+// AddressIn returns the address that an expression such as aws_subnet.this[each.key].id begins with, and what follows
+// it. keyOf gives the value of each key that is no literal. The address is nil for any other expression.
+func AddressIn(expr hcl.Expression, keyOf func(hclsyntax.Expression) cty.Value) (addrs.Address, hcl.Traversal) {
+	var stepsOf func(expr hclsyntax.Expression) hcl.Traversal
+	stepsOf = func(expr hclsyntax.Expression) hcl.Traversal {
+		switch expr := expr.(type) {
+		case *hclsyntax.ScopeTraversalExpr:
+			return slices.Clip(expr.Traversal)
+		case *hclsyntax.TemplateWrapExpr:
+			return stepsOf(expr.Wrapped)
+		case *hclsyntax.IndexExpr:
+			if before := stepsOf(expr.Collection); before != nil {
+				return append(before, hcl.TraverseIndex{Key: keyOf(expr.Key)})
+			}
+		case *hclsyntax.RelativeTraversalExpr:
+			if before := stepsOf(expr.Source); before != nil {
+				return append(before, expr.Traversal...)
+			}
+		}
+		return nil
+	}
+	return addrs.CutTraversal(stepsOf(Syntax(Unquoted(expr))))
 }

@@ -64,6 +64,12 @@ func (b *Block) Conditions() []Condition {
 // Enabled returns the argument enabled of the block's lifecycle, or nil. With it, OpenTofu can make the block null.
 func (b *Block) Enabled() *Argument { return b.Argument("lifecycle", "enabled") }
 
+// ForgetsInstances reports whether a resource has destroy = false in its lifecycle. The engines then forget an
+// instance that the block no longer has. Only OpenTofu also does so to replace one: Terraform 1.16 destroys it.
+func (b *Block) ForgetsInstances() bool {
+	return b.Argument("lifecycle", "destroy").Literal() == "false"
+}
+
 // RangeOf returns the place of an argument, or of the block if it does not set that argument.
 func (b *Block) RangeOf(argument string) hcl.Range {
 	if set := b.Arguments[argument]; set != nil {

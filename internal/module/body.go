@@ -33,6 +33,8 @@ type Argument struct {
 	Evaluated bool
 	// Malformed has the uses of each and count that the engines refuse wherever they are, such as each.name.
 	Malformed []hcl.Traversal
+	// BuiltIn has the references to what no block declares, such as path.module, each.key and self.id.
+	BuiltIn []hcl.Traversal
 }
 
 // A Nested is a block inside another, or a top-level block that declares nothing, such as moved.
@@ -46,6 +48,9 @@ type Nested struct {
 	Range hcl.Range
 	// Dynamic is nil for a block that is written out.
 	Dynamic *Dynamic
+	// IsGuess is set in JSON for a block that only looks like one, and for those inside it. It can as well be an
+	// argument whose value happens to have a key such as dynamic, so no error may rest on its being a block.
+	IsGuess bool
 }
 
 // A Dynamic is what a dynamic block has besides its content.
@@ -133,6 +138,8 @@ type bodyReader struct {
 	path string
 	// iterators are the names that the dynamic blocks around the body bind.
 	iterators []string
+	// isGuessing is set inside a block for which Nested.IsGuess holds.
+	isGuessing bool
 }
 
 func (f *File) readBlock(block *hcl.Block) Body {
@@ -191,7 +198,7 @@ func (r bodyReader) dynamic(
 	if labels, given := settings["labels"]; given {
 		dynamic.Labels = inside.argument("labels", labels.Key.Range(), labels.Value)
 	}
-	return &Nested{Type: blockType, Range: at, Dynamic: dynamic}, inside
+	return &Nested{Type: blockType, Range: at, Dynamic: dynamic, IsGuess: r.isGuessing}, inside
 }
 
 func (r bodyReader) inside(blockType string) bodyReader {
@@ -222,6 +229,8 @@ func (r bodyReader) argument(name string, nameAt hcl.Range, expr hcl.Expression)
 			argument.References = append(argument.References, reference)
 		} else if isMalformed(traversal) {
 			argument.Malformed = append(argument.Malformed, traversal)
+		} else {
+			argument.BuiltIn = append(argument.BuiltIn, traversal)
 		}
 	}
 	return argument

@@ -17,7 +17,7 @@ type Config struct {
 	// Files is in the order in which the engines merge them: by name, with the override files last.
 	Files []*File
 	// Other has the blocks that declare nothing which an expression can refer to: terraform, moved, removed, import,
-	// action and language. They are in the order of Files.
+	// action, language and symbols. They are in the order of Files.
 	Other []*Nested
 
 	Calls     map[string]*Call
@@ -30,6 +30,9 @@ type Config struct {
 	Providers map[ProviderName]*Block
 	// ProviderSources has the sources in required_providers, in lower case, by local name.
 	ProviderSources map[string]string
+	// ComputedSources has those that are made from variables, as Terraform 1.17 allows. Only an evaluation can tell
+	// them, so ProviderSources has the source that the name implies in their place.
+	ComputedSources map[string]hcl.Expression
 }
 
 func newConfig(dir string, files []*File) (*Config, error) {
@@ -37,6 +40,7 @@ func newConfig(dir string, files []*File) (*Config, error) {
 		Dir: dir, Calls: map[string]*Call{}, Variables: map[string]*Variable{}, Locals: map[string]*Block{},
 		Outputs: map[string]*Block{}, Checks: map[string]*Block{}, Resources: map[addrs.Symbol]*Resource{},
 		Providers: map[ProviderName]*Block{}, ProviderSources: map[string]string{},
+		ComputedSources: map[string]hcl.Expression{},
 	}
 	slices.SortFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 	for _, overrides := range []bool{false, true} {
@@ -62,11 +66,12 @@ func (c *Config) add(f *File) hcl.Diagnostics {
 		{Type: "check", LabelNames: name}, {Type: "provider", LabelNames: name},
 		{Type: "resource", LabelNames: typeAndName}, {Type: "data", LabelNames: typeAndName},
 		{Type: "ephemeral", LabelNames: typeAndName}, {Type: "action", LabelNames: typeAndName}, {Type: "language"},
+		{Type: "symbols", LabelNames: name},
 	}})
 	for _, block := range content.Blocks {
 		var more hcl.Diagnostics
 		switch block.Type {
-		case "terraform", "moved", "removed", "import", "action", "language":
+		case "terraform", "moved", "removed", "import", "action", "language", "symbols":
 			other := &Nested{Body: f.readBlock(block), Type: block.Type, Labels: block.Labels, Range: block.DefRange}
 			c.Other = append(c.Other, other)
 			c.addProviderSources(other)

@@ -24,9 +24,34 @@ type File struct {
 	JSON, Override  bool
 }
 
-// ParseFile parses content, in JSON syntax if the name ends in .json. It serves for variables and test files too.
+// ParseFile parses content, in JSON syntax if the name ends in .json. It serves for test files too.
 func ParseFile(name string, content []byte) (*File, error) {
-	f := &File{Name: name, Content: content, Source: bytes.TrimPrefix(content, []byte("\uFEFF")), JSON: IsJSON(name)}
+	return parseAs(name, content, IsJSON(name))
+}
+
+// ParseVariables is ParseFile for a variables file. Where its name tells neither syntax, as with -var-file=<(script),
+// OpenTofu takes one that begins with a brace for JSON.
+func (t *Tree) ParseVariables(name string, content []byte) (*File, error) {
+	looksLikeJSON := KindOf(name) != VariablesKind && bytes.HasPrefix(bytes.TrimSpace(content), []byte("{"))
+	if looksLikeJSON && !IsJSON(name) && t.Engine() == Terraform {
+		return nil, diag.Errorf(CodeUnreadable, "Terraform cannot read %s\n"+
+			"It is JSON, and Terraform takes a file for JSON only if its name ends in .json.", name)
+	}
+	return parseAs(name, content, looksLikeJSON || IsJSON(name))
+}
+
+// CheckEncoding refuses JSON that begins with a byte order mark, as the engines do. Guard itself reads such a file.
+func (f *File) CheckEncoding() error {
+	if !f.JSON || len(f.Source) == len(f.Content) {
+		return nil
+	}
+	return diag.Errorf(CodeUnreadable, "%s begins with a byte order mark\n"+
+		"The engines refuse that in JSON. Save the file as UTF-8 without a BOM.", f.Name).
+		At(hcl.Range{Filename: f.Name, Start: hcl.InitialPos, End: hcl.InitialPos})
+}
+
+func parseAs(name string, content []byte, isJSON bool) (*File, error) {
+	f := &File{Name: name, Content: content, Source: bytes.TrimPrefix(content, []byte("\uFEFF")), JSON: isJSON}
 	if err := safehcl.CheckConfig(f.Source, f.JSON); err != nil {
 		return nil, diag.Errorf(CodeUnreadable, "Guard cannot read %s\nThe file is %v.", name, err)
 	}

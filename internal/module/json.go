@@ -42,7 +42,9 @@ func (r bodyReader) addProperty(body *Body, name string, nameAt hcl.Range, value
 			}
 		}
 	case isBlock || hasProviderSchema(r.path) && name != "for_each" && holdsBlockSyntax(value):
-		body.Nested = append(body.Nested, r.readJSONBlocks(Nested{Type: name, Range: nameAt}, labels, value)...)
+		r.isGuessing = r.isGuessing || !isBlock
+		header := Nested{Type: name, Range: nameAt, IsGuess: r.isGuessing}
+		body.Nested = append(body.Nested, r.readJSONBlocks(header, labels, value)...)
 	default:
 		body.Arguments[name] = r.argument(name, nameAt, value)
 	}

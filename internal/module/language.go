@@ -83,5 +83,5 @@ var unevaluatedArguments = map[string][]string{
 	"module": {"providers"}, "resource": {"provider"}, "data": {"provider"}, "ephemeral": {"provider"},
 	"action": {"provider"}, "import": {"provider"}, "output": {"type"}, "run": {"providers", "expect_failures"},
 	"resource.provisioner": {"on_failure", "when"}, "removed.provisioner": {"on_failure", "when"},
-	"resource.lifecycle": {"ignore_changes"}, "resource.lifecycle.action_trigger": {"actions", "events"},
+	"resource.lifecycle": {"ignore_changes"}, "resource.lifecycle.action_trigger": {"actions", "events", "on_failure"},
 }

@@ -12,6 +12,8 @@ import (
 // A ProviderName is how one module refers to a provider configuration, such as aws or aws.west.
 type ProviderName struct{ Local, Alias string }
 
+func (n ProviderName) String() string { return strings.TrimSuffix(n.Local+"."+n.Alias, ".") }
+
 // SortedProviders returns the keys of a map, by name and then by alias.
 func SortedProviders[T any](declared map[ProviderName]T) []ProviderName {
 	return slices.SortedFunc(maps.Keys(declared), func(a, b ProviderName) int {
@@ -51,11 +53,14 @@ type ProviderConfig struct {
 //  3. For a name with no alias, what the calling module has for that provider. This holds even where the module block
 //     passes other providers.
 //
-// Modules match providers by their source, whatever each of them calls it.
+// Modules match providers by their source, whatever each of them calls it. Where a source is computed, the name must do.
 func (m *Module) Provider(name ProviderName) ProviderConfig {
 	found := ProviderConfig{Module: m, Name: name}
 	source := m.Config.ProviderSource(name.Local)
 	isMeant := func(candidate ProviderName) bool {
+		if m.Config.ComputedSources[name.Local] != nil || found.Module.Config.ComputedSources[candidate.Local] != nil {
+			return candidate == name
+		}
 		other := found.Module.Config.ProviderSource(candidate.Local)
 		if candidate.Alias != name.Alias || WithoutRegistry(other) != WithoutRegistry(source) {
 			return false
@@ -95,8 +100,8 @@ func (c *Config) addProvider(f *File, block *hcl.Block) {
 	c.Providers[name].define(f, block)
 }
 
-// providerName reads aws, aws.west, and OpenTofu's aws.by_region[each.key].
-func providerName(expr hcl.Expression) ProviderName {
+// ProviderNameIn reads aws, aws.west, and OpenTofu's aws.by_region[each.key].
+func ProviderNameIn(expr hcl.Expression) ProviderName {
 	traversals := Unquoted(expr).Variables()
 	if len(traversals) == 0 {
 		return ProviderName{}
@@ -109,9 +114,9 @@ func passedProviders(expr hcl.Expression) map[ProviderName]ProviderName {
 	pairs, _ := hcl.ExprMap(expr)
 	for _, pair := range pairs {
 		if inside, diags := hcl.AbsTraversalForExpr(pair.Key); !diags.HasErrors() {
-			passed[ProviderName{Local: inside.RootName(), Alias: attributeAt(inside, 1)}] = providerName(pair.Value)
+			passed[ProviderName{Local: inside.RootName(), Alias: attributeAt(inside, 1)}] = ProviderNameIn(pair.Value)
 		} else {
-			passed[providerName(pair.Key)] = providerName(pair.Value)
+			passed[ProviderNameIn(pair.Key)] = ProviderNameIn(pair.Value)
 		}
 	}
 	return passed
@@ -122,13 +127,28 @@ func (c *Config) addProviderSources(settings *Nested) {
 		for name, requirement := range block.Arguments {
 			// An entry without a source, or with only a version, implies this one.
 			c.ProviderSources[name] = "hashicorp/" + name
-			pairs, _ := hcl.ExprMap(requirement.Expr)
-			for _, pair := range pairs {
-				if key, _ := literalString(pair.Key); key == "source" {
-					source, _ := literalString(pair.Value)
-					c.ProviderSources[name] = strings.ToLower(source)
-				}
+			delete(c.ComputedSources, name)
+			written := requirement.Attribute("source")
+			if written == nil {
+				continue
+			}
+			if source, isLiteral := literalString(written); isLiteral {
+				c.ProviderSources[name] = strings.ToLower(source)
+			} else {
+				c.ComputedSources[name] = written
 			}
 		}
 	}
+}
+
+// Attribute returns an attribute of an argument that is written as an object, such as the source of an entry in
+// required_providers, or nil.
+func (a *Argument) Attribute(name string) hcl.Expression {
+	pairs, _ := hcl.ExprMap(a.Expr)
+	for _, pair := range slices.Backward(pairs) {
+		if key, _ := literalString(pair.Key); key == name {
+			return pair.Value
+		}
+	}
+	return nil
 }

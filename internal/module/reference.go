@@ -2,6 +2,7 @@ package module
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -74,7 +75,7 @@ func ParseReference(traversal hcl.Traversal) (reference Reference, refers bool) 
 		return found, resourceType != "" && name != ""
 	}
 	switch root := traversal.RootName(); root {
-	case "count", "each", "path", "self", "terraform", "tofu":
+	case "caller", "count", "each", "path", "self", "symbols", "terraform", "tofu":
 		return Reference{}, false
 	case "var", "local":
 		return Reference{Symbol: addrs.Symbol{Kind: addrs.Kind(root + "."), Name: first}}, first != ""
@@ -90,6 +91,11 @@ func ParseReference(traversal hcl.Traversal) (reference Reference, refers bool) 
 	default:
 		return resource(addrs.Managed, root, first, 2)
 	}
+}
+
+// BuiltInName returns the first two names of a traversal, such as path.module, or its only one.
+func BuiltInName(traversal hcl.Traversal) string {
+	return strings.TrimSuffix(traversal.RootName()+"."+attributeAt(traversal, 1), ".")
 }
 
 // instanceAttributes has all that can follow each and count. The engines take neither as a value of its own.

@@ -38,7 +38,7 @@ func (c *Config) addResource(f *File, block *hcl.Block, kind addrs.Kind) hcl.Dia
 
 	resource.define(f, block)
 	if provider := resource.Arguments["provider"]; provider != nil {
-		resource.Provider = providerName(provider.Expr)
+		resource.Provider = ProviderNameIn(provider.Expr)
 	}
 	resource.Repetition = resource.repetition()
 	resource.CreateBeforeDestroy = resource.Argument("lifecycle", "create_before_destroy").Literal() == "true"

@@ -89,6 +89,9 @@ func (m *Module) problem(code diag.Code, format string, args ...any) diag.Diagno
 // Files returns the view that the tree was read from. It lacks what WithFiles has replaced.
 func (t *Tree) Files() host.Files { return cmp.Or(t.options.Files, host.Disk) }
 
+// DependsOnEngine reports whether the other engine would read other files.
+func (t *Tree) DependsOnEngine() bool { return t.readAs != "" && t.replaced == nil }
+
 // DataDir is the absolute path of the folder that init installs into.
 func (t *Tree) DataDir() string { return dataDirIn(t.Files(), t.WorkDir) }
 

@@ -22,6 +22,8 @@ type Variable struct {
 	Ephemeral, Sensitive bool
 	// Nullable is false where a null from the caller gives way to the default.
 	Nullable bool
+	// HasUnreadableType is set where Type is none that guard knows: a mistake, or one from a newer release.
+	HasUnreadableType bool
 
 	constraint cty.Type
 	defaults   *typeexpr.Defaults
@@ -44,6 +46,7 @@ func (c *Config) addVariable(f *File, block *hcl.Block) hcl.Diagnostics {
 	if argument := variable.Arguments["type"]; argument != nil {
 		variable.Type = argument.File.typeText(argument.Expr)
 		variable.constraint, defaults = parseConstraint(variable.Type, argument.Expr)
+		variable.HasUnreadableType = variable.constraint == cty.DynamicPseudoType && hcl.ExprAsKeyword(argument.Expr) != "any"
 	}
 	// The engines take the type from an override file, but keep the defaults of the type that it replaces.
 	if !f.Override {
@@ -84,5 +87,5 @@ func (f *File) typeText(expr hcl.Expression) string {
 // TakesText reports whether the engines take the text of -var or TF_VAR_ as a string. Otherwise they parse it.
 func (v *Variable) TakesText() bool {
 	ty, _ := v.Constraint()
-	return v.Type == "" || ty.IsPrimitiveType()
+	return v.Type == "" || v.HasUnreadableType || ty.IsPrimitiveType()
 }

@@ -61,15 +61,8 @@ func functionName(call *hclsyntax.FunctionCallExpr) string {
 }
 
 func (p *planner) engineLacks(call *hclsyntax.FunctionCallExpr) bool {
-	name := functionName(call)
-	if name == "templatestring" && len(call.Args) > 0 && slices.Contains(p.polyfills, computedTemplate) {
-		switch call.Args[0].(type) {
-		case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr:
-			return false
-		}
-		return true
-	}
-	return slices.Contains(p.polyfills, name)
+	return slices.Contains(p.polyfills, functionName(call)) ||
+		slices.Contains(p.polyfills, computedTemplate) && polyfill.ComputesTemplate(call)
 }
 
 // polyfillOf returns the last patch that sets polyfill for a module, or nil.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/polyfill"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -31,14 +32,13 @@ func (f *finder) visitExpression(i item) {
 
 func (f *finder) matchCall(i item, call *hclsyntax.FunctionCallExpr, around []hclsyntax.Node) {
 	name := builtInName(call)
-	computesTemplate := name == "templatestring" && len(call.Args) > 0 && !isReference(call.Args[0])
 	matches := func(function string) bool {
 		return function == name || strings.HasSuffix(function, "::") && strings.HasPrefix(call.Name, function)
 	}
 	for _, candidate := range f.features {
 		found := use{feature: candidate, function: name, at: call.NameRange}
 		switch {
-		case candidate == computedTemplate && computesTemplate:
+		case candidate == computedTemplate && polyfill.ComputesTemplate(call):
 			// Terraform refuses it only once all arguments are known.
 			found.doubt = doubtEvaluated
 		case !slices.ContainsFunc(candidate.functions, matches):
@@ -104,21 +104,5 @@ func alwaysEvaluates(parent, child hclsyntax.Node) bool {
 		return !parent.ExpandFinal
 	default:
 		return true
-	}
-}
-
-// isReference reports whether Terraform takes an expression as the template of templatestring.
-func isReference(expr hclsyntax.Expression) bool {
-	switch expr := expr.(type) {
-	case *hclsyntax.ScopeTraversalExpr:
-		return true
-	case *hclsyntax.RelativeTraversalExpr:
-		return isReference(expr.Source)
-	case *hclsyntax.IndexExpr:
-		return isReference(expr.Collection)
-	case *hclsyntax.SplatExpr:
-		return isReference(expr.Source)
-	default:
-		return false
 	}
 }

@@ -168,3 +168,63 @@ func TestWrongUseOfTheOption(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOlderReleaseEvaluatesBothSides(t *testing.T) {
+	t.Parallel()
+	w := acctest.NewOn(t, acctest.Pinned(t, "terraform-1.8.5"), "")
+	w.Write("main.tf", `variable "on" {}
+variable "list" { sensitive = true }
+locals {
+  a = var.on && var.list[0] == 1
+  b = length(var.list) > 0 && var.list[0] == 1
+}`)
+	w.Write("off.tfvars", "on = false\nlist = []")
+	w.Write("on.tfvars", "on = true\nlist = [1]")
+	const summary = ": Terraform 1.8 does not support && and || that stop early"
+	wantAudit(t, w, "-engine terraform@1.8 -var-file off.tfvars", "main.tf:4 error"+summary, "main.tf:5 error"+summary)
+	w.Plan("-var-file=off.tfvars").Fails("main.tf line 4", "main.tf line 5")
+	wantAudit(t, w, "-engine terraform@1.8 -var-file on.tfvars", "main.tf:5 warning"+summary)
+	w.Plan("-var-file=on.tfvars").OK()
+	wantAudit(t, w, "-engine terraform@1.12 -var-file off.tfvars")
+}
+
+func TestAReleaseNewerThanTheTableGetsNoError(t *testing.T) {
+	t.Parallel()
+	w := onTerraform(t)
+	w.Write("main.tf", `output "a" { value = urldecode("a") }`)
+	wantAudit(t, w, "-engine terraform@1.17", "main.tf:1 error: Terraform 1.17 does not support the function urldecode")
+	wantAudit(t, w, "-engine terraform@1.18", "main.tf:1 warning: Terraform 1.18 does not support the function urldecode")
+	w.ChooseEngine()
+	w.Write("versions.tf", `terraform { required_version = "~> 1.18" }`)
+	wantAudit(t, w, "", "main.tf:1 warning: Terraform does not support the function urldecode")
+}
+
+func TestAPolyfillRewritesEveryTemplateThatTheAuditReports(t *testing.T) {
+	t.Parallel()
+	hosts := acctest.NewModuleHosts(t)
+	hosts.Tag("acme/text", "v1", acctest.Files{"main.tf": `locals {
+  t = jsonencode({ a = "x" })
+  a = templatestring(jsondecode(local.t).a, {})
+  b = templatestring(split(",", local.t)[length([])], {})
+  c = templatestring((local.t), {})
+}`})
+	const config = `module "text" { source = "git::https://git.example.com/acme/text.git?ref=v1" }` + "\n"
+	w := hosts.Serve(onTerraform(t))
+	w.Config(config)
+	w.Plan().Fails("main.tf line 3", "main.tf line 4", "main.tf line 5")
+	found := wantAudit(t, w, "", "main.tf:6 warning: Terraform does not support templatestring of anything but a reference")
+	w.Config(config + found[0].Fix)
+	w.Guard("init").OK()
+	wantAudit(t, w, "")
+	w.Plan().OK()
+}
+
+func TestTheLockBesideALibraryOfOpenTofu(t *testing.T) {
+	t.Parallel()
+	w := acctest.NewOn(t, acctest.Engine{}, "")
+	w.Write("main.tf", `symbols "lib" { source = "git::https://git.example.com/acme/lib.git" }`)
+	w.Write(".terraform/modules/modules.json",
+		`{"Modules": [{"Key": "symbols:lib", "Source": "git::https://git.example.com/acme/lib.git", "Dir": ".terraform/modules/symbols:lib"}]}`)
+	w.Guard("lock").OK().Shows("does not cover the library lib")
+	w.Guard("lock", "-check").OK()
+}

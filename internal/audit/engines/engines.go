@@ -3,12 +3,15 @@
 package engines
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/values"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -25,6 +28,46 @@ func Unsupported(releases []Release) *rule.Rule {
 		IgnoresInputs: true,
 		Check:         func(pass *rule.Pass) { check(pass, releases) },
 	}
+}
+
+// Refused returns the rule that evaluates the deployment as each of the releases does, and reports what fails only there.
+func Refused(releases []Release) *rule.Rule {
+	return &rule.Rule{
+		Name:  "engines-evaluated",
+		Doc:   "A release of Terraform or OpenTofu fails on an expression that newer ones evaluate.",
+		Reads: rule.AsPatched,
+		Runs:  rule.WithoutPlan,
+		Check: func(pass *rule.Pass) { evaluate(pass, releases) },
+	}
+}
+
+func evaluate(pass *rule.Pass, releases []Release) {
+	report := &report{byKey: map[findingKey]*finding{}}
+	for _, release := range releases {
+		var lacked eval.Behavior
+		byBehavior := map[eval.Behavior]*feature{}
+		for _, f := range features {
+			if byBehavior[f.behavior] = f; !release.has(f) {
+				lacked |= f.behavior
+			}
+		}
+		view, err := pass.Tree, error(nil)
+		if view.DependsOnEngine() {
+			view, err = view.AsReadBy(release.Engine)
+		}
+		// Unsupported has said what cannot be read.
+		if err != nil || lacked == 0 {
+			continue
+		}
+		for _, refusal := range values.RefusedWithout(pass, lacked, view) {
+			used := use{feature: byBehavior[refusal.Needs], at: refusal.Range}
+			if refusal.Doubt != (rule.Doubt{}) {
+				used.doubt = "A plan may pass, because " + cmp.Or(refusal.Doubt.Because, "it may not come here") + "."
+			}
+			report.addUse(refusal.Module, used, release)
+		}
+	}
+	report.reportTo(pass, releases)
 }
 
 func check(pass *rule.Pass, releases []Release) {
@@ -58,6 +101,7 @@ func check(pass *rule.Pass, releases []Release) {
 
 func checkRelease(tree *module.Tree, release Release, report *report) {
 	lacked := slices.DeleteFunc(slices.Clone(features), release.has)
+	isNewer := release.isNewerThanTable(tree.Root.Config)
 	// Calls of one folder have the same uses. The root differs, and is never called.
 	usesIn := map[*module.Config][]use{}
 	for _, mod := range tree.Modules {
@@ -65,6 +109,9 @@ func checkRelease(tree *module.Tree, release Release, report *report) {
 			usesIn[mod.Config] = findUses(mod, lacked)
 		}
 		for _, used := range usesIn[mod.Config] {
+			if isNewer {
+				used.doubt = cmp.Or(used.doubt, "This release is newer than any that guard knows, and may have it.")
+			}
 			if used.feature.polyfill != byPatch || !release.has(namespaces) || !isPolyfilled(tree, mod) {
 				report.addUse(mod, used, release)
 			}

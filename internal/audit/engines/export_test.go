@@ -17,7 +17,7 @@ func Unused(tree *module.Tree) []string {
 		return false
 	}
 	for _, f := range features {
-		if !isUsed(f) {
+		if !isUsed(f) && f.behavior == 0 {
 			unused = append(unused, f.name)
 		}
 		for _, function := range f.functions {

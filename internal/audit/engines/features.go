@@ -2,8 +2,12 @@ package engines
 
 import (
 	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -11,7 +15,7 @@ import (
 const never = ""
 
 // A feature is a part of the language that some release lacks. The rows are model-compiled from the sources and
-// changelogs of both engines, up to the prereleases of Terraform 1.16 and OpenTofu 1.13.
+// changelogs of both engines, up to the development of Terraform 1.17 and OpenTofu 1.13.
 type feature struct {
 	// name is Markdown. It is the feature's entry in the manual, and follows "does not support" in a message.
 	name string
@@ -22,6 +26,10 @@ type feature struct {
 	functions []string
 	// paths are the blocks and arguments that it adds, each with the types of the blocks around it.
 	paths []string
+	// names are the references that it adds, such as terraform.applying. One without a dot stands for all that begin so.
+	names []string
+	// behavior is set where it takes values to tell a use, which only the evaluator has.
+	behavior eval.Behavior
 	// only narrows paths to some of their uses.
 	only func(item) bool
 
@@ -30,15 +38,15 @@ type feature struct {
 	// atLoad is set for a call that an engine cannot even parse, so that it fails wherever it stands.
 	atLoad bool
 	// polyfill says how guard can stand in for the functions.
-	polyfill polyfill
+	polyfill standIn
 	// remedy is what to write instead, where there is a way.
 	remedy string
 }
 
-type polyfill int
+type standIn int
 
 const (
-	noPolyfill polyfill = iota
+	noPolyfill standIn = iota
 	// byHand has a function of guard's, whose arguments differ.
 	byHand
 	// byPatch has a function of guard's, to which guard_patch can rewrite the calls.
@@ -62,7 +70,7 @@ var (
 		name: "`templatestring` of anything but a reference", opentofu: "1.7", polyfill: byPatch,
 	}
 	shortCircuit = &feature{
-		name: "`&&` and `||` that stop early", terraform: "1.12", opentofu: "1.10",
+		name: "`&&` and `||` that stop early", terraform: "1.12", opentofu: "1.10", behavior: eval.ShortCircuit,
 		remedy: "Write `a ? true : b` for `a || b`, and `a ? b : false` for `a && b`.",
 	}
 )
@@ -86,7 +94,17 @@ var features = []*feature{
 	namespaces,
 	{name: "`provider::terraform::` functions", terraform: "1.8", opentofu: "1.10",
 		functions: []string{"provider::terraform::"}},
+	{name: "`symbols` libraries, as an experiment", opentofu: "1.13", paths: []string{"symbols"}},
 	shortCircuit,
+	{name: "a negative index in `element`", terraform: "1.10", opentofu: "1.10", behavior: eval.NegativeElement,
+		remedy: "Add the length of the list to the index."},
+	{name: "`contains` of null", terraform: "1.16", opentofu: "1.13", behavior: eval.NullInContains,
+		remedy: "Test for null first, in a conditional."},
+	{name: "more than 32 new bits in `cidrsubnets`", opentofu: "1.13", behavior: eval.WideSubnets,
+		remedy: "Call cidrsubnet for each subnet."},
+	{name: "`terraform.applying`", terraform: "1.10", opentofu: "1.11", names: []string{"terraform.applying", "tofu.applying"}},
+	{name: "`tofu.workspace` and `tofu.applying`", opentofu: "1.9", names: []string{"tofu"},
+		remedy: "Write terraform in the place of tofu."},
 
 	{name: "`validation` that refers to other objects", terraform: "1.9", opentofu: "1.9",
 		paths: []string{"variable.validation.condition", "variable.validation.error_message"}, only: refersToOthers,
@@ -109,6 +127,16 @@ var features = []*feature{
 	{name: "`action` and `action_trigger` blocks", terraform: "1.14",
 		paths: []string{"action", "resource.lifecycle.action_trigger"}},
 
+	{name: "`caller` in an action", terraform: "1.16", names: []string{"caller"}},
+	{name: "`on_failure` in `action_trigger`", terraform: "1.16", paths: []string{"resource.lifecycle.action_trigger.on_failure"}},
+	{name: "the events `before_destroy` and `after_destroy`", terraform: "1.16",
+		paths: []string{"resource.lifecycle.action_trigger.events"}, only: hasDestroyEvent},
+	{name: "`store` in `terraform_data`", terraform: "1.16", paths: []string{"resource.store"},
+		only: func(i item) bool { return i.label == "terraform_data" }},
+	{name: "`oci://` sources of modules", opentofu: "1.10", paths: []string{"module.source"},
+		only: func(i item) bool { return strings.HasPrefix(i.argument.Literal(), "oci://") }},
+	{name: "references in `required_providers`", terraform: "1.17", paths: []string{"terraform.required_providers"},
+		only: hasComputedRequirement},
 	{name: "references in a module's `source` or `version`", terraform: "1.15", opentofu: "1.8",
 		paths: []string{"module.source", "module.version"}, only: hasReferences},
 	{name: "`ignore_nested_deprecations`", terraform: "1.15",
@@ -141,7 +169,20 @@ func refersToOthers(i item) bool {
 		return false
 	}
 	own := addrs.Symbol{Kind: addrs.InputValue, Name: i.label}
-	return slices.ContainsFunc(i.argument.References, func(r module.Reference) bool { return r.Symbol != own })
+	return len(i.argument.BuiltIn) > 0 ||
+		slices.ContainsFunc(i.argument.References, func(r module.Reference) bool { return r.Symbol != own })
+}
+
+func hasDestroyEvent(i item) bool {
+	return i.argument != nil && slices.ContainsFunc(module.Syntax(i.argument.Expr).Variables(),
+		func(event hcl.Traversal) bool { return strings.HasSuffix(event.RootName(), "_destroy") })
+}
+
+func hasComputedRequirement(i item) bool {
+	isComputed := func(expr hcl.Expression) bool { return expr != nil && len(expr.Variables()) > 0 }
+	return i.block != nil && slices.ContainsFunc(i.block.SortedArguments(), func(entry *module.Argument) bool {
+		return isComputed(entry.Attribute("source")) || isComputed(entry.Attribute("version"))
+	})
 }
 
 // isNoInput is false where the called module has a variable of that name, or may have. An engine that lacks the

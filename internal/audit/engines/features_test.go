@@ -1,6 +1,7 @@
 package engines_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -44,6 +45,20 @@ var samples = map[string]string{
 	"safe_conditions": local(`[var.nothing == null || var.nothing == 1, var.nothing != null && try(var.nothing.a, false),
 		var.text != null && length(var.text) > 0, var.nothing == null || (var.nothing == null ? true : var.nothing.a)]`),
 
+	"and_has_key": local(`contains(keys({ a = 1 }), "k") && { a = 1 }["k"] == 1`),
+	"and_flag":    local(`var.text == "" && var.empty[0] == 1`),
+	"or_right":    local(`var.empty[0] == 1 || var.text != ""`),
+	"not_taken":   local(`var.text == "" ? element(["a"], -1) : try(var.text == "" && var.empty[0], "")`),
+	"element":     local(`element(tolist(["a"]), -1)`),
+	"contains":    local(`contains(["a"], tostring(null))`),
+	"contains_or": local(`var.text != "" || contains(["a"], tostring(null))`),
+	"subnets":     local(`cidrsubnets("2001:db8::/32", 40)`),
+	"applying":    local(`try(terraform.applying, false)`),
+	"tofu_name":   local(`tofu.workspace`),
+	"iterator":    local(`[for tofu in [{ a = 1 }] : tofu.a]`),
+
+	"path_validation": block(`variable "NAME"`, "default = 1",
+		block("validation", "condition = var.NAME != path.module", `error_message = "No."`)),
 	"own_validation": block(`variable "NAME"`, "default = 1",
 		block("validation", "condition = var.NAME > 0", `error_message = "No."`)),
 	"cross_validation": block(`variable "NAME"`, "default = 1",
@@ -68,6 +83,13 @@ var samples = map[string]string{
 	"load_action":            block(`action "terraform_a" "NAME"`),
 	"load_trigger": resource(block("lifecycle", block("action_trigger",
 		"events = [after_create]", "actions = [action.terraform_a.load_action]"))),
+
+	"load_on_failure": resource(block("lifecycle", block("action_trigger",
+		"events = [after_create]", "actions = [action.terraform_a.load_action]", "on_failure = continue"))),
+	"load_event": resource(block("lifecycle", block("action_trigger",
+		"events = [before_destroy]", "actions = [action.terraform_a.load_action]"))),
+	"store":        resource(block("store", "input = 1")),
+	"load_symbols": block(`symbols "NAME"`, `source = "./empty"`),
 
 	"computed_source":    local(`"./empty"`) + block(`module "NAME"`, "source = local.NAME"),
 	"nested_deprecation": block(`module "NAME"`, `source = "./empty"`, "ignore_nested_deprecations = true"),
@@ -96,6 +118,27 @@ func init() {
 		for bound, limits := range map[string]string{"": "1, 1", "min": "1", "max": "1"} {
 			name := "assume" + kind + "length" + bound
 			samples[name] = local(fmt.Sprintf("%s(%s, %s)", name, value, limits))
+		}
+	}
+}
+
+// untried has the samples that no engine here can judge: they need a provider with actions, a registry, or a place
+// that the shared files take. Each has a release that lacks it, and one that has it.
+var untried = map[string]struct{ text, lacks, has string }{
+	"caller": {block(`action "terraform_a" "NAME"`, block("config", "a = caller.id")), "terraform@1.15", "terraform@1.16"},
+	"oci":    {block(`module "NAME"`, `source = "oci://127.0.0.1:1/a"`), "opentofu@1.9", "opentofu@1.10"},
+	"requirement": {
+		block("terraform", block("required_providers", "a = { source = var.text }")), "terraform@1.16", "terraform@1.17",
+	},
+}
+
+func TestTheRowsThatNoEngineHereCanJudge(t *testing.T) {
+	t.Parallel()
+	for name, sample := range untried {
+		dir := t.TempDir()
+		writeSamples(t, dir, map[string]string{name: sample.text})
+		if len(check(t, dir, sample.lacks)) != 1 || len(check(t, dir, sample.has)) != 0 {
+			t.Errorf("%s must be reported for %s, and not for %s", name, sample.lacks, sample.has)
 		}
 	}
 }
@@ -158,15 +201,23 @@ func check(t *testing.T, dir string, names ...string) diag.Diagnostics {
 		acctest.Must(t, err)
 		releases = append(releases, release)
 	}
-	result := rule.NewPass(deployment.Of(load(t, dir), deployment.Options{}), rule.WithoutPlan).Run(engines.Unsupported(releases))
+	result := rule.NewPass(deployment.Of(load(t, dir), deployment.Options{}), rule.WithoutPlan).
+		Run(engines.Unsupported(releases), engines.Refused(releases))
 	if result.Unchecked.HasErrors() {
 		t.Fatal(result.Unchecked.Messages())
 	}
 	return result.Findings
 }
 
+var onCLI = flag.Bool("cli", false, "try the table on GUARD_TEST_CLI, such as a newer release, and not on the engines of CI")
+
 // onEachEngine runs a test on the engines of CI. It gives the release as -engine takes it.
 func onEachEngine(t *testing.T, test func(t *testing.T, w *acctest.Workspace, release string)) {
+	if *onCLI {
+		cli := acctest.CLI(t)
+		test(t, acctest.NewOn(t, cli, ""), map[bool]string{false: "terraform@", true: "opentofu@"}[cli.Tofu]+cli.Version.String())
+		return
+	}
 	for _, name := range []string{
 		"terraform-1.5.7", "terraform-1.8.5", acctest.ReferenceTerraform, "opentofu-1.9.1", acctest.ReferenceTofu,
 	} {
@@ -215,6 +266,9 @@ func TestEachEngineRefusesExactlyWhatGuardReports(t *testing.T) {
 		refused := map[string]bool{}
 		if !w.Engine.Tofu && w.Engine.AtLeast("1.15") {
 			w.Write("input/main.tf", "")
+		}
+		ignoresImport := !w.Engine.Tofu && w.Engine.AtLeast("1.15") && !w.Engine.AtLeast("1.16")
+		if ignoresImport {
 			refused["child/sample_child_import.tf"] = true
 		}
 		reported := filesOf(check(t, w.Dir, release))
@@ -226,7 +280,7 @@ func TestEachEngineRefusesExactlyWhatGuardReports(t *testing.T) {
 		}
 		removeRefused(t, w, refused, "init", "-no-color")
 		removeRefused(t, w, refused, "plan", "-no-color")
-		if _, err := os.Stat(filepath.Join(w.Dir, "child/sample_child_import.tf")); err == nil {
+		if ignoresImport {
 			w.Run("plan", "-no-color").Shows("module.child.terraform_data.a will be created")
 		}
 		if diff := cmp.Diff(slices.Sorted(maps.Keys(refused)), reported); diff != "" {
@@ -240,6 +294,9 @@ func TestTheSamplesHaveEveryRow(t *testing.T) {
 	dir := t.TempDir()
 	sharedFiles.WriteTo(t, dir)
 	writeSamples(t, dir, samples)
+	for name, sample := range untried {
+		writeSamples(t, dir, map[string]string{name: sample.text})
+	}
 	// Only a module from a registry has a version, which the engines read along with the source.
 	if unused := engines.Unused(load(t, dir)); !slices.Equal(unused, []string{"module.version"}) {
 		t.Errorf("no sample has %q", unused)

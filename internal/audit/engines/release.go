@@ -24,6 +24,8 @@ var (
 	oldest = map[module.Engine]string{module.Terraform: "1.5", module.OpenTofu: "1.6"}
 	// newestTested is the last series on which the tests try the features.
 	newestTested = map[module.Engine]string{module.Terraform: "1.15", module.OpenTofu: "1.11"}
+	// firstUnknown is the series after the last one whose sources the features were read from.
+	firstUnknown = map[module.Engine]string{module.Terraform: "1.18", module.OpenTofu: "1.14"}
 )
 
 // ParseRelease reads terraform@1.8 or opentofu@1.9.1. Its error completes a sentence about the text.
@@ -55,6 +57,21 @@ func (r Release) String() string {
 
 func (r Release) atLeast(series string) bool {
 	return r.Version == "" || !mustVersion(r.Version).LessThan(mustVersion(series))
+}
+
+// isNewerThanTable reports whether the release may have features that the table denies it. Without a version, only the
+// root module can tell, by asking for a later release than all that guard knows.
+func (r Release) isNewerThanTable(root *module.Config) bool {
+	unknown := firstUnknown[r.Engine]
+	if r.Version != "" {
+		return r.atLeast(unknown)
+	}
+	for minor := range mustVersion(unknown).Segments()[1] {
+		if len(unmetConstraints(root, Release{r.Engine, fmt.Sprint("1.", minor)})) == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func (r Release) has(f *feature) bool {

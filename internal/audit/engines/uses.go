@@ -24,7 +24,7 @@ type item struct {
 	module *module.Module
 	// path has the types of the blocks around it and its own name, as in resource.lifecycle.enabled.
 	path string
-	// label is the name of the variable or the module block that it is in.
+	// label is the name of the variable or the module block that it is in, or the type of the resource.
 	label string
 	at    hcl.Range
 	// One of these two is set.
@@ -100,6 +100,18 @@ func (f *finder) visitArgument(in item, argument *module.Argument) {
 		return
 	}
 	f.visitExpression(i)
+	for _, read := range argument.BuiltIn {
+		for _, candidate := range f.features {
+			if slices.Contains(candidate.names, read.RootName()) || slices.Contains(candidate.names, module.BuiltInName(read)) {
+				// The engines look a name up before they evaluate, so try does not hide it.
+				found := use{feature: candidate, at: read.SourceRange()}
+				if i.sometimesEvaluated {
+					found.doubt = "A plan fails whenever it evaluates this expression."
+				}
+				f.uses = append(f.uses, found)
+			}
+		}
+	}
 }
 
 func (f *finder) matchPath(i item) {

@@ -120,7 +120,9 @@ func (f frame) use(exprs ...hclsyntax.Expression) *value {
 
 func literal(v cty.Value) *value {
 	switch {
-	case !v.IsKnown() || v.IsNull():
+	case !v.IsKnown():
+	case v.IsNull():
+		return null
 	case v.Type() == cty.String:
 		return constantOf(v.AsString())
 	case v.Type() == cty.Number:

@@ -44,6 +44,9 @@ func (f frame) noteAttempt(on *value, name string, at hcl.Range) {
 		f.attempts[place] = tried
 	}
 	for _, option := range on.alternatives() {
+		if option == null {
+			continue
+		}
 		if _, has := option.fields[name]; tried.canSucceed || has || option.kind != mapping || option.rest != nil {
 			tried.canSucceed = true
 			return

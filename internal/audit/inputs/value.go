@@ -67,6 +67,10 @@ type field struct {
 // unknown is shared by all audits, so nothing may write to it.
 var unknown = &value{kind: opaque, used: true, glanced: true, exported: true}
 
+// null is opaque too, but unlike unknown it is certain to have no attribute and no element. So it cannot excuse a read
+// that the type beside it lacks, as in try(var.rule.filter, null)[*].
+var null = &value{kind: opaque, used: true, glanced: true, exported: true}
+
 func constantOf(text string) *value { return &value{kind: constant, text: text} }
 
 func newMapping() *value { return &value{kind: mapping, fields: map[string]field{}} }
@@ -222,7 +226,7 @@ func (v *value) get(name string) *value {
 			results = append(results, option.elements[position])
 		case option.kind == undecodable:
 			results = append(results, option)
-		case option.rest == nil:
+		case option.rest == nil && option != null:
 			results = append(results, unknown)
 		}
 		results = append(results, option.rest)
@@ -267,7 +271,7 @@ func (v *value) iterate() []entry {
 			entries = append(entries, entry{unknown, option.rest})
 		case option.kind == undecodable:
 			entries = append(entries, entry{unknown, option})
-		case option.kind != mapping && option.kind != sequence:
+		case option.kind != mapping && option.kind != sequence && option != null:
 			entries = append(entries, entry{unknown, unknown})
 		}
 	}

@@ -35,6 +35,8 @@ var (
 	OnMachine     = Warning("it rests on a file or a path that can differ where the plan runs")
 	OnOtherRoot   = Warning("it rests on an output of another root module, whose state may be older than its code")
 	OnEnvironment = Warning("it rests on the environment or a feature flag, which can differ where Terragrunt runs")
+	OnState       = Warning("it rests on an argument in ignore_changes, for which a plan takes what the state has")
+	OnRelease     = Warning("another release of the engine, or one newer than guard, may accept it")
 )
 
 // DoubtAbout returns the doubt about a finding that follows from some values. It is zero if they are certain.
@@ -54,6 +56,10 @@ func DoubtAbout(values ...*eval.Value) Doubt {
 		return OnOtherRoot
 	case basis&eval.OnEnvironment != 0:
 		return OnEnvironment
+	case basis&eval.OnState != 0:
+		return OnState
+	case basis&eval.OnRelease != 0:
+		return OnRelease
 	}
 	return Doubt{}
 }

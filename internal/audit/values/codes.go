@@ -10,11 +10,13 @@ var (
 			"wherever else a plan would only warn.")
 	CodeFailedExpression = diag.OfValues.Finding("failed-expression",
 		"A plan would fail on an expression: an index, a function's argument, a template, a duplicate key, a "+
-			"missing instance key, or a `count` or `for_each` of the wrong type. It is a note for a file that does "+
-			"not exist yet.")
+			"missing instance key, a `count` or `for_each` of the wrong type, a sensitive or ephemeral value where "+
+			"none may be, or the address in an `import` or a `moved` block. It is a note for a file that does not exist yet.")
 	CodeUnknownReference = diag.OfValues.Finding("unknown-reference",
-		"A variable, local value, resource, module or module output is not declared. It is a warning where the "+
+		"A variable, local value, resource, module, module output or provider alias is not declared. It is a warning where the "+
 			"engine may never evaluate the reference, or `try` hides the error.")
+	CodeBug = diag.OfValues.Finding("guard-bug",
+		"Guard crashed on an expression, and checked the others. It is a warning, and no mistake of yours. Please report it.")
 	CodeCycle = diag.OfValues.Finding("cycle",
 		"Blocks wait for each other, or one refers to itself. Remove one step of the trace.")
 )

@@ -25,9 +25,7 @@ func (v visit) variable(variable *module.Variable) {
 			v.reportGiven(check, test.Failures)
 			continue
 		}
-		if condition.Message != nil {
-			v.report(check, v.scope.Argument(condition.Message).Failures)
-		}
+		v.message(check, condition.Message, v.scope.Argument(condition.Message))
 		site := v.site(check, condition.Test.Range)
 		if !v.isFalse(check, condition.Test, test) {
 			continue
@@ -39,6 +37,14 @@ func (v visit) variable(variable *module.Variable) {
 			Diagnostic: diag.Errorf(CodeFailedValidation, "The value of %s fails its validation\n%s",
 				v.scope.AddressOf(name), messageOf(condition.Message)),
 		})
+	}
+}
+
+// message checks an error_message, which can be nil. The engines evaluate it even where the condition holds.
+func (v visit) message(check subject, argument *module.Argument, message eval.Result) {
+	v.report(check, message.Failures)
+	if _, isText := eval.Text(message.Value.Value); message.IsKnown() && !message.IsNull() && !isText && !v.validating {
+		v.fail(check, argument.Range, "Invalid error_message\nIt must be a string, and is "+diag.Kind(message.Type())+".", message.Value)
 	}
 }
 
@@ -55,7 +61,7 @@ func (v visit) conditions(name string, instance *eval.Instance, conditions []mod
 	passes = true
 	for _, condition := range conditions {
 		check, test := subject{condition.Type, name}, instance.Argument(condition.Test)
-		v.report(check, instance.Argument(condition.Message).Failures)
+		v.message(check, condition.Message, instance.Argument(condition.Message))
 		switch {
 		case v.validating && condition.Type == "assert":
 			v.report(check, v.scope.InvalidReferences(condition.Test))
@@ -95,10 +101,7 @@ func (v visit) isFalse(check subject, argument *module.Argument, test eval.Resul
 	plain, _ := test.UnmarkDeep()
 	truth, err := convert.Convert(plain, cty.Bool)
 	if err != nil || truth.IsNull() {
-		v.report(check, []*eval.Failure{{
-			Summary: "Invalid condition", Detail: "A condition must be true or false, and not null.",
-			Range: argument.Expr.Range(), Subject: test.Value,
-		}})
+		v.fail(check, argument.Expr.Range(), "Invalid condition\nA condition must be true or false, and not null.", test.Value)
 		return false
 	}
 	return truth.False()

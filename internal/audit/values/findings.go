@@ -25,6 +25,8 @@ type finding struct {
 	doubt rule.Doubt
 	// inAnyInstance is set for what validate finds, which is no instance of its own.
 	inAnyInstance bool
+	// needs is that of the failure.
+	needs eval.Behavior
 }
 
 func (f finding) severity() diag.Severity {
@@ -166,7 +168,7 @@ func (v visit) reportFailure(site explain.Site, failure *eval.Failure) {
 	if !v.validating && v.inherent[failure.Range] {
 		return
 	}
-	found := finding{site: site, doubt: v.doubtAbout(failure.Subject), blame: site.Itself()}
+	found := finding{site: site, doubt: v.doubtAbout(failure.Subject), blame: site.Itself(), needs: failure.Needs}
 	found.Diagnostic = diag.Diagnostic{Code: CodeFailedExpression, Summary: failure.Summary, Detail: failure.Detail}
 	switch failure.Kind {
 	case eval.Undeclared:

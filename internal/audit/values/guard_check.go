@@ -18,7 +18,7 @@ import (
 // guardCheck decides one instance of a guard_check, and does nothing for any other resource.
 func (v visit) guardCheck(symbol addrs.Symbol, block *module.Resource, instance *eval.Instance) {
 	if !strings.HasPrefix(symbol.Name, "guard_check.") ||
-		!strings.HasSuffix(v.scope.Module.Config.ProviderSource(block.Provider.Local), "/guard") {
+		!strings.HasSuffix(v.scope.ProviderSource(block.Provider.Local), "/guard") {
 		return
 	}
 	name := symbol.String() + instance.Key.String()
@@ -91,7 +91,7 @@ func (v visit) mayOnlyWarn() bool {
 	}
 	for scope := v.scope; scope != nil; scope = scope.Parent {
 		for name, block := range scope.Module.Config.Providers {
-			if !strings.HasSuffix(scope.Module.Config.ProviderSource(name.Local), "/guard") {
+			if !strings.HasSuffix(scope.ProviderSource(name.Local), "/guard") {
 				continue
 			}
 			mode := scope.Argument(block.Arguments["mode"])

@@ -7,13 +7,13 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -36,6 +36,7 @@ func checkFailures(pass *rule.Pass) {
 // walked evaluates every instance of every block. It returns the failures, and notes what it cannot decide.
 var walked = rule.NewAnalysis(func(pass *rule.Pass) findings {
 	a := &auditor{pass: pass, validated: map[*module.Module]bool{}, inherent: map[hcl.Range]bool{}}
+	a.movedTo, a.movedFrom = map[string]move{}, map[string]move{}
 	a.lacksVariables = len(pass.Root.UnsetVariables()) > 0
 	a.lacksPatches = pass.LacksPatches()
 	visit{auditor: a, scope: pass.Root}.module()
@@ -52,6 +53,8 @@ type auditor struct {
 	// Those fail whatever the variables are, so no value is to blame.
 	validated map[*module.Module]bool
 	inherent  map[hcl.Range]bool
+	// movedTo has the moved blocks of all modules by their origins, and movedFrom by their destinations.
+	movedTo, movedFrom map[string]move
 }
 
 // A visit is a place in the walk over the instances. It is passed by value, so a change lasts for what is inside.
@@ -112,8 +115,27 @@ func (v visit) module() {
 		return
 	}
 	v.providers()
-	if v.scope.Parent == nil {
-		v.imports()
+	v.imports()
+	v.moves()
+	v.leftOut()
+}
+
+// leftOut checks or counts the expressions that no other block reads.
+func (v visit) leftOut() {
+	config := v.scope.Module.Config
+	for _, local := range slices.Sorted(maps.Keys(config.ComputedSources)) {
+		of, source := subject{"source", "provider." + local}, v.scope.Evaluate(config.ComputedSources[local])
+		v.report(of, source.Failures)
+		v.pass.UndecidedBy(v.site(of, config.ComputedSources[local].Range()), source.Value)
+	}
+	for _, name := range slices.Sorted(maps.Keys(config.Checks)) {
+		for _, data := range config.Checks[name].Blocks("data") {
+			v.scope.With(nil).WalkBody(&data.Body, v.doubting(rule.Warning("a check block only warns")).checking("check."+name))
+		}
+	}
+	for _, block := range config.OtherBlocks("action") {
+		name := "action." + strings.Join(block.Labels, ".")
+		v.pass.UndecidedBy(v.site(subject{block: name}, block.Range), eval.Unknown(name, "guard does not evaluate", block.Range))
 	}
 }
 
@@ -141,7 +163,8 @@ func (v visit) eachInstance(name string, block *module.Block, check func(visit, 
 	}
 	repetition := subject{expansion.Argument.Name, name}
 	v.report(repetition, expansion.Failures)
-	if !expansion.Known && !expansion.Failed() {
+	// A plan stops at an error that the argument reads, so nothing in the block is news.
+	if !expansion.Known && !expansion.Failed() && !expansion.FollowsFailure() {
 		v.pass.UndecidedBy(v.site(repetition, expansion.Argument.Range), expansion.Value)
 		check(v.doubting(unknownInstances), expansion.Any())
 	}
@@ -168,7 +191,13 @@ func (v visit) call(call *module.Call) {
 			}
 		}
 		for _, input := range slices.Sorted(maps.Keys(call.Inputs)) {
-			v.report(subject{input, name + instance.Key.String()}, instance.Argument(call.Inputs[input]).Failures)
+			of, given := subject{input, name + instance.Key.String()}, instance.Argument(call.Inputs[input])
+			if v.report(of, given.Failures); called != nil {
+				v.ephemeralInput(of, called, call.Inputs[input], given.Value)
+			}
+		}
+		if !v.validating {
+			v.providerKeys(name+instance.Key.String(), instance, call.Arguments["providers"])
 		}
 		if called != nil && !v.validating {
 			v.scope = instance.Module(called)
@@ -202,6 +231,7 @@ func (v visit) resource(symbol addrs.Symbol, block *module.Resource) {
 		check := v.checking(name)
 		instance.WalkBody(&block.Body, func(found eval.Evaluated) {
 			check(found)
+			v.ephemeralInResource(symbol, name, found)
 			v.selfReference(symbol, instance, found.Argument)
 		})
 		for _, nested := range block.Nested {
@@ -213,7 +243,8 @@ func (v visit) resource(symbol addrs.Symbol, block *module.Resource) {
 			v.conditions(name, instance.Self(symbol), after)
 		}
 		if !v.validating {
-			v.addresses(name, block.Argument("lifecycle", "replace_triggered_by"))
+			v.triggers(name, block, instance)
+			v.providerKeys(name, instance, block.Arguments["provider"])
 			v.guardCheck(symbol, block, instance)
 			v.guardNetwork(symbol, block, instance)
 		}
@@ -248,29 +279,15 @@ func (v visit) output(name string, block *module.Block) {
 	}
 	result := v.scope.Argument(block.Arguments["value"])
 	v.report(output, result.Failures)
+	v.hiddenInOutput(output, block, result.Value)
 	if v.validating {
 		return
 	}
 	if declared := block.Arguments["type"]; declared != nil {
 		isMisfit := func(cause eval.Cause) bool { return cause.Kind == eval.Failed && cause.Range == declared.Range }
 		if slices.ContainsFunc(v.scope.Output(name).Causes(), isMisfit) {
-			v.report(output, []*eval.Failure{{
-				Summary: "Invalid output value", Detail: "The value does not fit the type of the output.",
-				Range: block.RangeOf("value"), Subject: result.Value,
-			}})
+			v.fail(output, block.RangeOf("value"), "Invalid output value\nThe value does not fit the type of the output.", result.Value)
 		}
-	}
-	isHidden := func(name string) bool {
-		return block.Arguments[name] != nil && block.Arguments[name].Literal() != "false"
-	}
-	if v.scope.Parent == nil && !isHidden("sensitive") && !isHidden("ephemeral") && result.HasMarkDeep(eval.Sensitive) {
-		site := v.site(output, block.RangeOf("value"))
-		v.add(finding{
-			site: site, blame: site.Itself(), doubt: v.doubtAbout(result.Value),
-			Diagnostic: diag.Errorf(CodeFailedExpression,
-				"Output refers to sensitive values\nA root module must say so where it exports them. "+
-					"Add sensitive = true to the output."),
-		})
 	}
 }
 
@@ -297,18 +314,4 @@ func isUsed(block *module.Block, mod *module.Module) bool {
 		}
 	}
 	return slices.ContainsFunc(mod.Children, func(child *module.Module) bool { return isUsed(block, child) })
-}
-
-func (v visit) imports() {
-	for _, block := range v.scope.Module.Config.OtherBlocks("import") {
-		// Unlike that of a resource, this for_each takes any collection, as that of a dynamic block does.
-		content := module.Nested{Type: "import", Body: module.Body{Arguments: maps.Clone(block.Arguments)}}
-		if forEach := block.Arguments["for_each"]; forEach != nil {
-			content.Dynamic = &module.Dynamic{Iterator: "each", ForEach: forEach}
-		}
-		maps.DeleteFunc(content.Arguments, func(name string, _ *module.Argument) bool {
-			return name != "id" && name != "identity"
-		})
-		v.scope.With(nil).Walk(&content, v.checking("an import block"))
-	}
 }

@@ -157,6 +157,9 @@ func (i *Inventory) LossOfInstance(at addrs.Address, by *Statement) *Loss {
 }
 
 func (i *Inventory) unlessForgotten(lost *Loss) *Loss {
+	if block, exists := i.blocks[lost.At.Block()]; exists && block.ForgetsInstances() {
+		return nil
+	}
 	for length := range len(lost.At) {
 		for _, removed := range i.removals[lost.At[:length+1].Block()] {
 			if removed.forgets {

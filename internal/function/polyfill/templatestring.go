@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -144,3 +145,22 @@ func (r renderer) call(name string, args []cty.Value) (cty.Value, error) {
 type nestedFailure struct{ error }
 
 func (n nestedFailure) Unwrap() error { return n.error }
+
+// ComputesTemplate reports whether a call is one of templatestring whose template is no reference. Terraform refuses
+// those, so they are what the audit reports and what a patch rewrites.
+func ComputesTemplate(call *hclsyntax.FunctionCallExpr) bool {
+	return strings.TrimPrefix(call.Name, "core::") == "templatestring" && len(call.Args) > 0 && !isReference(call.Args[0])
+}
+
+func isReference(expr hclsyntax.Expression) bool {
+	switch expr := expr.(type) {
+	case *hclsyntax.RelativeTraversalExpr:
+		return isReference(expr.Source)
+	case *hclsyntax.IndexExpr:
+		return isReference(expr.Collection)
+	case *hclsyntax.SplatExpr:
+		return isReference(expr.Source)
+	}
+	_, isTraversal := expr.(*hclsyntax.ScopeTraversalExpr)
+	return isTraversal
+}

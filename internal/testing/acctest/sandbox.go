@@ -25,6 +25,7 @@ func Environment(home string) (map[string]string, error) {
 		"TF_IN_AUTOMATION":          "1",
 		"TF_INPUT":                  "0",
 		"CHECKPOINT_DISABLE":        "1",
+		"GUARD_CRASH_ON_BUG":        "1",
 		"GIT_CONFIG_NOSYSTEM":       "1",
 		"AWS_EC2_METADATA_DISABLED": "true",
 		"AWS_ACCESS_KEY_ID":         "testing",

@@ -122,6 +122,9 @@ func (w *Workspace) Exec(program string, args ...string) Result {
 	if err := command.Run(); command.ProcessState == nil {
 		w.t.Fatal(err)
 	}
+	if strings.Contains(stderr.String(), "[recovered") {
+		w.t.Fatalf("%s crashed:\n%s", program, &stderr)
+	}
 	return w.result(command, stdout.String(), stderr.String())
 }
 

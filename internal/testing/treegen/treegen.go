@@ -1,6 +1,7 @@
 // Package treegen generates trees of modules that need no provider, for comparing guard with the engines.
 //
-// They have typed variables with validations, local values, count, for_each, outputs, preconditions and terraform_data.
+// They have typed variables with validations, local values, count, for_each, outputs, preconditions and terraform_data,
+// and moved and removed blocks, triggers and ephemeral values.
 // Every value ends in the input of a terraform_data, where a plan shows it.
 package treegen
 
@@ -53,6 +54,7 @@ func (g *generator) module(dir string, variables []kind, depth int) (outputs []k
 		}
 	}
 
+	source.WriteString(s.structure())
 	var shown []string
 	for i := range 2 {
 		outputs = append(outputs, kind(g.IntN(int(kinds))))
