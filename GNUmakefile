@@ -67,7 +67,7 @@ bin/guard-$(EARLIER):
 	go -C $@.source build -ldflags='-s -w' -o $(CURDIR)/$@ . && rm -r $@.source
 
 bench: build bin/guard-$(EARLIER)
-	@scripts/tools.sh terraform-1.15.5 moto provider-aws provider-null provider-time
+	@scripts/tools.sh terraform-1.15.5 moto provider-aws provider-null provider-time provider-tls
 	GUARD_BENCH_EARLIER=$(CURDIR)/bin/guard-$(EARLIER) go test -timeout=60m -run='^$$' -bench=. -benchtime=30s $(TESTARGS) ./internal/testing/bench
 
 # The release's binary differs from the tests' only in knowing its version.

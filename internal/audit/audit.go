@@ -41,6 +41,8 @@ type Request struct {
 	SkipUninstalled bool
 	// Downloader, if set, gets the modules that are not installed.
 	Downloader deployment.Downloader
+	// Providers, if set, has each resource judged by its provider.
+	Providers *deployment.Providers
 	// WarnOnly reports mistakes as warnings. What could not be read is still an error.
 	WarnOnly bool
 	// DuringPlan says that the engine may have been given variables that guard cannot see.
@@ -53,7 +55,7 @@ type Request struct {
 // Run checks every module call of a tree, which can be partial, and the values of the root module's variables.
 // The result is sorted by place.
 func Run(tree *module.Tree, request Request) diag.Diagnostics {
-	options := deployment.Options{Variables: request.Variables, VariablesUnknown: request.DuringPlan}
+	options := deployment.Options{Variables: request.Variables, VariablesUnknown: request.DuringPlan, Providers: request.Providers}
 	return runRules(deployment.Of(tree, options), request, nil).shown()
 }
 
@@ -88,7 +90,7 @@ func runRules(authored *deployment.Deployment, request Request, earlier rule.Mem
 	if authored.IsPartial() {
 		result.Findings = withoutUndeclared(authored, result.Findings)
 	}
-	audited := unsettled{request: request, dir: authored.Dir(), unset: authored.Root.UnsetVariables()}
+	audited := unsettled{request: request, dir: authored.Dir(), unset: authored.Root.UnsetVariables(), validated: result.Validated}
 	found := authored.Locate(append(result.Unchecked, result.Findings...))
 	audited.found, audited.claims = splitClaims(ignore.WithoutCommentedIn(authored.Dir(), tree, found))
 	return audited

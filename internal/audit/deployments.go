@@ -22,7 +22,8 @@ type auditedRoot struct {
 	// ofRoot holds for each of the deployments.
 	ofRoot      unsettled
 	deployments []auditedDeployment
-	// uninstalled counts the module calls that could not be read, and resources the blocks in those that could.
+	// uninstalled counts the module calls that could not be read, and resources the blocks in those that could, and that
+	// no provider has judged.
 	uninstalled, resources int
 	// variables has the names that the root module declares.
 	variables []string
@@ -83,7 +84,8 @@ func auditRoot(dir string, alone *deployment.Deployment, request Request) audite
 				uninstalled[missing.Address] = true
 			}
 		}
-		result.deployments, result.resources = append(result.deployments, audited), max(result.resources, resourcesIn(opened.Tree))
+		result.deployments = append(result.deployments, audited)
+		result.resources = max(result.resources, resourcesIn(opened.Tree)-audits[0].validated)
 	}
 	result.uninstalled = len(uninstalled)
 	return result

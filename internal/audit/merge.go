@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/providers"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -94,6 +95,8 @@ func causeOf(found diag.Diagnostic, placeOf func(hcl.Range) place) cause {
 	case found.Code == module.CodeUnknownEngine:
 		// One setting is the remedy for all roots.
 		key.blamed = place{}
+	case found.Code == providers.CodeUnavailable:
+		key.blamed, key.site = place{}, place{}
 	}
 	return key
 }

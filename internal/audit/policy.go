@@ -37,6 +37,8 @@ type unsettled struct {
 	claims diag.Diagnostics
 	// unset has the required variables that had no value.
 	unset []*module.Variable
+	// validated counts the resources that their providers have judged.
+	validated int
 }
 
 // shown returns what the user sees, sorted by place.

@@ -23,7 +23,7 @@ type Report struct {
 // Folders audits each deployment of the root module in each folder or, if recursive, of every root module in and below
 // them. A root that cannot be read does not stop the others. A mistake that several deployments have is reported once.
 func Folders(dirs []string, recursive bool, request Request) Report {
-	options := deployment.Options{Variables: request.Variables, Vendored: request.SkipUninstalled, Downloader: request.Downloader}
+	options := deployment.Options{Variables: request.Variables, Vendored: request.SkipUninstalled, Downloader: request.Downloader, Providers: request.Providers}
 	if len(request.Engines) > 0 {
 		options.LikelyEngine = request.Engines[0].Engine
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/blocks"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/engines"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/providers"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/values"
@@ -44,6 +45,9 @@ func rules(request Request) []*rule.Rule {
 		resources.Names,
 		resources.Owners,
 		resources.SharedNames,
+		// These come last, as the providers are starting meanwhile.
+		providers.Attributes,
+		providers.Bodies,
 		values.Bugs,
 	}
 }

@@ -24,11 +24,12 @@ func auditCommand() *cli.Command {
 inputs that are silently lost and what a plan would fail on. It also checks the guard_module_lock, guard_order and guard_patch
 blocks. It warns of zones, ranges and names that a cloud refuses only at apply. With -plan, it checks a plan for those, and
 for what it destroys.
-It writes no file but the one that -write-baseline names, and the cache of -download.`,
+It writes no file but the one that -write-baseline names, and the cache of -download and -providers.`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "recursive", Usage: "Audit every root module in and below each DIR."},
 			deploymentFlag(),
 			downloadFlag(),
+			providersFlag(),
 			&cli.BoolFlag{
 				Name: "notes", Usage: "Also show what is undecided, may be intended, or is in a downloaded module.",
 			},
@@ -71,10 +72,7 @@ func runAudit(ctx context.Context, command *cli.Command) error {
 	}
 
 	var audited audit.Report
-	err = withDownloader(ctx, command, func(downloader deployment.Downloader) {
-		request.Downloader = downloader
-		audited = audit.Folders(dirs, recursive, request)
-	})
+	err = withTools(ctx, command, request, func(request audit.Request) { audited = audit.Folders(dirs, recursive, request) })
 	if err := cmp.Or(err, request.Selection.Unmatched()); err != nil {
 		return err
 	}
@@ -91,6 +89,18 @@ func runAudit(ctx context.Context, command *cli.Command) error {
 		subject = diag.Count(count, "deployment") + " of " + subject
 	}
 	return reportAudit(command, request, auditSummary{"Audited " + subject, all, audited.Coverage}, roots...)
+}
+
+// withTools runs work with a request that has the downloader and the providers, as far as the options ask for them.
+func withTools(ctx context.Context, command *cli.Command, request audit.Request, work func(audit.Request)) error {
+	var failure error
+	err := withDownloader(ctx, command, func(downloader deployment.Downloader) {
+		failure = withProviders(ctx, command, downloader, func(providers *deployment.Providers) {
+			request.Downloader, request.Providers = downloader, providers
+			work(request)
+		})
+	})
+	return cmp.Or(err, failure)
 }
 
 func chosenReleases(command *cli.Command, settings *deployment.Settings) ([]engines.Release, error) {

@@ -68,7 +68,7 @@ func checkPlanUsage(command *cli.Command) error {
 	case command.Args().Len() > 1:
 		return usageErrorf(command, "a plan has one root module, so -plan takes at most one DIR")
 	}
-	for _, name := range []string{"deployment", "download", "engine", "recursive", "skip-uninstalled", "var", "var-file"} {
+	for _, name := range []string{"deployment", "download", "engine", "providers", "recursive", "skip-uninstalled", "var", "var-file"} {
 		if command.IsSet(name) {
 			return usageErrorf(command, "-%s cannot be used with -plan", name)
 		}

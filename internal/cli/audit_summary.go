@@ -54,7 +54,7 @@ func (s auditSummary) gaps() string {
 	}
 	c := s.coverage
 	add(c.UninstalledModules, "module call", " that is not installed (-download)", " that are not installed (-download)")
-	add(c.UnvalidatedResources, "resource", " by its provider (validate)", " by their providers (validate)")
+	add(c.UnvalidatedResources, "resource", " by its provider (-providers)", " by their providers (-providers)")
 	add(c.UnsetVariables, "variable", " with no value ("+deployment.SettingsFile+")", "")
 	if len(gaps) == 0 {
 		add(c.Undecided, "check", " that could not be decided (-notes)", "")

@@ -270,7 +270,7 @@ data "aws_region" "this" {}
 resource "terraform_data" "a" { count = module.remote.count }
 resource "terraform_data" "b" { count = length(data.aws_region.this.name) }`})
 	w.Guard("audit", "-skip-uninstalled").OK().Shows("Not checked: 1 module call that is not installed (-download), " +
-		"3 resources by their providers (validate), 1 variable with no value (.guard.hcl) and 1 other check (-notes).").Hides("no mistakes")
+		"3 resources by their providers (-providers), 1 variable with no value (.guard.hcl) and 1 other check (-notes).").Hides("no mistakes")
 	want := audit.Coverage{Deployments: 1, UninstalledModules: 1, UnvalidatedResources: 3, UnsetVariables: 1, Undecided: 1}
 	if got := wantDeployed(t, w, "audit -skip-uninstalled"); got != want {
 		t.Errorf("got %+v", got)

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
@@ -21,7 +23,7 @@ func upgradeCommand() *cli.Command {
 			`then updates the lock, the vendored copy and the patches. If a step fails, all of them stay as they were.`,
 		Flags: installFlags(&cli.BoolFlag{
 			Name: "check", Usage: "Only report, and fail on a breaking change. Install and write nothing.",
-		}, affectedFlag(), recursiveFlag()),
+		}, affectedFlag(), recursiveFlag(), providersFlag()),
 		Action: runUpgrade,
 	}
 }
@@ -40,6 +42,15 @@ func runUpgrade(ctx context.Context, command *cli.Command) error {
 			return usageErrorf(command, "%s %v", quoteArgument(command, address), err)
 		}
 	}
+	var failure error
+	err := withProviders(ctx, command, nil, func(providers *deployment.Providers) {
+		options.Asked = providers
+		failure = upgrade(ctx, command, options)
+	})
+	return cmp.Or(failure, err)
+}
+
+func upgrade(ctx context.Context, command *cli.Command, options install.UpgradeOptions) error {
 	if command.Bool("recursive") {
 		return upgradeBelow(ctx, command, options)
 	}

@@ -14,6 +14,8 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/plugin"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/cache"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
@@ -30,8 +32,9 @@ type Options struct {
 	Plan Plan
 	// Recipes records how each unknown value is made, which only a comparison of two deployments needs.
 	Recipes bool
-	// Schemas and RemoteOutputs, if set, tell the evaluator the types of resources and the outputs of other roots.
-	Schemas       eval.Schemas
+	// Providers, if set, runs the providers, which also tell the evaluator the types of resources.
+	Providers *Providers
+	// RemoteOutputs, if set, tells the evaluator the outputs of other roots.
 	RemoteOutputs eval.RemoteOutputs
 	// EngineVersion is the release that runs the deployment, if that is known. Releases differ in what waits for what.
 	EngineVersion string
@@ -81,6 +84,8 @@ type Deployment struct {
 
 	options Options
 	holds   holds
+	// providers is by source address.
+	providers cache.Cache[string, *plugin.Provider]
 	// downloaded is nil unless there is something to download. authored is set by WithDiffs, if it changes anything.
 	downloaded *downloadedTrees
 	authored   *Deployment
@@ -96,9 +101,13 @@ func Of(tree *module.Tree, options Options) *Deployment {
 	d.Assignments, d.Unreadable = readAssignments(tree, d.Variables())
 	d.Graph = sync.OnceValue(func() *graph.Graph { return graph.New(tree, graph.TraitsOf(tree.Engine(), options.EngineVersion)) })
 	d.holds = newHolds(d, options.Plan)
+	var schemas eval.Schemas
+	if options.Providers != nil {
+		schemas = d.schema
+	}
 	d.Root = eval.Root(tree, eval.Options{
 		Assignments: d.Assignments, Workspace: options.Definition.Workspace, Plan: options.Plan, Holds: d.holds.on, Recipes: options.Recipes,
-		Schemas: options.Schemas, RemoteOutputs: options.RemoteOutputs, Lacks: options.lacks,
+		Schemas: schemas, RemoteOutputs: options.RemoteOutputs, Lacks: options.lacks,
 	})
 	if options.VariablesUnknown {
 		d.Root = d.Root.WithUnknownVariables()

@@ -15,6 +15,8 @@ type Downloader interface {
 	// For returns what gets the modules of a deployment, by its inputs and its lock, and the engine that would do so.
 	// The deployment has only the modules that are installed.
 	For(installed *Deployment) (module.Fetch, module.Engine)
+	// Provider returns the folder of a provider's package, and its version. The tree has the constraints on that.
+	Provider(tree *module.Tree, request ProviderRequest) (folder, version string, err error)
 }
 
 // downloadedTrees are the trees that the deployments of one root module have. Most have the same, but a source or a

@@ -48,6 +48,9 @@ func NewRepository(workDir string, settings *Settings, options Options) *Reposit
 // Open is OpenAuthored for a root module or a unit.
 func (r *Repository) Open(dir string) (*Deployment, error) {
 	options := r.options
+	if options.Providers != nil {
+		options.Providers.warmUp(r.files, RealDir(r.files, dir))
+	}
 	r.mutex.Lock()
 	options.isPartial = r.isCompleted[RealDir(r.files, dir)]
 	r.mutex.Unlock()

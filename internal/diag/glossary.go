@@ -20,6 +20,7 @@ const (
 	OfAnyCommand Section = "Any command"
 	OfInputs     Section = "Module inputs"
 	OfValues     Section = "Values and engines"
+	OfProviders  Section = "Providers"
 	OfUnknowns   Section = "Unknown and deferred values"
 	OfPlans      Section = "Plans"
 	OfNetworks   Section = "Zones and subnets"
@@ -31,7 +32,8 @@ const (
 
 // Sections has every section, in the order of the manual.
 var Sections = []Section{
-	OfAnyCommand, OfInputs, OfValues, OfUnknowns, OfPlans, OfNetworks, OfPatches, OfInstalling, OfVersions, OfChecks,
+	OfAnyCommand, OfInputs, OfValues, OfProviders, OfUnknowns, OfPlans, OfNetworks, OfPatches, OfInstalling, OfVersions,
+	OfChecks,
 }
 
 // A Definition is what the manual and a SARIF report say about a code.

@@ -96,9 +96,9 @@ func (r resourceInstance) foreseeZones(arguments cty.Value, inputs map[string]*V
 	return &Forecast{zones.Foresee(arguments, provider), objectOf(inputs)}
 }
 
-// Input returns the part of the inputs that the path of a diagnostic leads to, or the last one on the way that exists.
-func (f *Forecast) Input(path cty.Path) *Value {
-	value := f.Inputs
+// Part returns the part that the path of a provider's diagnostic leads to, or the last one on the way that exists.
+func (v *Value) Part(path cty.Path) *Value {
+	value := v
 	for _, step := range path {
 		at := slot{position: -1}
 		switch step := step.(type) {

@@ -14,7 +14,8 @@ import (
 )
 
 // InvalidReferences returns a failure for each reference of an argument that the engines refuse before they evaluate
-// anything, and so even inside try: one to something that is not declared, or with an instance key too few or too many.
+// anything, and so even inside try: one to something that is not declared, with an instance key too few or too many,
+// or to an attribute that a schema lacks.
 func (s *Scope) InvalidReferences(argument *module.Argument) []*Failure {
 	var failures []*Failure
 	for _, reference := range argument.References {
@@ -22,6 +23,8 @@ func (s *Scope) InvalidReferences(argument *module.Argument) []*Failure {
 			failures = append(failures, UndeclaredSymbol(s.Module, reference))
 		} else if text := describeWrongKey(s.Module.Config.Resources[reference.Symbol], reference); text != "" {
 			failures = append(failures, newFailure(Invalid, reference.Range, text))
+		} else if failure := s.invalidSteps(reference); failure != nil {
+			failures = append(failures, failure)
 		}
 	}
 	for _, traversal := range argument.Malformed {

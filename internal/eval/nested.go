@@ -91,11 +91,18 @@ func (i *Instance) elementsOf(nested *module.Nested) (contexts []*Instance, resu
 
 // Contexts returns one context for each block that a nested block yields. It has none where those are not known.
 func (i *Instance) Contexts(nested *module.Nested) []*Instance {
-	if nested.Dynamic == nil || nested.Dynamic.ForEach == nil {
-		return []*Instance{i}
-	}
-	contexts, _ := i.elementsOf(nested)
+	contexts, _ := i.Repeated(nested)
 	return contexts
+}
+
+// Repeated is Contexts, together with the for_each of a dynamic block. That is unknown where the blocks are, and nil for
+// a block that is written out.
+func (i *Instance) Repeated(nested *module.Nested) (contexts []*Instance, forEach *Value) {
+	if nested.Dynamic == nil || nested.Dynamic.ForEach == nil {
+		return []*Instance{i}, nil
+	}
+	contexts, result := i.elementsOf(nested)
+	return contexts, result.Value
 }
 
 // WalkBody evaluates all that a resource's body gives to its provider, which is all but the meta-arguments.

@@ -1,9 +1,8 @@
 package eval
 
 import (
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/plugin"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
@@ -35,11 +34,8 @@ type Options struct {
 
 // Schemas tells the types of resources. With one, aws_instance.a.cpu_core_count is an unknown number and not just
 // unknown, a configured value is converted as the provider gets it, and an attribute that the type lacks is a failure.
-type Schemas interface {
-	// ObjectType returns the object type of a resource, a data source or an ephemeral resource, if it is known.
-	// The provider is a source address as the module writes it, such as hashicorp/aws.
-	ObjectType(provider string, kind addrs.Kind, resourceType string) (object cty.Type, found bool)
-}
+// It returns nil for a type that it does not know. The provider is a source address as the module writes it.
+type Schemas func(provider string, subject plugin.Subject) *plugin.Block
 
 // RemoteOutputs returns the outputs of the root module whose state an instance of terraform_remote_state reads, or nil
 // if it cannot tell which root that is. settings is the instance's Body, with its backend, config and workspace.

@@ -11,6 +11,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/plugin"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
@@ -34,9 +35,16 @@ causes file("large")      => undecided: the function file`)
 // schemas has object types by provider, kind and type, as in "acme/cloud data.cloud_image".
 type schemas map[string]cty.Type
 
-func (s schemas) ObjectType(provider string, kind addrs.Kind, resourceType string) (cty.Type, bool) {
-	object, found := s[provider+" "+string(kind)+resourceType]
-	return object, found
+func (s schemas) of(provider string, subject plugin.Subject) *plugin.Block {
+	object, found := s[provider+" "+string(subject.Kind)+subject.Type]
+	if !found {
+		return nil
+	}
+	attributes := map[string]*plugin.Attribute{}
+	for name, ty := range object.AttributeTypes() {
+		attributes[name] = &plugin.Attribute{Type: ty, Sensitive: name == "key", WriteOnly: name == "token"}
+	}
+	return plugin.NewBlock(attributes, nil)
 }
 
 func TestOptionSchemas(t *testing.T) {
@@ -52,6 +60,8 @@ resource "cloud_vm" "a" {
   cores = "2"
   name  = sensitive(7)
   zones = null
+  key   = "a"
+  token = "b"
 }
 resource "cloud_disk" "a" { size = "2" }
 data "cloud_vm" "a" {}
@@ -63,9 +73,10 @@ failures cloud_vm.a[0].size => none`)
 	check(t, evaluate(t, archive, eval.Options{Schemas: schemas{
 		"acme/cloud cloud_vm": cty.Object(map[string]cty.Type{
 			"id": cty.String, "name": cty.String, "cores": cty.Number, "zones": cty.Set(cty.String),
+			"key": cty.String, "token": cty.String,
 		}),
 		"acme/cloud data.cloud_vm": cty.Object(map[string]cty.Type{"found": cty.Bool}),
-	}}), `
+	}.of}), `
 value cloud_vm.a[0].cores   => 2
 sources cloud_vm.a[0].cores => main.tf:8 > cloud_vm.a[0].cores; chosen by main.tf:7
 value cloud_vm.a[*].cores   => [2]
@@ -73,7 +84,9 @@ value cloud_vm.a[0].name    => sensitive("7")
 value cloud_vm.a[0].zones   => ?set(string)
 causes cloud_vm.a[0].zones  => undecided: cloud_vm.a[0].zones
 causes cloud_vm.a[0].id     => after apply: cloud_vm.a[0].id
-failures cloud_vm.a[0].size => Unsupported attribute
+failures cloud_vm.a[0].size => cloud_vm has no attribute "size"
+value cloud_vm.a[0].key     => sensitive("a")
+value cloud_vm.a[0].token == null => true
 value data.cloud_vm.a.found => ?bool
 value cloud_disk.a.size     => "2"`)
 }

@@ -214,6 +214,11 @@ func (f frame) attribute(whole *Value, name string, at hcl.Range) *Value {
 		if origin.outputsOf != nil {
 			return f.missingOutput(origin.outputsOf.Module, name, at)
 		}
+		if cause := origin.cause; cause != nil && cause.Address != nil && cause.Part == "" && whole.Type().IsObjectType() {
+			failure := missingAttribute(cause.Address[len(cause.Address)-1].Symbol, whole.Type(), name, at)
+			f.keep([]*Failure{failure})
+			return failure.value()
+		}
 	}
 	return f.fail(Invalid, at, describe(diags)+f.nearestAttribute(whole, name, " Did you mean %q?"), whole.shape())
 }

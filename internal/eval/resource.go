@@ -11,6 +11,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/plugin"
 )
 
 // A resourceInstance is one instance of a resource, a data source or an ephemeral resource.
@@ -51,11 +52,9 @@ func (r resourceInstance) value() *Value {
 		return r.planned()
 	}
 	whole := r.decidedByProvider("").madeAsResource(r)
-	if schemas := r.Scope.options.Schemas; schemas != nil {
-		provider := r.Scope.Module.Config.ProviderSource(r.block.Provider.Local)
-		if object, found := schemas.ObjectType(provider, r.symbol.Kind, r.typeName()); found {
-			whole.Value = cty.UnknownVal(object)
-		}
+	var attributes map[string]*plugin.Attribute
+	if schema := r.Scope.Schema(r.symbol); schema != nil {
+		whole.Value, attributes = cty.UnknownVal(schema.Type), schema.Attributes
 	}
 	if r.symbol.Kind == addrs.Ephemeral {
 		whole.Value = whole.Mark(Ephemeral)
@@ -70,7 +69,7 @@ func (r resourceInstance) value() *Value {
 			if !value.IsKnown() {
 				value.attribute = &Attribute{Instance: r.Instance, Symbol: r.symbol, Name: at.name}
 			}
-			return value
+			return bySchema(value, attributes[at.name])
 		}
 	}
 	return whole

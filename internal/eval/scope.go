@@ -188,7 +188,7 @@ func inCycle(subject string) *Value {
 func (s *Scope) workOut(symbol addrs.Symbol) *Value {
 	config := s.Module.Config
 	switch {
-	case symbol.Kind != addrs.InputValue && symbol.Kind != addrs.LocalValue && s.phase != planning:
+	case symbol.Kind != addrs.InputValue && symbol.Kind != addrs.LocalValue && s.phase != planning && !s.isTypedForValidate(symbol):
 		return onlyInPlan(symbol.String(), hcl.Range{})
 	case !config.Declares(symbol):
 		return unknownBecause(Cause{Kind: Failed, Subject: symbol.String(), Reason: "is not declared"})

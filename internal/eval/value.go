@@ -184,7 +184,8 @@ func (v *Value) resourceAttribute(name string) *Value {
 	part := v.part(named(name), cty.UnknownVal(want))
 	if part.copyOf != nil {
 		converted, err := convert.Convert(part.copyOf.Value, want)
-		if err == nil && !converted.IsNull() || want == cty.DynamicPseudoType {
+		// A conversion on the way can have put a default in the place of a null.
+		if err == nil && (!converted.IsNull() || v.find != nil || v.copyOf.Type().Equals(v.Type())) || want == cty.DynamicPseudoType {
 			part.Value = converted
 		}
 	}
@@ -306,8 +307,8 @@ func (v *Value) keyOf(at slot, element *Value) *Value {
 	case v.Type().IsSetType():
 		return element
 	case at.isNamed():
-		// A key is written on the line where its element begins.
-		return computed(cty.StringVal(at.name), element.shape(), v.shape())
+		// A key is written on the line where its element begins, so the whole must not be a nearer source than that.
+		return computed(cty.StringVal(at.name), element.shape(), computed(cty.True, v.shape()))
 	}
 	return computed(cty.NumberIntVal(int64(at.position)), v.shape())
 }

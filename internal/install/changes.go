@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/providers"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -127,11 +128,13 @@ func (s *session) changesTo(after *resolution, isPreview bool) (*compare.Report,
 	if isPreview && len(after.tree.Missing) == 0 {
 		report.AddAudit(nil, refusals)
 	}
-	request := audit.Request{Variables: s.Variables, SkipUninstalled: true}
+	request := audit.Request{Variables: s.Variables, SkipUninstalled: true, Providers: s.providers}
 	for _, block := range eval.DataBlocks(after.tree, after.scope, "guard_audit") {
 		request.Ignore = append(request.Ignore, block.Strings("ignore", audit.ValidateIgnore)...)
 	}
-	report.AddAudit(audit.Run(before.tree, request), audit.Run(after.tree, request))
+	// That a provider could not be asked is no news of the upgrade, but says what the report lacks.
+	isOfProvider := func(found diag.Diagnostic) bool { return found.Code == providers.CodeUnavailable }
+	report.AddAudit(slices.DeleteFunc(audit.Run(before.tree, request), isOfProvider), audit.Run(after.tree, request))
 	report.RenameFiles(func(name string) string { return s.installedName(after, name) })
 	return &report, unavailable
 }

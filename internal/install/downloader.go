@@ -21,14 +21,15 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/program"
 )
 
-// A Downloader gets modules into the user's cache, for the commands that install nothing. One serves all the root
+// A Downloader gets modules and providers into the user's cache, for the commands that install nothing. One serves all the root
 // modules of a run, also at once. It starts no engine and writes nothing until a package is not in the cache.
 type Downloader struct {
 	ctx      context.Context
 	cli      string
 	progress io.Writer
 
-	packages cache.Cache[source.Written, *cachedPackage]
+	packages  cache.Cache[source.Written, *cachedPackage]
+	providers cache.Cache[wantedProvider, providerCopy]
 	// engines is by root module, as a version manager can choose another for each.
 	engines cache.Cache[string, module.CLI]
 

@@ -91,6 +91,8 @@ type session struct {
 	failures map[downloadKey]error
 	// shared is nil unless the command works on several root modules.
 	shared *sharedDownloads
+	// providers is nil unless the audits of an upgrade ask them.
+	providers *deployment.Providers
 	// patchedBeforeInit is whether patching before the engine's init changed a file, and foundBeforeInit what it found.
 	patchedBeforeInit bool
 	foundBeforeInit   diag.Diagnostics

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install/compare"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
@@ -22,6 +23,8 @@ type UpgradeOptions struct {
 	Report compare.Options
 	// Providers also runs the engine's init with -upgrade.
 	Providers bool
+	// Asked, if set, are the providers that judge the resources of both versions.
+	Asked *deployment.Providers
 }
 
 // Upgrade installs the newest modules that the blocks allow, reports what changes, and updates the lock, the vendored
@@ -32,7 +35,7 @@ func Upgrade(ctx context.Context, request Request, options UpgradeOptions) (Resu
 
 func runUpgrade(ctx context.Context, request Request, u *upgrade, shared *sharedDownloads) (Result, diag.Diagnostics) {
 	return withEngine(ctx, request, !u.Report.Check, func(s *session) (Result, diag.Diagnostics) {
-		u.session, s.shared = s, shared
+		u.session, s.shared, s.providers = s, shared, u.Asked
 		if err := u.run(); err != nil {
 			u.found = append(u.found, failure(err)...)
 		}

@@ -1,10 +1,7 @@
 package module
 
 import (
-	"path/filepath"
 	"strings"
-
-	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
@@ -102,22 +99,4 @@ func (e Engine) installedAny(modules []*Module, lockedProviders map[string]strin
 		}
 	}
 	return false
-}
-
-// LockedProviders returns the versions in the dependency lock file, by address. It has none if that cannot be read.
-func LockedProviders(files host.Files, workDir string) map[string]string {
-	const name = ".terraform.lock.hcl"
-	content, _ := host.ReadFile(files, filepath.Join(workDir, name))
-	parsed, err := ParseFile(name, content)
-	if err != nil {
-		return nil
-	}
-	blocks, _, _ := parsed.Body.PartialContent(&hcl.BodySchema{
-		Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"address"}}},
-	})
-	locked := map[string]string{}
-	for _, block := range blocks.Blocks {
-		locked[block.Labels[0]] = parsed.readBlock(block).Arguments["version"].Literal()
-	}
-	return locked
 }

@@ -50,6 +50,11 @@ func (r bodyReader) addProperty(body *Body, name string, nameAt hcl.Range, value
 	}
 }
 
+// AsBlocks reads an argument of a JSON file as the nested blocks that a provider's schema says it is.
+func (a *Argument) AsBlocks() []*Nested {
+	return bodyReader{file: a.File, path: "resource.nested"}.readJSONBlocks(Nested{Type: a.Name, Range: a.NameRange}, 0, a.Expr)
+}
+
 // readJSONBlocks returns the blocks below a header that still lacks some labels.
 func (r bodyReader) readJSONBlocks(header Nested, missingLabels int, value hcl.Expression) []*Nested {
 	var blocks []*Nested

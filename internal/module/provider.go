@@ -91,6 +91,16 @@ func (m *Module) Provider(name ProviderName) ProviderConfig {
 	}
 }
 
+// Uses reports whether a resource in or below the module certainly uses a provider block.
+func (m *Module) Uses(block *Block) bool {
+	for _, resource := range m.Config.Resources {
+		if used := m.Provider(resource.Provider); used.Block == block && !used.DependsOnEngine {
+			return true
+		}
+	}
+	return slices.ContainsFunc(m.Children, func(child *Module) bool { return child.Uses(block) })
+}
+
 // addProvider needs no earlier block in an override file: an empty default configuration is always implied.
 func (c *Config) addProvider(f *File, block *hcl.Block) {
 	name := ProviderName{Local: block.Labels[0], Alias: f.readBlock(block).Arguments["alias"].Literal()}

@@ -22,7 +22,9 @@ type Reference struct {
 	Key   cty.Value
 	// SkipsKey is whether an attribute follows a resource's name directly, as in aws_vpc.this.id.
 	SkipsKey bool
-	Range    hcl.Range
+	// Rest has the steps from a resource's instance on, such as .tags["a"].
+	Rest  hcl.Traversal
+	Range hcl.Range
 
 	// Argument is the name of the argument that it is in, such as depends_on.
 	Argument string
@@ -70,8 +72,9 @@ func ParseReference(traversal hcl.Traversal) (reference Reference, refers bool) 
 		}
 		if found.Keyed {
 			index, _ := traversal[keyAt].(hcl.TraverseIndex)
-			found.Key = index.Key
+			found.Key, keyAt = index.Key, keyAt+1
 		}
+		found.Rest = traversal[min(keyAt, len(traversal)):]
 		return found, resourceType != "" && name != ""
 	}
 	switch root := traversal.RootName(); root {

@@ -45,6 +45,29 @@ func (c *Config) addResource(f *File, block *hcl.Block, kind addrs.Kind) hcl.Dia
 	return diags
 }
 
+// AsResource returns a data block inside a check block as one of its own. It must have both its labels.
+func (n *Nested) AsResource() *Resource {
+	impliedProvider, _, _ := strings.Cut(n.Labels[0], "_")
+	resource := &Resource{Block: Block{Body: n.Body, Range: n.Range}, Provider: ProviderName{Local: impliedProvider}}
+	if provider := n.Arguments["provider"]; provider != nil {
+		resource.Provider = ProviderNameIn(provider.Expr)
+	}
+	return resource
+}
+
+// IgnoredChanges returns each entry of ignore_changes, as the steps from an instance.
+func (r *Resource) IgnoredChanges() (all []hcl.Traversal) {
+	if ignored := r.Argument("lifecycle", "ignore_changes"); ignored != nil {
+		entries, _ := hcl.ExprList(ignored.Expr)
+		for _, entry := range entries {
+			if steps, diags := hcl.RelTraversalForExpr(Unquoted(entry)); !diags.HasErrors() {
+				all = append(all, steps)
+			}
+		}
+	}
+	return all
+}
+
 func (b *Block) repetition() Repetition {
 	count := b.Arguments["count"]
 	switch {

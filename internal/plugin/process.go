@@ -50,7 +50,7 @@ func Start(ctx context.Context, binary string, env []string, patience time.Durat
 	ctx, kill := context.WithCancel(ctx)
 	command := exec.CommandContext(ctx, binary)
 	command.Dir = private
-	command.Env = append([]string{"TMPDIR=" + private, "TMP=" + private}, env...)
+	command.Env = append([]string{"TMPDIR=" + private, "TMP=" + private, "HOME=" + private}, env...)
 	tieToThisProcess(command)
 	client := goplugin.NewClient(&goplugin.ClientConfig{
 		HandshakeConfig: goplugin.HandshakeConfig{

@@ -11,9 +11,24 @@ import (
 type Block struct {
 	Attributes map[string]*Attribute
 	Blocks     map[string]*Nested
-	Deprecated bool
 	// Type is the object that has every attribute and every type of nested block.
 	Type cty.Type
+
+	// takesAnyType is set if some attribute does, at any depth.
+	takesAnyType bool
+}
+
+// NewBlock returns the schema that has these attributes and nested blocks.
+func NewBlock(attributes map[string]*Attribute, blocks map[string]*Nested) *Block {
+	block, types := &Block{Attributes: attributes, Blocks: blocks}, map[string]cty.Type{}
+	for name, attribute := range attributes {
+		types[name], block.takesAnyType = attribute.Type, block.takesAnyType || attribute.Type.HasDynamicTypes()
+	}
+	for name, nested := range blocks {
+		types[name], block.takesAnyType = nested.blocksType(), block.takesAnyType || nested.takesAnyType
+	}
+	block.Type = cty.Object(types)
+	return block
 }
 
 // An Attribute is an argument, or a result that the provider computes, or both.
@@ -28,6 +43,43 @@ type Attribute struct {
 
 // IsReadOnly reports whether a configuration may not set the attribute.
 func (a *Attribute) IsReadOnly() bool { return !a.Required && !a.Optional }
+
+// Constraint is the type that a configured value is converted to. Unlike Type, it lets the objects of a nested attribute
+// leave out what is not required.
+func (a *Attribute) Constraint() cty.Type {
+	if a.Nested == nil {
+		return a.Type
+	}
+	types, optional := map[string]cty.Type{}, []string{}
+	for name, inner := range a.Nested.Attributes {
+		if types[name] = inner.Constraint(); !inner.Required {
+			optional = append(optional, name)
+		}
+	}
+	return a.Nested.Collection(cty.ObjectWithOptionalAttrs(types, optional))
+}
+
+// IsSecret reports whether the attribute, or any that is nested in it, is sensitive or write-only.
+func (a *Attribute) IsSecret() bool {
+	return a.Sensitive || a.WriteOnly ||
+		a.Nested != nil && slices.ContainsFunc(slices.Collect(maps.Values(a.Nested.Attributes)), (*Attribute).IsSecret)
+}
+
+// AsBlocks returns the schema for writing the attribute as nested blocks, or nil. The engines allow that for a list or a
+// set of objects, such as the ingress of aws_security_group.
+func (a *Attribute) AsBlocks() *Nested {
+	if a.Nested != nil || !a.Type.IsListType() && !a.Type.IsSetType() || !a.Type.ElementType().IsObjectType() {
+		return nil
+	}
+	attributes := map[string]*Attribute{}
+	for name, ty := range a.Type.ElementType().AttributeTypes() {
+		attributes[name] = &Attribute{Type: ty, Optional: true, Sensitive: a.Sensitive}
+	}
+	if a.Type.IsSetType() {
+		return &Nested{Block: NewBlock(attributes, nil), Nesting: Set}
+	}
+	return &Nested{Block: NewBlock(attributes, nil), Nesting: List}
+}
 
 // Nesting is how the objects of a nested block or attribute are collected.
 type Nesting string
@@ -66,7 +118,7 @@ func (n *Nested) Collection(object cty.Type) cty.Type {
 // blocksType is the type that a type of nested block has in its parent. Blocks with an attribute of any type can differ
 // from each other, so they travel as a tuple or an object.
 func (n *Nested) blocksType() cty.Type {
-	if (n.Nesting == List || n.Nesting == Map) && n.Type.HasDynamicTypes() {
+	if (n.Nesting == List || n.Nesting == Map) && n.takesAnyType {
 		return cty.DynamicPseudoType
 	}
 	return n.Collection(n.Type)
@@ -118,6 +170,17 @@ func (b *Block) Fill(given map[string]cty.Value) cty.Value {
 	}
 	maps.Copy(body, given)
 	return cty.ObjectVal(body)
+}
+
+// At returns an attribute inside some nested blocks, or nil if there is none. The schema can be nil.
+func (b *Block) At(blocks []string, name string) *Attribute {
+	switch {
+	case b != nil && len(blocks) == 0:
+		return b.Attributes[name]
+	case b != nil && b.Blocks[blocks[0]] != nil:
+		return b.Blocks[blocks[0]].At(blocks[1:], name)
+	}
+	return nil
 }
 
 // Names returns those of the attributes and of the types of nested block, in order.

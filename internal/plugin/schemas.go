@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
-	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
@@ -119,7 +117,7 @@ func lastOf(occurrences [][]byte) []byte {
 // Types returns the names of the provider's types of one kind, in order.
 func (s *Schemas) Types(kind addrs.Kind) []string {
 	var names []string
-	for subject := range maps.Keys(s.encoded) {
+	for subject := range s.encoded {
 		if subject.Kind == kind {
 			names = append(names, subject.Type)
 		}
@@ -160,13 +158,11 @@ type wireBlock struct {
 		MinItems int `json:",string"`
 		MaxItems int `json:",string"`
 	}
-	Nesting    Nesting
-	Deprecated bool
+	Nesting Nesting
 }
 
 func (w *wireBlock) decode() (*Block, error) {
-	block := &Block{Attributes: map[string]*Attribute{}, Blocks: map[string]*Nested{}, Deprecated: w.Deprecated}
-	types := map[string]cty.Type{}
+	attributes, blocks := map[string]*Attribute{}, map[string]*Nested{}
 	var err error
 	for _, sent := range w.Attributes {
 		attribute := &Attribute{
@@ -184,15 +180,14 @@ func (w *wireBlock) decode() (*Block, error) {
 		if err != nil {
 			return nil, fmt.Errorf("its schema of %s cannot be read: %w", sent.Name, err)
 		}
-		block.Attributes[sent.Name], types[sent.Name] = attribute, attribute.Type
+		attributes[sent.Name] = attribute
 	}
 	for _, sent := range w.BlockTypes {
 		nested := &Nested{Nesting: sent.Nesting, Min: sent.MinItems, Max: sent.MaxItems}
 		if nested.Block, err = sent.Block.decode(); err != nil {
 			return nil, err
 		}
-		block.Blocks[sent.TypeName], types[sent.TypeName] = nested, nested.blocksType()
+		blocks[sent.TypeName] = nested
 	}
-	block.Type = cty.Object(types)
-	return block, nil
+	return NewBlock(attributes, blocks), nil
 }

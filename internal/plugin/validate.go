@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
@@ -37,6 +38,8 @@ type Path struct {
 		ElementKeyInt                   *int64 `json:",string"`
 	}
 }
+
+func (p Path) String() string { return fmt.Sprintf("%#v", p.Cty()) }
 
 // Cty returns the same path for cty.
 func (p Path) Cty() cty.Path {

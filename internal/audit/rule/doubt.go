@@ -1,10 +1,12 @@
 package rule
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // A Doubt is a reason why a finding may be no mistake, or none that the user can correct. For example, a validation
@@ -38,6 +40,28 @@ var (
 	OnState       = Warning("it rests on an argument in ignore_changes, for which a plan takes what the state has")
 	OnRelease     = Warning("another release of the engine, or one newer than guard, may accept it")
 )
+
+// These are the doubts about a block that a plan may not come to.
+var (
+	UnknownInstances = Warning("guard cannot tell whether the block has any instance")
+	UnusedProvider   = Warning("nothing seems to use this provider block")
+)
+
+// lacks is what an audit was not given: variables that a run must have, or the patches that are declared.
+type lacks struct{ variables, patches bool }
+
+var lacking = NewAnalysis(func(pass *Pass) lacks { return lacks{len(pass.Root.UnsetVariables()) > 0, pass.LacksPatches()} })
+
+// DoubtIn returns the doubt about a failure in a module, given that about its values and what the audit lacks.
+func (p *Pass) DoubtIn(mod *module.Module, doubt Doubt) Doubt {
+	switch lacked := lacking.Of(p); {
+	case lacked.variables && (doubt == OnDefault || doubt == UnknownInstances):
+		return doubt.WithoutVariables()
+	case lacked.patches && mod.InPackage():
+		return cmp.Or(doubt, Warning("a patch that is not applied here may change the module"))
+	}
+	return doubt
+}
 
 // DoubtAbout returns the doubt about a finding that follows from some values. It is zero if they are certain.
 func DoubtAbout(values ...*eval.Value) Doubt {

@@ -39,6 +39,8 @@ type Result struct {
 	Unchecked diag.Diagnostics
 	// Skipped has the checks of a plan that needed its configuration, and did not have it.
 	Skipped []Skip
+	// Validated counts the resource, data and ephemeral blocks that their providers have judged.
+	Validated int
 }
 
 // A Memory has what rules have reported, by their names and the modules that they read.

@@ -84,13 +84,13 @@ func (f findings) withoutStandIns() findings {
 
 func (f finding) reportTo(pass *rule.Pass) {
 	d := f.blame.Apply(f.Diagnostic).About(f.site.Module.Address).Of(codeAt(f.site, f.isOfCondition()), f.site.Address)
-	d.Group = diag.Group{Key: fmt.Sprint(f.cause()), Describe: countInstances}
+	d.Group = diag.Group{Key: fmt.Sprint(f.cause()), Describe: rule.CountInstances}
 	if d.Code == CodeUnknownReference && f.blame.Range == f.site.Range {
 		// One declaration is the remedy for all uses of a name.
 		d.Group = diag.Group{Key: f.site.Module.Address + " " + d.Summary, Describe: countUses}
 	}
 	// A plan does not go on with a value that has failed a validation, so whatever else fails on it is no news.
-	topic := "the value at " + d.Range.String()
+	topic := rule.TopicOfValue(d.Range)
 	if d.Code != CodeFailedValidation {
 		d.Topic = topic
 	} else if f.blame.Given && d.Range.Filename != "" {
@@ -99,24 +99,13 @@ func (f finding) reportTo(pass *rule.Pass) {
 	pass.Report(d, f.doubt)
 }
 
-func countInstances(members diag.Diagnostics) diag.Diagnostic {
-	shown, instances := members[0], map[string]bool{}
-	for _, member := range members {
-		instances[member.Identity.Instance] = true
-	}
-	if others := len(instances) - 1; others > 0 {
-		shown.Detail += "\n\nThe same fails in " + diag.Count(others, "other instance") + "."
-	}
-	return shown
-}
-
 func countUses(members diag.Diagnostics) diag.Diagnostic {
 	places := map[hcl.Range]bool{}
 	for _, member := range members {
 		places[member.Range] = true
 	}
 	if len(places) == 1 {
-		return countInstances(members)
+		return rule.CountInstances(members)
 	}
 	shown := slices.MinFunc(members, func(a, b diag.Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.Severity, b.Severity), module.ComparePlaces(a.Range, b.Range))
@@ -126,17 +115,10 @@ func countUses(members diag.Diagnostics) diag.Diagnostic {
 }
 
 func (v visit) add(found finding) {
-	switch {
-	case v.lacksVariables && (found.doubt == rule.OnDefault || found.doubt == unknownInstances):
-		found.doubt = found.doubt.WithoutVariables()
-	case v.lacksPatches && found.site.Module.InPackage():
-		found.doubt = cmp.Or(found.doubt, rule.Warning("a patch that is not applied here may change the module"))
-	}
+	found.doubt = v.pass.DoubtIn(found.site.Module, found.doubt)
 	found.inAnyInstance = v.validating
 	v.findings = append(v.findings, found)
 }
-
-var unknownInstances = rule.Warning("guard cannot tell whether the block has any instance")
 
 // A subject is what the walk checks: a block such as local.a, or a part of one such as the count of aws_subnet.this.
 // The block's name is relative to its module.

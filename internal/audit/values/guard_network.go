@@ -56,7 +56,7 @@ func (v visit) foreseen(name string, block *module.Resource, forecast *eval.Fore
 	}
 	if argument := argumentOf(path); argument != "" {
 		site = site.Part(argument, block.RangeOf(argument))
-		blame = site.Nearest(forecast.Input(path))
+		blame = site.Nearest(forecast.Inputs.Part(path))
 	}
 	if len(blame.Trace) == 0 {
 		// The provider's words do not name the resource.

@@ -69,7 +69,10 @@ func (v visit) ephemeralInResource(symbol addrs.Symbol, name string, found eval.
 		return
 	}
 	path := strings.Join(found.Path, ".") + "." + found.Argument.Name
-	switch {
+	switch attribute := v.scope.Schema(symbol).At(found.Path, found.Argument.Name); {
+	case attribute != nil && attribute.WriteOnly:
+		return
+	case attribute != nil && attribute.Nested == nil:
 	case symbol.Kind == addrs.Data || symbol.Type() == "terraform_data" && found.Name() != "store":
 	case symbol.Type() == "terraform_data" || strings.Contains(path+".", "_wo."):
 		return

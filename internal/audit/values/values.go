@@ -37,8 +37,6 @@ func checkFailures(pass *rule.Pass) {
 var walked = rule.NewAnalysis(func(pass *rule.Pass) findings {
 	a := &auditor{pass: pass, validated: map[*module.Module]bool{}, inherent: map[hcl.Range]bool{}}
 	a.movedTo, a.movedFrom = map[string]move{}, map[string]move{}
-	a.lacksVariables = len(pass.Root.UnsetVariables()) > 0
-	a.lacksPatches = pass.LacksPatches()
 	visit{auditor: a, scope: pass.Root}.module()
 	return a.findings
 })
@@ -46,9 +44,6 @@ var walked = rule.NewAnalysis(func(pass *rule.Pass) findings {
 type auditor struct {
 	pass     *rule.Pass
 	findings findings
-	// lacksVariables is set where a run must be given variables that the audit was not. lacksPatches is set where
-	// patches are declared, and not applied.
-	lacksVariables, lacksPatches bool
 	// validated has the modules that have been checked as validate would, and inherent the places that fail there.
 	// Those fail whatever the variables are, so no value is to blame.
 	validated map[*module.Module]bool
@@ -166,7 +161,7 @@ func (v visit) eachInstance(name string, block *module.Block, check func(visit, 
 	// A plan stops at an error that the argument reads, so nothing in the block is news.
 	if !expansion.Known && !expansion.Failed() && !expansion.FollowsFailure() {
 		v.pass.UndecidedBy(v.site(repetition, expansion.Argument.Range), expansion.Value)
-		check(v.doubting(unknownInstances), expansion.Any())
+		check(v.doubting(rule.UnknownInstances), expansion.Any())
 	}
 }
 
@@ -296,22 +291,12 @@ func (v visit) providers() {
 	for _, name := range module.SortedProviders(providers) {
 		block := providers[name]
 		inside := v
-		if !isUsed(block, v.scope.Module) {
-			inside = v.doubting(rule.Warning("nothing seems to use this provider block"))
+		if !v.scope.Module.Uses(block) {
+			inside = v.doubting(rule.UnusedProvider)
 		}
 		address := "provider." + name.Local
 		inside.eachInstance(address, block, func(v visit, instance *eval.Instance) {
 			instance.WalkBody(&block.Body, v.checking(address))
 		})
 	}
-}
-
-// isUsed reports whether a resource in or below a module certainly uses a provider block.
-func isUsed(block *module.Block, mod *module.Module) bool {
-	for _, resource := range mod.Config.Resources {
-		if used := mod.Provider(resource.Provider); used.Block == block && !used.DependsOnEngine {
-			return true
-		}
-	}
-	return slices.ContainsFunc(mod.Children, func(child *module.Module) bool { return isUsed(block, child) })
 }

@@ -14,10 +14,17 @@ import (
 // peakMemory runs a plan, and returns the most memory in MB that any of guard's processes held.
 func peakMemory(w *acctest.Workspace) float64 {
 	running := w.Start("plan", "-no-color")
+	result, peak := waitWithPeak(running, running.Providers)
+	result.OK()
+	return peak
+}
+
+// waitWithPeak waits for a command, and returns the most memory in MB that any of some processes held meanwhile.
+func waitWithPeak(running *acctest.Running, processes func() []int) (acctest.Result, float64) {
 	finished, peak := make(chan struct{}), make(chan int)
 	go func() {
 		for most := 0; ; {
-			for _, pid := range running.Providers() {
+			for _, pid := range processes() {
 				most = max(most, highWaterKiB(pid))
 			}
 			select {
@@ -30,8 +37,7 @@ func peakMemory(w *acctest.Workspace) float64 {
 	}()
 	result := running.Wait()
 	close(finished)
-	result.OK()
-	return float64(<-peak) * 1024 / 1e6
+	return result, float64(<-peak) * 1024 / 1e6
 }
 
 // highWaterKiB is zero for a process that has just ended.

@@ -145,6 +145,14 @@ func TestTerragruntGuide(t *testing.T) {
 	}
 }
 
+func TestProvidersGuide(t *testing.T) {
+	t.Parallel()
+	w := newShell(t, acctest.ReferenceTerraform)
+	w.AddProvider("aws")
+	w.Copy("examples/guides/providers", ".")
+	followAudit(t, w, codeBlocks(readFile(t, "templates/guides/providers.md.tmpl")))
+}
+
 func TestAuditGuideShowsARealTrace(t *testing.T) {
 	t.Parallel()
 	w := newShell(t, acctest.ReferenceTerraform)

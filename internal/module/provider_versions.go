@@ -1,0 +1,77 @@
+package module
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
+)
+
+// ProviderLock is the engines' dependency lock file.
+const ProviderLock = ".terraform.lock.hcl"
+
+// lockEntries returns the blocks of the dependency lock file, by address. It has none if that cannot be read.
+func lockEntries(files host.Files, workDir string) map[string]Body {
+	content, _ := ReadRegularFrom(files, filepath.Join(workDir, ProviderLock))
+	parsed, err := ParseFile(ProviderLock, content)
+	if err != nil {
+		return nil
+	}
+	blocks, _, _ := parsed.Body.PartialContent(&hcl.BodySchema{
+		Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"address"}}},
+	})
+	entries := map[string]Body{}
+	for _, block := range blocks.Blocks {
+		entries[block.Labels[0]] = parsed.readBlock(block)
+	}
+	return entries
+}
+
+// LockedProviders returns the versions in the dependency lock file, by address.
+func LockedProviders(files host.Files, workDir string) map[string]string {
+	locked := map[string]string{}
+	for address, entry := range lockEntries(files, workDir) {
+		locked[address] = entry.Arguments["version"].Literal()
+	}
+	return locked
+}
+
+// LockedHashes returns the hashes that the dependency lock file has for a provider.
+func LockedHashes(files host.Files, workDir, address string) (hashes []string) {
+	if written := lockEntries(files, workDir)[address].Arguments["hashes"]; written != nil {
+		entries, _ := hcl.ExprList(written.Expr)
+		for _, entry := range entries {
+			hash, _ := literalString(entry)
+			hashes = append(hashes, hash)
+		}
+	}
+	return hashes
+}
+
+// ProviderConstraints yields what the module demands of the versions of providers, each with the provider's local name.
+func (c *Config) ProviderConstraints(yield func(local, constraint string) bool) {
+	add := func(local string, written hcl.Expression) bool {
+		constraint, _ := literalString(written)
+		return constraint == "" || yield(local, constraint)
+	}
+	// An override file takes the place of the whole entry.
+	entries := map[string]*Argument{}
+	for _, settings := range c.OtherBlocks("terraform") {
+		for _, required := range settings.Blocks("required_providers") {
+			maps.Copy(entries, required.Arguments)
+		}
+	}
+	for local, entry := range entries {
+		if !add(local, cmp.Or(entry.Attribute("version"), entry.Expr)) {
+			return
+		}
+	}
+	for name, block := range c.Providers {
+		if old := block.Arguments["version"]; old != nil && !add(name.Local, old.Expr) {
+			return
+		}
+	}
+}
