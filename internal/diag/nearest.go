@@ -130,7 +130,8 @@ func sharingWords(name string, candidates []string) []string {
 	return ranked[:min(len(ranked), mostSuggestions)]
 }
 
-// similarity is 0 unless the needed number of words is shared, and they are a third of the candidate's.
+// similarity is 0 unless the needed number of words is shared, and they are a third of the candidate's. Where each name
+// also has words of its own, they must be half, and more than "name": layer_name is no way to write domain_name.
 // A word in the same place counts for more, and the last one most, since it says what the thing is.
 func similarity(words, candidate []string, needed int) float64 {
 	shared, score := 0, 0.0
@@ -147,7 +148,9 @@ func similarity(words, candidate []string, needed int) float64 {
 		}
 		shared++
 	}
-	if shared < needed || 3*shared < len(candidate) {
+	bothDiffer := shared < len(words) && shared < len(candidate)
+	isOnlyName := shared == 1 && slices.Contains(words, "name") && slices.Contains(candidate, "name")
+	if shared < needed || 3*shared < len(candidate) || bothDiffer && (2*shared < len(candidate) || isOnlyName) {
 		return 0
 	}
 	return score / float64(max(len(words), len(candidate)))

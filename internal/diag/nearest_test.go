@@ -41,6 +41,7 @@ func TestSuggestions(t *testing.T) {
 	names := []string{
 		"capacity_type", "cluster_tags", "create_iam_role", "desired_size", "kubernetes_version", "max_size", "min_size",
 		"name", "disk_size", "vpc_id", "us-east-1", "module.eks.aws_eks_addon.before_compute", "module.eks.aws_iam_role.this",
+		"base_domain_label", "zone_name",
 	}
 	for name, want := range map[string][]string{
 		"desired_capacity":                 {"desired_size", "capacity_type"},
@@ -52,6 +53,9 @@ func TestSuggestions(t *testing.T) {
 		"module.eks.aws_eks_addon.compute": {"module.eks.aws_eks_addon.before_compute"},
 		"module.dns.aws_route53_zone.this": nil,
 		"module.eks.bucket":                nil,
+		"layer_name":                       {"name"},
+		"layer_label":                      nil,
+		"domain":                           {"base_domain_label"},
 		"create_bucket":                    nil,
 		"account_id":                       nil,
 		"mars-east-77":                     nil,
