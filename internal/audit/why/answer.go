@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -32,25 +34,56 @@ func (t *Tracer) Explain(text string) (diag.Diagnostics, error) {
 	if !declared && len(answers) == 0 {
 		return nil, t.unknownAddress(asked)
 	}
-	answers = append(answers, more...)
+	answers = slices.Concat(answers, t.explainReplacedInside(asked), more)
 	// Where some instances have something to explain, the others are of no interest.
 	if slices.ContainsFunc(answers, func(one reply) bool { return one.isRemarkable }) {
 		answers = slices.DeleteFunc(answers, func(one reply) bool { return !one.isRemarkable })
 	}
 
+	return append(t.caveats(), folded(answers)...), nil
+}
+
+// caveats warns of a plan that failed, as all that it lacks can be part of the answer.
+func (t *Tracer) caveats() diag.Diagnostics {
+	if t.failure == nil {
+		return nil
+	}
+	return diag.Diagnostics{diag.FromError(t.failure).WithSeverity(diag.Warning)}
+}
+
+// ofOneInstance matches what two instances with the same answer can differ in: their keys, and the lines of their values.
+var ofOneInstance = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]| line \d+`) })
+
+// folded returns one note for the instances that have the same answer. Where they get it from different lines, as from
+// the entries of a map, the first few lines have a note each, and the last of those stands for the rest too.
+func folded(answers []reply) diag.Diagnostics {
 	var notes diag.Diagnostics
-	type content struct {
-		at     hcl.Range
-		detail string
-	}
-	given := map[content]bool{}
+	lines := map[string][]hcl.Range{}
 	for _, one := range answers {
-		if key := (content{one.Range, one.Detail}); !given[key] {
-			given[key] = true
-			notes = append(notes, one.Diagnostic)
+		text := ofOneInstance().ReplaceAllString(one.Detail, "")
+		if len(lines[text]) < mostListed && !slices.Contains(lines[text], one.Range) {
+			lines[text] = append(lines[text], one.Range)
 		}
+		line := slices.Index(lines[text], one.Range)
+		if line < 0 {
+			line = mostListed - 1
+		}
+		one.Group = diag.Group{Key: fmt.Sprint(line, text), Describe: listOthers}
+		notes = append(notes, one.Diagnostic)
 	}
-	return notes, nil
+	return notes.Folded()
+}
+
+func listOthers(members diag.Diagnostics) diag.Diagnostic {
+	shown := members[0]
+	var others []string
+	for _, member := range members {
+		others = append(others, member.Address)
+	}
+	if others = slices.Compact(others)[1:]; len(others) > 0 {
+		shown.Detail += "\n\nThe answer is alike for " + list(others) + "."
+	}
+	return shown
 }
 
 // A reply is the answer for one instance or one value.
@@ -218,12 +251,36 @@ func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) repl
 	if planned := t.changes.At(name); planned.Actions.Replace() {
 		return reply{explainReplacedWithoutArgument(site, block, planned), true}
 	}
-	state := "needs no explanation"
-	if t.changes == nil && block.symbol.Kind == addrs.Managed {
-		state = "needs no explanation without a plan"
+	const allWell = "\nNothing about it is unknown, deferred, replaced or destroyed."
+	isManaged, text := block.symbol.Kind == addrs.Managed, "%s needs no explanation"+allWell
+	switch isLeftOut := isManaged && t.changes.At(name).Actions == nil; {
+	case t.changes == nil && isManaged:
+		text = "%s needs no explanation without a plan" + allWell
+	case t.failure != nil && isLeftOut:
+		text = "%s is not in the plan, which is incomplete\nPlanning failed at it, or did not get to it. " +
+			"To find the line that fails, run guard audit with the plan's variables."
+	case t.failure != nil:
+		text = "The plan is incomplete, and has no answer for %s\nAs far as it goes, it defers, replaces and destroys nothing here."
+	case isLeftOut:
+		text = "%s is not in the plan\nThe plan was made with -target, -exclude, -refresh-only or -destroy, or from other files."
 	}
-	note := answer(site.Itself(), name, "%s %s\nNothing about it is unknown, deferred, replaced or destroyed.", name, state)
-	return reply{Diagnostic: note}
+	return reply{Diagnostic: answer(site.Itself(), name, text, name)}
+}
+
+// explainReplacedInside answers for the instances that the plan replaces inside a module call.
+func (t *Tracer) explainReplacedInside(asked addrs.Address) (answers []reply) {
+	if t.changes == nil || !asked.Last().IsCall() {
+		return nil
+	}
+	for _, one := range t.changes.Instances {
+		if !one.Actions.Replace() || !asked.Covers(one.At) {
+			continue
+		}
+		if found := t.Root.Locate(one.At); found.Found() {
+			answers = append(answers, t.explainInstance(found.Instance, namedBlock{found.Block, one.At.Last().Symbol}))
+		}
+	}
+	return answers
 }
 
 // explainByArguments finds what defers a data source, or else the argument that is unknown or forces a replacement.

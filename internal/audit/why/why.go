@@ -18,6 +18,8 @@ type Tracer struct {
 
 	// changes is nil without a plan.
 	changes *change.Set
+	// failure is set if planning failed.
+	failure error
 }
 
 // New returns the tracer for a plan from empty state.
@@ -26,7 +28,7 @@ func New(opened *deployment.Deployment) *Tracer { return &Tracer{Deployment: ope
 // ForPlan returns the tracer for a plan that was made from the root module in dir.
 func ForPlan(plan *snapshot.Plan, dir string) (*Tracer, error) {
 	planned := snapshot.OfPlan(plan, dir)
-	return &Tracer{planned.Deployment, change.OfPlan(planned)}, planned.Unreadable
+	return &Tracer{planned.Deployment, change.OfPlan(planned), plan.Failure()}, planned.Unreadable
 }
 
 // changingIn returns the addresses of the resources for whose change a hold defers.
@@ -36,7 +38,7 @@ func (t *Tracer) changingIn(hold *eval.Hold) []string { return addressesOf(t.Wai
 func withTracer(check func(*Tracer, *rule.Pass)) func(*rule.Pass) {
 	return func(pass *rule.Pass) {
 		if pass.Deployment != nil {
-			check(&Tracer{pass.Deployment, pass.Change}, pass)
+			check(&Tracer{Deployment: pass.Deployment, changes: pass.Change}, pass)
 		}
 	}
 }

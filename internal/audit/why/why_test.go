@@ -1,6 +1,7 @@
 package why_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -182,6 +183,7 @@ resource "terraform_data" "zonal" { triggers_replace = var.zone }
 		}
 		why("module.app.terraform_data.node").Shows("is replaced", "on main.tf line 7", "this plan changes terraform_data.net")
 		why("module.app.terraform_data.attachment").Shows("is replaced", "module.app.terraform_data.node.id")
+		why("module.app").Shows("module.app.terraform_data.node is replaced", "module.app.terraform_data.zonal is replaced")
 		why("module.app.terraform_data.zonal").Shows("triggers_replace changes", "on terraform.tfvars line 2")
 	})
 }
@@ -323,4 +325,52 @@ output "name" { value = local.name }
 	lastStep(`module.app["b"].terraform_data.node is destroyed`, 1, "-plan=tfplan", `module.app["b"]`)
 	why("-plan=tfplan", "terraform_data.gone").OK().Shows("is destroyed", "The configuration has no terraform_data.gone")
 	why("-plan=tfplan", "terraform_data.key").OK().Shows("is replaced", "-replace")
+}
+
+func TestWhyInAPlanThatLacksTheResource(t *testing.T) {
+	t.Parallel()
+	for _, engine := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
+		w := acctest.NewOn(t, acctest.Pinned(t, engine), `variable "n" { default = 0 }
+resource "terraform_data" "failing" { input = ["a"][var.n] }
+resource "terraform_data" "waiting" { input = terraform_data.failing.output }
+resource "terraform_data" "other" {}`)
+		w.ChooseEngine()
+		w.Apply().OK()
+		w.Plan("-var=n=1", "-out=failed").Fails()
+		w.Plan("-target=terraform_data.other", "-out=targeted").OK()
+		for address, want := range map[string]string{
+			"terraform_data.failing": "is not in the plan, which is incomplete", "terraform_data.waiting": "is not in the plan",
+			"terraform_data.other": "has no answer for", "var.n": "is known at plan",
+		} {
+			w.Guard("why", "-plan=failed", address).OK().Shows("planning failed", want).Hides("needs no explanation")
+		}
+		w.Guard("why", "-plan=targeted", "terraform_data.failing").OK().Shows("is not in the plan", "-target")
+		w.Guard("why", "-plan=targeted", "terraform_data.other").OK().Shows("needs no explanation").Hides("incomplete")
+	}
+}
+
+func TestInstancesWithOneCauseShareAnAnswer(t *testing.T) {
+	t.Parallel()
+	var entries string
+	for i := range 2000 {
+		entries += fmt.Sprintf("\"k]\\\"%d\" = %[1]d\n", i)
+	}
+	w := acctest.NewOn(t, acctest.Engine{}, "")
+	files{"terraform.tfvars": "all = {\n" + entries + "}\n", "m/main.tf": `variable "n" {}`, "main.tf": `variable "all" {}
+resource "terraform_data" "ip" { for_each = var.all }
+resource "terraform_data" "key" {}
+resource "terraform_data" "vm" {
+  for_each = var.all
+  input    = each.value == 7 ? terraform_data.key.id : terraform_data.ip[each.key].id
+}
+module "m" {
+  source   = "./m"
+  for_each = var.all
+  n        = each.value
+}`}.WriteTo(t, w.Dir)
+	for address, want := range map[string]int{"terraform_data.vm": 2, "module.m.var.n": 4} {
+		if got := w.Guard("why", "-format=json", address).OK().Shows("others").Findings(); len(got) != want {
+			t.Errorf("%s has %d answers, and not %d", address, len(got), want)
+		}
+	}
 }
