@@ -64,6 +64,23 @@ func TestImpossibleReads(t *testing.T) {
 	})
 }
 
+func TestAReadThatSkipsALevel(t *testing.T) {
+	t.Parallel()
+	for read, remedy := range map[string]string{
+		"try(var.in.inner.x, 0)":          `The key of var.in is missing, so "inner" is taken for that. Read var.in[KEY].inner.x.`,
+		`lookup(var.in["inner"], "x", 0)`: "The key of var.in is missing",
+		"try(var.in.a.x, 0)":              "Read inner.x.",
+		"try(var.in.a.inner.x, 0)":        "",
+	} {
+		twice := "[" + read + ", " + read + "]"
+		if remedy != "" {
+			twice = "<warning impossible-read>" + twice
+		}
+		config := root(variable("map(object({ inner = object({ x = number }) }))"), local("a", twice))
+		wantText(t, expect(t, config, Request{}), remedy)
+	}
+}
+
 func asserting(variables, condition string) string {
 	return "run \"a\" {\nvariables {\n" + variables + "\n}\nassert {\ncondition = " + condition + "\n}\n}\n"
 }

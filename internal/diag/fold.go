@@ -3,6 +3,7 @@ package diag
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 )
@@ -24,6 +25,7 @@ type Group struct {
 func TopicAt(code Code, place hcl.Range) string { return string(code) + " at " + place.String() }
 
 // Folded returns the findings as they are shown: without those that another supersedes, and with one for each Group.
+// Those that would read the same, as where one line has a mistake twice, are one too.
 // Call it last, on what the user has not silenced.
 func (all Diagnostics) Folded() Diagnostics {
 	type groupKey struct {
@@ -50,7 +52,26 @@ func (all Diagnostics) Folded() Diagnostics {
 		shown.Group, shown.StoredAt = Group{}, members[0].StoredAt
 		folded = append(folded, shown)
 	}
-	return folded
+	return folded.withoutRepeats()
+}
+
+// withoutRepeats keeps the leftmost of the findings that differ only in their columns.
+func (all Diagnostics) withoutRepeats() (kept Diagnostics) {
+	type reading struct {
+		code                                 Code
+		severity                             Severity
+		place, address, message, deployments string
+	}
+	positions := map[reading]int{}
+	for _, d := range all {
+		key := reading{d.Code, d.Severity, Place(d.Range), d.Address, d.Message(), strings.Join(d.Deployments, "\n")}
+		if at, repeats := positions[key]; !repeats || d.Claim != "" || d.Code == CodeUndecided {
+			positions[key], kept = len(kept), append(kept, d)
+		} else if d.Range.Start.Column < kept[at].Range.Start.Column {
+			kept[at] = d
+		}
+	}
+	return kept
 }
 
 // withoutSuperseded keeps a finding that is more severe than all that supersede it, so that no error is lost.

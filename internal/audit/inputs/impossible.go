@@ -2,9 +2,11 @@ package inputs
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -110,6 +112,18 @@ func (a *attempt) doubt(lacking *slot, isDeclaredElsewhere bool) rule.Doubt {
 func (a *attempt) diagnostic(lacking *slot) diag.Diagnostic {
 	attributes := slices.Sorted(maps.Keys(lacking.attributes))
 	remedy := cmp.Or(diag.DidYouMean(a.name, attributes), "Declare it there, or remove the read.")
+	for _, outer := range attributes {
+		if lacking.attributes[outer].attributes[a.name] == nil {
+			continue
+		}
+		if collection, isElement := strings.CutSuffix(lacking.path, "[*]"); isElement && lacking.takenForKeys[outer] {
+			remedy = fmt.Sprintf("The key of %s is missing, so %q is taken for that. Read %[1]s[KEY].%[2]s.%s.", collection, outer, a.name)
+			break
+		}
+		if !diag.IsTypo(a.name, attributes) {
+			remedy = fmt.Sprintf("It is one level down. Read %s.%s.", outer, a.name)
+		}
+	}
 	return diag.Warningf(CodeImpossibleRead,
 		"Attribute %q can never be read here\nThe type of %s has no such attribute, so the fallback always wins. %s",
 		a.name, lacking.name(), remedy).At(a.at).About(lacking.address())

@@ -33,6 +33,8 @@ type slot struct {
 	kept []*value
 	// dropped has the names that an object type has dropped.
 	dropped []string
+	// takenForKeys has the attributes of an object type that are read from the collection of such objects.
+	takenForKeys map[string]bool
 }
 
 // address is that of the module, or of the root module's variable.
@@ -71,7 +73,7 @@ func (s *scope) newSlot(variable, path string, typeExpr hcl.Expression) *slot {
 	}
 	switch inner := call.Arguments[0]; call.Name {
 	case "object":
-		made.kind, made.attributes = mapping, map[string]*attribute{}
+		made.kind, made.attributes, made.takenForKeys = mapping, map[string]*attribute{}, map[string]bool{}
 		pairs, _ := hcl.ExprMap(inner)
 		for _, pair := range pairs {
 			s.addAttribute(made, pair)

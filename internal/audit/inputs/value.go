@@ -218,6 +218,9 @@ func (v *value) get(name string) *value {
 		if len(option.fields) > 0 && !isPosition {
 			option.ask(name)
 		}
+		if element := option.rest; element != nil && element.declaredBy != nil && element.declaredBy.attributes[name] != nil {
+			element.declaredBy.takenForKeys[name] = true
+		}
 		switch {
 		case exists:
 			f.read()
