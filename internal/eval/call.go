@@ -288,6 +288,9 @@ func (c call) refused(err error, showReason bool) *Value {
 		return c.fail(Possible, c.at, text+".", c.args...)
 	}
 	// The other arguments can be part of the reason, as a prefix is for the bits that do not fit in it.
+	if len(c.args) > 0 && slices.Contains([]string{"element", "index", "lookup", "slice"}, c.name) {
+		return c.failToFind(c.args[0], c.at, text+".", slices.Concat(atFault, c.args)...)
+	}
 	return c.fail(Invalid, c.at, text+".", slices.Concat(atFault, c.args)...)
 }
 

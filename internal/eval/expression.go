@@ -134,7 +134,12 @@ func (r *run) keep(failures []*Failure) { r.failures = append(r.failures, failur
 func stopped() *Value { return &Value{Value: cty.DynamicVal, size: 1} }
 
 func (f frame) evaluate(expr hclsyntax.Expression) *Value {
-	return f.withMaking(expr, f.resultOf(expr))
+	before := len(f.failures)
+	result := f.resultOf(expr)
+	if last := len(f.failures) - 1; last >= before && f.failures[last].expr == nil && f.templates == 0 {
+		f.failures[last].expr = expr
+	}
+	return f.withMaking(expr, result)
 }
 
 func (f frame) resultOf(expr hclsyntax.Expression) *Value {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -42,6 +43,11 @@ type Failure struct {
 	Subject *Value
 	// Needs is set for a failure that is only there because of Options.Lacks.
 	Needs Behavior
+
+	// expr is the innermost expression that fails. It is outside any template, as that can be made from a secret.
+	expr hclsyntax.Expression
+	// vacant is set where a part is taken of a value that is empty or null.
+	vacant *Value
 }
 
 // failed reports whether any of the failures is more than possible.

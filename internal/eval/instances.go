@@ -260,7 +260,7 @@ func (e *Expansion) Any() *Instance {
 }
 
 // collect returns what a reference to the whole block gives: a tuple, an object, the one instance, or null.
-func (e *Expansion) collect(valueOf func(*Instance) *Value) *Value {
+func (e *Expansion) collect(symbol addrs.Symbol, valueOf func(*Instance) *Value) *Value {
 	if !e.Known {
 		return computed(cty.DynamicVal, e.Value).madeAsInstances(e, valueOf)
 	}
@@ -282,6 +282,12 @@ func (e *Expansion) collect(valueOf func(*Instance) *Value) *Value {
 		whole = elements[0].as(elements[0].Value)
 	}
 	whole.guards = []*Value{e.shape()}
+	if len(elements) == 0 {
+		// The trace of whatever fails on the empty result would otherwise not name the block.
+		step := e.scope.step(symbol.String(), e.Argument.Range)
+		step.Address = e.Argument.Name + " of " + step.Address
+		whole.guards[0] = e.shape().through(step)
+	}
 	return whole
 }
 

@@ -83,9 +83,11 @@ func (f frame) oneOutput(reference module.Reference, traversal hcl.Traversal) (*
 		return nil, nil
 	}
 	if instance == nil {
-		return f.fail(Invalid, traversal.SourceRange(),
-			fmt.Sprintf("Invalid index\n%s has no such instance.", reference.Symbol),
-			expansion.shape()), nil
+		text := fmt.Sprintf("Invalid index\n%s has no such instance.", reference.Symbol)
+		if len(expansion.Instances) == 0 {
+			return f.failToFind(f.scope.Lookup(reference.Symbol), traversal.SourceRange(), text, expansion.shape()), nil
+		}
+		return f.fail(Invalid, traversal.SourceRange(), text, expansion.shape()), nil
 	}
 	if called.Config.Outputs[reference.Output] == nil {
 		return f.missingOutput(called, reference.Output, traversal.SourceRange()), nil
@@ -220,7 +222,7 @@ func (f frame) attribute(whole *Value, name string, at hcl.Range) *Value {
 			return failure.value()
 		}
 	}
-	return f.fail(Invalid, at, describe(diags)+f.nearestAttribute(whole, name, " Did you mean %q?"), whole.shape())
+	return f.failToFind(whole, at, describe(diags)+f.nearestAttribute(whole, name, " Did you mean %q?"), whole.shape())
 }
 
 // nearestAttribute fills a sentence with an attribute that is nearly the one in the source, or returns "". It names
@@ -254,7 +256,7 @@ func (f frame) index(whole, key *Value, at hcl.Range) *Value {
 	}
 	value, diags := hcl.Index(whole.Value, key.Value, &at)
 	if diags.HasErrors() {
-		return f.fail(Invalid, at, describe(diags), key, whole.shape())
+		return f.failToFind(whole, at, describe(diags), key, whole.shape())
 	}
 	if ty := whole.Type(); !key.IsKnown() || !ty.IsObjectType() && !ty.IsTupleType() {
 		f.mayFail(at, key, whole)

@@ -28,7 +28,7 @@ func (s *Scope) resource(symbol addrs.Symbol) *Value {
 		// It is a data source inside a check block.
 		return onlyInPlan(symbol.String(), hcl.Range{})
 	}
-	return s.Instances(&block.Block).collect(func(instance *Instance) *Value {
+	return s.Instances(&block.Block).collect(symbol, func(instance *Instance) *Value {
 		return resourceInstance{instance, symbol, block}.value()
 	})
 }

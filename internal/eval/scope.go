@@ -252,11 +252,11 @@ func (s *Scope) moduleCall(call *module.Call) *Value {
 		})
 		// Its count or for_each still tells which instances there are.
 		if expansion := s.Instances(&call.Block); expansion.Known {
-			return expansion.collect(func(*Instance) *Value { return missing })
+			return expansion.collect(call.Symbol(), func(*Instance) *Value { return missing })
 		}
 		return missing
 	}
-	return s.Instances(&call.Block).collect(func(instance *Instance) *Value {
+	return s.Instances(&call.Block).collect(call.Symbol(), func(instance *Instance) *Value {
 		inside := instance.Module(called)
 		outputs := make(map[string]*Value, len(called.Config.Outputs))
 		for _, name := range sortedKeys(called.Config.Outputs) {

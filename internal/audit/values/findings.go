@@ -163,7 +163,10 @@ func (v visit) reportFailure(site explain.Site, failure *eval.Failure) {
 		v.inherent[failure.Range] = v.doubt == rule.Doubt{}
 	}
 	if failure.Kind != eval.Undeclared {
-		found.blame = site.Value(failure.Subject, "")
+		found.blame = site.Value(failure.Culprit(), "")
+	}
+	if code := failure.Code(); code != "" && found.blame.Range != site.Range {
+		found.Detail += " The expression is " + code + "."
 	}
 	if len(found.blame.Trace) == 0 && strings.Contains(site.Address, "[") {
 		// The line alone does not say which instance fails.

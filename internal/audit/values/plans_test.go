@@ -246,3 +246,10 @@ func TestOnlyTheChosenBranchIsSensitiveOnTerraform15(t *testing.T) {
 	w.Guard("audit").OK().FindsNothing()
 	w.Plan().OK()
 }
+
+func TestOnlyANearNameIsSuggested(t *testing.T) {
+	t.Parallel()
+	w := acctest.NewOn(t, acctest.Engine{}, "")
+	w.WriteMarked(root(local("base_domain_name", "1"), local("zone_name", "1"), output("o", "local.layer_name")))
+	w.Guard("audit").Fails("local.layer_name is not declared", "Declare it").Hides("Did you mean")
+}

@@ -86,6 +86,34 @@ func validated(name, test string, lines ...string) string {
 func TestValuesAreBlamedWhereTheUserWroteThem(t *testing.T) {
 	t.Parallel()
 	check(t, map[string]auditCase{
+		"what makes a collection empty, and not the key": {
+			args: []string{"-var-file=prod.tfvars"},
+			shows: []string{
+				"The expression is terraform_data.ip[count.index].", "count of terraform_data.ip main.tf", "count of module.m main.tf",
+				"The expression is one(...).id.", "The expression is local.settings[...].",
+			},
+			files: files{
+				"prod.tfvars": "n = 2\n" + strings.Repeat("<error failed-expression>", 3) + `public = false
+<error failed-expression>called = false
+<error failed-expression>listed = false
+<error failed-expression>tuned = false
+on = true
+<error failed-expression>none = 0
+`,
+				"m/main.tf": output("o", "1"),
+				"main.tf": strings.Join([]string{
+					`variable "n" {}`, `variable "public" {}`, `variable "called" {}`, `variable "listed" {}`, `variable "tuned" {}`,
+					`variable "on" {}`, `variable "none" {}`, local("settings", "var.tuned ? { CANARY = 1 } : null"),
+					local("zones", `var.on ? (var.listed ? ["a"] : []) : ["b"]`), call("m", "count = var.called ? var.n : 0"),
+					data("ip", "count = var.public ? var.n : 0"), data("disk", "count = var.on ? var.none : 0"),
+					data("a", "count = var.n", "input = terraform_data.ip[count.index].id"),
+					data("b", "count = var.n", "input = element(terraform_data.ip[*].id, count.index)"),
+					data("c", "input = one(terraform_data.ip).id"), data("d", "input = module.m[0].o"),
+					data("e", "input = local.zones[var.n]"), data("f", `input = local.settings["CANARY"]`),
+					data("g", "count = var.n", "input = terraform_data.disk[count.index].id"),
+				}, "\n"),
+			},
+		},
 		"a variables file, two modules down": {
 			args:  []string{"-var-file=prod.tfvars"},
 			shows: []string{"4 errors", `Name "..." must be short.`, "module.app.module.db.var.name", "cidrsubnet"},
