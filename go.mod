@@ -2,6 +2,9 @@ module github.com/terraformproviderguard/terraform-provider-guard
 
 go 1.26.8
 
+// As in both engines, a junction on Windows counts as a link. They install a source that is an absolute path as one.
+godebug winsymlink=0
+
 require (
 	github.com/agext/levenshtein v1.2.3
 	github.com/apparentlymart/go-cidr v1.1.0

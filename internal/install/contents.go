@@ -129,17 +129,21 @@ func differences(one, other map[string]string) string {
 
 // copyInto copies a package to a new folder in dir. leftOut is as for copyFolder.
 func copyInto(dir string, p *packageCopy, leftOut ...string) (*packageCopy, error) {
-	folder, err := os.MkdirTemp(dir, "")
+	folder, err := newFolderIn(dir)
 	if err != nil {
 		return nil, err
 	}
-	made := &packageCopy{root: filepath.Join(folder, "package"), subdir: p.subdir, entry: p.entry}
+	made := &packageCopy{root: filepath.Join(folder, packageFolder), subdir: p.subdir, entry: p.entry}
 	return made, copyFolder(p.root, made.root, leftOut...)
 }
 
 // copyFolder copies a package, less whatever has one of the names leftOut. It keeps links, as the engines install
 // a source that is an absolute path as one. Unlike os.CopyFS, it takes a name that is not UTF-8.
 func copyFolder(from, to string, leftOut ...string) error {
+	return copyLinking(os.Symlink, from, to, leftOut)
+}
+
+func copyLinking(symlink func(target, name string) error, from, to string, leftOut []string) error {
 	return filepath.Walk(from, func(path string, info fs.FileInfo, err error) error {
 		if err != nil {
 			return err
@@ -154,7 +158,16 @@ func copyFolder(from, to string, leftOut ...string) error {
 			return os.Mkdir(target, 0o755)
 		case info.Mode().Type() == fs.ModeSymlink:
 			link, err := os.Readlink(path)
-			return cmp.Or(err, os.Symlink(link, target))
+			if err = cmp.Or(err, symlink(link, target)); err == nil || path != from {
+				return err
+			}
+			// On Windows the package can be a junction, which anyone may make, while a link takes a privilege.
+			// The engines then copy the folder that it leads to.
+			resolved, err := filepath.EvalSymlinks(from)
+			if err != nil {
+				return err
+			}
+			return copyLinking(symlink, resolved, to, leftOut)
 		}
 		content, err := os.ReadFile(path)
 		return cmp.Or(err, os.WriteFile(target, content, info.Mode().Perm()))

@@ -215,7 +215,7 @@ func (s *session) download(c call, written source.Written, constraint string) (*
 	var stdout, stderr strings.Builder
 	err = program.Run(s.ctx, s.cli.Path, program.Command{
 		Dir: s.WorkDir, Args: []string{"-chdir=" + dir, "get", "-no-color"}, Stdout: &stdout, Stderr: &stderr,
-		Env: append(git.Environment(), "TF_DATA_DIR=data", "TF_CLI_ARGS=", "TF_CLI_ARGS_get="),
+		Env: append(git.Environment(), "TF_DATA_DIR=.", "TF_CLI_ARGS=", "TF_CLI_ARGS_get="),
 	})
 	if err != nil && !errors.Is(err, program.ErrFailed) {
 		return nil, err
@@ -228,7 +228,7 @@ func (s *session) download(c call, written source.Written, constraint string) (*
 		}
 		return nil, err
 	}
-	downloaded.root = filepath.Join(dir, "data", "modules", c.Call.Name)
+	downloaded.root = filepath.Join(dir, "modules", c.Call.Name)
 	exact := key
 	exact.revision = cmp.Or(downloaded.entry.Version, constraint)
 	return downloaded, s.keepDownload(downloaded, key, exact)
@@ -237,7 +237,7 @@ func (s *session) download(c call, written source.Written, constraint string) (*
 // readDownload returns nil unless the engine's output shows that the download was complete. It goes by the output
 // because most versions of the engines write no list of installed modules after an error.
 func readDownload(name, stdout, stderr string) *packageCopy {
-	installedIn := regexp.MustCompile(`(?m)^- \S+ in data/modules/` + regexp.QuoteMeta(name) + `(.*)/` + absentFolder + `\s*$`).
+	installedIn := regexp.MustCompile(`(?m)^- \S+ in modules/` + regexp.QuoteMeta(name) + `(.*)/` + absentFolder + `\s*$`).
 		FindStringSubmatch(strings.ReplaceAll(stdout, `\`, "/"))
 	if installedIn == nil {
 		if strings.Contains(strings.Join(strings.Fields(stderr), " "), absentFolder+`" not found`) {
@@ -280,7 +280,7 @@ func (s *session) checkOut(c call, clone *packageCopy, commit string) (*packageC
 		if err != nil {
 			return nil, err
 		}
-		root := filepath.Join(dir, "package")
+		root := filepath.Join(dir, packageFolder)
 		if err := s.fetchCommit(root, url, commit); err != nil {
 			return nil, err
 		}

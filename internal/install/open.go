@@ -110,9 +110,10 @@ func (s *session) enterDataDir() error {
 		return err
 	}
 	// The scratch folder is beside the packages so that a rename moves one into place.
-	s.scratch = filepath.Join(s.modulesDir, ".guard-install")
+	s.scratch = filepath.Join(s.modulesDir, scratchFolder)
 	return errors.Join(
-		atomicfile.RemoveDrafts(module.ManifestPath(s.WorkDir)), os.RemoveAll(s.scratch), os.MkdirAll(s.scratch, 0o700))
+		atomicfile.RemoveDrafts(module.ManifestPath(s.WorkDir)), os.RemoveAll(s.scratch), os.MkdirAll(s.scratch, 0o700),
+		os.RemoveAll(filepath.Join(s.modulesDir, ".guard-install"))) // That was its name in earlier versions.
 }
 
 // readDataDir excludes the runs that install, and needs no permission to write in the root module.

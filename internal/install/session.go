@@ -14,6 +14,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
@@ -210,7 +212,22 @@ func (s *session) backUp(path string) (*atomicfile.Backup, error) {
 }
 
 // newFolder returns a new, empty folder in the scratch folder.
-func (s *session) newFolder() (string, error) { return os.MkdirTemp(s.scratch, "") }
+func (s *session) newFolder() (string, error) { return newFolderIn(s.scratch) }
+
+// The names on the way to a download are short, since few programs on Windows take a path of over 260 characters.
+const (
+	scratchFolder = ".g"
+	packageFolder = "p"
+)
+
+// foldersMade numbers the folders of all sessions, which can share a scratch folder.
+var foldersMade atomic.Int64
+
+// newFolderIn takes a folder that only this process writes in.
+func newFolderIn(dir string) (string, error) {
+	folder := filepath.Join(dir, strconv.FormatInt(foldersMade.Add(1), 10))
+	return folder, os.Mkdir(folder, 0o700)
+}
 
 // shortPath spells a path as the engines do: relative to the working directory, unless TF_DATA_DIR is absolute.
 func (s *session) shortPath(path string) string {

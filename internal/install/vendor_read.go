@@ -40,7 +40,7 @@ func (s *session) restore(v *vendorFolder, address string, entry lock.Entry, ign
 		if err != nil {
 			return nil, err
 		}
-		root := filepath.Join(dir, "package")
+		root := filepath.Join(dir, packageFolder)
 		changed, err := v.unpack(stored.Package, root)
 		if link, escapes := errors.AsType[escapingLink](err); escapes {
 			return nil, diag.Errorf(CodeUnsafePackage, "The package of %s has a link that leads out of it\n"+

@@ -14,6 +14,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock/vendored"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/atomicfile"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/git"
 )
 
 // draftDir is beside the vendored copy, so that a rename moves things into that. It has one name, so that the next run
@@ -137,15 +138,24 @@ func (s *session) draftPackage(
 	}
 	defer func() { _ = root.Close() }() // Closing a folder loses nothing.
 
-	// The engines leave the dotfiles out of all copies of a package but one, and which one that is varies.
-	for _, caller := range slices.Sorted(maps.Keys(locked.Modules)) {
-		if locked.Modules[caller].Hash != stored.Hash {
-			continue
+	// The engines leave the dotfiles and .git out of all copies of a package but one, and which one that is varies.
+	callers := slices.DeleteFunc(slices.Sorted(maps.Keys(locked.Modules)), func(caller string) bool {
+		return locked.Modules[caller].Hash != stored.Hash
+	})
+	executables := map[string]bool{}
+	for _, caller := range callers {
+		scratch, err := s.newFolder()
+		if err != nil {
+			return stored, err
 		}
+		maps.Copy(executables, git.Executables(s.ctx, packages[caller].root, scratch))
+	}
+	for _, caller := range callers {
 		err := s.walk(packages[caller], locked.Ignore, func(name string, f file) error {
 			if stored.Files[name] != "" {
 				return nil
 			}
+			f.executable = f.executable || executables[name]
 			if stored.Files[name] = f.digest(); f.link {
 				stored.Links = append(stored.Links, name)
 			} else if f.executable {

@@ -5,9 +5,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -37,12 +40,40 @@ func run(ctx context.Context, dir string, env, args []string) (string, error) {
 
 // Environment returns this process's environment without the variables that git sets for a hook.
 // Those would make git work on the user's own repository, whatever the directory.
+//
+// It also lets git on Windows write paths of over 260 characters, as guard downloads a little deeper than init does.
 func Environment() []string {
-	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+	settings, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // Without a number, there are none.
+	longPaths := []string{
+		fmt.Sprintf("GIT_CONFIG_KEY_%d=core.longpaths", settings), fmt.Sprintf("GIT_CONFIG_VALUE_%d=true", settings),
+		fmt.Sprint("GIT_CONFIG_COUNT=", settings+1),
+	}
+	// Of two variables with one name, a command gets the last.
+	return slices.DeleteFunc(append(os.Environ(), longPaths...), func(variable string) bool {
 		switch name, _, _ := strings.Cut(variable, "="); name {
 		case "GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX":
 			return true
 		}
 		return false
 	})
+}
+
+// Executables returns the files that a clone has as executable, which its folder does not show on Windows. It returns
+// none for a folder that is no clone. Git reads only the index, from a new repository in the empty folder scratch,
+// since an archive can bring a .git folder whose settings run commands.
+func Executables(ctx context.Context, clone, scratch string) map[string]bool {
+	index, _ := filepath.Abs(filepath.Join(clone, ".git", "index")) // Without a current directory, Stat fails too.
+	if _, err := os.Stat(index); err != nil {
+		return nil
+	}
+	// Where either fails, the folder's own modes must do.
+	_, _ = Run(ctx, scratch, "init", "--quiet", "--bare")
+	listing, _ := run(ctx, scratch, append(Environment(), "GIT_INDEX_FILE="+index), []string{"--git-dir=.", "ls-files", "--stage", "-z"})
+	executables := map[string]bool{}
+	for entry := range strings.SplitSeq(listing, "\x00") {
+		if facts, name, _ := strings.Cut(entry, "\t"); strings.HasPrefix(facts, "100755 ") {
+			executables[name] = true
+		}
+	}
+	return executables
 }
