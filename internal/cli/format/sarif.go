@@ -45,7 +45,7 @@ func writeSARIF(w io.Writer, entries []entry, version string) error {
 
 // newSARIFRule describes a code in the words of the manual. Code scanning shows the short description as a title.
 func newSARIFRule(code diag.Code) sarifRule {
-	meaning := code.Definition().Meaning
+	meaning := doubledBraces.Replace(code.Definition().Meaning)
 	plain := strings.ReplaceAll(meaning, "`", "")
 	firstSentence, _, _ := strings.Cut(plain, ". ")
 	return sarifRule{
@@ -57,9 +57,12 @@ func newSARIFRule(code diag.Code) sarifRule {
 	}
 }
 
+// doubledBraces keeps SARIF from reading {0} as a placeholder. Section 3.11.5 of its specification asks that of every brace.
+var doubledBraces = strings.NewReplacer("{", "{{", "}", "}}")
+
 // plainMessage keeps SARIF from reading [text](target) as a link.
 func plainMessage(text string) sarifMessage {
-	return sarifMessage{Text: strings.ReplaceAll(text, "](", `\](`)}
+	return sarifMessage{Text: strings.ReplaceAll(doubledBraces.Replace(text), "](", `\](`)}
 }
 
 // fingerprints identifies each finding from one run to the next, however its lines move. Equal ones are numbered.

@@ -79,7 +79,8 @@ Replace the line with:
 		got = append(got, *related.Message.Text+" "+describeLocation(related))
 	}
 	if diff := cmp.Diff([]string{
-		"Too late\n" + body, "-var size prod/main.tf:3", `local.a["\x1b\n"] m/a%0A.tf:1`, "count of a.b m/b.tf:12",
+		"Too late\n" + strings.NewReplacer("{", "{{", "}", "}}").Replace(body),
+		"-var size prod/main.tf:3", `local.a["\x1b\n"] m/a%0A.tf:1`, "count of a.b m/b.tf:12",
 	}, got); diff != "" {
 		t.Error(diff)
 	}
@@ -154,5 +155,15 @@ func TestSARIFHasAllThatCodeScanningNeeds(t *testing.T) {
 	if !strings.HasPrefix(short, "A module block has no installed module") || !strings.HasPrefix(full, short+" ") ||
 		*rule.Help.Text != full || !strings.Contains(*rule.Help.Markdown, "`guard init`") {
 		t.Errorf("got %q, %q and %q", short, full, *rule.Help.Markdown)
+	}
+}
+
+func TestSARIFDoublesBraces(t *testing.T) {
+	found := diag.Errorf("invalid-value", "Write { a = {0} }")
+	found.Trace = []diag.Step{{Address: `a["{"]`, Range: at("a.tf", 1, 1)}}
+	result := sarifRun(t, oneRoot(".", found)).Results[0]
+	message, step := *result.Message.Text, *result.RelatedLocations[0].Message.Text
+	if !strings.HasPrefix(message, "Write {{ a = {{0}} }}") || step != `a["{{"]` {
+		t.Errorf("the message is %q, and its step %q", message, step)
 	}
 }
