@@ -115,10 +115,17 @@ func isTrigger(expr hcl.Expression) bool {
 		return cty.Zero
 	})
 	// The engines also pass over some other forms, such as a splat, as long as they name one resource.
-	return hasValidKeys && (address == nil && len(expr.Variables()) > 0 || address != nil && address[0].Kind == addrs.Managed)
+	return hasValidKeys && (address == nil && len(expr.Variables()) > 0 ||
+		address != nil && (address[0].Kind == addrs.Managed || address[0].Kind == addrs.Data))
 }
 
+// isProvider takes a name with an optional alias and key. Unlike an address, it can begin with any word, such as data.
 func isProvider(expr hcl.Expression) bool {
+	name := module.Syntax(module.Unquoted(expr))
+	if keyed, isKeyed := name.(*hclsyntax.IndexExpr); isKeyed {
+		name = keyed.Collection
+	}
+	steps, _ := hcl.AbsTraversalForExpr(name)
 	address, rest := module.AddressIn(expr, anyKey)
-	return len(rest) == 0 && address != nil || len(rest) == 1 && address == nil
+	return len(steps) == 1 || len(steps) == 2 || len(rest) == 0 && address != nil
 }

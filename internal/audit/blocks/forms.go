@@ -171,7 +171,7 @@ func (c *checker) constants(content *hcl.BodyContent, names string, ty cty.Type)
 		value, isLiteral := eval.Literal(module.LiteralSyntax(argument.Expr))
 		if !isLiteral {
 			c.refuseForNow(argument.NameRange, "%s must be a constant\nIt can have no reference and no function call.", name)
-		} else if _, err := safehcl.Convert(value, ty); err != nil || value.IsNull() {
+		} else if _, err := safehcl.Convert(value, ty); err != nil || value.IsNull() && name != "required_version" {
 			c.refuse(argument.NameRange, "Invalid value for %s\nIt must be %s, and not null.", name, diag.Kind(ty))
 		}
 	}

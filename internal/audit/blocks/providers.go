@@ -79,7 +79,9 @@ func (c *checker) providersOf(child *module.Module) {
 		}
 		wanted, given := child.Config.ProviderSources[inside.Local], c.mod.Config.ProviderSources[outside.Local]
 		// A name without a source can stand for a provider that is built in, and a computed source for any.
-		if wanted != "" && given != "" && len(child.Config.ComputedSources)+len(c.mod.Config.ComputedSources) == 0 &&
+		const builtIn = "hashicorp/terraform"
+		if wanted != "" && given != "" && wanted != builtIn && given != builtIn &&
+			len(child.Config.ComputedSources)+len(c.mod.Config.ComputedSources) == 0 &&
 			module.WithoutRegistry(child.Config.ProviderSource(inside.Local)) != module.WithoutRegistry(c.mod.Config.ProviderSource(outside.Local)) {
 			c.refuse(at, "%s is another provider than %s in module.%s\nGive them the same source in required_providers.",
 				outside, inside, call.Name)

@@ -4,9 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zclconf/go-cty/cty"
-
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/values"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
@@ -15,16 +12,15 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
-// crashingSchemas stands for any bug inside the evaluator.
-type crashingSchemas struct{}
-
-func (crashingSchemas) ObjectType(string, addrs.Kind, string) (cty.Type, bool) { panic("CANARY") }
+// crash stands for any bug inside the evaluator.
+func crash(*eval.Value) *eval.Outputs { panic("CANARY") }
 
 func TestAPanicInTheEvaluatorIsGuardsOwn(t *testing.T) {
 	dir := t.TempDir()
-	root(data("a"), local("a", "terraform_data.a.id"), local("b", "[][0]")).WriteTo(t, dir)
+	root(block(`data "terraform_remote_state" "a"`, `backend = "local"`), local("a", "data.terraform_remote_state.a.outputs"),
+		local("b", "[][0]")).WriteTo(t, dir)
 	audit := func() diag.Diagnostics {
-		opened, err := deployment.Open(dir, deployment.Options{Schemas: crashingSchemas{}})
+		opened, err := deployment.Open(dir, deployment.Options{RemoteOutputs: crash})
 		acctest.Must(t, err)
 		return rule.NewPass(opened, rule.WithoutPlan).Run(values.Failures, values.Bugs).Findings
 	}

@@ -75,6 +75,10 @@ func (v visit) triggers(name string, block *module.Resource, instance *eval.Inst
 	entries, _ := hcl.ExprList(list.Expr)
 	for _, entry := range entries {
 		trigger, isKnown := v.targetOf(subject{list.Name, name}, instance, entry)
+		if isKnown && trigger.at[0].Kind == addrs.Data {
+			v.doubting(cmp.Or(v.doubt, rule.Warning("a plan passes while it defers the data source"))).fail(trigger.subject, trigger.place,
+				"A data source cannot trigger a replacement\nPut its value into a terraform_data, and name that.", trigger.basis...)
+		}
 		if !isKnown || trigger.at[0].Kind != addrs.Managed {
 			continue
 		}
