@@ -190,12 +190,19 @@ func (c call) isSensitive(value *Value) *Value {
 }
 
 func (c call) pure() *Value {
-	// Loops call these two on one large value again and again, so they must not walk it.
+	// Loops call these three on one large value again and again, so they must not walk it.
 	if c.name == "length" && len(c.args) == 1 && c.args[0].hasParts() {
 		return computed(c.args[0].lengthOf(), c.args[0].shape())
 	}
 	if found := c.lookUpDirectly(); found != nil {
 		return found
+	}
+
+	if c.name == "element" && len(c.args) == 2 && isOrdered(c.args[0].Type()) && c.args[0].hasParts() &&
+		c.args[0].plain().LengthInt() > 0 && !slices.ContainsFunc(c.args, (*Value).ContainsMarked) {
+		if picked := c.picked(); picked != nil {
+			return picked.as(picked.Value, c.shapes()...)
+		}
 	}
 
 	if !c.spendOnArguments(c.args...) {

@@ -142,15 +142,42 @@ func (v *Value) Causes() []Cause {
 	return causes
 }
 
+// NearestGap returns the first of Causes that is not AfterApply. It goes straight there, where Causes searches all that
+// the value is made from.
+func (v *Value) NearestGap() (gap Cause, exists bool) {
+	var steps []*Step
+	for left := v.summarizeCauses().toGap; left > 0; left-- {
+		if v.step != nil {
+			steps = append(steps, v.step)
+		}
+		cause, earlier := v.causeOrOrigins()
+		if cause != nil {
+			slices.Reverse(steps)
+			gap = *cause
+			gap.Steps = slices.Compact(steps)
+			return gap, true
+		}
+		v = earlier[slices.IndexFunc(earlier, func(origin *Value) bool { return origin.summarizeCauses().toGap == left-1 })]
+	}
+	return gap, false
+}
+
 // causeOrOrigins returns the value's own cause, or else the values through which it is unknown.
 func (v *Value) causeOrOrigins() (*Cause, []*Value) {
 	if v.cause != nil {
 		return v.cause, nil
 	}
-	origins := v.origins()
-	if v.IsKnown() && v.copyOf != nil {
-		// A conversion can drop an attribute that is unknown.
-		origins = v.Elements()
+	var origins []*Value
+	// A copy goes by its own parts too, since a conversion can drop an attribute that is unknown.
+	if !v.IsKnown() || v.copyOf == nil && v.find == nil {
+		origins = v.origins()
+	} else if v.hasParts() {
+		// Giving a history to each known part, at each step of the whole, would take most of an audit's memory.
+		for at, element := range v.plainSlots() {
+			if v.parts.get(at) != nil || !element.IsWhollyKnown() {
+				origins = append(origins, v.part(at, element))
+			}
+		}
 	}
 	if origins = slices.DeleteFunc(origins, (*Value).IsWhollyKnown); len(origins) > 0 {
 		return nil, origins
@@ -188,6 +215,8 @@ type causeSummary struct {
 	kinds causeKinds
 	// hasOtherThanModuleHold is set if there is a cause for which IsByModuleHold is false.
 	hasOtherThanModuleHold bool
+	// toGap counts the values on the shortest way to a cause that is not AfterApply. It is 0 if there is none.
+	toGap int32
 }
 
 // summarizeCauses remembers its answer, since every instance of a block can ask about one large value.
@@ -198,6 +227,9 @@ func (v *Value) summarizeCauses() causeSummary {
 	cause, earlier := v.causeOrOrigins()
 	if cause != nil {
 		v.causes.kinds[cause.Kind], v.causes.hasOtherThanModuleHold = true, !cause.IsByModuleHold()
+		if cause.Kind != AfterApply {
+			v.causes.toGap = 1
+		}
 	}
 	for _, origin := range earlier {
 		inherited := origin.summarizeCauses()
@@ -205,6 +237,9 @@ func (v *Value) summarizeCauses() causeSummary {
 			v.causes.kinds[kind] = v.causes.kinds[kind] || has
 		}
 		v.causes.hasOtherThanModuleHold = v.causes.hasOtherThanModuleHold || inherited.hasOtherThanModuleHold
+		if inherited.toGap > 0 && (v.causes.toGap == 0 || inherited.toGap < v.causes.toGap-1) {
+			v.causes.toGap = inherited.toGap + 1
+		}
 	}
 	return v.causes
 }

@@ -62,6 +62,19 @@ func (f frame) bind(name string, value *Value) frame {
 	return f
 }
 
+// boundTo returns the value of an iterator, or of a name of the instance such as each. It is nil for any other name.
+func (f frame) boundTo(name string) *Value {
+	for b := f.bound; b != nil; b = b.outer {
+		if b.name == name {
+			return b.value
+		}
+	}
+	if f.closed {
+		return nil
+	}
+	return f.instance.names[name]
+}
+
 // Argument evaluates an argument of the instance's block, once. An argument that is nil gives null.
 func (i *Instance) Argument(argument *module.Argument) Result {
 	if argument == nil {
@@ -171,11 +184,11 @@ func (f frame) resultOf(expr hclsyntax.Expression) *Value {
 	case *hclsyntax.IndexExpr:
 		return f.index(f.evaluate(expr.Collection), f.evaluate(expr.Key), expr.BracketRange)
 	case *hclsyntax.SplatExpr:
-		return f.splat(expr)
+		return f.sharing(expr, func() *Value { return f.splat(expr) })
 	case *hclsyntax.AnonSymbolExpr:
 		return f.item
 	case *hclsyntax.ForExpr:
-		return f.loop(expr)
+		return f.sharing(expr, func() *Value { return f.loop(expr) })
 	case *hclsyntax.ConditionalExpr:
 		return f.conditional(expr)
 	case *hclsyntax.UnaryOpExpr:
@@ -183,7 +196,7 @@ func (f frame) resultOf(expr hclsyntax.Expression) *Value {
 	case *hclsyntax.BinaryOpExpr:
 		return f.binary(expr)
 	case *hclsyntax.FunctionCallExpr:
-		return f.call(expr)
+		return f.sharing(expr, func() *Value { return f.call(expr) })
 	}
 	return computed(cty.DynamicVal)
 }

@@ -64,12 +64,8 @@ func describeWrongKey(resource *module.Resource, reference module.Reference) str
 // UndeclaredSymbol returns the failure of a reference to something that a module does not declare.
 func UndeclaredSymbol(mod *module.Module, reference module.Reference) *Failure {
 	symbol := reference.Symbol
-	var names []string
-	for _, declared := range mod.Config.Symbols(symbol.Kind) {
-		names = append(names, declared.Name)
-	}
 	remedy := "Declare it, or correct the name."
-	if nearest, found := diag.Nearest(symbol.Name, names); found {
+	if nearest := mod.Config.NearestTo(symbol); nearest != "" {
 		remedy = fmt.Sprintf("Did you mean %s?", addrs.Symbol{Kind: symbol.Kind, Name: nearest})
 	}
 	isCertain := !mayBeNewerName(symbol)

@@ -23,16 +23,11 @@ import (
 
 func (f frame) reference(traversal hcl.Traversal) *Value {
 	root := traversal.RootName()
-	for b := f.bound; b != nil; b = b.outer {
-		if b.name == root {
-			return f.traverse(b.value, traversal[1:])
-		}
+	if value := f.boundTo(root); value != nil {
+		return f.traverse(value, traversal[1:])
 	}
 	if f.closed {
 		return f.fail(Invalid, traversal.SourceRange(), "Variables are not allowed here")
-	}
-	if value := f.instance.names[root]; value != nil {
-		return f.traverse(value, traversal[1:])
 	}
 	if f.scope.dialect != nil {
 		return f.nameInDialect(traversal)

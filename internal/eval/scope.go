@@ -14,6 +14,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
@@ -40,6 +41,8 @@ type evaluation struct {
 	dialect        Dialect
 	unknownOutputs []UnknownOutput
 	bugs           []hcl.Range
+	// conversions has the first result of each large one.
+	conversions map[conversion]*Value
 }
 
 // A phase is the moment of the engine's work that a scope stands for.
@@ -75,6 +78,7 @@ type Scope struct {
 	outputs    map[string]*Value
 	expansions map[*module.Block]*Expansion
 	phases     map[phase]*Scope
+	shared     map[hclsyntax.Expression]sharedResult
 }
 
 // Root returns the scope of a tree's root module.
@@ -100,7 +104,7 @@ func WithoutModule(files host.Files, dir string) *Scope {
 // fresh returns a scope like this one that has worked nothing out yet.
 func (s Scope) fresh() *Scope {
 	s.values, s.outputs, s.expansions = map[addrs.Symbol]*Value{}, map[string]*Value{}, map[*module.Block]*Expansion{}
-	s.phases, s.own = nil, &Instance{Scope: &s}
+	s.phases, s.shared, s.own = nil, nil, &Instance{Scope: &s}
 	if s.Call != nil {
 		s.own.existence = s.Call.existence
 	}

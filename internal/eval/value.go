@@ -21,7 +21,9 @@ type Value struct {
 	find func(at slot) *Value
 	// copyOf is the same value at an earlier step, or before a conversion.
 	copyOf *Value
-	inputs []*Value
+	// original, if it is set, is the answer of Original.
+	original *Value
+	inputs   []*Value
 	// guards chose the value, or decided which parts it has, but are not in it. The guard of var.a ? 1 : 2 is var.a.
 	guards []*Value
 
@@ -30,11 +32,11 @@ type Value struct {
 	// written is set for a literal and for a constructor. constant says that all inside it is literal too.
 	written  *hcl.Range
 	constant bool
-	// cause is set for a value that is unknown in itself, and not through its inputs.
-	cause *Cause
-	basis Basis
+	basis    Basis
 	// builtBy is set for text in which the inputs can be told apart.
 	builtBy textOperation
+	// cause is set for a value that is unknown in itself, and not through its inputs.
+	cause *Cause
 	// outputsOf is set for the object that holds the outputs of a module instance.
 	outputsOf *Scope
 	// otherRoot is the same for the outputs of another root module.
@@ -50,7 +52,7 @@ type Value struct {
 	made *making
 
 	// These are worked out when they are first needed.
-	parts     map[slot]*Value
+	parts     *partTable
 	positions map[string]slot
 	outline   *Value
 	size      int
@@ -68,6 +70,45 @@ type Value struct {
 type slot struct {
 	name     string
 	position int
+}
+
+// A partTable has the parts of a value that have been asked for, and can be nil. Most values are asked for one or two,
+// and the smallest map is larger than a Value.
+type partTable struct {
+	few  []placedPart
+	more map[slot]*Value
+}
+
+type placedPart struct {
+	at   slot
+	part *Value
+}
+
+func (t *partTable) get(at slot) *Value {
+	if t == nil {
+		return nil
+	}
+	for _, placed := range t.few {
+		if placed.at == at {
+			return placed.part
+		}
+	}
+	return t.more[at]
+}
+
+func (t *partTable) with(at slot, part *Value) *partTable {
+	const few = 8
+	switch {
+	case t == nil:
+		return &partTable{few: []placedPart{{at, part}}}
+	case len(t.few) < few:
+		t.few = append(t.few, placedPart{at, part})
+	case t.more == nil:
+		t.more = map[slot]*Value{at: part}
+	default:
+		t.more[at] = part
+	}
+	return t
 }
 
 func named(name string) slot { return slot{name: name, position: -1} }
@@ -113,7 +154,9 @@ func (v *Value) as(value cty.Value, guards ...*Value) *Value {
 }
 
 // through returns a copy that has passed a step.
-func (v *Value) through(step *Step) *Value { return &Value{Value: v.Value, copyOf: v, step: step} }
+func (v *Value) through(step *Step) *Value {
+	return &Value{Value: v.Value, copyOf: v, original: v.Original(), step: step}
+}
 
 // IsWhollyKnown is that of cty. It remembers its answer, since it is asked again at every step of a value's history.
 func (v *Value) IsWhollyKnown() bool {
@@ -160,7 +203,7 @@ func (v *Value) has(at slot) bool {
 
 // at returns the part at a slot that the value has. The part lacks the marks of the whole.
 func (v *Value) at(place slot) *Value {
-	if part := v.parts[place]; part != nil {
+	if part := v.parts.get(place); part != nil {
 		return part
 	}
 	switch whole := v.plain(); {
@@ -194,7 +237,7 @@ func (v *Value) resourceAttribute(name string) *Value {
 
 // part gives a part of the cty value the history of that part alone, where that can be told.
 func (v *Value) part(at slot, value cty.Value) *Value {
-	if part := v.parts[at]; part != nil {
+	if part := v.parts.get(at); part != nil {
 		return part
 	}
 	part := &Value{Value: value, step: v.step, guards: v.guards, basis: v.basis}
@@ -212,10 +255,7 @@ func (v *Value) part(at slot, value cty.Value) *Value {
 		}
 	}
 	v.passMaking(part, at)
-	if v.parts == nil {
-		v.parts = map[slot]*Value{}
-	}
-	v.parts[at] = part
+	v.parts = v.parts.with(at, part)
 	return part
 }
 
@@ -259,7 +299,7 @@ func (v *Value) elementEqualTo(value cty.Value) *Value {
 	}
 	text, isText := textOf(value)
 	if at, found := v.positions[text]; isText && found {
-		return v.parts[at]
+		return v.parts.get(at)
 	}
 	return nil
 }
@@ -275,13 +315,24 @@ func textOf(value cty.Value) (text string, isText bool) {
 // slots yields the parts of a value for which hasParts holds, in cty's order.
 func (v *Value) slots() iter.Seq2[slot, *Value] {
 	return func(yield func(slot, *Value) bool) {
+		for at, element := range v.plainSlots() {
+			if !yield(at, v.part(at, element)) {
+				return
+			}
+		}
+	}
+}
+
+// plainSlots is slots without the histories.
+func (v *Value) plainSlots() iter.Seq2[slot, cty.Value] {
+	return func(yield func(slot, cty.Value) bool) {
 		keyed, position := isKeyed(v.Type()), 0
 		for key, element := range v.plain().Elements() {
 			at := slot{position: position}
 			if position++; keyed {
 				at = named(key.AsString())
 			}
-			if !yield(at, v.part(at, element)) {
+			if !yield(at, element) {
 				return
 			}
 		}

@@ -139,8 +139,7 @@ func (s *Scope) lackOfValue(variable *module.Variable, kind CauseKind) Cause {
 	return cause
 }
 
-// convert gives a value the type of a variable or an output. The audit of inputs says why a value does not fit.
-func (s *Scope) convert(value *Value, to safehcl.Type, subject string, at hcl.Range) *Value {
+func (s *Scope) convertAnew(value *Value, to safehcl.Type, subject string, at hcl.Range) *Value {
 	if to.Constraint == cty.DynamicPseudoType {
 		return value
 	}

@@ -166,7 +166,9 @@ func (o owner) waitsBy(reference *module.Reference) Wait {
 	if o.begins {
 		wait.Address = o.scope.module.Address
 	}
-	isSame := func(other module.Reference) bool { return other.Range == reference.Range && other.Symbol == reference.Symbol }
+	isSame := func(other module.Reference) bool {
+		return other.Range == reference.Range && other.Symbol == reference.Symbol
+	}
 	if o.begins || o.input != nil && slices.ContainsFunc(o.input.References, isSame) {
 		wait.Module = o.scope.parent.module
 	}

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
@@ -24,34 +25,42 @@ func (g *Graph) OrderOf(held *module.Module) Order {
 	first := g.nearestManaged(targetsOf(g.dependsOn(s.begin)))
 	order := Order{After: g.patternsFor(first), HasResources: s.to > s.from}
 
-	// This is the graph in which the module's resources wait, and nothing else in it does.
-	amended := slices.Clone(g.edges)
-	amended[s.begin] = slices.DeleteFunc(slices.Clone(amended[s.begin]), func(e edge) bool {
-		return e.from != nil && e.from.Argument == "depends_on"
-	})
-	wait := func(r *resource) {
-		amended[r.start] = slices.Clip(amended[r.start])
-		for _, earlier := range first {
-			amended[r.start] = append(amended[r.start], edge{to: earlier.done})
-		}
+	// waitsOf has bit i set where a node waits for first[i], once the module's resources wait and nothing else in it does.
+	waits, all := make([]*big.Int, len(g.edges)), new(big.Int)
+	bits := map[node]int{}
+	for i, r := range first {
+		bits[r.done] = i
+		all.SetBit(all, i, 1)
 	}
 	for _, r := range g.managed[s.from:s.to] {
-		wait(r)
+		waits[r.start] = all
 	}
 	isBehind := reachDrawn(g.reversed(), s.begin)
-	for _, step := range g.dependenciesFirst(g.managed) {
-		// Readers come in this order so that one which waits for another needs nothing of its own.
-		i, found := slices.BinarySearchFunc(g.managed, step.from, func(r *resource, n node) int {
-			return int(r.start - n)
-		})
-		if !found || !isBehind[step.from] {
-			continue
+	var waitsOf func(n node) *big.Int
+	waitsOf = func(n node) *big.Int {
+		if waits[n] != nil {
+			return waits[n]
 		}
-		isBehind[step.from] = false
-		reached := reachKept(amended, step.from)
-		if slices.ContainsFunc(first, func(earlier *resource) bool { return !reached[earlier.done] }) {
-			order.Readers = append(order.Readers, g.managed[i].block())
-			wait(g.managed[i])
+		waits[n] = new(big.Int)
+		if i, isFirst := bits[n]; isFirst {
+			waits[n].SetBit(waits[n], i, 1)
+		}
+		for _, e := range g.edges[n] {
+			if isRemoved := n == s.begin && e.from != nil && e.from.Argument == "depends_on"; e.caveat == kept && !isRemoved {
+				waits[n].Or(waits[n], waitsOf(e.to))
+			}
+		}
+		if isBehind[n] && waits[n].Cmp(all) != 0 {
+			// A reader will be made to wait, so one that waits for it needs nothing of its own.
+			if i, isStart := slices.BinarySearchFunc(g.managed, n, func(r *resource, n node) int { return int(r.start - n) }); isStart {
+				order.Readers, waits[n] = append(order.Readers, g.managed[i].block()), all
+			}
+		}
+		return waits[n]
+	}
+	for _, r := range g.managed {
+		if isBehind[r.start] {
+			waitsOf(r.start)
 		}
 	}
 	return order

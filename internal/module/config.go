@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -33,6 +34,10 @@ type Config struct {
 	// ComputedSources has those that are made from variables, as Terraform 1.17 allows. Only an evaluation can tell
 	// them, so ProviderSources has the source that the name implies in their place.
 	ComputedSources map[string]hcl.Expression
+
+	// nearest has the answers of NearestTo.
+	nearest     map[addrs.Symbol]string
+	findNearest sync.Once
 }
 
 func newConfig(dir string, files []*File) (*Config, error) {

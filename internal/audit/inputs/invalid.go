@@ -39,6 +39,13 @@ type valueChecker struct {
 	types map[*module.Variable]safehcl.Type
 	// checked has the instances of module blocks that are done. Many calls that are switched off share one.
 	checked map[*eval.Instance]bool
+	// fitting has the values in which nothing was wrong. Every instance of a module can be passed the same large one.
+	fitting map[passedValue]bool
+}
+
+type passedValue struct {
+	original *eval.Value
+	to       *module.Variable
 }
 
 // A subject is one value for a variable.
@@ -63,7 +70,7 @@ type subject struct {
 func checkValues(pass *rule.Pass) {
 	c := &valueChecker{
 		pass: pass, keyNames: traced.Of(pass).keyNames(),
-		types: map[*module.Variable]safehcl.Type{}, checked: map[*eval.Instance]bool{},
+		types: map[*module.Variable]safehcl.Type{}, checked: map[*eval.Instance]bool{}, fitting: map[passedValue]bool{},
 	}
 
 	last := map[string]eval.Assignment{}
@@ -202,7 +209,8 @@ func (c *valueChecker) checkInputs(child *module.Module, call *eval.Instance) {
 			continue
 		}
 		value := call.Argument(input).Value
-		c.check(subject{
+		passed := passedValue{value.Original(), variable}
+		c.fitting[passed] = c.fitting[passed] || c.check(subject{
 			variable: variable, value: value.Value, expr: module.Syntax(input.Expr), at: input.NameRange,
 			module: child.Address, instance: call.Module(child).Address,
 			doubtful: func() bool {
@@ -212,15 +220,15 @@ func (c *valueChecker) checkInputs(child *module.Module, call *eval.Instance) {
 	}
 }
 
-func (c *valueChecker) check(given subject) {
+func (c *valueChecker) check(given subject) (fits bool) {
 	name := given.variable.Name
 	value, marks := given.value.UnmarkDeepWithPaths()
 	switch {
 	case value.IsNull() && given.variable.Required && !given.variable.Nullable:
 		c.report(given, given.at, name+" must not be null, because the variable has nullable = false and no default.")
-		return
+		return false
 	case value.IsNull() || !value.IsKnown() && value.Type() == cty.DynamicPseudoType:
-		return
+		return true
 	}
 	isSecret := given.variable.Sensitive || given.variable.Ephemeral || hidesKeys(value, marks)
 	given.inValuesFile = given.inValuesFile || isSecret
@@ -244,6 +252,7 @@ func (c *valueChecker) check(given subject) {
 			c.report(given, found.at, problem.Summary)
 		}
 	}
+	return err == nil && len(reported) == 0
 }
 
 func (c *valueChecker) leaveUndecided(given subject, cause string) {

@@ -50,12 +50,11 @@ func (p *Pass) UndecidedBy(site explain.Site, value *eval.Value) { p.UndecidedFo
 // UndecidedFor is UndecidedBy for a check that has a code of its own. Whatever ignores that code ignores the note too.
 func (p *Pass) UndecidedFor(code diag.Code, site explain.Site, value *eval.Value) {
 	u, place := p.undecided, site.Place()
-	if value.IsAfterApply() || u.traced[place] > mostTraced {
+	if u.traced[place] > mostTraced || value.FollowsFailure() {
 		return
 	}
-	causes := value.Causes()
-	own := slices.IndexFunc(causes, func(cause eval.Cause) bool { return cause.Kind != eval.AfterApply })
-	if own < 0 || slices.ContainsFunc(causes, func(cause eval.Cause) bool { return cause.Kind == eval.Failed }) {
+	cause, hasGap := value.NearestGap()
+	if !hasGap {
 		return
 	}
 	u.traced[place]++
@@ -67,7 +66,6 @@ func (p *Pass) UndecidedFor(code diag.Code, site explain.Site, value *eval.Value
 		p.Undecided(site.Itself().Apply(note))
 		return
 	}
-	cause := causes[own]
 	check := openCheck{place, cause.Reason}
 	if !cause.IsGlobal {
 		check.cause = fmt.Sprint(cause.Range, cause.Reason)

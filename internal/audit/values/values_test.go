@@ -577,7 +577,7 @@ func TestARunawayIsUndecidedAndStopsNothingElse(t *testing.T) {
 	w := acctest.NewOn(t, acctest.Engine{}, "")
 	want := w.WriteMarked(root(
 		local("a", "<note undecided>[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : 1]]]"),
-		local("b", "<note undecided>[for a in range(1000) : length([for b in range(1000) : length([for c in range(1000) : 1])])]"),
+		local("b", "<note undecided>[for a in range(1000) : length([for b in range(1000) : length([for c in range(1000) : [a, b]])])]"),
 		data("many", "<note undecided>count = 1000000000"), local("z", "<error failed-expression>[][0]"),
 	))
 	w.Guard("audit", "-notes", "-format=json").WantFindings(want)

@@ -65,7 +65,7 @@ func (t *Tracer) deferredData(pass *rule.Pass) {
 
 // describe says what a hold does, and whether that is more than to defer data sources.
 func (e *effects) describe(of *effect) (found diag.Diagnostic, isHarmful bool) {
-	line, changing := "depends_on", e.changingIn(of.Hold)[0]
+	line, changing := "depends_on", e.WaitsFor(of.Hold)[0].Address()
 	if of.Held == nil {
 		line = "line"
 	} else if e.changes == nil {

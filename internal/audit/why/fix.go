@@ -136,16 +136,23 @@ func (t *Tracer) inputInstead(held *module.Module, order graph.Order, staying []
 		strings.Join(lines, "\n")
 }
 
+// mostReaders bounds the advice. In a chain of modules, each depends_on can have all later resources as its readers.
+const mostReaders = 10
+
 // adviseOnReaders is for the user's own resources that wait only through an output of the module.
 func adviseOnReaders(held *module.Module, readers []eval.Block) string {
 	var advice strings.Builder
-	for _, reader := range readers {
+	for _, reader := range readers[:min(len(readers), mostReaders)] {
 		how := "must be made to wait in another way"
 		if reader.Module == held.Parent {
 			how = fmt.Sprintf("needs depends_on = [%s] of its own", strings.Join(entryNames(held), ", "))
 		}
 		fmt.Fprintf(&advice, "%s, at %s, waits only through an output of the module, so it then %s. ",
 			reader.Address(), diag.Place(reader.Config().Range), how)
+	}
+	if others := len(readers) - mostReaders; others > 0 {
+		fmt.Fprintf(&advice, "The same holds for %s: change those above, and audit again before you remove the depends_on. ",
+			diag.Count(others, "other resource"))
 	}
 	return advice.String()
 }

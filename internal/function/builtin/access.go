@@ -71,3 +71,21 @@ func contains(args []cty.Value) (cty.Value, bool, error) {
 	}
 	return cty.False, true, nil
 }
+
+// distinct answers for a list of known strings, where the library compares each element with every earlier one.
+func distinct(args []cty.Value) (cty.Value, bool, error) {
+	if !args[0].Type().Equals(cty.List(cty.String)) || args[0].LengthInt() == 0 {
+		return cty.NilVal, false, nil
+	}
+	var kept []cty.Value
+	seen := map[string]bool{}
+	for _, element := range args[0].Elements() {
+		if !element.IsKnown() || element.IsNull() {
+			return cty.NilVal, false, nil
+		}
+		if text := element.AsString(); !seen[text] {
+			seen[text], kept = true, append(kept, element)
+		}
+	}
+	return cty.ListVal(kept), true, nil
+}

@@ -67,7 +67,7 @@ var table = sync.OnceValue(func() map[string]entry {
 		"compact":      {Function: stdlib.CompactFunc},
 		"concat":       {Function: stdlib.ConcatFunc},
 		"contains":     {Function: define(cty.Bool, stdlib.ContainsFunc.Call, cty.DynamicPseudoType, cty.DynamicPseudoType), direct: contains},
-		"distinct":     {Function: stdlib.DistinctFunc},
+		"distinct":     {Function: stdlib.DistinctFunc, direct: distinct},
 		"element":      {Function: stdlib.ElementFunc},
 		"flatten":      {Function: stdlib.FlattenFunc},
 		"index":        {Function: define(cty.Number, index, cty.DynamicPseudoType, cty.DynamicPseudoType)},
