@@ -46,10 +46,17 @@ linters:
               desc: it is in a higher layer; see the map in CONTRIBUTING.md
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/cli
               desc: it is in a higher layer; see the map in CONTRIBUTING.md
+        only-from-above-review:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{provider,cli,review,testing}/**"
+          deny:
+            - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/review
+              desc: it is in a higher layer; see the map in CONTRIBUTING.md
         only-from-above-install:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,testing}/**"
+            - "!**/internal/{provider,cli,review,install,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/install
@@ -57,7 +64,7 @@ linters:
         only-from-above-audit:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,testing}/**"
+            - "!**/internal/{provider,cli,review,install,audit,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/audit
@@ -65,7 +72,7 @@ linters:
         only-from-above-change:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,testing}/**"
+            - "!**/internal/{provider,cli,review,install,audit,change,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/change
@@ -73,7 +80,7 @@ linters:
         only-from-above-snapshot:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,testing}/**"
+            - "!**/internal/{provider,cli,review,install,audit,change,snapshot,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot
@@ -81,7 +88,7 @@ linters:
         only-from-above-deployment:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,testing}/**"
+            - "!**/internal/{provider,cli,review,install,audit,change,snapshot,deployment,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/deployment
@@ -89,7 +96,7 @@ linters:
         only-from-above-lock:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,testing}/**"
+            - "!**/internal/{provider,cli,review,install,audit,change,snapshot,deployment,lock,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/lock
@@ -97,7 +104,7 @@ linters:
         only-from-above-patch:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,testing}/**"
+            - "!**/internal/{provider,cli,review,install,audit,change,snapshot,deployment,lock,patch,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/patch
@@ -105,7 +112,7 @@ linters:
         only-from-above-graph:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,testing}/**"
+            - "!**/internal/{provider,cli,review,install,audit,change,snapshot,deployment,lock,patch,graph,explain,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/graph
@@ -115,7 +122,7 @@ linters:
         only-from-above-eval:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,testing}/**"
+            - "!**/internal/{provider,cli,review,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/eval
@@ -123,7 +130,7 @@ linters:
         only-from-above-module:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,testing}/**"
+            - "!**/internal/{provider,cli,review,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/module
@@ -131,7 +138,7 @@ linters:
         only-from-above-function:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,testing}/**"
+            - "!**/internal/{provider,cli,review,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/function
@@ -139,7 +146,7 @@ linters:
         only-from-above-plugin:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,plugin,testing}/**"
+            - "!**/internal/{provider,cli,review,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,plugin,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/plugin
@@ -147,7 +154,7 @@ linters:
         only-from-above-facts:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,plugin,facts,testing}/**"
+            - "!**/internal/{provider,cli,review,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,plugin,facts,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/facts
@@ -155,7 +162,7 @@ linters:
         only-from-above-value:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,plugin,facts,value,probe,testing}/**"
+            - "!**/internal/{provider,cli,review,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,plugin,facts,value,probe,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/value
@@ -165,7 +172,7 @@ linters:
         only-from-above-network:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,plugin,facts,value,probe,network,testing}/**"
+            - "!**/internal/{provider,cli,review,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,plugin,facts,value,probe,network,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/network
@@ -173,7 +180,7 @@ linters:
         only-from-above-addrs:
           files:
             - "**/internal/**"
-            - "!**/internal/{provider,cli,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,plugin,facts,value,probe,network,addrs,diag,testing}/**"
+            - "!**/internal/{provider,cli,review,install,audit,change,snapshot,deployment,lock,patch,graph,explain,eval,module,function,plugin,facts,value,probe,network,addrs,diag,testing}/**"
             - "!$test"
           deny:
             - pkg: github.com/terraformproviderguard/terraform-provider-guard/internal/addrs

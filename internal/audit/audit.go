@@ -14,6 +14,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // A Request says how to audit one root module. The zero value audits it as a plan with no options would see it.
@@ -25,6 +26,8 @@ type Request struct {
 	Selection *deployment.Selection
 	// WorkDir is where the names of deployments start.
 	WorkDir string
+	// Files, if set, takes the place of the disk and the environment.
+	Files host.Files
 	// Engines are the oldest releases that must run the configuration. Without any, the engine in use must.
 	Engines []engines.Release
 	// Ignore has entries that ValidateIgnore accepts.
@@ -50,6 +53,20 @@ type Request struct {
 
 	// isAmongOthers is set where other deployments are audited too.
 	isAmongOthers bool
+	// These are set by Since.
+	isChosen func(deployment.Definition) bool
+	pastOf   func(*deployment.Deployment) Past
+}
+
+// DeploymentOptions returns how to open the root modules of a repository.
+func (r Request) DeploymentOptions() deployment.Options {
+	options := deployment.Options{
+		Variables: r.Variables, Files: r.Files, Vendored: r.SkipUninstalled, Downloader: r.Downloader, Providers: r.Providers,
+	}
+	if len(r.Engines) > 0 {
+		options.LikelyEngine = r.Engines[0].Engine
+	}
+	return options
 }
 
 // Run checks every module call of a tree, which can be partial, and the values of the root module's variables.

@@ -32,6 +32,20 @@ var sharedState = &rule.Rule{
 func settleClaims(audited []auditedRoot) {
 	type claimant struct{ root, name string }
 	first := map[string]claimant{}
+	counts := func(one auditedDeployment, claim diag.Diagnostic) bool {
+		return (!one.isSketch || claim.Code == CodeSharedState) && (one.origin == deployment.Declared || !deployment.IsSample(one.name))
+	}
+	for _, root := range audited {
+		for _, one := range root.deployments {
+			for _, audit := range one.audits {
+				for _, claim := range audit.oldClaims {
+					if counts(one, claim) {
+						first[claim.Claim] = claimant{root.dir, one.name}
+					}
+				}
+			}
+		}
+	}
 	for _, root := range audited {
 		for _, one := range root.deployments {
 			this := claimant{root.dir, one.name}
@@ -43,7 +57,7 @@ func settleClaims(audited []auditedRoot) {
 					areTwo := other.root != this.root ||
 						other.name != this.name && one.origin == deployment.Declared && claim.Code != CodeSharedState
 					switch {
-					case one.isSketch && claim.Code != CodeSharedState, one.origin != deployment.Declared && deployment.IsSample(one.name):
+					case !counts(one, claim):
 					case !isTaken:
 						first[claim.Claim] = this
 					case areTwo:

@@ -27,6 +27,8 @@ type auditedRoot struct {
 	uninstalled, resources int
 	// variables has the names that the root module declares.
 	variables []string
+	// isBystander is set for one that a review has not audited, and only has something to say about.
+	isBystander bool
 }
 
 // An auditedDeployment has one audit for each guard_audit block, or else one.
@@ -41,6 +43,15 @@ type auditedDeployment struct {
 	isSketch bool
 }
 
+// newAuditedDeployment takes whether the root module has any other deployment.
+func newAuditedDeployment(name string, definition deployment.Definition, hasOthers bool, audits []unsettled) auditedDeployment {
+	isBase, lacksValues := definition.Origin == deployment.Alone && hasOthers, len(audits[0].unset) > 0
+	return auditedDeployment{
+		name: name, audits: audits, origin: definition.Origin,
+		isBare: isBase && lacksValues, isSketch: isBase || definition.Origin < deployment.Declared && lacksValues,
+	}
+}
+
 func (d auditedDeployment) shown() diag.Diagnostics {
 	var found diag.Diagnostics
 	for _, audit := range d.audits {
@@ -52,31 +63,33 @@ func (d auditedDeployment) shown() diag.Diagnostics {
 // auditRoot audits the deployments of a root module one after another, so that only one is in memory at a time.
 func auditRoot(dir string, alone *deployment.Deployment, request Request) auditedRoot {
 	root := deployment.RootName(request.WorkDir, dir)
-	definitions := request.Selection.Pick(root, withoutBlocksFiles(alone, alone.Definitions(request.Settings)))
+	definitions := alone.Definitions(request.Settings)
+	if request.pastOf == nil {
+		definitions = withoutBlocksFiles(alone, definitions)
+	}
+	definitions = request.Selection.Pick(root, definitions)
 	result := auditedRoot{dir: dir, variables: slices.Collect(maps.Keys(alone.Tree.Root.Config.Variables))}
 	// With -download, each deployment can have other modules.
 	uninstalled := map[string]bool{}
 	earlier := rule.Memory{}
 	// The deployments of one root module are compared only if they are declared.
 	request.isAmongOthers = request.isAmongOthers || len(definitions) > 1 && definitions[0].Origin == deployment.Declared
-	for i, definition := range definitions {
-		opened := alone.As(definition)
-		if i == 0 {
-			// What guard's blocks check is installed once, so it cannot follow a guess at the variables.
-			first := opened
-			if definition.Origin == deployment.Discovered {
-				first = alone.As(deployment.Definition{})
-			}
-			result.ofRoot = checkRoot(first, request)
+	for _, definition := range definitions {
+		if request.isChosen != nil && !request.isChosen(definition) {
+			continue
+		}
+		opened, isFirst := alone.As(definition), len(result.deployments) == 0
+		if isFirst {
+			result.ofRoot = checkRoot(opened, request)
 		}
 		audits := checkDeployment(opened, request, earlier)
-		audited := auditedDeployment{
-			name: definition.Name(root), audits: audits,
-			isBare: definition.Origin == deployment.Alone && len(definitions) > 1 && len(audits[0].unset) > 0,
-			origin: definition.Origin,
-			isSketch: definition.Origin == deployment.Alone && len(definitions) > 1 ||
-				definition.Origin < deployment.Declared && len(audits[0].unset) > 0,
+		if request.pastOf != nil {
+			past := request.pastOf(opened)
+			if audits = request.since(past, opened, audits); isFirst && past.Before != nil {
+				result.ofRoot.leaveOut(opened, past.Before, []unsettled{checkRoot(past.Before, request)})
+			}
 		}
+		audited := newAuditedDeployment(definition.Name(root), definition, len(definitions) > 1, audits)
 		if audited.isBare && request.Downloader != nil {
 			audited.forgetUninstalled()
 		} else {

@@ -20,6 +20,10 @@ import (
 // checkRoot checks what does not differ between the deployments of a root module: its sources, and all that its
 // guard_module_lock, guard_order and guard_patch blocks would check in a plan. It writes nothing.
 func checkRoot(authored *deployment.Deployment, request Request) unsettled {
+	if authored.Definition.Origin == deployment.Discovered {
+		// What guard's blocks check is installed once, so it cannot follow a guess at the variables.
+		authored = authored.As(deployment.Definition{})
+	}
 	once := rule.NewPass(authored, rule.OncePerRoot).Run(rules(request)...)
 	found := slices.Concat(once.Unchecked, once.Findings, checkBlocks(authored))
 	return unsettled{request: request, dir: authored.Dir(), found: authored.Locate(found)}

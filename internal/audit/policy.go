@@ -35,6 +35,8 @@ type unsettled struct {
 	found   diag.Diagnostics
 	// claims become findings only in settleClaims.
 	claims diag.Diagnostics
+	// oldClaims were made before a change too. They are no news, but a new claim can conflict with them.
+	oldClaims diag.Diagnostics
 	// unset has the required variables that had no value.
 	unset []*module.Variable
 	// validated counts the resources that their providers have judged.

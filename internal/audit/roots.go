@@ -23,11 +23,7 @@ type Report struct {
 // Folders audits each deployment of the root module in each folder or, if recursive, of every root module in and below
 // them. A root that cannot be read does not stop the others. A mistake that several deployments have is reported once.
 func Folders(dirs []string, recursive bool, request Request) Report {
-	options := deployment.Options{Variables: request.Variables, Vendored: request.SkipUninstalled, Downloader: request.Downloader, Providers: request.Providers}
-	if len(request.Engines) > 0 {
-		options.LikelyEngine = request.Engines[0].Engine
-	}
-	repository := deployment.NewRepository(request.WorkDir, request.Settings, options)
+	repository := deployment.NewRepository(request.WorkDir, request.Settings, request.DeploymentOptions())
 	request.isAmongOthers = recursive || len(dirs) > 1
 	visit := func(dir string) (*module.Tree, auditedRoot) {
 		opened, err := openRoot(dir, repository)
@@ -36,18 +32,23 @@ func Folders(dirs []string, recursive bool, request Request) Report {
 		}
 		return opened.Tree, auditRoot(dir, opened, request)
 	}
-	var report Report
+	var failures []roots.Report
 	var results []auditedRoot
 	if recursive {
 		var candidates []string
-		candidates, report.Roots = repository.Candidates(dirs)
+		candidates, failures = repository.Candidates(dirs)
 		results = roots.Visit(host.Disk, candidates, repository.IsDeclared, visit)
 	} else {
 		dirs = withoutRepeats(dirs)
 		results = make([]auditedRoot, len(dirs))
 		roots.InParallel(dirs, func(i int, dir string) { _, results[i] = visit(dir) })
 	}
+	return reportOn(results, failures)
+}
 
+// reportOn settles the audits of some root modules. failures are the folders that could not be searched.
+func reportOn(results []auditedRoot, failures []roots.Report) Report {
+	report := Report{Roots: failures}
 	// A TF_VAR_ name can be meant for a root module that -deployment leaves out.
 	forgetSharedEnvironment(results)
 	results = slices.DeleteFunc(results, func(result auditedRoot) bool { return len(result.deployments) == 0 })
@@ -56,7 +57,9 @@ func Folders(dirs []string, recursive bool, request Request) Report {
 	// Baselines come only now, so that they see the roots in order, and no folder that turned out to be a called module.
 	merged, hasSeveral := newMerger(), len(results)+len(report.Roots) > 1
 	for _, result := range results {
-		report.Coverage.add(result)
+		if !result.isBystander {
+			report.Coverage.add(result)
+		}
 		ofRoot := result.ofRoot.shown()
 		for _, one := range result.deployments {
 			found := roots.Report{Dir: result.dir, Diagnostics: sortedOnce(append(one.shown(), ofRoot...))}

@@ -39,6 +39,7 @@ func rules(request Request) []*rule.Rule {
 		otherRoots,
 		changedSources,
 		resources.Losses,
+		resources.Changes,
 		resources.Zones,
 		resources.Placement,
 		resources.Ranges,

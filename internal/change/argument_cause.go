@@ -12,15 +12,15 @@ import (
 
 // Behind returns a part of an argument of a resource or, where that is absent, all that the block writes for the
 // argument.
-func Behind(r *snapshot.Resource, name string, part snapshot.Part) []snapshot.Part {
-	if part.Value != nil {
-		return []snapshot.Part{part}
+func Behind(r *snapshot.Resource, name string, part *eval.Value) []*eval.Value {
+	if part != nil {
+		return []*eval.Value{part}
 	}
-	var written []snapshot.Part
+	var written []*eval.Value
 	instance, block := r.Source()
 	instance.WalkBody(&block.Body, func(found eval.Evaluated) {
 		if found.Name() == name {
-			written = append(written, snapshot.Part{Value: found.Value, Argument: found.Argument})
+			written = append(written, found.Value)
 		}
 	})
 	return written
@@ -45,6 +45,7 @@ func (s *Set) StepsTo(one *Instance, changed Argument) []*eval.Step {
 }
 
 func (c *comparison) newSource(one *Instance, changed Argument, sourcesOf func(*eval.Value) []eval.Source) []*eval.Step {
+	oldInstance, _ := one.Before.Source()
 	instance, _ := one.After.Source()
 	type use struct {
 		literal string
@@ -52,8 +53,8 @@ func (c *comparison) newSource(one *Instance, changed Argument, sourcesOf func(*
 	}
 	had, tookDefault := map[use]bool{}, map[string]bool{}
 	for _, part := range Behind(one.Before, changed.Name, changed.Before) {
-		for _, source := range sourcesOf(part.Value) {
-			had[use{literalOf(source, part.Argument), source.Chooses}] = true
+		for _, source := range sourcesOf(part) {
+			had[use{literalOf(source, oldInstance.Scope.Module.Config.Files...), source.Chooses}] = true
 			if StartsAtDefault(source.Steps) {
 				tookDefault[source.Steps[0].Address] = true
 			}
@@ -61,13 +62,13 @@ func (c *comparison) newSource(one *Instance, changed Argument, sourcesOf func(*
 	}
 	var found *eval.Source
 	for _, part := range Behind(one.After, changed.Name, changed.After) {
-		for _, source := range sourcesOf(part.Value) {
+		for _, source := range sourcesOf(part) {
 			if len(source.Steps) == 0 || !c.isRewritten(source.Steps[0]) {
 				continue
 			}
 			// Many literals of a condition read true or false, so only its variable tells that a default is another.
 			isOtherDefault := StartsAtDefault(source.Steps) && tookDefault[source.Steps[0].Address] && source.Chooses
-			if had[use{literalOf(source, part.Argument), source.Chooses}] && !isOtherDefault {
+			if had[use{literalOf(source, instance.Scope.Module.Config.Files...), source.Chooses}] && !isOtherDefault {
 				continue
 			}
 			// A condition in a calling module mostly decides whether the instance exists, and not its value.
@@ -111,9 +112,8 @@ func StartsAtDefault(steps []*eval.Step) bool {
 	return len(steps) > 0 && steps[0].Kind == eval.Defaulted
 }
 
-// literalOf returns the text of a source that is in a module's files.
-func literalOf(source eval.Source, in *module.Argument) string {
-	files := []*module.File{in.File}
+// literalOf returns the text of a source that is in a module's files. It takes those of the expression that was evaluated.
+func literalOf(source eval.Source, files ...*module.File) string {
 	if len(source.Steps) > 0 && source.Steps[0].Module != nil {
 		files = source.Steps[0].Module.Config.Files
 	}

@@ -1,7 +1,10 @@
 package change
 
 import (
+	"maps"
 	"slices"
+	"strings"
+	"sync"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -9,6 +12,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
@@ -22,6 +26,14 @@ type Options struct {
 	// SameText, if set, rewrites a text so that it is equal where a plan would see no change. Two versions of a module
 	// are read from two folders, for example, and a plan finds either in the same one.
 	SameText func(string) string
+	// HasSameFiles is as for eval.Recipes. If it is nil, the files of a module are the same unless that is edited.
+	HasSameFiles func(mod *module.Module, path string) bool
+	// NamesChangedFile, if set, reports whether the text of an argument is the path of a file or a folder that differs.
+	NamesChangedFile func(argument, text string) bool
+	// FateOfOutput, if set, says what becomes of the outputs of other root modules.
+	FateOfOutput func(outputs *eval.Outputs, name string) eval.Fate
+	// Relocked has the addresses of the module calls whose package is another, although their blocks may be the same.
+	Relocked []string
 }
 
 // A comparison works out a Set from two configurations.
@@ -37,39 +49,78 @@ type comparison struct {
 	oldRecipes, newRecipes *eval.Recipes
 	// newConditions has the steps from a changed condition to an argument, by its address without keys.
 	newConditions map[string][]*eval.Step
+
+	// standIns has, by its address without the keys that are not known, what stands for any instance of an open block.
+	standIns map[string]*Instance
+	// byBlock has the instances and the stand-ins of each resource, both under its address with no keys, and under
+	// that with the keys of its modules.
+	byBlock map[string][]*Instance
+	// losingBlocks has the old resources, without keys, that lose an instance or may.
+	losingBlocks map[string]bool
+	// unlisted has where those old blocks end up whose instances guard cannot list.
+	unlisted []addrs.Address
+
+	// These have what is worked out when it is first needed.
+	deferrals       map[*eval.Instance]deferral
+	changingBlocks  map[string]deferral
+	edits           map[string]*editedFile
+	blames          map[*Instance]explain.Blame
+	createsFirst    func() map[string]string
+	lockedProviders func() map[string]string
 }
 
 // Between returns what an apply of one deployment does where another has been applied. It leads each old instance
-// through the moved blocks of the new configuration, as the engines do, and compares the arguments of those that stay.
+// through the moved blocks of the new configuration, as the engines do, and compares the arguments of those that stay
+// as their providers would. Both deployments must record recipes.
 func Between(before, after *deployment.Deployment, options Options) *Set {
 	if options.SameText == nil {
 		options.SameText = func(text string) string { return text }
+	}
+	if options.HasSameFiles == nil {
+		options.HasSameFiles = func(mod *module.Module, _ string) bool { return !options.isEdited(mod.Address) }
 	}
 	c := &comparison{
 		Set: &Set{After: snapshot.Of(after), byAddress: map[string]*Instance{}}, Options: options,
 		before: snapshot.Of(before), inventory: moves.InventoryOf(after.Tree.Root, nil, options.Engine),
 		arrival: map[string]addrs.Address{}, newConditions: map[string][]*eval.Step{},
+		standIns: map[string]*Instance{}, byBlock: map[string][]*Instance{}, losingBlocks: map[string]bool{},
+		deferrals: map[*eval.Instance]deferral{}, changingBlocks: map[string]deferral{},
+		edits: map[string]*editedFile{}, blames: map[*Instance]explain.Blame{},
+		createsFirst:    sync.OnceValue(func() map[string]string { return after.Graph().InheritedCreateBeforeDestroy() }),
+		lockedProviders: sync.OnceValue(func() map[string]string { return module.LockedProviders(after.Tree.Files(), after.Dir()) }),
 	}
 	c.compared = c
-	hasSameFiles := func(mod *module.Module) bool { return !c.isEdited(mod.Address) }
-	c.oldRecipes = &eval.Recipes{Object: c.addressAfter, Text: c.SameText, HasSameFiles: hasSameFiles}
-	c.newRecipes = &eval.Recipes{Text: c.SameText, HasSameFiles: hasSameFiles}
-
-	for _, at := range c.before.Uninstalled {
-		c.Undecided = append(c.Undecided, Undecided{at, "Guard does not have the old version of that module.", true})
+	c.oldRecipes = &eval.Recipes{Object: c.addressAfter, Text: c.SameText, HasSameFiles: c.HasSameFiles}
+	c.newRecipes = &eval.Recipes{
+		Object: c.withRelocked, Text: c.SameText, HasSameFiles: c.HasSameFiles, Fate: c.fateOf, FateOfOutput: c.FateOfOutput,
 	}
+
+	c.findUnlisted()
 	c.follow(managed(c.before), managed(c.After))
+	c.followStandIns()
+	// All else comes now, as a reference is the same only if its target has arrived at the same address.
+	for _, one := range c.Instances {
+		c.decide(one)
+	}
 	for _, open := range c.before.Open {
 		c.followOpen(open)
 	}
-	// This comes last, as a reference is the same only if its target has arrived at the same address.
+	c.decideStandIns()
+	c.followUninstalled()
 	for _, one := range c.Instances {
-		// The arguments of two types have nothing to do with each other.
-		if one.Before != nil && one.After != nil && one.Before.Type() == one.After.Type() {
-			c.compareArguments(one)
+		if one.After != nil {
+			one.After.Actions, one.After.Prior = one.Actions, one.Before
 		}
 	}
 	return c.Set
+}
+
+// withRelocked gives a module call another name than on the old side, if its package is another.
+func (c *comparison) withRelocked(address string) string {
+	if len(c.Relocked) > 0 && slices.Contains(c.Relocked, addrs.BlockOf(address)) {
+		return address + " relocked"
+	}
+	return address
 }
 
 func managed(s *snapshot.Snapshot) []*snapshot.Resource {
@@ -118,17 +169,31 @@ func (c *comparison) follow(old, current []*snapshot.Resource) {
 	}
 	for _, r := range current {
 		if !taken[r.Address] {
-			c.add(&Instance{Transition: snapshot.Transition{After: r, Actions: r.Actions}, At: r.At, Address: r.Address})
+			one := &Instance{Transition: snapshot.Transition{After: r, Actions: r.Actions}, At: r.At, Address: r.Address}
+			if !r.IsNew() {
+				one.MayDestroy, one.Doubt = true, "An import block names it, and guard does not know what that object is like."
+			} else if c.mayHaveExisted(r.At) {
+				one.Doubt = "Guard cannot list the old instances, so this one may exist already."
+			}
+			c.add(one)
+			c.index(one)
 		}
+	}
+}
+
+func (c *comparison) index(one *Instance) {
+	for _, block := range slices.Compact([]string{one.At.Block(), one.At.WithoutKey().String()}) {
+		c.byBlock[block] = append(c.byBlock[block], one)
 	}
 }
 
 // settle adds an old instance that has been followed. by is the last block that moved it, or nil.
 func (c *comparison) settle(one *Instance, by *moves.Statement) {
 	action := tfjson.ActionNoop
-	if one.After == nil {
+	if one.by = by; one.After == nil {
+		c.losingBlocks[one.Before.At.Block()] = true
 		if open := moves.Undecided(c.After.Deployment.Root.Locate(one.At)); open != nil {
-			c.Undecided = append(c.Undecided, Undecided{one.Before.At, whyOpen(open), true})
+			c.Undecided = append(c.Undecided, Undecided{At: one.Before.At, Reason: whyOpen(open), MayLose: true})
 			return
 		}
 		if one.Loss, action = c.inventory.LossOfInstance(one.At, by), tfjson.ActionDelete; one.Loss == nil {
@@ -137,4 +202,33 @@ func (c *comparison) settle(one *Instance, by *moves.Statement) {
 	}
 	one.Actions = tfjson.Actions{action}
 	c.add(one)
+	c.index(one)
+}
+
+// AreMadeAlike reports whether a value of the old side of a comparison is certain to be one of the new side.
+func (s *Set) AreMadeAlike(was, is *eval.Value) bool {
+	return s.compared.oldRecipes.Of(was).Compare(s.compared.newRecipes.Of(is)) == eval.Same
+}
+
+// ChangedOutputs returns the names of the root module's outputs that a comparison finds new, gone or perhaps changed.
+func (s *Set) ChangedOutputs() (names []string) {
+	old, current := s.compared.before.Deployment.Root, s.After.Deployment.Root
+	was, is := old.Module.Config.Outputs, current.Module.Config.Outputs
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(is))))) {
+		if was[name] == nil || is[name] == nil || !s.AreMadeAlike(old.Output(name), current.Output(name)) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// AsOneFolder returns a SameText that takes some folders, as path.module gives them, for one.
+func AsOneFolder(folders []string) func(string) string {
+	// The name of one folder can begin with that of another.
+	slices.SortFunc(folders, func(a, b string) int { return len(b) - len(a) })
+	var pairs []string
+	for _, folder := range folders {
+		pairs = append(pairs, folder, "\x00")
+	}
+	return strings.NewReplacer(pairs...).Replace
 }

@@ -18,14 +18,20 @@ var replacedWithoutArgument = map[string]string{
 
 // WhyDestroyed says in sentences why an apply destroys or replaces an object, and blames the line that causes it.
 func (s *Set) WhyDestroyed(c *Instance) (reason string, blame explain.Blame) {
-	blame.Range = s.After.UsersBlock(c.At)
+	if blame.Range = s.After.UsersBlock(c.At); s.compared != nil {
+		blame = s.Blame(c)
+	}
 	switch {
+	case s.compared != nil && c.After != nil:
+		return c.WhyReplaced(), blame
+	case c.Loss != nil && c.Loss.Removal != nil:
+		return "A removed block destroys it.", blame
 	case c.DeposedKey != "":
 		return "It is left over from an earlier replacement.", blame
 	case c.After != nil && len(c.Forcing) == 0:
 		return cmp.Or(c.WhyReplacedAnyway(), "The plan names no argument that forces that."), blame
 	case c.After != nil:
-		return s.whyReplaced(c, blame)
+		return s.whyPlannedAnew(c, blame)
 	case !s.After.HasConfiguration():
 		return "The configuration no longer has it.", blame
 	}
@@ -43,11 +49,40 @@ func (s *Set) WhyDestroyed(c *Instance) (reason string, blame explain.Blame) {
 	repetition := found.Expansion.Argument
 	site := s.After.Deployment.Site(found.Scope.Module, repetition.Name+" of "+name, repetition.Range)
 	reason = "The " + site.Address + " no longer gives this instance."
-	if candidates := site.Undetermined(found.Expansion.Value); candidates != "" {
+	if s.compared != nil {
+		return reason, blame
+	} else if candidates := site.Undetermined(found.Expansion.Value); candidates != "" {
 		return reason + " " + candidates, site.Itself()
 	}
 	return reason, blameValue(site, found.Expansion.Value)
 }
+
+// WhyReplaced says in sentences why a comparison finds an instance replaced.
+func (c *Instance) WhyReplaced() string {
+	decisive := c.Decisive()
+	reason := fmt.Sprintf("A change of %s forces that.", diag.Join(c.ForcingArguments(), "and"))
+	if decisive.Upstream == nil {
+		return reason
+	}
+	upstream := decisive.Upstream.Address + ", which changes."
+	if decisive.Upstream.IsReplaced() {
+		upstream = decisive.Upstream.Address + ", which is replaced."
+	} else if decisive.Upstream.Before == nil {
+		upstream = decisive.Upstream.Address + ", which is new."
+	} else if decisive.Upstream.After == nil {
+		upstream = decisive.Upstream.Address + ", which is destroyed."
+	}
+	switch {
+	case decisive.Name == "replace_triggered_by":
+		return "Its replace_triggered_by names " + upstream
+	case decisive.Deferred != "":
+		upstream = decisive.Deferred + ", which is not read until apply, because it waits for " + upstream
+	}
+	return reason + " Its " + decisive.Name + " comes from " + upstream
+}
+
+// IsComparison reports whether the set is from Between.
+func (s *Set) IsComparison() bool { return s.compared != nil }
 
 // WhyReplacedAnyway is a sentence for a replacement that has a reason apart from its arguments, and else "".
 func (c *Instance) WhyReplacedAnyway() string { return replacedWithoutArgument[c.Reason] }
@@ -68,8 +103,8 @@ func (s *Set) BlameReplacement(c *Instance) (blame explain.Blame, cause string, 
 	return site.Replaced(instance, &block.Body, explain.Replacement{Before: c.Before.Value(), After: c.After.Value(), Forcing: c.Forcing})
 }
 
-// whyReplaced names the arguments that force the replacement, and the input that they change with.
-func (s *Set) whyReplaced(c *Instance, fallback explain.Blame) (string, explain.Blame) {
+// whyPlannedAnew names the arguments that force a replacement in a plan, and the input that they change with.
+func (s *Set) whyPlannedAnew(c *Instance, fallback explain.Blame) (string, explain.Blame) {
 	reason := fmt.Sprintf("A change of %s forces that.", diag.Join(c.ForcingArguments(), "and"))
 	if blame, cause, found := s.BlameReplacement(c); found {
 		return reason + " " + cause, blame

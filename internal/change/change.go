@@ -14,6 +14,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
@@ -41,12 +42,19 @@ type Instance struct {
 	At      addrs.Address
 	Address string
 
-	// Loss is why a comparison finds it destroyed. Arguments are those that a comparison finds changed, and
-	// UndecidedArguments names those that may have. A plan has none of these.
-	Loss               *moves.Loss
-	Arguments          []Argument
-	UndecidedArguments []string
+	// Loss is why a comparison finds it destroyed, and Arguments are those that a comparison finds changed, or that may
+	// have. A plan has neither.
+	Loss      *moves.Loss
+	Arguments []Argument
+	// Doubt says in sentences why a comparison cannot decide it. Actions then has only what is certain, and MayDestroy
+	// says whether it may also be replaced.
+	Doubt      string
+	MayDestroy bool
 
+	// by is the last block that moved it, if a comparison has followed it.
+	by *moves.Statement
+	// isUpdated is set once any argument is certain to change. isStandIn is set for one that stands for any instance.
+	isDecided, isUpdated, isStandIn bool
 	// afterBlocks is where the moved blocks lead it, if a comparison has followed them. That differs from At where the
 	// engine moves it further by itself.
 	afterBlocks addrs.Address
@@ -83,6 +91,9 @@ func (s *Set) At(address string) *Instance {
 // Destroys reports whether an apply destroys the object, also to replace it.
 func (c *Instance) Destroys() bool { return slices.Contains(c.Actions, tfjson.ActionDelete) }
 
+// IsReplaced reports whether an apply puts a new object in the place of the old one.
+func (c *Instance) IsReplaced() bool { return len(c.Actions) > 1 }
+
 // IsRemoved reports whether an apply destroys the object that the state has at an address, and puts none in its place.
 func (c *Instance) IsRemoved() bool { return c.Actions.Delete() && c.DeposedKey == "" }
 
@@ -102,4 +113,22 @@ func (s *Set) OnlyDestroys() bool {
 	isOrdinary := func(c *Instance) bool { return c.After != nil || c.Destroys() && c.Reason != "" }
 	return s.compared == nil && !slices.ContainsFunc(s.Instances, isOrdinary) &&
 		slices.ContainsFunc(s.Instances, (*Instance).IsRemoved)
+}
+
+// IsPrevented reports whether a comparison finds that prevent_destroy stops the plan at an instance. That holds while
+// its block exists, even if its module instance does not. A plan that was made has no such instance.
+func (s *Set) IsPrevented(c *Instance) bool {
+	if s.compared == nil || !c.Destroys() {
+		return false
+	}
+	mod := s.After.Deployment.Tree.At(c.At.Module().Block())
+	if mod == nil || mod.Config.Resources[c.At.Last().Symbol] == nil {
+		return false
+	}
+	setting := mod.Config.Resources[c.At.Last().Symbol].Argument("lifecycle", "prevent_destroy")
+	if setting == nil {
+		return false
+	}
+	text, _ := eval.Text(s.After.Deployment.Root.Of(mod).Argument(setting).Value.Value)
+	return text == "true"
 }

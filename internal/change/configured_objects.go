@@ -109,7 +109,7 @@ func literalsIn(part snapshot.Part) map[string]bool {
 	literals := map[string]bool{}
 	for _, source := range part.Contents() {
 		// A constructor has the text of the references in it too.
-		text := literalOf(source, part.Argument)
+		text := literalOf(source, part.Argument.File)
 		if !strings.HasPrefix(text, "[") && !strings.HasPrefix(text, "{") {
 			literals[text] = true
 		}

@@ -2,21 +2,105 @@ package change
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
-// An Undecided is a block of the old configuration whose instances could not be compared one by one.
+// An Undecided is a block whose instances could not be compared one by one.
 type Undecided struct {
 	At addrs.Address
 	// Reason is one or more sentences about the instances.
 	Reason string
-	// MayLose is set where an apply may destroy some. Otherwise the block keeps whichever instances it has.
-	MayLose bool
+	// MayLose is set where an apply may destroy or replace some, and MayChange where it may only add or update some.
+	// With neither, the block keeps whichever instances it has.
+	MayLose, MayChange bool
+}
+
+// findUnlisted notes where the old blocks end up whose instances are not known, or whose module guard lacks.
+func (c *comparison) findUnlisted() {
+	old := slices.Clone(c.before.Uninstalled)
+	for _, open := range c.before.Open {
+		old = append(old, open.At)
+	}
+	for _, at := range old {
+		arrival, _ := c.inventory.Destination(at)
+		c.unlisted = append(c.unlisted, arrival)
+	}
+}
+
+func (c *comparison) mayHaveExisted(at addrs.Address) bool {
+	return slices.ContainsFunc(c.unlisted, func(unlisted addrs.Address) bool { return unlisted.Covers(at) })
+}
+
+// followStandIns pairs what stands for any instance of an open block, so that a change to its arguments shows.
+func (c *comparison) followStandIns() {
+	old := map[string]*snapshot.Resource{}
+	for _, r := range c.before.StandIns() {
+		at, _ := c.inventory.Destination(r.At)
+		old[at.String()] = r
+	}
+	for _, r := range c.After.StandIns() {
+		one := &Instance{At: r.At, Address: r.Address, isStandIn: true}
+		if one.Before, one.After, one.Actions = old[r.Address], r, (tfjson.Actions{tfjson.ActionNoop}); one.Before == nil {
+			one.Doubt = "It is new, or its old instances were known."
+		}
+		c.standIns[r.Address] = one
+		c.index(one)
+	}
+}
+
+func (c *comparison) decideStandIns() {
+	for _, address := range slices.Sorted(maps.Keys(c.standIns)) {
+		one := c.decide(c.standIns[address])
+		reason := one.Doubt
+		if decisive := one.Decisive(); reason == "" && decisive != nil {
+			reason = "Its " + decisive.Name + " changes."
+			if decisive.Forces() {
+				reason = "Its " + decisive.Name + " changes, which forces a replacement."
+			}
+		}
+		if reason != "" {
+			c.Undecided = append(c.Undecided, Undecided{
+				At: one.At, Reason: reason + " Guard cannot list its instances.", MayLose: one.MayDestroy || one.IsReplaced(), MayChange: true,
+			})
+		}
+	}
+}
+
+// followUninstalled takes a module that neither side has for unchanged, if all that it is given is.
+func (c *comparison) followUninstalled() {
+	isPaired := map[string]bool{}
+	for _, at := range c.before.Uninstalled {
+		arrival, _ := c.inventory.Destination(at)
+		was, is := c.before.Deployment.Root.Locate(at), c.After.Deployment.Root.Locate(arrival)
+		reason := "Guard does not have the old version of that module."
+		if isPaired[arrival.String()] = true; is.Found() && is.Inside() == nil {
+			if reason = "Its module is not installed, and what it is given may have changed."; c.isSameCall(was, is) {
+				continue
+			}
+		}
+		c.Undecided = append(c.Undecided, Undecided{At: at, Reason: reason, MayLose: true})
+	}
+	for _, at := range c.After.Uninstalled {
+		if !isPaired[at.String()] && !c.before.Deployment.Root.Locate(at).Found() {
+			c.Undecided = append(c.Undecided, Undecided{At: at, Reason: "It is new, and its module is not installed.", MayChange: true})
+		}
+	}
+}
+
+func (c *comparison) isSameCall(was, is eval.Location) bool {
+	old, current := was.Scope.Module.Config.Calls[was.Rest[0].Name], is.Scope.Module.Config.Calls[is.Rest[0].Name]
+	// A depends_on defers the module's data sources while anything upstream changes.
+	mayWait := current.Arguments["depends_on"] != nil &&
+		slices.ContainsFunc(c.Instances, func(one *Instance) bool { return one.Doubt != "" || !one.Actions.NoOp() })
+	return !mayWait && c.haveSameProviders() && c.oldRecipes.OfCall(was.Scope, old).Compare(c.newRecipes.OfCall(is.Scope, current)) == eval.Same
 }
 
 // followOpen decides whether an old block may lose instances, although guard cannot list them.
@@ -29,7 +113,7 @@ func (c *comparison) followOpen(open snapshot.OpenBlock) {
 		likeness = eval.Same
 	}
 	if value := open.Expansion.Value; likeness == eval.Different || c.isConcerned(open.At, value) {
-		c.Undecided = append(c.Undecided, Undecided{open.At, whyOpen(value), likeness != eval.Same})
+		c.Undecided = append(c.Undecided, Undecided{At: open.At, Reason: whyOpen(value), MayLose: likeness != eval.Same})
 	}
 }
 
@@ -90,6 +174,10 @@ func (c *comparison) compareExpansions(old addrs.Address, before, after *eval.Sc
 	}
 
 	oldModule, newModule := before.Module.Called(old.Last()), after.Module.Called(at.Last())
+	if oldModule == nil && newModule == nil &&
+		c.isSameCall(eval.Location{Scope: before, Rest: old[len(old)-1:]}, eval.Location{Scope: after, Rest: at[len(at)-1:]}) {
+		return eval.Same
+	}
 	if oldModule == nil || newModule == nil {
 		return eval.Unsure
 	}

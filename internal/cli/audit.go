@@ -13,6 +13,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/review"
 )
 
 func auditCommand() *cli.Command {
@@ -25,40 +26,59 @@ inputs that are silently lost and what a plan would fail on. It also checks the 
 blocks. It warns of zones, ranges and names that a cloud refuses only at apply. With -plan, it checks a plan for those, and
 for what it destroys.
 It writes no file but the one that -write-baseline names, and the cache of -download and -providers.`,
-		Flags: slices.Concat([]cli.Flag{
-			&cli.BoolFlag{Name: "recursive", Usage: "Audit every root module in and below each DIR."},
-			deploymentFlag(),
-			downloadFlag(),
-			providersFlag(),
-			&cli.BoolFlag{
-				Name: "notes", Usage: "Also show what is undecided, may be intended, or is in a downloaded module.",
-			},
-			&cli.BoolFlag{
-				Name:  "skip-uninstalled",
-				Usage: "Read a module that is not installed from " + module.VendorDir + ", or else make it a note.",
-			},
-			&cli.StringSliceFlag{
-				Name: "engine",
-				Usage: "Report what `RELEASE`, such as terraform@1.8 or opentofu@1.9, would refuse. " +
-					"Give it once for each.",
-			},
-		}, policyFlags(), planFlags(), variableFlags(), []cli.Flag{formatFlag()}),
+		Flags:  slices.Concat(auditFlags(), policyFlags(), planFlags(), variableFlags(), []cli.Flag{formatFlagOf("audit")}),
 		Action: runAudit,
 	}
+}
+
+// auditFlags say what to look at, in an audit and in a review.
+func auditFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.BoolFlag{Name: "recursive", Usage: "Audit every root module in and below each DIR."},
+		deploymentFlag(),
+		downloadFlag(),
+		providersFlag(),
+		&cli.BoolFlag{Name: "notes", Usage: "Also show what is undecided, may be intended, or is in a downloaded module."},
+		&cli.BoolFlag{Name: "skip-uninstalled", Usage: "Read a module that is not installed from " + module.VendorDir + ", or else make it a note."},
+		&cli.StringSliceFlag{
+			Name:  "engine",
+			Usage: "Report what `RELEASE`, such as terraform@1.8 or opentofu@1.9, would refuse. Give it once for each.",
+		},
+	}
+}
+
+// requestOf returns what the options and the settings ask of an audit without a plan.
+func requestOf(command *cli.Command) (audit.Request, error) {
+	request, err := policyOf(command)
+	if err != nil {
+		return request, err
+	}
+	request.Variables, request.SkipUninstalled = variableOptions(command), command.Bool("skip-uninstalled")
+	// Notes are always collected, so that the last lines can count them.
+	request.Notes, request.WorkDir, request.Selection = true, workDir(command), selectionOf(command)
+	request.Engines, err = chosenReleases(command, request.Settings)
+	return request, err
+}
+
+// shownOf returns all that an audit has found, and what to print of it. Without -notes, that lacks the notes which are
+// not urgent.
+func shownOf(command *cli.Command, audited audit.Report, isUrgent func(note diag.Diagnostic) bool) (all diag.Diagnostics, shown []format.Root) {
+	for _, root := range audited.Roots {
+		all = append(all, root.Diagnostics...)
+		root.Diagnostics = slices.DeleteFunc(slices.Clone(root.Diagnostics), func(found diag.Diagnostic) bool {
+			return found.Severity == diag.Note && !command.Bool("notes") && !isUrgent(found)
+		})
+		shown = append(shown, format.Root(root))
+	}
+	return all, shown
 }
 
 func runAudit(ctx context.Context, command *cli.Command) error {
 	if command.IsSet("plan") {
 		return runPlanAudit(ctx, command)
 	}
-	request, err := policyOf(command)
+	request, err := requestOf(command)
 	if err != nil {
-		return err
-	}
-	request.Variables, request.SkipUninstalled = variableOptions(command), command.Bool("skip-uninstalled")
-	// Notes are always collected, so that the last lines can count them.
-	request.Notes, request.WorkDir, request.Selection = true, workDir(command), selectionOf(command)
-	if request.Engines, err = chosenReleases(command, request.Settings); err != nil {
 		return err
 	}
 	dirs, recursive := []string{workDir(command)}, command.Bool("recursive")
@@ -72,23 +92,28 @@ func runAudit(ctx context.Context, command *cli.Command) error {
 	}
 
 	var audited audit.Report
-	err = withTools(ctx, command, request, func(request audit.Request) { audited = audit.Folders(dirs, recursive, request) })
+	var options format.Options
+	err = withTools(ctx, command, request, func(request audit.Request) {
+		if chosenFormat(command) != format.Markdown {
+			audited = audit.Folders(dirs, recursive, request)
+			return
+		}
+		screen := review.ScreenFor(ctx, dirs[0])
+		request.Files = screen
+		audited = audit.Folders(dirs, recursive, request)
+		options.HiddenKeys = privateKeys(request, screen, format.KeysIn(audited.Roots, nil), func(public audit.Request) map[string]bool {
+			return format.KeysIn(audit.Folders(dirs, recursive, public).Roots, nil)
+		})
+	})
 	if err := cmp.Or(err, request.Selection.Unmatched()); err != nil {
 		return err
 	}
-	var roots []format.Root
-	var all diag.Diagnostics
-	for _, root := range audited.Roots {
-		if all = append(all, root.Diagnostics...); !command.Bool("notes") {
-			root.Diagnostics = audit.WithoutNotes(root.Diagnostics)
-		}
-		roots = append(roots, format.Root(root))
-	}
+	all, roots := shownOf(command, audited, func(diag.Diagnostic) bool { return false })
 	subject := diag.Count(len(roots), "root module")
 	if count := audited.Coverage.Deployments; count > len(roots) {
 		subject = diag.Count(count, "deployment") + " of " + subject
 	}
-	return reportAudit(command, request, auditSummary{"Audited " + subject, all, audited.Coverage}, roots...)
+	return reportAudit(command, request, options, auditSummary{subject: "Audited " + subject, found: all, coverage: audited.Coverage}, roots...)
 }
 
 // withTools runs work with a request that has the downloader and the providers, as far as the options ask for them.

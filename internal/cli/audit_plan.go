@@ -50,7 +50,7 @@ func runPlanAudit(ctx context.Context, command *cli.Command) error {
 	if parsed.Failure() != nil {
 		summary.subject = "The plan failed, so most rules did not run"
 	}
-	return reportAudit(command, request, summary, format.Root{Dir: dir, Diagnostics: shown})
+	return reportAudit(command, request, format.Options{}, summary, format.Root{Dir: dir, Diagnostics: shown})
 }
 
 // openPlan reads a file, or standard input for the name -. dir is the plan's root module.

@@ -79,7 +79,7 @@ func checkPolicyUsage(command *cli.Command) error {
 }
 
 // reportAudit is report for an audit. It writes the baseline if that was asked for, and counts its entries.
-func reportAudit(command *cli.Command, request audit.Request, summary auditSummary, roots ...format.Root) error {
+func reportAudit(command *cli.Command, request audit.Request, options format.Options, summary auditSummary, roots ...format.Root) error {
 	outcome, written := summary.outcome(command.Bool("notes")), ""
 	switch {
 	case !command.IsSet("write-baseline"):
@@ -95,7 +95,7 @@ func reportAudit(command *cli.Command, request audit.Request, summary auditSumma
 		}
 		written = fmt.Sprintf("\nRecorded %s in %s.", diag.Count(count, "finding"), command.String("write-baseline"))
 	}
-	options := format.Options{Coverage: &summary.coverage, NamesDeployments: summary.coverage.Deployments > 1}
+	options.Coverage, options.NamesDeployments = &summary.coverage, options.NamesDeployments || summary.coverage.Deployments > 1
 	return reportWith(command, options, outcome+summary.gaps()+written, roots...)
 }
 

@@ -15,6 +15,8 @@ type auditSummary struct {
 	// found has the notes too, also where they are not shown.
 	found    diag.Diagnostics
 	coverage audit.Coverage
+	// isOfChange is set for a review, which has only the findings that are new.
+	isOfChange bool
 }
 
 // outcome counts the findings. It says "no mistakes" only if nothing was left out.
@@ -32,7 +34,9 @@ func (s auditSummary) outcome(notesShown bool) string {
 		}
 	}
 	nothing := "nothing found"
-	if s.coverage.IsComplete() {
+	if s.isOfChange {
+		nothing = "nothing new found"
+	} else if s.coverage.IsComplete() {
 		nothing = "no mistakes"
 	}
 	text := s.subject + ": " + cmp.Or(diag.Join(kinds, "and"), nothing) + "."

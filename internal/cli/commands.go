@@ -14,6 +14,7 @@ func commands() []*cli.Command {
 		diffCommand(),
 		vendorCommand(),
 		auditCommand(),
+		reviewCommand(),
 		movedCommand(),
 		whyCommand(),
 		patchCommand(),

@@ -47,7 +47,7 @@ func complete(_ context.Context, command *cli.Command) {
 	flag := findFlag(command, strings.TrimLeft(last, "-"))
 	switch isFlag := strings.HasPrefix(last, "-"); {
 	case isFlag && flag != nil && flag.Names()[0] == "format":
-		for _, name := range format.Names() {
+		for _, name := range format.Names(command.Name) {
 			offer(name, "")
 		}
 	case isFlag && flag != nil && takesValue(flag):

@@ -26,13 +26,16 @@ func globalFlags() []cli.Flag {
 func workDir(command *cli.Command) string { return cmp.Or(command.String("chdir"), ".") }
 
 // formatFlag is for every command that reports diagnostics.
-func formatFlag() cli.Flag {
-	choices := diag.Choices(format.Names())
+func formatFlag() cli.Flag { return formatFlagOf("") }
+
+// formatFlagOf is for a command that may have formats of its own.
+func formatFlagOf(command string) cli.Flag {
+	choices := diag.Choices(format.Names(command))
 	return &cli.StringFlag{
 		Name:  "format",
 		Usage: "Report in this `FORMAT`: " + choices + ". Default: text.",
 		Validator: func(name string) error {
-			if !slices.Contains(format.Names(), name) {
+			if !slices.Contains(format.Names(command), name) {
 				return errors.New("must be " + choices)
 			}
 			return nil

@@ -31,6 +31,11 @@ func reportWith(command *cli.Command, options format.Options, closing string, ro
 		out = program.ErrWriter
 	}
 	options.Format, options.Color, options.Version = chosenFormat(command), usesColor(command, out), program.Version
+	if options.Closing = closing; printsText(command) && options.Review != nil {
+		if err := format.WriteOverview(program.Writer, options.Review); err != nil {
+			return err
+		}
+	}
 	if err := format.Write(out, options, roots...); err != nil {
 		return err
 	}

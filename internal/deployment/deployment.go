@@ -58,7 +58,10 @@ type Options struct {
 	lacksModule bool
 	// isPartial is set for a module that is audited alone, though Terragrunt runs it only with other files.
 	isPartial bool
-	lacks     eval.Behavior
+	// notInstalled is as for module.Options. isEmpty is set by Empty.
+	notInstalled []string
+	isEmpty      bool
+	lacks        eval.Behavior
 }
 
 // A Plan is what the engine has worked out for a deployment.

@@ -28,24 +28,33 @@ func newHolds(d *Deployment, plan Plan) holds {
 	}
 }
 
+// HoldsOn returns the lines that make a data source wait for resources, whether or not those change: first those of its
+// own block, and then those of the module blocks above it.
+func (d *Deployment) HoldsOn(mod *module.Module, symbol addrs.Symbol) []*eval.Hold {
+	h, block := d.holds, eval.Block{Module: mod, Symbol: symbol}
+	if _, known := h.onData[block]; !known {
+		h.onData[block] = d.Graph().HoldsOnData(mod, symbol)
+	}
+	all := slices.Clone(h.onData[block])
+	for ; mod != nil; mod = mod.Parent {
+		if _, known := h.onModule[mod]; !known {
+			h.onModule[mod] = d.Graph().HoldOnModule(mod)
+		}
+		if hold := h.onModule[mod]; hold != nil {
+			all = append(all, hold)
+		}
+	}
+	return all
+}
+
 // on returns the holds on a data source that have a resource with a change.
 func (h holds) on(scope *eval.Scope, symbol addrs.Symbol) []*eval.Hold {
-	waits, block := h.deployment.Graph(), eval.Block{Module: scope.Module, Symbol: symbol}
-	if _, known := h.onData[block]; !known {
-		h.onData[block] = waits.HoldsOnData(scope.Module, symbol)
-	}
-	active := slices.DeleteFunc(slices.Clone(h.onData[block]), func(hold *eval.Hold) bool {
+	return slices.DeleteFunc(h.deployment.HoldsOn(scope.Module, symbol), func(hold *eval.Hold) bool {
+		if hold.Held != nil {
+			return len(h.pendingOf(hold)) == 0
+		}
 		return !slices.ContainsFunc(hold.Resources, func(resource eval.Block) bool { return h.hasChange(scope, resource) })
 	})
-	for mod := scope.Module; mod != nil; mod = mod.Parent {
-		if _, known := h.onModule[mod]; !known {
-			h.onModule[mod] = waits.HoldOnModule(mod)
-		}
-		if hold := h.onModule[mod]; hold != nil && len(h.pendingOf(hold)) > 0 {
-			active = append(active, hold)
-		}
-	}
-	return active
 }
 
 // pendingOf returns the resources of a hold that have a change.

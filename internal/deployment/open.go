@@ -56,7 +56,7 @@ func OpenAuthored(dir string, options Options) (*Deployment, error) {
 
 func load(dir string, options Options, view module.Options) (*module.Tree, error) {
 	view.Partial, view.Files, view.Shared = true, options.Files, options.Shared
-	view.SharesRoot, view.RootSource = options.Definition.Unit != nil, options.source.Source
+	view.SharesRoot, view.RootSource, view.NotInstalled = options.Definition.Unit != nil, options.source.Source, options.notInstalled
 	tree, err := module.LoadWith(dir, view)
 	if err != nil && diag.FromError(err).Code == module.CodeUnknownEngine && options.LikelyEngine != "" {
 		view.Engine = options.LikelyEngine

@@ -29,7 +29,7 @@ type Repository struct {
 	// with others: a module that a unit takes from a release of this repository, and what lies beside an included file.
 	mutex       sync.Mutex
 	isCompleted map[string]bool
-	outputs     map[otherRoot]*eval.Outputs
+	outputs     map[OtherRoot]*eval.Outputs
 }
 
 // NewRepository takes the folder where the names of root modules start, and the options for all that it opens.
@@ -39,7 +39,7 @@ func NewRepository(workDir string, settings *Settings, options Options) *Reposit
 	files := cmp.Or(options.Files, host.Disk)
 	r := &Repository{
 		files: files, workDir: workDir, settings: settings, options: options,
-		units: terragrunt.NewReader(files), outputs: map[otherRoot]*eval.Outputs{}, isCompleted: map[string]bool{},
+		units: terragrunt.NewReader(files), outputs: map[OtherRoot]*eval.Outputs{}, isCompleted: map[string]bool{},
 	}
 	r.owners = sync.OnceValue(r.findOwners)
 	return r
@@ -47,14 +47,30 @@ func NewRepository(workDir string, settings *Settings, options Options) *Reposit
 
 // Open is OpenAuthored for a root module or a unit.
 func (r *Repository) Open(dir string) (*Deployment, error) {
-	options := r.options
+	options := r.optionsFor(dir)
 	if options.Providers != nil {
 		options.Providers.warmUp(r.files, RealDir(r.files, dir))
 	}
+	return r.openWith(dir, options, r.units, r.newChain().outputsOf)
+}
+
+// OpenIn is Open for a caller that wants to know all that a root module reads: its files through a view of the
+// repository's, and the outputs of others through onRead. It starts no provider.
+func (r *Repository) OpenIn(view host.Files, dir string, onRead func(OtherRoot)) (*Deployment, error) {
+	options, others := r.optionsFor(dir), r.newChain()
+	options.Files, options.Providers = view, nil
+	return r.openWith(dir, options, terragrunt.NewReader(view), func(other OtherRoot) *eval.Outputs {
+		onRead(other)
+		return others.outputsOf(other)
+	})
+}
+
+func (r *Repository) optionsFor(dir string) Options {
 	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	options := r.options
 	options.isPartial = r.isCompleted[RealDir(r.files, dir)]
-	r.mutex.Unlock()
-	return r.newChain().open(dir, options)
+	return options
 }
 
 // IsUnit reports whether a folder is a Terragrunt unit. One whose deployments the settings declare is not, and neither

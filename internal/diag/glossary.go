@@ -23,6 +23,7 @@ const (
 	OfProviders  Section = "Providers"
 	OfUnknowns   Section = "Unknown and deferred values"
 	OfPlans      Section = "Plans"
+	OfReviews    Section = "Reviews"
 	OfNetworks   Section = "Zones and subnets"
 	OfPatches    Section = "Order and patches"
 	OfInstalling Section = "Locking and installing"
@@ -32,8 +33,8 @@ const (
 
 // Sections has every section, in the order of the manual.
 var Sections = []Section{
-	OfAnyCommand, OfInputs, OfValues, OfProviders, OfUnknowns, OfPlans, OfNetworks, OfPatches, OfInstalling, OfVersions,
-	OfChecks,
+	OfAnyCommand, OfInputs, OfValues, OfProviders, OfUnknowns, OfPlans, OfReviews, OfNetworks, OfPatches, OfInstalling,
+	OfVersions, OfChecks,
 }
 
 // A Definition is what the manual and a SARIF report say about a code.

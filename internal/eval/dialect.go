@@ -30,7 +30,8 @@ type Function func(args []*Value, at hcl.Range) (*Value, error)
 // InDialect is WithoutModule for the expressions of a dialect.
 func InDialect(dialect Dialect, files host.Files, dir string) *Scope {
 	scope := WithoutModule(files, dir)
-	scope.dialect = dialect
+	// A unit is read before anyone knows whether it will be compared, and has few unknowns to record.
+	scope.dialect, scope.options.Recipes = dialect, true
 	return scope
 }
 
@@ -70,8 +71,15 @@ func Unknown(subject, reason string, at hcl.Range) *Value {
 	return unknownBecause(Cause{Kind: Undecided, Subject: subject, Reason: reason, Range: at})
 }
 
-// Derived returns the result of an operation on some values.
-func Derived(result cty.Value, from ...*Value) *Value { return computed(result, from...) }
+// Derived returns the result of an operation on some values. Give it all that the result depends on: one that is unknown
+// counts as unchanged while they are.
+func Derived(result cty.Value, from ...*Value) *Value {
+	value := computed(result, from...)
+	if result.IsWhollyKnown() {
+		return value
+	}
+	return value.madeBy(func(r *Recipes) Recipe { return combine("derived", r.of(tupleOf(from))) })
+}
 
 // Object returns an object whose attributes keep their histories.
 func Object(attributes map[string]*Value) *Value { return objectOf(attributes) }

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -19,6 +20,8 @@ const mostTracedParts = 200
 type Outputs struct {
 	// Root is the name of the root module, for messages.
 	Root string
+	// Dir and Workspace say whose state it is, for whoever made the outputs.
+	Dir, Workspace string
 	// IsPartial is set where the root module may have further outputs, in a file that guard does not have.
 	IsPartial bool
 
@@ -90,7 +93,7 @@ func (o *Outputs) over(defaults *Value, reader string, at hcl.Range) *Value {
 			continue
 		}
 		cause := Cause{Kind: Undecided, Subject: reader + ".outputs." + name, Reason: "only the state of " + o.Root + " has", Range: at}
-		value := output.restore(cause).Named("output."+name+" of "+o.Root, output.at)
+		value := output.restore(o, name, "", cause).Named("output."+name+" of "+o.Root, output.at)
 		if output.isSecret {
 			// Whether a secret stays one on its way through a state is up to the program that reads it.
 			value = value.as(value.Mark(disputed))
@@ -109,13 +112,14 @@ func (o *Outputs) over(defaults *Value, reader string, at hcl.Range) *Value {
 
 // restore takes the cause of the unknown parts. An ID that is known only after apply in the other root module has long
 // been applied, so a plan here knows it, and only guard does not.
-func (s *stored) restore(cause Cause) *Value {
+func (s *stored) restore(of *Outputs, name, path string, cause Cause) *Value {
 	value := &Value{Value: s.value}
 	switch {
 	case !s.value.IsKnown():
 		value.Value, value.cause = cty.UnknownVal(s.value.Type()), &cause
+		value.madeAsOutputOf(of, name, path)
 	case s.parts != nil:
-		value.find = func(at slot) *Value { return s.parts[at].restore(cause) }
+		value.find = func(at slot) *Value { return s.parts[at].restore(of, name, fmt.Sprint(path, at), cause) }
 	case s.source.Range.Filename != "":
 		if value.written = &s.source.Range; s.source.Address != "" {
 			return value.Named(s.source.Address, s.source.Range)
@@ -172,5 +176,5 @@ func (f frame) absentOutput(whole *Value, name string, at hcl.Range) *Value {
 		return unknownBecause(Cause{Kind: Failed, Subject: "the output " + name, Reason: "is not declared", Range: at})
 	}
 	f.risks++
-	return Unknown("the output "+name, "the state of "+outputs.Root+" may not have", at)
+	return Unknown("the output "+name, "the state of "+outputs.Root+" may not have", at).madeAsOutputOf(outputs, name, "")
 }

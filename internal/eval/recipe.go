@@ -2,6 +2,7 @@ package eval
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"slices"
 	"strconv"
@@ -25,6 +26,13 @@ type Recipe struct {
 	isComplete     bool
 	// pieces are the texts that a template joins, so that a template within a template can be written out.
 	pieces []templatePiece
+	// holes has the sorted outlines of what is not known in a value that is otherwise spelled out. For "${a.id}-logs",
+	// that is a.id. A value that is not spelled out is its own only hole.
+	holes []digest
+	// pending is an attribute that makes the value unknown in the engine's plan, or nil. isPendingInPart is set where
+	// that may hold for only a part of it, as for a list with the ID of a new object.
+	pending         *Attribute
+	isPendingInPart bool
 }
 
 type digest [sha256.Size]byte
@@ -54,6 +62,19 @@ func (r Recipe) Compare(other Recipe) Likeness {
 	return Different
 }
 
+// Contradicts reports whether two values are certain to differ: they put different constants around the same unknowns,
+// as "${a.id}-logs" and "${a.id}-data" do.
+func (r Recipe) Contradicts(other Recipe) bool {
+	return r.Compare(other) == Different && slices.Equal(r.holes, other.holes)
+}
+
+// Pending returns an attribute whose Fate leaves all or a part of the value unknown in the engine's plan, or nil.
+// A plan takes such a value for changed.
+func (r Recipe) Pending() *Attribute { return r.pending }
+
+// Key is equal for recipes that are the Same. isComplete is false for one that is the same as none.
+func (r Recipe) Key() (key string, isComplete bool) { return string(r.exact[:]), r.isComplete }
+
 // combine returns the recipe of an operation on some operands, whose order counts.
 func combine(operation string, operands ...Recipe) Recipe {
 	exact := []byte(strconv.Quote(operation))
@@ -64,14 +85,71 @@ func combine(operation string, operands ...Recipe) Recipe {
 		}
 		exact, outline = append(exact, operand.exact[:]...), append(outline, operand.outline[:]...)
 	}
-	return Recipe{exact: sha256.Sum256(exact), outline: sha256.Sum256(outline), isComplete: true}
+	result := Recipe{exact: sha256.Sum256(exact), outline: sha256.Sum256(outline), isComplete: true}
+	result.holes = []digest{result.outline}
+	return result
+}
+
+// spell is combine for an operation whose result shows all of each operand, as a list or a template does.
+func spell(operation string, operands ...Recipe) Recipe {
+	result := combine(operation, operands...)
+	result.holes = nil
+	for _, operand := range operands {
+		result.holes = append(result.holes, operand.holes...)
+	}
+	slices.SortFunc(result.holes, func(a, b digest) int { return bytes.Compare(a[:], b[:]) })
+	result.holes = slices.Compact(result.holes)
+	result = result.needing(operands...)
+	result.isPendingInPart = true
+	return result
+}
+
+// needing returns a recipe that is pending as a whole if any part of some operands is.
+func (r Recipe) needing(operands ...Recipe) Recipe {
+	for _, operand := range operands {
+		r.pending = cmp.Or(r.pending, operand.pending)
+	}
+	r.isPendingInPart = false
+	return r
+}
+
+// pickedFrom returns a recipe that is pending if all of another is. A part that it picks could otherwise be any.
+func (r Recipe) pickedFrom(whole Recipe) Recipe {
+	if whole.isPendingInPart {
+		return r
+	}
+	return r.needing(whole)
 }
 
 // qualified adds to a recipe something that may have no effect on the value, such as a conversion.
 func (r Recipe) qualified(operation string, operands ...Recipe) Recipe {
 	result := combine(operation, append(slices.Clip(operands), r)...)
-	result.outline = r.outline
-	return result
+	r.exact, r.isComplete, r.pieces = result.exact, result.isComplete, nil
+	return r
+}
+
+// A Fate is what an apply does to a value that guard does not know, such as the ID of an object.
+type Fate int
+
+const (
+	// Kept values stay what they are in the state.
+	Kept Fate = iota
+	// MayChange is for a value of which that cannot be told.
+	MayChange
+	// Pending values are known only after the apply, as is the ID of an object that it creates or replaces.
+	Pending
+)
+
+// meeting returns the recipe of an attribute that meets a fate. Only Kept leaves it the same as it was.
+func (r Recipe) meeting(fate Fate, attribute Attribute) Recipe {
+	switch fate {
+	case MayChange:
+		return r.qualified("may change")
+	case Pending:
+		r = combine("pending", r)
+		r.pending = &attribute
+	}
+	return r
 }
 
 // A making is what a Value keeps so that its recipe can be worked out, if anyone asks. A value without one is a copy,
@@ -100,7 +178,7 @@ func (v *Value) madeAsInput(name string) *Value {
 
 // madeByIndex marks a new value as the part of a whole that has a key. An attribute's name is such a key.
 func (v *Value) madeByIndex(whole, key *Value) *Value {
-	return v.madeBy(func(r *Recipes) Recipe { return combine("index", r.of(whole), r.of(key)) })
+	return v.madeBy(func(r *Recipes) Recipe { return combine("index", r.of(whole), r.of(key)).pickedFrom(r.of(whole)) })
 }
 
 // takingDefaults records what a variable puts in the place of the nulls that a new copy may turn out to have.
@@ -127,7 +205,8 @@ func (v *Value) passMaking(part *Value, at slot) {
 	case part.isKnownInFull || part.IsKnown() && part.Type().IsPrimitiveType():
 	case part.copyOf == nil || v.IsKnown() && v.made != nil && v.made.recipe != nil:
 		part.madeBy(func(r *Recipes) Recipe {
-			return combine("part "+strconv.Itoa(at.position)+" "+at.name, r.ofWhole(v))
+			whole := r.ofWhole(v)
+			return combine("part "+strconv.Itoa(at.position)+" "+at.name, whole).pickedFrom(whole)
 		})
 	case v.made != nil && v.made.defaults != nil:
 		defaults, name := v.made.defaults, ""
@@ -151,13 +230,21 @@ type Recipes struct {
 	Object func(address string) string
 	// Text rewrites each known string, for what differs only because of where a side was read. It can be nil.
 	Text func(string) string
-	// HasSameFiles reports whether the files that a module reads are the same on both sides. Where that is not so, or
-	// this is nil, a value from a file that guard has not read has no complete recipe.
-	HasSameFiles func(*module.Module) bool
+	// HasSameFiles reports whether a file or a folder that guard has not read is the same on both sides. The path is
+	// absolute, or empty for whichever the module may read. Where that is not so, or this is nil, a value from the file
+	// has no complete recipe.
+	HasSameFiles func(mod *module.Module, path string) bool
+	// Fate tells what becomes of an attribute of a resource or a data source, whose Name is empty for the whole object.
+	// FateOfOutput does so for another root module. Only the later side has them, and nil keeps everything.
+	Fate         func(Attribute) Fate
+	FateOfOutput func(outputs *Outputs, name string) Fate
 
 	found  map[*Value]Recipe
 	bodies map[bodyInContext]Recipe
 }
+
+// Of returns the recipe of a value.
+func (r *Recipes) Of(v *Value) Recipe { return r.of(v) }
 
 // OfArgument returns the recipe of a value that is given to a provider. A last conversion to a string is no part of
 // it, since the provider converts the value to the type of its argument anyway.
@@ -184,7 +271,7 @@ func (r *Recipes) of(v *Value) Recipe {
 	case v.IsKnown() && !v.Type().IsSetType():
 		var parts []Recipe
 		for at, part := range v.slots() {
-			parts = append(parts, combine(at.name, r.of(part)))
+			parts = append(parts, spell(at.name, r.of(part)))
 		}
 		recipe = structure(v.Type(), parts)
 	default:
@@ -199,6 +286,9 @@ func (r *Recipes) ofWhole(v *Value) Recipe {
 	switch {
 	case v.made != nil && v.made.recipe != nil:
 		return v.made.recipe(r)
+	case v.cause != nil && v.cause.Kind == Failed:
+		// What fails on both sides is no change. A failure that is new differs from any value, and the audit reports it.
+		return combine("failure")
 	case v.copyOf == nil:
 		return Recipe{}
 	}
@@ -210,7 +300,7 @@ func (r *Recipes) ofWhole(v *Value) Recipe {
 			members = append(members, r.of(member))
 		}
 		slices.SortFunc(members, func(a, b Recipe) int { return bytes.Compare(a.outline[:], b.outline[:]) })
-		recipe = combine("set", members...).qualified("convert " + to.GoString())
+		recipe = spell("set", members...).qualified("convert " + to.GoString())
 	case to != cty.DynamicPseudoType && !to.Equals(from):
 		pieces := recipe.pieces
 		if recipe = recipe.qualified("convert " + to.GoString()); to == cty.String {
@@ -240,13 +330,13 @@ func (r *Recipes) ofConstant(value cty.Value) Recipe {
 	case !value.IsKnown():
 		return Recipe{}
 	case value.IsNull():
-		return combine("null")
+		return spell("null")
 	case ty == cty.String:
-		return combine("string " + r.rewritten(value.AsString()))
+		return spell("string " + r.rewritten(value.AsString()))
 	case ty == cty.Number:
-		return combine("number " + value.AsBigFloat().Text('g', -1))
+		return spell("number " + value.AsBigFloat().Text('g', -1))
 	case ty == cty.Bool:
-		return combine(strconv.FormatBool(value.True()))
+		return spell(strconv.FormatBool(value.True()))
 	case !value.CanIterateElements():
 		return Recipe{}
 	}
@@ -256,7 +346,7 @@ func (r *Recipes) ofConstant(value cty.Value) Recipe {
 		if isKeyed(value.Type()) {
 			name = key.AsString()
 		}
-		parts = append(parts, combine(name, r.ofConstant(element)))
+		parts = append(parts, spell(name, r.ofConstant(element)))
 	}
 	return structure(value.Type(), parts)
 }
@@ -277,7 +367,7 @@ func structure(ty cty.Type, parts []Recipe) Recipe {
 		kind = "known set"
 	}
 	if ty.IsCollectionType() {
-		return combine(kind, parts...).qualified("collection")
+		return spell(kind, parts...).qualified("collection")
 	}
-	return combine(kind, parts...)
+	return spell(kind, parts...)
 }

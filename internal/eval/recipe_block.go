@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -26,18 +27,37 @@ func (r *Recipes) ofResource(resource resourceInstance) Recipe {
 	for scope.Module != provider.Module {
 		scope = scope.Parent
 	}
-	recipe := combine(string(resource.symbol.Kind)+resource.typeName(),
-		r.ofBody(resource.Instance, &resource.block.Body, "data"))
+	body, kind := r.ofBody(resource.Instance, &resource.block.Body, "data"), string(resource.symbol.Kind)+resource.typeName()
+	recipe := combine(kind, body)
+	if facts.IsDocument(resource.typeName()) {
+		recipe = encoded(kind, body)
+	}
+	// An argument that is not known defers the read.
+	recipe = recipe.needing(body)
 	if block := provider.Block; block != nil {
+		if resource.typeName() == "aws_default_tags" {
+			recipe = recipe.qualified("tags", r.OfSetting(scope.Instances(block).Any(), &block.Body, "default_tags"))
+		}
 		return recipe.qualified("provider", r.ofBody(scope.Instances(block).Any(), &block.Body, "provider"))
 	}
 	return recipe
 }
 
+// withFate adds what becomes of an attribute, or of the whole object for the name "".
+func (r *Recipes) withFate(recipe Recipe, resource resourceInstance, name string) Recipe {
+	if r.Fate == nil || recipe.pending != nil {
+		return recipe
+	}
+	attribute := Attribute{Instance: resource.Instance, Symbol: resource.symbol, Name: name}
+	return recipe.meeting(r.Fate(attribute), attribute)
+}
+
 // madeAsResource marks a new value as a whole instance of a resource, which has all that its block sets.
 func (v *Value) madeAsResource(resource resourceInstance) *Value {
 	return v.madeBy(func(r *Recipes) Recipe {
-		return r.ofResource(resource).qualified("whole", r.ofBody(resource.Instance, &resource.block.Body, "resource"))
+		recipe := r.withFate(r.ofResource(resource), resource, "")
+		recipe.isPendingInPart = true
+		return recipe.qualified("whole", r.ofBody(resource.Instance, &resource.block.Body, "resource"))
 	})
 }
 
@@ -47,14 +67,63 @@ func (v *Value) madeAsAttribute(resource resourceInstance, name string) *Value {
 		return v
 	}
 	return v.madeBy(func(r *Recipes) Recipe {
-		configured := resource.configured(name)
+		configured, object := resource.configured(name), r.ofResource(resource)
 		if v.copyOf == configured || v.copyOf.copyOf == configured {
 			return r.of(configured)
 		}
-		if resource.typeName() == "terraform_data" && name == "output" {
-			return combine("output", r.ofResource(resource), r.of(resource.configured("input")))
+		written := resource.argumentBehind(name)
+		setting := r.OfSetting(resource.Instance, &resource.block.Body, written)
+		recipe := combine("attribute "+name, object, setting)
+		switch isIgnored, inPart := resource.block.IgnoresChanges(written); {
+		case inPart:
+			recipe = combine("attribute "+name, object).qualified("ignored in part", setting)
+		case isIgnored:
+			recipe = combine("attribute "+name, object)
+		case resource.symbol.Kind == addrs.Data && facts.IsDocument(resource.typeName()):
+			recipe = encoded("attribute "+name, object)
 		}
-		return combine("attribute "+name, r.ofResource(resource), r.OfSetting(resource.Instance, &resource.block.Body, name))
+		// What the block sets stays known, even while the read is deferred.
+		if recipe.pending = nil; configured.IsNull() {
+			recipe = recipe.needing(object)
+		}
+		return r.withFate(recipe, resource, name)
+	})
+}
+
+// madeAsUninstalled marks a new value as the outputs of a module call that is not installed.
+func (v *Value) madeAsUninstalled(scope *Scope, call *module.Call) *Value {
+	return v.madeBy(func(r *Recipes) Recipe { return r.OfCall(scope, call) })
+}
+
+// OfCall returns the recipe of a module block, for a module that guard does not have. Any difference in the block may
+// change all that the module makes.
+func (r *Recipes) OfCall(scope *Scope, call *module.Call) Recipe {
+	address, expansion := scope.AddressOf(call.Symbol().String()), scope.Instances(&call.Block)
+	if r.Object != nil {
+		address = r.Object(address)
+	}
+	settings := []Recipe{r.of(expansion.Value)}
+	for _, instance := range expansion.Possible() {
+		for _, name := range sortedKeys(call.Arguments) {
+			if argument := call.Arguments[name]; argument.Evaluated || name == "source" || name == "version" {
+				settings = append(settings, combine(name, r.of(instance.Argument(argument).Value)))
+			} else {
+				settings = append(settings, combine(name+argument.Code()))
+			}
+		}
+	}
+	return combine("module "+address).qualified("given", settings...)
+}
+
+// madeAsOutputOf marks a new value as a part of an output of another root module. path tells the parts apart.
+func (v *Value) madeAsOutputOf(outputs *Outputs, name, path string) *Value {
+	return v.madeBy(func(r *Recipes) Recipe {
+		recipe := combine("output " + name + path).qualified("of " + outputs.Root)
+		// A plan reads the state, in which nothing is pending.
+		if r.FateOfOutput != nil && r.FateOfOutput(outputs, name) != Kept {
+			return recipe.qualified("may change")
+		}
+		return recipe
 	})
 }
 
@@ -106,14 +175,14 @@ func (r *Recipes) ofBody(context *Instance, body *module.Body, path string) Reci
 	slices.Sort(names)
 	var settings []Recipe
 	for _, name := range slices.Compact(names) {
-		if !strings.Contains(path, ".") && module.IsMetaArgument(path, name) {
+		if !strings.Contains(path, ".") && module.IsMetaArgument(path, name) || path == "provider" && facts.IsInertSetting(name) {
 			continue
 		}
 		if setting := r.ofSetting(context, body, path, name); setting.Compare(combine("blocks")) != Same {
-			settings = append(settings, combine(name, setting))
+			settings = append(settings, spell(name, setting))
 		}
 	}
-	recipe := combine("body", settings...)
+	recipe := spell("body", settings...)
 	r.bodies[bodyInContext{context, body}] = recipe
 	return recipe
 }
@@ -145,10 +214,10 @@ func (r *Recipes) ofSetting(context *Instance, body *module.Body, outer, name st
 				"key": standIn("key"+level, whole), "value": standIn("value"+level, whole),
 			})
 			inside := context.with(map[string]*Value{nested.Dynamic.Iterator: iterator}, nil)
-			blocks = append(blocks, combine("dynamic", whole, r.ofBody(inside, &nested.Body, path)))
+			blocks = append(blocks, combine("dynamic", whole, r.ofBody(inside, &nested.Body, path)).pickedFrom(whole))
 		}
 	}
-	return combine("blocks", blocks...)
+	return spell("blocks", blocks...)
 }
 
 // madeAsOutput marks a new value as what module.a[0].out.x reads of a call whose instances are not known.

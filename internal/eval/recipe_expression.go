@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -10,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
@@ -132,11 +134,13 @@ func (c recipeFrame) operation(expr hclsyntax.Expression) Recipe {
 	case *hclsyntax.FunctionCallExpr:
 		return c.call(expr)
 	case *hclsyntax.ConditionalExpr:
-		return combine("if", c.all(expr.Condition, expr.TrueResult, expr.FalseResult)...)
+		parts := c.all(expr.Condition, expr.TrueResult, expr.FalseResult)
+		return combine("if", parts...).needing(parts[0])
 	case *hclsyntax.TemplateExpr:
 		return c.template(expr)
 	case *hclsyntax.TemplateJoinExpr:
-		return combine("joined", c.all(expr.Tuple)...)
+		parts := c.all(expr.Tuple)
+		return combine("joined", parts...).needing(parts...)
 	case *hclsyntax.ObjectConsExpr:
 		var items []Recipe
 		for _, item := range expr.Items {
@@ -146,11 +150,12 @@ func (c recipeFrame) operation(expr hclsyntax.Expression) Recipe {
 	case *hclsyntax.SplatExpr:
 		source := c.all(expr.Source)[0]
 		c.frame.item = standIn("item", source)
-		return combine("splat", source, c.all(expr.Each)[0])
+		return combine("splat", source, c.all(expr.Each)[0]).pickedFrom(source)
 	case *hclsyntax.ForExpr:
 		return c.loop(expr)
 	case *hclsyntax.UnaryOpExpr:
-		return combine(operatorNames[expr.Op], c.all(expr.Val)...)
+		operand := c.all(expr.Val)[0]
+		return combine(operatorNames[expr.Op], operand).needing(operand)
 	case *hclsyntax.BinaryOpExpr:
 		return c.binary(expr)
 	}
@@ -167,7 +172,13 @@ func (c recipeFrame) binary(expr *hclsyntax.BinaryOpExpr) Recipe {
 			}
 		}
 	}
-	return combine(operatorNames[expr.Op], c.ofOperand(left), c.ofOperand(right))
+	sides := []Recipe{c.ofOperand(left), c.ofOperand(right)}
+	result := combine(operatorNames[expr.Op], sides...)
+	if expr.Op.Type == cty.Bool {
+		// The engines can know a comparison with an unknown, such as id != null.
+		return result
+	}
+	return result.needing(sides...)
 }
 
 // A templatePiece is known text, or else has a recipe.
@@ -207,11 +218,11 @@ func (c recipeFrame) template(expr *hclsyntax.TemplateExpr) Recipe {
 	}
 	recipes := make([]Recipe, len(pieces))
 	for i, one := range pieces {
-		if recipes[i] = combine("string " + c.rewritten(one.text)); one.recipe != nil {
+		if recipes[i] = spell("string " + c.rewritten(one.text)); one.recipe != nil {
 			recipes[i] = *one.recipe
 		}
 	}
-	recipe := combine("template", recipes...)
+	recipe := spell("template", recipes...).needing(recipes...)
 	if len(pieces) <= mostTemplatePieces {
 		recipe.pieces = pieces
 	}
@@ -261,7 +272,7 @@ func (c recipeFrame) loop(expr *hclsyntax.ForExpr) Recipe {
 	level := fmt.Sprint(" of loop ", depth, c.frame.templates)
 	value := standIn("value"+level, whole)
 	value.made.iterates = &whole.outline
-	return combine(name, append(round(standIn("key"+level, whole), value), whole)...)
+	return combine(name, append(round(standIn("key"+level, whole), value), whole)...).pickedFrom(whole)
 }
 
 func (c recipeFrame) call(expr *hclsyntax.FunctionCallExpr) Recipe {
@@ -279,17 +290,64 @@ func (c recipeFrame) call(expr *hclsyntax.FunctionCallExpr) Recipe {
 		// What counts is the text of the file, and not where it is.
 		text := &hclsyntax.FunctionCallExpr{Name: "file", Args: expr.Args[:1], NameRange: expr.NameRange}
 		if content := c.evaluate(text); content.IsKnown() {
+			// A template need not use all of its variables.
 			return combine("call templatestring false", c.of(content.Value), c.all(expr.Args[1])[0])
 		}
 	}
-	readsFile := name == "templatefile" || strings.HasPrefix(name, "file")
-	if readsFile && (c.HasSameFiles == nil || !c.HasSameFiles(c.frame.scope.Module)) {
+	if !c.readsSameFiles(name, expr.Args) {
 		return Recipe{}
 	}
+	operation, arguments := fmt.Sprint("call ", name, " ", expr.ExpandFinal), c.all(expr.Args...)
 	if parts := strings.Split(name, "::"); len(parts) == 3 {
-		name = c.frame.scope.Module.Config.ProviderSource(parts[1]) + "::" + parts[2]
+		operation = fmt.Sprint("call ", c.frame.scope.Module.Config.ProviderSource(parts[1]), "::", parts[2], " ", expr.ExpandFinal)
 	}
-	return combine(fmt.Sprint("call ", name, " ", expr.ExpandFinal), c.all(expr.Args...)...)
+	switch recipe := combine(operation, arguments...); {
+	case len(arguments) == 0:
+		return recipe
+	case slices.Contains(encoders, name):
+		return encoded(operation, arguments...)
+	case slices.Contains(gatherers, name):
+		recipe = recipe.needing(arguments...)
+		recipe.isPendingInPart = true
+		return recipe
+	default:
+		// Nearly every function gives an unknown for an unknown first argument, and many pass over an unknown in it.
+		return recipe.pickedFrom(arguments[0])
+	}
+}
+
+// encoders are the functions that show all of their arguments in a text, and gatherers those that keep each unknown
+// element in a collection.
+var (
+	encoders = []string{
+		"base64encode", "base64gzip", "base64sha256", "format", "join", "jsonencode", "md5", "sha1", "sha256", "sha512", "yamlencode",
+	}
+	gatherers = []string{"compact", "concat", "distinct", "flatten", "formatlist", "setunion", "sort", "tolist", "tomap", "toset"}
+)
+
+// encoded is spell for an operation that gives a text. Two such operations can write one text in different ways, as
+// join and format do, so the operation is among the holes.
+func encoded(operation string, operands ...Recipe) Recipe {
+	return spell(operation, append(slices.Clip(operands), combine(operation))...).needing(operands...)
+}
+
+// readsSameFiles reports whether a call that gives an unknown reads the same on both sides, if it reads any file.
+// A function of a dialect may read whichever file its arguments name, as run_cmd and sops_decrypt_file do.
+func (c recipeFrame) readsSameFiles(name string, arguments []hclsyntax.Expression) bool {
+	scope := c.frame.scope
+	switch {
+	case name == "templatefile" || strings.HasPrefix(name, "file"):
+		arguments = arguments[:min(1, len(arguments))]
+	case scope.dialect == nil || isOfEngines(name) || strings.HasPrefix(name, "get_"):
+		return true
+	}
+	return c.HasSameFiles != nil && !slices.ContainsFunc(arguments, func(argument hclsyntax.Expression) bool {
+		path, isKnown := textOf(c.evaluate(argument).Value.Value)
+		if isKnown {
+			path = module.Absolute(scope.tree.WorkDir, path)
+		}
+		return !c.HasSameFiles(scope.Module, path)
+	})
 }
 
 // try leaves out the options that fail, and those after one that cannot. So try(aws_vpc.a[0].id, "") is that ID.
@@ -302,7 +360,7 @@ func (c recipeFrame) try(options []hclsyntax.Expression) Recipe {
 		case i == len(options)-1:
 			return c.of(found.Value)
 		case found.isRisky || !found.IsWhollyKnown() && hasCall(option):
-			return combine("try", c.of(found.Value), c.try(options[i+1:]))
+			return combine("try", c.of(found.Value), c.try(options[i+1:])).pickedFrom(c.of(found.Value))
 		case found.IsWhollyKnown() || found.IsAfterApply():
 			return c.of(found.Value)
 		}

@@ -116,9 +116,13 @@ func (r resourceInstance) configured(name string) *Value {
 
 func (r resourceInstance) attribute(name string) *Value {
 	isNew := r.symbol.Kind == addrs.Managed && !r.Scope.IsImported(r.symbol)
+	if r.Scope.options.Recipes && r.mayIgnore(name) && (r.typeName() == "terraform_data" || !r.configured(name).IsNull()) {
+		// A comparison is about objects that exist. Those keep the value that they were made with, whatever the block says.
+		return r.decidedByProvider(name)
+	}
 	if isNew && r.typeName() == "terraform_data" {
 		value := r.terraformDataAttribute(name)
-		if r.mayIgnore(name) || name == "output" && r.mayIgnore("input") {
+		if r.mayIgnore(name) {
 			return value.Assuming(OnState)
 		}
 		return value
@@ -150,16 +154,18 @@ func (r resourceInstance) attribute(name string) *Value {
 	return r.decidedByProvider(name)
 }
 
-// mayIgnore reports whether ignore_changes covers an argument, or any part of it.
+// mayIgnore reports whether ignore_changes covers any part of the argument that an attribute repeats.
 func (r resourceInstance) mayIgnore(name string) bool {
-	ignored := r.block.Argument("lifecycle", "ignore_changes")
-	if ignored == nil || name == "id" {
-		return false
+	isIgnored, _ := r.block.IgnoresChanges(r.argumentBehind(name))
+	return isIgnored && name != "id"
+}
+
+// argumentBehind returns the name of the argument that an attribute repeats.
+func (r resourceInstance) argumentBehind(attribute string) string {
+	if r.typeName() == "terraform_data" && attribute == "output" {
+		return "input"
 	}
-	entries, notAList := hcl.ExprList(ignored.Expr)
-	return notAList.HasErrors() || slices.ContainsFunc(entries, func(entry hcl.Expression) bool {
-		return slices.ContainsFunc(module.Unquoted(entry).Variables(), func(path hcl.Traversal) bool { return path.RootName() == name })
-	})
+	return attribute
 }
 
 // terraformDataAttribute is exact, as this resource is part of the engines and converts nothing.

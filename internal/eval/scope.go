@@ -253,7 +253,7 @@ func (s *Scope) moduleCall(call *module.Call) *Value {
 			Kind: Undecided, Subject: s.Module.AddressOf(addrs.Symbol{Kind: addrs.ModuleCall, Name: call.Name}),
 			Gap: diag.UninstalledModule, Reason: "is not installed", Advice: "Run guard init.", Range: call.Range,
 			Address: s.At().Then(addrs.Step{Symbol: call.Symbol()}),
-		})
+		}).madeAsUninstalled(s, call)
 		// Its count or for_each still tells which instances there are.
 		if expansion := s.Instances(&call.Block); expansion.Known {
 			return expansion.collect(call.Symbol(), func(*Instance) *Value { return missing })

@@ -19,3 +19,9 @@ var independentTypes = []string{
 	"google_iam_policy",
 	"cloudinit_config", "null_data_source",
 }
+
+// IsDocument reports whether a type of data source only writes its arguments out as a text, so that another argument
+// gives another text.
+func IsDocument(dataSourceType string) bool {
+	return slices.Contains([]string{"aws_iam_policy_document", "cloudinit_config", "google_iam_policy"}, dataSourceType)
+}

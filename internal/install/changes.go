@@ -99,14 +99,13 @@ func (s *session) changesTo(after *resolution, isPreview bool) (*compare.Report,
 	}
 
 	patched, refusals := patch.Versions{Before: before.tree, After: after.tree}.Patched(s.Variables)
-	earlier, authoredBefore, authoredAfter := byAddress(patched.Before), byAddress(before.tree), byAddress(after.tree)
 	var upgrades []compare.Upgrade
 	for _, mod := range patched.After.Modules {
 		from, to := before.packages[mod.Address], after.packages[mod.Address]
-		if from != nil && to != nil && earlier[mod.Address] != nil && !from.entry.Matches(to.entry) {
+		if from != nil && to != nil && patched.Before.At(mod.Address) != nil && !from.entry.Matches(to.entry) {
 			upgrade := compare.Upgrade{
-				Before: earlier[mod.Address], After: mod, From: from.release(), To: to.release(),
-				AuthoredBefore: authoredBefore[mod.Address], AuthoredAfter: authoredAfter[mod.Address],
+				Before: patched.Before.At(mod.Address), After: mod, From: from.release(), To: to.release(),
+				AuthoredBefore: before.tree.At(mod.Address), AuthoredAfter: after.tree.At(mod.Address),
 			}
 			upgrade.Summary, upgrade.Detail = s.describe(mod.Address, from, to)
 			upgrades = append(upgrades, upgrade)
@@ -167,14 +166,6 @@ func (s *session) unshared(r *resolution) (*resolution, error) {
 		}
 		return copies[c.Address], nil
 	})
-}
-
-func byAddress(tree *module.Tree) map[string]*module.Module {
-	modules := make(map[string]*module.Module, len(tree.Modules))
-	for _, mod := range tree.Modules {
-		modules[mod.Address] = mod
-	}
-	return modules
 }
 
 // installedName returns the name that a file of a resolution has once its package is installed.

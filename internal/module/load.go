@@ -28,6 +28,8 @@ type Options struct {
 	SharesRoot bool
 	// RootSource is set where the root module has itself been downloaded from there, and so is not the user's own.
 	RootSource string
+	// NotInstalled has the addresses of calls whose installed package is not to be taken, as it is another revision's.
+	NotInstalled []string
 }
 
 // Load reads the tree of the root module in workDir, as its authors wrote it. It honors TF_DATA_DIR,

@@ -143,6 +143,7 @@ func (l *loader) locate(child *Module) (err error) {
 	}
 	var listed bool
 	switch child.Installed, listed = l.manifest[child.Key]; {
+	case slices.Contains(l.options.NotInstalled, child.Address):
 	case listed && written.Literal && localSourceDiffers(written.Text, child.Installed.Source):
 		return child.problem(CodeNotInstalled, "The source of %s has changed since it was installed\n%s", child.Address, initAdvice)
 	case listed && l.options.Partial && !l.options.Outdated && !IsLocal(child.Installed.Source):

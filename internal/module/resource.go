@@ -55,19 +55,6 @@ func (n *Nested) AsResource() *Resource {
 	return resource
 }
 
-// IgnoredChanges returns each entry of ignore_changes, as the steps from an instance.
-func (r *Resource) IgnoredChanges() (all []hcl.Traversal) {
-	if ignored := r.Argument("lifecycle", "ignore_changes"); ignored != nil {
-		entries, _ := hcl.ExprList(ignored.Expr)
-		for _, entry := range entries {
-			if steps, diags := hcl.RelTraversalForExpr(Unquoted(entry)); !diags.HasErrors() {
-				all = append(all, steps)
-			}
-		}
-	}
-	return all
-}
-
 func (b *Block) repetition() Repetition {
 	count := b.Arguments["count"]
 	switch {

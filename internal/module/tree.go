@@ -67,6 +67,17 @@ func (m *Module) Child(name string) *Module {
 	return m.Children[i]
 }
 
+// At returns the module with an address such as module.a.module.b, which has no keys, or nil.
+func (t *Tree) At(address string) *Module {
+	mod := t.Root
+	for _, call := range addrs.Parse(address) {
+		if mod = mod.Called(call); mod == nil {
+			return nil
+		}
+	}
+	return mod
+}
+
 // AddressOf returns the address of something that the module declares, from the root module.
 func (m *Module) AddressOf(symbol addrs.Symbol) string {
 	return strings.TrimPrefix(m.Address+"."+symbol.String(), ".")

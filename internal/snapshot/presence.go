@@ -3,7 +3,6 @@ package snapshot
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -52,7 +51,7 @@ func (r *Resource) Inline(name string) Presence {
 	if instance == nil {
 		return Unsure
 	}
-	if ignoresChanges(block, name) {
+	if isIgnored, _ := block.IgnoresChanges(name); isIgnored {
 		return Unset
 	}
 	nested := block.Blocks(name)
@@ -78,18 +77,4 @@ func (r *Resource) Inline(name string) Presence {
 		}
 	}
 	return inline
-}
-
-// ignoresChanges reports whether ignore_changes has an attribute, or any part of it.
-func ignoresChanges(block *module.Resource, name string) bool {
-	ignored := block.Argument("lifecycle", "ignore_changes")
-	if ignored == nil {
-		return false
-	}
-	entries, notAList := hcl.ExprList(ignored.Expr)
-	// The only other value that the engines take is all.
-	return notAList.HasErrors() || slices.ContainsFunc(entries, func(entry hcl.Expression) bool {
-		traversal, diags := hcl.AbsTraversalForExpr(module.Unquoted(entry))
-		return !diags.HasErrors() && traversal.RootName() == name
-	})
 }

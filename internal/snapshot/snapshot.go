@@ -90,6 +90,27 @@ func Of(opened *deployment.Deployment) *Snapshot {
 	return s
 }
 
+// StandIns returns one resource for all instances of each managed resource that is open, or is in an open module call.
+// Its address lacks the keys that are not known. Only the snapshot of a configuration has any.
+func (s *Snapshot) StandIns() []*Resource {
+	if len(s.Open) == 0 {
+		return nil
+	}
+	var all []*Resource
+	configured := &configuredSource{resources: map[*eval.Instance]*Resource{}}
+	for scope := range s.Deployment.Root.Scopes() {
+		for symbol, expansion := range scope.Expansions(addrs.Managed) {
+			if expansion.Known && scope.Exists() {
+				continue
+			}
+			for _, instance := range expansion.Possible() {
+				all = append(all, configured.newResource(instance, symbol))
+			}
+		}
+	}
+	return all
+}
+
 func (s *Snapshot) addAfter(r *Resource) {
 	r.ordinal, s.After = len(s.After), append(s.After, r)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/atomicfile"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // A File is one baseline. It serves one audit at a time.
@@ -87,18 +88,14 @@ func (f *File) unwritable(cause error) error {
 
 // Filter removes the findings of the root module in dir that the baseline has. Each entry covers one of them.
 func (f *File) Filter(dir string, found diag.Diagnostics) diag.Diagnostics {
-	root, files, seen := resolve(dir, "."), map[string]*sourceFile{}, map[rootEntry]int{}
+	root, places, seen := resolve(dir, "."), NewPlaces(host.Disk, dir), map[rootEntry]int{}
 	return slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
 		// A module that is not installed is a fact about one machine, and would hide all the findings in it.
 		if d.Severity == diag.Note || d.Code == module.CodeNotInstalled || !d.Code.Definition().IsFinding {
 			return false
 		}
-		name := d.Range.Filename
-		if files[name] == nil {
-			files[name] = readSource(resolve(dir, name), d.StoredAt[name])
-		}
-		d.Identity.Root, d.Identity.Place = root, files[name].namesAround(d.Range.Start)
-		at := rootEntry{root, d.Range.Start.Byte, f.entryOf(d, files[name].path)}
+		d.Identity.Root, d.Identity.Place = root, places.Around(d)
+		at := rootEntry{root, d.Range.Start.Byte, f.entryOf(d, places.fileOf(d).path)}
 		seen[at]++
 		return f.covers(at, seen[at])
 	})

@@ -14,7 +14,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
@@ -43,10 +45,35 @@ func (f *sourceFile) namesAround(at hcl.Pos) []string {
 	return names
 }
 
-// readSource takes storedAt, which can be empty, for the place that has the content.
-func readSource(path, storedAt string) *sourceFile {
+// Places says where findings are by name and not by line, so that an edit elsewhere in a file moves none.
+type Places struct {
+	files  host.Files
+	dir    string
+	byName map[string]*sourceFile
+}
+
+// NewPlaces takes the root module that the names of files start from.
+func NewPlaces(files host.Files, dir string) *Places {
+	return &Places{files, dir, map[string]*sourceFile{}}
+}
+
+// Around returns the names of the blocks, arguments and attributes that contain a finding.
+func (p *Places) Around(found diag.Diagnostic) []string {
+	return p.fileOf(found).namesAround(found.Range.Start)
+}
+
+func (p *Places) fileOf(found diag.Diagnostic) *sourceFile {
+	name := found.Range.Filename
+	if p.byName[name] == nil {
+		// The entries of an unreadable file still differ by address.
+		content, _ := module.ReadRegularFrom(p.files, cmp.Or(found.StoredAt[name], module.Absolute(p.dir, name)))
+		p.byName[name] = parseSource(resolve(p.dir, name), content)
+	}
+	return p.byName[name]
+}
+
+func parseSource(path string, content []byte) *sourceFile {
 	f := &sourceFile{path: path}
-	content, _ := module.ReadRegularFile("", cmp.Or(storedAt, path)) // The entries of an unreadable file still differ by address.
 	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
 	switch {
 	case json.Valid(content):

@@ -49,7 +49,7 @@ func checkAttributes(pass *rule.Pass) {
 		}
 		for _, symbol := range mod.Config.Symbols(addrs.Managed) {
 			for _, steps := range mod.Config.Resources[symbol].IgnoredChanges() {
-				if failure := scope.InvalidAttribute(symbol, steps); failure != nil {
+				if failure := scope.InvalidAttribute(symbol, steps); len(steps) > 0 && failure != nil {
 					report(symbol, steps, unknown(failure), rule.Doubt{})
 				}
 			}

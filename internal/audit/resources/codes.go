@@ -19,11 +19,17 @@ var (
 		"Two resources will undo each other at every apply, as inline and separate rules of one security group "+
 			"do. It is a warning. Keep one of the two forms.")
 	CodeDataLoss = diag.OfPlans.Finding("data-loss",
-		"A plan destroys or replaces a database, a bucket, a volume, a key or the like. It is a warning, and "+
+		"A plan or a change destroys or replaces a database, a bucket, a volume, a key or the like. It is a warning, and "+
 			"leads to the line that causes it. Undo that change, or copy the data first.")
 	CodeLooksMoved = diag.OfPlans.Finding("looks-moved",
-		"A plan destroys an object, and creates the same thing at another address. It is a warning. Add the "+
+		"A plan or a change destroys an object, and creates the same thing at another address. It is a warning. Add the "+
 			"`moved` blocks that it gives, which `guard moved` also prints.")
+	CodeInstanceReplaced = diag.OfReviews.Finding("instance-replaced",
+		"A change makes an apply replace an object. It is a warning in a review, and breaking in the report of an "+
+			"upgrade. It names the argument that forces that. Undo the change, or plan for the outage.")
+	CodeDestroyPrevented = diag.OfReviews.Finding("destroy-prevented",
+		"A change removes an instance whose block has `prevent_destroy`, so the plan fails. Keep the instance, move "+
+			"it, or take it out of the state.")
 	CodeNotMoved = diag.OfPlans.Code("not-moved",
 		"`guard moved` wrote no block for an object. It is a note, and gives the reason.")
 	CodeRulesSkipped = diag.OfPlans.Finding("rules-skipped",

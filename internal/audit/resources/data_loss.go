@@ -17,7 +17,7 @@ import (
 // the second, so the loss is shown wherever the move is silenced.
 var Losses = &rule.Rule{
 	Name: "losses", Doc: "Finds objects that only seem to be destroyed, and data that an apply destroys.",
-	Runs: rule.WithPlan, Check: checkLosses,
+	Runs: rule.WithPlan | rule.OfChange, Check: checkLosses,
 }
 
 func checkLosses(pass *rule.Pass) {
@@ -45,23 +45,23 @@ func checkLosses(pass *rule.Pass) {
 			}
 		} else if slices.ContainsFunc(r.Instances, (*change.Instance).Destroys) {
 			reportEach(pass, strconv.Itoa(i), r.Instances, func(some []*change.Instance, isShown bool) diag.Diagnostic {
-				return describeRelocation(r, some, isShown).At(set.After.UsersBlock(r.To))
+				found := describeRelocation(r, some, isShown)
+				if set.IsComparison() && len(set.Blame(some[0]).Trace) > 0 {
+					return set.Blame(some[0]).Apply(found)
+				}
+				return found.At(set.After.UsersBlock(r.To))
 			})
 		}
 	}
 
-	var causes []string
-	byCause, losses := map[string][]*change.Instance{}, map[*change.Instance]loss{}
-	for _, c := range lost {
+	losses := map[*change.Instance]loss{}
+	causeOf := func(c *change.Instance) string {
 		reason, blame := set.WhyDestroyed(c)
 		losses[c] = loss{reason, blame}
-		cause := fmt.Sprint(c.At.Block(), c.After == nil, blame.Range)
-		if byCause[cause] = append(byCause[cause], c); len(byCause[cause]) == 1 {
-			causes = append(causes, cause)
-		}
+		return fmt.Sprint(c.At.Block(), c.After == nil, blame.Range)
 	}
-	for _, cause := range causes {
-		reportEach(pass, cause, byCause[cause], func(some []*change.Instance, isShown bool) diag.Diagnostic {
+	for cause, all := range groupedBy(lost, causeOf) {
+		reportEach(pass, cause, all, func(some []*change.Instance, isShown bool) diag.Diagnostic {
 			if !isShown {
 				return losses[some[0]].describe(some, "")
 			}
@@ -76,24 +76,35 @@ func reportEach(
 	pass *rule.Pass, key string, all []*change.Instance, describe func(some []*change.Instance, isShown bool) diag.Diagnostic,
 ) {
 	byInstance := map[string]*change.Instance{}
+	whole := func(some []*change.Instance, isShown bool) diag.Diagnostic {
+		found := describe(some, isShown)
+		if at := slices.IndexFunc(some, pass.Change.IsPrevented); at >= 0 && found.Code != CodeLooksMoved {
+			found.Severity = diag.Error
+			found.Detail += " The plan fails, because the block of " + some[at].Address + " has prevent_destroy."
+		}
+		return found
+	}
 	group := diag.Group{Key: key, Describe: func(members diag.Diagnostics) diag.Diagnostic {
 		shown := make([]*change.Instance, len(members))
 		for i, member := range members {
 			shown[i] = byInstance[member.Identity.Instance]
 		}
-		return describe(shown, true)
+		return whole(shown, true)
 	}}
 	for _, c := range all {
 		instance, fate := strings.TrimSpace(c.Address+" "+c.DeposedKey), "replace"
 		if c.After == nil {
 			fate = "destroy"
 		}
-		found := describe([]*change.Instance{c}, false).Of(fate, instance)
+		found := whole([]*change.Instance{c}, false).Of(fate, instance)
 		byInstance[instance], found.Group = c, group
-		if found.Code == CodeDataLoss {
-			found.Topic = instance
-		} else {
+		switch found.Code {
+		case CodeLooksMoved:
 			found.Supersedes = []string{instance}
+		case CodeDataLoss:
+			found.Topic, found.Supersedes = instance, []string{"the end of " + instance}
+		default:
+			found.Topic = "the end of " + instance
 		}
 		pass.Report(found)
 	}

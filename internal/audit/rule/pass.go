@@ -19,7 +19,7 @@ type Pass struct {
 	*Result
 
 	Occasion Occasion
-	// Change is what the plan does. It is nil where there is none.
+	// Change is what the plan does, or on the occasion OfChange would do. It is otherwise nil.
 	Change *change.Set
 
 	// Assumed is a doubt about all that the rules find, because the deployment itself is a guess.
@@ -57,7 +57,7 @@ type Skip struct {
 	Block string
 }
 
-// NewPass begins an audit. With a plan, the deployment has the modules that were planned. On any other occasion it has
+// NewPass begins an audit. With a plan or a change, the deployment has the modules that a plan reads. On any other occasion it has
 // them as authored.
 func NewPass(opened *deployment.Deployment, occasion Occasion) *Pass {
 	return &Pass{
@@ -73,7 +73,7 @@ func (p *Pass) Run(rules ...*Rule) *Result {
 			continue
 		}
 		pass := p
-		if rule.Reads == AsPatched && p.Occasion&(WithPlan|WithFailedPlan) == 0 {
+		if rule.Reads == AsPatched && p.Occasion&(WithPlan|WithFailedPlan|OfChange) == 0 {
 			pass = patchedPass.Of(p)
 		}
 		if pass != nil && rule.IgnoresInputs && p.Earlier != nil {

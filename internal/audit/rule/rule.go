@@ -48,4 +48,6 @@ const (
 	// AmongOthers comes with WithoutPlan where several deployments are audited. Its rules report claims, each of which is a
 	// finding only if another deployment makes it too.
 	AmongOthers
+	// OfChange is guard review, for what a comparison of two configurations says that an apply would do.
+	OfChange
 )

@@ -1,4 +1,4 @@
-// Package format prints diagnostics as text, JSON, SARIF or GitHub annotations.
+// Package format prints diagnostics as text, JSON, SARIF, GitHub annotations or Markdown.
 package format
 
 import (
@@ -14,6 +14,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/review"
 )
 
 // A Format is a value of the flag -format.
@@ -28,10 +29,18 @@ const (
 	SARIF Format = "sarif"
 	// GitHub is the workflow commands that annotate a pull request.
 	GitHub Format = "github"
+	// Markdown is one comment for a pull request. Only audit and review have it.
+	Markdown Format = "markdown"
 )
 
-// Names returns the name of each format.
-func Names() []string { return []string{string(Text), string(JSON), string(SARIF), string(GitHub)} }
+// Names returns the name of each format that a command has.
+func Names(command string) []string {
+	names := []string{string(Text), string(JSON), string(SARIF), string(GitHub)}
+	if command == "audit" || command == "review" {
+		return append(names, string(Markdown))
+	}
+	return names
+}
 
 // A Root is the diagnostics of one root module.
 type Root struct {
@@ -51,20 +60,23 @@ type Options struct {
 	Coverage *audit.Coverage
 	// NamesDeployments is set where there are several, so that even one which is only a root module is worth naming.
 	NamesDeployments bool
+	// Review is set for a review. JSON and Markdown have its deployments, and WriteOverview prints them as text.
+	Review *review.Result
+	// Closing is the last lines, which Markdown includes.
+	Closing string
+	// HiddenKeys has the instance keys that must not be shown, with their brackets.
+	HiddenKeys map[string]bool
 }
 
 // Write prints one report with the diagnostics of all the roots, in order. Paths are relative to the current directory.
-// In SARIF and GitHub annotations they are relative to the top of the git repository, if there is one.
+// In SARIF, GitHub annotations and Markdown they are relative to the top of the git repository, if there is one.
 func Write(w io.Writer, options Options, roots ...Root) error {
 	var entries []entry
 	for _, root := range roots {
-		name := fromCurrentDir(root.Dir)
-		if options.Format == SARIF || options.Format == GitHub {
-			name = fromRepository(root.Dir)
-		}
+		name := namerFor(options.Format, root.Dir)
 		main := name(mainFile(root.Dir))
 		for _, diagnostic := range root.Diagnostics {
-			e := newEntry(diagnostic, name, main)
+			e := newEntry(options.withoutHiddenKeys(diagnostic), name, main)
 			hasLabel := func(name string) bool { return strings.Contains(name, ":") }
 			if options.NamesDeployments || slices.ContainsFunc(e.Deployments, hasLabel) {
 				const mostNamed = 3
@@ -75,7 +87,9 @@ func Write(w io.Writer, options Options, roots ...Root) error {
 	}
 	switch options.Format {
 	case JSON:
-		return writeJSON(w, entries, options.Coverage)
+		return writeJSON(w, entries, options)
+	case Markdown:
+		return writeMarkdown(w, entries, options)
 	case SARIF:
 		return writeSARIF(w, entries, options.Version)
 	case GitHub:

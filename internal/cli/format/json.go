@@ -13,6 +13,26 @@ type jsonReport struct {
 	Version     int              `json:"version"`
 	Diagnostics []jsonDiagnostic `json:"diagnostics"`
 	Coverage    *audit.Coverage  `json:"coverage,omitempty"`
+	// Deployments is nil except in a review.
+	Deployments []jsonDeployment `json:"deployments,omitzero"`
+}
+
+type jsonDeployment struct {
+	Name      string       `json:"name"`
+	Root      string       `json:"root"`
+	Workspace string       `json:"workspace,omitempty"`
+	VarFiles  []string     `json:"var_files,omitempty"`
+	Affected  bool         `json:"affected"`
+	New       bool         `json:"new,omitempty"`
+	Changes   []jsonChange `json:"changes"`
+}
+
+type jsonChange struct {
+	Address         string `json:"address"`
+	PreviousAddress string `json:"previous_address,omitempty"`
+	Action          string `json:"action"`
+	File            string `json:"file,omitempty"`
+	Line            int    `json:"line,omitempty"`
 }
 
 type jsonDiagnostic struct {
@@ -35,8 +55,19 @@ type jsonStep struct {
 	Line    int    `json:"line,omitempty"`
 }
 
-func writeJSON(w io.Writer, entries []entry, coverage *audit.Coverage) error {
-	report := jsonReport{Version: jsonVersion, Diagnostics: []jsonDiagnostic{}, Coverage: coverage}
+func writeJSON(w io.Writer, entries []entry, options Options) error {
+	report := jsonReport{Version: jsonVersion, Diagnostics: []jsonDiagnostic{}, Coverage: options.Coverage}
+	if options.Review != nil {
+		report.Deployments = []jsonDeployment{}
+	}
+	for _, one := range reviewedIn(options) {
+		changes := []jsonChange{}
+		for _, c := range one.Changes {
+			changes = append(changes, jsonChange{c.Address, c.PreviousAddress, string(c.Action), c.At.Filename, c.At.Start.Line})
+		}
+		report.Deployments = append(report.Deployments,
+			jsonDeployment{one.Name, one.Root, one.Workspace, one.VarFiles, one.IsAffected, one.IsNew, changes})
+	}
 	for _, e := range entries {
 		var trace []jsonStep
 		for _, step := range e.steps {

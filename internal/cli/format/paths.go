@@ -13,6 +13,14 @@ import (
 // A namer turns the name of a file in a diagnostic into the one to print, with forward slashes.
 type namer func(name string) string
 
+// namerFor takes the folder of a root module.
+func namerFor(format Format, dir string) namer {
+	if format == SARIF || format == GitHub || format == Markdown {
+		return fromRepository(dir)
+	}
+	return fromCurrentDir(dir)
+}
+
 // fromCurrentDir names the files of the root module in dir as a person at the terminal would.
 func fromCurrentDir(dir string) namer {
 	return func(name string) string { return relativeTo(absolute("."), module.Absolute(dir, name)) }

@@ -36,20 +36,24 @@ func writeText(w io.Writer, entries []entry, colored bool) error {
 		if e.Code.Definition().IsFinding {
 			text.WriteString(" (" + string(e.Code) + ")")
 		}
-		text.WriteString("\n\n")
-		place := describePlace(e, &sources)
-		if e.deployments != "" {
-			place = strings.TrimSuffix("  in "+e.deployments+",\n"+place, ",\n")
-		}
-		if place != "" {
-			text.WriteString(place + "\n\n")
-		}
-		if body := e.Body(); body != "" {
-			text.WriteString(body + "\n\n")
-		}
+		text.WriteString("\n\n" + belowSummary(e, &sources))
 	}
 	_, err := io.WriteString(w, text.String())
 	return err
+}
+
+// belowSummary returns the place and the body of a diagnostic, each followed by an empty line.
+func belowSummary(e entry, sources *cache.Cache[string, source]) (text string) {
+	place := describePlace(e, sources)
+	if e.deployments != "" {
+		place = strings.TrimSuffix("  in "+e.deployments+",\n"+place, ",\n")
+	}
+	for _, part := range []string{place, e.Body()} {
+		if part != "" {
+			text += part + "\n\n"
+		}
+	}
+	return text
 }
 
 // describePlace returns the lines between a summary and its detail.

@@ -42,7 +42,7 @@ func (c *config) outputs(dependency *block) *eval.Value {
 	enabled, skipped := dependency.get("enabled"), dependency.get("skip_outputs")
 	switch {
 	case !enabled.IsKnown() || !skipped.IsKnown():
-		return eval.Derived(cty.DynamicVal, enabled, skipped)
+		return eval.Derived(cty.DynamicVal, enabled, skipped, eval.Unknown(address, "may be switched off", dependency.TypeRange))
 	case is(enabled, "false") || is(skipped, "true"):
 		mocks := null()
 		for layer := dependency.setting("mock_outputs"); layer != nil; layer = layer.under.setting("mock_outputs") {

@@ -146,6 +146,7 @@ func (u *Unit) lack(file Settings, name string) {
 	default:
 		return
 	}
+	u.Unread = append(u.Unread, file.Value)
 	u.MayLackOutputs = u.MayLackOutputs || u.IsPartial && file.mayDeclare("output")
 	u.MayLackVariables = u.MayLackVariables || u.IsPartial && file.mayDeclare("variable")
 	u.config.undecidedBy(file.Value, file.At, "a generated file", effect)

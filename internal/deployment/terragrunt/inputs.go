@@ -80,9 +80,12 @@ func inputsIn(object *eval.Value, at hcl.Range) inputs {
 // over merges the inputs into some that lose to them.
 func (upper inputs) over(lower inputs, isDeep bool) inputs {
 	merged := inputs{byName: map[string]input{}, others: cmp.Or(upper.others, lower.others)}
+	if upper.others != nil && lower.others != nil {
+		merged.others = eval.Derived(upper.others.Value, upper.others, lower.others)
+	}
 	for name, kept := range lower.byName {
 		if upper.others != nil {
-			kept.Value = upper.others
+			kept.Value = eval.Derived(upper.others.Value, upper.others, kept.Value)
 		}
 		merged.byName[name] = kept
 	}
@@ -102,7 +105,10 @@ func (upper inputs) object() *eval.Value {
 			attributes[name] = one.Keyed(name, one.at)
 		}
 	}
-	return cmp.Or(upper.others, eval.Object(attributes))
+	if upper.others != nil {
+		return eval.Derived(upper.others.Value, upper.others, eval.Object(attributes))
+	}
+	return eval.Object(attributes)
 }
 
 // deepMerge merges maps key by key, and joins lists. Of anything else, the upper one wins.
@@ -114,7 +120,7 @@ func deepMerge(lower, upper *eval.Value) *eval.Value {
 	case !lower.IsKnown() && isSimple(upper):
 		return upper
 	case !lower.IsKnown():
-		return eval.Derived(cty.DynamicVal, lower)
+		return eval.Derived(cty.DynamicVal, lower, upper)
 	case lower.IsKeyed() && upper.IsKeyed():
 		merged := maps.Collect(lower.Attributes())
 		for name, value := range upper.Attributes() {

@@ -31,6 +31,8 @@ type Unit struct {
 	// IsPartial is set where the root module has files that guard does not, so that any name may be declared there.
 	// The others say whether that holds for outputs and for variables too. All are complete after WorkIn.
 	IsPartial, MayLackOutputs, MayLackVariables bool
+	// Unread has the settings of each generated file that guard cannot work out. It too is complete after WorkIn.
+	Unread []*eval.Value
 
 	config *config
 	// environment has the TF_VAR_ variables of extra_arguments, and arguments its options for variables, in their order.
@@ -61,6 +63,9 @@ func (r *Reader) Read(dir string, outputsOf OutputsOf) *Unit {
 	}
 	if u.doubt = c.doubt(); u.Source.isGuess {
 		u.doubt = "the unit's source can be another where Terragrunt runs"
+	}
+	if gap := c.gap(); gap != nil {
+		u.Unread = append(u.Unread, gap)
 	}
 	u.readArguments()
 	if path := filepath.Join(dir, autoIncludeFile); r.exists(path) {

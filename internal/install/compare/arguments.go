@@ -1,11 +1,9 @@
 package compare
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -24,6 +22,8 @@ type changedArgument struct {
 	resource *snapshot.Resource
 	// steps lead from the cause to the argument. There are none where the block itself is the cause.
 	steps []*eval.Step
+	// isRestated is set where the finding about a replacement says the same.
+	isRestated bool
 }
 
 func (c changedArgument) address() string { return c.resource.At.Block() + "." + c.Name }
@@ -50,10 +50,15 @@ func causeOf(changed changedArgument) cause {
 	if len(changed.steps) == 0 {
 		return cause{at: changed.block().Range}
 	}
-	if change.StartsAtDefault(changed.steps) && changed.After.Value == nil {
+	if change.StartsAtDefault(changed.steps) && changed.After == nil {
 		return cause{at: changed.block().Range, unsets: true}
 	}
 	return cause{at: changed.steps[0].Range}
+}
+
+// refusedBehind returns an input that the new version refuses, if the old value of an argument comes from one.
+func (t *transition) refusedBehind(one *change.Instance, argument change.Argument) *module.Argument {
+	return t.refused.behind(one.At.Block()+"."+argument.Name, change.Behind(one.Before, argument.Name, argument.Before)...)
 }
 
 // reportArguments adds one finding for each cause.
@@ -64,12 +69,13 @@ func (t *transition) reportArguments() {
 		if one.Before == nil || t.isRewritten(one) {
 			continue
 		}
-		for _, name := range one.UndecidedArguments {
-			undecided[one.At.Block()+"."+name] = true
-		}
 		for _, argument := range one.Arguments {
-			changed := changedArgument{Argument: argument, resource: one.After}
-			if t.refused.behind(changed.address(), change.Behind(one.Before, argument.Name, argument.Before)...) != nil {
+			changed := changedArgument{Argument: argument, resource: one.After, isRestated: one.IsReplaced() && argument.Forces()}
+			// What only follows from another instance has no cause of its own.
+			if argument.Upstream != nil && (argument.Upstream.Before != nil || argument.Deferred != "") {
+				continue
+			}
+			if argument.Likeness == eval.Unsure || t.refusedBehind(one, argument) != nil {
 				undecided[changed.address()] = true
 				continue
 			}
@@ -92,7 +98,7 @@ func (t *transition) reportArguments() {
 		}
 	}
 	for _, c := range append(named, others...) {
-		owner := cmp.Or(t.report.sectionOf(c.Address), &t.report.sections[0])
+		owner := t.report.ownerOf(c.Address)
 		c.Diagnostic = owner.place(c.Diagnostic).About(c.Address)
 		owner.changes = append(owner.changes, c)
 	}
@@ -109,10 +115,9 @@ func (t *transition) reportArguments() {
 	}
 }
 
-// packageFolders replaces the folders of the upgraded packages, as path.module gives them, with one mark. The two
-// versions are read in two places, but a plan finds either in the same one.
-func (r *Report) packageFolders() *strings.Replacer {
-	var folders, pairs []string
+// packageFolders returns the folders of the upgraded packages, as path.module gives them. The two versions are read in
+// two places, but a plan finds either in the same one.
+func (r *Report) packageFolders() (folders []string) {
 	add := func(mod *module.Module, release Release) {
 		if up, err := filepath.Rel(mod.Path, release.Root); err == nil {
 			folders = append(folders, filepath.ToSlash(filepath.Join(mod.Installed.Dir, up)))
@@ -122,12 +127,7 @@ func (r *Report) packageFolders() *strings.Replacer {
 		add(s.upgrade.Before, s.upgrade.From)
 		add(s.upgrade.After, s.upgrade.To)
 	}
-	// The name of one folder can begin with that of another.
-	slices.SortFunc(folders, func(a, b string) int { return len(b) - len(a) })
-	for _, folder := range folders {
-		pairs = append(pairs, folder, "\x00")
-	}
-	return strings.NewReplacer(pairs...)
+	return folders
 }
 
 // describeCause takes the arguments that have one cause.
@@ -143,21 +143,16 @@ func describeCause(arguments []changedArgument) entry {
 		Code: CodeArgumentChanged, Severity: diag.Warning, Address: first.resource.At.Block(),
 		Summary: fmt.Sprintf("%s gets another %s", first.resource.At.Block(), first.Name),
 	}
-	reason := "The new version writes the block differently, or leaves a value to the provider."
+	reason := first.describeCause()
 	if len(defaults) > 1 {
 		reason = "The cause is the defaults of these variables, which now leave a value to the provider. " +
 			"To keep the old values, set them:\n" + listing(onlyIn(defaults, nil))
-	} else if change.StartsAtDefault(first.steps) {
-		reason = fmt.Sprintf("The cause is the default of %s. To keep the old value, set that variable.",
-			first.steps[0].Address)
-	} else if len(first.steps) > 0 {
-		reason = fmt.Sprintf("The cause is a change to %s.", first.steps[0].Address)
 	}
 	var list, warning string
-	if first.isName() {
+	if first.isName() && first.Effect != facts.Updates {
 		warning = "A new name usually replaces the resource."
 	}
-	if _, isKnown := first.After.Text(); !isKnown {
+	if first.After != nil && !first.After.IsKnown() {
 		reason += " Guard knows neither value, but the new one is made in another way."
 	}
 	if len(addresses) > 1 {
@@ -165,10 +160,24 @@ func describeCause(arguments []changedArgument) entry {
 		list = listing(onlyIn(addresses, nil))
 	}
 	described.Detail = paragraphs(list, reason, warning)
-	for _, step := range first.steps {
-		described.Trace = append(described.Trace, step.Step)
+	described.Trace = first.trace()
+	isRestated := !slices.ContainsFunc(arguments, func(changed changedArgument) bool { return !changed.isRestated })
+	return entry{Diagnostic: described, touches: !isRestated, restated: isRestated}
+}
+
+func (c changedArgument) describeCause() string {
+	switch {
+	case change.StartsAtDefault(c.steps):
+		return fmt.Sprintf("The cause is the default of %s. To keep the old value, set that variable.", c.steps[0].Address)
+	case len(c.steps) > 0:
+		return fmt.Sprintf("The cause is a change to %s.", c.steps[0].Address)
 	}
-	site := diag.Step{Address: first.resource.At.String() + "." + first.Name, Range: first.block().RangeOf(first.Name)}
-	described.Trace = append(described.Trace, site)
-	return entry{Diagnostic: described, touches: true}
+	return "The new version writes the block differently, or leaves a value to the provider."
+}
+
+func (c changedArgument) trace() (steps []diag.Step) {
+	for _, step := range c.steps {
+		steps = append(steps, step.Step)
+	}
+	return append(steps, diag.Step{Address: c.resource.At.String() + "." + c.Name, Range: c.block().RangeOf(c.Name)})
 }

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -10,7 +9,6 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
 // A transition words what the upgrades do to the instances of one configuration.
@@ -29,7 +27,7 @@ type transition struct {
 
 // compareInstances adds what the upgrades do to the instances of the whole configuration.
 func (r *Report) compareInstances(before, after *deployment.Deployment, engine module.Engine) {
-	options := change.Options{Engine: engine, SameText: r.packageFolders().Replace}
+	options := change.Options{Engine: engine, SameText: change.AsOneFolder(r.packageFolders())}
 	for _, s := range r.sections {
 		options.Edited = append(options.Edited, s.heading.Address)
 	}
@@ -45,6 +43,8 @@ func (r *Report) compareInstances(before, after *deployment.Deployment, engine m
 		t.lose(one)
 	}
 	t.reportLost()
+	t.reportReplaced()
+	t.doubtReplacements()
 	t.reportArguments()
 	t.foldRemovedBlocks()
 	t.doubts.addTo(r)
@@ -57,7 +57,7 @@ func (t *transition) isRewritten(one *change.Instance) bool {
 // lose leaves an instance undecided if a rewritten input may bring it back.
 func (t *transition) lose(one *change.Instance) {
 	instance, _ := one.Before.Source()
-	input := t.refused.behind(one.Before.At.Block(), snapshot.Part{Value: instance.Existence()})
+	input := t.refused.behind(one.Before.At.Block(), instance.Existence())
 	if input != nil && one.Loss.Declared {
 		t.doubts.add(change.Undecided{At: one.Before.At, MayLose: true, Reason: fmt.Sprintf(
 			"They depend on the argument %s, which the new version refuses. "+
@@ -118,7 +118,7 @@ func (d *doubts) add(undecided change.Undecided) {
 func (d *doubts) addTo(r *Report) {
 	r.undecidedBlocks = len(d.listed)
 	for _, block := range onlyIn(d.atRisk, nil) {
-		owner := cmp.Or(r.sectionOf(block), &r.sections[0])
+		owner := r.ownerOf(block)
 		owner.atRisk = append(owner.atRisk, block)
 	}
 	for _, reason := range d.reasons {
@@ -128,7 +128,7 @@ func (d *doubts) addTo(r *Report) {
 			summary += " and " + diag.Count(len(blocks)-1, "other block")
 			reason = paragraphs(listing(blocks), reason)
 		}
-		owner := cmp.Or(r.sectionOf(blocks[0]), &r.sections[0])
+		owner := r.ownerOf(blocks[0])
 		owner.undecided = append(owner.undecided, owner.place(diag.Diagnostic{
 			Code: diag.CodeUndecided, Severity: diag.Note, Summary: summary, Detail: reason,
 		}))

@@ -46,18 +46,9 @@ func (t *transition) reportLost() {
 
 func (t *transition) describe(group *lostGroup) (entry, *section) {
 	first := group.instances[0]
-	owner := cmp.Or(t.report.sectionOf(first.Before.At.Block()), &t.report.sections[0])
-	addresses := make([]string, len(group.instances))
-	for i, one := range group.instances {
-		addresses[i] = one.Before.At.String()
-	}
-	found := diag.Warningf(CodeInstanceRemoved, "%s will be destroyed", addresses[0])
-	var list, remedy string
-	if len(addresses) > 1 {
-		others := diag.Count(len(addresses)-1, "other instance")
-		found.Summary = fmt.Sprintf("%s and %s will be destroyed", addresses[0], others)
-		list = listing(addresses)
-	}
+	owner := t.report.ownerOf(first.Before.At.Block())
+	subject, list := describeInstances(group.instances, func(one *change.Instance) string { return one.Before.At.String() })
+	found, remedy := diag.Warningf(CodeInstanceRemoved, "%s will be destroyed", subject), ""
 	reason := t.whyLost(first, owner)
 	fits := len(owner.upgrade.After.UnknownArguments()) == 0
 	if !fits {

@@ -6,7 +6,6 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
 // refusedInputs are the arguments of the user's module blocks for which only the old version has a variable.
@@ -44,7 +43,7 @@ func (t *transition) findMisfits() {
 
 // behind returns an input that some parts of the old version are made from or chosen by, or nil.
 // The search covers all of a for_each, so the first instance of a block or an argument answers for all at its address.
-func (r refusedInputs) behind(address string, parts ...snapshot.Part) *module.Argument {
+func (r refusedInputs) behind(address string, parts ...*eval.Value) *module.Argument {
 	if found, isSearched := r.found[address]; isSearched || len(r.all) == 0 {
 		return found
 	}

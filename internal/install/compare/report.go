@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 )
 
@@ -27,7 +28,7 @@ type entry struct {
 	requires string
 	// block is that of the finding.
 	block string
-	// restated is set for a removed block of which a change to its instances says the same.
+	// restated is set for a removed block or a changed argument of which a change to the instances says the same.
 	restated bool
 }
 
@@ -60,18 +61,13 @@ type Report struct {
 	sections []section
 
 	// evaluated is set where a caller's instances were compared. The numbers are of what that found.
-	evaluated                                      bool
-	destroyed, undecidedBlocks, undecidedArguments int
+	evaluated                                                bool
+	destroyed, replaced, undecidedBlocks, undecidedArguments int
 }
 
-// sectionOf returns the outermost package that has a block, or nil.
-func (r *Report) sectionOf(block string) *section {
-	for i := range r.sections {
-		if addrs.IsWithin(block, r.sections[i].heading.Address) {
-			return &r.sections[i]
-		}
-	}
-	return nil
+// ownerOf returns the outermost package that has a block, or else the first.
+func (r *Report) ownerOf(block string) *section {
+	return &r.sections[max(0, slices.IndexFunc(r.sections, func(s section) bool { return addrs.IsWithin(block, s.heading.Address) }))]
 }
 
 // Options say how to present a report.
@@ -120,7 +116,7 @@ func (r Report) Diagnostics(options Options) diag.Diagnostics {
 		undecided = append(undecided, section.undecided...)
 		if options.Check && len(section.atRisk) > 0 {
 			undecided = append(undecided, section.place(diag.Errorf(CodeCompared,
-				"Guard cannot rule out that the upgrade of %s destroys instances\n%s\n\n"+
+				"Guard cannot rule out that the upgrade of %s destroys or replaces instances\n%s\n\n"+
 					"Give guard what they depend on, or upgrade and read the plan.",
 				section.heading.Address, listing(section.atRisk))))
 		}
@@ -158,6 +154,9 @@ func (r Report) Closing() string {
 	} else if r.evaluated && r.undecidedBlocks == 0 {
 		text += " No instance is removed."
 	}
+	if r.replaced > 0 {
+		text += " An apply would replace " + diag.Count(r.replaced, "instance") + "."
+	}
 	var open []string
 	if r.undecidedBlocks > 0 {
 		open = append(open, "the instances of "+diag.Count(r.undecidedBlocks, "block"))
@@ -174,7 +173,7 @@ func (r Report) Closing() string {
 // byUrgency puts first what an apply would do in silence, as the engine reports a missing argument by itself.
 func byUrgency(a, b entry) int {
 	order := []diag.Code{
-		CodeInstanceRemoved, CodeResourceRemoved, CodeResourceRetyped, CodeArgumentChanged, CodeSubmoduleRemoved,
+		CodeInstanceRemoved, resources.CodeInstanceReplaced, CodeResourceRemoved, CodeResourceRetyped, CodeArgumentChanged, CodeSubmoduleRemoved,
 		CodeVariableRemoved, CodeVariableRequired, CodeAttributeRemoved, CodeAttributeRequired, CodeOutputRemoved,
 		CodeVariableChanged, CodeOutputChanged, CodeDefaultChanged, CodeTypeChanged, CodeRequirementNarrowed,
 		CodeRequirementRaised, CodeVariableAdded, CodeOutputAdded,

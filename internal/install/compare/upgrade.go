@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -53,6 +52,34 @@ func (c Configuration) versions() map[string]*version.Version {
 // Upgrades reports what some upgrades, of which there must be one, change for a configuration.
 // An upgrade comes after those of the modules that contain it.
 func Upgrades(upgrades []Upgrade, configuration Configuration) Report {
+	report := compareInterfaces(upgrades, configuration)
+	for i, upgrade := range upgrades {
+		report.sections[i].heading.Detail = paragraphs(upgrade.Detail, furtherReading(upgrade.From, upgrade.To))
+	}
+	report.compareInstances(configuration.Before, configuration.After, configuration.Engine)
+	return report
+}
+
+// Interfaces returns only the changes to variables, outputs and requirements that touch a configuration, for a caller
+// that compares the instances and audits the new versions itself. The breaking ones are warnings, and the rest notes.
+func Interfaces(upgrades []Upgrade, before, after *deployment.Deployment) (found diag.Diagnostics) {
+	configuration := Configuration{
+		Before: before, After: after, Engine: after.Tree.Engine(), Providers: module.LockedProviders(after.Tree.Files(), after.Dir()),
+	}
+	for _, s := range compareInterfaces(upgrades, configuration).sections {
+		for _, c := range s.changes {
+			if !c.breaking {
+				c.Severity = diag.Note
+			}
+			if c.touches && !c.minor && c.Code != CodeResourceRemoved && explained[c.Code] == "" {
+				found = append(found, c.Diagnostic)
+			}
+		}
+	}
+	return found
+}
+
+func compareInterfaces(upgrades []Upgrade, configuration Configuration) Report {
 	report, root := Report{evaluated: true}, configuration.After.Root
 	var reported []string
 	for _, upgrade := range upgrades {
@@ -80,13 +107,9 @@ func Upgrades(upgrades []Upgrade, configuration Configuration) Report {
 		}
 		changes = append(changes, configuration.innerDefaults(upgrade.Before, after)...)
 
-		heading := diag.Diagnostic{
-			Code: CodeCompared, Severity: diag.Note, Address: after.Address, Summary: upgrade.Summary,
-			Detail: paragraphs(upgrade.Detail, furtherReading(upgrade.From, upgrade.To)),
-		}
+		heading := diag.Diagnostic{Code: CodeCompared, Severity: diag.Note, Address: after.Address, Summary: upgrade.Summary}
 		report.sections = append(report.sections, section{heading: heading, changes: changes, upgrade: upgrade})
 	}
-	report.compareInstances(configuration.Before, configuration.After, configuration.Engine)
 	return report
 }
 
@@ -143,7 +166,7 @@ func (r *Report) AddAudit(before, after diag.Diagnostics) {
 	for _, found := range after {
 		place := diag.Place(found.Range)
 		if !said[statement{place, found.Summary, found.Code}] && !said[statement{place: place, code: found.Code}] {
-			owner := cmp.Or(r.sectionOf(found.Address), &r.sections[0])
+			owner := r.ownerOf(found.Address)
 			owner.audited = append(owner.audited, found.WithSeverity(diag.Warning))
 			if found.Code == inputs.CodeInvalidValue {
 				r.blameInnerTypes(owner)

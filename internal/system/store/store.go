@@ -39,17 +39,22 @@ type Origin struct {
 	intact map[string]bool
 }
 
-// Open writes nothing. kind is the folder for one sort of download, such as modules. name must hold no credential.
-func Open(kind, name string) (*Origin, error) {
+// Dir returns the absolute path of the whole cache.
+func Dir() (string, error) {
 	dir := os.Getenv(DirVariable)
 	if dir == "" {
 		caches, err := os.UserCacheDir()
 		if err != nil {
-			return nil, err
+			return "", err
 		}
 		dir = filepath.Join(caches, "guard")
 	}
-	dir, err := filepath.Abs(dir)
+	return filepath.Abs(dir)
+}
+
+// Open writes nothing. kind is the folder for one sort of download, such as modules. name must hold no credential.
+func Open(kind, name string) (*Origin, error) {
+	dir, err := Dir()
 	return &Origin{dir: filepath.Join(dir, kind, layout, digestOf(name)), intact: map[string]bool{}}, err
 }
 

@@ -1,0 +1,2 @@
+db_size = "db.t4g.micro"
+db_name = "shop"

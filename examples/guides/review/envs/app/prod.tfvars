@@ -1,0 +1,2 @@
+db_size = "db.m6g.large"
+db_name = "shop"

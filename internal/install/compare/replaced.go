@@ -1,0 +1,74 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+)
+
+// reportReplaced adds one finding for each line that replaces instances, also through others that it replaces.
+func (t *transition) reportReplaced() {
+	var causes []cause
+	byCause, changedBy := map[cause][]*change.Instance{}, map[cause]changedArgument{}
+	for _, one := range t.Replaced() {
+		origin, _ := one.Origin()
+		if !t.isDecided(one) || !t.isDecided(origin) {
+			continue
+		}
+		changed := changedArgument{Argument: *origin.Decisive(), resource: origin.After, steps: t.StepsTo(origin, *origin.Decisive())}
+		found := causeOf(changed)
+		if byCause[found] = append(byCause[found], one); len(byCause[found]) == 1 {
+			causes, changedBy[found] = append(causes, found), changed
+		}
+		t.report.replaced++
+	}
+	for _, found := range causes {
+		all := byCause[found]
+		if at := slices.IndexFunc(all, (*change.Instance).LosesData); at > 0 {
+			all[0], all[at] = all[at], all[0]
+		}
+		subject, list := describeInstances(all, func(one *change.Instance) string { return one.Address })
+		described := diag.Warningf(resources.CodeInstanceReplaced, "%s will be replaced", subject)
+		if all[0].LosesData() {
+			described.Summary += ", and the data is lost"
+		}
+		described.Detail, described.Trace = paragraphs(list, all[0].WhyReplaced()+" "+changedBy[found].describeCause()), changedBy[found].trace()
+		owner := t.report.ownerOf(changedBy[found].resource.At.Block())
+		owner.changes = append(owner.changes, entry{Diagnostic: owner.place(described).About(all[0].At.Block()), breaking: true, touches: true})
+	}
+}
+
+// isDecided is false for an instance whose fate may be another once the user has rewritten a module block.
+func (t *transition) isDecided(one *change.Instance) bool {
+	return !t.isRewritten(one) && t.refusedBehind(one, *one.Decisive()) == nil
+}
+
+// doubtReplacements notes the instances that may be replaced.
+func (t *transition) doubtReplacements() {
+	for _, one := range t.Instances {
+		switch {
+		case one.Before == nil || t.isRewritten(one):
+		case one.MayDestroy:
+			t.doubts.add(change.Undecided{At: one.At, MayLose: true, Reason: "They may be replaced. " + one.Doubt})
+		case one.IsReplaced() && !t.isDecided(one):
+			t.doubts.add(change.Undecided{At: one.At, MayLose: true, Reason: fmt.Sprintf(
+				"Their %s comes from an argument that the new version refuses. Without what takes its place, an apply replaces them.",
+				one.Decisive().Name)})
+		}
+	}
+}
+
+// describeInstances returns the subject of a summary, and a list of the addresses if there are several.
+func describeInstances(all []*change.Instance, addressOf func(*change.Instance) string) (subject, list string) {
+	if len(all) == 1 {
+		return addressOf(all[0]), ""
+	}
+	addresses := make([]string, len(all))
+	for i, one := range all {
+		addresses[i] = addressOf(one)
+	}
+	return addresses[0] + " and " + diag.Count(len(all)-1, "other instance"), listing(addresses)
+}

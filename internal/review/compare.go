@@ -1,0 +1,170 @@
+package review
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment/terragrunt"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/install/compare"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+)
+
+// reviewRoot compares and audits the affected deployments of one root module.
+func (r *reviewer) reviewRoot(root *survey) (reviewed []Deployment, audited audit.Audited) {
+	if slices.ContainsFunc(root.entries, (*entry).isReviewed) {
+		audited = r.compareRoot(root)
+	}
+	for _, one := range root.entries {
+		if !one.isBare && !one.isLeftOut {
+			reviewed = append(reviewed, one.Deployment)
+		}
+	}
+	return reviewed, audited
+}
+
+func (r *reviewer) compareRoot(root *survey) audit.Audited {
+	alone, err := r.after.Open(root.dir)
+	if err != nil {
+		for _, one := range root.entries {
+			one.Changes = []Change{{Address: "the configuration", Action: Undecided, At: diag.FromError(err).Range}}
+		}
+		return audit.Unreadable(root.dir, err, r.Request.Request)
+	}
+	// All deployments of a root module come from one folder of the base, unless several were merged.
+	byDir := map[string]bothModules{}
+	for _, one := range root.entries {
+		if one.earlier == nil || byDir[one.earlier.Dir].after != nil {
+			continue
+		}
+		byDir[one.earlier.Dir] = bothModules{after: alone}
+		if before, unreadable := r.before.Open(one.earlier.Dir); unreadable == nil {
+			byDir[one.earlier.Dir] = lendModules(before, alone, r.Downloader)
+			alone = byDir[one.earlier.Dir].after
+		}
+	}
+
+	isReviewed := func(definition deployment.Definition) bool { return root.entryOf(definition).isReviewed() }
+	return audit.Since(root.dir, alone, r.Request.Request, isReviewed, func(after *deployment.Deployment) audit.Past {
+		one := root.entryOf(after.Definition)
+		var past audit.Past
+		var modules bothModules
+		if one.earlier != nil {
+			modules = byDir[one.earlier.Dir]
+			past.Before = r.earlierOf(one, modules.before)
+		}
+		if one.isBare {
+			return past
+		}
+		before := past.Before
+		if one.IsNew = before == nil && (one.earlier == nil || modules.before != nil); one.IsNew {
+			before = deployment.Empty(after.Tree.WorkDir)
+		}
+		var doubts []doubt
+		past.Change, doubts = r.compare(before, after, modules.relocked)
+		one.Changes = changesOf(after, past.Change, doubts)
+		for _, found := range doubts {
+			past.Found = append(past.Found, found.note())
+		}
+		if past.Change != nil && !one.IsNew {
+			past.Found = append(past.Found, compare.Interfaces(upgradesOf(before.Tree, after.Tree, modules.relocked), before, after)...)
+		}
+		return past
+	})
+}
+
+// earlierOf returns the base's deployment for an entry, given its root module there. Either can be nil.
+func (r *reviewer) earlierOf(one *entry, alone *deployment.Deployment) *deployment.Deployment {
+	if alone == nil {
+		return nil
+	}
+	for _, definition := range alone.Definitions(r.before.settings) {
+		if definition.Label == one.earlier.label {
+			return alone.As(definition)
+		}
+	}
+	return nil
+}
+
+// A doubt is a change to a deployment as a whole, of which guard cannot tell what it does to the objects.
+type doubt struct {
+	address, reason string
+	at              hcl.Range
+}
+
+func (d doubt) note() diag.Diagnostic {
+	found := diag.FromText(diag.CodeUndecided, diag.Note, "Guard cannot decide what the change to "+d.address+" does\n"+d.reason)
+	found.Undecides, found.HideSource = resources.CodeInstanceReplaced, true
+	return found.At(d.at)
+}
+
+// compare takes two deployments as their authors wrote them. The set is nil if they cannot be compared at all, as where
+// the earlier one is nil because it cannot be read.
+func (r *reviewer) compare(before, after *deployment.Deployment, relocked []string) (*change.Set, []doubt) {
+	switch {
+	case before == nil:
+		return nil, []doubt{{address: "the configuration", reason: "It cannot be read in the base."}}
+	case after == nil || len(before.Unreadable)+len(after.Unreadable) > 0:
+		return nil, []doubt{{address: "the variables", reason: "A variables file or an option cannot be read, here or in the base."}}
+	case before.LacksModule() || after.LacksModule():
+		unit := cmp.Or(after.Definition.Unit, &terragrunt.Unit{})
+		return nil, []doubt{{"the unit", "Guard does not have its module, here or in the base. Add -download.", unit.Source.At}}
+	}
+	before, after = before.InMemory(), after.InMemory()
+	files, upgrades := reader{r.changed, after}, upgradesOf(before.Tree, after.Tree, relocked)
+	isUpgraded := func(mod *module.Module) bool {
+		return before.Tree.Root.Installed.Source != after.Tree.Root.Installed.Source ||
+			slices.ContainsFunc(upgrades, func(one compare.Upgrade) bool { return addrs.IsWithin(mod.Address, one.After.Address) })
+	}
+	set := change.Between(before, after, change.Options{
+		Engine: after.Tree.Engine(), SameText: sameText(before.Tree, after.Tree), Relocked: relocked,
+		NamesChangedFile: files.namesChangedFile, FateOfOutput: r.fateOfOutput,
+		HasSameFiles: func(mod *module.Module, path string) bool { return !isUpgraded(mod) && files.hasSameFiles(mod, path) },
+	})
+	if before.IsEmpty() {
+		return set, nil
+	}
+	return set, slices.Concat(doubtAboutState(before, after), doubtsAboutProviders(before, after), doubtAboutUnit(before, after, set))
+}
+
+func doubtAboutState(before, after *deployment.Deployment) []doubt {
+	was, _, wasKnown := before.State()
+	is, at, isKnown := after.State()
+	if was == is && wasKnown == isKnown {
+		return nil
+	}
+	return []doubt{{"the backend", "It may name another state. Unless init migrates the old one, the plan creates every object " +
+		"again, and the old ones stay behind.", at}}
+}
+
+// doubtsAboutProviders is for a new version, which can plan changes by itself.
+func doubtsAboutProviders(before, after *deployment.Deployment) (doubts []doubt) {
+	was, is := module.LockedProviders(before.Tree.Files(), before.Dir()), module.LockedProviders(after.Tree.Files(), after.Dir())
+	for _, address := range slices.Sorted(maps.Keys(is)) {
+		if was[address] != "" && was[address] != is[address] {
+			doubts = append(doubts, doubt{
+				"the version of " + module.WithoutRegistry(address), "Another version of a provider can plan changes by itself.",
+				hcl.Range{Filename: filepath.Join(after.Dir(), ".terraform.lock.hcl"), Start: hcl.InitialPos},
+			})
+		}
+	}
+	return doubts
+}
+
+// doubtAboutUnit is for the files that Terragrunt generates, and that guard cannot work out.
+func doubtAboutUnit(before, after *deployment.Deployment, set *change.Set) []doubt {
+	old, current := cmp.Or(before.Definition.Unit, &terragrunt.Unit{}), cmp.Or(after.Definition.Unit, &terragrunt.Unit{})
+	if slices.EqualFunc(old.Unread, current.Unread, set.AreMadeAlike) {
+		return nil
+	}
+	return []doubt{{"a generated file", "Guard cannot work out its text, which may differ from that in the base.", current.At}}
+}
