@@ -8,7 +8,7 @@ export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
 
 # A path, or a name of scripts/tools.sh such as opentofu-1.9.1.
 GUARD_TEST_CLI ?=
-TEST_TOOLS := terraform-1.15.5 opentofu-1.11.5 moto ansible terragrunt pre-commit provider-aws provider-azurerm provider-google provider-local provider-null provider-random provider-time provider-tls zip
+TEST_TOOLS := terraform-1.15.5 opentofu-1.11.5 moto ansible terragrunt pre-commit provider-aws provider-azurerm provider-google provider-local provider-null provider-random provider-time provider-tls jq zip
 TESTARGS ?=
 
 # Where make install puts the guard command.
@@ -59,16 +59,9 @@ catalog: build
 	@scripts/tools.sh $(filter provider-%,$(TEST_TOOLS))
 	go run ./scripts/catalog -guard $(BINARY) -version $(VERSION) $(PROVIDERS)
 
-# The audit of a repository is compared with that of an earlier commit. This is the last that evaluated no values.
-EARLIER ?= 1ee2817
-
-bin/guard-$(EARLIER):
-	mkdir -p $@.source && git archive $(EARLIER) | tar -x -C $@.source
-	go -C $@.source build -ldflags='-s -w' -o $(CURDIR)/$@ . && rm -r $@.source
-
-bench: build bin/guard-$(EARLIER)
+bench: build
 	@scripts/tools.sh terraform-1.15.5 moto provider-aws provider-null provider-time provider-tls
-	GUARD_BENCH_EARLIER=$(CURDIR)/bin/guard-$(EARLIER) go test -timeout=60m -run='^$$' -bench=. -benchtime=30s $(TESTARGS) ./internal/testing/bench
+	go test -timeout=60m -run='^$$' -bench=. -benchtime=30s $(TESTARGS) ./internal/testing/bench
 
 # The release's binary differs from the tests' only in knowing its version.
 EXE = $(shell go env GOEXE)

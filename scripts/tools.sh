@@ -23,6 +23,7 @@ packages_of() {
     terragrunt) echo terragrunt=1.0.6 ;;
     pre-commit) echo pre-commit=4.7.0 python=3.12 ;;
     actionlint) echo actionlint=1.7.12 shellcheck=0.11.0 ;;
+    jq) echo jq=1.8.2 ;;
     zip) echo zip=3.0 ;;
     *) echo "tools.sh: no tool is named $1" >&2 && return 2 ;;
   esac

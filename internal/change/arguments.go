@@ -113,7 +113,8 @@ func (d *differ) compareArguments() {
 		}
 		if !was.IsWhollyKnown() || !is.IsWhollyKnown() {
 			recipe := d.newRecipes.OfSetting(newInstance, &newBlock.Body, name)
-			if !d.isExact && recipe.Compare(d.oldRecipes.OfSetting(oldInstance, &oldBlock.Body, name)) == eval.Same {
+			// A recipe does not tell 1 from "1", which only matters in an argument of terraform_data.
+			if (!d.isExact || newBlock.Arguments[name] == nil) && recipe.Compare(d.oldRecipes.OfSetting(oldInstance, &oldBlock.Body, name)) == eval.Same {
 				continue
 			}
 		}

@@ -26,7 +26,7 @@ resource "terraform_data" "this" {
 	r := withoutEngine(t, files.Before())
 	r.save(files.After())
 	for _, command := range [][]string{{"review", "main"}, {"audit", "-recursive"}} {
-		comment := r.Guard(append(command, "-format=markdown")...).Fails("<details>").Stdout
+		comment := r.Guard(append(command, "-format=markdown")...).Shows("<details>").Stdout
 		// What is left without the code is markup, and must have nothing of the configuration.
 		markup := regexp.MustCompile("(?s)``````text\n.*?\n``````\n|```text\n[^`]*?\n```\n|<code>[^<>|*_`@\\[]*</code>").ReplaceAllString(comment, "")
 		for _, text := range []string{"img", "team", "(y)", "*b*", "`"} {

@@ -293,6 +293,7 @@ resource "terraform_data" "x" { input = [{}] }
 		variable("used")+variable("unused", "default = 1")+output("read", "1")+output("splat", "1")+output("unread", "1")+resource("adopted"))
 	after := version(2, "name = string, disk = number, spot = optional(bool, true)", "")
 	want(t, forCaller(t, root, before, after),
+		"main.tf line 1: terraform_data.x gets another input",
 		`main.tf line 3: module.m: Variable "used" was removed`,
 		`main.tf line 11: module.m: Attribute "pools[*].old" was removed`,
 		`main.tf line 14: module.m: Attribute "vague[*].old" was removed`,

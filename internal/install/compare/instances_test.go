@@ -160,8 +160,13 @@ func TestWhatACallerIsToldOfItsInstances(t *testing.T) {
 		want                []string
 	}{
 		"a name comes first": {
-			"", role("a", `path = "/"`) + role("b", `name = "x"`), role("a", `path = "/y/"`) + role("b", `name = "y"`),
-			[]string{"module.m.aws_iam_role.b gets another name", "module.m.aws_iam_role.a gets another path"},
+			"", role("a", `description = "a"`) + `resource "aws_iam_user" "c" { name = "x" }`,
+			role("a", `description = "b"`) + `resource "aws_iam_user" "c" { name = "y" }`,
+			[]string{"module.m.aws_iam_user.c gets another name", "module.m.aws_iam_role.a gets another description"},
+		},
+		"a replacement, and what it replaces in turn": {
+			"", role("a", `path = "/"`) + role("b", "name = aws_iam_role.a.id"), role("a", `path = "/y/"`) + role("b", "name = aws_iam_role.a.id"),
+			[]string{"module.m.aws_iam_role.a and 1 other instance will be replaced"},
 		},
 		"one cause": {
 			"", "locals { tags = { a = 1 } }\n" + role("a", "count = 3", "tags = local.tags") + role("b", "tags = local.tags"),
@@ -169,16 +174,22 @@ func TestWhatACallerIsToldOfItsInstances(t *testing.T) {
 			[]string{"module.m.aws_iam_role.a gets another tags, along with 1 other argument"},
 		},
 		"one block": {
-			"", role("a", "x = 1", "y = 1", `z = "a"`), role("a", "x = 2", `z = "${var.given}"`),
-			[]string{"module.m.aws_iam_role.a gets another x, along with 2 other arguments"},
+			"", role("a", "max_session_duration = 3600", "tags = { a = 1 }", `description = "a"`),
+			role("a", "max_session_duration = 7200", `description = "${var.given}"`),
+			[]string{"module.m.aws_iam_role.a gets another description, along with 2 other arguments"},
 		},
 		"the same in other words": {
-			"", role("a", "x = 1", "y = null", "z = []", "b { c = 1 }", "r = data.aws_region.r.name"),
-			role("a", `x = "1"`, "y = {}", "dynamic \"b\" {\nfor_each = [1]\ncontent { c = b.value }\n}", "r = data.aws_region.r.name"), nil,
+			"", role("a", "description = 1", "tags = null", "inline_policy { name = 1 }", "name = data.aws_region.r.name"),
+			role("a", `description = "1"`, "tags = {}", "dynamic \"inline_policy\" {\nfor_each = [1]\ncontent { name = inline_policy.value }\n}",
+				"name = data.aws_region.r.name"), nil,
 		},
 		"an unknown argument": {
-			"", role("a", "r = data.aws_region.r.name"), role("a", "r = data.aws_region.r.id"),
+			"", role("a", "description = data.aws_region.r.name"), role("a", "description = data.aws_region.r.id"),
 			[]string{"Guard cannot decide the new value of 1 argument"},
+		},
+		"an unknown argument that would replace": {
+			"", role("a", "name = data.aws_region.r.name"), role("a", "name = data.aws_region.r.id"),
+			[]string{"Guard cannot decide the new value of 1 argument", "Guard cannot decide what becomes of the instances of module.m.aws_iam_role.a"},
 		},
 		"unknown instances": {
 			"", role("a", "count = 1"), role("a", "count = length(data.aws_region.r.name)"),
@@ -205,6 +216,7 @@ func TestWhatACallerIsToldOfItsInstances(t *testing.T) {
 				`module.m: Variable "old_names" was removed, likely renamed to "names"`,
 				"Guard cannot decide the new value of 1 argument",
 				"Guard cannot decide what becomes of the instances of module.m.aws_iam_role.a",
+				"Guard cannot decide what becomes of the instances of module.m.aws_iam_role.b",
 			},
 		},
 		"null for a variable that is no longer nullable": {

@@ -50,7 +50,8 @@ func (t *transition) isDecided(one *change.Instance) bool {
 func (t *transition) doubtReplacements() {
 	for _, one := range t.Instances {
 		switch {
-		case one.Before == nil || t.isRewritten(one):
+		// A move to another type has a finding of its own.
+		case one.Before == nil || t.isRewritten(one) || one.Before.Type() != one.At.Type():
 		case one.MayDestroy:
 			t.doubts.add(change.Undecided{At: one.At, MayLose: true, Reason: "They may be replaced. " + one.Doubt})
 		case one.IsReplaced() && !t.isDecided(one):

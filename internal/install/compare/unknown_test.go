@@ -48,7 +48,7 @@ func TestAnUnknownValueChangesWhereThePlanChangesIt(t *testing.T) {
 	}
 	onBothEngines(t, func(t *testing.T, engine string) {
 		w := upgrading(t, engine, callsM, files{"main.tf": before}, files{"main.tf": after}, applied)
-		report := w.Guard("upgrade").OK().Shows("is made in another way").Hides("CANARY", "could not decide")
+		report := w.Guard("upgrade").OK().Shows("is made in another way").Hides("CANARY", "the new value of")
 		plan := w.Plan()
 		for i, row := range rows {
 			name := fmt.Sprint("terraform_data.r", i, "_")
@@ -67,13 +67,14 @@ func TestWhatMayChangeAnUnknownValueIsUndecided(t *testing.T) {
 		return source + resource("r", "dynamic \"d\" {\nfor_each = data.x_y.z.all\ncontent { x = "+value+" }\n}")
 	}
 	const undecided = "main.tf line 1: Guard cannot decide the new value of 1 argument"
+	const mayBeReplaced = "main.tf line 1: Guard cannot decide what becomes of the instances of module.m.terraform_data.r"
 	reads := resource("r", "input = data.x_y.z.id")
 	for name, row := range map[string]struct {
 		before, after string
 		want          []string
 	}{
 		"the same content": {dynamic("lower(d.value)"), dynamic("lower(d.value)"), nil},
-		"other content":    {dynamic("lower(d.value)"), dynamic("upper(d.value)"), []string{undecided}},
+		"other content":    {dynamic("lower(d.value)"), dynamic("upper(d.value)"), []string{undecided, mayBeReplaced}},
 		"another query": {
 			source + reads, strings.Replace(source, "1", "2", 1) + reads,
 			[]string{"main.tf line 1: module.m.terraform_data.r gets another input"},
@@ -117,7 +118,7 @@ func TestACheckFailsOnALossThatItCannotRuleOut(t *testing.T) {
 			t.Parallel()
 			w := upgrading(t, acctest.ReferenceTofu, callsM, row.before, row.after, applied)
 			if check := w.Guard("upgrade", "-check", "-affected"); row.destroys {
-				check.Fails("Guard cannot rule out that the upgrade of module.m destroys instances")
+				check.Fails("Guard cannot rule out that the upgrade of module.m destroys or replaces instances")
 			} else {
 				check.OK()
 			}

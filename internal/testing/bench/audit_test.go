@@ -4,7 +4,6 @@ package bench_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"syscall"
 	"testing"
@@ -73,30 +72,35 @@ func BenchmarkAudit(b *testing.B) {
 	compareCommands(b, "validate", func() { w.Guard("audit").OK() }, func() { w.Validate().OK() })
 }
 
-// BenchmarkAuditOfARepository audits 60 roots that each call four of 20 shared modules, and set a quarter of their
-// variables. The baseline is the earlier build of guard that make bench names in GUARD_BENCH_EARLIER.
-func BenchmarkAuditOfARepository(b *testing.B) {
-	earlier := os.Getenv("GUARD_BENCH_EARLIER")
-	if earlier == "" {
-		b.Skip("GUARD_BENCH_EARLIER is not set: run make bench")
-	}
+// generatedRepository has some roots that each call some of 20 shared modules, and set a quarter of their variables.
+func generatedRepository(roots, calls int) acctest.Files {
 	body, arguments := generatedModule()
 	some := strings.Join(strings.SplitAfter(arguments, "\n")[:18], "")
 	files := acctest.Files{}
-	for i := range 60 {
+	for i := range roots {
 		files[fmt.Sprintf("modules/m%d/main.tf", i%20)] = body
 		root := sharedLocal
-		for j := range 4 {
+		for j := range calls {
 			root += fmt.Sprintf("module \"m%d\" {\n  source = \"../../modules/m%[1]d\"\n%s}\n", (i+5*j)%20, some)
 		}
 		files[fmt.Sprintf("roots/r%d/main.tf", i)] = root
 	}
+	return files
+}
+
+// BenchmarkAuditOfARepository compares one audit of 60 roots with validate in each, which has no provider to start.
+func BenchmarkAuditOfARepository(b *testing.B) {
+	const roots = 60
 	w := newWorkspace(b, "")
-	files.WriteTo(b, w.Dir)
-	with := func(guard string) func() {
-		return func() { w.Exec(guard, "audit", "-recursive", "roots", "modules").OK().Shows("60 root modules") }
+	generatedRepository(roots, 4).WriteTo(b, w.Dir)
+	inEach := func(command string) {
+		for i := range roots {
+			w.Run(fmt.Sprint("-chdir=roots/r", i), command).OK()
+		}
 	}
-	compareCommands(b, "earlier", with(w.GuardPath()), with(earlier))
+	inEach("init")
+	compareCommands(b, "validate",
+		func() { w.Guard("audit", "-recursive", "roots", "modules").OK().Shows("60 root modules") }, func() { inEach("validate") })
 }
 
 // BenchmarkAuditAgainstMocks has both find one failed validation, among 200 resources of the AWS provider.

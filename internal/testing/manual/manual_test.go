@@ -145,6 +145,33 @@ func TestTerragruntGuide(t *testing.T) {
 	}
 }
 
+func TestReviewGuide(t *testing.T) {
+	t.Parallel()
+	w := newShell(t, acctest.ReferenceTerraform)
+	w.Copy("examples/guides/review", ".")
+	w.Write(filepath.Join(w.Home, ".gitconfig"), "[user]\nname = test\nemail = test@example.com\n")
+	if commands := follow(t, w, codeBlocks(readFile(t, "templates/guides/review.md.tmpl"))); commands < 1 {
+		t.Errorf("only %d blocks ran", commands)
+	}
+}
+
+func TestOnlyTheAffectedDeploymentsArePlanned(t *testing.T) {
+	t.Parallel()
+	const root = "variable \"name\" { default = \"other\" }\noutput \"name\" { value = var.name }\n"
+	files := acctest.Files{
+		"a b/main.tf": strings.Replace(root, `default = "other"`, "", 1), "other/main.tf": root, "plain/main.tf": `output "n" { value = «1¦2» }`,
+		"a b/it's $(prod).tfvars": `name = "«old¦new»"`, "a b/dev.tfvars": `name = "dev"`,
+	}
+	w := newShell(t, acctest.ReferenceTerraform)
+	w.Env["PATH"] += string(os.PathListSeparator) + filepath.Dir(acctest.Tool(t, "jq", "jq"))
+	files.Before().WriteTo(t, w.Dir)
+	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "--message=Deployed"}} {
+		acctest.Git(t, w.Dir, args...)
+	}
+	files.After().WriteTo(t, w.Dir)
+	w.Exec("sh", filepath.Join(acctest.Root(), "examples/guides/ci/affected/plan.sh"), "HEAD").OK().Shows(`"new"`, "n = 2").Hides(`"dev"`, `"other"`)
+}
+
 func TestProvidersGuide(t *testing.T) {
 	t.Parallel()
 	w := newShell(t, acctest.ReferenceTerraform)
