@@ -86,7 +86,7 @@ func (c *Instance) Decisive() *Argument {
 
 func (c *comparison) replacementOf(one *Instance, block *module.Resource) tfjson.Actions {
 	switch {
-	case block.IsNeverDestroyed():
+	case block.ForgetsInstances() && c.Engine == module.OpenTofu:
 		return tfjson.Actions{tfjson.ActionForget, tfjson.ActionCreate}
 	case block.CreateBeforeDestroy || c.createsFirst()[one.At.Block()] != "":
 		return tfjson.Actions{tfjson.ActionCreate, tfjson.ActionDelete}

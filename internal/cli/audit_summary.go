@@ -6,6 +6,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // An auditSummary is the last lines of an audit.
@@ -23,7 +24,8 @@ type auditSummary struct {
 func (s auditSummary) outcome(notesShown bool) string {
 	counts := map[diag.Severity]int{}
 	for _, found := range s.found {
-		if found.Code != diag.CodeUndecided {
+		// To a review, a module that is not installed is a gap and no news.
+		if found.Code != diag.CodeUndecided && (!s.isOfChange || found.Code != module.CodeNotInstalled || found.Severity != diag.Note) {
 			counts[found.Severity]++
 		}
 	}

@@ -32,11 +32,6 @@ func (r *Resource) IgnoredPaths() (paths [][]string) {
 	return paths
 }
 
-// IsNeverDestroyed reports whether the block has destroy = false, with which an apply forgets what it would destroy.
-func (r *Resource) IsNeverDestroyed() bool {
-	return r.Argument("lifecycle", "destroy").Literal() == "false"
-}
-
 // NamesOf returns the names and keys of a traversal as texts.
 func NamesOf(traversal hcl.Traversal) []string {
 	names := make([]string, len(traversal))

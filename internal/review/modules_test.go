@@ -77,8 +77,8 @@ func TestARenamedCallKeepsItsPackage(t *testing.T) {
 	r, _ := withDatabase(t, acctest.Pinned(t, acctest.ReferenceTerraform), call["main.tf"])
 	r.Run("get").OK()
 	want := r.save(call.After())
-	r.review().WantFindings(want).Shows("module.db looks moved to module.shop")
+	r.review().WantFindings(want).Shows("looks moved to module.shop.aws_db_instance.this")
 	acctest.Must(t, os.RemoveAll(filepath.Join(r.Dir, ".terraform")))
 	r.Run("get").OK()
-	r.review().WantFindings(want).Shows("module.db looks moved to module.shop")
+	r.review().WantFindings(want).Shows("looks moved to module.shop.aws_db_instance.this")
 }

@@ -21,12 +21,17 @@ func TestMarkdownShowsAKeyAsText(t *testing.T) {
 }
 resource "terraform_data" "this" {
   for_each = toset([«¦"` + key + `"»])
-  input    = [][0]
+  lifecycle {
+    precondition {
+      condition     = each.key == ""
+      error_message = "No."
+    }
+  }
 }`}
 	r := withoutEngine(t, files.Before())
 	r.save(files.After())
 	for _, command := range [][]string{{"review", "main"}, {"audit", "-recursive"}} {
-		comment := r.Guard(append(command, "-format=markdown")...).Shows("<details>").Stdout
+		comment := r.Guard(append(command, "-format=markdown")...).Fails("<details>").Stdout
 		// What is left without the code is markup, and must have nothing of the configuration.
 		markup := regexp.MustCompile("(?s)``````text\n.*?\n``````\n|```text\n[^`]*?\n```\n|<code>[^<>|*_`@\\[]*</code>").ReplaceAllString(comment, "")
 		for _, text := range []string{"img", "team", "(y)", "*b*", "`"} {

@@ -157,6 +157,9 @@ func guessesFrom(complaint string, n *node) (guesses [][]string) {
 			return [][]string{{match[1], match[1] + "0"}}
 		} else if match := atMost.FindStringSubmatch(complaint); match != nil {
 			return [][]string{{"1", match[1]}}
+		} else if strings.Contains(complaint, "Valid combinations") {
+			// The number is a size in a price list, as the 1 of C1 is.
+			return [][]string{{"1", "2"}}
 		}
 		return nil
 	}

@@ -22,7 +22,7 @@ var Changes = &rule.Rule{
 func checkChanges(pass *rule.Pass) {
 	set := pass.Change
 	report := func(code diag.Code, verb string, all []*change.Instance) {
-		for key, some := range groupedBy(all, func(c *change.Instance) string { return set.Blame(c).Range.String() }) {
+		for key, some := range groupedBy(all, func(c *change.Instance) string { return diag.Place(set.Blame(c).Range) }) {
 			reportEach(pass, key, some, func(shown []*change.Instance, _ bool) diag.Diagnostic {
 				reason, blame := set.WhyDestroyed(shown[0])
 				return blame.Apply(diag.Warningf(code, "%s %s\n%s%s", subjectOf(shown), verb, listOf(shown), reason).About(shown[0].Address))
@@ -76,7 +76,7 @@ func reportDoubts(pass *rule.Pass) {
 			verb, note.Undecides = verb+", with the loss of data", CodeDataLoss
 		}
 		note.Summary = address + verb
-		note.Group = diag.Group{Key: blame.Range.String() + verb, Describe: func(members diag.Diagnostics) diag.Diagnostic {
+		note.Group = diag.Group{Key: diag.Place(blame.Range) + verb, Describe: func(members diag.Diagnostics) diag.Diagnostic {
 			shown := members[0]
 			if len(members) > 1 {
 				addresses := diag.AbridgedOf(members, mostListed, "", func(one diag.Diagnostic) string { return one.Address })

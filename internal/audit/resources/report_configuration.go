@@ -75,8 +75,11 @@ func (c *configurationReporter) add(found diag.Diagnostic, read []party) {
 	}
 	var values []*eval.Value
 	for _, p := range read {
-		instance, _ := p.Source()
-		values = append(append(values, p.values()...), instance.Existence())
+		// A replacement that clashes with its own old object has no second party.
+		if p.Resource != nil {
+			instance, _ := p.Source()
+			values = append(append(values, p.values()...), instance.Existence())
+		}
 	}
 	doubts := []rule.Doubt{unplanned}
 	if rule.DoubtAbout(values...) == rule.OnDefault && len(c.pass.Root.UnsetVariables()) > 0 {
