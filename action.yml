@@ -11,6 +11,12 @@ inputs:
   skip-uninstalled:
     description: Whether to skip modules that init has not installed, instead of failing.
     default: "false"
+  download:
+    description: Whether to have terraform or tofu download the modules and providers that are not installed.
+    default: "false"
+  providers:
+    description: Whether to run the providers, and have them validate each resource. They get no credentials.
+    default: "false"
   var-files:
     description: Variables files, one on each line, relative to the directory.
     default: ""
@@ -48,6 +54,8 @@ runs:
         DIRECTORY: ${{ inputs.directory }}
         RECURSIVE: ${{ inputs.recursive }}
         SKIP_UNINSTALLED: ${{ inputs.skip-uninstalled }}
+        DOWNLOAD: ${{ inputs.download }}
+        PROVIDERS: ${{ inputs.providers }}
         VAR_FILES: ${{ inputs.var-files }}
         ENGINES: ${{ inputs.engines }}
         IGNORE: ${{ inputs.ignore }}
@@ -66,9 +74,11 @@ runs:
             [ -z "$value" ] || options+=("-$1=$value")
           done <<<"${2//$'\r'/}"
         }
-        # With -plan, guard refuses these two even if they are false.
+        # With -plan, guard refuses these even if they are false.
         [ "$RECURSIVE" = false ] || options+=("-recursive=$RECURSIVE")
         [ "$SKIP_UNINSTALLED" = false ] || options+=("-skip-uninstalled=$SKIP_UNINSTALLED")
+        [ "$DOWNLOAD" = false ] || options+=("-download=$DOWNLOAD")
+        [ "$PROVIDERS" = false ] || options+=("-providers=$PROVIDERS")
         add var-file "$VAR_FILES"
         add engine "$ENGINES"
         add ignore "$IGNORE"

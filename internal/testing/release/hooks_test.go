@@ -92,6 +92,15 @@ func TestGitHubAction(t *testing.T) {
 		"address": "aws_vpc.a", "mode": "managed", "type": "aws_vpc", "name": "a", "provider_name": "hashicorp/aws",
 		"change": {"actions": ["create"], "after": {"cidr_block": "10.0.0.0/8"}}}]}`)
 	run(map[string]string{"guard": w.GuardPath(), "directory": dir, "plan": "plan.json"}).Fails("::error ", "aws_vpc.a")
+
+	w.AddProvider("random")
+	w.Write("fresh/main.tf", `resource "random_string" "a" { length = 0 }`)
+	inputs := map[string]string{"guard": w.GuardPath(), "directory": "fresh"}
+	run(inputs).OK().Hides("::warning")
+	inputs["providers"] = "true"
+	run(inputs).OK().Shows("::warning file=fresh/main.tf", "it is not installed")
+	inputs["download"] = "true"
+	run(inputs).Fails("::error file=fresh/main.tf", "The provider refuses the length")
 	if _, err := os.Stat(filepath.Join(w.Dir, "injected")); err == nil {
 		t.Error("an input was run as code")
 	}
