@@ -125,7 +125,7 @@ func (v visit) leftOut() {
 	}
 	for _, name := range slices.Sorted(maps.Keys(config.Checks)) {
 		for _, data := range config.Checks[name].Blocks("data") {
-			v.scope.With(nil).WalkBody(&data.Body, v.doubting(rule.Warning("a check block only warns")).checking("check."+name))
+			v.scope.With(nil).WalkBody(&data.Body, v.checking("check."+name))
 		}
 	}
 	for _, block := range config.OtherBlocks("action") {
@@ -230,7 +230,9 @@ func (v visit) resource(symbol addrs.Symbol, block *module.Resource) {
 			v.selfReference(symbol, instance, found.Argument)
 		})
 		for _, nested := range block.Nested {
-			if nested.Type == "connection" || nested.Type == "provisioner" {
+			if nested.Type == "provisioner" && v.validating {
+				instance.Self(symbol).Walk(nested, check)
+			} else if nested.Type == "connection" || nested.Type == "provisioner" {
 				instance.Self(symbol).Walk(nested, v.doubting(rule.Warning("a plan does not run provisioners")).checking(name))
 			}
 		}
