@@ -11,8 +11,9 @@ import (
 
 func downloadFlag() cli.Flag {
 	return &cli.BoolFlag{
-		Name:  "download",
-		Usage: "Have the engine download the modules that are not installed, into your cache. The repository does not change.",
+		Name: "download",
+		Usage: "Have the engine download the modules that are not installed, and with -providers the providers, into your cache. " +
+			"The repository does not change.",
 	}
 }
 

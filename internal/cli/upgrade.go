@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
@@ -23,7 +23,9 @@ func upgradeCommand() *cli.Command {
 			`then updates the lock, the vendored copy and the patches. If a step fails, all of them stay as they were.`,
 		Flags: installFlags(&cli.BoolFlag{
 			Name: "check", Usage: "Only report, and fail on a breaking change. Install and write nothing.",
-		}, affectedFlag(), recursiveFlag(), providersFlag()),
+		}, affectedFlag(), recursiveFlag(), providersFlag(), &cli.BoolFlag{
+			Name: "download", Usage: "With -providers, have the engine download those that are not installed, into your cache.",
+		}),
 		Action: runUpgrade,
 	}
 }
@@ -43,8 +45,8 @@ func runUpgrade(ctx context.Context, command *cli.Command) error {
 		}
 	}
 	var failure error
-	err := withProviders(ctx, command, nil, func(providers *deployment.Providers) {
-		options.Asked = providers
+	err := withTools(ctx, command, audit.Request{}, func(tools audit.Request) {
+		options.Asked = tools.Providers
 		failure = upgrade(ctx, command, options)
 	})
 	return cmp.Or(failure, err)

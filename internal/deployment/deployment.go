@@ -104,14 +104,14 @@ func Of(tree *module.Tree, options Options) *Deployment {
 	d.Assignments, d.Unreadable = readAssignments(tree, d.Variables())
 	d.Graph = sync.OnceValue(func() *graph.Graph { return graph.New(tree, graph.TraitsOf(tree.Engine(), options.EngineVersion)) })
 	d.holds = newHolds(d, options.Plan)
-	var schemas eval.Schemas
-	if options.Providers != nil {
-		schemas = d.schema
-	}
-	d.Root = eval.Root(tree, eval.Options{
+	evaluation := eval.Options{
 		Assignments: d.Assignments, Workspace: options.Definition.Workspace, Plan: options.Plan, Holds: d.holds.on, Recipes: options.Recipes,
-		Schemas: schemas, RemoteOutputs: options.RemoteOutputs, Lacks: options.lacks,
-	})
+		RemoteOutputs: options.RemoteOutputs, Lacks: options.lacks,
+	}
+	if options.Providers != nil {
+		evaluation.Schemas, evaluation.Functions = d.schema, d.functions
+	}
+	d.Root = eval.Root(tree, evaluation)
 	if options.VariablesUnknown {
 		d.Root = d.Root.WithUnknownVariables()
 	}

@@ -134,3 +134,16 @@ func (d *Deployment) schema(source string, subject plugin.Subject) *plugin.Block
 	schema, _ := provider.Schema(subject)
 	return schema
 }
+
+// functions has none for the built-in provider, whose functions depend on the engine's release.
+func (d *Deployment) functions(source string) (names []string, isKnown bool) {
+	provider, err := d.Provider(source)
+	if err != nil || provider == plugin.Builtin {
+		return nil, false
+	}
+	schemas, err := provider.Schemas()
+	if err != nil {
+		return nil, false
+	}
+	return schemas.Types(plugin.Function), true
+}

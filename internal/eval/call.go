@@ -303,6 +303,9 @@ func (c call) refused(err error, showReason bool) *Value {
 
 func (c call) ofProvider() *Value {
 	parts := strings.Split(c.name, "::")
+	if failed := c.missingInProvider(parts[1], parts[len(parts)-1]); failed != nil {
+		return failed
+	}
 	_, exists := guardFunctions()[parts[len(parts)-1]]
 	if len(parts) != 3 || !exists || !strings.HasSuffix(c.scope.ProviderSource(parts[1]), "/guard") ||
 		c.scope.Module.Config.ProviderSources[parts[1]] == "" ||

@@ -26,6 +26,8 @@ type Options struct {
 	Files host.Files
 	// Schemas, if set, gives each resource the type that its provider declares. A Plan's values stay as they are.
 	Schemas Schemas
+	// Functions, if set, tells which functions a provider has, given its source address.
+	Functions func(provider string) (names []string, isKnown bool)
 	// RemoteOutputs, if set, gives the data source terraform_remote_state the outputs of another root module.
 	RemoteOutputs RemoteOutputs
 	// Lacks, if set, evaluates as an older release does. Failure.Needs marks the failures that follow.

@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -20,6 +21,9 @@ func (s *Scope) Schema(symbol addrs.Symbol) *plugin.Block {
 	}
 	config := s.Module.Config
 	block := config.Resources[symbol]
+	if block == nil && symbol.Kind == addrs.Data {
+		block = config.DataInChecks()[symbol]
+	}
 	if block == nil || config.ComputedSources[block.Provider.Local] != nil {
 		return nil
 	}
@@ -28,7 +32,8 @@ func (s *Scope) Schema(symbol addrs.Symbol) *plugin.Block {
 
 // isTypedForValidate reports whether validate knows the type of a resource. It does not for one that is repeated.
 func (s *Scope) isTypedForValidate(symbol addrs.Symbol) bool {
-	return s.phase == validating && s.Schema(symbol) != nil && repetitionOf(&s.Module.Config.Resources[symbol].Block) == nil
+	block := s.Module.Config.Resources[symbol]
+	return s.phase == validating && block != nil && s.Schema(symbol) != nil && repetitionOf(&block.Block) == nil
 }
 
 // bySchema returns an attribute of a resource as its schema has it read: marked if it is sensitive, and null if it is
@@ -76,6 +81,21 @@ func (s *Scope) invalidSteps(reference module.Reference) *Failure {
 		}
 	}
 	return s.InvalidAttribute(reference.Symbol, reference.Rest)
+}
+
+// missingInProvider fails the call of a function that its provider is known to lack, and is nil for any other. Only a
+// slip of a name is certain, as with OpenTofu a provider can add functions once it is configured.
+func (c call) missingInProvider(local, name string) *Value {
+	config := c.scope.Module.Config
+	if c.scope.options.Functions == nil || config.ProviderSources[local] == "" || config.ComputedSources[local] != nil {
+		return nil
+	}
+	names, isKnown := c.scope.options.Functions(config.ProviderSource(local))
+	if !isKnown || slices.Contains(names, name) {
+		return nil
+	}
+	return c.fail(Invalid, c.at, fmt.Sprintf("The provider %s has no function %q\n%s", local, name,
+		cmp.Or(diag.DidYouMean(name, names), "Use a version of the provider that has it.")), unlessNewer(diag.IsSlip(name, names)))
 }
 
 func missingAttribute(symbol addrs.Symbol, object cty.Type, name string, at hcl.Range) *Failure {

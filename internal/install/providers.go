@@ -158,12 +158,17 @@ func (d *Downloader) initProvider(
 	}
 
 	_, _ = fmt.Fprintf(d.progress, "Getting the provider %s...\n", strings.TrimSpace(request.Source+" "+wanted.constraint))
+	// The engines pass over their plugin cache for a provider that the lock lacks, unless they are told to trust it.
+	trustsCache := "0"
+	if request.Locked == "" {
+		trustsCache = "1"
+	}
 	var stdout, stderr strings.Builder
 	err = program.Run(d.ctx, cli.Path, program.Command{
 		Dir: request.Dir, Args: []string{"-chdir=" + dir, "init", "-backend=false", "-input=false", "-no-color"},
 		Stdout: &stdout, Stderr: &stderr,
 		Env: append(os.Environ(), "TF_DATA_DIR=data", "TF_CLI_ARGS=", "TF_CLI_ARGS_init=", "TF_WORKSPACE=",
-			"TF_PLUGIN_CACHE_DIR="+filepath.Join(dir, "cache"), "TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE="+map[bool]string{true: "1", false: "0"}[request.Locked == ""]),
+			"TF_PLUGIN_CACHE_DIR="+filepath.Join(dir, "cache"), "TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE="+trustsCache),
 	})
 	if errors.Is(err, program.ErrFailed) {
 		err = errors.New(complaintIn(stderr.String()))

@@ -169,17 +169,20 @@ func (c *Config) Declares(symbol addrs.Symbol) bool {
 	case addrs.ModuleCall:
 		return c.Calls[symbol.Name] != nil
 	}
-	if c.Resources[symbol] != nil {
-		return true
-	}
+	return c.Resources[symbol] != nil || c.DataInChecks()[symbol] != nil
+}
+
+// DataInChecks returns the data sources inside check blocks, which Resources lacks.
+func (c *Config) DataInChecks() map[addrs.Symbol]*Resource {
+	found := map[addrs.Symbol]*Resource{}
 	for _, check := range c.Checks {
 		for _, scoped := range check.Blocks("data") {
-			if symbol == (addrs.Symbol{Kind: addrs.Data, Name: strings.Join(scoped.Labels, ".")}) {
-				return true
+			if len(scoped.Labels) == 2 {
+				found[addrs.Symbol{Kind: addrs.Data, Name: strings.Join(scoped.Labels, ".")}] = scoped.asResource()
 			}
 		}
 	}
-	return false
+	return found
 }
 
 // Symbols returns the module's symbols of one kind, sorted by name.

@@ -1,6 +1,8 @@
 package module
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -88,7 +90,12 @@ func WithoutRegistry(source string) string {
 func (e Engine) installedAny(modules []*Module, lockedProviders map[string]string) bool {
 	prefix := e.RegistryHost() + "/"
 	for _, mod := range modules {
-		for _, source := range mod.Config.ProviderSources {
+		sources := slices.Collect(maps.Values(mod.Config.ProviderSources))
+		// A resource implies its provider where required_providers lacks it.
+		for _, resource := range mod.Config.Resources {
+			sources = append(sources, mod.Config.ProviderSource(resource.Provider.Local))
+		}
+		for _, source := range sources {
 			if _, isLocked := lockedProviders[prefix+source]; isLocked {
 				return true
 			}

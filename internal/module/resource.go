@@ -45,8 +45,8 @@ func (c *Config) addResource(f *File, block *hcl.Block, kind addrs.Kind) hcl.Dia
 	return diags
 }
 
-// AsResource returns a data block inside a check block as one of its own. It must have both its labels.
-func (n *Nested) AsResource() *Resource {
+// asResource returns a data block inside a check block as one of its own. It must have both its labels.
+func (n *Nested) asResource() *Resource {
 	impliedProvider, _, _ := strings.Cut(n.Labels[0], "_")
 	resource := &Resource{Block: Block{Body: n.Body, Range: n.Range}, Provider: ProviderName{Local: impliedProvider}}
 	if provider := n.Arguments["provider"]; provider != nil {

@@ -210,6 +210,12 @@ func TestProvidersOfADeveloperAndOfAUnit(t *testing.T) {
 	w.Guard("audit", "-providers", "app").Fails("rules of fake_thing.a has the wrong type")
 }
 
+func TestAFileThatTheProviderCannotFindIsNoError(t *testing.T) {
+	t.Parallel()
+	w := withFake(t, "resource \"fake_thing\" \"a\" {\n  does = \"read text\"\n  text = \"main.tf\"\n}\n", ".")
+	w.Guard("audit", "-providers").OK().Shows("no such file", "without your environment and your files", "1 warning")
+}
+
 // The fake quotes what it is given: whole, in lower case, cut, and in base64. It prints the same to its log.
 func TestNoPartOfASecretIsShown(t *testing.T) {
 	t.Parallel()
@@ -225,12 +231,17 @@ resource "fake_thing" "beside" {
   password = var.sensitive
 }
 `
+	dynamic := func(forEach, text string) string {
+		return fmt.Sprintf("dynamic part {\n    for_each = %s\n    content { text = %s }\n  }", forEach, text)
+	}
 	var count int
 	for _, argument := range []string{
-		"text = var.sensitive", `text = "a${upper(var.sensitive)}"`, "token_wo = var.ephemeral", "token_wo = var.plain", "password = var.plain",
+		"text = var.sensitive", `text = "a${upper(var.sensitive)}"`, "token = var.ephemeral", "token = var.plain", "password = var.plain",
 		"rules = [{ port = 1, key = var.plain }]", "text = fake_thing.source.password", "text = [for part in [var.sensitive] : part][0]",
+		"part { text = var.sensitive }", dynamic("[var.sensitive]", "part.value"), dynamic(`split(",", var.sensitive)`, "part.value"),
+		dynamic("{ (var.sensitive) = 1 }", "part.key"),
 	} {
-		name, _, _ := strings.Cut(argument, " ")
+		name, _, _ := strings.Cut(strings.TrimPrefix(argument, "dynamic "), " ")
 		// The provider names the argument, or none, or another one, or one that is not set.
 		for _, does := range []string{"refuse " + name, "warn " + name, "refuse", "refuse does", "refuse sizes"} {
 			config += fmt.Sprintf("resource \"fake_thing\" \"r%d\" {\n  does = %q\n  %s\n}\n", count, does, argument)
@@ -240,7 +251,9 @@ resource "fake_thing" "beside" {
 	w := withFake(t, config, ".")
 	w.Write("terraform.tfvars", fmt.Sprintf("sensitive = %q\nephemeral = %[1]q\nplain = %[1]q\n", secret))
 	w.Env["TF_LOG"], w.Env["TF_LOG_PATH"], w.Env["TMPDIR"] = "trace", filepath.Join(w.Home, "log"), w.Home
-	if result := w.Guard("audit", "-providers").Shows("It may have at most 3 letters"); result.Count("Its message is not shown") != count {
+	// Only the schema says that token is write-only, and so may have an ephemeral value.
+	result := w.Guard("audit", "-providers").Shows("It may have at most 3 letters").Hides("The argument has an ephemeral value")
+	if result.Count("Its message is not shown") != count {
 		t.Errorf("want %d findings without a message:\n%s", count, result.Output)
 	}
 	var seen string
@@ -248,7 +261,7 @@ resource "fake_thing" "beside" {
 		seen += w.Guard("audit", "-providers", "-notes", option).Output
 	}
 	_, written := filesIn(t, w.Home, "*")
-	if leak := regexp.MustCompile(`(?i).{0,40}(CANARY|QZXJ|Q0FOQVJZ).{0,40}`).FindString(seen + written); leak != "" {
+	if leak := regexp.MustCompile(`(?i).{0,40}(CANARY|QZXJ|Q0FOQVJZ|(?-i:Refused )).{0,40}`).FindString(seen + written); leak != "" {
 		t.Errorf("a secret has leaked: %s", leak)
 	}
 }

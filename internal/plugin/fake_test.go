@@ -42,7 +42,7 @@ var thing = &tfprotov6.Schema{Block: &tfprotov6.SchemaBlock{Attributes: []*tfpro
 	{Name: "does", Type: tftypes.String, Optional: true},
 	{Name: "text", Type: tftypes.String, Optional: true},
 	{Name: "password", Type: tftypes.String, Optional: true, Sensitive: true},
-	{Name: "token_wo", Type: tftypes.String, Optional: true, WriteOnly: true},
+	{Name: "token", Type: tftypes.String, Optional: true, WriteOnly: true},
 	{Name: "sizes", Type: tftypes.Map{ElementType: tftypes.Number}, Optional: true},
 	{Name: "rules", Optional: true, NestedType: &tfprotov6.SchemaObject{
 		Nesting: tfprotov6.SchemaObjectNestingModeList,
@@ -50,7 +50,10 @@ var thing = &tfprotov6.Schema{Block: &tfprotov6.SchemaBlock{Attributes: []*tfpro
 			{Name: "port", Type: tftypes.Number, Required: true}, {Name: "key", Type: tftypes.String, Optional: true, Sensitive: true},
 		},
 	}},
-}}}
+}, BlockTypes: []*tfprotov6.SchemaNestedBlock{{
+	TypeName: "part", Nesting: tfprotov6.SchemaNestedBlockNestingModeSet,
+	Block: &tfprotov6.SchemaBlock{Attributes: []*tfprotov6.SchemaAttribute{{Name: "text", Type: tftypes.String, Optional: true}}},
+}}}}
 
 func (fake) GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
 	record("schema")
@@ -75,7 +78,7 @@ func (fake) ValidateResourceConfig(
 		}
 		return true, nil
 	})
-	values := texts["text"] + texts["password"] + texts["token_wo"] + texts["key"]
+	values := texts["text"] + texts["password"] + texts["token"] + texts["key"]
 	mangled := fmt.Sprint(values, " ", strings.ToLower(values), " ", values[len(values)/4:], " ", base64.StdEncoding.EncodeToString([]byte(values)))
 	fmt.Fprintln(os.Stderr, mangled)
 	refusal := &tfprotov6.Diagnostic{Severity: tfprotov6.DiagnosticSeverityError, Summary: "Refused " + mangled, Detail: mangled}
@@ -97,6 +100,9 @@ func (fake) ValidateResourceConfig(
 		refusal.Severity = tfprotov6.DiagnosticSeverityWarning
 	case "object":
 		refusal.Summary, refusal.Detail = "It may have at most 3 letters", ""
+	case "read":
+		_, err := os.ReadFile(texts["text"])
+		refusal.Summary, refusal.Detail = "It cannot be read", fmt.Sprint(err)
 	case "":
 		return &tfprotov6.ValidateResourceConfigResponse{}, nil
 	}

@@ -25,6 +25,9 @@ type Subject struct {
 // ProviderBlock is the subject of the provider's own settings.
 var ProviderBlock = Subject{Kind: "provider."}
 
+// Function is the kind under which Schemas.Types has the names of the provider's functions.
+const Function addrs.Kind = "function."
+
 // Schemas are all those of one provider. They stay as the provider has sent them, and each is decoded when it is first
 // asked for: the AWS provider has over 2,000, of which a configuration uses a few dozen. It is safe for concurrent use.
 type Schemas struct {
@@ -56,6 +59,7 @@ func indexSchemas(protocol int, answer []byte) (*Schemas, error) {
 	}
 	kinds := map[protoreflect.Name]addrs.Kind{
 		"resource_schemas": addrs.Managed, "data_source_schemas": addrs.Data, "ephemeral_resource_schemas": addrs.Ephemeral,
+		"functions": Function,
 	}
 	schemas := &Schemas{protocol: protocol, answer: answer, encoded: map[Subject][]byte{ProviderBlock: nil}}
 	for number, fields := range fieldsOf(answer) {

@@ -152,6 +152,9 @@ func (r *reader) read(context *eval.Instance, written *module.Body, schema *plug
 			meant = append(meant, name)
 			r.add(misfit{path: path + name, at: block.Range}, "%s%s of %s is an argument, and not a block\n"+
 				"Set it once, with an equals sign.", path, name, r.owner)
+		case path == "" && block.Dynamic != nil && module.IsMetaArgument(r.keyword, name):
+			r.add(misfit{path: name, at: block.Range}, "The block %s of %s cannot be dynamic\n"+
+				"The engine reads it before it evaluates anything. Write it as a plain block.", name, r.owner)
 		default:
 			unknown("block", name, block.Range)
 		}
@@ -171,7 +174,7 @@ func (r *reader) contentOf(written *module.Body, b *body) (arguments []*module.A
 	for _, block := range written.Nested {
 		if block.Type == "_" {
 			arguments, blocks = append(arguments, block.SortedArguments()...), append(blocks, block.Nested...)
-		} else if !module.IsMetaArgument(r.keyword, block.Type) {
+		} else if block.Dynamic != nil || !module.IsMetaArgument(r.keyword, block.Type) {
 			blocks = append(blocks, block)
 		}
 	}

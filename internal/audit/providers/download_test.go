@@ -54,6 +54,7 @@ func TestDownloadGetsEachProviderOnceAndChangesNothing(t *testing.T) {
 		}
 
 		// Without a lock, the engine resolves the version again. It does not unpack it again, so the zip can be empty by then.
+		w.ChooseEngine()
 		want = w.WriteMarked(acctest.Files{"c/main.tf": config + "resource \"random_id\" \"linked\" {} <error invalid-resource>\n"})
 		audit("c").WantFindings(want)
 		zips, _ := filepath.Glob(filepath.Join(w.Home, "mirror", "*", "hashicorp", "null", "*_3.1.0_*.zip"))

@@ -1,6 +1,7 @@
 package providers
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,8 +21,6 @@ const (
 var (
 	allowedValues = regexp.MustCompile(`(?i)one of:? \[[^\]]*\]`)
 	quotation     = regexp.MustCompile(`"((?:[^"\\]|\\.)+)"|\B'([^']+)'\B`)
-	// A provider writes a number that may have a fraction as 45.000000.
-	emptyFraction = regexp.MustCompile(`^\.0+\b`)
 )
 
 // withoutValues takes values out of a provider's message, and keeps its limits, its lists of allowed values and the
@@ -40,12 +39,12 @@ func withoutValues(message string, refused, others, names []string) string {
 		_, notANumber := strconv.ParseFloat(value, 64)
 		return len(value) < shortestTelling || notANumber == nil && len(value) < 2*shortestTelling
 	})
-	for _, value := range slices.Concat(refused, telling) {
+	for _, value := range slices.Concat(refused, respelt(refused), telling) {
 		for _, at := range occurrences(message, value) {
 			// The value a is not the word in "must be a number".
 			isWord := at[0] > 0 && message[at[0]-1] == ' ' && strings.HasPrefix(message[at[1]:], " ") && !strings.ContainsFunc(value, isNoLowerLetter)
 			if (!isWord || len(value) >= shortestTelling) && !slices.Contains(names, value) {
-				set(at[0], at[1]+len(emptyFraction.FindString(message[at[1]:])), true)
+				set(at[0], at[1], true)
 			}
 		}
 	}
@@ -76,6 +75,16 @@ func withoutValues(message string, refused, others, names []string) string {
 		}
 	}
 	return shown.String()
+}
+
+// respelt returns the numbers among some values as providers also write them, such as 1.500000 and 1e+30.
+func respelt(values []string) (spellings []string) {
+	for _, value := range values {
+		if number, err := strconv.ParseFloat(value, 64); err == nil {
+			spellings = append(spellings, fmt.Sprintf("%f", number), fmt.Sprintf("%g", number), fmt.Sprintf("%.10g", number))
+		}
+	}
+	return spellings
 }
 
 // occurrences returns where a message has a value, in any case, and as it is or with escapes. It skips those inside a

@@ -1,6 +1,9 @@
 package providers
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestAMessageLosesItsValuesAndKeepsItsLimits(t *testing.T) {
 	t.Parallel()
@@ -8,6 +11,8 @@ func TestAMessageLosesItsValuesAndKeepsItsLimits(t *testing.T) {
 	for _, row := range []struct{ refused, message, want string }{
 		{"45", `expected days to be one of [0 7 145], got 45`, `expected days to be one of [0 7 145], got ...`},
 		{"45", `expected ratio to be at most (4.500000), got 45.000000`, `expected ratio to be at most (4.500000), got ...`},
+		{"1.5", `expected ratio to be at most (1.000000), got 1.500000`, `expected ratio to be at most (1.000000), got ...`},
+		{"1" + strings.Repeat("0", 30), `Value 1e+30 is no 64-bit integer`, `Value ... is no 64-bit integer`},
 		{"enabled", `value must be one of: ["Enabled" "Off"], got: "enabled"`, `value must be one of: ["Enabled" "Off"], got: "..."`},
 		{"Web-1", `"name" cannot be longer than 32 characters: "web-1"`, `"name" cannot be longer than 32 characters: "..."`},
 		{"a", `"name" must be a word of 3 letters, got a`, `"name" must be a word of 3 letters, got ...`},

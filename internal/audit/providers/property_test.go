@@ -155,24 +155,32 @@ func TestBrokenBlocksFailAsInTheEngine(t *testing.T) {
 	writeValues()
 	w.Init().OK()
 
-	byGuard := map[string]string{}
-	audit := w.Guard("audit", "-providers", "-format=json").Shows(`"unvalidated_resources": 0`)
-	for _, found := range audit.Findings() {
-		if found.Severity == "error" {
-			byGuard[caseName.FindString(fmt.Sprint(found.File, found.Trace))] = found.Summary + "\n" + found.Detail
-		}
-	}
-	// A plan validates first, so the cases that fail there have to go.
-	byValidate, byPlan := map[string]string{}, map[string]string{}
+	byGuard, byValidate, byPlan := map[string]string{}, map[string]string{}, map[string]string{}
 	for _, found := range errorsOfValidate(t, w) {
 		byValidate[caseName.FindString(found.Range.Filename)] = found.Summary + "\n" + found.Detail
+	}
+	// A plan validates first, so the cases that fail there have to go.
+	remove := func(name string) {
+		delete(values, name)
+		acctest.Must(t, os.Remove(filepath.Join(w.Dir, name+".tf")))
+	}
+	// All uses of one wrong name are one finding, so the audit shows the next of them only once the first has gone.
+	for left := 0; left != len(values); writeValues() {
+		left = len(values)
+		for _, found := range w.Guard("audit", "-providers", "-format=json").Shows(`"unvalidated_resources": 0`).Findings() {
+			name := caseName.FindString(fmt.Sprint(found.File, found.Trace))
+			if found.Severity == "error" && byGuard[name] == "" {
+				if byGuard[name] = found.Summary + "\n" + found.Detail; byValidate[name] != "" {
+					remove(name)
+				}
+			}
+		}
 	}
 	for name, message := range byValidate {
 		if byGuard[name] == "" {
 			t.Errorf("guard misses an error of validate: %s\n%s", message, written[name])
+			remove(name)
 		}
-		delete(values, name)
-		acctest.Must(t, os.Remove(filepath.Join(w.Dir, name+".tf")))
 	}
 	writeValues()
 	for _, found := range errorsOfPlan(t, w) {

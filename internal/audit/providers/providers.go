@@ -103,6 +103,10 @@ type block struct {
 
 func (b *block) source() string { return b.module.Config.ProviderSource(b.local) }
 
+func (b *block) isInCheck() bool {
+	return b.keyword == "data" && b.module.Config.Resources[b.symbol] == nil
+}
+
 var keywords = map[addrs.Kind]string{addrs.Managed: "resource", addrs.Data: "data", addrs.Ephemeral: "ephemeral"}
 
 func blocksOf(mod *module.Module) []*block {
@@ -118,12 +122,9 @@ func blocksOf(mod *module.Module) []*block {
 			add(symbol, mod.Config.Resources[symbol])
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(mod.Config.Checks)) {
-		for _, scoped := range mod.Config.Checks[name].Blocks("data") {
-			if len(scoped.Labels) == 2 {
-				add(addrs.Symbol{Kind: addrs.Data, Name: strings.Join(scoped.Labels, ".")}, scoped.AsResource())
-			}
-		}
+	inChecks := mod.Config.DataInChecks()
+	for _, symbol := range slices.SortedFunc(maps.Keys(inChecks), func(a, b addrs.Symbol) int { return cmp.Compare(a.Name, b.Name) }) {
+		add(symbol, inChecks[symbol])
 	}
 	for _, name := range module.SortedProviders(mod.Config.Providers) {
 		b := &block{
@@ -160,11 +161,11 @@ func (a *auditor) reportType(b *block) {
 	remedy := cmp.Or(diag.DidYouMean(b.subject.Type, schemas.Types(b.subject.Kind)), "Use a version of the provider that has it.")
 	for _, kind := range []addrs.Kind{addrs.Ephemeral, addrs.Data, addrs.Managed} {
 		if slices.Contains(schemas.Types(kind), b.subject.Type) {
-			remedy = fmt.Sprintf("It has one for a %s block.", keywords[kind])
+			remedy = fmt.Sprintf("It has one for %s blocks.", keywords[kind])
 		}
 	}
 	site := a.pass.Site(b.module, b.module.AddressOf(b.symbol), b.written.Range)
-	found := diag.Errorf(CodeInvalidResource, "%s has no type %q for a %s block\n%s", b.source(), b.subject.Type, b.keyword, remedy)
+	found := diag.Errorf(CodeInvalidResource, "%s has no type %q for %s blocks\n%s", b.source(), b.subject.Type, b.keyword, remedy)
 	a.pass.Report(site.Itself().Apply(found).About(site.Address).Of("type", ""), a.pass.DoubtIn(b.module, rule.Doubt{}))
 	if b.module.Config.Resources[b.symbol] != nil {
 		a.pass.Validated++

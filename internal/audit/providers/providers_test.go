@@ -110,6 +110,7 @@ func TestDoubtsAndTypes(t *testing.T) {
 	want := w.WriteMarked(archive(t, "doubts.txtar"))
 	w.Init().OK()
 	w.Guard("audit", "-providers", "-notes", "-format=json").WantFindings(want).Shows("The same fails in 2 other instances.").Hides("CANARY")
+	w.Validate().Fails("cidrcontans")
 
 	w.Guard("audit", "-providers", "-write-baseline=baseline").OK()
 	w.Guard("audit", "-providers", "-baseline=baseline").OK()
@@ -134,4 +135,5 @@ func TestAnUpgradeReportsWhatTheProviderWouldRefuse(t *testing.T) {
 	w.Guard("upgrade", "-check", "-providers").Shows("The provider refuses the length of module.names.random_string.this", "main.tf line 3")
 	acctest.Must(t, os.RemoveAll(filepath.Join(w.Dir, ".terraform", "providers")))
 	w.Guard("upgrade", "-check", "-providers").Shows("provider-unavailable")
+	w.Guard("upgrade", "-check", "-providers", "-download").Shows("provider-refused").Hides("provider-unavailable")
 }

@@ -167,13 +167,23 @@ func (a *auditor) describe(c *check, group []refusal) finding {
 	return found
 }
 
-// ofMachine matches the settings of a provider block whose validation can look at files.
-var ofMachine = regexp.MustCompile(`credentials|file|path|bundle|cert`)
+// A provider runs in an empty folder, with an empty home, so what it says of files need not hold in a plan.
+var (
+	// ofMachine matches the settings of a provider block whose validation can look at files.
+	ofMachine = regexp.MustCompile(`credentials|file|path|bundle|cert`)
+	// ofMissingFile matches the systems' words for a file that is not there, and the usual ones of providers.
+	ofMissingFile = regexp.MustCompile(`(?i)no such file|cannot find the (file|path)|(file|path|directory)\b.*\b(not exist|not found)`)
+)
 
 // doubtAbout returns why the provider may accept in a plan what it has refused here.
 func (c *check) doubtAbout(group []refusal) rule.Doubt {
-	if meant := group[0].meant; c.keyword == "provider" && (meant == nil || len(group[0].involved) > 1 || ofMachine.MatchString(meant.path)) {
+	meant := group[0].meant
+	if c.keyword == "provider" && (meant == nil || len(group[0].involved) > 1 || ofMachine.MatchString(meant.path)) ||
+		slices.ContainsFunc(group, func(r refusal) bool { return ofMissingFile.MatchString(r.text) }) {
 		return rule.Warning("the provider has run without your environment and your files")
+	}
+	if c.isInCheck() && !c.isInherent {
+		return rule.Warning("a plan only warns of the data source of a check block")
 	}
 	// An argument that guard does not know can be null in a plan, which settles a conflict with it.
 	asNull := func(s *setting) cty.Value {
