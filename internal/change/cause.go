@@ -92,22 +92,11 @@ func (c *Instance) ForcingArguments() []string {
 	return explain.Replacement{Forcing: c.Forcing}.Arguments()
 }
 
-// BlameReplacement blames the input whose change replaces an instance, and says so in a sentence. found is false if
-// the configuration is not at hand, or sets nothing that forces the replacement.
-func (s *Set) BlameReplacement(c *Instance) (blame explain.Blame, cause string, found bool) {
-	instance, block := c.After.Source()
-	if instance == nil || c.Before == nil {
-		return blame, "", false
-	}
-	site := s.After.Deployment.Site(instance.Scope.Module, c.Address, block.Range)
-	return site.Replaced(instance, &block.Body, explain.Replacement{Before: c.Before.Value(), After: c.After.Value(), Forcing: c.Forcing})
-}
-
 // whyPlannedAnew names the arguments that force a replacement in a plan, and the input that they change with.
 func (s *Set) whyPlannedAnew(c *Instance, fallback explain.Blame) (string, explain.Blame) {
 	reason := fmt.Sprintf("A change of %s forces that.", diag.Join(c.ForcingArguments(), "and"))
-	if blame, cause, found := s.BlameReplacement(c); found {
-		return reason + " " + cause, blame
+	if origin, found := s.OriginOfReplacement(c); found {
+		return reason + " " + origin.Reason(), origin.Blame
 	}
 	if instance, _ := c.After.Source(); instance != nil {
 		reason += " The block no longer sets the old value."

@@ -58,6 +58,8 @@ type Instance struct {
 	// afterBlocks is where the moved blocks lead it, if a comparison has followed them. That differs from At where the
 	// engine moves it further by itself.
 	afterBlocks addrs.Address
+	// origin is the answer of originOf, once that has been asked for.
+	origin *Origin
 }
 
 // OfPlan returns the changes of a snapshot that was taken from a plan.

@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -31,6 +30,19 @@ func (r Replacement) Arguments() []string {
 	return names
 }
 
+// UnknownThatForces returns the first argument that replaces an instance by being unknown until apply. The value is nil
+// if there is none. The site is the instance's block.
+func (s Site) UnknownThatForces(instance *eval.Instance, body *module.Body, replacement Replacement) (Site, *eval.Value) {
+	for _, field := range replacement.fields(instance, body) {
+		for part := range field.differences() {
+			if part.IsAfterApply() {
+				return s.ofArgument(part), part.Value
+			}
+		}
+	}
+	return s, nil
+}
+
 // Replaced blames the input whose change replaces an instance, and says so in a sentence. The site is the instance's
 // block. A plan has the old arguments and not the old inputs, so where several inputs can account for the difference,
 // it names them all and blames the argument. found is false if the block sets nothing that forces the replacement.
@@ -43,13 +55,8 @@ func (s Site) Replaced(
 			all = append(all, suspect{part.Value, s.ofArgument(part)})
 		}
 		for part, values := range field.differences() {
-			site := s.ofArgument(part)
-			if part.IsAfterApply() {
-				blame, cause := site.Unknown(part.Value)
-				return blame, fmt.Sprintf("It depends on %s, which %s.", cause.Subject, cause.Reason), true
-			}
 			for _, value := range values {
-				changed = append(changed, suspect{value, site})
+				changed = append(changed, suspect{value, s.ofArgument(part)})
 			}
 		}
 	}

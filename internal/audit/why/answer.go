@@ -188,38 +188,10 @@ func (t *Tracer) explainValue(site explain.Site, value *eval.Value) diag.Diagnos
 	return answer(blame, site.Address, "%s %s\n%s", site.Address, state, reason)
 }
 
-// blameCause follows an unknown value back to its cause, and on to the nearest line that the user can edit.
+// blameCause follows an unknown value back to its origin.
 func (t *Tracer) blameCause(site explain.Site, value *eval.Value) (blame explain.Blame, reason string) {
-	blame, cause := site.Unknown(value)
-	reason = fmt.Sprintf("It depends on %s, which %s.", cause.Subject, cause.Reason)
-	if cause.Advice != "" {
-		reason += " " + cause.Advice
-	}
-	if cause.Hold != nil {
-		held, waits := t.explainHold(cause.Hold)
-		held.Trace = append(held.Trace, site.Along(cause.Steps).Trace...)
-		return held, reason + " " + waits
-	}
-	return blame, reason
-}
-
-// explainHold blames the line of a hold, and says what that waits for.
-func (t *Tracer) explainHold(hold *eval.Hold) (explain.Blame, string) {
-	line := "what it waits for"
-	if hold.Held != nil {
-		line = "depends_on of " + hold.Held.Address
-	}
-	site := t.Site(hold.Module, line, hold.Range)
-	blame := site.Itself()
-	if len(blame.Trace) == 0 {
-		blame.Trace = []diag.Step{site.Step}
-	}
-	verb := "this plan changes"
-	if t.changes == nil {
-		verb = "a plan from empty state creates"
-	}
-	return blame, fmt.Sprintf("The line at the end of the trace makes it wait, and %s %s.", verb,
-		list(t.changingIn(hold)))
+	origin := change.OriginOfUnknown(t.Deployment, t.changes, site, value)
+	return origin.Blame, origin.Reason()
 }
 
 // explainInstances says why a block has no instances, or not the one with a key, or why they are not known.
@@ -291,9 +263,9 @@ func (t *Tracer) explainByArguments(
 	if block.symbol.Kind == addrs.Data && (t.changes == nil || planned.Actions.Read()) {
 		deferral := instance.Deferral(block.symbol)
 		if len(deferral.Holds) > 0 {
-			blame, waits := t.explainHold(deferral.Holds[0])
-			blame.Trace = append(blame.Trace, site.Step)
-			return answer(blame, name, "%s is not read until apply\n%s", name, waits), true
+			origin := change.OriginOfHold(t.Deployment, t.changes, deferral.Holds[0])
+			origin.Trace = append(origin.Trace, site.Step)
+			return answer(origin.Blame, name, "%s is not read until apply\n%s", name, origin.Reason()), true
 		}
 	}
 
@@ -313,9 +285,9 @@ func (t *Tracer) explainByArguments(
 	}
 
 	if chosen == nil && len(forcing) > 0 {
-		if blame, cause, found := t.changes.BlameReplacement(planned); found {
-			return answer(blame, name, "%s is replaced\nIts %s changes, which its provider cannot do in place. %s",
-				name, diag.Join(forcing, "and"), cause), true
+		if origin, found := t.changes.OriginOfReplacement(planned); found {
+			return answer(origin.Blame, name, "%s is replaced\nIts %s changes, which its provider cannot do in place. %s",
+				name, diag.Join(forcing, "and"), origin.Reason()), true
 		}
 	}
 	if chosen == nil {

@@ -50,7 +50,7 @@ func TestAReplacementBlamesTheInputThatChanged(t *testing.T) {
 		{`substr(md5(var.env), 0, 8)`, env, 2},
 		{`"${var.project}-VERSION"`, "comes from the expression itself", 0},
 		{`"${var.project}-${terraform_data.source.triggers_replace}"`, "comes from terraform_data.source.triggers_replace", 0},
-		{`"${var.project}-${terraform_data.source.id}"`, "terraform_data.source.id, which", 0},
+		{`"${var.project}-${terraform_data.source.id}"`, "That goes back to terraform_data.source", 2},
 		{`md5(local.prefix)`, both, 0},
 		{`format("%8s%8s", var.project, var.env)`, both, 0},
 		{`"${var.project}-${var.env}-${var.size}"`, "candidates are var.env (terraform.tfvars line 2) and var.size", 0},

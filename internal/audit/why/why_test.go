@@ -163,7 +163,10 @@ resource "terraform_data" "node" {
   }
 }
 resource "terraform_data" "attachment" { triggers_replace = terraform_data.node.id }
+resource "terraform_data" "alias" { input = terraform_data.attachment.id }
+resource "terraform_data" "user" { triggers_replace = terraform_data.alias.output }
 resource "terraform_data" "zonal" { triggers_replace = var.zone }
+resource "terraform_data" "record" { triggers_replace = terraform_data.zonal.id }
 `
 	onEachEngine(t, zones+harmed, func(t *testing.T, w *acctest.Workspace) {
 		w.Apply().OK()
@@ -182,7 +185,10 @@ resource "terraform_data" "zonal" { triggers_replace = var.zone }
 			return w.Guard("why", "-plan=tfplan", address).OK().Hides("CANARY")
 		}
 		why("module.app.terraform_data.node").Shows("is replaced", "on main.tf line 7", "this plan changes terraform_data.net")
-		why("module.app.terraform_data.attachment").Shows("is replaced", "module.app.terraform_data.node.id")
+		why("module.app.terraform_data.attachment").Shows("is replaced", "module.app.terraform_data.node.id", "on main.tf line 7")
+		why("module.app.terraform_data.user").InOrder("on main.tf line 7", "goes back to module.app.terraform_data.node",
+			"this plan changes terraform_data.net", "alias.output", "attachment.id", "node.id", "zones.outputs", "depends_on of module.app")
+		why("module.app.terraform_data.record").Shows("on terraform.tfvars line 2", "goes back to module.app.terraform_data.zonal")
 		why("module.app").Shows("module.app.terraform_data.node is replaced", "module.app.terraform_data.zonal is replaced")
 		why("module.app.terraform_data.zonal").Shows("triggers_replace changes", "on terraform.tfvars line 2")
 	})
