@@ -9,6 +9,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 )
@@ -65,7 +66,7 @@ func checkLosses(pass *rule.Pass) {
 			if !isShown {
 				return losses[some[0]].describe(some, "")
 			}
-			return losses[some[0]].describe(some, remedies[some[0]])
+			return losses[some[0]].describe(some, cmp.Or(remedies[some[0]], howToKeep(set, some)))
 		})
 	}
 }
@@ -116,14 +117,42 @@ type loss struct {
 	blame  explain.Blame
 }
 
-// describe returns the finding for some objects. A remedy that is not empty replaces the usual one.
+// describe returns the finding for some objects.
 func (l loss) describe(lost []*change.Instance, remedy string) diag.Diagnostic {
-	verb, usual := "replaced", "To keep the data, undo that change, or copy the data first."
+	verb := "replaced"
 	if lost[0].After == nil {
-		verb, usual = "destroyed", "To keep the object without managing it, use a removed block with destroy = false."
+		verb = "destroyed"
 	}
 	return l.blame.Apply(diag.Warningf(CodeDataLoss, "%s %s, and the data is lost\n%s%s %s",
-		subjectOf(lost), verb, listOf(lost), l.reason, cmp.Or(remedy, usual)).About(lost[0].Address))
+		subjectOf(lost), verb, listOf(lost), l.reason, remedy).About(lost[0].Address))
+}
+
+// howToKeep advises on some objects of one block. The engines take a removed block only for a block that is gone, and
+// never for one instance.
+func howToKeep(set *change.Set, lost []*change.Instance) string {
+	const intro = "To keep the object without managing it, "
+	first := lost[0]
+	switch {
+	case first.After != nil:
+		return "To keep the data, undo that change, or copy the data first."
+	case first.DeposedKey != "":
+		return "Copy the data that you need first."
+	case set.After.HasConfiguration():
+		inventory := moves.InventoryOf(set.After.Deployment.Tree.Root, nil, "")
+		if loss := inventory.LossOfInstance(first.At, nil); loss != nil && loss.Removal != nil {
+			return intro + "set destroy = false in the lifecycle of the removed block in " + diag.Place(loss.Removal.Declared) + "."
+		}
+		if !inventory.MayDeclare(first.At) {
+			return intro + "give the root module a removed block with from = " + first.At.Block() + " and lifecycle { destroy = false }."
+		}
+	}
+	inState := func(c *change.Instance) string {
+		if c.MovedFrom != nil {
+			return c.MovedFrom.String()
+		}
+		return c.Address
+	}
+	return intro + "run state rm on " + diag.Join(diag.AbridgedOf(lost, mostListed, "other", inState), "and") + ", and plan again."
 }
 
 // describeRelocation returns the finding for some of the objects of a relocation.

@@ -2,6 +2,8 @@ package resources_test
 
 import (
 	"fmt"
+	"maps"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -53,5 +55,68 @@ resource "aws_cloudwatch_log_group" "counted" {
 	}
 	if len(want) > 0 {
 		t.Errorf("missing: %v", want)
+	}
+}
+
+func TestEachAdviceOnLostDataKeepsTheObject(t *testing.T) {
+	t.Parallel()
+	versions := acctest.Files{"m/main.tf": `resource "random_password" "kept" { length = 7 }
+«resource "random_password" "inner" { length = 8 }¦»`, "main.tf": `
+resource "random_password" "user" {
+  for_each = toset([«"ann", ¦»"bob"])
+  length   = 9
+}
+resource "random_password" «"old"¦"new"» {
+  count  = «2¦1»
+  length = 10
+}
+module "team" {
+  source   = "./m"
+  for_each = toset([«"a", ¦»"b"])
+}
+«resource "random_password" "gone" { length = 11 }
+resource "random_password" "removed" { length = 12 }¦
+moved {
+  from = random_password.old
+  to   = random_password.new
+}
+removed {
+  from = random_password.removed
+  lifecycle { destroy = true }
+}»
+`}
+	advice := regexp.MustCompile(`state rm on (\S+),|from = (\S+) and (lifecycle .*)\.|set (destroy = false) in .* main.tf`)
+	for _, engine := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
+		t.Run(engine, func(t *testing.T) {
+			t.Parallel()
+			w := acctest.NewOn(t, acctest.Pinned(t, engine), "")
+			w.AddProvider("random")
+			versions.Before().WriteTo(t, w.Dir)
+			w.Apply().OK()
+			versions.After().WriteTo(t, w.Dir)
+			savePlan(t, w)
+			forms := map[string]int{}
+			for _, found := range w.Guard("audit", "-plan", "plan.json", "-format=json").Findings() {
+				switch match := advice.FindStringSubmatch(found.Detail); {
+				case match == nil:
+					t.Errorf("no advice in %+v", found)
+				case match[1] != "":
+					forms["state rm"]++
+					w.Run("state", "rm", match[1]).OK()
+				case match[2] != "":
+					forms[match[2]]++
+					w.Write("removed"+match[2]+".tf", "removed {\nfrom = "+match[2]+"\n"+match[3]+"\n}\n")
+				default:
+					forms[match[4]]++
+					w.Write("main.tf", strings.Replace(w.Read("main.tf"), "destroy = true", match[4], 1))
+				}
+			}
+			if want := map[string]int{
+				"state rm": 3, "module.team.random_password.inner": 2, "random_password.gone": 1, "destroy = false": 1,
+			}; !maps.Equal(forms, want) {
+				t.Errorf("got the advice %v", forms)
+			}
+			w.Plan().OK().Shows("0 to add, 0 to change, 0 to destroy")
+		})
 	}
 }

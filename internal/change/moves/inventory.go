@@ -103,6 +103,15 @@ func (i *Inventory) Leaves() []Declaration {
 	return found
 }
 
+// MayDeclare reports whether the configuration has the block at an address, or lacks the module that would tell.
+func (i *Inventory) MayDeclare(at addrs.Address) bool {
+	_, isDeclared := i.blocks[at.Block()]
+	for length := 1; length < len(at) && !isDeclared; length++ {
+		isDeclared = i.blocks[at[:length].Block()].unread
+	}
+	return isDeclared
+}
+
 // IsMovedTo reports whether a moved block leads to an address, or to a module that contains it.
 func (i *Inventory) IsMovedTo(at addrs.Address) bool {
 	for length := range len(at) {
