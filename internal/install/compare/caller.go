@@ -12,6 +12,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
 
 // A caller is the module block that calls the new version. A value that is not static may be affected by anything.
@@ -123,6 +124,39 @@ func (c *caller) sets(at input) (hcl.Range, bool) {
 		return found[0].expr.Range(), true
 	}
 	return hcl.Range{}, false
+}
+
+// mayMisfit returns where the caller gives an input a value that a type may refuse, or take only a part of.
+func (c *caller) mayMisfit(at input, ty cty.Type) (hcl.Range, bool) {
+	for _, found := range c.givens(at) {
+		if converted, err := safehcl.Convert(found.value, ty); err != nil || !isWhole(found.value, converted) {
+			return found.expr.Range(), true
+		}
+	}
+	return hcl.Range{}, false
+}
+
+// isWhole reports whether a conversion is certain to have kept each part of a value, in its place.
+func isWhole(value, converted cty.Value) bool {
+	switch {
+	case !value.IsKnown() || !converted.IsKnown():
+		return value.Type().Equals(converted.Type())
+	case value.IsNull():
+		return true
+	case !value.CanIterateElements():
+		was, _ := eval.Text(value)
+		is, _ := eval.Text(converted)
+		return was == is
+	case value.Type().IsObjectType() || value.Type().IsMapType():
+		kept := converted.AsValueMap()
+		for name, part := range value.AsValueMap() {
+			if counterpart, isKept := kept[name]; !part.IsNull() && (!isKept || !isWhole(part, counterpart)) {
+				return false
+			}
+		}
+		return true
+	}
+	return slices.EqualFunc(value.AsValueSlice(), converted.AsValueSlice(), isWhole)
 }
 
 // omits returns where the caller leaves an input out.

@@ -90,8 +90,24 @@ func TestEachChange(t *testing.T) {
 				`error variable-removed: Variable "a" was removed, likely renamed to "x"`,
 				`error variable-removed: Variable "b" was removed, likely renamed to "y"`,
 				`error variable-removed: Variable "cluster_tags" was removed, likely renamed to "tags"`,
-				`warning default-changed: The default of "y" changed from 1 to 2`,
+				`warning default-changed: The default of "y" changed from 1 to 2, if it is the former "b"`,
 			},
+		},
+		"no rename across types": {
+			variable("create_policy", "type = bool", "default = false") + resource("r", "count = var.create_policy ? 1 : 0") +
+				variable("log", "default = true") + typed("object({ disk = bool })"),
+			variable("policies", "type = map(string)", "default = null") + resource("r", "count = length(var.policies)") +
+				variable("logs", "default = {}") + typed("object({ disks = optional(list(string)) })"),
+			[]string{
+				`error variable-removed: Variable "create_policy" was removed`, `error variable-removed: Variable "log" was removed`,
+				`error attribute-removed: Attribute "v.disk" was removed`,
+				`note variable-added: Variable "logs" was added`, `note variable-added: Variable "policies" was added`,
+			},
+		},
+		"spaces in the text of a validation": {
+			variable("v", "validation {\ncondition = var.v != \"a b\"\nerror_message = \"No.\"\n}"),
+			variable("v", "validation {\ncondition = var.v != \"a  b\"\nerror_message = \"No.\"\n}"),
+			[]string{`warning variable-changed: Variable "v" has a new or changed validation`},
 		},
 		"similar names with other meanings": {
 			variable("disk_size", `description = "Gigabytes for each node"`), variable("disk_size_limit", "default = 1", `description = "A quota"`),
@@ -285,8 +301,9 @@ resource "terraform_data" "x" { input = [{}] }
 		return files{
 			"main.tf": more + variable("pinned", fallback) + variable("relied", fallback) + variable("nulled", fallback, "nullable = false") +
 				variable("pools", list) + variable("vague", list) + variable("empty", list) + variable("unset", list, "default = []") +
+				output("all", "[var.pinned, var.relied, var.nulled, var.pools, var.vague, var.empty, var.unset, module.inner]") +
 				"module \"inner\" {\n  source = \"./inner\"\n  passed = 1\n}\n",
-			"inner/main.tf": variable("passed", fallback) + variable("left", fallback),
+			"inner/main.tf": variable("passed", fallback) + variable("left", fallback) + output("all", "[var.passed, var.left]"),
 		}
 	}
 	before := version(1, "name = string, old = optional(string), spot = optional(bool, false)",

@@ -47,6 +47,7 @@ func (r *Report) compareInstances(before, after *deployment.Deployment, engine m
 	t.doubtReplacements()
 	t.reportArguments()
 	t.foldRemovedBlocks()
+	t.foldIdleDefaults()
 	t.doubts.addTo(r)
 }
 

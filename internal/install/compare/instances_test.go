@@ -304,11 +304,11 @@ func TestADefaultThatThePackagePassedBeforeIsNoChange(t *testing.T) {
 	version := func(arguments string, fallback int) files {
 		setting := fmt.Sprint("default = ", fallback)
 		return files{
-			"main.tf":       "module \"inner\" {\nsource = \"./inner\"\n" + arguments + "\n}\n",
-			"inner/main.tf": variable("same", setting) + variable("other", setting),
+			"main.tf":       "module \"inner\" {\nsource = \"./inner\"\n" + arguments + "\n}\n" + output("o", "module.inner.o"),
+			"inner/main.tf": variable("same", setting) + variable("other", setting) + output("o", "[var.same, var.other]"),
 		}
 	}
-	want(t, forCaller(t, `module "m" { source = "acme/m/aws" }`, version("same = 1\nother = 2", 0), version("", 1)),
+	want(t, forCaller(t, callsM+"\n"+output("o", "module.m.o"), version("same = 1\nother = 2", 0), version("", 1)),
 		`main.tf line 1: module.m.module.inner: The default of "other" changed from 0 to 1`)
 }
 

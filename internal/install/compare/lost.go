@@ -10,6 +10,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 )
 
 // A lostGroup is the instances that one finding is about: those of one move, or else those of one block.
@@ -65,9 +66,34 @@ func (t *transition) describe(group *lostGroup) (entry, *section) {
 			remedy += ", under keys that can change when you rewrite the module block."
 		}
 	}
-	found.Detail = paragraphs(list, reason, cmp.Or(remedy, group.doubt))
+	if group.move == nil {
+		remedy = strings.TrimSpace(group.doubt + " " + t.describeNewNames(first))
+	}
+	found.Detail = paragraphs(list, reason, remedy)
+	// The instances differ from call to call, and any remedy but a fix is about particular ones.
+	cause := first.Before.At.Block() + reason + remedy
+	if found.Fix != "" {
+		cause = first.Before.At.Block() + reason
+	}
 	found = owner.place(found).About(first.Before.At.Block())
-	return entry{Diagnostic: found, breaking: true, touches: true}, owner
+	return entry{Diagnostic: found, breaking: true, touches: true, cause: cause}, owner
+}
+
+// describeNewNames says so if the instances that take the place of a lost one have other names. Their keys are then not
+// all that is wrong, and a moved block would only turn the loss into a replacement.
+func (t *transition) describeNewNames(lost *change.Instance) string {
+	added := slices.DeleteFunc(slices.Clone(t.Instances), func(one *change.Instance) bool {
+		return one.Before != nil || one.At.Type() != lost.At.Type() || lost.Loss.Declared && one.At.Block() != lost.At.Block() ||
+			!addrs.IsWithin(one.At.Block(), lost.At.Module().Block())
+	})
+	for _, argument := range facts.NameArguments(lost.At.Type()) {
+		name := lost.Before.Field(argument).Text
+		mayHaveIt := func(one *change.Instance) bool { return cmp.Or(one.After.Field(argument).Text, name) == name }
+		if name != "" && len(added) > 0 && !slices.ContainsFunc(added, mayHaveIt) {
+			return fmt.Sprintf("The new instances of %s have another %s too. %s", added[0].At.Block(), argument, noMoveKeepsANewName)
+		}
+	}
+	return ""
 }
 
 // gainsKey reports whether the new address has a key of a for_each that the old one lacks.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -18,6 +20,8 @@ import (
 type traits struct {
 	name                     string
 	words, description, uses set
+	// kind is empty where it can be any.
+	kind string
 }
 
 type set map[string]bool
@@ -42,8 +46,26 @@ func wordsOf(text string) set {
 	return words
 }
 
-// likeness is 0 unless one trait is strong evidence of a rename, or two of them agree.
+// kindOf tells apart the types between which no value can be carried over.
+func kindOf(ty cty.Type) string {
+	switch {
+	case ty == cty.DynamicPseudoType:
+		return ""
+	case ty == cty.Bool:
+		return "switch"
+	case ty.IsPrimitiveType():
+		return "text"
+	case ty.IsObjectType() || ty.IsMapType():
+		return "mapping"
+	}
+	return "sequence"
+}
+
+// likeness is 0 unless the kinds agree, and one trait is strong evidence of a rename or two of them agree.
 func likeness(before, after traits) float64 {
+	if before.kind != after.kind && before.kind != "" && after.kind != "" {
+		return 0
+	}
 	name := before.words.overlap(after.words)
 	description, uses := before.description.overlap(after.description), before.uses.overlap(after.uses)
 	undescribed := len(before.description) == 0 || len(after.description) == 0
@@ -152,21 +174,25 @@ func descriptionOf(block *module.Block) set {
 	return wordsOf(textOf(literal(block.Arguments["description"])))
 }
 
-// variableTraits takes a variable's uses to be the arguments that read it.
-func variableTraits(config *module.Config, names []string) []traits {
-	readers := readersByVariable{}
-	for _, block := range config.Blocks() {
-		if len(block.Definitions) > 0 && block.Definitions[0].Type != "variable" {
-			header := block.Definitions[0]
-			readers.add(&block.Body, header.Type+"."+strings.Join(header.Labels, "."))
-		}
-	}
-	for name, local := range config.Locals {
-		readers.add(&local.Body, "local."+name)
-	}
+func attributeTraits(object cty.Type, names []string) []traits {
 	all := namesOnly(names)
 	for i, name := range names {
-		all[i].description, all[i].uses = descriptionOf(&config.Variables[name].Block), readers[name]
+		all[i].kind = kindOf(object.AttributeType(name))
+	}
+	return all
+}
+
+// variableTraits takes a variable's uses to be the arguments that read it. Where it has no type, its default shows one.
+func variableTraits(config *module.Config, names []string) []traits {
+	all, readers := namesOnly(names), readersIn(config)
+	for i, name := range names {
+		variable := config.Variables[name]
+		ty, _ := variable.Constraint()
+		all[i].kind = cmp.Or(kindOf(ty), kindOf(defaultOf(variable).Type()))
+		all[i].description, all[i].uses = descriptionOf(&variable.Block), set{}
+		for _, found := range readers[addrs.Symbol{Kind: addrs.InputValue, Name: name}] {
+			all[i].uses[found.block.String()+"."+found.path] = true
+		}
 	}
 	return all
 }
@@ -177,36 +203,8 @@ func outputTraits(config *module.Config, names []string) []traits {
 	for i, name := range names {
 		all[i].description = descriptionOf(config.Outputs[name])
 		if value := config.Outputs[name].Arguments["value"]; value != nil && len(value.Expr.Variables()) > 0 {
-			all[i].uses = set{string(value.Expr.Range().SliceBytes(value.File.Source)): true}
+			all[i].uses = set{value.Code(): true}
 		}
 	}
 	return all
-}
-
-// readersByVariable has the paths of the arguments that read each variable.
-type readersByVariable map[string]set
-
-// add takes a dynamic block for a plain one.
-func (r readersByVariable) add(body *module.Body, path string) {
-	for _, argument := range body.Arguments {
-		r.addArgument(argument, path)
-	}
-	for _, nested := range body.Nested {
-		r.add(&nested.Body, path+"."+nested.Type)
-		if nested.Dynamic != nil && nested.Dynamic.ForEach != nil {
-			r.addArgument(nested.Dynamic.ForEach, path+"."+nested.Type)
-		}
-	}
-}
-
-func (r readersByVariable) addArgument(argument *module.Argument, path string) {
-	for _, reference := range argument.References {
-		if reference.Kind != addrs.InputValue {
-			continue
-		}
-		if r[reference.Name] == nil {
-			r[reference.Name] = set{}
-		}
-		r[reference.Name][path+"."+argument.Name] = true
-	}
 }

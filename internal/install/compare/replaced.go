@@ -37,7 +37,10 @@ func (t *transition) reportReplaced() {
 		}
 		described.Detail, described.Trace = paragraphs(list, all[0].WhyReplaced()+" "+changedBy[found].describeCause()), changedBy[found].trace()
 		owner := t.report.ownerOf(changedBy[found].resource.At.Block())
-		owner.changes = append(owner.changes, entry{Diagnostic: owner.place(described).About(all[0].At.Block()), breaking: true, touches: true})
+		owner.changes = append(owner.changes, entry{
+			Diagnostic: owner.place(described).About(all[0].At.Block()), breaking: true, touches: true,
+			cause: all[0].At.Block() + changedBy[found].address(),
+		})
 	}
 }
 

@@ -28,6 +28,11 @@ type entry struct {
 	requires string
 	// block is that of the finding.
 	block string
+	// variable is the name of the one whose type, default or settings have changed.
+	variable string
+	// cause, if set, is equal in the calls of a package that share the change, although the instances differ.
+	// call is the address of the first of those, once they are merged.
+	cause, call string
 	// restated is set for a removed block or a changed argument of which a change to the instances says the same.
 	restated bool
 }
@@ -76,7 +81,7 @@ type Options struct {
 	Check bool
 	// Affected limits Check to the changes that touch the reader.
 	Affected bool
-	// Fold replaces the changes that do not touch the reader with counts.
+	// Fold replaces the changes that do not touch the reader with counts, and shows those that several calls share once.
 	Fold bool
 }
 
@@ -89,6 +94,9 @@ const mostListed = 20
 // Diagnostics returns a heading for each package, then what touches the reader, and then the rest.
 func (r Report) Diagnostics(options Options) diag.Diagnostics {
 	var headings, leading, undecided, rest diag.Diagnostics
+	if options.Fold {
+		r.sections = r.byPackage()
+	}
 	for _, section := range r.sections {
 		var summaries []string
 		folded, failing := map[diag.Code]int{}, 0
@@ -135,7 +143,7 @@ func (r Report) Diagnostics(options Options) diag.Diagnostics {
 // Closing sums up the report.
 func (r Report) Closing() string {
 	var all, breaking int
-	for _, section := range r.sections {
+	for _, section := range r.byPackage() {
 		for _, c := range section.changes {
 			if c.Severity != diag.Note && !c.restated {
 				all++

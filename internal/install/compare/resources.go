@@ -12,6 +12,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -25,19 +26,20 @@ func (p *pair) compareResources(engine module.Engine) {
 	whole, old := moves.InventoryOf(top, nil, engine), moves.InventoryOf(p.before, own, engine).Leaves()
 
 	losses, rekeyed := map[string]*moves.Loss{}, set{}
-	var origins, gone, added []addrs.Address
+	var origins []addrs.Address
+	var gone, added []moves.Declaration
 	for _, block := range old {
 		lost := whole.LossOf(block.At)
 		losses[block.At.Block()], origins = lost, append(origins, block.At)
 		if lost != nil && lost.By == nil && lost.Misfit == nil && lost.Removal == nil {
-			gone = append(gone, block.At)
+			gone = append(gone, block)
 		}
 	}
 	// What is moved to its address has a predecessor already.
 	taken := whole.Reached(origins)
 	for _, block := range moves.InventoryOf(p.after, own, engine).Leaves() {
 		if !taken[block.At.Block()] {
-			added = append(added, block.At)
+			added = append(added, block)
 		}
 	}
 	successors := successorsOf(gone, added)
@@ -54,11 +56,10 @@ func (p *pair) compareResources(engine module.Engine) {
 			use: everyCaller, summary: name + " was removed",
 			detail: whyDestroyed(lost, engine) + " If it exists, the next apply destroys it.",
 		}
-		if successor := successors[at.Block()]; successor != nil {
-			found.summary += ", likely renamed to " + successor[len(own):].Block()
-			if movesWithoutKeys(at, successor) && !whole.IsMovedTo(successor) {
-				found.detail += fmt.Sprintf(" If it is the same thing, move it from %s to %s, "+
-					"with a moved block or with state mv.", at, successor)
+		if successor, isLikely := successors[at.Block()]; isLikely {
+			found.summary += ", likely renamed to " + successor.At[len(own):].Block()
+			if movesWithoutKeys(at, successor.At) && !whole.IsMovedTo(successor.At) {
+				found.detail += adviseMove(block, successor)
 			}
 		}
 		if misfit := lost.Misfit; misfit != nil && lost.By == nil {
@@ -123,6 +124,27 @@ func keyingChange(before, after string) string {
 	return "now has " + after
 }
 
+// adviseMove continues a detail. Without a caller the keys and the names are not known, but their code can show a risk.
+func adviseMove(from, to moves.Declaration) string {
+	isRewritten := func(name string) bool {
+		was, is := from.Arguments[name], to.Arguments[name]
+		return was != is && (was == nil || is == nil || was.Code() != is.Code())
+	}
+	advice := fmt.Sprintf(" If it is the same thing, move it from %s to %s, with a moved block or with state mv.", from.At, to.At)
+	if keying := from.At.Last().Key.Keying(); keying != "" {
+		advice += " That keeps only the instances whose keys match."
+		if isRewritten(keying) {
+			advice += " Its " + keying + " is written differently now, so move each instance whose key changes by itself."
+		}
+	}
+	if names := facts.NameArguments(from.At.Type()); slices.ContainsFunc(names, isRewritten) {
+		advice += " Its " + names[slices.IndexFunc(names, isRewritten)] + " is written differently now. " + noMoveKeepsANewName
+	}
+	return advice
+}
+
+const noMoveKeepsANewName = "No move saves an object whose name changes, unless its provider can rename it."
+
 // movesWithoutKeys reports whether a move that names no instance takes all of them from one address to another.
 func movesWithoutKeys(from, to addrs.Address) bool {
 	isKeyed := func(call addrs.Step) bool { return call.Key.Keying() != "" }
@@ -130,30 +152,30 @@ func movesWithoutKeys(from, to addrs.Address) bool {
 		!slices.ContainsFunc(from[:len(from)-1], isKeyed) && !slices.ContainsFunc(to[:len(to)-1], isKeyed)
 }
 
-// successorsOf returns the likely new address of some of the resources that are gone: the one added resource of the
+// successorsOf returns the likely new block of some of the resources that are gone: the one added resource of the
 // type, or else the one with a similar name. No two have the same.
-func successorsOf(gone, added []addrs.Address) map[string]addrs.Address {
-	byType := func(all []addrs.Address) map[string][]addrs.Address {
-		grouped := map[string][]addrs.Address{}
-		for _, at := range all {
-			grouped[at.Type()] = append(grouped[at.Type()], at)
+func successorsOf(gone, added []moves.Declaration) map[string]moves.Declaration {
+	byType := func(all []moves.Declaration) map[string][]moves.Declaration {
+		grouped := map[string][]moves.Declaration{}
+		for _, block := range all {
+			grouped[block.At.Type()] = append(grouped[block.At.Type()], block)
 		}
 		return grouped
 	}
-	traitsOf := func(all []addrs.Address) []traits {
+	traitsOf := func(all []moves.Declaration) []traits {
 		var names []string
-		for _, at := range all {
-			_, name, _ := strings.Cut(at.Last().Name, ".")
+		for _, block := range all {
+			_, name, _ := strings.Cut(block.At.Last().Name, ".")
 			names = append(names, name)
 		}
 		return namesOnly(names)
 	}
 
-	successors, addedByType := map[string]addrs.Address{}, byType(added)
+	successors, addedByType := map[string]moves.Declaration{}, byType(added)
 	for kind, gone := range byType(gone) {
 		added := addedByType[kind]
 		if len(gone) == 1 && len(added) == 1 {
-			successors[gone[0].Block()] = added[0]
+			successors[gone[0].At.Block()] = added[0]
 			continue
 		}
 		matches := findMatches(traitsOf(gone), traitsOf(added))
@@ -164,7 +186,7 @@ func successorsOf(gone, added []addrs.Address) map[string]addrs.Address {
 		}
 		for _, m := range matches {
 			if choices[m.from] == 1 && claims[m.to] == 1 {
-				successors[gone[m.from].Block()] = added[m.to]
+				successors[gone[m.from].At.Block()] = added[m.to]
 			}
 		}
 	}

@@ -111,7 +111,7 @@ func (t typeComparison) typeChanged(at input, before, after cty.Type, widened bo
 		detail:  "The new type accepts all that the old one did.",
 	}
 	if !widened {
-		found.breaking, found.use = true, func(c *caller) (hcl.Range, bool) { return c.sets(at) }
+		found.breaking, found.use = true, func(c *caller) (hcl.Range, bool) { return c.mayMisfit(at, after) }
 		found.detail = "A value that fitted the old type may now be refused, or lose a part."
 	}
 	t.add(at, found)
@@ -120,7 +120,7 @@ func (t typeComparison) typeChanged(at input, before, after cty.Type, widened bo
 func (t typeComparison) compareObjects(at input, from, to constraint) {
 	before, after := from.ty.AttributeTypes(), to.ty.AttributeTypes()
 	removed := onlyIn(before, after)
-	renamed := findRenames(namesOnly(removed), namesOnly(onlyIn(after, before)))
+	renamed := findRenames(attributeTraits(from.ty, removed), attributeTraits(to.ty, onlyIn(after, before)))
 	for _, name := range removed {
 		found := finding{
 			code: CodeAttributeRemoved, breaking: true,

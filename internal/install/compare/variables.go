@@ -57,7 +57,13 @@ func (p *pair) compareVariables() {
 			})
 		}
 		if earlier != nil {
+			first := len(p.changes)
 			p.compareVariable(at, earlier, variable)
+			for i := first; i < len(p.changes); i++ {
+				if p.changes[i].variable = name; earlier.Name != name {
+					p.changes[i].Summary += fmt.Sprintf(", if it is the former %q", earlier.Name)
+				}
+			}
 		}
 	}
 }
