@@ -47,7 +47,7 @@ resource "terraform_data" "x" {}`,
 	w.Guard("upgrade").OK()
 
 	hosts.Release("acme/m/aws", "6.1.0", hosts.Archive("2.zip", files{
-		"main.tf":             variable("disk", "default = { size = 2, type = \"ssd\" }"),
+		"main.tf":             variable("disk", "default = { size = 2, type = \"ssd\" }") + resource("disk", "count = var.disk.size"),
 		"docs/UPGRADE-3.0.md": "", "docs/UPGRADE-4.0.md": "", "docs/UPGRADE-5.0.md": "", "docs/UPGRADE-6.0.md": "",
 		"docs/UPGRADE-7.0.md": "",
 	}))
@@ -55,7 +55,8 @@ resource "terraform_data" "x" {}`,
 		"need no action from you: 1 output-removed.", "Read docs/UPGRADE-6.0.md in the new version",
 		`Output "imported" was removed on main.tf line 16`, `Output "input" was removed on main.tf line 4`,
 		`Output "passed_on" was removed on main.tf line 5`, `Output "tested" was removed on tests/main.tftest.hcl line 3`,
-		`Output "validated" was removed on main.tf line 10`, `The default of "disk.size" changed from 1 to 2`)
+		`Output "validated" was removed on main.tf line 10`, `The default of "disk.size" changed from 1 to 2`).
+		Hides(`has no output "input"`)
 }
 
 func TestAMoveIsAdvisedOnlyWhereItKeepsEveryInstance(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/inputs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/values"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -71,7 +72,9 @@ func Interfaces(upgrades []Upgrade, before, after *deployment.Deployment) (found
 			if !c.breaking {
 				c.Severity = diag.Note
 			}
-			if c.touches && !c.minor && c.Code != CodeResourceRemoved && explained[c.Code] == "" {
+			// The audit does not see each read of an output, as where a test has it.
+			isLeftToCaller := c.Code == CodeResourceRemoved || explained[c.Code] != "" && c.Code != CodeOutputRemoved
+			if c.touches && !c.minor && !isLeftToCaller {
 				found = append(found, c.Diagnostic)
 			}
 		}
@@ -209,4 +212,5 @@ var explained = map[diag.Code]diag.Code{
 	CodeVariableRequired:  inputs.CodeMissingArgument,
 	CodeAttributeRemoved:  inputs.CodeDroppedAttribute,
 	CodeAttributeRequired: inputs.CodeInvalidValue,
+	CodeOutputRemoved:     values.CodeUnknownReference,
 }
