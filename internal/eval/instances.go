@@ -126,7 +126,7 @@ func (e *Expansion) expand(f frame, given *Value) *Value {
 		return f.fail(Invalid, at, "Invalid "+name+"\nIts value "+reason+".", given.shape())
 	}
 	switch {
-	case given.HasMark(Ephemeral) && name == "count" && e.scope.tree.Engine() != module.Terraform:
+	case given.HasMark(Ephemeral) && name == "count" && e.scope.engine() != module.Terraform:
 		return unknownBecause(Cause{
 			Kind: Undecided, Subject: "an ephemeral count", Reason: "only OpenTofu takes", Range: e.Argument.Range,
 		})

@@ -78,7 +78,7 @@ func (c call) onRelease() *Value {
 	case needed == NullInContains:
 		// Package builtin has the function of OpenTofu 1.11, which refuses this.
 		result = c.onPlainArguments(c.name, stdlib.ContainsFunc)
-	case c.scope.tree.Engine() == module.Terraform:
+	case c.scope.engine() == module.Terraform:
 		return c.pure()
 	default:
 		return c.undecided("only OpenTofu 1.13 and later call with more than 32 bits")

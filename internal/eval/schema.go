@@ -30,10 +30,12 @@ func (s *Scope) Schema(symbol addrs.Symbol) *plugin.Block {
 	return s.options.Schemas(config.ProviderSource(block.Provider.Local), plugin.Subject{Kind: symbol.Kind, Type: symbol.Type()})
 }
 
-// isTypedForValidate reports whether validate knows the type of a resource. It does not for one that is repeated.
+// isTypedForValidate reports whether validate knows the type of a resource. Only that of Terraform does, and
+// not for one that is repeated.
 func (s *Scope) isTypedForValidate(symbol addrs.Symbol) bool {
 	block := s.Module.Config.Resources[symbol]
-	return s.phase == validating && block != nil && s.Schema(symbol) != nil && repetitionOf(&block.Block) == nil
+	return s.phase == validating && block != nil && s.Schema(symbol) != nil && repetitionOf(&block.Block) == nil &&
+		s.engine() == module.Terraform
 }
 
 // bySchema returns an attribute of a resource as its schema has it read: marked if it is sensitive, and null if it is

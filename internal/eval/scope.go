@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
@@ -27,6 +28,8 @@ import (
 // An evaluation is what the scopes of one root module share.
 type evaluation struct {
 	tree *module.Tree
+	// engine is that of the tree, which reads the lock file to tell.
+	engine func() module.Engine
 	// options always has Files.
 	options Options
 	// assigned has the assignment that counts for each root variable.
@@ -87,7 +90,7 @@ func Root(tree *module.Tree, options Options) *Scope {
 	assignments := options.Assignments
 	shared := &evaluation{
 		tree: tree, options: options, assigned: map[string]*Assignment{}, readings: readingBudget{files: options.Files},
-		imported: importedIn(tree), instances: newInstanceBudget(),
+		imported: importedIn(tree), instances: newInstanceBudget(), engine: sync.OnceValue(tree.Engine),
 	}
 	for i := range assignments {
 		shared.assigned[assignments[i].Name] = &assignments[i]

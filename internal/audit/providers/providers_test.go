@@ -101,6 +101,22 @@ func TestTheAuditFindsWhatValidateAndAPlanDo(t *testing.T) {
 	})
 }
 
+func TestOnlyTerraformKnowsTheTypesOfAttributesInABlockWithoutInstances(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, w *acctest.Workspace) {
+		w.AddProvider("random")
+		w.Write("main.tf", `resource "random_id" "a" { byte_length = 1 }
+resource "random_id" "b" {
+  count       = 0
+  byte_length = random_id.a.keepers
+}`)
+		w.Init().OK()
+		refused := errorsOfValidate(t, w)
+		if wantErrorsAt(t, w.Guard("audit", "-providers", "-format=json"), refused); w.Engine.Tofu != (len(refused) == 0) {
+			t.Errorf("validate has the errors %v", refused)
+		}
+	})
+}
+
 func TestDoubtsAndTypes(t *testing.T) {
 	t.Parallel()
 	w := acctest.NewOn(t, acctest.Pinned(t, acctest.ReferenceTerraform), "")
