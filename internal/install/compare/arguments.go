@@ -63,8 +63,8 @@ func (t *transition) refusedBehind(one *change.Instance, argument change.Argumen
 
 // reportArguments adds one finding for each cause.
 func (t *transition) reportArguments() {
-	var causes []cause
-	byCause, undecided := map[cause][]changedArgument{}, set{}
+	var all []changedArgument
+	doubted, decided := set{}, set{}
 	for _, one := range t.Instances {
 		if one.Before == nil || t.isRewritten(one) {
 			continue
@@ -76,42 +76,27 @@ func (t *transition) reportArguments() {
 				continue
 			}
 			if argument.Likeness == eval.Unsure || t.refusedBehind(one, argument) != nil {
-				undecided[changed.address()] = true
+				doubted[changed.address()] = true
 				continue
 			}
-			delete(undecided, changed.address())
-			changed.steps = t.StepsTo(one, argument)
-			found := causeOf(changed)
-			if byCause[found] == nil {
-				causes = append(causes, found)
+			changed.steps, decided[changed.address()] = t.StepsTo(one, argument), true
+			all = append(all, changed)
+		}
+	}
+	causes := groupedBy(all, causeOf)
+	for _, wantsNames := range []bool{true, false} {
+		for _, arguments := range causes {
+			if slices.ContainsFunc(arguments, changedArgument.isName) == wantsNames {
+				found := describeCause(arguments)
+				t.report.add(found, found.Address, found.Address)
 			}
-			byCause[found] = append(byCause[found], changed)
 		}
-	}
-	var named, others []entry
-	for _, found := range causes {
-		described := describeCause(byCause[found])
-		if slices.ContainsFunc(byCause[found], changedArgument.isName) {
-			named = append(named, described)
-		} else {
-			others = append(others, described)
-		}
-	}
-	for _, c := range append(named, others...) {
-		owner := t.report.ownerOf(c.Address)
-		c.Diagnostic = owner.place(c.Diagnostic).About(c.Address)
-		owner.changes = append(owner.changes, c)
 	}
 
+	undecided := onlyIn(doubted, decided)
 	if t.report.undecidedArguments = len(undecided); len(undecided) > 0 {
-		owner := &t.report.sections[0]
-		owner.undecided = append(owner.undecided, owner.place(diag.Diagnostic{
-			Code: diag.CodeUndecided, Severity: diag.Note,
-			Summary: "Guard cannot decide the new value of " + diag.Count(len(undecided), "argument"),
-			Detail: paragraphs(listing(onlyIn(undecided, nil)),
-				"Each may be made differently now and only a plan knows its value, or it comes from an argument "+
-					"that the new version refuses."),
-		}))
+		t.report.note(undecided[0], "Guard cannot decide the new value of "+diag.Count(len(undecided), "argument"), paragraphs(listing(undecided),
+			"Each may be made differently now and only a plan knows its value, or it comes from an argument that the new version refuses."))
 	}
 }
 

@@ -3,7 +3,6 @@ package compare
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -14,24 +13,17 @@ import (
 
 // byPackage returns one section for all calls that go from the same version of a package to the same other one.
 func (r Report) byPackage() (merged []section) {
-	var calls [][]section
-	for _, s := range r.sections {
-		if at := slices.IndexFunc(calls, func(others []section) bool { return others[0].isSameUpgrade(s) }); at >= 0 {
-			calls[at] = append(calls[at], s)
-		} else {
-			calls = append(calls, []section{s})
-		}
-	}
-	for _, all := range calls {
-		merged = append(merged, merge(all))
+	for _, calls := range groupedBy(r.sections, section.packages) {
+		merged = append(merged, merge(calls))
 	}
 	return merged
 }
 
-func (s section) isSameUpgrade(other section) bool {
-	mine, theirs := s.upgrade, other.upgrade
-	return mine.Before.Installed.Source == theirs.Before.Installed.Source && mine.After.Installed.Source == theirs.After.Installed.Source &&
-		s.inAnyCall(s.heading.Message()) == other.inAnyCall(other.heading.Message())
+func (s section) packages() [3]string {
+	if s.upgrade.After == nil {
+		return [3]string{}
+	}
+	return [3]string{s.upgrade.Before.Installed.Source, s.upgrade.After.Installed.Source, s.inAnyCall(s.heading.Message())}
 }
 
 // inAnyCall returns a text without the address of the call.
@@ -39,41 +31,51 @@ func (s section) inAnyCall(text string) string {
 	return strings.ReplaceAll(text, s.heading.Address, "")
 }
 
+// A calledEntry is a change in one call.
+type calledEntry struct {
+	entry
+
+	call *section
+}
+
+func (c calledEntry) key() string {
+	return fmt.Sprint(c.Code, c.touches, c.restated, c.call.inAnyCall(cmp.Or(c.cause, c.Summary+c.Detail)))
+}
+
 func merge(calls []section) section {
-	merged := calls[0]
 	if len(calls) == 1 {
-		return merged
+		return calls[0]
 	}
-	merged.changes, merged.audited, merged.undecided, merged.atRisk = nil, nil, nil, nil
+	merged := section{heading: calls[0].heading, upgrade: calls[0].upgrade}
 	var addresses []string
-	positions, repeats := map[string]int{}, map[int][]string{}
+	var changes []calledEntry
 	for _, s := range calls {
 		addresses, merged.atRisk = append(addresses, s.heading.Address), append(merged.atRisk, s.atRisk...)
 		merged.audited, merged.undecided = append(merged.audited, s.audited...), append(merged.undecided, s.undecided...)
-		own := map[string]int{}
 		for _, c := range s.changes {
-			key := fmt.Sprint(c.Code, c.touches, c.restated, s.inAnyCall(cmp.Or(c.cause, c.Summary+c.Detail)))
-			at, isRepeat := positions[key]
-			if !isRepeat {
-				own[key], merged.changes = len(merged.changes), append(merged.changes, c)
-				continue
-			}
-			first, line := &merged.changes[at], s.heading.Address
-			if s.inAnyCall(c.Summary) != strings.ReplaceAll(first.Summary, first.call, "") {
-				line = c.Summary
-			}
-			repeats[at] = append(repeats[at], line+", on "+diag.Place(c.Range))
-			first.Fix = paragraphs(first.Fix, c.Fix)
-		}
-		for key, at := range own {
-			positions[key], merged.changes[at].call = at, s.heading.Address
+			changes = append(changes, calledEntry{c, &s})
 		}
 	}
-	for at, lines := range repeats {
-		// The end of a detail leads to its fix.
-		c := &merged.changes[at]
-		c.Detail = paragraphs("The same goes for:\n"+listing(lines), c.Detail)
+	for _, alike := range groupedBy(changes, calledEntry.key) {
+		merged.changes = append(merged.changes, asOne(alike[0], alike[1:]))
 	}
 	merged.heading.Summary += ", like " + diag.Join(diag.Abridged(addresses[1:], mostListed, "other"), "and")
 	return merged
+}
+
+// asOne adds the places and the fixes of the other calls to a change.
+func asOne(first calledEntry, others []calledEntry) entry {
+	var lines []string
+	for _, c := range others {
+		line := c.Summary
+		if c.call.inAnyCall(line) == first.call.inAnyCall(first.Summary) {
+			line = c.call.heading.Address
+		}
+		lines, first.Fix = append(lines, line+", on "+diag.Place(c.Range)), paragraphs(first.Fix, c.Fix)
+	}
+	if len(lines) > 0 {
+		// The end of a detail leads to its fix.
+		first.Detail = paragraphs("The same goes for:\n"+listing(lines), first.Detail)
+	}
+	return first.entry
 }

@@ -22,7 +22,8 @@ type transition struct {
 	// rewritten has the module blocks that do not fit the old version, which then says little of what exists.
 	rewritten []string
 	refused   refusedInputs
-	doubts    doubts
+	// doubts has the Undecided of the set, and what only a report of an upgrade doubts.
+	doubts []change.Undecided
 }
 
 // compareInstances adds what the upgrades do to the instances of the whole configuration.
@@ -36,9 +37,7 @@ func (r *Report) compareInstances(before, after *deployment.Deployment, engine m
 		refused: refusedInputs{found: map[string]*module.Argument{}},
 	}
 	t.findMisfits()
-	for _, undecided := range t.Undecided {
-		t.doubts.add(undecided)
-	}
+	t.doubts = append(t.doubts, t.Undecided...)
 	for _, one := range t.Removed() {
 		t.lose(one)
 	}
@@ -48,7 +47,7 @@ func (r *Report) compareInstances(before, after *deployment.Deployment, engine m
 	t.reportArguments()
 	t.foldRemovedBlocks()
 	t.foldIdleDefaults()
-	t.doubts.addTo(r)
+	t.reportDoubts()
 }
 
 func (t *transition) isRewritten(one *change.Instance) bool {
@@ -60,9 +59,9 @@ func (t *transition) lose(one *change.Instance) {
 	instance, _ := one.Before.Source()
 	input := t.refused.behind(one.Before.At.Block(), instance.Existence())
 	if input != nil && one.Loss.Declared {
-		t.doubts.add(change.Undecided{At: one.Before.At, MayLose: true, Reason: fmt.Sprintf(
+		t.mayLose(one.Before.At, fmt.Sprintf(
 			"They depend on the argument %s, which the new version refuses. "+
-				"Without what takes its place, an apply destroys some. Rewrite it, and read the plan.", input.Name)})
+				"Without what takes its place, an apply destroys some. Rewrite it, and read the plan.", input.Name))
 	} else if !t.isRewritten(one) {
 		t.lost = append(t.lost, one)
 	}
@@ -70,68 +69,50 @@ func (t *transition) lose(one *change.Instance) {
 
 // foldRemovedBlocks leaves to the reader only the removed blocks whose instances are not decided.
 func (t *transition) foldRemovedBlocks() {
-	lost := set{}
+	lost, undecided := set{}, set{}
 	for _, one := range t.lost {
 		lost[one.Before.At.Block()] = true
 	}
-	lostBlocks, undecidedBlocks := onlyIn(lost, nil), onlyIn(t.doubts.listed, nil)
-	for _, s := range t.report.sections {
-		for i := range s.changes {
-			c := &s.changes[i]
-			overlaps := func(block string) bool { return addrs.IsWithin(block, c.block) || addrs.IsWithin(c.block, block) }
-			if c.Code != CodeResourceRemoved || slices.ContainsFunc(undecidedBlocks, overlaps) {
-				continue
-			}
-			c.touches = false
-			if c.restated = slices.ContainsFunc(lostBlocks, overlaps); !c.restated {
-				c.Detail = "This configuration has no instance of it that is destroyed. For other callers: " + c.Detail
-			}
+	for _, doubt := range t.doubts {
+		undecided[blockOf(doubt)] = true
+	}
+	lostBlocks, undecidedBlocks := onlyIn(lost, nil), onlyIn(undecided, nil)
+	for _, c := range t.report.entries() {
+		overlaps := func(block string) bool { return addrs.IsWithin(block, c.block) || addrs.IsWithin(c.block, block) }
+		if c.Code != CodeResourceRemoved || slices.ContainsFunc(undecidedBlocks, overlaps) {
+			continue
+		}
+		c.touches = false
+		if c.restated = slices.ContainsFunc(lostBlocks, overlaps); !c.restated {
+			c.Detail = "This configuration has no instance of it that is destroyed. For other callers: " + c.Detail
 		}
 	}
 }
 
-// doubts has the blocks of the old version, without keys, whose instances are undecided, by the reason.
-type doubts struct {
-	reasons []string
-	blocks  map[string][]string
-	listed  set
-	// atRisk has those that the new version may destroy instances of. The others keep whichever instances they have.
-	atRisk set
+func (t *transition) mayLose(at addrs.Address, reason string) {
+	t.doubts = append(t.doubts, change.Undecided{At: at, Reason: reason, MayLose: true})
 }
 
-func (d *doubts) add(undecided change.Undecided) {
-	if d.listed == nil {
-		d.blocks, d.listed, d.atRisk = map[string][]string{}, set{}, set{}
-	}
-	block, reason := undecided.At.Block(), undecided.Reason
-	if undecided.MayLose {
-		d.atRisk[block] = true
-	}
-	if d.listed[block] {
-		return
-	}
-	if d.blocks[reason] == nil {
-		d.reasons = append(d.reasons, reason)
-	}
-	d.blocks[reason], d.listed[block] = append(d.blocks[reason], block), true
-}
+func blockOf(doubt change.Undecided) string { return doubt.At.Block() }
 
-func (d *doubts) addTo(r *Report) {
-	r.undecidedBlocks = len(d.listed)
-	for _, block := range onlyIn(d.atRisk, nil) {
-		owner := r.ownerOf(block)
-		owner.atRisk = append(owner.atRisk, block)
-	}
-	for _, reason := range d.reasons {
-		blocks := d.blocks[reason]
-		summary := "Guard cannot decide what becomes of the instances of " + blocks[0]
+// reportDoubts has a note for each reason. A block with several is listed under its first.
+func (t *transition) reportDoubts() {
+	byBlock := groupedBy(t.doubts, blockOf)
+	t.report.undecidedBlocks = len(byBlock)
+	for _, alike := range groupedBy(byBlock, func(doubts []change.Undecided) string { return doubts[0].Reason }) {
+		var blocks []string
+		for _, doubts := range alike {
+			block := blockOf(doubts[0])
+			if blocks = append(blocks, block); slices.ContainsFunc(doubts, func(doubt change.Undecided) bool { return doubt.MayLose }) {
+				owner := t.report.ownerOf(block)
+				owner.atRisk = append(owner.atRisk, block)
+			}
+		}
+		summary, reason := "Guard cannot decide what becomes of the instances of "+blocks[0], alike[0][0].Reason
 		if len(blocks) > 1 {
 			summary += " and " + diag.Count(len(blocks)-1, "other block")
 			reason = paragraphs(listing(blocks), reason)
 		}
-		owner := r.ownerOf(blocks[0])
-		owner.undecided = append(owner.undecided, owner.place(diag.Diagnostic{
-			Code: diag.CodeUndecided, Severity: diag.Note, Summary: summary, Detail: reason,
-		}))
+		t.report.note(blocks[0], summary, reason)
 	}
 }

@@ -39,13 +39,13 @@ func (t *transition) reportLost() {
 		group.instances, group.doubt = append(group.instances, one), cmp.Or(group.doubt, found.Doubts[one].Text)
 	}
 	for _, group := range groups {
-		found, owner := t.describe(group)
-		owner.changes = append(owner.changes, found)
+		block := group.instances[0].Before.At.Block()
+		t.report.add(t.describe(group), block, block)
 	}
 	t.report.destroyed = len(t.lost)
 }
 
-func (t *transition) describe(group *lostGroup) (entry, *section) {
+func (t *transition) describe(group *lostGroup) entry {
 	first := group.instances[0]
 	owner := t.report.ownerOf(first.Before.At.Block())
 	subject, list := describeInstances(group.instances, func(one *change.Instance) string { return one.Before.At.String() })
@@ -75,8 +75,7 @@ func (t *transition) describe(group *lostGroup) (entry, *section) {
 	if found.Fix != "" {
 		cause = first.Before.At.Block() + reason
 	}
-	found = owner.place(found).About(first.Before.At.Block())
-	return entry{Diagnostic: found, breaking: true, touches: true, cause: cause}, owner
+	return entry{Diagnostic: found, breaking: true, touches: true, cause: cause}
 }
 
 // describeNewNames says so if the instances that take the place of a lost one have other names. Their keys are then not

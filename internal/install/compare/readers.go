@@ -2,18 +2,19 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
-// A reader is an argument or a nested block that refers to something.
+// A reader is an argument that refers to something.
 type reader struct {
 	// block is zero for a provider block.
 	block addrs.Symbol
-	// For disk { size = var.a }, setting is disk and path is disk.size.
-	setting, path string
+	// path is the name of the argument, after that of the outermost nested block: disk.size for disk { size = var.a }.
+	path string
 	// output is that of the module.Reference.
 	output string
 }
@@ -22,19 +23,16 @@ type reader struct {
 func readersIn(config *module.Config) map[addrs.Symbol][]reader {
 	readers := map[addrs.Symbol][]reader{}
 	add := func(block addrs.Symbol, body *module.Body) {
-		read := func(setting string, arguments ...*module.Argument) {
+		read := func(prefix string, arguments []*module.Argument) {
 			for _, argument := range arguments {
 				for _, reference := range argument.References {
-					found := reader{block, setting, setting + "." + argument.Name, reference.Output}
-					readers[reference.Symbol] = append(readers[reference.Symbol], found)
+					readers[reference.Symbol] = append(readers[reference.Symbol], reader{block, prefix + argument.Name, reference.Output})
 				}
 			}
 		}
-		for name, argument := range body.Arguments {
-			read(name, argument)
-		}
+		read("", body.SortedArguments())
 		for _, nested := range body.Nested {
-			read(nested.Type, (&module.Body{Nested: []*module.Nested{nested}}).AllArguments()...)
+			read(nested.Type+".", (&module.Body{Nested: []*module.Nested{nested}}).AllArguments())
 		}
 	}
 	for symbol, resource := range config.Resources {
@@ -58,16 +56,14 @@ func readersIn(config *module.Config) map[addrs.Symbol][]reader {
 // large module's are for features that this configuration has switched off.
 func (t *transition) foldIdleDefaults() {
 	r := t.reach()
-	for _, s := range t.report.sections {
-		for i := range s.changes {
-			c := &s.changes[i]
-			if c.Code != CodeDefaultChanged || !c.touches {
-				continue
-			}
-			clear(r.followed)
-			if c.touches = r.matters(t.After.Deployment.Tree.At(c.Address), addrs.Symbol{Kind: addrs.InputValue, Name: c.variable}, ""); !c.touches {
-				c.Detail = "It changes no instance of this configuration. For other callers: " + c.Detail
-			}
+	for _, c := range t.report.entries() {
+		if c.Code != CodeDefaultChanged || !c.touches {
+			continue
+		}
+		clear(r.followed)
+		variable := addrs.Symbol{Kind: addrs.InputValue, Name: c.variable}
+		if c.touches = r.matters(t.After.Deployment.Tree.At(c.Address), variable, ""); !c.touches {
+			c.Detail = "It changes no instance of this configuration. For other callers: " + c.Detail
 		}
 	}
 }
@@ -86,8 +82,12 @@ type reach struct {
 
 func (t *transition) reach() *reach {
 	r := &reach{
-		root: t.After.Deployment.Root, changed: set{}, touched: set{}, unsettled: slices.Clone(t.rewritten),
+		root: t.After.Deployment.Root, changed: set{}, touched: set{},
 		readers: map[*module.Config]map[addrs.Symbol][]reader{}, followed: set{},
+	}
+	lostTypes := set{}
+	for _, one := range t.Removed() {
+		lostTypes[one.At.Type()] = true
 	}
 	for _, one := range t.Instances {
 		for _, argument := range one.Arguments {
@@ -98,23 +98,14 @@ func (t *transition) reach() *reach {
 				r.touched[one.At[:depth+1].Block()] = true
 			}
 		}
-		if one.IsRemoved() || one.MayDestroy {
+		// What is created may be a lost object under another address.
+		if one.IsRemoved() || one.Before == nil && lostTypes[one.At.Type()] {
 			r.unsettled = append(r.unsettled, one.At.Block())
 		}
 	}
-	// What is created may be a lost object under another address.
-	lostTypes := set{}
-	for _, one := range t.Removed() {
-		lostTypes[one.At.Type()] = true
-	}
-	for _, one := range t.Instances {
-		if one.Before == nil && lostTypes[one.At.Type()] {
-			r.unsettled = append(r.unsettled, one.At.Block())
-		}
-	}
-	for _, undecided := range t.Undecided {
-		if undecided.MayLose || undecided.MayChange {
-			r.unsettled = append(r.unsettled, undecided.At.Block())
+	for _, doubt := range t.doubts {
+		if doubt.MayLose || doubt.MayChange {
+			r.unsettled = append(r.unsettled, blockOf(doubt))
 		}
 	}
 	r.unsettled = slices.Compact(slices.Sorted(slices.Values(r.unsettled)))
@@ -144,12 +135,13 @@ func (r *reach) mattersIn(mod *module.Module, found reader) bool {
 	case kind == addrs.Output:
 		return r.matters(mod.Parent, mod.Call.Symbol(), found.block.Name)
 	}
+	setting, _, _ := strings.Cut(found.path, ".")
 	address, block := mod.AddressOf(found.block), mod.Config.Block(found.block)
-	repeats := found.setting == "count" || found.setting == "for_each" || found.setting == "lifecycle"
+	repeats := slices.Contains([]string{"count", "for_each", "lifecycle.enabled"}, found.path)
 	overlaps := func(other string) bool {
 		return addrs.IsWithin(address, other) || repeats && addrs.IsWithin(other, address)
 	}
-	if r.changed[address+"."+found.setting] || repeats && r.touched[address] || slices.ContainsFunc(r.unsettled, overlaps) {
+	if r.changed[address+"."+setting] || repeats && r.touched[address] || slices.ContainsFunc(r.unsettled, overlaps) {
 		return true
 	}
 	hasInstances := func(scope *eval.Scope) bool { return len(scope.Instances(block).Possible()) > 0 }
@@ -162,7 +154,7 @@ func (r *reach) mattersIn(mod *module.Module, found reader) bool {
 		return slices.ContainsFunc(r.root.InstancesOf(mod), hasInstances)
 	}
 	if !repeats {
-		return r.matters(called, addrs.Symbol{Kind: addrs.InputValue, Name: found.setting}, "")
+		return r.matters(called, addrs.Symbol{Kind: addrs.InputValue, Name: setting}, "")
 	}
 	// Any input can take each.value.
 	return len(r.root.InstancesOf(called)) > 0 && slices.ContainsFunc(called.Config.Symbols(addrs.InputValue), func(input addrs.Symbol) bool {

@@ -3,7 +3,6 @@ package compare
 import (
 	"slices"
 
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -35,8 +34,8 @@ func (t *transition) findMisfits() {
 		if len(removed) > 0 && slices.ContainsFunc(onlyIn(after.Config.Variables, before.Config.Variables), isSet) {
 			at := after.EveryInstance()
 			t.rewritten = append(t.rewritten, at.Block())
-			t.doubts.add(change.Undecided{At: at, MayLose: true, Reason: "Its module block sets variables that only the new " +
-				"version has, so it does not show what the old one made. Plan, and run guard moved on that plan."})
+			t.mayLose(at, "Its module block sets variables that only the new "+
+				"version has, so it does not show what the old one made. Plan, and run guard moved on that plan.")
 		}
 	}
 }

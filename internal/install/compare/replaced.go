@@ -11,22 +11,17 @@ import (
 
 // reportReplaced adds one finding for each line that replaces instances, also through others that it replaces.
 func (t *transition) reportReplaced() {
-	var causes []cause
-	byCause, changedBy := map[cause][]*change.Instance{}, map[cause]changedArgument{}
-	for _, one := range t.Replaced() {
+	replaced := slices.DeleteFunc(t.Replaced(), func(one *change.Instance) bool {
 		origin, _ := one.Origin()
-		if !t.isDecided(one) || !t.isDecided(origin) {
-			continue
-		}
-		changed := changedArgument{Argument: *origin.Decisive(), resource: origin.After, steps: t.StepsTo(origin, *origin.Decisive())}
-		found := causeOf(changed)
-		if byCause[found] = append(byCause[found], one); len(byCause[found]) == 1 {
-			causes, changedBy[found] = append(causes, found), changed
-		}
-		t.report.replaced++
+		return !t.isDecided(one) || !t.isDecided(origin)
+	})
+	firstChange := func(one *change.Instance) changedArgument {
+		origin, _ := one.Origin()
+		return changedArgument{Argument: *origin.Decisive(), resource: origin.After, steps: t.StepsTo(origin, *origin.Decisive())}
 	}
-	for _, found := range causes {
-		all := byCause[found]
+	t.report.replaced = len(replaced)
+	for _, all := range groupedBy(replaced, func(one *change.Instance) cause { return causeOf(firstChange(one)) }) {
+		changed := firstChange(all[0])
 		if at := slices.IndexFunc(all, (*change.Instance).LosesData); at > 0 {
 			all[0], all[at] = all[at], all[0]
 		}
@@ -35,12 +30,9 @@ func (t *transition) reportReplaced() {
 		if all[0].LosesData() {
 			described.Summary += ", and the data is lost"
 		}
-		described.Detail, described.Trace = paragraphs(list, all[0].WhyReplaced()+" "+changedBy[found].describeCause()), changedBy[found].trace()
-		owner := t.report.ownerOf(changedBy[found].resource.At.Block())
-		owner.changes = append(owner.changes, entry{
-			Diagnostic: owner.place(described).About(all[0].At.Block()), breaking: true, touches: true,
-			cause: all[0].At.Block() + changedBy[found].address(),
-		})
+		described.Detail, described.Trace = paragraphs(list, all[0].WhyReplaced()+" "+changed.describeCause()), changed.trace()
+		found := entry{Diagnostic: described, breaking: true, touches: true, cause: all[0].At.Block() + changed.address()}
+		t.report.add(found, all[0].At.Block(), changed.resource.At.Block())
 	}
 }
 
@@ -56,11 +48,11 @@ func (t *transition) doubtReplacements() {
 		// A move to another type has a finding of its own.
 		case one.Before == nil || t.isRewritten(one) || one.Before.Type() != one.At.Type():
 		case one.MayDestroy:
-			t.doubts.add(change.Undecided{At: one.At, MayLose: true, Reason: "They may be replaced. " + one.Doubt})
+			t.mayLose(one.At, "They may be replaced. "+one.Doubt)
 		case one.IsReplaced() && !t.isDecided(one):
-			t.doubts.add(change.Undecided{At: one.At, MayLose: true, Reason: fmt.Sprintf(
+			t.mayLose(one.At, fmt.Sprintf(
 				"Their %s comes from an argument that the new version refuses. Without what takes its place, an apply replaces them.",
-				one.Decisive().Name)})
+				one.Decisive().Name))
 		}
 	}
 }

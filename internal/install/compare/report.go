@@ -31,8 +31,7 @@ type entry struct {
 	// variable is the name of the one whose type, default or settings have changed.
 	variable string
 	// cause, if set, is equal in the calls of a package that share the change, although the instances differ.
-	// call is the address of the first of those, once they are merged.
-	cause, call string
+	cause string
 	// restated is set for a removed block or a changed argument of which a change to the instances says the same.
 	restated bool
 }
@@ -73,6 +72,30 @@ type Report struct {
 // ownerOf returns the outermost package that has a block, or else the first.
 func (r *Report) ownerOf(block string) *section {
 	return &r.sections[max(0, slices.IndexFunc(r.sections, func(s section) bool { return addrs.IsWithin(block, s.heading.Address) }))]
+}
+
+// add gives an entry about a block to the package that has its cause.
+func (r *Report) add(found entry, block, causedIn string) {
+	owner := r.ownerOf(causedIn)
+	found.Diagnostic = owner.place(found.Diagnostic).About(block)
+	owner.changes = append(owner.changes, found)
+}
+
+// entries returns the changes of all packages, to be amended in place.
+func (r *Report) entries() (all []*entry) {
+	for _, s := range r.sections {
+		for i := range s.changes {
+			all = append(all, &s.changes[i])
+		}
+	}
+	return all
+}
+
+// note adds a reason why guard cannot decide something about a block.
+func (r *Report) note(block, summary, detail string) {
+	owner := r.ownerOf(block)
+	found := diag.Diagnostic{Code: diag.CodeUndecided, Severity: diag.Note, Summary: summary, Detail: detail}
+	owner.undecided = append(owner.undecided, owner.place(found))
 }
 
 // Options say how to present a report.

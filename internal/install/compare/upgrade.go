@@ -104,7 +104,8 @@ func compareInterfaces(upgrades []Upgrade, configuration Configuration) Report {
 				changes[i].touches = false
 			}
 			// A module and the modules in it often raise the same requirement.
-			if c.requires != "" && inReported && report.shows(c) {
+			isSame := func(other *entry) bool { return other.requires == c.requires }
+			if c.requires != "" && inReported && slices.ContainsFunc(report.entries(), isSame) {
 				changes[i].touches = false
 			}
 		}
@@ -114,13 +115,6 @@ func compareInterfaces(upgrades []Upgrade, configuration Configuration) Report {
 		report.sections = append(report.sections, section{heading: heading, changes: changes, upgrade: upgrade})
 	}
 	return report
-}
-
-// shows reports whether the report has a change with the same requirement.
-func (r Report) shows(other entry) bool {
-	return slices.ContainsFunc(r.sections, func(s section) bool {
-		return slices.ContainsFunc(s.changes, func(c entry) bool { return c.requires == other.requires })
-	})
 }
 
 func calledPair(before, after *module.Module, root *eval.Scope) *pair {
@@ -159,11 +153,9 @@ func (r *Report) AddAudit(before, after diag.Diagnostics) {
 	for _, old := range before {
 		said[statement{diag.Place(old.Range), old.Summary, old.Code}] = true
 	}
-	for _, s := range r.sections {
-		for _, c := range s.changes {
-			if c.touches {
-				said[statement{place: diag.Place(c.Range), code: explained[c.Code]}] = true
-			}
+	for _, c := range r.entries() {
+		if c.touches {
+			said[statement{place: diag.Place(c.Range), code: explained[c.Code]}] = true
 		}
 	}
 	for _, found := range after {
