@@ -5,6 +5,11 @@ inputs:
   directory:
     description: The root module, or with recursive the folder that contains the root modules.
     default: .
+  review:
+    description: >-
+      Whether to review a change, and write that to the job's summary. With true, the base is that of the pull request,
+      or else the default branch. Any other value is the revision to compare with.
+    default: "false"
   recursive:
     description: Whether to audit every root module below the directory.
     default: "false"
@@ -52,6 +57,7 @@ runs:
       env:
         GUARD: ${{ inputs.guard }}
         DIRECTORY: ${{ inputs.directory }}
+        REVIEW: ${{ inputs.review }}
         RECURSIVE: ${{ inputs.recursive }}
         SKIP_UNINSTALLED: ${{ inputs.skip-uninstalled }}
         DOWNLOAD: ${{ inputs.download }}
@@ -85,4 +91,11 @@ runs:
         add error "$ERRORS"
         add baseline "$BASELINE"
         add plan "$PLAN"
-        "$GUARD" audit -format=github "${options[@]}"
+        case $REVIEW in
+          false) exec "$GUARD" audit -format=github "${options[@]}" ;;
+          true) options+=(-- ${GITHUB_BASE_REF:+"origin/$GITHUB_BASE_REF"}) ;;
+          *) options+=(-- "$REVIEW") ;;
+        esac
+        # The second run has the same exit code.
+        "$GUARD" review -format=markdown "${options[@]}" >>"$GITHUB_STEP_SUMMARY" || true
+        "$GUARD" review -format=github "${options[@]}"

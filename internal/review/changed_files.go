@@ -105,7 +105,10 @@ func (r reader) realPath(name string) string {
 func (r reader) hasSameFiles(mod *module.Module, path string) bool {
 	if path != "" {
 		path = r.realPath(path)
-		return !r.has(path) && len(r.below(path)) == 0
+		// A run_cmd is often given the unit's own folder. What changes in these two files there is compared by itself.
+		return !r.has(path) && !slices.ContainsFunc(r.below(path), func(inside string) bool {
+			return inside != filepath.Join(path, roots.UnitFile) && inside != filepath.Join(path, ".terraform.lock.hcl")
+		})
 	}
 	return !slices.ContainsFunc(slices.Concat(r.below(r.deployment.Dir()), r.below(cmp.Or(mod.Config.Dir, r.deployment.Dir()))), isData)
 }

@@ -77,7 +77,12 @@ func reportDoubts(pass *rule.Pass) {
 		}
 		note.Summary = address + verb
 		note.Group = diag.Group{Key: diag.Place(blame.Range) + verb, Describe: func(members diag.Diagnostics) diag.Diagnostic {
-			shown := members[0]
+			shown, isListed := members[0], map[string]bool{}
+			members = slices.DeleteFunc(slices.Clone(members), func(one diag.Diagnostic) bool {
+				isRepeat := isListed[one.Address]
+				isListed[one.Address] = true
+				return isRepeat
+			})
 			if len(members) > 1 {
 				addresses := diag.AbridgedOf(members, mostListed, "", func(one diag.Diagnostic) string { return one.Address })
 				shown.Summary = shown.Address + " and " + diag.Count(len(members)-1, "other") + verb

@@ -90,7 +90,9 @@ func reportEach(
 		for i, member := range members {
 			shown[i] = byInstance[member.Identity.Instance]
 		}
-		return whole(shown, true)
+		// The members have the names that the user knows their files by, which in a unit are not the module's.
+		found, first := whole(shown, true), members[0]
+		return explain.Blame{Range: first.Range, Trace: first.Trace, Hidden: first.HideSource}.Apply(found)
 	}}
 	for _, c := range all {
 		instance, fate := strings.TrimSpace(c.Address+" "+c.DeposedKey), "replace"

@@ -149,7 +149,7 @@ func TestReviewGuide(t *testing.T) {
 	t.Parallel()
 	w := newShell(t, acctest.ReferenceTerraform)
 	w.Copy("examples/guides/review", ".")
-	w.Write(filepath.Join(w.Home, ".gitconfig"), "[user]\nname = test\nemail = test@example.com\n")
+	w.Env["GIT_AUTHOR_NAME"], w.Env["GIT_COMMITTER_NAME"], w.Env["EMAIL"] = "test", "test", "test@example.com"
 	if commands := follow(t, w, codeBlocks(readFile(t, "templates/guides/review.md.tmpl"))); commands < 1 {
 		t.Errorf("only %d blocks ran", commands)
 	}

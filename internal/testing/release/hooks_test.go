@@ -101,6 +101,18 @@ func TestGitHubAction(t *testing.T) {
 	run(inputs).OK().Shows("::warning file=fresh/main.tf", "it is not installed")
 	inputs["download"] = "true"
 	run(inputs).Fails("::error file=fresh/main.tf", "The provider refuses the length")
+
+	w.Write("live/main.tf", `resource "random_password" "db" { length = 8 }`)
+	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "--message=Deployed"}, {"update-ref", "refs/remotes/origin/next", "HEAD"}} {
+		acctest.Git(t, w.Dir, args...)
+	}
+	w.Write("live/main.tf", `resource "random_password" "db" { length = 9 }`)
+	w.Env["GITHUB_BASE_REF"], w.Env["GITHUB_STEP_SUMMARY"] = "next", filepath.Join(w.Dir, "summary")
+	run(map[string]string{"guard": w.GuardPath(), "review": "true", "errors": "data-loss"}).Fails("::error file=live/main.tf,line=1,")
+	run(map[string]string{"guard": w.GuardPath(), "review": "HEAD", "directory": "live"}).OK().Shows("::warning file=live/main.tf,line=1,")
+	if summary := w.Read("summary"); strings.Count(summary, "| 0 | 0 | **1** | 0 |") != 2 {
+		t.Errorf("want the table of each review in:\n%s", summary)
+	}
 	if _, err := os.Stat(filepath.Join(w.Dir, "injected")); err == nil {
 		t.Error("an input was run as code")
 	}
