@@ -32,6 +32,8 @@ const (
 	NullInContains
 	// WideSubnets lets cidrsubnets add more than 32 bits to an IPv6 prefix.
 	WideSubnets
+	// NullsInMerge lets merge take nothing but nulls of one object type.
+	NullsInMerge
 )
 
 // failLacking records a failure that only a release without the behavior has.
@@ -50,6 +52,12 @@ func (c call) needs() Behavior {
 		}
 	}
 	switch {
+	case c.name == "merge" && len(c.args) > 0:
+		ty := c.args[0].Type()
+		isOther := func(arg *Value) bool { return !arg.IsNull() || !arg.Type().Equals(ty) }
+		if ty.IsObjectType() && len(ty.AttributeTypes()) > 0 && !slices.ContainsFunc(c.args, isOther) {
+			return NullsInMerge
+		}
 	case len(c.args) < 2:
 	case c.name == "contains" && len(c.args) == 2 && c.args[1].IsNull():
 		return NullInContains
@@ -73,7 +81,7 @@ func (c call) onRelease() *Value {
 		return c.pure()
 	case c.scope.options.Lacks&needed != 0:
 		return c.failLacking(needed, c.at, c.args...)
-	case needed == NegativeElement:
+	case needed == NegativeElement, needed == NullsInMerge:
 		result = c.pure()
 	case needed == NullInContains:
 		// Package builtin has the function of OpenTofu 1.11, which refuses this.

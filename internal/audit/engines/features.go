@@ -100,6 +100,8 @@ var features = []*feature{
 		remedy: "Add the length of the list to the index."},
 	{name: "`contains` of null", terraform: "1.16", opentofu: "1.13", behavior: eval.NullInContains,
 		remedy: "Test for null first, in a conditional."},
+	{name: "`merge` of only null objects", terraform: "1.16", opentofu: "1.13", behavior: eval.NullsInMerge,
+		remedy: "Add {} to its arguments."},
 	{name: "more than 32 new bits in `cidrsubnets`", opentofu: "1.13", behavior: eval.WideSubnets,
 		remedy: "Call cidrsubnet for each subnet."},
 	{name: "`terraform.applying`", terraform: "1.10", opentofu: "1.11", names: []string{"terraform.applying", "tofu.applying"}},

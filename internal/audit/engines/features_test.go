@@ -52,6 +52,8 @@ var samples = map[string]string{
 	"element":     local(`element(tolist(["a"]), -1)`),
 	"contains":    local(`contains(["a"], tostring(null))`),
 	"contains_or": local(`var.text != "" || contains(["a"], tostring(null))`),
+	"merge_null":  local(`merge(true ? null : { a = 1 })`),
+	"merge_more":  local(`merge(true ? null : { a = 1 }, {})`),
 	"subnets":     local(`cidrsubnets("2001:db8::/32", 40)`),
 	"applying":    local(`try(terraform.applying, false)`),
 	"tofu_name":   local(`tofu.workspace`),
