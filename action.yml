@@ -47,7 +47,15 @@ inputs:
 runs:
   using: composite
   steps:
-    - if: inputs.guard == ''
+    # setup-go would change Go for the job's later steps. Any Go from 1.21 on can get the right one for a single build.
+    - id: go
+      if: inputs.guard == ''
+      shell: bash
+      run: |
+        # Outside the workspace, no go.mod asks for another version. An older Go does not know the variable.
+        cd "$RUNNER_TEMP"
+        [ -n "$(go env GOTOOLCHAIN 2>/dev/null)" ] || echo missing=true >>"$GITHUB_OUTPUT"
+    - if: steps.go.outputs.missing == 'true'
       uses: actions/setup-go@4a3601121dd01d1626a1e23e37211e3254c1c06c # v6.4.0
       with:
         go-version-file: ${{ github.action_path }}/go.mod
@@ -71,7 +79,7 @@ runs:
       run: |
         if [ -z "$GUARD" ]; then
           GUARD=$RUNNER_TEMP/guard
-          CGO_ENABLED=0 go -C "$GITHUB_ACTION_PATH" build -trimpath -o "$GUARD" .
+          GOTOOLCHAIN=auto GOWORK=off CGO_ENABLED=0 go -C "$GITHUB_ACTION_PATH" build -trimpath -o "$GUARD" .
         fi
         options=("-chdir=$DIRECTORY")
         # Gives an option once for each line of an input.

@@ -51,8 +51,8 @@ func TestGitHubAction(t *testing.T) {
 		Inputs map[string]struct{ Default string }
 		Runs   struct {
 			Steps []struct {
-				Run string
-				Env map[string]string
+				ID, If, Uses, Run string
+				Env               map[string]string
 			}
 		}
 	}
@@ -65,6 +65,21 @@ func TestGitHubAction(t *testing.T) {
 	w := newClone(t)
 	w.Env["GITHUB_ACTION_PATH"], w.Env["RUNNER_TEMP"] = w.Dir, t.TempDir()
 	w.Dir = t.TempDir()
+
+	// Only a job that has no Go to build with gets one.
+	probe, setUp := action.Runs.Steps[0], action.Runs.Steps[1]
+	if setUp.If != "steps."+probe.ID+".outputs.missing == 'true'" || !strings.HasPrefix(setUp.Uses, "actions/setup-go@") {
+		t.Errorf("%s runs if %s", setUp.Uses, setUp.If)
+	}
+	w.Env["GITHUB_OUTPUT"] = filepath.Join(w.Dir, "outputs")
+	for before, want := range map[string]string{"": "", "PATH=/nowhere\n": "missing=true\n", "go() { echo; }\n": "missing=true\n"} {
+		w.Write("outputs", "")
+		w.Exec("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", before+probe.Run).OK()
+		if got := w.Read("outputs"); got != want {
+			t.Errorf("after %q, the outputs are %q", before, got)
+		}
+	}
+
 	const dir = `-a b$(touch injected)"`
 	withTypo(dir).WriteTo(t, w.Dir)
 	w.Write(dir+"/a b.tfvars", "extra = 1\n")
