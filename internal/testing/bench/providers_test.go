@@ -3,17 +3,16 @@
 package bench_test
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
-
-var ownRoot = flag.String("root", "", "the main.tf of a root module with a variable named name, for BenchmarkProviders to take in place of its own")
 
 // awsModule has 200 blocks of ten types, of which a quarter have instances, as in a module of optional features.
 func awsModule() string {
@@ -38,16 +37,11 @@ func awsModule() string {
 }
 
 // BenchmarkProviders compares guard audit -providers with validate, on root modules that use the AWS provider. Each has
-// its own name, so that few bodies are equal.
+// its own name, so that few bodies are equal. validate does not read that, and so one run of it stands for each root.
 func BenchmarkProviders(b *testing.B) {
-	w := newWorkspace(b, "", "aws", "null", "time", "tls")
+	w := newWorkspace(b, "", "aws")
 	w.Write("modules/aws/main.tf", awsModule())
-	config := "module \"aws\" {\nsource = \"../../modules/aws\"\nname = var.name\n}\nvariable \"name\" {}\n"
-	if *ownRoot != "" {
-		content, err := os.ReadFile(*ownRoot)
-		acctest.Must(b, err)
-		config = string(content)
-	}
+	const config = "module \"aws\" {\nsource = \"../../modules/aws\"\nname = var.name\n}\nvariable \"name\" {}\n"
 	const roots = 20
 	for i := range roots {
 		dir := fmt.Sprint("roots/r", i)
@@ -60,16 +54,9 @@ func BenchmarkProviders(b *testing.B) {
 		w.Write(dir+"/.terraform.lock.hcl", w.Read("roots/r0/.terraform.lock.hcl"))
 		acctest.Must(b, os.Symlink("../r0/.terraform", filepath.Join(w.Dir, dir, ".terraform")))
 	}
-	validate := func(count int) func() {
-		return func() {
-			for i := range count {
-				w.Run(fmt.Sprint("-chdir=roots/r", i), "validate").OK()
-			}
-		}
-	}
 	for _, row := range []struct {
 		name, dir string
-		roots     int
+		roots     float64
 	}{{"empty_cache", "roots/r0", 1}, {"one_root", "roots/r0", 1}, {"twenty_roots", "roots", roots}} {
 		b.Run(row.name, func(b *testing.B) {
 			var peak float64
@@ -84,8 +71,29 @@ func BenchmarkProviders(b *testing.B) {
 				peak = max(peak, own)
 			}
 			audit()
-			compareCommands(b, "validate", audit, validate(row.roots))
+			var times, ratios, cpuRatios []float64
+			for b.Loop() {
+				wall, cpu := secondsOf(audit)
+				theirWall, theirCPU := secondsOf(func() { w.Run("-chdir=roots/r0", "validate").OK() })
+				times, ratios, cpuRatios = append(times, wall), append(ratios, wall/theirWall/row.roots), append(cpuRatios, cpu/theirCPU/row.roots)
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(median(times), "s/audit")
+			b.ReportMetric(median(ratios), "x-validate")
+			b.ReportMetric(median(cpuRatios), "x-validate-cpu")
 			b.ReportMetric(peak, "peak-MB")
 		})
 	}
+}
+
+// secondsOf returns how long a command takes, and the processor time of it and of the providers that it starts.
+func secondsOf(command func()) (wall, cpu float64) {
+	spent := func() float64 {
+		var usage syscall.Rusage
+		_ = syscall.Getrusage(syscall.RUSAGE_CHILDREN, &usage) // It fails only on wrong arguments.
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
+	}
+	start, before := time.Now(), spent()
+	command()
+	return time.Since(start).Seconds(), spent() - before
 }
