@@ -3,6 +3,8 @@ package change
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
@@ -51,10 +53,25 @@ func (s *Set) WhyDestroyed(c *Instance) (reason string, blame explain.Blame) {
 	reason = "The " + site.Address + " no longer gives this instance."
 	if s.compared != nil {
 		return reason, blame
-	} else if candidates := site.Undetermined(found.Expansion.Value); candidates != "" {
-		return reason + " " + candidates, site.Itself()
 	}
-	return reason, blameValue(site, found.Expansion.Value)
+	origin := s.OriginOfKeys(site, found.Expansion)
+	return strings.TrimSpace(reason + " " + origin.Direct), origin.Blame
+}
+
+// OriginOfKeys blames the input of a count or a for_each that has lost instances in a plan. Direct is empty, unless
+// there are several inputs for it to name. The search covers all of the value, so it is done once for all instances.
+func (s *Set) OriginOfKeys(site explain.Site, expansion *eval.Expansion) Origin {
+	origin, _ := s.keyOrigins.Get(expansion, func() (Origin, error) {
+		if candidates := site.Undetermined(expansion.Value); candidates != "" {
+			return Origin{Blame: site.Itself(), Direct: candidates}, nil
+		}
+		if blame := blameValue(site, expansion.Value); len(blame.Trace) > 0 {
+			return Origin{Blame: blame}, nil
+		}
+		return Origin{Blame: site.Source(expansion.Value)}, nil
+	})
+	origin.Trace = slices.Clone(origin.Trace)
+	return origin
 }
 
 // WhyReplaced says in sentences why a comparison finds an instance replaced.

@@ -17,6 +17,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/cache"
 )
 
 // A Set is what an apply does to all instances of a deployment.
@@ -32,6 +33,8 @@ type Set struct {
 	byAddress map[string]*Instance
 	// compared is nil for a plan.
 	compared *comparison
+	// keyOrigins has the answers of OriginOfKeys.
+	keyOrigins cache.Cache[*eval.Expansion, Origin]
 }
 
 // An Instance is what becomes of one object.

@@ -26,13 +26,23 @@ resource "aws_cloudwatch_log_group" "hashed" { name = md5("${var.project}-${var.
 resource "aws_cloudwatch_log_group" "counted" {
   count = length(var.project) + length(var.env) == 7 ? 1 : 0
   name  = "counted"
-}`)
-	w.Write("terraform.tfvars", "project = \"shop\"\nenv = \"prod\"")
-	var resources []string
+}
+variable "on" {}
+resource "aws_cloudwatch_log_group" "switched" {
+  count = var.on ? 1 : 0
+  name  = "switched"
+}
+resource "terraform_data" "suffix" { triggers_replace = var.env }
+resource "aws_cloudwatch_log_group" "following" { name = terraform_data.suffix.id }`)
+	w.Write("terraform.tfvars", "project = \"shop\"\nenv = \"prod\"\non = false")
+	resources := []string{`{"mode": "managed", "type": "terraform_data", "name": "suffix", "instances": [{"attributes": {"id": "old"}}],
+		"provider": "provider[\"terraform.io/builtin/terraform\"]"}`}
 	for block, instance := range map[string]string{
-		"plain":   `"attributes": {"name": "shop-dev"`,
-		"hashed":  `"attributes": {"name": "0123"`,
-		"counted": `"index_key": 0, "attributes": {"name": "counted"`,
+		"plain":     `"attributes": {"name": "shop-dev"`,
+		"hashed":    `"attributes": {"name": "0123"`,
+		"counted":   `"index_key": 0, "attributes": {"name": "counted"`,
+		"switched":  `"index_key": 0, "attributes": {"name": "switched"`,
+		"following": `"attributes": {"name": "old"`,
 	} {
 		resources = append(resources, fmt.Sprintf(`{"mode": "managed", "type": "aws_cloudwatch_log_group", "name": %q,
 			"instances": [{%s, "id": "x", "region": "us-east-1"}}],
@@ -44,6 +54,7 @@ resource "aws_cloudwatch_log_group" "counted" {
 	const both = "candidates are var.project (terraform.tfvars line 1) and var.env (terraform.tfvars line 2)."
 	want := map[string][2]string{
 		"plain": {"terraform.tfvars", "comes from var.env"}, "hashed": {"main.tf", both}, "counted[0]": {"main.tf", both},
+		"switched[0]": {"terraform.tfvars", "no longer gives"}, "following": {"terraform.tfvars", "goes back to terraform_data.suffix"},
 	}
 	for _, found := range w.Guard("audit", "-plan", "plan.json", "-format=json").Findings() {
 		name := strings.TrimPrefix(found.Address, "aws_cloudwatch_log_group.")

@@ -143,7 +143,7 @@ func (t *Tracer) explainIn(
 		if isDestroyed {
 			return nil, true
 		}
-		return remarkable(t.explainInstances(scope, block, first.Key)), true
+		return remarkable(t.explainInstances(scope, block, first.Key, false)), true
 	}
 	for _, instance := range instances {
 		if len(rest) == 1 {
@@ -195,23 +195,27 @@ func (t *Tracer) blameCause(site explain.Site, value *eval.Value) (blame explain
 }
 
 // explainInstances says why a block has no instances, or not the one with a key, or why they are not known.
-func (t *Tracer) explainInstances(scope *eval.Scope, block namedBlock, key addrs.Key) diag.Diagnostic {
+// isLost is set if the state has that instance. Of several inputs, any may then have removed it.
+func (t *Tracer) explainInstances(scope *eval.Scope, block namedBlock, key addrs.Key, isLost bool) diag.Diagnostic {
 	name, expansion := scope.AddressOf(block.symbol.String()), scope.Instances(block.Block)
 	if expansion.Argument == nil {
 		return answer(t.Site(scope.Module, name, block.Range).Itself(), name,
 			"%s has no instance %s\nIt has neither count nor for_each.", name, key)
 	}
 	site := t.Site(scope.Module, expansion.Argument.Name+" of "+name, expansion.Argument.Range)
-	switch {
-	case !expansion.Known:
+	if !expansion.Known {
 		blame, reason := t.blameCause(site, expansion.Value)
 		return answer(blame, name, "The instances of %s are not known\n%s", name, reason)
-	case len(expansion.Instances) > 0:
-		return answer(site.Source(expansion.Value), name, "%s has no instance %s\nIts %s gives %s.",
-			name, key, expansion.Argument.Name, diag.Count(len(expansion.Instances), "other instance"))
 	}
-	return answer(site.Source(expansion.Value), name, "%s has no instances\nIts %s gives none.", name,
-		expansion.Argument.Name)
+	text := fmt.Sprintf("%s has no instances\nIts %s gives none.", name, expansion.Argument.Name)
+	if others := len(expansion.Instances); others > 0 {
+		text = fmt.Sprintf("%s has no instance %s\nIts %s gives %s.", name, key, expansion.Argument.Name, diag.Count(others, "other instance"))
+	}
+	if !isLost {
+		return answer(site.Source(expansion.Value), name, "%s", text)
+	}
+	origin := t.changes.OriginOfKeys(site, expansion)
+	return answer(origin.Blame, name, "%s", strings.TrimSpace(text+" "+origin.Direct))
 }
 
 func (t *Tracer) explainInstance(instance *eval.Instance, block namedBlock) reply {
@@ -348,21 +352,8 @@ func (t *Tracer) explainAbsence(found eval.Location) diag.Diagnostic {
 		return answer(blame, name, "The configuration has no %s\n"+
 			"If it was renamed, guard moved writes the moved block.", name)
 	case found.Instance == nil:
-		return t.explainLostInstance(scope, namedBlock{found.Block, step.Symbol}, step.Key)
+		return t.explainInstances(scope, namedBlock{found.Block, step.Symbol}, step.Key, true)
 	}
 	return answer(t.Site(scope.Module, name, found.Block.Range).Itself(), name,
 		"The configuration still has %s\nSo the plan was made with -destroy, or from other files.", name)
-}
-
-// explainLostInstance is explainInstances for one that the state has. Of several inputs, any may have removed it.
-func (t *Tracer) explainLostInstance(scope *eval.Scope, block namedBlock, key addrs.Key) diag.Diagnostic {
-	note, expansion := t.explainInstances(scope, block, key), scope.Instances(block.Block)
-	if expansion.Argument == nil || !expansion.Known {
-		return note
-	}
-	site := t.Site(scope.Module, expansion.Argument.Name+" of "+note.Address, expansion.Argument.Range)
-	if candidates := site.Undetermined(expansion.Value); candidates != "" {
-		return answer(site.Itself(), note.Address, "%s\n%s %s", note.Summary, note.Detail, candidates)
-	}
-	return note
 }

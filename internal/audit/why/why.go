@@ -31,9 +31,6 @@ func ForPlan(plan *snapshot.Plan, dir string) (*Tracer, error) {
 	return &Tracer{planned.Deployment, change.OfPlan(planned), plan.Failure()}, planned.Unreadable
 }
 
-// changingIn returns the addresses of the resources for whose change a hold defers.
-func (t *Tracer) changingIn(hold *eval.Hold) []string { return addressesOf(t.WaitsFor(hold)) }
-
 // withTracer returns the check of a rule that needs a tracer. It does nothing for a plan without its configuration.
 func withTracer(check func(*Tracer, *rule.Pass)) func(*rule.Pass) {
 	return func(pass *rule.Pass) {
