@@ -66,7 +66,10 @@ func (m *merger) add(name string, report roots.Report) {
 		}
 		merged := m.byCause[key][seen[key]]
 		seen[key]++
-		names := append(merged.Deployments, name)
+		names := merged.Deployments
+		if name != "" {
+			names = append(names, name)
+		}
 		if merged.Code == "" || found.Severity < merged.Severity {
 			if merged.dir != report.Dir || merged.Code == "" {
 				m.byRoot[report.Dir] = append(m.byRoot[report.Dir], merged)

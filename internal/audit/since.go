@@ -43,9 +43,12 @@ func Unreadable(dir string, err error, request Request) Audited {
 	return Audited{unreadableRoot(dir, err, request)}
 }
 
-// Absent is Since for a deployment that is gone, and has one finding that says so.
-func Absent(dir, name string, found diag.Diagnostic, request Request) Audited {
-	audits := []unsettled{{request: request, dir: dir, found: diag.Diagnostics{found}}}
+// Absent is Since for findings about a deployment that is gone or, if the name is empty, about none.
+func Absent(dir, name string, request Request, found ...diag.Diagnostic) Audited {
+	if len(found) == 0 {
+		return Audited{}
+	}
+	audits := []unsettled{{request: request, dir: dir, found: found}}
 	return Audited{auditedRoot{dir: dir, deployments: []auditedDeployment{{name: name, audits: audits}}, isBystander: true}}
 }
 

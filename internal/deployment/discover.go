@@ -74,6 +74,17 @@ func filesBeside(files host.Files, root string, settings *Settings) []Definition
 	return found
 }
 
+// MayBeDeployed is false for a variables file below a folder that is excluded, or whose path shows it to be no input of a
+// deployment. Both paths are real.
+func (s *Settings) MayBeDeployed(top, path string) bool {
+	for ; path != top; path = filepath.Dir(path) {
+		if name := filepath.Base(path); s.Excludes(path) || IsSample(name) || strings.HasPrefix(name, ".") || hasWord(name, notVariablesWords) {
+			return false
+		}
+	}
+	return true
+}
+
 // loadsByItself reports whether the engines read a variables file unasked, given its path from the root module.
 func loadsByItself(name string) bool {
 	return path.Dir(name) == "." && len(module.AutomaticVariables([]string{name})) > 0

@@ -93,7 +93,7 @@ func (r *reviewer) warnOfRemoved(removed []*entry) []audit.Audited {
 		found := diag.Warningf(CodeDeploymentRemoved, "The deployment %s is gone, and its objects stay behind\n"+
 			"Removing the code destroys nothing, and nothing manages those objects any more. Destroy them from the base first, "+
 			"or move them to another state. If it was only renamed, keep its backend as it was.", one.Name)
-		audited = append(audited, audit.Absent(r.WorkDir, one.Name, found.Of(one.Name, ""), r.Request.Request))
+		audited = append(audited, audit.Absent(r.WorkDir, one.Name, r.Request.Request, found.Of(one.Name, "")))
 	}
 	return audited
 }

@@ -99,7 +99,7 @@ func Run(request Request) (Result, error) {
 	}
 
 	result, audited := r.reviewAll(current)
-	result.Report = audit.Combine(append(audited, r.warnOfRemoved(removed)...), failures)
+	result.Report = audit.Combine(append(slices.Concat(audited, r.warnOfRemoved(removed)), r.warnOfUnread(current)), failures)
 	slices.SortFunc(result.Deployments, func(a, b Deployment) int { return strings.Compare(a.Name, b.Name) })
 	return result, request.Base.failure()
 }

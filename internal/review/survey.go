@@ -4,7 +4,11 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
@@ -16,6 +20,8 @@ type survey struct {
 	// dir is as it was found, and name is the path from the working directory.
 	dir, name string
 	entries   []*entry
+	// read has the changed files that any of its deployments reads.
+	read []string
 }
 
 // An entry is one deployment in a survey.
@@ -61,12 +67,18 @@ func (r *reviewer) survey(side *revision, dir string) (*module.Tree, *survey) {
 	var reads []deployment.OtherRoot
 	alone, err := side.OpenIn(watch, dir, func(other deployment.OtherRoot) { reads = append(reads, other) })
 	realDir := deployment.RealDir(side.files, dir)
-	isAffected := r.changed.wereSeen(watch.Take(), isLoaded) || r.changed.areBeside(realDir)
+	hasSeenChange := func() bool {
+		seen := watch.Take()
+		root.read = append(root.read, seen.Watched...)
+		return r.changed.wereSeen(seen, isLoaded)
+	}
+	isAffected := hasSeenChange() || r.changed.areBeside(realDir)
 	isRedeclared := func(one deployment.Definition) bool {
 		return side.settings.DiffersFor(r.before.settings, realDir, one.Label)
 	}
 	if err != nil {
 		// What the audit says of it is no news, unless any file near it has changed.
+		root.read = append(root.read, r.changed.below(realDir)...)
 		isAffected = isAffected || len(r.changed.below(realDir)) > 0
 		for _, definition := range deployment.PossibleDefinitions(dir, r.Variables, side.settings) {
 			root.add(definition).IsAffected = isAffected || isRedeclared(definition)
@@ -87,7 +99,7 @@ func (r *reviewer) survey(side *revision, dir string) (*module.Tree, *survey) {
 		}
 		if side == r.after && len(r.changed.sorted) > 0 {
 			opened.ReadOtherRoots()
-			one.IsAffected = isAffected || isRedeclared(definition) || r.changed.wereSeen(watch.Take(), isLoaded) || r.readsChangedFile(opened, watch)
+			one.IsAffected = hasSeenChange() || isAffected || isRedeclared(definition) || r.readsChangedFile(opened, watch)
 		}
 		one.reads = reads
 	}
@@ -142,4 +154,23 @@ func (r *reviewer) mayReadCode(opened *deployment.Deployment) bool {
 			return slices.ContainsFunc(marks, func(mark []byte) bool { return bytes.Contains(file.Source, mark) })
 		})
 	})
+}
+
+// warnOfUnread has a note for each changed variables file that no deployment reads. A pipeline may well pass it to one,
+// so without the note, "no deployment is affected" would be a false comfort.
+func (r *reviewer) warnOfUnread(current []*survey) audit.Audited {
+	var found diag.Diagnostics
+	workDir := deployment.RealDir(r.Files, r.WorkDir)
+	for _, path := range r.changed.below(workDir) {
+		name := deployment.RootName(workDir, path)
+		if module.KindOf(name) != module.VariablesKind || !exists(r.Files, path) || !r.Settings.MayBeDeployed(workDir, path) ||
+			slices.ContainsFunc(current, func(root *survey) bool { return slices.Contains(root.read, path) }) {
+			continue
+		}
+		found = append(found, doubt{
+			name, "No deployment that guard knows reads this file. If your pipeline passes it to one, declare that in " +
+				deployment.SettingsFile + ". Otherwise add the file to exclude there.", hcl.Range{Filename: path, Start: hcl.InitialPos},
+		}.note())
+	}
+	return audit.Absent(r.WorkDir, "", r.Request.Request, found...)
 }
