@@ -149,12 +149,18 @@ func doubtAboutState(before, after *deployment.Deployment) []doubt {
 // doubtsAboutProviders is for a new version, which can plan changes by itself.
 func doubtsAboutProviders(before, after *deployment.Deployment) (doubts []doubt) {
 	was, is := module.LockedProviders(before.Tree.Files(), before.Dir()), module.LockedProviders(after.Tree.Files(), after.Dir())
+	const reason = "Another version of a provider can plan changes by itself."
 	for _, address := range slices.Sorted(maps.Keys(is)) {
 		if was[address] != "" && was[address] != is[address] {
-			doubts = append(doubts, doubt{
-				"the version of " + module.WithoutRegistry(address), "Another version of a provider can plan changes by itself.",
-				hcl.Range{Filename: filepath.Join(after.Dir(), ".terraform.lock.hcl"), Start: hcl.InitialPos},
-			})
+			at := hcl.Range{Filename: filepath.Join(after.Dir(), ".terraform.lock.hcl"), Start: hcl.InitialPos}
+			doubts = append(doubts, doubt{"the version of " + module.WithoutRegistry(address), reason, at})
+		}
+	}
+	// Without a lock, the constraints choose the version.
+	old, current := maps.Collect(before.Tree.Root.Config.ProviderConstraints), maps.Collect(after.Tree.Root.Config.ProviderConstraints)
+	for _, local := range slices.Sorted(maps.Keys(current)) {
+		if len(is) == 0 && old[local] != "" && old[local] != current[local] {
+			doubts = append(doubts, doubt{address: "the version of " + after.Tree.Root.Config.ProviderSource(local), reason: reason})
 		}
 	}
 	return doubts

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/values"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -43,7 +44,9 @@ func (c *checker) alias(name module.ProviderName, at hcl.Range) {
 		aliases = append(aliases, other.String())
 	}
 	remedy := cmp.Or(diag.DidYouMean(name.String(), aliases), "Add a provider block with this alias, or pass one in the module block.")
-	c.add(diag.Errorf(values.CodeUnknownReference, "The provider %s is not declared\n%s", name, remedy).At(at))
+	undeclared := diag.Errorf(values.CodeUnknownReference, "The provider %s is not declared\n%s", name, remedy).At(at)
+	undeclared.Group = diag.Group{Key: c.mod.Config.Dir + " " + undeclared.Summary, Describe: rule.CountUses}
+	c.add(undeclared)
 }
 
 // expectedBy returns the configuration_aliases of a module.

@@ -3,7 +3,6 @@ package values
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -87,7 +86,7 @@ func (f finding) reportTo(pass *rule.Pass) {
 	d.Group = diag.Group{Key: fmt.Sprint(f.cause()), Describe: rule.CountInstances}
 	if d.Code == CodeUnknownReference && f.blame.Range == f.site.Range {
 		// One declaration is the remedy for all uses of a name.
-		d.Group = diag.Group{Key: f.site.Module.Address + " " + d.Summary, Describe: countUses}
+		d.Group = diag.Group{Key: f.site.Module.Address + " " + d.Summary, Describe: rule.CountUses}
 	}
 	// A plan does not go on with a value that has failed a validation, so whatever else fails on it is no news.
 	topic := rule.TopicOfValue(d.Range)
@@ -97,21 +96,6 @@ func (f finding) reportTo(pass *rule.Pass) {
 		d.Supersedes = []string{topic}
 	}
 	pass.Report(d, f.doubt)
-}
-
-func countUses(members diag.Diagnostics) diag.Diagnostic {
-	places := map[hcl.Range]bool{}
-	for _, member := range members {
-		places[member.Range] = true
-	}
-	if len(places) == 1 {
-		return rule.CountInstances(members)
-	}
-	shown := slices.MinFunc(members, func(a, b diag.Diagnostic) int {
-		return cmp.Or(cmp.Compare(a.Severity, b.Severity), module.ComparePlaces(a.Range, b.Range))
-	})
-	shown.Detail += "\n\nThe name is used in " + diag.Count(len(places)-1, "other place") + " too."
-	return shown
 }
 
 func (v visit) add(found finding) {
