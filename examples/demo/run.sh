@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Shows four mistakes that guard refuses, then a good apply. Guard must be installed.
+# Shows four mistakes that guard refuses, a good apply, and the review of a change. Guard must be installed.
 # Usage: run.sh [terraform|tofu] [guard]
 set -euo pipefail
 cli=${1:-terraform} guard=${2:-guard}
@@ -22,11 +22,13 @@ refused() {
 host=$(mktemp -d)
 trap 'rm -rf "$host"' EXIT
 cp -R modules/cluster "$host/cluster.git"
-publish() { git -C "$host/cluster.git" -c user.name=demo -c user.email=demo@example.com "$@" >/dev/null; }
-publish -c init.defaultBranch=main init
-publish add .
-publish commit --no-gpg-sign --message "Release"
-publish tag --no-sign v1.0.0
+commit_all() {
+  git -C "$1" init --quiet --initial-branch=main
+  git -C "$1" add .
+  git -C "$1" -c user.name=demo -c user.email=demo@example.com commit --quiet --no-gpg-sign --message "Release"
+}
+commit_all "$host/cluster.git"
+git -C "$host/cluster.git" tag --no-sign v1.0.0
 GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$host/.insteadOf" GIT_CONFIG_VALUE_0=https://git.example.com/demo/ "$cli" init >/dev/null
 
 refused "A patch to someone else's module that is declared but not applied" "$cli" plan
@@ -39,3 +41,13 @@ refused "A zone that does not exist, two modules deep and under depends_on" "$cl
 
 announce "Good inputs: the node groups wait for the NAT gateway, and the cluster's nodes for its CNI" "$cli" apply -auto-approve
 "$cli" apply -auto-approve -no-color | sed -n '/Creation complete/p; /^Apply complete/,$p'
+
+# The review needs a repository, so it works on a copy.
+cp -R . "$host/repository"
+cd "$host/repository"
+printf '%s\n' '.terraform*' 'terraform.tfstate*' '*.bak' >.gitignore
+rm -r typo.tfvars modules/cluster
+commit_all .
+sed -i.bak 's/"use1-az1", "use1-az2"/"use1-az2"/' main.tf
+announce "A pull request drops the first zone, which moves the subnet of the second" "$guard" review main
+"$guard" review main -no-color 2>&1

@@ -172,6 +172,9 @@ func (d *differ) compare(at position, was, is *eval.Value) {
 		switch {
 		case part.IsWriteOnly || was == nil && is == nil:
 			return
+		case d.one.At.Type() == "guard_check" && at.names[len(at.names)-1] == "error_message":
+			// A check that passes keeps its old message, so as to plan no change.
+			return
 		case part.Default != cty.NilVal:
 			was, is = cmp.Or(was, eval.Derived(part.Default)), cmp.Or(is, eval.Derived(part.Default))
 		case part.IsComputed && is == nil:

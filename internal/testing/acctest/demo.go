@@ -16,5 +16,6 @@ func (r Result) ShowsDemo() {
 		"Error: 3 NAT gateways do not fit in 2 zones",
 		`Error: "use1-az7" is not an availability zone`, "module.vpc.module.subnets.guard_availability_zones.this",
 		"nat_gateway[0]: Creation complete", "node_group", `bastion_zone = "use1-az2"`,
-	)
+		"1 to replace", `terraform_data.subnet["use1-az2"] is replaced`, "main.tf line 5",
+	).Hides("undecided")
 }

@@ -90,3 +90,11 @@ func Git(t testing.TB, dir string, args ...string) string {
 	}
 	return strings.TrimSpace(string(output))
 }
+
+// CommitAll makes a folder a repository, whose branch main has all its files.
+func CommitAll(t testing.TB, dir string) {
+	t.Helper()
+	Git(t, dir, "init", "--initial-branch=main")
+	Git(t, dir, "add", ".")
+	Git(t, dir, "commit", "--message=Deployed")
+}

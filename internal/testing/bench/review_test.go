@@ -10,14 +10,6 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
-func commitAll(b *testing.B, dir string) {
-	b.Helper()
-	acctest.Files{".gitignore": ".terraform*\n*.tfstate*\n"}.WriteTo(b, dir)
-	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "--message=Deployed"}} {
-		acctest.Git(b, dir, args...)
-	}
-}
-
 // BenchmarkReviewOfARepository changes one line in one of many roots, each of which calls two of 20 shared modules.
 func BenchmarkReviewOfARepository(b *testing.B) {
 	for _, count := range []int{100, 1000} {
@@ -25,7 +17,7 @@ func BenchmarkReviewOfARepository(b *testing.B) {
 			w := newWorkspace(b, "")
 			w.Dir = b.TempDir()
 			generatedRepository(count, 2).WriteTo(b, w.Dir)
-			commitAll(b, w.Dir)
+			acctest.CommitAll(b, w.Dir)
 			w.Write("roots/r7/main.tf", strings.Replace(w.Read("roots/r7/main.tf"), "size = 3", "size = 4", 1))
 			compareCommands(b, "audit",
 				func() { w.Guard("review", "HEAD").OK().Shows("roots/r7 1 to change") },
@@ -49,8 +41,9 @@ resource "aws_sqs_queue" "this" {
   name  = count.index == 0 ? var.first : "queue-${count.index}"
 }`, moto.URL), "aws")
 	w.Write("terraform.tfvars", `first = "jobs"`)
+	w.Write(".gitignore", ".terraform*\n*.tfstate*\n")
 	w.Apply("-parallelism=20").OK()
-	commitAll(b, w.Dir)
+	acctest.CommitAll(b, w.Dir)
 	w.Write("terraform.tfvars", `first = "tasks"`)
 	compareCommands(b, "plan", func() { w.Guard("review", "HEAD").OK().Shows("1 to replace") }, func() { w.Plan().OK().Shows("1 to destroy") })
 }

@@ -79,12 +79,12 @@ func follow(t *testing.T, w *acctest.Workspace, blocks []codeBlock) (commands in
 	return commands
 }
 
-// followAudit follows the first shell block of a page that runs the audit, and demands the output that comes after it.
-func followAudit(t *testing.T, w *acctest.Workspace, blocks []codeBlock) {
+// followCommand follows the first shell block of a page that runs a command, and demands the output that comes after it.
+func followCommand(t *testing.T, w *acctest.Workspace, blocks []codeBlock, command string) {
 	t.Helper()
-	at := slices.IndexFunc(blocks, func(block codeBlock) bool { return strings.HasPrefix(block.text, "guard audit") })
+	at := slices.IndexFunc(blocks, func(block codeBlock) bool { return strings.HasPrefix(block.text, command) })
 	if at < 0 || at+1 == len(blocks) || blocks[at+1].language != "text" {
-		t.Fatal("the page shows no audit with its output")
+		t.Fatalf("the page does not show %s with its output", command)
 	}
 	follow(t, w, blocks[at:at+2])
 }
@@ -165,9 +165,7 @@ func TestOnlyTheAffectedDeploymentsArePlanned(t *testing.T) {
 	w := newShell(t, acctest.ReferenceTerraform)
 	w.Env["PATH"] += string(os.PathListSeparator) + filepath.Dir(acctest.Tool(t, "jq", "jq"))
 	files.Before().WriteTo(t, w.Dir)
-	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "--message=Deployed"}} {
-		acctest.Git(t, w.Dir, args...)
-	}
+	acctest.CommitAll(t, w.Dir)
 	files.After().WriteTo(t, w.Dir)
 	w.Exec("sh", filepath.Join(acctest.Root(), "examples/guides/ci/affected/plan.sh"), "HEAD").OK().Shows(`"new"`, "n = 2").Hides(`"dev"`, `"other"`)
 }
@@ -177,18 +175,18 @@ func TestProvidersGuide(t *testing.T) {
 	w := newShell(t, acctest.ReferenceTerraform)
 	w.AddProvider("aws")
 	w.Copy("examples/guides/providers", ".")
-	followAudit(t, w, codeBlocks(readFile(t, "templates/guides/providers.md.tmpl")))
+	followCommand(t, w, codeBlocks(readFile(t, "templates/guides/providers.md.tmpl")), "guard audit")
 }
 
 func TestAuditGuideShowsARealTrace(t *testing.T) {
 	t.Parallel()
 	w := newShell(t, acctest.ReferenceTerraform)
 	w.Copy("examples/guides/audit", ".")
-	followAudit(t, w, codeBlocks(readFile(t, "templates/guides/audit.md.tmpl")))
+	followCommand(t, w, codeBlocks(readFile(t, "templates/guides/audit.md.tmpl")), "guard audit")
 	w.Plan("-var-file=prod.tfvars").Fails("at most 100 nodes")
 }
 
-// The README's HCL blocks make up one configuration, and its audit runs on an example in the repository.
+// The README's HCL blocks make up one configuration, and its commands run on examples in the repository.
 func TestReadme(t *testing.T) {
 	t.Parallel()
 	hosts := acctest.NewModuleHosts(t)
@@ -196,8 +194,13 @@ func TestReadme(t *testing.T) {
 	hosts.Release("acme/cluster/aws", "1.0.0", hosts.Archive("cluster.zip", cluster))
 	w := hosts.Serve(newShell(t, acctest.ReferenceTerraform))
 	blocks := codeBlocks(readFile(t, "README.md"))
-	w.Copy("examples/guides/audit", "examples/guides/audit")
-	followAudit(t, w, blocks)
+	audited, reviewed := newShell(t, acctest.ReferenceTerraform), newShell(t, acctest.ReferenceTerraform)
+	audited.Copy("examples/guides/audit", ".")
+	followCommand(t, audited, blocks, "guard audit")
+	reviewed.Copy("examples/guides/review", ".")
+	acctest.CommitAll(t, reviewed.Dir)
+	reviewed.Write("envs/app/prod.tfvars", strings.Replace(reviewed.Read("envs/app/prod.tfvars"), "shop", "store", 1))
+	followCommand(t, reviewed, blocks, "guard review")
 
 	var config string
 	for _, block := range blocks {

@@ -118,9 +118,8 @@ func TestGitHubAction(t *testing.T) {
 	run(inputs).Fails("::error file=fresh/main.tf", "The provider refuses the length")
 
 	w.Write("live/main.tf", `resource "random_password" "db" { length = 8 }`)
-	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "--message=Deployed"}, {"update-ref", "refs/remotes/origin/next", "HEAD"}} {
-		acctest.Git(t, w.Dir, args...)
-	}
+	acctest.CommitAll(t, w.Dir)
+	acctest.Git(t, w.Dir, "update-ref", "refs/remotes/origin/next", "HEAD")
 	w.Write("live/main.tf", `resource "random_password" "db" { length = 9 }`)
 	w.Env["GITHUB_BASE_REF"], w.Env["GITHUB_STEP_SUMMARY"] = "next", filepath.Join(w.Dir, "summary")
 	run(map[string]string{"guard": w.GuardPath(), "review": "true", "errors": "data-loss"}).Fails("::error file=live/main.tf,line=1,")

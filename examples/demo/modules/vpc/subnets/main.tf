@@ -16,7 +16,8 @@ locals {
 }
 
 resource "terraform_data" "subnet" {
-  for_each = local.cidrs
+  for_each         = local.cidrs
+  triggers_replace = each.value
 }
 
 output "cidrs" {
