@@ -6,6 +6,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 var CodeSharedState = diag.OfValues.Finding("shared-state",
@@ -73,10 +74,6 @@ func settleClaims(audited []auditedRoot) {
 // splitClaims separates the claims from the findings.
 func splitClaims(all diag.Diagnostics) (found, claims diag.Diagnostics) {
 	isClaim := func(one diag.Diagnostic) bool { return one.Claim != "" }
-	for _, one := range all {
-		if isClaim(one) {
-			claims = append(claims, one)
-		}
-	}
+	claims = lists.Filter(all, isClaim)
 	return slices.DeleteFunc(all, isClaim), claims
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
@@ -141,11 +139,7 @@ func checkOrder(onDisk func() (*deployment.Deployment, error), block *eval.Decla
 		return diag.Diagnostics{block.Locate(diag.FromError(err), "dir")}
 	}
 	for i, failure := range proof.Failures {
-		var argument cty.GetAttrStep
-		if len(failure.Path) > 0 {
-			argument, _ = failure.Path[0].(cty.GetAttrStep)
-		}
-		proof.Failures[i] = block.Locate(failure, argument.Name)
+		proof.Failures[i] = block.Locate(failure, failure.Argument())
 	}
 	if warnOnly {
 		return proof.Failures.AsWarnings()

@@ -36,7 +36,7 @@ func Plan(plan *snapshot.Plan, dir string, request Request) PlanResult {
 	pass.Change = change.OfPlan(planned)
 	found := pass.Run(rules(request)...).Findings
 	if planned.Deployment != nil {
-		found = ignore.WithoutCommented(planned.Deployment.Tree, found)
+		found = ignore.WithoutCommentedIn(planned.Deployment.Dir(), planned.Deployment.Tree, found)
 	}
 	if skipped := skippedCodes(pass.Skipped, ignore.NewList(request.Ignore)); len(skipped) > 0 {
 		found = append(found, resources.DescribeSkipped(skipped, planned.Unreadable))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
@@ -79,12 +80,9 @@ func reportOn(results []auditedRoot, failures []roots.Report) Report {
 
 // withoutRepeats keeps the first mention of each folder, as of app in "app ./app/".
 func withoutRepeats(dirs []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
+	return lists.DistinctBy(slices.Clone(dirs), func(dir string) string {
 		absolute, _ := filepath.Abs(dir) // Without a current directory, no root module can be read.
-		isRepeat := seen[absolute]
-		seen[absolute] = true
-		return isRepeat
+		return absolute
 	})
 }
 

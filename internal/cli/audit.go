@@ -68,7 +68,7 @@ func shownOf(command *cli.Command, audited audit.Report, isUrgent func(note diag
 		root.Diagnostics = slices.DeleteFunc(slices.Clone(root.Diagnostics), func(found diag.Diagnostic) bool {
 			return found.Severity == diag.Note && !command.Bool("notes") && !isUrgent(found)
 		})
-		shown = append(shown, format.Root(root))
+		shown = append(shown, root)
 	}
 	return all, shown
 }
@@ -114,18 +114,6 @@ func runAudit(ctx context.Context, command *cli.Command) error {
 		subject = diag.Count(count, "deployment") + " of " + subject
 	}
 	return reportAudit(command, request, options, auditSummary{subject: "Audited " + subject, found: all, coverage: audited.Coverage}, roots...)
-}
-
-// withTools runs work with a request that has the downloader and the providers, as far as the options ask for them.
-func withTools(ctx context.Context, command *cli.Command, request audit.Request, work func(audit.Request)) error {
-	var failure error
-	err := withDownloader(ctx, command, func(downloader deployment.Downloader) {
-		failure = withProviders(ctx, command, downloader, func(providers *deployment.Providers) {
-			request.Downloader, request.Providers = downloader, providers
-			work(request)
-		})
-	})
-	return cmp.Or(err, failure)
 }
 
 func chosenReleases(command *cli.Command, settings *deployment.Settings) ([]engines.Release, error) {

@@ -29,10 +29,7 @@ func configureCompletionCommand(command *cli.Command) {
 	command.Action = func(_ context.Context, command *cli.Command) error {
 		return usageErrorf(command, "Name a shell: %s.", diag.Choices(shells))
 	}
-	_ = command.Walk(func(command *cli.Command) error {
-		applyConventions(command)
-		return nil
-	})
+	_ = command.Walk(applyConventions)
 }
 
 // complete prints the candidates for the next word as "word:description". The shell filters them by what is typed,

@@ -8,6 +8,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/engines"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
@@ -73,9 +74,5 @@ func settingsOf(command *cli.Command) (*deployment.Settings, error) {
 }
 
 func textsOf(entries []deployment.Entry) []string {
-	texts := make([]string, len(entries))
-	for i, entry := range entries {
-		texts[i] = entry.Text
-	}
-	return texts
+	return lists.Map(entries, func(entry deployment.Entry) string { return entry.Text })
 }

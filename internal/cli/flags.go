@@ -11,6 +11,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli/format"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
 )
 
@@ -113,10 +114,7 @@ func takesValue(flag cli.Flag) bool { return flag.(cli.DocGenerationFlag).TakesV
 
 // suggestOption continues a message with the option that a name is nearest to, if any.
 func suggestOption(command *cli.Command, name string) string {
-	var names []string
-	for _, flag := range flagsOf(command) {
-		names = append(names, flag.Names()[0])
-	}
+	names := lists.Map(flagsOf(command), func(flag cli.Flag) string { return flag.Names()[0] })
 	if nearest, found := diag.Nearest(name, names); found {
 		return ". Did you mean -" + nearest + "?"
 	}

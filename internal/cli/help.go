@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 const helpWidth = 100
@@ -35,10 +36,7 @@ func showHelp(_ context.Context, command *cli.Command) error {
 		return nil
 	}
 
-	var names []string
-	for _, known := range root.Commands {
-		names = append(names, known.Name)
-	}
+	names := lists.Map(root.Commands, func(known *cli.Command) string { return known.Name })
 	if !isPlainWord(command, name) {
 		return usageErrorf(root, "Guard has no such command.")
 	}
@@ -57,17 +55,15 @@ func writeHelp(w io.Writer, command *cli.Command) {
 	}
 	_, _ = fmt.Fprintf(w, "Usage: %s\n\n%s\n", usage, reflow(description))
 
-	var commands, options []helpRow
+	var commands []helpRow
 	for _, sub := range command.Commands {
 		if !sub.Hidden {
 			commands = append(commands, helpRow{sub.Name, sub.Usage})
 		}
 	}
-	for _, flag := range flagsOf(command) {
-		options = append(options, describeFlag(flag))
-	}
+
 	writeTable(w, "Commands", commands)
-	writeTable(w, "Options", options)
+	writeTable(w, "Options", lists.Map(flagsOf(command), describeFlag))
 }
 
 // reflow wraps each paragraph anew. An indented line, such as an example, keeps its line.

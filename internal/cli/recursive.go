@@ -29,7 +29,7 @@ type severalRoots struct {
 // add takes a root module's diagnostics, and the closing lines that the command would print for it alone.
 func (s *severalRoots) add(root roots.Report, closing string) {
 	root.NameRoot()
-	s.reports = append(s.reports, format.Root(root))
+	s.reports = append(s.reports, root)
 	if root.Diagnostics.HasErrors() {
 		s.failed = append(s.failed, root.Dir)
 	}

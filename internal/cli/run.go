@@ -69,15 +69,12 @@ func newRoot(name, version string, commands []*cli.Command) *cli.Command {
 		// By default the library ends the process itself.
 		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 	}
-	_ = root.Walk(func(command *cli.Command) error {
-		applyConventions(command)
-		return nil
-	})
+	_ = root.Walk(applyConventions)
 	return root
 }
 
-// applyConventions gives a command the behavior that all of guard's commands share.
-func applyConventions(command *cli.Command) {
+// applyConventions gives a command the behavior that all of guard's commands share. It never fails.
+func applyConventions(command *cli.Command) error {
 	// A comma is part of a value, as in -ignore '*.{zip,log}'.
 	command.DisableSliceFlagSeparator = true
 	command.ShellComplete = complete
@@ -106,6 +103,7 @@ func applyConventions(command *cli.Command) {
 		}
 		return report(command, "", inWorkDir(command, diag.Diagnostics{diag.FromError(err)}))
 	}
+	return nil
 }
 
 // usageErrorf prints what is wrong with the command line and the command's help, and returns exit code 2.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/why"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/cli/format"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
@@ -76,9 +77,8 @@ func explainDeployments(ctx context.Context, command *cli.Command) error {
 	}
 	var roots []format.Root
 	var failure error
-	err = withDownloader(ctx, command, func(downloader deployment.Downloader) {
-		options := deployment.Options{Variables: variableOptions(command), Downloader: downloader}
-		repository := deployment.NewRepository(workDir(command), settings, options)
+	err = withTools(ctx, command, audit.Request{Variables: variableOptions(command)}, func(request audit.Request) {
+		repository := deployment.NewRepository(workDir(command), settings, request.DeploymentOptions())
 		for _, dir := range dirs {
 			answers, err := explainRoot(command, dir, repository, settings, selection)
 			if failure = cmp.Or(failure, err); len(answers) > 0 {

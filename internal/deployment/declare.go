@@ -2,7 +2,6 @@ package deployment
 
 import (
 	"fmt"
-	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -91,10 +90,7 @@ func (r *settingsReader) isDownloaded(dir string) bool {
 
 // HoldsConfiguration reports whether a folder has any file of a module.
 func HoldsConfiguration(files host.Files, dir string) bool {
-	entries, _ := files.ReadDir(dir + string(filepath.Separator)) // What is no folder has none.
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		return !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && module.KindOf(entry.Name()) == module.ConfigKind
-	})
+	return module.HasConfig(files, dir, module.OpenTofu)
 }
 
 // choicesOfFiles returns each way to take one match of every entry of var_files. The label of a choice has the matches

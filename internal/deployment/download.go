@@ -72,8 +72,6 @@ func (t *downloadedTrees) open(options Options) *Deployment {
 // inputs of this deployment.
 func (d *Deployment) Installing(mod *module.Module) *eval.Scope {
 	tree := *d.Tree
-	for tree.Root = mod; tree.Root.Parent != nil; {
-		tree.Root = tree.Root.Parent
-	}
+	tree.Root = mod.Root()
 	return Of(&tree, d.options).Root.Installing().Of(mod)
 }

@@ -6,12 +6,11 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment/terragrunt"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
@@ -74,15 +73,10 @@ func download(unit *terragrunt.Unit, options Options) (module.Download, error) {
 		return module.Download{}, diag.Errorf(module.CodeNotInstalled, "The unit's source is not downloaded\n"+
 			"Its module is not audited. Add -download.")
 	}
-	config := hclwrite.NewEmptyFile()
-	block := config.Body().AppendNewBlock("module", []string{"source"}).Body()
-	block.SetAttributeValue("source", cty.StringVal(unit.Source.Remote))
-	if unit.Source.Version != "" {
-		block.SetAttributeValue("version", cty.StringVal(unit.Source.Version))
-	}
+	config := source.Written(unit.Source.Remote).ModuleBlock("source", unit.Source.Version)
 	environment := map[string]string{"GUARD_ENGINE": host.Getenv(cmp.Or(options.Files, host.Disk), "GUARD_ENGINE")}
 	caller, err := OpenAuthored(unit.Dir, Options{
-		Files: host.Memory(map[string][]byte{filepath.Join(unit.Dir, emptyFile): config.Bytes()}, environment),
+		Files: host.Memory(map[string][]byte{filepath.Join(unit.Dir, emptyFile): config}, environment),
 	})
 	if err != nil {
 		return module.Download{}, err

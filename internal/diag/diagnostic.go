@@ -9,6 +9,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // A Severity says what a diagnostic does to a run.
@@ -163,6 +165,15 @@ func (d Diagnostic) OnPath(path cty.Path) Diagnostic {
 	return d
 }
 
+// Argument returns the name that the Path begins with, or "".
+func (d Diagnostic) Argument() string {
+	if len(d.Path) == 0 {
+		return ""
+	}
+	first, _ := d.Path[0].(cty.GetAttrStep)
+	return first.Name
+}
+
 // About returns the diagnostic with the address of the module or resource that it concerns.
 func (d Diagnostic) About(address string) Diagnostic {
 	d.Address = address
@@ -196,11 +207,7 @@ func (all Diagnostics) AsWarnings() Diagnostics {
 
 // Messages returns the Message of each diagnostic.
 func (all Diagnostics) Messages() []string {
-	messages := make([]string, len(all))
-	for i, d := range all {
-		messages[i] = d.Message()
-	}
-	return messages
+	return lists.Map(all, Diagnostic.Message)
 }
 
 // Place writes where a range begins, as "main.tf line 12".

@@ -21,8 +21,7 @@ func (d Diagnostic) Body() string {
 	if d.Fix != "" && len(d.Trace) > 0 {
 		cause, remedy = cutLastParagraph(d.Detail)
 	}
-	paragraphs := []string{cause, indent(traceLines(d.Trace)), remedy, indent(d.Fix)}
-	return strings.Join(slices.DeleteFunc(paragraphs, func(text string) bool { return text == "" }), "\n\n")
+	return Paragraphs(cause, indent(traceLines(d.Trace)), remedy, indent(d.Fix))
 }
 
 func cutLastParagraph(text string) (before, last string) {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // A list of choices can be repeated in thousands of messages, so it is cut short.
@@ -32,11 +34,7 @@ func ChoicesOf[T any](choices []T, word func(T) string) string {
 
 // Quoted returns each name in quotes.
 func Quoted(names []string) []string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = strconv.Quote(name)
-	}
-	return quoted
+	return lists.Map(names, strconv.Quote)
 }
 
 // Count writes "1 element" or "2 elements".
@@ -84,4 +82,14 @@ func AbridgedOf[T any](things []T, most int, noun string, word func(T) string) [
 		words = append(words, word(thing))
 	}
 	return words
+}
+
+// Sentences joins those that are not empty into a paragraph.
+func Sentences(all ...string) string { return joinWritten(all, " ") }
+
+// Paragraphs joins those that are not empty, with a blank line between them.
+func Paragraphs(all ...string) string { return joinWritten(all, "\n\n") }
+
+func joinWritten(texts []string, separator string) string {
+	return strings.Join(lists.Filter(texts, func(text string) bool { return text != "" }), separator)
 }

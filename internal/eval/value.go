@@ -379,3 +379,14 @@ func (v *Value) shape() *Value {
 	}
 	return v.outline
 }
+
+// Leaves returns the strings, numbers and bools in a value, at any depth. They can be unknown or null.
+func (v *Value) Leaves() (leaves []*Value) {
+	if v.Type().IsPrimitiveType() {
+		return []*Value{v}
+	}
+	for _, element := range v.Elements() {
+		leaves = append(leaves, element.Leaves()...)
+	}
+	return leaves
+}

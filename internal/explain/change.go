@@ -8,6 +8,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -21,13 +22,7 @@ type Replacement struct {
 
 // Arguments returns the arguments and nested blocks that force the replacement, each once.
 func (r Replacement) Arguments() []string {
-	var names []string
-	for _, path := range r.Forcing {
-		if !slices.Contains(names, path[0]) {
-			names = append(names, path[0])
-		}
-	}
-	return names
+	return lists.Distinct(lists.Map(r.Forcing, func(path []string) string { return path[0] }))
 }
 
 // UnknownThatForces returns the first argument that replaces an instance by being unknown until apply. The value is nil
@@ -88,7 +83,7 @@ func (s Site) Undetermined(value *eval.Value) string {
 	for _, input := range value.KeyInputs() {
 		candidates = append(candidates, candidate{input, s})
 	}
-	if candidates = distinct(candidates); len(candidates) < 2 {
+	if candidates = lists.DistinctBy(candidates, candidate.String); len(candidates) < 2 {
 		return ""
 	}
 	return cannotTell(candidates)
@@ -141,18 +136,7 @@ func candidatesOf(suspects []suspect) []candidate {
 			candidates = append(candidates, candidate{input, one.site})
 		}
 	}
-	return distinct(candidates)
-}
-
-// distinct keeps the first of the candidates that read the same.
-func distinct(candidates []candidate) []candidate {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(candidates, func(one candidate) bool {
-		name := one.String()
-		repeats := seen[name]
-		seen[name] = true
-		return repeats
-	})
+	return lists.DistinctBy(candidates, candidate.String)
 }
 
 func (c candidate) String() string {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -20,11 +19,8 @@ import (
 func (s *session) hostOfBackend(root *module.Module, scope *eval.Scope) string {
 	const defaultHost = "app.terraform.io"
 	hostIn := func(expr hcl.Expression) string {
-		host, _ := scope.Installing().Evaluate(expr).Unmark()
-		if host.Type() != cty.String || !host.IsKnown() || host.IsNull() {
-			return ""
-		}
-		return host.AsString()
+		host, _ := eval.Text(scope.Installing().Evaluate(expr).Value.Value)
+		return host
 	}
 
 	backend := backendOf(root.Config)

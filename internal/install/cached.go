@@ -110,14 +110,6 @@ func (s *session) hasLockedContent(p *packageCopy, entry lock.Entry) bool {
 	return s.readIn(p.root) == nil && s.hasHash(p, entry.Hash, s.locked.Ignore)
 }
 
-// readIn lets the session read the packages in a folder, as their authors wrote them.
-func (s *session) readIn(dir string) (err error) {
-	if s.reader, err = module.NewReader(s.WorkDir, s.cli.Engine); err == nil {
-		s.reader.DownloadsIn(dir)
-	}
-	return err
-}
-
 func (d *Downloader) download(p *cachedPackage, s *session, c call, wanted cacheRequest) (*packageCopy, error) {
 	if err := d.beginDownloads(); err != nil {
 		return nil, err

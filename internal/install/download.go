@@ -12,8 +12,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/go-version"
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lock"
@@ -201,13 +199,8 @@ func (s *session) download(c call, written source.Written, constraint string) (*
 	if err != nil {
 		return nil, err
 	}
-	config := hclwrite.NewEmptyFile()
-	block := config.Body().AppendNewBlock("module", []string{c.Call.Name}).Body()
-	block.SetAttributeValue("source", cty.StringVal(string(written.WithSubdir(absentFolder))))
-	if constraint != "" {
-		block.SetAttributeValue("version", cty.StringVal(constraint))
-	}
-	if err := os.WriteFile(filepath.Join(dir, "main.tf"), config.Bytes(), 0o600); err != nil {
+	config := written.WithSubdir(absentFolder).ModuleBlock(c.Call.Name, constraint)
+	if err := os.WriteFile(filepath.Join(dir, "main.tf"), config, 0o600); err != nil {
 		return nil, err
 	}
 

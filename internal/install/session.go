@@ -125,10 +125,17 @@ func newSession(ctx context.Context, request Request) (*session, error) {
 	return s, nil
 }
 
+// readIn lets the session read the packages in a folder, as their authors wrote them.
+func (s *session) readIn(dir string) (err error) {
+	if s.reader, err = module.NewReader(s.WorkDir, s.cli.Engine); err == nil {
+		s.reader.DownloadsIn(dir)
+	}
+	return err
+}
+
 // reread forgets what was read of the installed modules.
 func (s *session) reread() (err error) {
-	if s.reader, err = module.NewReader(s.WorkDir, s.cli.Engine); err == nil {
-		s.reader.DownloadsIn(s.scratch)
+	if err = s.readIn(s.scratch); err == nil {
 		s.manifest, err = module.ReadManifest(s.WorkDir)
 	}
 	return err

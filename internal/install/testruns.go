@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
 // resolveTestRuns gives the modules of test runs the packages of r, wherever they ask for the same ones. The engine
@@ -50,7 +53,7 @@ func (s *session) resolveTestRun(run call, choose func(call) (*packageCopy, erro
 		listed = s.listed(run, p)
 	}
 	resolved, err := s.resolveTree(choose, func(locate module.Locator) (*module.Tree, error) {
-		return s.reader.TestRun(run.Key, listed.Dir, locate)
+		return s.reader.From(run.Key, listed.Dir, locate)
 	})
 	if err != nil {
 		return nil
@@ -90,4 +93,45 @@ func (s *session) isListed(c call) bool {
 	listed, exists := s.manifest[c.Key]
 	return exists && source.Parse(listed.Source).String() == c.source.Parse().String() &&
 		module.Allows(c.constraint, listed.Version)
+}
+
+// testDirectory returns the folder in which init looks for tests, besides the root module.
+func (s *session) testDirectory() string {
+	return cmp.Or(s.initArgs.Value("test-directory"), module.DefaultTestDir)
+}
+
+// testFiles lists the test files that the engine reads.
+func (s *session) testFiles() []string {
+	if s.noEngine != nil || !s.cli.AtLeast("1.6") {
+		return nil
+	}
+	as := s.cli.Engine
+	if !s.cli.AtLeast("1.8") {
+		as = module.Terraform // OpenTofu had no files of its own yet.
+	}
+	return module.ReadBy(as, module.TestKind, module.TestFiles(host.Disk, s.WorkDir, s.testDirectory()))
+}
+
+// runsIn returns the module blocks of a test file's runs. It leaves what it cannot read for the engine to report.
+func (s *session) runsIn(name string) []call {
+	file, err := module.ReadTestFile(host.Disk, s.WorkDir, name)
+	if err != nil {
+		return nil
+	}
+
+	// The engines remove only this extension from the key.
+	prefix := "test." + strings.ReplaceAll(strings.TrimSuffix(name, ".tftest.hcl"), "/", ".") + "."
+	var calls []call
+	for _, run := range file.Runs {
+		name, written := run.Labels[0], run.Argument("module", "source").Literal()
+		if written == "" || !hclsyntax.ValidIdentifier(name) {
+			continue
+		}
+		called := &module.Module{Key: prefix + name, Address: "run." + name, Call: &module.Call{}}
+		called.Call.Name, called.Call.Range = name, run.Module.Range
+		calls = append(calls, call{
+			Module: called, source: source.Written(written), constraint: run.Argument("module", "version").Literal(),
+		})
+	}
+	return calls
 }

@@ -70,6 +70,11 @@ func (b *Block) ForgetsInstances() bool {
 	return b.Argument("lifecycle", "destroy").Literal() == "false"
 }
 
+// IsOn reports whether the block has a flag such as sensitive, unless that is certain to be false.
+func (b *Block) IsOn(flag string) bool {
+	return b.Arguments[flag] != nil && b.Arguments[flag].Literal() != "false"
+}
+
 // RangeOf returns the place of an argument, or of the block if it does not set that argument.
 func (b *Block) RangeOf(argument string) hcl.Range {
 	if set := b.Arguments[argument]; set != nil {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // A Body is the arguments and the nested blocks of a block.
@@ -63,13 +65,7 @@ type Dynamic struct {
 
 // Blocks returns the nested blocks of one type, dynamic ones included.
 func (b *Body) Blocks(blockType string) []*Nested {
-	var found []*Nested
-	for _, nested := range b.Nested {
-		if nested.Type == blockType {
-			found = append(found, nested)
-		}
-	}
-	return found
+	return lists.Filter(b.Nested, func(nested *Nested) bool { return nested.Type == blockType })
 }
 
 // Argument returns the argument at a path of block types and a name, such as lifecycle and enabled, or nil.

@@ -6,12 +6,8 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
-	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
 // A Call is a module block.
@@ -101,49 +97,4 @@ func (a *Argument) setting() Setting {
 		return Setting{Text: text, Literal: true}
 	}
 	return Setting{Text: a.File.text(a.Expr)}
-}
-
-// Literal returns the argument's value as text, if that is a constant string, number or bool. It returns "" for any
-// other value, and for a nil argument.
-func (a *Argument) Literal() string {
-	if a == nil {
-		return ""
-	}
-	text, _ := literalString(a.Expr)
-	return text
-}
-
-func literalString(expr hcl.Expression) (text string, literal bool) {
-	// With a context, a string in JSON is a template too.
-	value, diags := expr.Value(&hcl.EvalContext{})
-	if diags.HasErrors() || !value.IsKnown() || limits.CheckResult(value) != nil {
-		return "", false
-	}
-	value, err := convert.Convert(value, cty.String)
-	if err != nil || value.IsNull() {
-		return "", err == nil
-	}
-	return value.AsString(), true
-}
-
-// SafeText returns the expression as it is written, if it is one line of native syntax without a string or a number,
-// either of which could be a secret. Otherwise, and for a nil argument, it returns "".
-func (a *Argument) SafeText() string {
-	if a == nil {
-		return ""
-	}
-	f, expr := a.File, a.Expr
-	native, isNative := expr.(hclsyntax.Expression)
-	if !isNative || expr.Range().Start.Line != expr.Range().End.Line {
-		return ""
-	}
-	text := f.text(expr)
-	_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
-		if literal, is := node.(*hclsyntax.LiteralValueExpr); is && !literal.Val.IsNull() &&
-			literal.Val.Type() != cty.Bool && !literal.Val.RawEquals(cty.StringVal("")) {
-			text = ""
-		}
-		return nil
-	})
-	return text
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // A Config is what the files of one folder declare, with the override files merged in.
@@ -202,9 +203,5 @@ func (c *Config) Symbols(kind addrs.Kind) []addrs.Symbol {
 		}
 	}
 	slices.Sort(names)
-	symbols := make([]addrs.Symbol, len(names))
-	for i, name := range names {
-		symbols[i] = addrs.Symbol{Kind: kind, Name: name}
-	}
-	return symbols
+	return lists.Map(names, func(name string) addrs.Symbol { return addrs.Symbol{Kind: kind, Name: name} })
 }

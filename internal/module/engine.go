@@ -55,7 +55,7 @@ func findEngine(asTerraform, asTofu *loader) (Engine, error) {
 	if found := initializedBy(asTerraform.files, asTerraform.workDir, asTerraform.modules, asTofu.modules); found != "" {
 		return found, nil
 	}
-	if names, _, err := listFolder(asTerraform.files, asTerraform.workDir, Terraform); err == nil && len(names) == 0 {
+	if !HasConfig(asTerraform.files, asTerraform.workDir, Terraform) {
 		return OpenTofu, nil
 	}
 	return "", diag.Errorf(CodeUnknownEngine, "Guard cannot tell whether this is Terraform or OpenTofu\n"+

@@ -9,12 +9,11 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
-// listFolder returns the sorted names of the files that an engine reads in a module's directory,
-// and the first one there that only OpenTofu reads.
-func listFolder(files host.Files, dir string, as Engine) (read []string, tofuFile string, err error) {
-	entries, err := files.ReadDir(dir)
-	read, tofuFile = selectConfig(as, visibleFiles(entries))
-	return read, tofuFile, err
+// HasConfig reports whether a folder has a file that an engine takes for configuration. OpenTofu takes the most.
+func HasConfig(files host.Files, dir string, as Engine) bool {
+	// With the separator, the system refuses what is no folder, and does not wait on a pipe.
+	entries, _ := files.ReadDir(dir + string(filepath.Separator))
+	return len(ReadBy(as, ConfigKind, visibleFiles(entries))) > 0
 }
 
 func visibleFiles(entries []fs.DirEntry) []string {
@@ -27,7 +26,8 @@ func visibleFiles(entries []fs.DirEntry) []string {
 	return names
 }
 
-// selectConfig is listFolder for the sorted names of a folder's files.
+// selectConfig takes the sorted names of a folder's files. It returns those that an engine reads, and the first that
+// only OpenTofu reads.
 func selectConfig(as Engine, names []string) (read []string, tofuFile string) {
 	if i := slices.IndexFunc(names, func(name string) bool {
 		_, found := splitExtension(name)

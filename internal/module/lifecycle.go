@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // IgnoredChanges returns each entry of ignore_changes, as the steps from an instance. The keyword all has no steps.
@@ -25,11 +26,8 @@ func (r *Resource) IgnoredChanges() (all []hcl.Traversal) {
 }
 
 // IgnoredPaths is IgnoredChanges with each entry as its names and keys: {"tags", "Owner"} for tags["Owner"].
-func (r *Resource) IgnoredPaths() (paths [][]string) {
-	for _, steps := range r.IgnoredChanges() {
-		paths = append(paths, NamesOf(steps))
-	}
-	return paths
+func (r *Resource) IgnoredPaths() [][]string {
+	return lists.Map(r.IgnoredChanges(), NamesOf)
 }
 
 // NamesOf returns the names and keys of a traversal as texts.

@@ -153,7 +153,7 @@ func (l *loader) locate(child *Module) (err error) {
 	case l.options.Partial && written.Literal:
 		// An init that fails leaves the package that it downloaded, but does not list it.
 		dir := path.Join(filepath.ToSlash(dataDirName(l.files)), "modules", child.Key, source.Written(written.Text).Subdir())
-		if found, _, _ := listFolder(l.files, Absolute(l.workDir, dir), OpenTofu); len(found) > 0 {
+		if HasConfig(l.files, Absolute(l.workDir, dir), OpenTofu) {
 			child.Installed, child.Unlisted = Installed{Source: written.Text, Dir: dir}, true
 			return nil
 		}

@@ -150,15 +150,3 @@ func (c *Config) addProviderSources(settings *Nested) {
 		}
 	}
 }
-
-// Attribute returns an attribute of an argument that is written as an object, such as the source of an entry in
-// required_providers, or nil.
-func (a *Argument) Attribute(name string) hcl.Expression {
-	pairs, _ := hcl.ExprMap(a.Expr)
-	for _, pair := range slices.Backward(pairs) {
-		if key, _ := literalString(pair.Key); key == name {
-			return pair.Value
-		}
-	}
-	return nil
-}

@@ -2,11 +2,11 @@ package module
 
 import (
 	"cmp"
-	"maps"
 	"path/filepath"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
@@ -40,37 +40,43 @@ func LockedProviders(files host.Files, workDir string) map[string]string {
 }
 
 // LockedHashes returns the hashes that the dependency lock file has for a provider.
-func LockedHashes(files host.Files, workDir, address string) (hashes []string) {
+func LockedHashes(files host.Files, workDir, address string) []string {
 	if written := lockEntries(files, workDir)[address].Arguments["hashes"]; written != nil {
 		entries, _ := hcl.ExprList(written.Expr)
-		for _, entry := range entries {
-			hash, _ := literalString(entry)
-			hashes = append(hashes, hash)
+		return lists.Map(entries, LiteralText)
+	}
+	return nil
+}
+
+// RequiredProviders returns the entries of every required_providers block, in the order of the files.
+func (c *Config) RequiredProviders() (entries []*Argument) {
+	for _, settings := range c.OtherBlocks("terraform") {
+		for _, required := range settings.Blocks("required_providers") {
+			entries = append(entries, required.SortedArguments()...)
 		}
 	}
-	return hashes
+	return entries
+}
+
+// VersionConstraint returns that of an entry in required_providers, which is an object or only the constraint.
+func (a *Argument) VersionConstraint() string {
+	return LiteralText(cmp.Or(a.Attribute("version"), a.Expr))
 }
 
 // ProviderConstraints yields what the module demands of the versions of providers, each with the provider's local name.
 func (c *Config) ProviderConstraints(yield func(local, constraint string) bool) {
-	add := func(local string, written hcl.Expression) bool {
-		constraint, _ := literalString(written)
-		return constraint == "" || yield(local, constraint)
-	}
 	// An override file takes the place of the whole entry.
-	entries := map[string]*Argument{}
-	for _, settings := range c.OtherBlocks("terraform") {
-		for _, required := range settings.Blocks("required_providers") {
-			maps.Copy(entries, required.Arguments)
-		}
+	constraints := map[string]string{}
+	for _, entry := range c.RequiredProviders() {
+		constraints[entry.Name] = entry.VersionConstraint()
 	}
-	for local, entry := range entries {
-		if !add(local, cmp.Or(entry.Attribute("version"), entry.Expr)) {
+	for local, constraint := range constraints {
+		if constraint != "" && !yield(local, constraint) {
 			return
 		}
 	}
 	for name, block := range c.Providers {
-		if old := block.Arguments["version"]; old != nil && !add(name.Local, old.Expr) {
+		if old := block.Arguments["version"].Literal(); old != "" && !yield(name.Local, old) {
 			return
 		}
 	}

@@ -30,12 +30,7 @@ func NewReader(workDir string, as Engine) (*Reader, error) {
 func (r *Reader) DownloadsIn(dir string) { r.installation.downloadsDir = RealPath(dir) }
 
 // Tree reads the root module and all that locate finds. Each call that fails has its error in Tree.Missing.
-func (r *Reader) Tree(locate Locator) (*Tree, error) { return r.read("", ".", locate) }
-
-// TestRun is Tree for the module of a test run, which is in dir and has the given key in the list of installed modules.
-func (r *Reader) TestRun(key, dir string, locate Locator) (*Tree, error) {
-	return r.read(key, dir, locate)
-}
+func (r *Reader) Tree(locate Locator) (*Tree, error) { return r.From("", ".", locate) }
 
 // Folder reads the module in dir and the local modules that it calls, and leaves other calls out.
 // If top is not empty, it also leaves out the calls that lead out of that folder.
@@ -43,7 +38,7 @@ func (r *Reader) TestRun(key, dir string, locate Locator) (*Tree, error) {
 func (r *Reader) Folder(dir, top string) (*Tree, error) {
 	// Like the engines, it tells by the sources alone whether a call leads out, wherever a link takes it.
 	spelt := map[*Module]string{}
-	tree, err := r.read("", dir, func(call *Module) (Installed, error) {
+	tree, err := r.From("", dir, func(call *Module) (Installed, error) {
 		written := call.Call.Source
 		spelt[call] = LocalDir(cmp.Or(spelt[call.Parent], dir), written.Text)
 		if !written.Literal || !IsLocal(written.Text) || top != "" && !IsBelow(top, spelt[call]) {
@@ -63,7 +58,9 @@ func (r *Reader) Folder(dir, top string) (*Tree, error) {
 	return tree, nil
 }
 
-func (r *Reader) read(key, dir string, locate Locator) (*Tree, error) {
+// From is Tree for a root module in another folder, such as that of a test run, which has the given key in the list of
+// installed modules.
+func (r *Reader) From(key, dir string, locate Locator) (*Tree, error) {
 	l := newLoader(r.installation, Options{Partial: true, Engine: r.engine}, r.engine)
 	l.configs, l.locator = r.configs, locate
 	return l.loadFrom(&Module{Key: key, Installed: Installed{Dir: filepath.ToSlash(dir)}})

@@ -32,27 +32,27 @@ const (
 )
 
 func (c *Config) addResource(f *File, block *hcl.Block, kind addrs.Kind) hcl.Diagnostics {
-	impliedProvider, _, _ := strings.Cut(block.Labels[0], "_")
-	fresh := &Resource{Block: Block{Range: block.DefRange}, Provider: ProviderName{Local: impliedProvider}}
+	fresh := &Resource{Block: Block{Range: block.DefRange}}
 	resource, diags := declare(c.Resources, addrs.Symbol{Kind: kind, Name: block.Labels[0] + "." + block.Labels[1]}, fresh, f, block)
 
 	resource.define(f, block)
-	if provider := resource.Arguments["provider"]; provider != nil {
-		resource.Provider = ProviderNameIn(provider.Expr)
-	}
-	resource.Repetition = resource.repetition()
+	resource.Provider, resource.Repetition = resource.providerFor(block.Labels[0]), resource.repetition()
 	resource.CreateBeforeDestroy = resource.Argument("lifecycle", "create_before_destroy").Literal() == "true"
 	return diags
 }
 
 // asResource returns a data block inside a check block as one of its own. It must have both its labels.
 func (n *Nested) asResource() *Resource {
-	impliedProvider, _, _ := strings.Cut(n.Labels[0], "_")
-	resource := &Resource{Block: Block{Body: n.Body, Range: n.Range}, Provider: ProviderName{Local: impliedProvider}}
-	if provider := n.Arguments["provider"]; provider != nil {
-		resource.Provider = ProviderNameIn(provider.Expr)
+	return &Resource{Block: Block{Body: n.Body, Range: n.Range}, Provider: n.providerFor(n.Labels[0])}
+}
+
+// providerFor returns the provider that the body of a resource names, or else the one that its type implies.
+func (b *Body) providerFor(resourceType string) ProviderName {
+	if provider := b.Arguments["provider"]; provider != nil {
+		return ProviderNameIn(provider.Expr)
 	}
-	return resource
+	implied, _, _ := strings.Cut(resourceType, "_")
+	return ProviderName{Local: implied}
 }
 
 func (b *Block) repetition() Repetition {

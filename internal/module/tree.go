@@ -12,6 +12,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
@@ -67,6 +68,14 @@ func (m *Module) Child(name string) *Module {
 	return m.Children[i]
 }
 
+// Root returns the root module of the tree that the module is in.
+func (m *Module) Root() *Module {
+	for m.Parent != nil {
+		m = m.Parent
+	}
+	return m
+}
+
 // At returns the module with an address such as module.a.module.b, which has no keys, or nil.
 func (t *Tree) At(address string) *Module {
 	mod := t.Root
@@ -110,10 +119,10 @@ func (t *Tree) DataDir() string { return dataDirIn(t.Files(), t.WorkDir) }
 // working directory. There are several where one folder is called more than once. An empty dir means the root.
 func (t *Tree) Find(dir string) ([]*Module, error) {
 	path := Absolute(t.WorkDir, dir)
-	found := t.filter(func(m *Module) bool { return m.Path == path })
+	found := lists.Filter(t.Modules, func(m *Module) bool { return m.Path == path })
 	// Only now follow links: two calls of one absolute source are two links to one folder.
 	if folder, err := t.Files().Stat(path); err == nil && len(found) == 0 {
-		found = t.filter(func(m *Module) bool {
+		found = lists.Filter(t.Modules, func(m *Module) bool {
 			candidate, err := t.Files().Stat(m.Path)
 			return err == nil && os.SameFile(folder, candidate)
 		})
@@ -123,16 +132,6 @@ func (t *Tree) Find(dir string) ([]*Module, error) {
 			"Set dir = path.module, or leave it out for the root module.")
 	}
 	return found, nil
-}
-
-func (t *Tree) filter(keep func(*Module) bool) []*Module {
-	var kept []*Module
-	for _, module := range t.Modules {
-		if keep(module) {
-			kept = append(kept, module)
-		}
-	}
-	return kept
 }
 
 // Absolute resolves a path that is absolute, or relative to workDir.

@@ -34,10 +34,7 @@ func (c *Config) addVariable(f *File, block *hcl.Block) hcl.Diagnostics {
 	variable, diags := declare(c.Variables, name, &Variable{Block: Block{Range: block.DefRange}, Name: name}, f, block)
 	variable.define(f, block)
 
-	isSet := func(name string) bool {
-		return variable.Arguments[name] != nil && variable.Arguments[name].Literal() != "false"
-	}
-	variable.Ephemeral, variable.Sensitive = isSet("ephemeral"), isSet("sensitive")
+	variable.Ephemeral, variable.Sensitive = variable.IsOn("ephemeral"), variable.IsOn("sensitive")
 	variable.Required = variable.Arguments["default"] == nil
 	variable.Nullable = variable.Arguments["nullable"].Literal() != "false"
 

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -65,10 +66,7 @@ func (s *planSource) Keys(scope *eval.Scope, block *module.Block) ([]addrs.Key, 
 	if !isResource || s.plan.isPartial() {
 		return nil, false
 	}
-	var keys []addrs.Key
-	for key := range s.moduleOf(scope).resources[symbol] {
-		keys = append(keys, key)
-	}
+	keys := slices.Collect(maps.Keys(s.moduleOf(scope).resources[symbol]))
 	// Indexes are sorted as numbers, so a shorter one comes first.
 	slices.SortFunc(keys, func(a, b addrs.Key) int {
 		if a.Counted && len(a.Text) != len(b.Text) {

@@ -76,7 +76,7 @@ func (w writtenIn) keyword(argument *hcl.Attribute, allowed ...string) {
 
 // constraint checks a constraint on a version, if that is a literal.
 func (c *checker) constraint(at hcl.Range, expr hcl.Expression) {
-	text := (&module.Argument{Expr: expr}).Literal()
+	text := module.LiteralText(expr)
 	if _, err := version.NewConstraint(text); err != nil && text != "" {
 		c.refuse(at, "Invalid version constraint\nWrite one such as \">= 1.2, < 2.0\".")
 	}

@@ -33,11 +33,9 @@ func (c *checker) resources() {
 				c.refuse(provisioner.Range, "A removed block has only provisioners for destroying\nAdd when = destroy.")
 			}
 		}
-		for _, required := range other.Blocks("required_providers") {
-			for _, entry := range required.SortedArguments() {
-				c.requirement(entry)
-			}
-		}
+	}
+	for _, entry := range c.mod.Config.RequiredProviders() {
+		c.requirement(entry)
 	}
 }
 
@@ -79,7 +77,7 @@ func (c *checker) requirement(entry *module.Argument) {
 		c.constraint(entry.NameRange, entry.Expr)
 	}
 	for _, pair := range pairs {
-		switch key := (&module.Argument{Expr: pair.Key}).Literal(); key {
+		switch key := module.LiteralText(pair.Key); key {
 		case "version":
 			c.constraint(pair.Key.Range(), pair.Value)
 		case "configuration_aliases", "source", "//":

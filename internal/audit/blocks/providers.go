@@ -11,6 +11,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/values"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -39,10 +40,7 @@ func (c *checker) alias(name module.ProviderName, at hcl.Range) {
 	if name.Alias == "" || found.Module != c.mod || found.Block != nil || slices.Contains(expectedBy(c.mod.Config), name) {
 		return
 	}
-	var aliases []string
-	for _, other := range append(module.SortedProviders(c.mod.Config.Providers), expectedBy(c.mod.Config)...) {
-		aliases = append(aliases, other.String())
-	}
+	aliases := lists.Map(append(module.SortedProviders(c.mod.Config.Providers), expectedBy(c.mod.Config)...), module.ProviderName.String)
 	remedy := cmp.Or(diag.DidYouMean(name.String(), aliases), "Add a provider block with this alias, or pass one in the module block.")
 	undeclared := diag.Errorf(values.CodeUnknownReference, "The provider %s is not declared\n%s", name, remedy).At(at)
 	undeclared.Group = diag.Group{Key: c.mod.Config.Dir + " " + undeclared.Summary, Describe: rule.CountUses}
@@ -52,16 +50,10 @@ func (c *checker) alias(name module.ProviderName, at hcl.Range) {
 // expectedBy returns the configuration_aliases of a module.
 func expectedBy(config *module.Config) []module.ProviderName {
 	var names []module.ProviderName
-	for _, settings := range config.OtherBlocks("terraform") {
-		for _, required := range settings.Blocks("required_providers") {
-			for _, entry := range required.SortedArguments() {
-				if list := entry.Attribute("configuration_aliases"); list != nil {
-					aliases, _ := hcl.ExprList(list)
-					for _, alias := range aliases {
-						names = append(names, module.ProviderNameIn(alias))
-					}
-				}
-			}
+	for _, entry := range config.RequiredProviders() {
+		if list := entry.Attribute("configuration_aliases"); list != nil {
+			aliases, _ := hcl.ExprList(list)
+			names = append(names, lists.Map(aliases, module.ProviderNameIn)...)
 		}
 	}
 	return names

@@ -127,7 +127,7 @@ func (w writtenIn) combination(block *hcl.Block, content *hcl.BodyContent) {
 	case block.Type == "provider":
 		name := "provider block for " + block.Labels[0]
 		if set["alias"] != nil {
-			name += "." + (&module.Argument{Expr: set["alias"].Expr}).Literal()
+			name += "." + module.LiteralText(set["alias"].Expr)
 		} else if set["for_each"] != nil {
 			w.refuse(set["for_each"].NameRange, "A provider block with for_each needs an alias\nGive it one.")
 		}

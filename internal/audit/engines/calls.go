@@ -58,7 +58,7 @@ func doubtAbout(i item, call *hclsyntax.FunctionCallExpr, around []hclsyntax.Nod
 	switch {
 	case isCaught(around):
 		return doubtCaught
-	case i.sometimesEvaluated || !isAlwaysEvaluated(call, around):
+	case i.sometimesEvaluated || !isReached(call, around, alwaysEvaluates):
 		return doubtEvaluated
 	default:
 		return ""
@@ -77,10 +77,11 @@ func isCaught(around []hclsyntax.Node) bool {
 	})
 }
 
-// isAlwaysEvaluated reports whether an error in a node is one of the whole expression, whatever the values are.
-func isAlwaysEvaluated(node hclsyntax.Node, around []hclsyntax.Node) bool {
+// isReached reports whether an error in a node is one of the whole expression, given which of its children each node
+// around it evaluates whatever the values are.
+func isReached(node hclsyntax.Node, around []hclsyntax.Node, evaluates func(parent, child hclsyntax.Node) bool) bool {
 	for _, parent := range slices.Backward(around) {
-		if !alwaysEvaluates(parent, node) {
+		if !evaluates(parent, node) {
 			return false
 		}
 		node = parent

@@ -10,6 +10,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -135,7 +136,7 @@ func (f *finding) diagnostic(checked []Release) diag.Diagnostic {
 		d.Trace = append(d.Trace, diag.Step{Address: f.subject, Range: f.at})
 	}
 
-	d.Detail = sentences(f.cause(), f.doubt, f.remedy())
+	d.Detail = diag.Sentences(f.cause(), f.doubt, f.remedy())
 	if purpose, name, argument := f.patch(checked); argument != "" {
 		d.Detail += "\n\n" + purpose + ", add this to the root module, and run guard init:"
 		d.Fix = fmt.Sprintf("data \"guard_patch\" %q {\n  targets = [%q]\n\n  %s\n}\n",
@@ -145,11 +146,7 @@ func (f *finding) diagnostic(checked []Release) diag.Diagnostic {
 }
 
 func (f *finding) summary() string {
-	names := make([]string, len(f.releases))
-	for i, release := range f.releases {
-		names[i] = release.String()
-	}
-	verb := " does not "
+	names, verb := lists.Map(f.releases, Release.String), " does not "
 	if len(names) > 1 {
 		verb = " do not "
 	}
@@ -172,7 +169,7 @@ func (f *finding) cause() string {
 			lacks = fmt.Sprintf("No release of %s that guard knows has it.", Release{Engine: engine})
 		}
 	}
-	return sentences("It came with "+diag.Join(have, "and")+".", lacks)
+	return diag.Sentences("It came with "+diag.Join(have, "and")+".", lacks)
 }
 
 // patched returns the target of the finding's patch. A new constraint is for the whole download, as its modules
@@ -213,7 +210,7 @@ func (f *finding) remedy() string {
 		return f.polyfillNeeds()
 	case f.feature.polyfill != noPolyfill && !downloaded:
 		call := "Call the polyfill provider::guard::" + f.function + " instead."
-		return sentences(call, f.feature.remedy, f.polyfillNeeds())
+		return diag.Sentences(call, f.feature.remedy, f.polyfillNeeds())
 	case f.feature.polyfill != noPolyfill:
 		return "A guard_patch with a diff can call the polyfill provider::guard::" + f.function + " instead."
 	case downloaded:
@@ -234,8 +231,3 @@ func (f *finding) polyfillNeeds() string {
 }
 
 func plain(markdown string) string { return strings.ReplaceAll(markdown, "`", "") }
-
-// sentences joins those that are not empty.
-func sentences(all ...string) string {
-	return strings.Join(slices.DeleteFunc(all, func(sentence string) bool { return sentence == "" }), " ")
-}

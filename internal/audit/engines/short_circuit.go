@@ -32,7 +32,7 @@ func needsShortCircuit(operation *hclsyntax.BinaryOpExpr, config *module.Config)
 	needed := false
 	module.Walk(operation.RHS, func(node hclsyntax.Node, around []hclsyntax.Node) {
 		read, isRead := node.(*hclsyntax.ScopeTraversalExpr)
-		if !isRead || isCaught(around) || !isEvaluatedWithoutShortCircuit(node, around) {
+		if !isRead || isCaught(around) || !isReached(node, around, evaluatesBothSides) {
 			return
 		}
 		needed = needed || slices.ContainsFunc(facts, func(f fact) bool { return f.protects(read, around) })
@@ -40,14 +40,10 @@ func needsShortCircuit(operation *hclsyntax.BinaryOpExpr, config *module.Config)
 	return needed
 }
 
-func isEvaluatedWithoutShortCircuit(node hclsyntax.Node, around []hclsyntax.Node) bool {
-	for _, parent := range slices.Backward(around) {
-		if _, isOperation := parent.(*hclsyntax.BinaryOpExpr); !isOperation && !alwaysEvaluates(parent, node) {
-			return false
-		}
-		node = parent
-	}
-	return true
+// evaluatesBothSides is alwaysEvaluates for a release in which && and || never stop early.
+func evaluatesBothSides(parent, child hclsyntax.Node) bool {
+	_, isOperation := parent.(*hclsyntax.BinaryOpExpr)
+	return isOperation || alwaysEvaluates(parent, child)
 }
 
 // A fact is what a test has shown of a value.
@@ -126,7 +122,7 @@ func canBeNull(read *hclsyntax.ScopeTraversalExpr, config *module.Config) bool {
 
 // protects reports whether a read fails unless the fact holds.
 func (f fact) protects(read *hclsyntax.ScopeTraversalExpr, around []hclsyntax.Node) bool {
-	if len(read.Traversal) < len(f.subject) || !slices.EqualFunc(read.Traversal[:len(f.subject)], f.subject, sameStep) {
+	if len(read.Traversal) < len(f.subject) || !slices.Equal(module.NamesOf(read.Traversal[:len(f.subject)]), module.NamesOf(f.subject)) {
 		return false
 	}
 	if f.kind == readable || len(read.Traversal) > len(f.subject) {
@@ -134,21 +130,6 @@ func (f fact) protects(read *hclsyntax.ScopeTraversalExpr, around []hclsyntax.No
 	}
 	// A read with nothing around it is the whole right side, which must be true or false.
 	return f.kind == notNull && (len(around) == 0 || failsOnNull(around[len(around)-1], read))
-}
-
-func sameStep(a, b hcl.Traverser) bool { return stepKey(a).RawEquals(stepKey(b)) }
-
-func stepKey(step hcl.Traverser) cty.Value {
-	switch step := step.(type) {
-	case hcl.TraverseRoot:
-		return cty.StringVal(step.Name)
-	case hcl.TraverseAttr:
-		return cty.StringVal(step.Name)
-	case hcl.TraverseIndex:
-		return step.Key
-	default:
-		return cty.DynamicVal
-	}
 }
 
 func failsOnNull(parent, child hclsyntax.Node) bool {

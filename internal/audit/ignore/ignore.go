@@ -68,14 +68,10 @@ type lineCode struct {
 	code diag.Code
 }
 
-// WithoutCommented removes the diagnostics that a guard:ignore comment silences. A comment applies to its own line
-// if that has a diagnostic of its code, and else to the next line. So it needs all that the rules found: without an
-// ignored finding, the comment beside that would silence the next line's.
-func WithoutCommented(tree *module.Tree, found diag.Diagnostics) diag.Diagnostics {
-	return WithoutCommentedIn(tree.WorkDir, tree, found)
-}
-
-// WithoutCommentedIn is WithoutCommented where the names of files start at a given folder, as those of a unit do.
+// WithoutCommentedIn removes the diagnostics that a guard:ignore comment silences. The names of their files start at dir.
+//
+// A comment applies to its own line if that has a diagnostic of its code, and else to the next line. So it needs all
+// that the rules found: without an ignored finding, the comment beside that would silence the next line's.
 func WithoutCommentedIn(dir string, tree *module.Tree, found diag.Diagnostics) diag.Diagnostics {
 	of := func(d diag.Diagnostic) lineCode { return lineCode{d.Range.Filename, d.Range.Start.Line, d.Code} }
 	reported, files := map[lineCode]bool{}, map[string]bool{}

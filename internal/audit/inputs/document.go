@@ -16,6 +16,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
@@ -243,10 +244,7 @@ func (r *yamlReader) read(node *yaml.Node) *value {
 	case yaml.AliasNode:
 		return anyOf(r.anchored[node.Alias])
 	case yaml.SequenceNode:
-		result = &value{kind: sequence}
-		for _, element := range node.Content {
-			result.elements = append(result.elements, r.read(element))
-		}
+		result = &value{kind: sequence, elements: lists.Map(node.Content, r.read)}
 	case yaml.MappingNode:
 		result = r.readMapping(node)
 	}

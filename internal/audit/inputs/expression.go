@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -79,7 +80,7 @@ func (f frame) evaluate(expr hclsyntax.Expression) *value {
 	case *hclsyntax.ObjectConsExpr:
 		return f.object(expr)
 	case *hclsyntax.TupleConsExpr:
-		return &value{kind: sequence, elements: f.evaluateAll(expr.Exprs)}
+		return &value{kind: sequence, elements: lists.Map(expr.Exprs, f.evaluate)}
 	case *hclsyntax.ScopeTraversalExpr:
 		return f.reference(expr.Traversal)
 	case *hclsyntax.RelativeTraversalExpr:
@@ -100,14 +101,6 @@ func (f frame) evaluate(expr hclsyntax.Expression) *value {
 		}
 		return unknown
 	}
-}
-
-func (f frame) evaluateAll(exprs []hclsyntax.Expression) []*value {
-	values := make([]*value, len(exprs))
-	for i, expr := range exprs {
-		values[i] = f.evaluate(expr)
-	}
-	return values
 }
 
 // use evaluates expressions whose results the tracer does not follow any further.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // call follows keys through the functions that it models. Any other function uses the whole of its arguments.
@@ -16,7 +18,7 @@ func (f frame) call(expr *hclsyntax.FunctionCallExpr) *value {
 	if f.followKeys(name, expr) {
 		return unknown
 	}
-	args := f.evaluateAll(expr.Args)
+	args := lists.Map(expr.Args, f.evaluate)
 	if len(args) == 0 {
 		return unknown
 	}
@@ -142,7 +144,7 @@ func merge(args []*value) *value {
 			if maybe && exists {
 				values, maybe = append(values, earlier.value), earlier.maybe
 			}
-			merged.fields[name] = field{keys: distinct(keys), value: anyOf(values...), maybe: maybe}
+			merged.fields[name] = field{keys: lists.Distinct(keys), value: anyOf(values...), maybe: maybe}
 		}
 	}
 	if len(unnamed) > 0 {

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -177,13 +178,6 @@ func (s *slot) copy(v *value) *value {
 	if copied := s.received[v]; copied != nil {
 		return copied
 	}
-	copyAll := func(values []*value) []*value {
-		copies := make([]*value, len(values))
-		for i, part := range values {
-			copies[i] = s.copy(part)
-		}
-		return copies
-	}
 
 	// A scalar is not kept: another run can give the variable another value.
 	copied := unknown
@@ -193,9 +187,9 @@ func (s *slot) copy(v *value) *value {
 	case undecodable:
 		s.pass.CannotRead(*v.problem)
 	case choice:
-		copied = anyOf(copyAll(v.options)...)
+		copied = anyOf(lists.Map(v.options, s.copy)...)
 	case mapping, sequence, set:
-		copied = &value{kind: v.kind, fields: make(map[string]field, len(v.fields)), elements: copyAll(v.elements)}
+		copied = &value{kind: v.kind, fields: make(map[string]field, len(v.fields)), elements: lists.Map(v.elements, s.copy)}
 		for name, f := range v.fields {
 			next := &key{arrivedIn: s, object: copied}
 			for _, k := range f.keys {
@@ -223,9 +217,7 @@ func (s *slot) result() *value {
 	for name, declared := range s.attributes {
 		converted.fields[name] = field{keys: []*key{declared.key}, value: declared.result(), maybe: declared.optional}
 	}
-	for _, element := range s.elements {
-		converted.elements = append(converted.elements, element.result())
-	}
+	converted.elements = lists.Map(s.elements, (*slot).result)
 	if s.element != nil {
 		converted.rest = s.element.result()
 	}

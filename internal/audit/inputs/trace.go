@@ -119,14 +119,10 @@ func (t *tracer) traceModule(of *eval.Scope, given inputs, isRead func(output st
 		}
 	}
 
-	children := make(map[string]*module.Module, len(of.Module.Children))
-	for _, child := range of.Module.Children {
-		children[child.Call.Name] = child
-	}
 	// One call's arguments can read another's outputs, so all are evaluated before any child is traced.
 	arguments := map[string]inputs{}
 	for _, name := range slices.Sorted(maps.Keys(config.Calls)) {
-		arguments[name] = s.callArguments(config.Calls[name], children[name])
+		arguments[name] = s.callArguments(config.Calls[name], of.Module.Child(name))
 	}
 	for _, child := range of.Module.Children {
 		call := child.Call.Name

@@ -11,6 +11,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -135,14 +136,13 @@ func listOtherPlaces(members diag.Diagnostics) diag.Diagnostic {
 		return cmp.Or(cmp.Compare(a.Severity, b.Severity), module.ComparePlaces(a.Range, b.Range))
 	})
 	shown := members[0]
-	var places []string
-	listed := map[string]bool{diag.Place(shown.Range): true}
+	places := []string{diag.Place(shown.Range)}
 	for _, member := range members {
-		if place := diag.Place(member.Range); !listed[place] && member.Range.Filename != "" {
-			listed[place], places = true, append(places, place)
+		if member.Range.Filename != "" {
+			places = append(places, diag.Place(member.Range))
 		}
 	}
-	if len(places) > 0 {
+	if places = lists.Distinct(places)[1:]; len(places) > 0 {
 		shown.Detail += "\n\nIt is also set on " + diag.Join(diag.Abridged(places, 3, "other line"), "and") + "."
 	}
 	return shown

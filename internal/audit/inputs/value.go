@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // maxPositions bounds the elements that are traced one by one. Any more are traced together.
@@ -35,7 +36,7 @@ const (
 // Values share their parts, so every walk must remember what it has visited.
 type value struct {
 	kind kind
-	// text is a constant's, or the name of a file.
+	// text is that of a constant, and fields are those of a mapping.
 	text   string
 	fields map[string]field
 	// elements are those of a sequence whose positions are known.
@@ -88,7 +89,7 @@ func anyOf(values ...*value) *value {
 			options = append(options, v.alternatives()...)
 		}
 	}
-	switch options = distinct(options); len(options) {
+	switch options = lists.Distinct(options); len(options) {
 	case 0:
 		return unknown
 	case 1:
@@ -96,16 +97,6 @@ func anyOf(values ...*value) *value {
 	default:
 		return &value{kind: choice, options: options}
 	}
-}
-
-// distinct removes repeated pointers in place, and keeps the order.
-func distinct[T any](all []*T) []*T {
-	seen := make(map[*T]bool, len(all))
-	return slices.DeleteFunc(all, func(one *T) bool {
-		repeated := seen[one]
-		seen[one] = true
-		return repeated
-	})
 }
 
 func (v *value) alternatives() []*value {

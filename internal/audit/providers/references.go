@@ -94,7 +94,7 @@ func eachRead(config *module.Config, visit func(addrs.Symbol, hcl.Traversal)) {
 			if !slices.ContainsFunc(argument.References, isOfResource) {
 				continue
 			}
-			_ = hclsyntax.VisitAll(module.Syntax(argument.Expr), func(node hclsyntax.Node) hcl.Diagnostics {
+			module.Walk(module.Syntax(argument.Expr), func(node hclsyntax.Node, _ []hclsyntax.Node) {
 				switch node := node.(type) {
 				case *hclsyntax.ScopeTraversalExpr:
 					read(argument, node, nil)
@@ -107,7 +107,6 @@ func eachRead(config *module.Config, visit func(addrs.Symbol, hcl.Traversal)) {
 						read(argument, node.Source, each.Traversal, "count")
 					}
 				}
-				return nil
 			})
 		}
 	}

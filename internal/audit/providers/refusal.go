@@ -12,6 +12,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/plugin"
 )
 
@@ -48,7 +49,7 @@ func understand(root *body, told plugin.Diagnostic) refusal {
 	if r.meant != nil {
 		// The protocol has no path to an element of a set, so there only the text tells which block and argument is meant.
 		inside := slices.DeleteFunc(r.meant.all(), func(s *setting) bool { return s.attribute == nil || len(s.values) == 0 || !isNamed(s) })
-		quoted := slices.IndexFunc(inside, func(s *setting) bool { return slices.ContainsFunc(leavesOf(s.values[0]), isQuoted) })
+		quoted := slices.IndexFunc(inside, func(s *setting) bool { return slices.ContainsFunc(s.values[0].Leaves(), isQuoted) })
 		if r.involved = []*setting{r.meant}; quoted >= 0 || len(inside) == 1 {
 			r.involved[0] = inside[max(quoted, 0)]
 		}
@@ -62,7 +63,7 @@ func understand(root *body, told plugin.Diagnostic) refusal {
 	}
 	if len(r.involved) > 0 && len(r.involved[0].values) > 0 {
 		r.culprit = r.involved[0].values[0].Part(rest)
-		if leaves := leavesOf(r.culprit); slices.ContainsFunc(leaves, isQuoted) {
+		if leaves := r.culprit.Leaves(); slices.ContainsFunc(leaves, isQuoted) {
 			r.culprit = leaves[slices.IndexFunc(leaves, isQuoted)]
 		}
 	}
@@ -89,18 +90,6 @@ func (r *refusal) follow(path cty.Path) cty.Path {
 		r.holder, r.around = r.meant.blocks[position], append(r.around, r.meant)
 	}
 	return nil
-}
-
-// leavesOf returns the strings, numbers and bools in a value.
-func leavesOf(value *eval.Value) []*eval.Value {
-	if value.Type().IsPrimitiveType() {
-		return []*eval.Value{value}
-	}
-	var leaves []*eval.Value
-	for _, element := range value.Elements() {
-		leaves = append(leaves, leavesOf(element)...)
-	}
-	return leaves
 }
 
 // concerned returns all settings that the refusal may rest on. That is the whole body if it names none.
@@ -223,10 +212,7 @@ func (c *check) printable(r refusal) string {
 	if slices.ContainsFunc(meant, (*setting).isSecret) && (r.meant != nil || len(r.Attribute.Steps) == 0) || !c.saysAgain(r, withoutSecrets) {
 		return "Its message is not shown, as it could quote a sensitive or ephemeral value. A plan shows it."
 	}
-	var names []string
-	for _, s := range all {
-		names = append(names, s.name())
-	}
+	names := lists.Map(all, (*setting).name)
 	return withoutValues(r.text, textsOf(r.concerned(c.body)), textsOf(all), slices.Concat(names, r.holder.schema.Names()))
 }
 

@@ -10,6 +10,9 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
+// rangeRowOf says what a resource is to a network, and which arguments have its ranges. It is zero for most types.
+func rangeRowOf(r *snapshot.Resource) facts.RangeRow { return facts.RangeRows()[r.QualifiedType()] }
+
 // A span is one range of a resource.
 type span struct {
 	snapshot.Field
@@ -24,14 +27,6 @@ type span struct {
 func spanPrefix(s span) netip.Prefix { return s.prefix }
 
 func (s span) party() party { return party{s.owner, s.path, s.Text} }
-
-func partiesOf(spans []span) []party {
-	parties := make([]party, len(spans))
-	for i, s := range spans {
-		parties[i] = s.party()
-	}
-	return parties
-}
 
 // spansAt returns the ranges at some paths, and whether there can be more that are not known.
 func spansAt(r *snapshot.Resource, paths ...string) (spans []span, pending bool) {
@@ -165,7 +160,7 @@ func (t *topology) networkOf(r *snapshot.Resource, attribute string) *cloudNetwo
 	}
 	reference := r.TracedField(attribute)
 	switch {
-	case reference.Target != nil && facts.RangeRows()[reference.Target.QualifiedType()].Role != facts.IsNetwork:
+	case reference.Target != nil && rangeRowOf(reference.Target).Role != facts.IsNetwork:
 		return nil
 	case reference.Target != nil:
 		// A network that has a name before it has an ID is known by both.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
@@ -50,7 +51,7 @@ func (t *topology) checkAddressesAt(r *snapshot.Resource, path, subnetPath strin
 			t.leaveUndecided(r, network.CodeCIDROutside, untraced(untracedSubnet), argument(r, subnetPath))
 			return
 		}
-		spans, pending := spansAt(subnet, facts.RangeRows()[subnet.QualifiedType()].Ranges[0])
+		spans, pending := spansAt(subnet, rangeRowOf(subnet).Ranges[0])
 		if pending || len(spans) == 0 {
 			t.leaveUndecided(r, network.CodeCIDROutside, because("the subnet's range is not known until apply"),
 				append(rangesOf(subnet), argument(r, subnetPath))...)
@@ -65,7 +66,7 @@ func (t *topology) checkAddressesAt(r *snapshot.Resource, path, subnetPath strin
 			t.report(diag.Errorf(network.CodeCIDROutside, "The address %s is outside its subnet\n"+
 				"It must be inside %s. Correct the address, or choose another subnet.",
 				address.Shown(), diag.ChoicesOf(ranges, describeSpan)),
-				party{r, path, address.Text}, partiesOf(ranges)...)
+				party{r, path, address.Text}, lists.Map(ranges, span.party)...)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
@@ -32,11 +33,11 @@ func (c *checker) checkRanges() {
 	}
 
 	for _, r := range byRole[facts.IsNetwork] {
-		t.addNetwork(r, facts.RangeRows()[r.QualifiedType()])
+		t.addNetwork(r, rangeRowOf(r))
 		t.checkNetworkSize(r)
 	}
 	for _, r := range byRole[facts.IsSecondaryRange] {
-		row := facts.RangeRows()[r.QualifiedType()]
+		row := rangeRowOf(r)
 		n := t.networkOf(r, row.Network)
 		if n != nil {
 			n.addRanges(r, row)
@@ -63,20 +64,20 @@ func (c *checker) checkRanges() {
 }
 
 func allSpans(r *snapshot.Resource) []span {
-	row := facts.RangeRows()[r.QualifiedType()]
+	row := rangeRowOf(r)
 	spans, _ := spansAt(r, slices.Concat(row.Ranges, row.IPv6Ranges)...)
 	return spans
 }
 
 // rangesOf returns the arguments that have the ranges of a network or a subnet.
 func rangesOf(r *snapshot.Resource) []party {
-	row := facts.RangeRows()[r.QualifiedType()]
+	row := rangeRowOf(r)
 	return arguments(r, slices.Concat(row.Ranges, row.IPv6Ranges)...)
 }
 
 // networkNamedBy returns the argument that says which network a subnet is in. An inline subnet has only its ranges.
 func networkNamedBy(r *snapshot.Resource) party {
-	row := facts.RangeRows()[r.QualifiedType()]
+	row := rangeRowOf(r)
 	return argument(r, cmp.Or(row.Network, row.InlineSubnets))
 }
 
@@ -95,7 +96,7 @@ func (t *topology) addSubnets(subnets []*snapshot.Resource) {
 		}
 	}
 	for _, r := range t.Removed {
-		if facts.RangeRows()[r.QualifiedType()].Role == facts.IsSubnet && !r.IsData() {
+		if rangeRowOf(r).Role == facts.IsSubnet && !r.IsData() {
 			t.free(r, nil)
 		}
 	}
@@ -110,7 +111,7 @@ func (t *topology) addSubnet(r *snapshot.Resource) {
 	if r.Prior != nil && r.IsChanged() {
 		t.free(r.Prior, r)
 	}
-	if n := t.networkOf(r, facts.RangeRows()[r.QualifiedType()].Network); n != nil {
+	if n := t.networkOf(r, rangeRowOf(r).Network); n != nil {
 		n.subnets = append(n.subnets, spans...)
 	} else if slices.ContainsFunc(spans, func(s span) bool { return s.isNew }) {
 		t.leaveUndecided(r, network.CodeCIDROverlap, untraced(untracedNetwork), networkNamedBy(r))
@@ -123,7 +124,7 @@ func (t *topology) addSubnet(r *snapshot.Resource) {
 // addInlineSubnets takes the subnets only where the plan sets them. Otherwise they are a copy of the separate
 // subnet resources, as those were before the plan.
 func (t *topology) addInlineSubnets(r *snapshot.Resource) {
-	path := facts.RangeRows()[r.QualifiedType()].InlineSubnets
+	path := rangeRowOf(r).InlineSubnets
 	if path == "" || !r.Changes(path) {
 		return
 	}
@@ -136,7 +137,7 @@ func (t *topology) addInlineSubnets(r *snapshot.Resource) {
 
 // free records the ranges that a subnet gives up. Its successor is nil if the plan only destroys it.
 func (t *topology) free(prior, successor *snapshot.Resource) {
-	n := t.networkOf(prior, facts.RangeRows()[prior.QualifiedType()].Network)
+	n := t.networkOf(prior, rangeRowOf(prior).Network)
 	if n == nil {
 		return
 	}
@@ -155,7 +156,7 @@ func (t *topology) free(prior, successor *snapshot.Resource) {
 func (t *topology) checkNetworkSize(r *snapshot.Resource) {
 	spans := allSpans(r)
 	t.checkSizes(spans, facts.IsNetwork)
-	if r.IsNew() && len(spans) == 0 && len(facts.RangeRows()[r.QualifiedType()].Ranges) > 0 {
+	if r.IsNew() && len(spans) == 0 && len(rangeRowOf(r).Ranges) > 0 {
 		t.leaveUndecided(r, network.CodeCIDRSize, because("the network's range is not known until apply"), rangesOf(r)...)
 	}
 }
@@ -201,7 +202,7 @@ func (t *topology) checkInside(n *cloudNetwork) {
 			t.report(diag.Errorf(network.CodeCIDROutside, "The subnet %s is outside its network\n"+
 				"It must be inside a range of %s: %s. Correct the subnet, or add a range to the network.",
 				s.Shown(), n.owner.Address, describeSpans(n.ranges)),
-				s.party(), partiesOf(n.ranges)...)
+				s.party(), lists.Map(n.ranges, span.party)...)
 		}
 	}
 }
@@ -276,7 +277,7 @@ func (t *topology) checkReuse(n *cloudNetwork) {
 }
 
 func (t *topology) checkPeering(r *snapshot.Resource) {
-	row := facts.RangeRows()[r.QualifiedType()]
+	row := rangeRowOf(r)
 	if mayHoldAny(row.Unless, r) {
 		return
 	}

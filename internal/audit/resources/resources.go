@@ -8,6 +8,7 @@ package resources
 import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
 
@@ -42,11 +43,7 @@ func argument(r *snapshot.Resource, path string) party { return party{Resource: 
 
 // arguments returns a party for each of some paths.
 func arguments(r *snapshot.Resource, paths ...string) []party {
-	parties := make([]party, len(paths))
-	for i, path := range paths {
-		parties[i] = argument(r, path)
-	}
-	return parties
+	return lists.Map(paths, func(path string) party { return argument(r, path) })
 }
 
 func (p party) step() diag.Step {

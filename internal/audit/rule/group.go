@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -15,10 +16,7 @@ func TopicOfValue(at hcl.Range) string { return "the value at " + at.String() }
 
 // CountInstances describes a group of instances that fail alike.
 func CountInstances(members diag.Diagnostics) diag.Diagnostic {
-	shown, instances := members[0], map[string]bool{}
-	for _, member := range members {
-		instances[member.Identity.Instance] = true
-	}
+	shown, instances := members[0], lists.GroupBy(members, func(one diag.Diagnostic) string { return one.Identity.Instance })
 	if others := len(instances) - 1; others > 0 {
 		shown.Detail += "\n\nThe same fails in " + diag.Count(others, "other instance") + "."
 	}
@@ -27,10 +25,7 @@ func CountInstances(members diag.Diagnostics) diag.Diagnostic {
 
 // CountUses describes a group of the places that use one undeclared name.
 func CountUses(members diag.Diagnostics) diag.Diagnostic {
-	places := map[hcl.Range]bool{}
-	for _, member := range members {
-		places[member.Range] = true
-	}
+	places := lists.GroupBy(members, func(one diag.Diagnostic) hcl.Range { return one.Range })
 	if len(places) == 1 {
 		return CountInstances(members)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // Undecided says that a check could not be decided. The note needs its words and its place, and gets its code and its
@@ -91,10 +92,7 @@ func blameCause(site explain.Site, cause eval.Cause) explain.Blame {
 }
 
 func countChecks(members diag.Diagnostics) diag.Diagnostic {
-	shown, checks := members[0], map[string]bool{}
-	for _, member := range members {
-		checks[member.Identity.Rule] = true
-	}
+	shown, checks := members[0], lists.GroupBy(members, func(one diag.Diagnostic) string { return one.Identity.Rule })
 	if others := len(checks) - 1; others > 0 {
 		shown.Detail += " The same holds for " + diag.Count(others, "other check") + "."
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -56,10 +57,7 @@ func describeCycle(tree *module.Tree, cycle []graph.Wait) diag.Diagnostic {
 			"To wait for less, name one output, with a literal key if any.",
 			diag.Place(cycle[whole].Range), cycle[whole].Symbol)
 	}
-	steps := make([]string, len(cycle))
-	for i, wait := range cycle {
-		steps[i] = wait.Address
-	}
+	steps := lists.Map(cycle, func(wait graph.Wait) string { return wait.Address })
 	slices.Sort(steps)
 	found.Identity.Rule = strings.Join(steps, " ")
 	site := explain.Site{Step: found.Trace[0], Tree: tree, Module: cycle[first].Module}

@@ -12,6 +12,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -49,7 +50,7 @@ func (v visit) guardCheck(symbol addrs.Symbol, block *module.Resource, instance 
 	for _, part := range []string{"errors", "warnings"} {
 		argument := block.Arguments[part]
 		messages := instance.Argument(argument).Value
-		found := messagesIn(messages)
+		found := lists.Filter(messages.Leaves(), isMessage)
 		for _, message := range found {
 			fail(part, argument, message, part == "errors",
 				"Its argument "+part+" has "+diag.Count(len(found), "message")+
@@ -61,16 +62,8 @@ func (v visit) guardCheck(symbol addrs.Symbol, block *module.Resource, instance 
 	}
 }
 
-// messagesIn returns the known strings in a value, at any depth.
-func messagesIn(value *eval.Value) []*eval.Value {
-	if value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
-		return []*eval.Value{value}
-	}
-	var messages []*eval.Value
-	for _, element := range value.Elements() {
-		messages = append(messages, messagesIn(element)...)
-	}
-	return messages
+func isMessage(leaf *eval.Value) bool {
+	return leaf.Type() == cty.String && leaf.IsKnown() && !leaf.IsNull()
 }
 
 // doubtAboutCheck returns why a guard_check that fails may not stop a plan, if it may not.

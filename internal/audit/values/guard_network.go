@@ -49,14 +49,14 @@ func (v visit) guardNetwork(symbol addrs.Symbol, block *module.Resource, instanc
 // foreseen turns a diagnostic of the provider into a finding at the line that wrote the value.
 func (v visit) foreseen(name string, block *module.Resource, forecast *eval.Forecast, planned diag.Diagnostic) finding {
 	site := v.site(subject{block: name}, block.Range)
-	blame, path := site.Itself(), planned.Path
-	if len(path) == 0 && planned.Code == zones.CodeUnknownRegion {
+	blame := site.Itself()
+	if len(planned.Path) == 0 && planned.Code == zones.CodeUnknownRegion {
 		// The provider has no path for a region that comes from its own block.
-		path = cty.GetAttrPath("region")
+		planned.Path = cty.GetAttrPath("region")
 	}
-	if argument := argumentOf(path); argument != "" {
+	if argument := planned.Argument(); argument != "" {
 		site = site.Part(argument, block.RangeOf(argument))
-		blame = site.Nearest(forecast.Inputs.Part(path))
+		blame = site.Nearest(forecast.Inputs.Part(planned.Path))
 	}
 	if len(blame.Trace) == 0 {
 		// The provider's words do not name the resource.
@@ -80,19 +80,10 @@ func (v visit) foreseen(name string, block *module.Resource, forecast *eval.Fore
 	return finding{Diagnostic: found, site: site, blame: blame}
 }
 
-// argumentOf returns the name that a path begins with, or "".
-func argumentOf(path cty.Path) string {
-	if len(path) == 0 {
-		return ""
-	}
-	first, _ := path[0].(cty.GetAttrStep)
-	return first.Name
-}
-
 // doubtAboutForecast returns why a diagnostic of the provider may not stop a plan, if it may not.
 func (v visit) doubtAboutForecast(planned diag.Diagnostic, block *module.Resource, instance *eval.Instance) rule.Doubt {
-	needsProviderBlock := argumentOf(planned.Path) == "instance_types" && planned.Code == zones.CodeZonesNotChecked ||
-		argumentOf(planned.Path) == "region" && planned.Code == diag.CodeInvalidArgument
+	needsProviderBlock := planned.Argument() == "instance_types" && planned.Code == zones.CodeZonesNotChecked ||
+		planned.Argument() == "region" && planned.Code == diag.CodeInvalidArgument
 	if needsProviderBlock && v.scope.Module.Provider(block.Provider).Block == nil {
 		return rule.Warning("there is no provider block for guard, and a module that calls this one may have it")
 	}

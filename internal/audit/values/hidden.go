@@ -16,23 +16,18 @@ func isEphemeral(value *eval.Value) bool {
 	return value.ContainsMarked() && value.HasMarkDeep(eval.Ephemeral)
 }
 
-// isSet reports whether a block has a flag such as sensitive, unless that is certain to be false.
-func isSet(block *module.Block, name string) bool {
-	return block.Arguments[name] != nil && block.Arguments[name].Literal() != "false"
-}
-
 // hiddenInOutput reports an output that has a sensitive or an ephemeral value, and does not say so.
 func (v visit) hiddenInOutput(output subject, block *module.Block, value *eval.Value) {
 	isRoot, at := v.scope.Parent == nil, block.RangeOf("value")
 	switch {
-	case isSet(block, "ephemeral") && isRoot:
+	case block.IsOn("ephemeral") && isRoot:
 		v.doubting(rule.Warning("the module may be meant only for others to call")).fail(output, block.RangeOf("ephemeral"),
 			"A root module cannot have an ephemeral output\nRemove the output, or pass its value through ephemeralasnull.")
-	case isSet(block, "ephemeral"):
+	case block.IsOn("ephemeral"):
 	case isEphemeral(value):
 		v.fail(output, at, "The output has an ephemeral value\n"+
 			"In a called module, add ephemeral = true to it. In a root module, pass the value through ephemeralasnull.", value)
-	case isRoot && !v.validating && !isSet(block, "sensitive") && isSensitive(value):
+	case isRoot && !v.validating && !block.IsOn("sensitive") && isSensitive(value):
 		site := v.site(output, at)
 		found := finding{site: site, blame: site.Itself(), Diagnostic: diag.Errorf(CodeFailedExpression,
 			"Output refers to sensitive values\nA root module must say so where it exports them. Add sensitive = true to the output.")}

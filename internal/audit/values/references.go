@@ -38,7 +38,7 @@ func checkReferences(pass *rule.Pass) {
 	references := map[*module.Config][]module.Reference{}
 	for _, mod := range pass.Tree.Modules {
 		if _, listed := references[mod.Config]; !listed {
-			references[mod.Config] = slices.DeleteFunc(slices.Clone(mod.Config.References()),
+			references[mod.Config] = slices.DeleteFunc(mod.Config.References(),
 				func(reference module.Reference) bool { return failureOf(mod, reference) == nil })
 		}
 		for _, reference := range references[mod.Config] {

@@ -13,6 +13,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/rule"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -96,11 +97,10 @@ func (v visit) providerKeys(name string, instance *eval.Instance, argument *modu
 		return
 	}
 	references := []hcl.Expression{argument.Expr}
-	pairs, _ := hcl.ExprMap(argument.Expr)
-	for _, pair := range pairs {
-		references = append(references, pair.Value)
+	if pairs, _ := hcl.ExprMap(argument.Expr); len(pairs) > 0 {
+		references = lists.Map(pairs, func(pair hcl.KeyValuePair) hcl.Expression { return pair.Value })
 	}
-	for _, reference := range references[min(len(pairs), 1):] {
+	for _, reference := range references {
 		provider := module.ProviderNameIn(reference)
 		block := v.scope.Module.Config.Providers[provider]
 		if block == nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // Explain says why something is unknown, deferred, replaced or destroyed, or has no instances. Each answer is a note
@@ -75,11 +76,7 @@ func folded(answers []reply) diag.Diagnostics {
 }
 
 func listOthers(members diag.Diagnostics) diag.Diagnostic {
-	shown := members[0]
-	var others []string
-	for _, member := range members {
-		others = append(others, member.Address)
-	}
+	shown, others := members[0], lists.Map(members, func(one diag.Diagnostic) string { return one.Address })
 	if others = slices.Compact(others)[1:]; len(others) > 0 {
 		shown.Detail += "\n\nThe answer is alike for " + list(others) + "."
 	}
@@ -95,11 +92,7 @@ type reply struct {
 }
 
 func remarkable(notes ...diag.Diagnostic) []reply {
-	replies := make([]reply, len(notes))
-	for i, note := range notes {
-		replies[i] = reply{note, true}
-	}
-	return replies
+	return lists.Map(notes, func(note diag.Diagnostic) reply { return reply{note, true} })
 }
 
 // explainIn follows the rest of an address from one instance of a module. If an instance is destroyed, its absence
@@ -109,18 +102,17 @@ func (t *Tracer) explainIn(
 ) (answers []reply, declared bool) {
 	first, config := rest[0], scope.Module.Config
 	name := scope.AddressOf(first.Symbol.String())
+	ofValue := func(at hcl.Range, value *eval.Value) []reply {
+		return remarkable(t.explainValue(t.Site(scope.Module, name, at), value))
+	}
 	switch {
 	case first.Kind == addrs.Output && config.Outputs[first.Name] != nil:
-		site := t.Site(scope.Module, name, config.Outputs[first.Name].RangeOf("value"))
-		return remarkable(t.explainValue(site, scope.Output(first.Name))), true
+		return ofValue(config.Outputs[first.Name].RangeOf("value"), scope.Output(first.Name)), true
 	case first.Kind == addrs.InputValue && config.Declares(first.Symbol):
-		site := t.Site(scope.Module, name, config.Variables[first.Name].Range)
-		return remarkable(t.explainValue(site, scope.Lookup(first.Symbol))), true
+		return ofValue(config.Variables[first.Name].Range, scope.Lookup(first.Symbol)), true
 	case first.Kind == addrs.LocalValue && config.Declares(first.Symbol):
-		site := t.Site(scope.Module, name, config.Locals[first.Name].Range)
-		return remarkable(t.explainValue(site, scope.Lookup(first.Symbol))), true
+		return ofValue(config.Locals[first.Name].Range, scope.Lookup(first.Symbol)), true
 	}
-
 	block, called := namedBlock{config.Block(first.Symbol), first.Symbol}, scope.Module.Called(first)
 	if block.Block == nil {
 		return nil, false

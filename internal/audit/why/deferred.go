@@ -10,6 +10,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // DeferredData reports each line that keeps a plan from reading data sources, with the worst that follows from it.
@@ -118,11 +119,7 @@ func (e *effects) describe(of *effect) (found diag.Diagnostic, isHarmful bool) {
 }
 
 func sitesOf(uses []use) []string {
-	addresses := make([]string, len(uses))
-	for i, found := range uses {
-		addresses[i] = found.site.Address
-	}
-	return slices.Compact(addresses)
+	return slices.Compact(lists.Map(uses, func(found use) string { return found.site.Address }))
 }
 
 func list(addresses []string) string {

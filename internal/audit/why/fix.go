@@ -9,6 +9,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -66,7 +67,7 @@ func (t *Tracer) patchInstead(held *module.Module, order graph.Order, staying []
 	if order.HasResources {
 		targets = append(targets, held.Address)
 	}
-	targets = append(targets, addressesOf(staying)...)
+	targets = append(targets, lists.Map(staying, eval.Block.Address)...)
 	var own []eval.Block
 	for _, reader := range order.Readers {
 		if reader.Module.InPackage() {
@@ -114,7 +115,7 @@ func (t *Tracer) inputInstead(held *module.Module, order graph.Order, staying []
 	if len(inputs) == 0 || len(staying) > 0 || module.IsJSON(held.Call.Range.Filename) {
 		waiting := "its resources"
 		if len(staying) > 0 {
-			waiting += " and " + list(addressesOf(staying))
+			waiting += " and " + list(lists.Map(staying, eval.Block.Address))
 		}
 		return advice + fmt.Sprintf("To keep the order without deferring the others, give the module a variable named after, "+
 			"give %s depends_on = [var.after], and replace this line with after = [%s].", waiting, entries), ""
@@ -155,12 +156,4 @@ func adviseOnReaders(held *module.Module, readers []eval.Block) string {
 			diag.Count(others, "other resource"))
 	}
 	return advice.String()
-}
-
-func addressesOf(blocks []eval.Block) []string {
-	addresses := make([]string, len(blocks))
-	for i, block := range blocks {
-		addresses[i] = block.Address()
-	}
-	return addresses
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/review"
 )
 
@@ -42,12 +43,8 @@ func Names(command string) []string {
 	return names
 }
 
-// A Root is the diagnostics of one root module.
-type Root struct {
-	// Dir is the root module's directory: absolute, or relative to the current one.
-	Dir         string
-	Diagnostics diag.Diagnostics
-}
+// A Root is the diagnostics of one root module, whose folder is absolute or relative to the current one.
+type Root = roots.Report
 
 // Options say how to print a report.
 type Options struct {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // maskNative works on the tokens of the whole file, because a line alone does not show that it is inside a heredoc or
@@ -64,7 +66,7 @@ func nameBytes(body *hclsyntax.Body, size int) []bool {
 			marked[i] = true
 		}
 	}
-	_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
+	module.Walk(body, func(node hclsyntax.Node, _ []hclsyntax.Node) {
 		switch node := node.(type) {
 		case *hclsyntax.Block:
 			for _, label := range node.LabelRanges {
@@ -75,7 +77,6 @@ func nameBytes(body *hclsyntax.Body, size int) []bool {
 				mark(key.Range())
 			}
 		}
-		return nil
 	})
 	return marked
 }

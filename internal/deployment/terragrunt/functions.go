@@ -14,6 +14,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
 )
@@ -33,11 +34,7 @@ var errArguments = errors.New("it does not take these arguments")
 func (c *config) Function(name string) eval.Function {
 	if commands := commandLists[name]; commands != nil {
 		return func([]*eval.Value, hcl.Range) (*eval.Value, error) {
-			list := make([]cty.Value, len(commands))
-			for i, command := range commands {
-				list[i] = cty.StringVal(command)
-			}
-			return eval.Derived(cty.ListVal(list)), nil
+			return eval.Derived(cty.ListVal(lists.Map(commands, cty.StringVal))), nil
 		}
 	}
 	switch name {

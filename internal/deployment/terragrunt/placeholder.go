@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // placeholder matches what a pipeline replaces before it runs Terragrunt, as in min_size = "#{MIN_SIZE}#".
@@ -18,7 +19,7 @@ const placeholderFunction = "#{}#"
 
 // withoutPlaceholders turns each placeholder into a call that gives an unknown.
 func withoutPlaceholders(body *hclsyntax.Body) {
-	_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics { // The visitor reports nothing.
+	module.Walk(body, func(node hclsyntax.Node, _ []hclsyntax.Node) {
 		if template, isTemplate := node.(*hclsyntax.TemplateExpr); isTemplate {
 			var parts []hclsyntax.Expression
 			for _, part := range template.Parts {
@@ -26,7 +27,6 @@ func withoutPlaceholders(body *hclsyntax.Body) {
 			}
 			template.Parts = parts
 		}
-		return nil
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -240,11 +241,7 @@ func withoutCollections(value cty.Value) cty.Value {
 		}
 		plain = cty.ObjectVal(attributes)
 	case plain.CanIterateElements():
-		elements := plain.AsValueSlice()
-		for i, part := range elements {
-			elements[i] = withoutCollections(part)
-		}
-		plain = cty.TupleVal(elements)
+		plain = cty.TupleVal(lists.Map(plain.AsValueSlice(), withoutCollections))
 	}
 	return plain.WithMarks(marks)
 }

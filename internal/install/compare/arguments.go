@@ -11,6 +11,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
@@ -83,7 +84,7 @@ func (t *transition) reportArguments() {
 			all = append(all, changed)
 		}
 	}
-	causes := groupedBy(all, causeOf)
+	causes := lists.GroupBy(all, causeOf)
 	for _, wantsNames := range []bool{true, false} {
 		for _, arguments := range causes {
 			if slices.ContainsFunc(arguments, changedArgument.isName) == wantsNames {
@@ -95,7 +96,7 @@ func (t *transition) reportArguments() {
 
 	undecided := onlyIn(doubted, decided)
 	if t.report.undecidedArguments = len(undecided); len(undecided) > 0 {
-		t.report.note(undecided[0], "Guard cannot decide the new value of "+diag.Count(len(undecided), "argument"), paragraphs(listing(undecided),
+		t.report.note(undecided[0], "Guard cannot decide the new value of "+diag.Count(len(undecided), "argument"), diag.Paragraphs(listing(undecided),
 			"Each may be made differently now and only a plan knows its value, or it comes from an argument that the new version refuses."))
 	}
 }
@@ -144,7 +145,7 @@ func describeCause(arguments []changedArgument) entry {
 		described.Summary += ", along with " + diag.Count(len(addresses)-1, "other argument")
 		list = listing(onlyIn(addresses, nil))
 	}
-	described.Detail = paragraphs(list, reason, warning)
+	described.Detail = diag.Paragraphs(list, reason, warning)
 	described.Trace = first.trace()
 	isRestated := !slices.ContainsFunc(arguments, func(changed changedArgument) bool { return !changed.isRestated })
 	return entry{Diagnostic: described, touches: !isRestated, restated: isRestated}

@@ -6,17 +6,15 @@ import (
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // A configuration often calls one package several times, and then each change of that package comes up in each call.
 // A person wants to read of it once. A program gets the sections as they are.
 
 // byPackage returns one section for all calls that go from the same version of a package to the same other one.
-func (r Report) byPackage() (merged []section) {
-	for _, calls := range groupedBy(r.sections, section.packages) {
-		merged = append(merged, merge(calls))
-	}
-	return merged
+func (r Report) byPackage() []section {
+	return lists.Map(lists.GroupBy(r.sections, section.packages), merge)
 }
 
 func (s section) packages() [3]string {
@@ -56,7 +54,7 @@ func merge(calls []section) section {
 			changes = append(changes, calledEntry{c, &s})
 		}
 	}
-	for _, alike := range groupedBy(changes, calledEntry.key) {
+	for _, alike := range lists.GroupBy(changes, calledEntry.key) {
 		merged.changes = append(merged.changes, asOne(alike[0], alike[1:]))
 	}
 	merged.heading.Summary += ", like " + diag.Join(diag.Abridged(addresses[1:], mostListed, "other"), "and")
@@ -71,11 +69,11 @@ func asOne(first calledEntry, others []calledEntry) entry {
 		if c.call.inAnyCall(line) == first.call.inAnyCall(first.Summary) {
 			line = c.call.heading.Address
 		}
-		lines, first.Fix = append(lines, line+", on "+diag.Place(c.Range)), paragraphs(first.Fix, c.Fix)
+		lines, first.Fix = append(lines, line+", on "+diag.Place(c.Range)), diag.Paragraphs(first.Fix, c.Fix)
 	}
 	if len(lines) > 0 {
 		// The end of a detail leads to its fix.
-		first.Detail = paragraphs("The same goes for:\n"+listing(lines), first.Detail)
+		first.Detail = diag.Paragraphs("The same goes for:\n"+listing(lines), first.Detail)
 	}
 	return first.entry
 }

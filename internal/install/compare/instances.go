@@ -8,6 +8,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -97,9 +98,9 @@ func blockOf(doubt change.Undecided) string { return doubt.At.Block() }
 
 // reportDoubts has a note for each reason. A block with several is listed under its first.
 func (t *transition) reportDoubts() {
-	byBlock := groupedBy(t.doubts, blockOf)
+	byBlock := lists.GroupBy(t.doubts, blockOf)
 	t.report.undecidedBlocks = len(byBlock)
-	for _, alike := range groupedBy(byBlock, func(doubts []change.Undecided) string { return doubts[0].Reason }) {
+	for _, alike := range lists.GroupBy(byBlock, func(doubts []change.Undecided) string { return doubts[0].Reason }) {
 		var blocks []string
 		for _, doubts := range alike {
 			block := blockOf(doubts[0])
@@ -111,7 +112,7 @@ func (t *transition) reportDoubts() {
 		summary, reason := "Guard cannot decide what becomes of the instances of "+blocks[0], alike[0][0].Reason
 		if len(blocks) > 1 {
 			summary += " and " + diag.Count(len(blocks)-1, "other block")
-			reason = paragraphs(listing(blocks), reason)
+			reason = diag.Paragraphs(listing(blocks), reason)
 		}
 		t.report.note(blocks[0], summary, reason)
 	}

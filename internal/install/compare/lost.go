@@ -69,7 +69,7 @@ func (t *transition) describe(group *lostGroup) entry {
 	if group.move == nil {
 		remedy = strings.TrimSpace(group.doubt + " " + t.describeNewNames(first))
 	}
-	found.Detail = paragraphs(list, reason, remedy)
+	found.Detail = diag.Paragraphs(list, reason, remedy)
 	// The instances differ from call to call, and any remedy but a fix is about particular ones.
 	cause := first.Before.At.Block() + reason + remedy
 	if found.Fix != "" {

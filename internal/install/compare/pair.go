@@ -89,19 +89,6 @@ func onlyIn[T any](one, other map[string]T) []string {
 	})
 }
 
-// groupedBy returns the things that have one key, in the order of their first.
-func groupedBy[T any, K comparable](all []T, keyOf func(T) K) (groups [][]T) {
-	positions := map[K]int{}
-	for _, one := range all {
-		key := keyOf(one)
-		if _, exists := positions[key]; !exists {
-			positions[key], groups = len(groups), append(groups, nil)
-		}
-		groups[positions[key]] = append(groups[positions[key]], one)
-	}
-	return groups
-}
-
 // localModules returns a module and the local modules that it calls, directly or not.
 func localModules(mod *module.Module) []*module.Module {
 	found := []*module.Module{mod}

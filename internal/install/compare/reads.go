@@ -28,11 +28,7 @@ func readsOf(called *module.Module) outputReads {
 		}
 	}
 	if _, isReadWhole := reads.first[""]; isReadWhole {
-		top := called
-		for top.Parent != nil {
-			top = top.Parent
-		}
-		reads.addMentions(top, called, map[*module.Config]bool{})
+		reads.addMentions(called.Root(), called, map[*module.Config]bool{})
 	}
 	return reads
 }

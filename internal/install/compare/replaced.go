@@ -7,6 +7,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // reportReplaced adds one finding for each line that replaces instances, also through others that it replaces.
@@ -20,7 +21,7 @@ func (t *transition) reportReplaced() {
 		return changedArgument{Argument: *origin.Decisive(), resource: origin.After, steps: t.StepsTo(origin, *origin.Decisive())}
 	}
 	t.report.replaced = len(replaced)
-	for _, all := range groupedBy(replaced, func(one *change.Instance) cause { return causeOf(firstChange(one)) }) {
+	for _, all := range lists.GroupBy(replaced, func(one *change.Instance) cause { return causeOf(firstChange(one)) }) {
 		changed := firstChange(all[0])
 		if at := slices.IndexFunc(all, (*change.Instance).LosesData); at > 0 {
 			all[0], all[at] = all[at], all[0]
@@ -30,7 +31,7 @@ func (t *transition) reportReplaced() {
 		if all[0].LosesData() {
 			described.Summary += ", and the data is lost"
 		}
-		described.Detail, described.Trace = paragraphs(list, all[0].WhyReplaced()+" "+changed.describeCause()), changed.trace()
+		described.Detail, described.Trace = diag.Paragraphs(list, all[0].WhyReplaced()+" "+changed.describeCause()), changed.trace()
 		found := entry{Diagnostic: described, breaking: true, touches: true, cause: all[0].At.Block() + changed.address()}
 		t.report.add(found, all[0].At.Block(), changed.resource.At.Block())
 	}
@@ -62,9 +63,6 @@ func describeInstances(all []*change.Instance, addressOf func(*change.Instance) 
 	if len(all) == 1 {
 		return addressOf(all[0]), ""
 	}
-	addresses := make([]string, len(all))
-	for i, one := range all {
-		addresses[i] = addressOf(one)
-	}
+	addresses := lists.Map(all, addressOf)
 	return addresses[0] + " and " + diag.Count(len(all)-1, "other instance"), listing(addresses)
 }

@@ -156,7 +156,7 @@ func (r Report) Diagnostics(options Options) diag.Diagnostics {
 		}
 		heading := section.heading
 		if options.Fold {
-			heading.Detail = paragraphs(overview(summaries), counts(folded), heading.Detail)
+			heading.Detail = diag.Paragraphs(overview(summaries), counts(folded), heading.Detail)
 		}
 		headings = append(headings, heading)
 	}
@@ -232,8 +232,4 @@ func counts(folded map[diag.Code]int) string {
 		parts = append(parts, fmt.Sprintf("%d %s", folded[code], code))
 	}
 	return "Changes that need no action from you: " + strings.Join(parts, ", ") + ". To list them, add -format json."
-}
-
-func paragraphs(texts ...string) string {
-	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
 }

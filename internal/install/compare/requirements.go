@@ -82,13 +82,11 @@ func requirementsOf(top *module.Module) map[string]requirement {
 	for _, mod := range localModules(top) {
 		for _, settings := range mod.Config.OtherBlocks("terraform") {
 			if required := settings.Arguments["required_version"]; required != nil {
-				add(theEngine, constraintIn(required.Expr), required.Range)
+				add(theEngine, required.Literal(), required.Range)
 			}
-			for _, providers := range settings.Blocks("required_providers") {
-				for name, entry := range providers.Arguments {
-					add(providerName(mod.Config, name), constraintIn(entry.Expr), entry.Range)
-				}
-			}
+		}
+		for _, entry := range mod.Config.RequiredProviders() {
+			add(providerName(mod.Config, entry.Name), entry.VersionConstraint(), entry.Range)
 		}
 		// A resource implies its provider.
 		for _, resource := range mod.Config.Resources {
@@ -102,18 +100,6 @@ func requirementsOf(top *module.Module) map[string]requirement {
 
 func providerName(config *module.Config, local string) string {
 	return module.WithoutRegistry(config.ProviderSource(local))
-}
-
-// constraintIn reads a string, or the version in an entry of required_providers.
-func constraintIn(expr hcl.Expression) string {
-	pairs, _ := hcl.ExprMap(expr)
-	for _, pair := range pairs {
-		if key, _ := pair.Key.Value(nil); textOf(key) == "version" {
-			expr = pair.Value
-		}
-	}
-	value, _ := expr.Value(nil)
-	return textOf(value)
 }
 
 func leastOf(constraint string) (least *version.Version) {

@@ -19,11 +19,8 @@ import (
 // compareResources finds what the engine destroys. If that is empty, it finds what either engine does.
 func (p *pair) compareResources(engine module.Engine) {
 	// A caller can move or remove a module's resources too, so all addresses are from the root.
-	own, top := p.after.EveryInstance(), p.after
-	for top.Parent != nil {
-		top = top.Parent
-	}
-	whole, old := moves.InventoryOf(top, nil, engine), moves.InventoryOf(p.before, own, engine).Leaves()
+	own := p.after.EveryInstance()
+	whole, old := moves.InventoryOf(p.after.Root(), nil, engine), moves.InventoryOf(p.before, own, engine).Leaves()
 
 	losses, rekeyed := map[string]*moves.Loss{}, set{}
 	var origins []addrs.Address

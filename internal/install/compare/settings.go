@@ -13,10 +13,7 @@ import (
 
 // gains reports whether only the new version of a block turns a setting on.
 func gains(before, after *module.Block, name string) bool {
-	isOn := func(block *module.Block) bool {
-		return block.Arguments[name] != nil && block.Arguments[name].Literal() != "false"
-	}
-	return isOn(after) && !isOn(before)
+	return after.IsOn(name) && !before.IsOn(name)
 }
 
 // compareSettings compares what a variable has besides its type and its default.

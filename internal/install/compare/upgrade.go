@@ -55,7 +55,7 @@ func (c Configuration) versions() map[string]*version.Version {
 func Upgrades(upgrades []Upgrade, configuration Configuration) Report {
 	report := compareInterfaces(upgrades, configuration)
 	for i, upgrade := range upgrades {
-		report.sections[i].heading.Detail = paragraphs(upgrade.Detail, furtherReading(upgrade.From, upgrade.To))
+		report.sections[i].heading.Detail = diag.Paragraphs(upgrade.Detail, furtherReading(upgrade.From, upgrade.To))
 	}
 	report.compareInstances(configuration.Before, configuration.After, configuration.Engine)
 	return report

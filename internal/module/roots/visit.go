@@ -1,6 +1,7 @@
 package roots
 
 import (
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -9,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
@@ -99,9 +101,5 @@ func standsAlone(files host.Files, dir string) bool {
 
 func fileNames(files host.Files, dir string) []string {
 	entries, _ := files.ReadDir(dir) // Candidates has just read the folder.
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	return names
+	return lists.Map(entries, fs.DirEntry.Name)
 }

@@ -6,6 +6,9 @@ import (
 	"path"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/redact"
 )
 
@@ -119,4 +122,15 @@ func (w Written) OnBackend(host string) Written {
 		return Written(host + "/" + rest)
 	}
 	return w
+}
+
+// ModuleBlock returns a configuration that only calls the source. The constraint on its version can be empty.
+func (w Written) ModuleBlock(name, constraint string) []byte {
+	config := hclwrite.NewEmptyFile()
+	block := config.Body().AppendNewBlock("module", []string{name}).Body()
+	block.SetAttributeValue("source", cty.StringVal(string(w)))
+	if constraint != "" {
+		block.SetAttributeValue("version", cty.StringVal(constraint))
+	}
+	return config.Bytes()
 }
