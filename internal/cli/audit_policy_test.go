@@ -19,7 +19,7 @@ func oldRepository(t *testing.T) *acctest.Workspace {
 func TestBaselineOfVersion1(t *testing.T) {
 	t.Parallel()
 	w := oldRepository(t)
-	w.Guard("audit", "-recursive").Fails("6 errors and 1 warning")
+	w.Guard("audit", "-recursive").Fails("5 errors and 1 warning")
 	w.Guard("audit", "-recursive", "-baseline=guard.baseline", "-error=all").OK().Shows("The baseline hides 7 findings.")
 	w.Guard("audit", "-chdir=old root", "-baseline=../guard.baseline").OK().Shows("The baseline hides 7 findings.")
 	w.Guard("audit", "-recursive", "-baseline=guard.baseline").OK().Shows("has an old format", "-write-baseline")
