@@ -102,7 +102,7 @@ func loadForLock(dir string) (*module.Tree, error) {
 		return tree, err
 	}
 	partial, failed := module.LoadWith(dir, module.Options{Partial: true, Outdated: true})
-	if failed == nil && lock.IsIncomplete(partial) {
+	if failed == nil && partial.LacksModules() {
 		return partial, nil
 	}
 	return nil, err

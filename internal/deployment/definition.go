@@ -12,6 +12,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment/terragrunt"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
 
@@ -150,8 +151,5 @@ func RootName(top, dir string) string {
 	if resolve(dir) == resolve(top) {
 		return "."
 	}
-	if relative, err := filepath.Rel(resolve(top), name); err == nil {
-		name = relative
-	}
-	return filepath.ToSlash(name)
+	return module.Relative(resolve(top), name)
 }

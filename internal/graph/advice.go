@@ -3,6 +3,7 @@ package graph
 import (
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -131,7 +132,7 @@ func (a *adviser) adviseOnCall(m *message, at site, then []*resource, after sour
 	}
 	m.paragraph("Another is depends_on, which blocks the whole module (%s), and defers its data sources until apply "+
 		"whenever what it waits for changes.",
-		counted(at.callee.to-at.callee.from, "resource"))
+		diag.Count(at.callee.to-at.callee.from, "resource"))
 	m.dependsOn(callHeader(at.callee.module.Call), at.callee.module.Call.Range, after.chosen)
 	a.propose(at.callee.begin, after.chosen)
 	return false

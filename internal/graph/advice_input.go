@@ -70,7 +70,7 @@ func (a *adviser) blockInput(m *message, at site, input candidate, after sources
 		m.paragraph("%s stands for %s.", placeholder, meaning)
 	}
 	if len(input.others) > 0 {
-		m.paragraph("This also blocks %s: %s.", counted(len(input.others), "other resource"),
+		m.paragraph("This also blocks %s: %s.", diag.Count(len(input.others), "other resource"),
 			strings.Join(diag.AbridgedOf(input.others, 3, "", (*resource).address), ", "))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -21,8 +22,7 @@ type candidate struct {
 
 // measure returns the candidate for one node, given the resources of its side of the gap, in the graph's order.
 func (g *Graph) measure(name string, n node, side []*resource, involves func(*resource) bool) candidate {
-	involved := slices.DeleteFunc(slices.Clone(g.managed), func(r *resource) bool { return !involves(r) })
-	others, covers := separate(involved, side)
+	others, covers := separate(lists.Filter(g.managed, involves), side)
 	return candidate{name, []node{n}, covers, others}
 }
 
@@ -110,11 +110,8 @@ func (s *scope) childAbove(below *scope) *scope {
 	return below
 }
 
-func namesOf(candidates []candidate) (names []string) {
-	for _, c := range candidates {
-		names = append(names, c.name)
-	}
-	return names
+func namesOf(candidates []candidate) []string {
+	return lists.Map(candidates, func(c candidate) string { return c.name })
 }
 
 func nodesOf(candidates []candidate) (nodes []node) {

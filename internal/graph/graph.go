@@ -6,6 +6,7 @@
 package graph
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
@@ -56,6 +57,13 @@ func (s *scope) prefix() string {
 		return ""
 	}
 	return s.module.Address + "."
+}
+
+func (s *scope) name() string { return s.module.Name() }
+
+// relativeAddress is that of a resource in or below the module, as a pattern there spells it.
+func (s *scope) relativeAddress(r *resource) string {
+	return strings.TrimPrefix(r.address(), s.prefix())
 }
 
 // A Graph does not change once it is built, so it is safe for concurrent use.

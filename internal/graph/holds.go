@@ -5,6 +5,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -78,21 +79,11 @@ func (g *Graph) managedBehind(edges []edge) []Resource {
 		return nil
 	}
 	reached := reachDrawn(g.edges, targetsOf(edges)...)
-	var resources []Resource
-	for _, r := range g.managed {
-		if reached[r.done] {
-			resources = append(resources, r.block())
-		}
-	}
-	return resources
+	return lists.Map(lists.Filter(g.managed, func(r *resource) bool { return reached[r.done] }), (*resource).block)
 }
 
 func targetsOf(edges []edge) []node {
-	targets := make([]node, len(edges))
-	for i, e := range edges {
-		targets[i] = e.to
-	}
-	return targets
+	return lists.Map(edges, func(e edge) node { return e.to })
 }
 
 func (r *resource) block() Resource { return Resource{Module: r.scope.module, Symbol: r.symbol} }

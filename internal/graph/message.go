@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"hash/crc32"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -26,7 +26,7 @@ func (m *message) gap(found gap) {
 	subject := found.unordered[0].address() + " does"
 	if len(found.unordered) > 1 {
 		subject = fmt.Sprintf("%s and %s do", found.unordered[0].address(),
-			counted(len(found.unordered)-1, "other resource"))
+			diag.Count(len(found.unordered)-1, "other resource"))
 	}
 	fmt.Fprintf(&m.Builder, "%s not wait for %s", subject,
 		pick(len(found.first) == 1, found.first[0].address(), "all of first"))
@@ -61,10 +61,7 @@ func (m *message) edit(header string, at hcl.Range, verb, name, native string, i
 		m.lines(name + " = " + native)
 		return
 	}
-	for i, text := range inJSON {
-		inJSON[i] = strconv.Quote(text)
-	}
-	value := strings.Join(inJSON, ", ")
+	value := strings.Join(diag.Quoted(inJSON), ", ")
 	m.lines(fmt.Sprintf("%q: %s", name, pick(name == "depends_on", "["+value+"]", value)))
 }
 
@@ -77,14 +74,7 @@ func (m *message) patch(base *scope, then, first []*resource) {
 	if slices.ContainsFunc(then, func(r *resource) bool { return r.scope.installedBelow(base) == nil }) {
 		return
 	}
-	relative := func(resources []*resource) []string {
-		addresses := addressesOf(resources)
-		for i, address := range addresses {
-			addresses[i] = strings.TrimPrefix(address, base.prefix())
-		}
-		return addresses
-	}
-	targets, after := relative(then), relative(first)
+	targets, after := lists.Map(then, base.relativeAddress), lists.Map(first, base.relativeAddress)
 	// Several blocks can advise at once, so the name comes from all that the patch does.
 	_, target, _ := strings.Cut(then[0].symbol.Name, ".")
 	name := fmt.Sprintf("%s_%04x", target, uint16(crc32.ChecksumIEEE(fmt.Append(nil, targets, after))))
@@ -108,10 +98,6 @@ func resourceHeader(r *resource) string {
 
 func nameSome(resources []*resource) string {
 	return diag.Join(diag.AbridgedOf(resources, 1, "", (*resource).address), "and")
-}
-
-func counted(count int, noun string) string {
-	return strconv.Itoa(count) + " " + noun + when(count != 1, "s")
 }
 
 func pronoun(resources []*resource, one, several string) string {

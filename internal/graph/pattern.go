@@ -11,6 +11,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -19,10 +20,7 @@ func (g *Graph) match(
 	base *scope, argument string, patterns []string,
 ) (matched []*resource, failures diag.Diagnostics) {
 	candidates := g.managed[base.from:base.to]
-	addresses := make([]string, len(candidates))
-	for i, r := range candidates {
-		addresses[i] = strings.TrimPrefix(r.address(), base.prefix())
-	}
+	addresses := lists.Map(candidates, base.relativeAddress)
 
 	chosen := make([]bool, len(candidates))
 	for index, pattern := range patterns {
@@ -121,5 +119,3 @@ func inRenamedModule(pattern string, addresses []string) (renamed string, found 
 	}
 	return "", false
 }
-
-func (s *scope) name() string { return s.module.Name() }

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // A Rule says that every resource that Then matches waits for every one that First matches.
@@ -60,13 +61,7 @@ func (g *Graph) Prove(rule Rule) (Proof, error) {
 	return proof, nil
 }
 
-func addressesOf(resources []*resource) []string {
-	addresses := make([]string, len(resources))
-	for i, r := range resources {
-		addresses[i] = r.address()
-	}
-	return addresses
-}
+func addressesOf(resources []*resource) []string { return lists.Map(resources, (*resource).address) }
 
 // byOrder compares as Graph.managed is sorted.
 func byOrder(a, b *resource) int { return cmp.Compare(a.start, b.start) }

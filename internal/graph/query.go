@@ -3,6 +3,7 @@ package graph
 import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -13,11 +14,7 @@ type Resource = eval.Block
 // that covers none. argument is the name of the list of patterns.
 func (g *Graph) Match(base *module.Module, argument string, patterns []string) ([]Resource, diag.Diagnostics) {
 	matched, failures := g.match(g.scopes[base], argument, patterns)
-	resources := make([]Resource, len(matched))
-	for i, r := range matched {
-		resources[i] = r.block()
-	}
-	return resources, failures
+	return lists.Map(matched, (*resource).block), failures
 }
 
 // Cycle returns the addresses of the resources on a cycle through a resource, beginning and ending with it, or nil.
@@ -46,15 +43,9 @@ func (g *Graph) FirstReference(then, first string) (reference *module.Reference,
 // ProveResources is Prove for resources that are matched already, in this tree or in another with the same addresses.
 // Its failures have no advice.
 func (g *Graph) ProveResources(first, then []Resource) diag.Diagnostics {
-	here := func(resources []Resource) []*resource {
-		found := make([]*resource, len(resources))
-		for i, r := range resources {
-			found[i] = g.byAddress()[r.Address()]
-		}
-		return found
-	}
+	here := func(r Resource) *resource { return g.byAddress()[r.Address()] }
 	var failures diag.Diagnostics
-	for _, found := range g.gaps(here(first), here(then)) {
+	for _, found := range g.gaps(lists.Map(first, here), lists.Map(then, here)) {
 		m := &message{}
 		m.gap(found)
 		failures = append(failures, diag.FromText(CodeMissingOrder, diag.Error, m.String()))

@@ -30,7 +30,7 @@ func Diff(ctx context.Context, request Request, options compare.Options) (Result
 			return result, failure(err)
 		}
 		// An init that failed on a changed module has left that module's package, which is worth comparing.
-		if !slices.ContainsFunc(installed.tree.Modules, func(mod *module.Module) bool { return mod.Unlisted }) {
+		if !installed.tree.InitFailed() {
 			found = installed.tree.Missing
 		}
 		report, unavailable := s.changesTo(installed, true)

@@ -96,11 +96,7 @@ func unvendorable(address string, err error) error {
 
 // lockName is the lock as the index names it.
 func (s *session) lockName() string {
-	name, err := filepath.Rel(s.WorkDir, module.Absolute(s.WorkDir, s.File))
-	if err != nil {
-		name = s.File
-	}
-	return filepath.ToSlash(name)
+	return module.Relative(s.WorkDir, module.Absolute(s.WorkDir, s.File))
 }
 
 func (s *session) modulesOfOtherLocks(current vendored.Index) []vendored.Module {

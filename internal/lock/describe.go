@@ -36,7 +36,7 @@ func DescribeCall(tree *module.Tree, dir, call string, ignore []string) (Descrip
 
 	// A local module that is called twice has one folder, but a download of its own for each call.
 	for _, caller := range callers[1:] {
-		if other := caller.Child(call); isDownloaded(other) {
+		if other := caller.Child(call); other.IsDownloaded() {
 			otherEntry, err := entryOf(tree, other, ignore)
 			if err != nil {
 				return Description{}, err
@@ -79,7 +79,7 @@ func noSuchCall(caller *module.Module, call string) error {
 // never locked, the hash is that of its own folder.
 func entryOf(tree *module.Tree, mod *module.Module, ignore []string) (Entry, error) {
 	ignore = NormalIgnore(ignore)
-	if isDownloaded(mod) {
+	if mod.IsDownloaded() {
 		found, err := locate(tree, mod)
 		if err != nil {
 			return Entry{}, err

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 )
@@ -23,20 +24,14 @@ type download struct {
 	folders []folder
 }
 
-func isDownloaded(mod *module.Module) bool {
-	return mod.Parent != nil && !module.IsLocal(mod.Installed.Source)
-}
-
 func downloadsOf(tree *module.Tree) ([]download, error) {
 	var downloads []download
-	for _, mod := range tree.Modules {
-		if isDownloaded(mod) {
-			found, err := locate(tree, mod)
-			if err != nil {
-				return nil, err
-			}
-			downloads = append(downloads, found)
+	for _, mod := range lists.Filter(tree.Modules, (*module.Module).IsDownloaded) {
+		found, err := locate(tree, mod)
+		if err != nil {
+			return nil, err
 		}
+		downloads = append(downloads, found)
 	}
 	return downloads, nil
 }

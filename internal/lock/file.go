@@ -42,9 +42,7 @@ func Read(files host.Files, workDir, name string) (*Lock, error) {
 
 // write replaces the file at once, so that a reader or a crash sees the old lock or the new one.
 func write(path string, locked *Lock) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
+	path = module.RealPath(path)
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}

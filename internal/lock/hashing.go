@@ -37,7 +37,7 @@ type folder struct {
 func localFolders(mod *module.Module, name string) []folder {
 	folders := []folder{{name: name, path: cmp.Or(mod.StoredAt, mod.Path)}}
 	for _, child := range mod.Children {
-		if !isDownloaded(child) {
+		if !child.IsDownloaded() {
 			relative := norm.NFC.String(strings.ReplaceAll(child.Installed.Source, `\`, "/"))
 			folders = append(folders, localFolders(child, path.Join(name, relative))...)
 		}
@@ -51,7 +51,7 @@ func hashPackage(tree *module.Tree, mod *module.Module, root string, folders []f
 		ignored := ignorerOf(ignore, folders)
 		// An example that calls ../.. lies inside its module, and its state and plans are no part of that.
 		var workDir string
-		if !isDownloaded(mod) {
+		if !mod.IsDownloaded() {
 			workDir, _ = pathBelow(root, tree.WorkDir)
 		}
 

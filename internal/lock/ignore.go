@@ -8,6 +8,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // Matching takes time that doubles with each group of alternatives, and grows as fast with each **.
@@ -34,10 +36,7 @@ func ValidateIgnore(pattern string) error {
 
 // NormalIgnore is never nil, so that it is written as a list.
 func NormalIgnore(patterns []string) []string {
-	normal := make([]string, len(patterns))
-	for i, pattern := range patterns {
-		normal[i] = norm.NFC.String(path.Clean(pattern))
-	}
+	normal := lists.Map(patterns, func(pattern string) string { return norm.NFC.String(path.Clean(pattern)) })
 	slices.Sort(normal)
 	return slices.Compact(normal)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/source"
 )
 
@@ -67,10 +68,7 @@ func (p Policy) floating(downloads []download) diag.Diagnostics {
 }
 
 func (p Policy) forbidden(downloads []download) diag.Diagnostics {
-	patterns := make([]source.Pattern, len(p.AllowedSources))
-	for i, text := range p.AllowedSources {
-		patterns[i] = source.NewPattern(text)
-	}
+	patterns := lists.Map(p.AllowedSources, source.NewPattern)
 	var found diag.Diagnostics
 	for _, mod := range downloads {
 		if slices.ContainsFunc(patterns, func(pattern source.Pattern) bool { return pattern.Matches(mod.source) }) {

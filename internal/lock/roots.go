@@ -47,5 +47,5 @@ func needsLock(tree *module.Tree, file string) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(tree.Modules, isDownloaded)
+	return slices.ContainsFunc(tree.Modules, (*module.Module).IsDownloaded)
 }

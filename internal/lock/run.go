@@ -60,7 +60,7 @@ func Run(tree *module.Tree, request Request) (Result, diag.Diagnostics) {
 	found := append(weighed(request.Policy.check(c.downloads)), unhashedFolders(c.downloads)...)
 	found = append(found, unlockedLibraries(tree)...)
 
-	if IsIncomplete(tree) {
+	if tree.LacksModules() {
 		incomplete, err := c.explainIncomplete()
 		if err != nil {
 			incomplete = diag.Diagnostics{diag.FromError(err)}
@@ -68,7 +68,7 @@ func Run(tree *module.Tree, request Request) (Result, diag.Diagnostics) {
 		return Result{}, append(found, incomplete...)
 	}
 	if !request.DuringPlan {
-		if stale := c.stale(); len(stale) > 0 {
+		if stale := tree.Outdated(); len(stale) > 0 {
 			return result, append(found, stale...)
 		}
 	}
@@ -213,17 +213,6 @@ func unlockedLibraries(tree *module.Tree) (found diag.Diagnostics) {
 				found = append(found, diag.Warningf(CodeIncomplete, "The module lock does not cover the library %s of %s\n"+
 					"Pin its source to a commit hash or a checksum.", library.Labels[0], mod.Name()).At(library.Range).About(mod.Address))
 			}
-		}
-	}
-	return found
-}
-
-// stale returns a diagnostic for each module whose block asks for something other than what is installed.
-func (c *comparison) stale() diag.Diagnostics {
-	var found diag.Diagnostics
-	for _, mod := range c.downloads {
-		if err := mod.CheckInstalled(mod.Call.Source, mod.Call.Version); err != nil {
-			found = append(found, diag.FromError(err))
 		}
 	}
 	return found

@@ -1,25 +1,16 @@
 package lock
 
 import (
-	"slices"
-
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 const afterFailedInit = "Fix the error that init reported, and run it again."
 
-// IsIncomplete reports whether a partial load left modules out, or found packages that init did not finish installing.
-func IsIncomplete(tree *module.Tree) bool { return len(tree.Missing) > 0 || initFailed(tree) }
-
-func initFailed(tree *module.Tree) bool {
-	return slices.ContainsFunc(tree.Modules, func(mod *module.Module) bool { return mod.Unlisted })
-}
-
 // explainIncomplete returns at least one error for an incomplete tree. An init often fails because a module has changed,
 // for example by gaining a required variable, so the packages that it downloaded are compared with the lock first.
 func (c *comparison) explainIncomplete() (diag.Diagnostics, error) {
-	if !initFailed(c.tree) {
+	if !c.tree.InitFailed() {
 		return c.tree.Missing, nil
 	}
 	if changed, err := c.changedDownloads(); err != nil || len(changed) > 0 {

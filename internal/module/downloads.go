@@ -33,11 +33,6 @@ type downloads struct {
 	byKey  cache.Cache[string, Download]
 }
 
-// LacksModules reports whether any call is not installed, or was left by an init that failed.
-func (t *Tree) LacksModules() bool {
-	return len(t.Missing) > 0 || slices.ContainsFunc(t.Modules, func(mod *Module) bool { return mod.Unlisted })
-}
-
 // WithDownloads reads the tree again, and has fetch get the modules that are not installed. Each call that fails has
 // its error in Missing. The files are read as the given engine would, unless the tree knows better.
 //

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 )
 
 // jsonComment is the name of a property that a JSON body ignores.
@@ -23,7 +22,7 @@ func (r bodyReader) readJSONBody(written hcl.Body) Body {
 func (r bodyReader) readJSONObject(object hcl.Expression) Body {
 	body := Body{Arguments: map[string]*Argument{}}
 	for _, pair := range jsonPairs(object) {
-		r.addProperty(&body, jsonString(pair.Key), pair.Key.Range(), pair.Value)
+		r.addProperty(&body, PlainString(pair.Key), pair.Key.Range(), pair.Value)
 	}
 	return body
 }
@@ -38,7 +37,7 @@ func (r bodyReader) addProperty(body *Body, name string, nameAt hcl.Range, value
 	case name == "dynamic" && hasProviderSchema(r.path):
 		for _, pair := range jsonPairs(value) {
 			for _, object := range jsonObjects(pair.Value) {
-				body.Nested = append(body.Nested, r.readJSONDynamic(jsonString(pair.Key), pair.Key.Range(), object))
+				body.Nested = append(body.Nested, r.readJSONDynamic(PlainString(pair.Key), pair.Key.Range(), object))
 			}
 		}
 	case isBlock || hasProviderSchema(r.path) && name != "for_each" && holdsBlockSyntax(value):
@@ -68,7 +67,7 @@ func (r bodyReader) readJSONBlocks(header Nested, missingLabels int, value hcl.E
 	}
 	for _, pair := range jsonPairs(value) {
 		labelled := header
-		labelled.Labels = append(slices.Clip(header.Labels), jsonString(pair.Key))
+		labelled.Labels = append(slices.Clip(header.Labels), PlainString(pair.Key))
 		blocks = append(blocks, r.readJSONBlocks(labelled, missingLabels-1, pair.Value)...)
 	}
 	return blocks
@@ -77,7 +76,7 @@ func (r bodyReader) readJSONBlocks(header Nested, missingLabels int, value hcl.E
 func (r bodyReader) readJSONDynamic(blockType string, at hcl.Range, object hcl.Expression) *Nested {
 	settings := map[string]hcl.KeyValuePair{}
 	for _, pair := range jsonPairs(object) {
-		settings[jsonString(pair.Key)] = pair
+		settings[PlainString(pair.Key)] = pair
 	}
 	nested, inside := r.dynamic(blockType, at, settings)
 	if content, given := settings["content"]; given {
@@ -89,7 +88,7 @@ func (r bodyReader) readJSONDynamic(blockType string, at hcl.Range, object hcl.E
 // holdsBlockSyntax reports whether a value has a dynamic block or a comment at any depth, which only a block can have.
 func holdsBlockSyntax(value hcl.Expression) bool {
 	return slices.ContainsFunc(jsonPairs(value), func(pair hcl.KeyValuePair) bool {
-		name := jsonString(pair.Key)
+		name := PlainString(pair.Key)
 		return name == jsonComment || name == "dynamic" && slices.ContainsFunc(jsonPairs(pair.Value), isDynamicBlock) ||
 			holdsBlockSyntax(pair.Value)
 	})
@@ -99,7 +98,7 @@ func holdsBlockSyntax(value hcl.Expression) bool {
 func isDynamicBlock(labelled hcl.KeyValuePair) bool {
 	has := func(name string) bool {
 		return slices.ContainsFunc(jsonPairs(labelled.Value), func(pair hcl.KeyValuePair) bool {
-			return jsonString(pair.Key) == name
+			return PlainString(pair.Key) == name
 		})
 	}
 	return has("for_each") && has("content")
@@ -126,12 +125,4 @@ func jsonPairs(expr hcl.Expression) []hcl.KeyValuePair {
 		all = append(all, pairs...)
 	}
 	return all
-}
-
-// jsonString returns a JSON string as it stands, not read as a template. Any other value gives "".
-func jsonString(expr hcl.Expression) string {
-	if value, _ := expr.Value(nil); value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
-		return value.AsString()
-	}
-	return ""
 }

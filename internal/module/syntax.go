@@ -40,7 +40,7 @@ func toNative(expr hcl.Expression, templates bool) hclsyntax.Expression {
 	}
 
 	value, _ := expr.Value(nil)
-	if text := jsonString(expr); templates && strings.Contains(text, "{") {
+	if text := PlainString(expr); templates && strings.Contains(text, "{") {
 		afterQuote := hcl.Pos{Line: at.Start.Line, Column: at.Start.Column + 1, Byte: at.Start.Byte + 1}
 		if template, diags := hclsyntax.ParseTemplate([]byte(text), at.Filename, afterQuote); !diags.HasErrors() {
 			return template
@@ -48,6 +48,26 @@ func toNative(expr hcl.Expression, templates bool) hclsyntax.Expression {
 		value = cty.DynamicVal
 	}
 	return &hclsyntax.LiteralValueExpr{Val: value, SrcRange: at}
+}
+
+// PlainString returns the text of a string literal in either syntax, and "" for anything else. A string of JSON is taken
+// as it stands, and not as a template.
+func PlainString(expr hcl.Expression) string {
+	if value, diags := expr.Value(nil); !diags.HasErrors() && value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
+		return value.AsString()
+	}
+	return ""
+}
+
+// IsNull reports whether an expression is the keyword null.
+func IsNull(expr hclsyntax.Expression) bool {
+	literal, isLiteral := expr.(*hclsyntax.LiteralValueExpr)
+	return isLiteral && literal.Val.IsNull()
+}
+
+// FunctionName is the name in a call, which is the same for core::length as for length.
+func FunctionName(call *hclsyntax.FunctionCallExpr) string {
+	return strings.TrimPrefix(call.Name, "core::")
 }
 
 // Walk visits every node with the nodes that contain it, outermost first. visit must not keep that slice.

@@ -95,6 +95,9 @@ func (m *Module) AddressOf(symbol addrs.Symbol) string {
 // Name is the module's address, or "the root module".
 func (m *Module) Name() string { return cmp.Or(m.Address, "the root module") }
 
+// IsDownloaded reports whether the module is called by a source that is not local, and so has a package of its own.
+func (m *Module) IsDownloaded() bool { return m.Parent != nil && !IsLocal(m.Installed.Source) }
+
 // InPackage reports whether the module's files are part of a package that init installed, and so are not the user's
 // own.
 func (m *Module) InPackage() bool {
@@ -140,6 +143,15 @@ func Absolute(workDir, path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(workDir, path)
+}
+
+// Relative returns the way from base to a path, with forward slashes. Where there is none, as between two drives, it
+// returns the path itself.
+func Relative(base, path string) string {
+	if relative, err := filepath.Rel(base, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
 }
 
 // IsLocal reports whether a source is a path inside the caller's own package. An absolute path is not one.

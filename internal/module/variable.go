@@ -72,7 +72,7 @@ func parseConstraint(text string, expr hcl.Expression) (cty.Type, *typeexpr.Defa
 func (f *File) typeText(expr hcl.Expression) string {
 	text := f.text(expr)
 	if f.JSON {
-		text = cmp.Or(strings.TrimSpace(jsonString(expr)), text)
+		text = cmp.Or(strings.TrimSpace(PlainString(expr)), text)
 	}
 	// Only a variable block takes these two without an element type.
 	if text == "list" || text == "map" {

@@ -8,6 +8,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -32,21 +33,13 @@ func waitFor(references []string) string {
 
 // route makes the way for one target's order, and returns the entries for its depends_on.
 func (p *planner) route(target graph.Resource) []string {
-	byMeetingPoint := map[*module.Module][]graph.Resource{}
-	var meetingPoints []*module.Module
-	for _, first := range p.changes[target].firstInOrder() {
-		top := p.meetingPoint(target, first)
-		if byMeetingPoint[top] == nil {
-			meetingPoints = append(meetingPoints, top)
-		}
-		byMeetingPoint[top] = append(byMeetingPoint[top], first)
-	}
-
 	var entries []string
-	for _, top := range meetingPoints {
-		waited := p.carryUp(top, byMeetingPoint[top])
+	meetsIn := func(first graph.Resource) *module.Module { return p.meetingPoint(target, first) }
+	for _, first := range lists.GroupBy(p.changes[target].firstInOrder(), meetsIn) {
+		top := meetsIn(first[0])
+		waited := p.carryUp(top, first)
 		if top != target.Module {
-			entries = append(entries, p.carryDown(top, target.Module, byMeetingPoint[top], waited))
+			entries = append(entries, p.carryDown(top, target.Module, first, waited))
 			continue
 		}
 		entries = append(entries, waited.resources...)
@@ -131,21 +124,18 @@ func (p *planner) carryUp(in *module.Module, first []graph.Resource) awaited {
 
 // referenceTo escapes a resource whose type is a word that means something else in an expression.
 func referenceTo(resource addrs.Symbol) string {
-	resourceType, _, _ := strings.Cut(resource.Name, ".")
+
 	reserved := []string{
 		"count", "data", "each", "ephemeral", "local", "module", "path", "resource", "self", "terraform", "var",
 	}
-	if slices.Contains(reserved, resourceType) {
+	if slices.Contains(reserved, resource.Type()) {
 		return "resource." + resource.Name
 	}
 	return resource.Name
 }
 
 func addressesWithin(mod *module.Module, resources []graph.Resource) string {
-	addresses := make([]string, len(resources))
-	for i, r := range resources {
-		addresses[i] = strings.TrimPrefix(r.Address(), mod.Address)
-	}
+	addresses := lists.Map(resources, func(r graph.Resource) string { return strings.TrimPrefix(r.Address(), mod.Address) })
 	return strings.Join(addresses, " ")
 }
 

@@ -146,7 +146,7 @@ func (p *planner) checkRemoved(patch *Patch, targets []graph.Resource) {
 		for _, target := range targets {
 			names = append(names, dottedNames(&target.Config().Body)...)
 		}
-		advice := cmp.Or(diag.DidYouMean(name, distinct(names)),
+		advice := cmp.Or(diag.DidYouMean(name, sortedOnce(names)),
 			"A new version of the module may have dropped it. Name what is in a nested block with dots, as in a.b.")
 		p.report(inTestRun(patch.tree, diag.Diagnostics{patch.locate(diag.Errorf(module.CodeNoMatch,
 			"No target of %s has an argument or block %q\n%s", patch.Block, name, advice), "remove")})...)

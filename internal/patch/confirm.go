@@ -36,7 +36,7 @@ func (p *planner) confirm(tree, patched *module.Tree) {
 		}
 		for _, existing := range edited.constraints() {
 			wanted := p.replacementOf(mod, existing.provider)
-			if wanted.by != nil && rawString(existing.expr) != wanted.value {
+			if wanted.by != nil && module.PlainString(existing.expr) != wanted.value {
 				_, subject := describeConstraint(existing.provider)
 				p.report(wanted.by.unconfirmed(subject, mod.Address, existing.expr.Range()))
 			}

@@ -82,8 +82,8 @@ func (p *planner) warnOfDeferredData(authored, patched *graph.Graph, targets []g
 			"Whenever %s has a change, they are now read only at apply, "+
 			"which can replace the resources that use them. "+
 			"If a module's depends_on is the cause, replace it with a patch that orders only that module's resources.",
-			found.patch.Block, strings.Join(diag.Abridged(distinct(deferred), 10, "other data source"), "\n  "),
-			diag.Join(diag.Abridged(distinct(causes), 10, "other resource"), "or")), "after"))
+			found.patch.Block, strings.Join(diag.Abridged(sortedOnce(deferred), 10, "other data source"), "\n  "),
+			diag.Join(diag.Abridged(sortedOnce(causes), 10, "other resource"), "or")), "after"))
 	}
 }
 

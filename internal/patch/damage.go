@@ -43,7 +43,7 @@ func checkUndamaged(trees []*module.Tree) diag.Diagnostics {
 	var found diag.Diagnostics
 	for _, path := range slices.Sorted(maps.Keys(damaged)) {
 		if damaged[path] {
-			found = append(found, editedByHand(relative(workDir, path)))
+			found = append(found, editedByHand(module.Relative(workDir, path)))
 		}
 	}
 	return found

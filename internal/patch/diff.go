@@ -137,7 +137,7 @@ func packageOf(tree *module.Tree, mod *module.Module) installedPackage {
 	if download := mod.Installed.Root; download != "" {
 		root = filepath.Join(module.RealPath(filepath.Dir(download)), filepath.Base(download))
 	}
-	shown := path.Join(filepath.ToSlash(mod.Installed.Dir), relative(mod.Config.Dir, root))
+	shown := path.Join(filepath.ToSlash(mod.Installed.Dir), module.Relative(mod.Config.Dir, root))
 	return installedPackage{address: cmp.Or(mod.Address, mod.Key), root: root, shown: shown}
 }
 

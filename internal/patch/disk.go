@@ -41,7 +41,7 @@ func openDisk(workDir string, modules []*module.Module) (*disk, error) {
 			}
 		}
 	}
-	d.generated = distinct(d.generated)
+	d.generated = sortedOnce(d.generated)
 	return d, err
 }
 
@@ -107,7 +107,7 @@ func (d *disk) restore(name string) ([]step, error) {
 	entry, patched := d.recorded.Lookup(host.Disk, d.modulesDir, name)
 	switch {
 	case d.recorded.WasEdited(host.Disk, d.modulesDir, name):
-		return nil, editedByHand(relative(d.workDir, path))
+		return nil, editedByHand(module.Relative(d.workDir, path))
 	case !patched:
 		return nil, nil
 	case entry.Original == "":
@@ -116,7 +116,7 @@ func (d *disk) restore(name string) ([]step, error) {
 	original, err := os.ReadFile(record.OriginalPath(d.modulesDir, entry.Original))
 	if err != nil || record.Hash(original) != entry.Original {
 		return nil, diag.Errorf(record.CodeDamaged, "The original of %s is missing or has changed\n%s",
-			relative(d.workDir, path), record.ReinstallAdvice)
+			module.Relative(d.workDir, path), record.ReinstallAdvice)
 	}
 	return []step{{path, original, entry.Mode}}, nil
 }
@@ -141,7 +141,7 @@ func (d *disk) recordOf(wanted *plan) *record.Record {
 	}
 	for _, file := range wanted.files {
 		if !file.InPackage {
-			made.Generated = append(made.Generated, relative(d.workDir, file.Path))
+			made.Generated = append(made.Generated, module.Relative(d.workDir, file.Path))
 			continue
 		}
 		entry := record.File{Patched: []string{record.Hash(file.Patched)}}
@@ -151,7 +151,7 @@ func (d *disk) recordOf(wanted *plan) *record.Record {
 		if file.Original != nil {
 			entry.Original = record.Hash(file.Original)
 		}
-		made.Files[relative(d.modulesDir, file.Path)] = entry
+		made.Files[module.Relative(d.modulesDir, file.Path)] = entry
 	}
 	return made
 }
@@ -176,7 +176,7 @@ func (d *disk) steps(wanted *plan) ([]step, error) {
 	if len(changes) > 0 && len(wanted.patches)+len(d.recorded.Patches)+len(d.recorded.Files) > 0 {
 		interim := d.recordOf(wanted)
 		interim.Complete, interim.Version = false, max(interim.Version, d.recorded.Version)
-		interim.Generated = distinct(slices.Concat(interim.Generated, d.recorded.Generated))
+		interim.Generated = sortedOnce(slices.Concat(interim.Generated, d.recorded.Generated))
 		for name := range d.recorded.Files {
 			if old, patched := d.recorded.Lookup(host.Disk, d.modulesDir, name); patched {
 				interim.Files[name] = record.File{

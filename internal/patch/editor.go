@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
 )
@@ -112,11 +113,7 @@ func (e *editor) keyword(native string) string {
 }
 
 func (e *editor) references(natives []string) string {
-	written := make([]string, len(natives))
-	for i, native := range natives {
-		written[i] = e.keyword(native)
-	}
-	return strings.Join(written, ", ")
+	return strings.Join(lists.Map(natives, e.keyword), ", ")
 }
 
 // editList adds references at the start of a list, where no comma or comment can be in the way, and removes elements.

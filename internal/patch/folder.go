@@ -44,14 +44,6 @@ func newFolder(workDir string, first *module.Module) *folder {
 	}
 }
 
-// relative returns a path with forward slashes. It is absolute where there is no way from base, as between two drives.
-func relative(base, target string) string {
-	if found, err := filepath.Rel(base, target); err == nil {
-		target = found
-	}
-	return filepath.ToSlash(target)
-}
-
 func (f *folder) editor(file *module.File) *editor {
 	if f.editors[file.Path] == nil {
 		f.editors[file.Path] = newEditor(file)

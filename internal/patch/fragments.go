@@ -7,7 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
-	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // A fragment is native syntax that the engine evaluates: a top-level block, or a string in a JSON file.
@@ -56,17 +57,17 @@ func (e *editor) jsonFragments(value hcl.Expression, keys []string) []fragment {
 	}
 	pairs, _ := hcl.ExprMap(value)
 	for _, pair := range pairs {
-		if path := append(slices.Clip(keys), rawString(pair.Key)); !isPlainText(path) {
+		if path := append(slices.Clip(keys), module.PlainString(pair.Key)); !isPlainText(path) {
 			found = slices.Concat(found, e.jsonFragments(pair.Key, path), e.jsonFragments(pair.Value, path))
 		}
 	}
-	if len(elements)+len(pairs) > 0 || !strings.Contains(rawString(value), "{") {
+	if len(elements)+len(pairs) > 0 || !strings.Contains(module.PlainString(value), "{") {
 		return found
 	}
 
 	at := value.Range()
 	if e.templates[at] == nil {
-		e.templates[at] = &text{source: []byte(rawString(value))}
+		e.templates[at] = &text{source: []byte(module.PlainString(value))}
 	}
 	if template, diags := hclsyntax.ParseTemplate(e.templates[at].source, "", hcl.InitialPos); !diags.HasErrors() {
 		found = append(found, fragment{text: e.templates[at], node: template, inJSON: at})
@@ -80,13 +81,4 @@ func isPlainText(keys []string) bool {
 	return hasNoExpressions(keys[0]) || last == "//" ||
 		len(keys) == 3 &&
 			(keys[0] == "variable" && last != "validation" || keys[0] == "output" && last == "description")
-}
-
-// rawString returns the text of a string literal in either syntax, and "" for anything else.
-func rawString(expr hcl.Expression) string {
-	if value, diags := expr.Value(nil); !diags.HasErrors() && value.Type() == cty.String && value.IsKnown() &&
-		!value.IsNull() {
-		return value.AsString()
-	}
-	return ""
 }

@@ -43,7 +43,7 @@ func rootID(workDir string, mod *module.Module) string {
 	for mod.InPackage() && mod.Parent != nil {
 		mod = mod.Parent
 	}
-	return shortHash(relative(mod.Config.Dir, workDir), relative(workDir, module.DataDir(workDir)))
+	return shortHash(module.Relative(mod.Config.Dir, workDir), module.Relative(workDir, module.DataDir(workDir)))
 }
 
 func shortHash(parts ...string) string { return record.Hash([]byte(strings.Join(parts, "\x00")))[:10] }

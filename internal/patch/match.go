@@ -8,6 +8,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -150,8 +151,8 @@ func matchDataSources(
 
 func byAddress(a, b graph.Resource) int { return strings.Compare(a.Address(), b.Address()) }
 
-// distinct returns the names in order, each once.
-func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+// sortedOnce returns the names in order, each once.
+func sortedOnce(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
 // within returns the modules in and below base.
 func within(tree *module.Tree, base *module.Module) []*module.Module {
@@ -166,10 +167,7 @@ func matchCalls(
 	tree *module.Tree, base *module.Module, patterns []string,
 ) (calls []*module.Module, unmatched diag.Diagnostics) {
 	candidates := within(tree, base)[1:]
-	addresses := make([]string, len(candidates))
-	for i, mod := range candidates {
-		addresses[i] = relativeAddress(base, mod.Address)
-	}
+	addresses := lists.Map(candidates, func(mod *module.Module) string { return relativeAddress(base, mod.Address) })
 	for _, text := range patterns {
 		pattern, before := addrs.NewPattern(text), len(calls)
 		for i, address := range addresses {

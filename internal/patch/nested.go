@@ -11,6 +11,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -213,13 +214,10 @@ func (e *editor) nativeText(expr hcl.Expression) string {
 	var parts []string
 	switch written[0] {
 	case '"':
-		return quoteTemplate(rawString(expr))
+		return quoteTemplate(module.PlainString(expr))
 	case '[':
 		elements, _ := hcl.ExprList(expr)
-		for _, element := range elements {
-			parts = append(parts, e.nativeText(element))
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
+		return "[" + strings.Join(lists.Map(elements, e.nativeText), ", ") + "]"
 	case '{':
 		pairs, _ := hcl.ExprMap(expr)
 		for _, pair := range pairs {

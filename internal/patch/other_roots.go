@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path"
@@ -102,19 +103,19 @@ func rootOf(workDir, file string) string {
 	dir := filepath.Dir(file)
 	candidates, _ := roots.Candidates(host.Disk, []string{searchedFolder(workDir, dir)}) // What cannot be read is not searched.
 	for _, candidate := range candidates {
-		dataDirs := []string{".terraform", relative(workDir, module.DataDir(workDir))}
+		dataDirs := []string{".terraform", module.Relative(workDir, module.DataDir(workDir))}
 		entries, _ := os.ReadDir(candidate)
 		for _, entry := range entries {
 			dataDirs = append(dataDirs, entry.Name())
 		}
 		at := slices.IndexFunc(dataDirs, func(dataDir string) bool {
-			return strings.Contains(filepath.Base(file), shortHash(relative(dir, candidate), dataDir))
+			return strings.Contains(filepath.Base(file), shortHash(module.Relative(dir, candidate), dataDir))
 		})
 		if at >= 0 && candidate == workDir {
 			return "this root module with the data directory " + dataDirs[at]
 		}
 		if at >= 0 {
-			return "the root module " + relative(workDir, candidate)
+			return "the root module " + module.Relative(workDir, candidate)
 		}
 	}
 	return "another root module or data directory"
@@ -127,10 +128,5 @@ func searchedFolder(workDir, moduleDir string) string {
 	for !module.IsBelow(nearest, moduleDir) && nearest != filepath.Dir(nearest) {
 		nearest = filepath.Dir(nearest)
 	}
-	for dir := nearest; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-	}
-	return nearest
+	return cmp.Or(roots.RepositoryTop(host.Disk, nearest), nearest)
 }

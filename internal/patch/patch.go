@@ -17,6 +17,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/exclusive"
@@ -237,7 +238,8 @@ func (r *run) plan(ctx context.Context) ([]*module.Tree, *plan, diag.Diagnostics
 		return nil, nil, found
 	}
 
-	if outdated := notAsAskedFor(tree); len(outdated) > 0 && len(patches) > 0 {
+	// The next init replaces such a module, so whether a patch fits it says nothing.
+	if outdated := tree.Outdated(); len(outdated) > 0 && len(patches) > 0 {
 		return nil, nil, append(found, outdated...)
 	}
 
@@ -259,26 +261,8 @@ func (r *run) plan(ctx context.Context) ([]*module.Tree, *plan, diag.Diagnostics
 	return trees, wanted, append(found, problems...)
 }
 
-// notAsAskedFor returns an error for each downloaded module whose block now asks for another source or version.
-// The next init replaces such a module, so whether a patch fits it says nothing.
-func notAsAskedFor(tree *module.Tree) diag.Diagnostics {
-	var found diag.Diagnostics
-	for _, mod := range tree.Modules[1:] {
-		if module.IsLocal(mod.Installed.Source) {
-			continue
-		}
-		if err := mod.CheckInstalled(mod.Call.Source, mod.Call.Version); err != nil {
-			found = append(found, diag.FromError(err))
-		}
-	}
-	return found
-}
-
 func (p *plan) result() Result {
-	blocks := map[string]bool{}
-	for _, patch := range p.patches {
-		blocks[patch.Block] = true
-	}
+	blocks := lists.GroupBy(p.patches, func(patch *Patch) string { return patch.Block })
 	shown := slices.DeleteFunc(slices.Clone(p.files), func(file File) bool { return isMarker(file.Path) })
 	return Result{Blocks: len(blocks), Files: shown}
 }

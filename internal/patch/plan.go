@@ -4,16 +4,15 @@ import (
 	"bytes"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/graph"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
 )
 
 // A plan is all that some patches make of the modules as their authors wrote them. It is the same for the same input.
@@ -139,15 +138,7 @@ func (p *planner) edit() []File {
 
 	// Checking and formatting the new text is most of the work, and concerns one folder only.
 	files, errs := make([][]File, len(p.folders)), make([]error, len(p.folders))
-	var writers errgroup.Group
-	writers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, in := range p.folders {
-		writers.Go(func() error {
-			files[i], errs[i] = in.files()
-			return nil
-		})
-	}
-	_ = writers.Wait() // The errors are reported in the order of the folders.
+	roots.InParallel(p.folders, func(i int, in *folder) { files[i], errs[i] = in.files() })
 	for _, err := range errs {
 		if err != nil {
 			p.report(diag.FromError(err))
@@ -220,14 +211,11 @@ func (p *planner) matchAll(patches []*Patch) []*Patch {
 		p.checkRemoved(patch, targets)
 		p.checkRequirements(patch, calls)
 
-		var matched []string
-		for _, target := range targets {
-			matched = append(matched, target.Address())
-		}
+		matched := lists.Map(targets, graph.Resource.Address)
 		for _, call := range calls {
 			matched = append(matched, call.Address)
 		}
-		patch.matched = distinct(matched)
+		patch.matched = sortedOnce(matched)
 		p.matches, applicable = append(p.matches, matches...), append(applicable, patch)
 	}
 	return applicable
@@ -246,11 +234,7 @@ func inTestRun(tree *module.Tree, problems diag.Diagnostics) diag.Diagnostics {
 }
 
 func testRunKeys(trees []*module.Tree) []string {
-	var keys []string
-	for _, tree := range trees[1:] {
-		keys = append(keys, tree.Root.Key)
-	}
-	return keys
+	return lists.Map(trees[1:], func(tree *module.Tree) string { return tree.Root.Key })
 }
 
 // editResources edits each resource block once, however many calls share it.
@@ -270,6 +254,6 @@ func (p *planner) editResources() {
 	}
 	for _, target := range firstTargets {
 		entries := dependencies[resourceBlock{p.folderOf(target.Module), target.Symbol}]
-		p.editResource(target, distinct(entries))
+		p.editResource(target, sortedOnce(entries))
 	}
 }

@@ -56,12 +56,8 @@ func functionCalls(root hclsyntax.Node) []*hclsyntax.FunctionCallExpr {
 	return calls
 }
 
-func functionName(call *hclsyntax.FunctionCallExpr) string {
-	return strings.TrimPrefix(call.Name, "core::")
-}
-
 func (p *planner) engineLacks(call *hclsyntax.FunctionCallExpr) bool {
-	return slices.Contains(p.polyfills, functionName(call)) ||
+	return slices.Contains(p.polyfills, module.FunctionName(call)) ||
 		slices.Contains(p.polyfills, computedTemplate) && polyfill.ComputesTemplate(call)
 }
 
@@ -90,13 +86,13 @@ func (p *planner) rewriteCalls(in *folder) {
 	for _, file := range mod.Config.Files {
 		for _, part := range in.editor(file).fragments() {
 			for _, call := range functionCalls(part.node) {
-				if functionName(call) == "templatefile" && len(call.Args) > 0 {
+				if module.FunctionName(call) == "templatefile" && len(call.Args) > 0 {
 					p.checkTemplateFile(patch, mod, call.Args[0], part.place(call.NameRange))
 				}
 				if p.engineLacks(call) {
 					rewritten = append(rewritten, part.place(call.NameRange))
 					if mod.InPackage() {
-						part.replace(call.NameRange, "provider::"+provider+"::"+functionName(call))
+						part.replace(call.NameRange, "provider::"+provider+"::"+module.FunctionName(call))
 					}
 				}
 			}
@@ -164,7 +160,7 @@ func (p *planner) checkTemplateFile(patch *Patch, mod *module.Module, path hcl.E
 			if p.engineLacks(call) {
 				p.report(diag.Warningf(CodeNotRewritten, "The call of %s in a template file is not rewritten\n"+
 					"It is at %s line %d, and fails on this engine when %s renders it.",
-					functionName(call), filepath.ToSlash(candidate), call.NameRange.Start.Line, mod.Address).
+					module.FunctionName(call), filepath.ToSlash(candidate), call.NameRange.Start.Line, mod.Address).
 					At(at).About(mod.Address))
 			}
 		}

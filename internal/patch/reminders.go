@@ -12,7 +12,7 @@ import (
 // reminders returns notes on what the user must do after the record has changed.
 func reminders(before, after *record.Record) diag.Diagnostics {
 	var notes diag.Diagnostics
-	if blocks := distinct(slices.Concat(newOrders(before, after), newOrders(after, before))); len(blocks) > 0 {
+	if blocks := sortedOnce(slices.Concat(newOrders(before, after), newOrders(after, before))); len(blocks) > 0 {
 		notes = append(notes, diag.FromText(CodeOrderChanged, diag.Note, "An order was added or removed\n"+
 			"This concerns the resources of "+diag.Join(blocks, "and")+". "+
 			"If they exist already, apply once before you replace or remove them, "+

@@ -56,7 +56,7 @@ func providerConstraints(providers block) []constraint {
 			found = append(found, constraint{providers.editor, requirement.Expr, name})
 		}
 		for _, pair := range pairs {
-			if rawString(pair.Key) == "version" {
+			if module.PlainString(pair.Key) == "version" {
 				found = append(found, constraint{providers.editor, pair.Value, name})
 			}
 		}
@@ -109,7 +109,7 @@ func (p *planner) replaceConstraints(in *folder) {
 	for _, existing := range in.constraints() {
 		for _, mod := range in.modules {
 			wanted := p.replacementOf(mod, existing.provider)
-			if wanted.by == nil || wanted.value == rawString(existing.expr) {
+			if wanted.by == nil || wanted.value == module.PlainString(existing.expr) {
 				continue
 			}
 			if other := slices.IndexFunc(in.modules, func(otherCall *module.Module) bool {
@@ -160,7 +160,7 @@ func (p *planner) checkRequirements(patch *Patch, calls []*module.Module) {
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(unmatched)) {
-		advice := cmp.Or(diag.DidYouMean(key, distinct(known)),
+		advice := cmp.Or(diag.DidYouMean(key, sortedOnce(known)),
 			"A key is a local name or a source address, as in the modules' required_providers.")
 		p.report(inTestRun(patch.tree, diag.Diagnostics{patch.locate(diag.Errorf(module.CodeNoMatch,
 			"No target of %s requires the provider %q\n%s", patch.Block, key, advice), "provider_versions")})...)

@@ -28,7 +28,7 @@ func RemoveStale(workDir string, as module.Engine) diag.Diagnostics {
 				"A stale generated file cannot be removed\nThe cause: %v.", err))
 			continue
 		}
-		removed = append(removed, relative(workDir, path))
+		removed = append(removed, module.Relative(workDir, path))
 	}
 	if len(removed) > 0 {
 		found = append(found, diag.FromText(CodeGeneratedFiles, diag.Note,

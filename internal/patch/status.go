@@ -6,6 +6,7 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/cache"
@@ -137,10 +138,7 @@ func compare(trees []*module.Tree, wanted *plan) (*disk, diag.Diagnostics) {
 	if len(changes) == 0 {
 		return files, nil
 	}
-	var names []string
-	for _, change := range changes {
-		names = append(names, relative(files.workDir, change.path))
-	}
+	names := lists.Map(changes, func(change step) string { return module.Relative(files.workDir, change.path) })
 	return files, diag.Diagnostics{diag.Errorf(CodeOutdated, "The patches are missing or out of date\n"+
 		"A guard_patch block was added, changed or deleted, or init installed a module again. "+
 		"These files are not as the patches leave them:\n  %s\n\n%s",

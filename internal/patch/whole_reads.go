@@ -27,7 +27,7 @@ func (p *planner) hideAddedOutputs() {
 		}
 		for _, name := range slices.Sorted(maps.Keys(added)) {
 			if len(added[name]) > 0 {
-				p.hideOutputs(folder, folder.modules[0].Config.Calls[name], distinct(added[name]))
+				p.hideOutputs(folder, folder.modules[0].Config.Calls[name], sortedOnce(added[name]))
 			}
 		}
 	}
@@ -160,7 +160,7 @@ func escapes(value hclsyntax.Node, around []hclsyntax.Node, outputs nesting, int
 				return true
 			}
 		case *hclsyntax.BinaryOpExpr:
-			return !isNull(outer.LHS) && !isNull(outer.RHS)
+			return !module.IsNull(outer.LHS) && !module.IsNull(outer.RHS)
 		case *hclsyntax.ForExpr:
 			return !intoLoops || !outputs.isCollection() ||
 				len(usedWhole(outer, outputs.after(1), false, outer.ValVar)) > 0
@@ -214,11 +214,6 @@ func selected(chain, start hclsyntax.Node, outputs nesting) nesting {
 	}
 	// The value is the key of an index. Putting back what that index takes off keeps it whole.
 	return outputs.inside(inList)
-}
-
-func isNull(expr hclsyntax.Expression) bool {
-	literal, isLiteral := expr.(*hclsyntax.LiteralValueExpr)
-	return isLiteral && literal.Val.IsNull()
 }
 
 // afterCall returns the nesting of a function's result. follows is false for a function that could show the outputs.

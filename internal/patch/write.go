@@ -63,7 +63,7 @@ func (j *journal) run(steps []step) error {
 		}
 		if err != nil {
 			return diag.Errorf(diag.CodeFailed, "%s cannot be written\nThe cause: %v.\n\nNothing is lost. "+
-				"Fix the cause, and run the command again.", relative(j.workDir, next.path), errors.Join(err, j.undo()))
+				"Fix the cause, and run the command again.", module.Relative(j.workDir, next.path), errors.Join(err, j.undo()))
 		}
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 const fingerprintDigits = 16
@@ -40,9 +41,4 @@ func (f *File) entryOf(d diag.Diagnostic, path string) entry {
 	return e
 }
 
-func (f *File) relative(path string) string {
-	if relative, err := filepath.Rel(filepath.Dir(f.path), path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
-}
+func (f *File) relative(path string) string { return module.Relative(filepath.Dir(f.path), path) }

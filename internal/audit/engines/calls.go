@@ -31,7 +31,7 @@ func (f *finder) visitExpression(i item) {
 }
 
 func (f *finder) matchCall(i item, call *hclsyntax.FunctionCallExpr, around []hclsyntax.Node) {
-	name := builtInName(call)
+	name := module.FunctionName(call)
 	matches := func(function string) bool {
 		return function == name || strings.HasSuffix(function, "::") && strings.HasPrefix(call.Name, function)
 	}
@@ -65,15 +65,11 @@ func doubtAbout(i item, call *hclsyntax.FunctionCallExpr, around []hclsyntax.Nod
 	}
 }
 
-func builtInName(call *hclsyntax.FunctionCallExpr) string {
-	return strings.TrimPrefix(call.Name, "core::")
-}
-
 // isCaught reports whether try or can is among some nodes.
 func isCaught(around []hclsyntax.Node) bool {
 	return slices.ContainsFunc(around, func(node hclsyntax.Node) bool {
 		call, isCall := node.(*hclsyntax.FunctionCallExpr)
-		return isCall && (builtInName(call) == "try" || builtInName(call) == "can")
+		return isCall && (module.FunctionName(call) == "try" || module.FunctionName(call) == "can")
 	})
 }
 

@@ -105,7 +105,7 @@ func factsOfComparison(test *hclsyntax.BinaryOpExpr, outcome bool, config *modul
 // onlyArgument returns the reference in a call such as length(var.a), or nil for any other expression.
 func onlyArgument(expr hclsyntax.Expression, function string) hcl.Traversal {
 	call, isCall := expr.(*hclsyntax.FunctionCallExpr)
-	if !isCall || builtInName(call) != function || len(call.Args) != 1 {
+	if !isCall || module.FunctionName(call) != function || len(call.Args) != 1 {
 		return nil
 	}
 	if read, isRead := call.Args[0].(*hclsyntax.ScopeTraversalExpr); isRead {
@@ -137,7 +137,7 @@ func failsOnNull(parent, child hclsyntax.Node) bool {
 	case *hclsyntax.BinaryOpExpr:
 		return parent.Op != hclsyntax.OpEqual && parent.Op != hclsyntax.OpNotEqual
 	case *hclsyntax.FunctionCallExpr:
-		name := builtInName(parent)
+		name := module.FunctionName(parent)
 		return slices.Contains([]string{"contains", "regex", "regexall", "split"}, name) ||
 			slices.Contains(refuseNull, name) && child == parent.Args[0]
 	case *hclsyntax.UnaryOpExpr, *hclsyntax.IndexExpr, *hclsyntax.ForExpr, *hclsyntax.ConditionalExpr:

@@ -143,13 +143,8 @@ func isNullOrEmpty(expr hclsyntax.Expression) bool {
 	case *hclsyntax.TupleConsExpr:
 		return len(expr.Exprs) == 0
 	default:
-		return isNull(expr)
+		return module.IsNull(expr)
 	}
-}
-
-func isNull(expr hclsyntax.Expression) bool {
-	plain, isLiteral := expr.(*hclsyntax.LiteralValueExpr)
-	return isLiteral && plain.Val.IsNull()
 }
 
 func (f frame) object(expr *hclsyntax.ObjectConsExpr) *value {
@@ -165,7 +160,7 @@ func (f frame) object(expr *hclsyntax.ObjectConsExpr) *value {
 		// A computed name comes from a value, which no message may print.
 		if _, isWritten := writtenName(item); isWritten {
 			written := f.keyAt(name.text, item.KeyExpr.Range(), f.origin, object)
-			written.isNull = isNull(item.ValueExpr)
+			written.isNull = module.IsNull(item.ValueExpr)
 			added.keys = []*key{&written.key}
 		}
 		object.fields[name.text] = added

@@ -3,16 +3,16 @@ package inputs
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
 // call follows keys through the functions that it models. Any other function uses the whole of its arguments.
 func (f frame) call(expr *hclsyntax.FunctionCallExpr) *value {
-	name := strings.TrimPrefix(expr.Name, "core::")
+	name := module.FunctionName(expr)
 	f.inCall = f.inCall && name != "merge"
 	f.inTry = f.inTry || name == "try" || name == "can"
 	if f.followKeys(name, expr) {
@@ -82,7 +82,7 @@ func (f frame) followKeys(function string, expr *hclsyntax.FunctionCallExpr) boo
 		return false
 	}
 	keys, isCall := expr.Args[0].(*hclsyntax.FunctionCallExpr)
-	if !isCall || strings.TrimPrefix(keys.Name, "core::") != "keys" || len(keys.Args) != 1 || keys.ExpandFinal {
+	if !isCall || module.FunctionName(keys) != "keys" || len(keys.Args) != 1 || keys.ExpandFinal {
 		return false
 	}
 	object := f.evaluate(keys.Args[0])

@@ -46,7 +46,7 @@ func checkUnused(pass *rule.Pass) {
 		}
 		if t.readVariables[variable.Variable] {
 			variable.addUnusedAttributes(variable.slot, attributes)
-		} else if input := mod.Call.Inputs[variable.Name]; !isNull(module.Syntax(input.Expr)) {
+		} else if input := mod.Call.Inputs[variable.Name]; !module.IsNull(module.Syntax(input.Expr)) {
 			unused := unusedInput{variable, variable.Name, variable.slot.path, variable.Range}
 			found := diag.Diagnostic{
 				Code: CodeUnusedInput, Summary: fmt.Sprintf("Input %q has no effect", unused.name), Range: input.NameRange,

@@ -23,7 +23,7 @@ func namerFor(format Format, dir string) namer {
 
 // fromCurrentDir names the files of the root module in dir as a person at the terminal would.
 func fromCurrentDir(dir string) namer {
-	return func(name string) string { return relativeTo(absolute("."), module.Absolute(dir, name)) }
+	return func(name string) string { return module.Relative(absolute("."), module.Absolute(dir, name)) }
 }
 
 // fromRepository names the files of the root module in dir as the host of its repository does.
@@ -31,20 +31,12 @@ func fromCurrentDir(dir string) namer {
 func fromRepository(dir string) namer {
 	current, dir := module.RealPath(absolute(".")), module.RealPath(absolute(dir))
 	base := cmp.Or(roots.RepositoryTop(host.Disk, current), roots.RepositoryTop(host.Disk, dir), current)
-	return func(name string) string { return relativeTo(base, module.RealPath(module.Absolute(dir, name))) }
+	return func(name string) string { return module.Relative(base, module.RealPath(module.Absolute(dir, name))) }
 }
 
 func absolute(path string) string {
 	resolved, _ := filepath.Abs(path) // Without a current directory, names stay as they are.
 	return cmp.Or(resolved, path)
-}
-
-func relativeTo(base, name string) string {
-	// Rel fails for a name that is relative already, and for one on another drive. Either is kept.
-	if relative, err := filepath.Rel(base, name); err == nil {
-		name = relative
-	}
-	return filepath.ToSlash(name)
 }
 
 // mainFile returns a file that can stand for the whole root module in dir. It need not exist.

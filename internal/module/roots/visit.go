@@ -59,7 +59,7 @@ func Visit[T any](files host.Files, candidates []string, isDeclared func(realPat
 }
 
 // InParallel calls work for each folder and its index, on all cores.
-func InParallel(dirs []string, work func(i int, dir string)) {
+func InParallel[Folder any](dirs []Folder, work func(i int, dir Folder)) {
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, dir := range dirs {
