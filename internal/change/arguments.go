@@ -185,6 +185,8 @@ func (d *differ) compare(at position, was, is *eval.Value) {
 			return
 		}
 	}
+	// An object of the schema counts even if it sets nothing, as an empty nested block does.
+	isObject := at.holdsObjects() && hasParts(cmp.Or(was, is)) && cmp.Or(was, is).IsKeyed()
 	switch {
 	case hasParts(was) && hasParts(is) && was.IsKeyed() != is.IsKeyed():
 		d.record(at, was, is, d.unlessConverted())
@@ -192,10 +194,10 @@ func (d *differ) compare(at position, was, is *eval.Value) {
 		d.compareParts(at, was, is)
 	case was != nil && is != nil || !hasParts(cmp.Or(was, is)):
 		d.record(at, was, is, d.compareSimple(at, was, is))
-	case isEmpty(cmp.Or(was, is)) && !at.isInside && !(at.holdsObjects() && cmp.Or(was, is).IsKeyed()):
+	case isEmpty(cmp.Or(was, is)) && !at.isInside && !isObject:
 		d.record(at, was, is, d.compareBlank(at, false))
 	default:
-		if at.holdsObjects() && cmp.Or(was, is).IsKeyed() || d.isExact || isEmpty(cmp.Or(was, is)) {
+		if isObject || d.isExact || isEmpty(cmp.Or(was, is)) {
 			d.record(at, was, is, certain)
 		}
 		d.compareParts(at, was, is)

@@ -27,9 +27,9 @@ type Options struct {
 	// are read from two folders, for example, and a plan finds either in the same one.
 	SameText func(string) string
 	// HasSameFiles is as for eval.Recipes. If it is nil, the files of a module are the same unless that is edited.
-	HasSameFiles func(mod *module.Module, path string) bool
-	// NamesChangedFile, if set, reports whether the text of an argument is the path of a file or a folder that differs.
-	NamesChangedFile func(argument, text string) bool
+	HasSameFiles func(mod *module.Module, path eval.Path) bool
+	// NamesChangedFile, if set, reports whether the value of an argument is the path of a file or a folder that differs.
+	NamesChangedFile func(argument string, value *eval.Value) bool
 	// FateOfOutput, if set, says what becomes of the outputs of other root modules.
 	FateOfOutput func(outputs *eval.Outputs, name string) eval.Fate
 	// Relocked has the addresses of the module calls whose package is another, although their blocks may be the same.
@@ -77,7 +77,7 @@ func Between(before, after *deployment.Deployment, options Options) *Set {
 		options.SameText = func(text string) string { return text }
 	}
 	if options.HasSameFiles == nil {
-		options.HasSameFiles = func(mod *module.Module, _ string) bool { return !options.isEdited(mod.Address) }
+		options.HasSameFiles = func(mod *module.Module, _ eval.Path) bool { return !options.isEdited(mod.Address) }
 	}
 	c := &comparison{
 		Set: &Set{After: snapshot.Of(after), byAddress: map[string]*Instance{}}, Options: options,
@@ -95,6 +95,7 @@ func Between(before, after *deployment.Deployment, options Options) *Set {
 		Object: c.withRelocked, Text: c.SameText, HasSameFiles: c.HasSameFiles, Fate: c.fateOf, FateOfOutput: c.FateOfOutput,
 	}
 
+	c.Relocked = slices.Concat(c.Relocked, c.callsGivenChangedFiles())
 	c.findUnlisted()
 	c.follow(managed(c.before), managed(c.After))
 	c.followStandIns()
@@ -107,6 +108,7 @@ func Between(before, after *deployment.Deployment, options Options) *Set {
 	}
 	c.decideStandIns()
 	c.followUninstalled()
+	c.followMovesOfUnlisted()
 	for _, one := range c.Instances {
 		if one.After != nil {
 			one.After.Actions, one.After.Prior = one.Actions, one.Before
@@ -115,7 +117,8 @@ func Between(before, after *deployment.Deployment, options Options) *Set {
 	return c.Set
 }
 
-// withRelocked gives a module call another name than on the old side, if its package is another.
+// withRelocked gives a module call another name than on the old side, if its package or a file that it is given is
+// another. None of its outputs is then taken for unchanged.
 func (c *comparison) withRelocked(address string) string {
 	if len(c.Relocked) > 0 && slices.Contains(c.Relocked, addrs.BlockOf(address)) {
 		return address + " relocked"

@@ -62,7 +62,11 @@ func (c *comparison) removed(at hcl.Range) (line hcl.Range, isEdited, isRewritte
 	file := c.fileNamed(at.Filename)
 	for _, edit := range file.edits {
 		if first := max(edit.Start+1, at.Start.Line); first <= edit.End && first <= lastLineOf(at) {
-			if file.isGone {
+			if old := c.before.Deployment; file.isGone {
+				// Only the old side knows whether Terragrunt has copied the file from the unit's folder.
+				if old.Definition.Unit != nil {
+					at.Filename = old.Original(at.Filename)
+				}
 				return at, true, false
 			}
 			landing := edit.ReplStart + min(first-edit.Start, max(1, edit.ReplEnd-edit.ReplStart))

@@ -60,6 +60,7 @@ func (c *comparison) fateOf(attribute eval.Attribute) eval.Fate {
 	return fateInUpdatedObject(one, attribute.Name)
 }
 
+// fateInNewObject is for an attribute of an object that the apply creates or replaces. isSet says that its block sets it.
 func fateInNewObject(r *snapshot.Resource, name string, isSet bool) eval.Fate {
 	_, block := r.Source()
 	part := behaviourOf(r).Part(name)

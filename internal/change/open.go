@@ -9,6 +9,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
@@ -91,6 +92,50 @@ func (c *comparison) followUninstalled() {
 	for _, at := range c.After.Uninstalled {
 		if !isPaired[at.String()] && !c.before.Deployment.Root.Locate(at).Found() {
 			c.Undecided = append(c.Undecided, Undecided{At: at, Reason: "It is new, and its module is not installed.", MayChange: true})
+		}
+	}
+}
+
+// callsGivenChangedFiles returns the calls of modules that guard lacks, and that are given the path of a changed file,
+// as in source_path = "./src". Such a module may make anything of that file. Its own source counts too, as guard
+// lacks a local module whose source is an expression, until init has run.
+func (c *comparison) callsGivenChangedFiles() (calls []string) {
+	if c.NamesChangedFile == nil {
+		return nil
+	}
+	for _, at := range c.After.Uninstalled {
+		if found := c.After.Deployment.Root.Locate(at); found.Block != nil {
+			for _, instance := range found.Scope.Instances(found.Block).Possible() {
+				instance.WalkBody(&found.Block.Body, func(given eval.Evaluated) {
+					for _, member := range given.Members() {
+						if c.NamesChangedFile(given.Argument.Name, member) {
+							calls = append(calls, at.Block())
+						}
+					}
+				})
+			}
+		}
+	}
+	return calls
+}
+
+// followMovesOfUnlisted is for a new moved block that takes an object which guard cannot list: one in a module that it
+// lacks, or one instance of an unknown for_each. The object is destroyed if the block leads it nowhere.
+func (c *comparison) followMovesOfUnlisted() {
+	if len(c.unlisted) == 0 {
+		return
+	}
+	for _, from := range c.inventory.OriginsSince(moves.InventoryOf(c.before.Deployment.Tree.Root, nil, c.Engine)) {
+		isInside := func(call addrs.Address) bool {
+			return len(from) > len(call) && addrs.IsWithin(from.Block(), call.Block())
+		}
+		isOneOf := func(open snapshot.OpenBlock) bool {
+			return from.Last().Key.Keying() != "" && from.Block() == open.At.Block()
+		}
+		if slices.ContainsFunc(c.before.Uninstalled, isInside) || slices.ContainsFunc(c.before.Open, isOneOf) {
+			c.Undecided = append(c.Undecided, Undecided{
+				At: addrs.Parse(from.Block()), MayLose: true, Reason: "A new moved block names it, and guard cannot list the objects there.",
+			})
 		}
 	}
 }

@@ -31,7 +31,7 @@ func (d *differ) compareProviders() {
 		}
 		was, is := oldInstance.Scope.ProviderSetting(oldBlock.Provider, name), newInstance.Scope.ProviderSetting(newBlock.Provider, name)
 		isOverridden := facts.UnsetOf(d.one.At.Type(), name).IsInherited &&
-			!(oldInstance.Setting(&oldBlock.Body, name).IsNull() && newInstance.Setting(&newBlock.Body, name).IsNull())
+			(!oldInstance.Setting(&oldBlock.Body, name).IsNull() || !newInstance.Setting(&newBlock.Body, name).IsNull())
 		switch {
 		case isOverridden || d.areSame(was, is) || was.IsNull() && is.IsNull():
 		case areLabels:

@@ -64,7 +64,8 @@ func (d *differ) compareSimple(at position, was, is *eval.Value) finding {
 	return certainIf(d.one.After.Cloud == "" || !mayBeNormalized(old, current))
 }
 
-// compareBlank is for a value such as "", false or [] where the other side has none.
+// compareBlank is for a value such as "", false or [] where the other side has none. A provider on the legacy SDK
+// cannot tell the two apart. Any other tells false and 0 from none, and may take an empty text or list for it.
 func (d *differ) compareBlank(at position, isZeroOrFalse bool) finding {
 	if d.behaviour != nil && d.behaviour.IsLegacy && !at.isInside {
 		return same

@@ -140,7 +140,7 @@ func (c *comparison) changedFilesIn(instance *eval.Instance, block *module.Resou
 			return
 		}
 		for path, part := range snapshot.PartsOf(instance, block) {
-			if text, _ := part.Text(); c.NamesChangedFile(part.Argument.Name, text) && !yield(snapshot.ArgumentOf(path), part.Value) {
+			if c.NamesChangedFile(part.Argument.Name, part.Value) && !yield(snapshot.ArgumentOf(path), part.Value) {
 				return
 			}
 		}

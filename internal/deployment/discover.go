@@ -40,11 +40,13 @@ var encryptedStarts = []string{
 
 // discover returns a deployment for each of the variables files beside a root module that sets one of its variables.
 func discover(tree *module.Tree, settings *Settings) []Definition {
-	if len(tree.Root.Config.Variables) == 0 {
+	hasVariables, hasOpposite := len(tree.Root.Config.Variables) > 0, settings != nil && settings.setsVariableOpposite != nil
+	if !hasVariables && !hasOpposite {
 		return nil
 	}
 	return slices.DeleteFunc(filesBeside(tree.Files(), tree.WorkDir, settings), func(found Definition) bool {
-		return !setsVariable(tree, found.Label)
+		isInput := hasVariables && setsVariable(tree, found.Label) || hasOpposite && settings.setsVariableOpposite(tree.WorkDir, found.Label)
+		return !isInput
 	})
 }
 

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/patch"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
@@ -70,9 +72,30 @@ func (d *Deployment) LooksDeployed(name string) bool {
 		len(d.Root.UnsetVariables()) == 0 && !hasWord(name, []string{"module", "modules"})
 }
 
-// IsBackendFile reports whether a name is such as those of the files for -backend-config.
+// IsBackendFile reports whether a path from a root module is such as those of the files for -backend-config, as
+// backend.hcl, env/prod.tfbackend and backends/prod.conf are.
 func IsBackendFile(name string) bool {
-	return module.KindOf(filepath.Base(name)) != module.ConfigKind && hasWord(filepath.Base(name), []string{"backend", "tfbackend"})
+	words, base := []string{"backend", "backends", "tfbackend"}, filepath.Base(name)
+	hasSettings := slices.Contains([]string{".hcl", ".conf", ".config", ".tfvars"}, filepath.Ext(name)) && base != roots.UnitFile && base[0] != '.'
+	return strings.Count(filepath.ToSlash(name), "/") < 2 && module.KindOf(base) != module.ConfigKind &&
+		(hasWord(base, words) || hasSettings && hasWord(filepath.Dir(name), words))
+}
+
+// Opposite returns the settings for one side of a comparison, given what opens a root module on the other side.
+//
+// A variables file is a deployment only if it sets a variable. But where prod.tfvars gets its first line, or its only
+// variable is removed, production exists before and after. So with these settings it need set one on just either side.
+func (s *Settings) Opposite(open func(dir string) (*Deployment, error)) *Settings {
+	paired := *s
+	paired.setsVariableOpposite = func(dir, name string) bool {
+		other, err := open(dir)
+		if err != nil {
+			return false
+		}
+		_, missing := other.Tree.Files().Stat(filepath.Join(dir, name))
+		return missing == nil && len(other.Tree.Root.Config.Variables) > 0 && setsVariable(other.Tree, name)
+	}
+	return &paired
 }
 
 // AsOf returns the settings of an earlier revision, given its files and the working directory. To declare or to exclude

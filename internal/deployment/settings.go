@@ -39,6 +39,8 @@ type Settings struct {
 	declared map[string][]Definition
 	// roots has the absolute path of each declared root module as the file spells it, which can lead through links.
 	roots []string
+	// setsVariableOpposite is nil, except in the result of Opposite.
+	setsVariableOpposite func(dir, name string) bool
 }
 
 // An Entry is a string in the settings, with its place.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
@@ -84,6 +85,9 @@ type backend struct {
 	// at is the line to edit, and isCertain says that no default or variable of the environment has a say in the name.
 	at        hcl.Range
 	isCertain bool
+	// kind is as in "s3". Of the objects in settings, the first that has an attribute counts.
+	kind     string
+	settings []*eval.Value
 }
 
 // backend takes the settings of a unit's remote_state over those of the module's own block, as init does.
@@ -107,6 +111,7 @@ func (d *Deployment) backend() (found backend, isKnown bool) {
 	found.isCertain = !slices.ContainsFunc(append(slices.Clip(stateSettings[kind]), "path"), func(path string) bool {
 		return settingAt(path, settings...).Basis() != 0
 	})
+	found.kind, found.settings = kind, settings
 	found.name, isKnown = nameOfState(kind, dir, settings...)
 	return found, isKnown
 }
@@ -123,6 +128,20 @@ func (d *Deployment) State() (state string, at hcl.Range, isKnown bool) {
 		return "", at, false
 	}
 	return string(found.name) + cmp.Or(workspace, defaultWorkspace), found.at, true
+}
+
+// StateSettings returns all that the configuration says of where the state is, and the line that says it, which is
+// zero without a backend. It serves where State is not known: init may supply the bucket, and the key still shows.
+func (d *Deployment) StateSettings() (settings *eval.Value, at hcl.Range) {
+	found, _ := d.backend()
+	parts := []*eval.Value{eval.Derived(cty.StringVal(found.kind)), eval.Derived(cty.StringVal(d.Definition.Workspace))}
+	if stateSettings[found.kind] == nil {
+		return eval.Tuple(append(parts, found.settings...)), found.at
+	}
+	for _, path := range slices.Concat(stateSettings[found.kind], furtherSettings, []string{"workspaces.prefix", "workspaces.tags"}) {
+		parts = append(parts, settingAt(path, found.settings...))
+	}
+	return eval.Tuple(parts), found.at
 }
 
 func usesWorkspaces(file *module.File) bool {

@@ -230,10 +230,9 @@ type Recipes struct {
 	Object func(address string) string
 	// Text rewrites each known string, for what differs only because of where a side was read. It can be nil.
 	Text func(string) string
-	// HasSameFiles reports whether a file or a folder that guard has not read is the same on both sides. The path is
-	// absolute, or empty for whichever the module may read. Where that is not so, or this is nil, a value from the file
-	// has no complete recipe.
-	HasSameFiles func(mod *module.Module, path string) bool
+	// HasSameFiles reports whether a file or a folder that guard has not read is the same on both sides. Where that is
+	// not so, or this is nil, a value from the file has no complete recipe.
+	HasSameFiles func(mod *module.Module, path Path) bool
 	// Fate tells what becomes of an attribute of a resource or a data source, whose Name is empty for the whole object.
 	// FateOfOutput does so for another root module. Only the later side has them, and nil keeps everything.
 	Fate         func(Attribute) Fate

@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -342,12 +343,42 @@ func (c recipeFrame) readsSameFiles(name string, arguments []hclsyntax.Expressio
 		return true
 	}
 	return c.HasSameFiles != nil && !slices.ContainsFunc(arguments, func(argument hclsyntax.Expression) bool {
-		path, isKnown := textOf(c.evaluate(argument).Value.Value)
-		if isKnown {
-			path = module.Absolute(scope.tree.WorkDir, path)
+		if call, isCall := argument.(*hclsyntax.FunctionCallExpr); isCall && call.Name == "pathexpand" && len(call.Args) == 1 {
+			argument = call.Args[0]
+		}
+		path := c.PathIn(c.evaluate(argument).Value)
+		// Few arguments of a command are paths, so one of which nothing is known leads only to the folder where it runs.
+		if path.IsWhole || path.Start != "" || !isOfEngines(name) && path.End == "" {
+			path = path.From(scope.tree.WorkDir)
 		}
 		return !c.HasSameFiles(scope.Module, path)
 	})
+}
+
+// A Path is what guard knows of the name of a file or a folder. Of "../config/${var.stage}.yaml", that is how it starts
+// and how it ends. Either can be empty. If all of it is known, Start has it and IsWhole is set.
+type Path struct {
+	Start, End string
+	IsWhole    bool
+}
+
+// PathIn returns what is known of the text of a value.
+func (r *Recipes) PathIn(value *Value) (path Path) {
+	if path.Start, path.IsWhole = textOf(value.Value); !path.IsWhole {
+		if pieces := r.OfArgument(value).pieces; len(pieces) > 0 {
+			path.Start, path.End = pieces[0].text, pieces[len(pieces)-1].text
+		}
+	}
+	return path
+}
+
+// From makes a path absolute, given the folder where it starts. Unless it is whole, Start is then the folder that it is in or below.
+func (p Path) From(dir string) Path {
+	if !p.IsWhole {
+		p.Start, _ = filepath.Split(p.Start)
+	}
+	p.Start = module.Absolute(dir, p.Start)
+	return p
 }
 
 // try leaves out the options that fail, and those after one that cannot. So try(aws_vpc.a[0].id, "") is that ID.

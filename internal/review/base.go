@@ -50,7 +50,7 @@ func FindBase(ctx context.Context, dir, name string, mayFetch bool) (*Base, erro
 	case base.Commit == "":
 		return nil, diag.Errorf(CodeUnknownRevision, "HEAD has no commit in common with %q\nName the branch that this one started from.", name)
 	}
-	if base.Difference, err = checkout.Since(base.Commit, isInstalled); err != nil {
+	if base.Difference, err = checkout.Since(base.Commit, isLeftByRun); err != nil {
 		return nil, diag.Errorf(CodeUnknownRevision, "Guard cannot compare the working tree with %q\nThe cause: %v", name, err)
 	}
 	return base, nil
@@ -102,11 +102,16 @@ func howToFetch(checkout *git.Checkout, remotes []string, name string) string {
 	return "If the name is right, fetch it:\n\n  " + command + "\n\nIn GitHub Actions, give the checkout fetch-depth: 0. In GitLab, set GIT_DEPTH to 0."
 }
 
-// isInstalled reports whether an untracked path is one that init or Terragrunt has made. It serves both sides.
+// isLeftByRun reports whether an untracked path is one that a run has left, and so is no part of the change.
+func isLeftByRun(name string) bool {
+	return isInstalled(name) || strings.Contains("/"+name, "/terraform.tfstate")
+}
+
+// isInstalled reports whether a path is one that init, guard patch or Terragrunt makes from the configuration.
 func isInstalled(name string) bool {
-	made := []string{".terraform", ".terraform.lock.hcl", ".terragrunt-cache", ".terragrunt-stack", path.Base(os.Getenv("TF_DATA_DIR"))}
+	made := []string{".terraform", providerLock, ".terragrunt-cache", ".terragrunt-stack", path.Base(os.Getenv("TF_DATA_DIR"))}
 	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
-		return slices.Contains(made, part) || strings.HasPrefix(part, "terraform.tfstate") || strings.HasPrefix(part, record.GeneratedPrefix)
+		return slices.Contains(made, part) || strings.HasPrefix(part, record.GeneratedPrefix)
 	})
 }
 

@@ -24,7 +24,7 @@ func TestCases(t *testing.T) {
 		files := acctest.Sections(string(content))
 		changes, shows := files["changes"], files["shows"]
 		_, hasNoPlan := files["no plan"]
-		maps.DeleteFunc(files, func(name, _ string) bool { return !strings.Contains(name, ".") })
+		maps.DeleteFunc(files, func(name, _ string) bool { return !strings.ContainsAny(name, "./") })
 
 		check := func(t *testing.T, r repository) acctest.Result {
 			t.Helper()

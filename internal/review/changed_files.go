@@ -8,11 +8,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
+
+const providerLock = ".terraform.lock.hcl"
 
 // changedFiles are the real paths at which the working tree differs from the base.
 type changedFiles struct {
@@ -21,14 +26,15 @@ type changedFiles struct {
 	// sorted has all of them. removed has, by folder, the names of those that the working tree lacks.
 	sorted  []string
 	removed map[string][]string
-	// hasOtherRoots is set where the two sides may have other deployments: a file is gone, or a module has a new one.
+	// hasOtherRoots is set where the two sides may have other deployments: a file is gone, a module has a new one,
+	// or a folder is newly called, and so may no longer be a root module.
 	hasOtherRoots bool
 	// endings has those of the changed files that the engines load, as in ".tf". hasData is set if there is any other.
 	endings map[string]bool
 	hasData bool
 }
 
-func changedFilesOf(base *Base, files host.Files) changedFiles {
+func changedFilesOf(base *Base, files host.Files, workDir string) changedFiles {
 	c := changedFiles{Base: base, sorted: slices.Sorted(maps.Keys(base.Earlier)), removed: map[string][]string{}, endings: map[string]bool{}}
 	for _, path := range c.sorted {
 		// A folder that has lost its last file is gone too.
@@ -43,7 +49,20 @@ func changedFilesOf(base *Base, files host.Files) changedFiles {
 		isNew := base.Earlier[path].Read == nil && !isData(path)
 		c.hasOtherRoots = c.hasOtherRoots || isNew || filepath.Base(path) == deployment.SettingsFile
 	}
+	c.hasOtherRoots = c.hasOtherRoots || slices.ContainsFunc(c.below(workDir), func(path string) bool { return c.hasNewCall(files, path) })
 	return c
+}
+
+// hasNewCall reports whether a file that both sides have has got a local source.
+func (c changedFiles) hasNewCall(files host.Files, path string) bool {
+	if isData(path) {
+		return false
+	}
+	content, _ := module.ReadRegularFrom(files, path) // The survey says why a file cannot be read.
+	return slices.ContainsFunc(roots.LocalSources(content), func(source string) bool {
+		old, _ := c.Earlier[path].Read() // Base.failure has the error.
+		return !slices.Contains(roots.LocalSources(old), source)
+	})
 }
 
 func exists(files host.Files, path string) bool {
@@ -59,6 +78,11 @@ func isData(path string) bool {
 func (c changedFiles) has(path string) bool {
 	_, isChanged := c.Earlier[path]
 	return isChanged
+}
+
+// hasOrLacks is also true for a folder that is gone. A reader that finds it missing never asks for the files that were in it.
+func (c changedFiles) hasOrLacks(path string) bool {
+	return c.has(path) || slices.Contains(c.removed[filepath.Dir(path)], filepath.Base(path))
 }
 
 // below returns the changed paths in a folder, at any depth.
@@ -85,9 +109,14 @@ func isLoaded(name string) bool {
 func (c changedFiles) areBeside(dir string) bool {
 	return slices.ContainsFunc(c.below(dir), func(path string) bool {
 		name := path[len(dir)+1:]
-		return slices.Contains([]string{".terraform.lock.hcl", ".terraform-version", ".opentofu-version", ".tool-versions"}, name) ||
-			strings.HasSuffix(name, ".lock.json") && filepath.Dir(name) == "." || deployment.IsBackendFile(name) && strings.Count(name, string(filepath.Separator)) < 2
-	})
+		return slices.Contains([]string{providerLock, ".terraform-version", ".opentofu-version", ".tool-versions"}, name) ||
+			strings.HasSuffix(name, ".lock.json") && filepath.Dir(name) == "."
+	}) || len(c.forBackend(dir)) > 0
+}
+
+// forBackend returns the changed files of a root module that look like those for -backend-config.
+func (c changedFiles) forBackend(dir string) []string {
+	return slices.DeleteFunc(slices.Clone(c.below(dir)), func(path string) bool { return !deployment.IsBackendFile(path[len(dir)+1:]) })
 }
 
 // A reader answers for the paths that one deployment has in its values.
@@ -101,29 +130,63 @@ func (r reader) realPath(name string) string {
 	return host.RealPath(r.deployment.Tree.Files(), r.deployment.Original(name))
 }
 
-// hasSameFiles is for eval.Recipes. A path that is not known may lead to any file of data in the module or the root.
-func (r reader) hasSameFiles(mod *module.Module, path string) bool {
-	if path != "" {
-		path = r.realPath(path)
-		// A run_cmd is often given the unit's own folder. What changes in these two files there is compared by itself.
-		return !r.has(path) && !slices.ContainsFunc(r.below(path), func(inside string) bool {
-			return inside != filepath.Join(path, roots.UnitFile) && inside != filepath.Join(path, ".terraform.lock.hcl")
+// hasSameFiles is for eval.Recipes.
+func (r reader) hasSameFiles(mod *module.Module, path eval.Path) bool {
+	if path.IsWhole {
+		whole := r.realPath(path.Start)
+		// A run_cmd is often given the unit's own folder.
+		return !r.has(whole) && !slices.ContainsFunc(r.below(whole), func(inside string) bool {
+			return filepath.Dir(inside) != whole || !isComparedItself(inside)
 		})
 	}
-	return !slices.ContainsFunc(slices.Concat(r.below(r.deployment.Dir()), r.below(cmp.Or(mod.Config.Dir, r.deployment.Dir()))), isData)
+	// "../config/${var.stage}.yaml" may be any YAML file below ../config, and var.path any file of data in the repository.
+	candidates := r.sorted
+	if path.Start != "" {
+		// Terragrunt copies the unit's files into the folder of its module.
+		candidates = slices.Concat(r.below(r.realPath(path.Start)), r.below(r.deployment.Dir()), r.below(cmp.Or(mod.Config.Dir, r.deployment.Dir())))
+	}
+	_, ending := filepath.Split(path.End)
+	return !slices.ContainsFunc(candidates, func(changed string) bool {
+		if filepath.Ext(ending) == "" {
+			return isData(changed)
+		}
+		return filepath.Base(changed) == ending || strings.HasSuffix(changed, ending) && !isComparedItself(changed)
+	})
 }
 
-// pathArgument matches the names of the arguments whose text can stand for a whole folder. In any other, a text such as
-// "app" is only by chance the name of one.
-var pathArgument = regexp.MustCompile(`(^|_)(source|dir|directory|path|paths|folder|chart|context|program)(_|$)`)
+// mayChangeUnit reports whether a changed file may be one of those that a unit needs, and that guard cannot find.
+func (r reader) mayChangeUnit() bool {
+	unit := r.deployment.Definition.Unit
+	return unit != nil && slices.ContainsFunc(unit.UnknownPaths(), func(path eval.Path) bool { return !r.hasSameFiles(r.deployment.Tree.Root, path) })
+}
+
+// isComparedItself is true for the two files of a unit whose changes a review follows, whoever else may read them.
+func isComparedItself(path string) bool {
+	return filepath.Base(path) == roots.UnitFile || filepath.Base(path) == providerLock
+}
+
+// In most arguments, a text such as "app" or "VERSION" is only by chance the name of a folder or a file. These match the
+// names of the arguments in which it is meant as one.
+var (
+	folderArgument = regexp.MustCompile(`(^|_)(source|dir|directory|path|paths|folder|chart|context|program)(_|$)`)
+	fileArgument   = regexp.MustCompile(`file(name)?s?(_|$)`)
+)
 
 // namesChangedFile is for a file that a provider reads, such as the source_dir of an archive_file.
-func (r reader) namesChangedFile(argument, text string) bool {
+func (r reader) namesChangedFile(argument string, value *eval.Value) bool {
 	const longestPath = 1024
-	mayBeFolder := pathArgument.MatchString(argument)
-	if text == "" || len(text) > longestPath || strings.Contains(text, "\n") || !mayBeFolder && !strings.ContainsAny(text, "./") {
+	text, _ := eval.Text(value.Value)
+	mayBeFolder, mayBeFile := folderArgument.MatchString(argument), fileArgument.MatchString(argument)
+	if plain, _ := value.Unmark(); !plain.IsKnown() && plain.Type() == cty.String && (mayBeFolder || mayBeFile) {
+		// "../lambdas/${var.name}" may be anything in ../lambdas.
+		text, _ = filepath.Split(plain.Range().StringPrefix())
+		mayBeFolder = true
+	}
+	if text == "" || len(text) > longestPath || strings.Contains(text, "\n") || !mayBeFolder && !mayBeFile && !strings.ContainsAny(text, "./") {
 		return false
 	}
 	path := r.realPath(text)
-	return r.has(path) || mayBeFolder && (path == r.Top || module.IsBelow(r.Top, path)) && len(r.below(path)) > 0
+	changed := r.below(path)
+	return r.has(path) || mayBeFolder && (path == r.Top || module.IsBelow(r.Top, path)) &&
+		(slices.ContainsFunc(changed, isData) || len(changed) > 0 && (value.IsKnown() || argument == "source"))
 }

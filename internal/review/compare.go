@@ -15,6 +15,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment/terragrunt"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/install/compare"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
@@ -40,7 +41,8 @@ func (r *reviewer) compareRoot(root *survey) audit.Audited {
 		}
 		return audit.Unreadable(root.dir, err, r.Request.Request)
 	}
-	// All deployments of a root module come from one folder of the base, unless several were merged.
+	// byDir has the two sides for each folder of the base that one of the deployments comes from. That is one folder,
+	// unless several root modules have been merged into this one.
 	byDir := map[string]bothModules{}
 	for _, one := range root.entries {
 		if one.earlier == nil || byDir[one.earlier.Dir].after != nil {
@@ -128,18 +130,33 @@ func (r *reviewer) compare(before, after *deployment.Deployment, relocked []stri
 	set := change.Between(before, after, change.Options{
 		Engine: after.Tree.Engine(), SameText: sameText(before.Tree, after.Tree), Relocked: relocked,
 		NamesChangedFile: files.namesChangedFile, FateOfOutput: r.fateOfOutput,
-		HasSameFiles: func(mod *module.Module, path string) bool { return !isUpgraded(mod) && files.hasSameFiles(mod, path) },
+		HasSameFiles: func(mod *module.Module, path eval.Path) bool {
+			return !isUpgraded(mod) && files.hasSameFiles(mod, path)
+		},
 	})
 	if before.IsEmpty() {
 		return set, nil
 	}
-	return set, slices.Concat(doubtAboutState(before, after), doubtsAboutProviders(before, after), doubtAboutUnit(before, after, set))
+	return set, slices.Concat(r.doubtAboutState(before, after, set), doubtsAboutProviders(before, after), doubtsAboutUnit(before, after, set, files))
 }
 
-func doubtAboutState(before, after *deployment.Deployment) []doubt {
+func (r *reviewer) doubtAboutState(before, after *deployment.Deployment, set *change.Set) []doubt {
 	was, _, wasKnown := before.State()
-	is, at, isKnown := after.State()
-	if was == is && wasKnown == isKnown {
+	is, _, isKnown := after.State()
+	oldSettings, oldAt := before.StateSettings()
+	settings, at := after.StateSettings()
+	isSame := was == is && wasKnown == isKnown
+	if hasBackend := at.Filename != "" || oldAt.Filename != ""; isSame && !isKnown && hasBackend {
+		// A root module that becomes a unit, or gets its first workspace, can only be compared by its state's name.
+		isSame = before.Definition.Origin != after.Definition.Origin || set.AreMadeAlike(oldSettings, settings)
+		for _, path := range r.changed.forBackend(deployment.RealDir(r.Files, after.Dir())) {
+			// A file that is new or gone is that of another deployment.
+			if isSame && exists(r.before.files, path) && exists(r.Files, path) {
+				isSame, at = false, hcl.Range{Filename: path, Start: hcl.InitialPos}
+			}
+		}
+	}
+	if isSame {
 		return nil
 	}
 	return []doubt{{"the backend", "It may name another state. Unless init migrates the old one, the plan creates every object " +
@@ -152,7 +169,7 @@ func doubtsAboutProviders(before, after *deployment.Deployment) (doubts []doubt)
 	const reason = "Another version of a provider can plan changes by itself."
 	for _, address := range slices.Sorted(maps.Keys(is)) {
 		if was[address] != "" && was[address] != is[address] {
-			at := hcl.Range{Filename: filepath.Join(after.Dir(), ".terraform.lock.hcl"), Start: hcl.InitialPos}
+			at := hcl.Range{Filename: filepath.Join(after.Dir(), providerLock), Start: hcl.InitialPos}
 			doubts = append(doubts, doubt{"the version of " + module.WithoutRegistry(address), reason, at})
 		}
 	}
@@ -160,17 +177,35 @@ func doubtsAboutProviders(before, after *deployment.Deployment) (doubts []doubt)
 	old, current := maps.Collect(before.Tree.Root.Config.ProviderConstraints), maps.Collect(after.Tree.Root.Config.ProviderConstraints)
 	for _, local := range slices.Sorted(maps.Keys(current)) {
 		if len(is) == 0 && old[local] != "" && old[local] != current[local] {
-			doubts = append(doubts, doubt{address: "the version of " + after.Tree.Root.Config.ProviderSource(local), reason: reason})
+			config := after.Tree.Root.Config
+			doubts = append(doubts, doubt{"the version of " + config.ProviderSource(local), reason, requirementOf(config, local)})
 		}
 	}
 	return doubts
 }
 
-// doubtAboutUnit is for the files that Terragrunt generates, and that guard cannot work out.
-func doubtAboutUnit(before, after *deployment.Deployment, set *change.Set) []doubt {
-	old, current := cmp.Or(before.Definition.Unit, &terragrunt.Unit{}), cmp.Or(after.Definition.Unit, &terragrunt.Unit{})
-	if slices.EqualFunc(old.Unread, current.Unread, set.AreMadeAlike) {
-		return nil
+// requirementOf returns the place of a provider's entry in required_providers, or zero if it has none.
+func requirementOf(config *module.Config, local string) (at hcl.Range) {
+	for _, settings := range config.OtherBlocks("terraform") {
+		if entry := settings.Argument("required_providers", local); entry != nil {
+			at = entry.Range
+		}
 	}
-	return []doubt{{"a generated file", "Guard cannot work out its text, which may differ from that in the base.", current.At}}
+	return at
+}
+
+// doubtsAboutUnit is for what Terragrunt does around the module: it reads and generates files that guard may be unable
+// to work out, and can choose the account.
+func doubtsAboutUnit(before, after *deployment.Deployment, set *change.Set, files reader) (doubts []doubt) {
+	old, current := cmp.Or(before.Definition.Unit, &terragrunt.Unit{}), cmp.Or(after.Definition.Unit, &terragrunt.Unit{})
+	if files.mayChangeUnit() {
+		doubts = append(doubts, doubt{"a file of the unit", "Guard does not know the name of a file that the unit includes or takes " +
+			"variables from, and one that has changed may be it.", current.At})
+	} else if !slices.EqualFunc(old.Unread, current.Unread, set.AreMadeAlike) {
+		doubts = append(doubts, doubt{"a generated file", "Guard cannot work out its text, which may differ from that in the base.", current.At})
+	}
+	if old.Dir != "" && current.Dir != "" && !set.AreMadeAlike(old.Surroundings(), current.Surroundings()) {
+		doubts = append(doubts, doubt{"iam_role or env_vars", "With another account or region, the providers may find none of the objects.", current.At})
+	}
+	return doubts
 }

@@ -31,7 +31,7 @@ func (r repository) wantChanges(want string, args ...string) acctest.Result {
 func (r repository) at(dir string) repository {
 	moved := *r.Workspace
 	moved.Dir = dir
-	return repository{&moved, r.t}
+	return repository{&moved, r.t, map[string]bool{}}
 }
 
 func TestTheBaseIsWhereTheBranchBegan(t *testing.T) {
@@ -51,6 +51,10 @@ func TestTheBaseIsWhereTheBranchBegan(t *testing.T) {
 
 	tree := filepath.Join(t.TempDir(), "tree")
 	r.git("worktree", "add", tree, "work")
+	r.at(tree).wantChanges(queueReplaced)
+
+	// What a merge in progress has brought from main is deployed.
+	r.at(tree).git("merge", "--no-commit", "main")
 	r.at(tree).wantChanges(queueReplaced)
 }
 
@@ -158,6 +162,14 @@ func TestADeploymentThatIsGoneLeavesItsObjectsBehind(t *testing.T) {
 		Shows("The deployment app:dev.tfvars is gone", "The deployment gone is gone")
 	r.wantChanges("", "-deployment=gone", "-error=deployment-removed").Fails().Hides("dev.tfvars")
 	r.review("-deployment=absent").Fails("unknown-deployment")
+}
+
+func TestARootModuleThatAnotherNowCallsLeavesItsObjectsBehind(t *testing.T) {
+	t.Parallel()
+	files := acctest.Files{"queue/main.tf": queue.Before()["main.tf"], "app/main.tf": `«# Empty.¦module "queue" { source = "../queue" }»`}
+	r := withoutEngine(t, files.Before())
+	r.save(files.After())
+	r.wantChanges("app add module.queue.terraform_data.this app/main.tf:1\n").Shows("The deployment queue is gone")
 }
 
 func TestWhatCannotBeReadIsUndecided(t *testing.T) {

@@ -1,6 +1,7 @@
 package review_test
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"os"
@@ -8,8 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
@@ -63,13 +62,15 @@ type repository struct {
 	*acctest.Workspace
 
 	t *testing.T
+	// isInitialized has the root modules in which init has run since the last save.
+	isInitialized map[string]bool
 }
 
 func newRepository(t *testing.T, engine acctest.Engine, base acctest.Files) repository {
 	t.Helper()
-	r := repository{acctest.NewOn(t, engine, ""), t}
+	r := repository{acctest.NewOn(t, engine, ""), t, map[string]bool{}}
 	r.ChooseEngine()
-	r.Write(".gitignore", ".terraform*\n*.tfstate*\ntfplan\n")
+	r.Write(".gitignore", ".terraform*\n*.tfstate*\n")
 	r.save(base)
 	r.git("init", "--initial-branch=main", "--template=")
 	r.commit()
@@ -95,6 +96,7 @@ func (r repository) commit() {
 // save writes files without their markers, and returns the findings that those demand. It removes a file that is blank.
 func (r repository) save(files acctest.Files) (want []string) {
 	r.t.Helper()
+	clear(r.isInitialized)
 	for name, content := range files {
 		_ = os.Remove(filepath.Join(r.Dir, name)) // It need not exist.
 		switch {
@@ -117,7 +119,10 @@ func (r repository) review(args ...string) acctest.Result {
 // run runs the engine for one deployment, each of which has a state of its own.
 func (r repository) run(one reviewed, args ...string) acctest.Result {
 	r.t.Helper()
-	r.Run("-chdir="+one.Root, "init", "-no-color").OK()
+	if !r.isInitialized[one.Root] {
+		r.Run("-chdir="+one.Root, "init", "-no-color").OK()
+		r.isInitialized[one.Root] = true
+	}
 	args = append([]string{"-chdir=" + one.Root}, append(args, "-no-color")...)
 	for _, file := range one.VarFiles {
 		args = append(args, "-var-file="+file)
@@ -139,18 +144,18 @@ func (r repository) deploy() {
 // plan returns the action of each instance that has one, in the words of a review.
 func (r repository) plan(one reviewed) map[string]string {
 	r.t.Helper()
-	r.run(one, "plan", "-out=tfplan").OK()
+	words := map[string]string{"create": "add", "update": "change", "delete": "destroy", "remove": "forget"}
 	actions := map[string]string{}
-	for _, planned := range acctest.Decode[*tfjson.Plan](r.t, r.Run("-chdir="+one.Root, "show", "-json", "tfplan").OK().Stdout).ResourceChanges {
-		action := map[string]string{
-			"[create]": "add", "[update]": "change", "[delete]": "destroy", "[forget]": "forget",
-			"[delete create]": "replace", "[create delete]": "replace",
-		}[fmt.Sprint(planned.Change.Actions)]
-		if action == "" && planned.PreviousAddress != "" {
-			action = "move"
-		}
-		if action != "" && planned.Mode == tfjson.ManagedResourceMode {
-			actions[planned.Address] = action
+	for line := range strings.Lines(r.run(one, "plan", "-json").OK().Stdout) {
+		message := acctest.Decode[struct {
+			Type   string
+			Change struct {
+				Action   string
+				Resource struct{ Addr string }
+			}
+		}](r.t, line)
+		if planned := message.Change; message.Type == "planned_change" && addrs.Parse(planned.Resource.Addr).Last().Kind == addrs.Managed {
+			actions[planned.Resource.Addr] = cmp.Or(words[planned.Action], planned.Action)
 		}
 	}
 	return actions

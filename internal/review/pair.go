@@ -27,15 +27,17 @@ func (r *reviewer) pair(current []*survey) (removed []*entry) {
 		removed = append(removed, r.picked(root)...)
 	}
 
-	// Each way to pair takes a deployment's key, which is empty if it has none. Only a key that is unique on both sides counts.
+	// Each of these ways to pair gives a deployment a key, or "" where it does not apply. Two deployments are a pair if
+	// they have one key, and no other has it. Those that are left go on to the next way.
 	for _, keyOf := range []func(one *entry, isEarlier bool) string{
 		func(one *entry, _ bool) string { return fmt.Sprint(one.isBare, one.Name) },
 		// A folder has been renamed.
 		func(one *entry, _ bool) string { return keyIf(one.state != "", one.state+"\x00"+one.label) },
-		// A root module has got its first variables file, or has become a unit.
+		// A root module has got its first variables file.
 		func(one *entry, isEarlier bool) string {
 			return keyIf(!one.isBare && (!isEarlier || one.label == ""), one.Root)
 		},
+		// A root module's state has gone to a deployment in another folder, such as a unit.
 		func(one *entry, isEarlier bool) string {
 			return keyIf(!one.isBare && (!isEarlier || one.label == ""), one.state)
 		},

@@ -83,6 +83,15 @@ func (s *Screen) Open(path string) (fs.File, error) {
 	return s.Files.Open(path)
 }
 
+// Stat notes a private file, as fileset makes a key of its name and never opens it. ReadDir is what hides that name.
+func (s *Screen) Stat(path string) (fs.FileInfo, error) {
+	info, err := s.Files.Stat(path)
+	if err == nil && info.Mode().IsRegular() && !s.hasShown.Load() && s.isPrivatePath(path) {
+		s.hasShown.Store(true)
+	}
+	return info, err
+}
+
 func (s *Screen) ReadDir(path string) ([]fs.DirEntry, error) {
 	entries, err := s.Files.ReadDir(path)
 	if err == nil && s.refuses(s.isPrivatePath(path)) {

@@ -81,6 +81,16 @@ func TestAKeyThatOnlyThisMachineHasIsNotShown(t *testing.T) {
 		r.Guard("review", "main", "-format="+format).Fails("ann", "(hidden)").Hides("CANARY", "canary")
 	}
 	r.Guard("audit", "-recursive", "-format=markdown").Fails("ann", "(hidden)").Hides("CANARY", "canary")
+
+	// Each of these is the only private thing that its review reads.
+	for _, keys := range []string{`fileset(".", "*.tfstate.txt")`, `[file("terraform.tfstate")]`} {
+		alone := acctest.Files{"main.tf": fmt.Sprintf(users, keys)}
+		r := withoutEngine(t, alone.Before())
+		r.save(alone.After())
+		r.Write("CANARY.tfstate.txt", "a")
+		r.Write("terraform.tfstate", "CANARY")
+		r.review().Shows("(hidden)").Hides("CANARY")
+	}
 }
 
 func TestAReviewTakesTheOptionsOfTheAudit(t *testing.T) {

@@ -73,7 +73,7 @@ func Run(request Request) (Result, error) {
 	// Nobody runs init in a hundred root modules, and the base has never seen it.
 	request.SkipUninstalled = true
 	r := &reviewer{
-		Request: request, changed: changedFilesOf(request.Base, request.Files),
+		Request: request, changed: changedFilesOf(request.Base, request.Files, deployment.RealDir(request.Files, request.WorkDir)),
 		surveys: map[string]*survey{}, outputs: map[deployment.OtherRoot]changedOutputs{},
 	}
 	options := request.DeploymentOptions()
@@ -83,7 +83,9 @@ func Run(request Request) (Result, error) {
 		return &revision{deployment.NewRepository(request.WorkDir, settings, options), files, settings}
 	}
 	earlier := host.Substituted(request.Files, request.Base.Earlier)
-	r.after, r.before = open(request.Files, request.Settings), open(earlier, request.Settings.AsOf(earlier, request.WorkDir))
+	r.Settings = request.Settings.Opposite(func(dir string) (*deployment.Deployment, error) { return r.before.Open(dir) })
+	r.after = open(request.Files, r.Settings)
+	r.before = open(earlier, request.Settings.AsOf(earlier, request.WorkDir).Opposite(r.after.Open))
 
 	current, failures := r.surveyAll(r.after)
 	for _, root := range current {

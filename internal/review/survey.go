@@ -59,11 +59,12 @@ func (r *reviewer) surveyAll(side *revision) ([]*survey, []roots.Report) {
 	return roots.Visit(side.files, candidates, side.IsDeclared, func(dir string) (*module.Tree, *survey) { return r.survey(side, dir) }), failures
 }
 
-// survey opens a root module under watch. Of the base it only lists the deployments: if all that one reads in the
-// working tree is unchanged, it has read the same in the base.
+// survey lists the deployments of a root module. In the working tree it also notes which files each one reads, and
+// calls it affected if any of those has changed. The base needs no such look: a deployment that comes across no change
+// in the working tree has read the very same files there.
 func (r *reviewer) survey(side *revision, dir string) (*module.Tree, *survey) {
 	root := &survey{dir: dir, name: deployment.RootName(r.WorkDir, dir)}
-	watch := &host.Watch{Files: side.files, IsWatched: r.changed.has}
+	watch := &host.Watch{Files: side.files, IsWatched: r.changed.hasOrLacks}
 	var reads []deployment.OtherRoot
 	alone, err := side.OpenIn(watch, dir, func(other deployment.OtherRoot) { reads = append(reads, other) })
 	realDir := deployment.RealDir(side.files, dir)
@@ -126,7 +127,7 @@ func (r *reviewer) readsChangedFile(authored *deployment.Deployment, watch *host
 	opened := authored.InMemory()
 	files := reader{r.changed, opened}
 	// A recipe also reaches what the evaluator has no use for, such as the body of a loop over an unknown list.
-	recipes := &eval.Recipes{HasSameFiles: func(mod *module.Module, path string) bool {
+	recipes := &eval.Recipes{HasSameFiles: func(mod *module.Module, path eval.Path) bool {
 		reads = reads || !files.hasSameFiles(mod, path)
 		return true
 	}}
@@ -135,11 +136,10 @@ func (r *reviewer) readsChangedFile(authored *deployment.Deployment, watch *host
 			recipes.Of(value)
 		}
 		for _, member := range value.Members() {
-			text, _ := eval.Text(member.Value)
-			reads = reads || name != "" && files.namesChangedFile(name, text)
+			reads = reads || name != "" && files.namesChangedFile(name, member)
 		}
 	}
-	return reads || r.changed.wereSeen(watch.Take(), func(string) bool { return true })
+	return reads || files.mayChangeUnit() || r.changed.wereSeen(watch.Take(), func(string) bool { return true })
 }
 
 // mayReadCode is for a change to modules and variables files alone, as most are. A function or a provider reads such a

@@ -92,6 +92,19 @@ func (i *Inventory) forgets(removed *module.Nested) bool {
 	return setting.Literal() == "false"
 }
 
+// OriginsSince returns where the moved blocks lead from that an earlier inventory lacks.
+func (i *Inventory) OriginsSince(earlier *Inventory) (origins []addrs.Address) {
+	for _, origin := range slices.Sorted(maps.Keys(i.moves)) {
+		for _, block := range i.moves[origin] {
+			isSame := func(old *Statement) bool { return slices.Equal(old.From, block.From) && slices.Equal(old.To, block.To) }
+			if !slices.ContainsFunc(earlier.moves[origin], isSame) {
+				origins = append(origins, block.in.Then(block.From...))
+			}
+		}
+	}
+	return origins
+}
+
 // Leaves returns the resources, and the calls whose resources are not known, sorted by address.
 func (i *Inventory) Leaves() []Declaration {
 	var found []Declaration

@@ -119,6 +119,46 @@ func (u *Unit) MayChooseState() bool {
 		func(hook *block) bool { return mayMention("workspace", hook.get("execute")) })
 }
 
+// UnknownPaths returns what is known of the names of the included files, the variables files and the local module that
+// guard cannot find, such as "../stages/${get_env("STAGE")}.hcl".
+func (u *Unit) UnknownPaths() (paths []eval.Path) {
+	recipes := &eval.Recipes{}
+	add := func(name *eval.Value, prefix, dir string) {
+		if path := recipes.PathIn(name); !name.IsKnown() {
+			if path.Start = strings.TrimPrefix(path.Start, prefix); path.Start != "" {
+				path = path.From(dir)
+			}
+			paths = append(paths, path)
+		}
+	}
+	for _, block := range u.config.ownBlocks("include") {
+		add(block.get("path"), "", u.Dir)
+	}
+	if source := recipes.PathIn(u.config.single("terraform").get("source")); !source.IsWhole && (module.IsLocal(source.Start) || filepath.IsAbs(source.Start)) {
+		paths = append(paths, eval.Path{Start: source.From(u.Dir).Start, IsWhole: true})
+	}
+	for _, one := range u.arguments {
+		if one.word != nil {
+			add(one.word, one.prefix, u.workDir)
+		}
+	}
+	return paths
+}
+
+// Surroundings returns what the unit says of the account that its providers work in: the role that Terragrunt assumes,
+// and the variables of the environment that are no inputs, such as AWS_PROFILE.
+func (u *Unit) Surroundings() *eval.Value {
+	settings := map[string]*eval.Value{"iam_role": u.config.attribute("iam_role")}
+	for _, block := range u.config.single("terraform").nested("extra_arguments") {
+		for name, value := range block.get("env_vars").Attributes() {
+			if !strings.HasPrefix(name, "TF_") {
+				settings[name] = value
+			}
+		}
+	}
+	return eval.Object(settings)
+}
+
 func hasAny(list *eval.Value, wanted ...string) bool {
 	return slices.ContainsFunc(list.Elements(), func(element *eval.Value) bool {
 		written, _ := text(element)

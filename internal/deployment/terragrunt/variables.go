@@ -27,6 +27,9 @@ type argument struct {
 	isOptional bool
 	// unknown is set for what may set any variable.
 	unknown *eval.Value
+	// word is set for a file whose name is not known. It has that name, after the prefix.
+	word   *eval.Value
+	prefix string
 }
 
 // readArguments reads the extra_arguments blocks that a plan gets.
@@ -103,7 +106,7 @@ func (u *Unit) readOptions(list *eval.Value, at hcl.Range) {
 // addFile takes the name of a file, after a prefix.
 func (u *Unit) addFile(word *eval.Value, prefix string, file argument) {
 	if file.file = strings.TrimPrefix(knownStart(word), prefix); !word.IsKnown() {
-		file.file, file.unknown = "", eval.Derived(unknown, word)
+		file.file, file.unknown, file.word, file.prefix = "", eval.Derived(unknown, word), word, prefix
 	} else if file.file == "" {
 		// As in optional_var_files = [find_in_parent_folders("region.tfvars", "")].
 		return

@@ -73,6 +73,14 @@ func InParallel[Folder any](dirs []Folder, work func(i int, dir Folder)) {
 
 var localSource = regexp.MustCompile(`source"?\s*[=:]\s*"(\.\.?[/\\][^"]*)"`)
 
+// LocalSources returns what looks like a local source in the text of a file.
+func LocalSources(content []byte) (sources []string) {
+	for _, match := range localSource.FindAllSubmatch(content, -1) {
+		sources = append(sources, string(match[1]))
+	}
+	return sources
+}
+
 // mentionedFolders returns the real paths of what looks like a local source in the candidates' files. It parses
 // nothing, and so is only a guess.
 func mentionedFolders(files host.Files, candidates []string) map[string]bool {
@@ -83,8 +91,8 @@ func mentionedFolders(files host.Files, candidates []string) map[string]bool {
 				continue
 			}
 			content, _ := module.ReadRegularFrom(files, filepath.Join(dir, name)) // The visitor says why a file cannot be read.
-			for _, match := range localSource.FindAllSubmatch(content, -1) {
-				if resolved, err := module.WorkDirIn(files, filepath.FromSlash(module.LocalDir(dir, string(match[1])))); err == nil {
+			for _, source := range LocalSources(content) {
+				if resolved, err := module.WorkDirIn(files, filepath.FromSlash(module.LocalDir(dir, source))); err == nil {
 					mentioned[resolved] = true
 				}
 			}

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -48,8 +49,9 @@ func (c *Checkout) Commit(revision string) string {
 }
 
 // MergeBase returns the ID of the last commit that HEAD and another have in common, or "" if the clone has none.
+// While a merge waits for its commit, the working tree has what is being merged too, so that counts as part of HEAD.
 func (c *Checkout) MergeBase(commit string) string {
-	id, _ := c.line("merge-base", commit, "HEAD") // It fails where there is none.
+	id, _ := c.line("merge-base", commit, "HEAD", cmp.Or(c.Commit("MERGE_HEAD"), "HEAD")) // It fails where there is none.
 	return id
 }
 
