@@ -3,7 +3,6 @@ package eval
 import (
 	"bytes"
 	"io/fs"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -83,7 +82,7 @@ func (a Assignment) Option() string {
 func ReadAssignments(tree *module.Tree, options []Option) ([]Assignment, diag.Diagnostics) {
 	declared := tree.Root.Config.Variables
 	var assignments []Assignment
-	for _, name := range slices.Sorted(maps.Keys(declared)) {
+	for _, name := range sortedKeys(declared) {
 		if text, set := tree.Files().LookupEnv("TF_VAR_" + name); set {
 			assignments = append(assignments, TextAssignment(name, text, FromEnvironment, declared[name]))
 		}

@@ -89,6 +89,3 @@ func pastLimit(at hcl.Range) *Value {
 		Reason: fmt.Sprintf("builds a very large value, or is past guard's limit of %d million steps", maxSteps/1_000_000),
 	})
 }
-
-// Steps returns how much of maxSteps the root module has used so far.
-func (s *Scope) Steps() int { return s.spent }

@@ -17,6 +17,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/function"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/polyfill"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
@@ -267,11 +268,7 @@ func (c call) lookUpDirectly() *Value {
 }
 
 func (c call) values() []cty.Value {
-	values := make([]cty.Value, len(c.args))
-	for i, arg := range c.args {
-		values[i] = arg.Value
-	}
-	return values
+	return lists.Map(c.args, func(arg *Value) cty.Value { return arg.Value })
 }
 
 // refused reports the error of a function. Its reason is shown only if it is known to quote no value.

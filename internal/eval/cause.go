@@ -120,6 +120,11 @@ type Source struct {
 
 func unknownBecause(cause Cause) *Value { return &Value{Value: cty.DynamicVal, cause: &cause} }
 
+// Unknown returns a value that the real run has, and guard does not. The reason completes "SUBJECT, which ...".
+func Unknown(subject, reason string, at hcl.Range) *Value {
+	return unknownBecause(Cause{Kind: Undecided, Subject: subject, Reason: reason, Range: at})
+}
+
 // Causes returns why the value or any part of it is unknown, nearest first. A wholly known value has none.
 func (v *Value) Causes() []Cause {
 	if v.IsWhollyKnown() {

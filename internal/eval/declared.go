@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -169,7 +168,7 @@ func (d *Declared) Invalid(name string, reason error) {
 
 // RefuseOthers adds a problem for each argument that is neither one of the names nor a meta-argument.
 func (d *Declared) RefuseOthers(names ...string) {
-	for _, name := range slices.Sorted(maps.Keys(d.Block.Arguments)) {
+	for _, name := range sortedKeys(d.Block.Arguments) {
 		if slices.Contains(names, name) || module.IsMetaArgument("data", name) {
 			continue
 		}

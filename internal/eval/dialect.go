@@ -66,11 +66,6 @@ func (c call) inDialect() *Value {
 	return c.built(result)
 }
 
-// Unknown returns a value that the real run has, and guard does not. The reason completes "SUBJECT, which ...".
-func Unknown(subject, reason string, at hcl.Range) *Value {
-	return unknownBecause(Cause{Kind: Undecided, Subject: subject, Reason: reason, Range: at})
-}
-
 // Derived returns the result of an operation on some values. Give it all that the result depends on: one that is unknown
 // counts as unchanged while they are.
 func Derived(result cty.Value, from ...*Value) *Value {

@@ -7,6 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // A Result is what became of an expression. Where an operation has failed, the whole value is unknown.
@@ -60,7 +62,7 @@ func decisive(failures []*Failure) []*Failure {
 	if !failed(failures) {
 		return failures
 	}
-	return slices.DeleteFunc(slices.Clone(failures), func(failure *Failure) bool { return !failure.isCertain() })
+	return lists.Filter(failures, (*Failure).isCertain)
 }
 
 // newFailure takes text whose first line is the summary.
@@ -98,11 +100,7 @@ func asPossible(condition *Value, failures []*Failure) []*Failure {
 }
 
 func subjectsOf(failures []*Failure) []*Value {
-	subjects := make([]*Value, len(failures))
-	for i, failure := range failures {
-		subjects[i] = failure.Subject
-	}
-	return subjects
+	return lists.Map(failures, func(failure *Failure) *Value { return failure.Subject })
 }
 
 // fail records a failure, and returns the value of the expression that has it.

@@ -160,7 +160,7 @@ func encodeFile(name string, content []byte) (encoded string, isBinary bool) {
 	return "", false
 }
 
-// Many root modules often decode the same file.
+// decoded is shared, as many root modules often decode the same file.
 var decoded = cache.Cache[reading, cty.Value]{MaxSize: limits.MaxSourceBytes}
 
 // decodeOnce is builtin.Call for a function that decodes a known text.

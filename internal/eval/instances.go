@@ -93,9 +93,7 @@ func (s *Scope) Instances(block *module.Block) *Expansion {
 	if expansion := s.expansions[block]; expansion != nil {
 		return expansion
 	}
-	expansion := &Expansion{
-		scope: s, block: block, Argument: repetitionOf(block),
-	}
+	expansion := &Expansion{scope: s, block: block, Argument: repetitionOf(block)}
 	s.expansions[block] = expansion
 	if s.differsFromPlan(block, "") {
 		expansion.Value = editedSincePlan("a block", block.Range)
@@ -127,9 +125,7 @@ func (e *Expansion) expand(f frame, given *Value) *Value {
 	}
 	switch {
 	case given.HasMark(Ephemeral) && name == "count" && e.scope.engine() != module.Terraform:
-		return unknownBecause(Cause{
-			Kind: Undecided, Subject: "an ephemeral count", Reason: "only OpenTofu takes", Range: e.Argument.Range,
-		})
+		return Unknown("an ephemeral count", "only OpenTofu takes", e.Argument.Range)
 	case given.HasMark(Ephemeral):
 		return invalid("is ephemeral, and the instances of a block must last")
 	case given.IsNull():
@@ -189,10 +185,7 @@ func (e *Expansion) expandForEach(given *Value, invalid func(reason string) *Val
 	case !given.IsKnown():
 		return given
 	case given.IsMarked():
-		return unknownBecause(Cause{
-			Kind: Undecided, Subject: "a for_each", Reason: "newer engines refuse as sensitive",
-			Range: e.Argument.Range,
-		})
+		return Unknown("a for_each", "newer engines refuse as sensitive", e.Argument.Range)
 	case ty.IsSetType() && !given.IsWhollyKnown():
 		return computed(cty.UnknownVal(ty), given).madeBy(func(r *Recipes) Recipe { return r.of(given) })
 	}

@@ -3,8 +3,6 @@ package eval
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -81,6 +79,6 @@ func UndeclaredSymbol(mod *module.Module, reference module.Reference) *Failure {
 
 // MissingOutput returns the failure of reading an output that a called module does not have.
 func MissingOutput(called *module.Module, name string, at hcl.Range) *Failure {
-	remedy := cmp.Or(diag.DidYouMean(name, slices.Sorted(maps.Keys(called.Config.Outputs))), "Add the output to the module, or correct the name.")
+	remedy := cmp.Or(diag.DidYouMean(name, sortedKeys(called.Config.Outputs)), "Add the output to the module, or correct the name.")
 	return newFailure(Undeclared, at, fmt.Sprintf("module.%s has no output %q\n%s", called.Call.Name, name, remedy))
 }

@@ -53,9 +53,7 @@ func (s *Scope) plannedVariable(variable *module.Variable) *Value {
 	given := &Value{Value: raw, written: &variable.Range}
 	// A plan shows the default of an ephemeral variable, even where it was set.
 	if !found || variable.Ephemeral {
-		given = unknownBecause(Cause{
-			Kind: Undecided, Subject: name, Reason: "the plan does not record", Range: variable.Range,
-		})
+		given = Unknown(name, "the plan does not record", variable.Range)
 	}
 	written := s.received(variable)
 	if given.IsNull() && !variable.Nullable {

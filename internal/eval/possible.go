@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 )
 
@@ -105,11 +106,7 @@ func (c call) decisiveArguments() []*Value {
 	case positions == nil:
 		return c.args
 	}
-	arguments := make([]*Value, len(positions))
-	for i, position := range positions {
-		arguments[i] = c.args[position]
-	}
-	return arguments
+	return lists.Map(positions, func(position int) *Value { return c.args[position] })
 }
 
 // isFallback reports whether an argument is certain to be one that coalesce or coalescelist can return.

@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // traced returns the result of a built-in function. Where the function only picks or rearranges the parts of its
@@ -69,13 +71,7 @@ func (c call) sliceOfUndecided() *Value {
 }
 
 // shapes returns what decides where the parts of the arguments go.
-func (c call) shapes() []*Value {
-	shapes := make([]*Value, len(c.args))
-	for i, arg := range c.args {
-		shapes[i] = arg.shape()
-	}
-	return shapes
-}
+func (c call) shapes() []*Value { return lists.Map(c.args, (*Value).shape) }
 
 // picked returns the argument, or the part of one, that the result is a conversion of. It can be nil.
 func (c call) picked() *Value {

@@ -3,7 +3,6 @@ package eval
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math/big"
 	"path/filepath"
 	"slices"
@@ -226,7 +225,7 @@ func (f frame) nearestAttribute(whole *Value, name, sentence string) string {
 	if !whole.Type().IsObjectType() || whole.IsNull() || f.hides(whole) {
 		return ""
 	}
-	if nearest, found := diag.Nearest(name, slices.Sorted(maps.Keys(whole.Type().AttributeTypes()))); found {
+	if nearest, found := diag.Nearest(name, sortedKeys(whole.Type().AttributeTypes())); found {
 		return fmt.Sprintf(sentence, nearest)
 	}
 	return ""

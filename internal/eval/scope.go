@@ -211,8 +211,7 @@ func (s *Scope) workOut(symbol addrs.Symbol) *Value {
 }
 
 func onlyInPlan(subject string, at hcl.Range) *Value {
-	cause := Cause{Kind: Undecided, Subject: subject, Reason: "is known only during a plan", Range: at}
-	return unknownBecause(cause).madeAsInput(subject)
+	return Unknown(subject, "is known only during a plan", at).madeAsInput(subject)
 }
 
 // Output returns the value of an output that the module declares, as its caller sees it.
@@ -224,10 +223,7 @@ func (s *Scope) Output(name string) *Value {
 	s.outputs[name] = inCycle(s.AddressOf("output." + name))
 	s.outputs[name].cause.Address = address
 	block := s.Module.Config.Outputs[name]
-	value := computed(cty.NullVal(cty.DynamicPseudoType))
-	if argument := block.Arguments["value"]; argument != nil {
-		value = s.Argument(argument).Value
-	}
+	value := s.Argument(block.Arguments["value"]).Value
 	if s.differsFromPlan(block, "value") {
 		value = editedSincePlan(s.AddressOf("output."+name), block.Range)
 		value.cause.Address = address

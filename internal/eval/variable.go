@@ -94,9 +94,7 @@ func (s *Scope) given(variable *module.Variable) (*Value, *Step) {
 		return assignment.Value, step
 	}
 	if assignment.External {
-		return unknownBecause(Cause{
-			Kind: Undecided, Subject: "var." + variable.Name, Reason: "only the real run sets", Range: variable.Range,
-		}).madeAsInput("var." + variable.Name), step
+		return Unknown("var."+variable.Name, "only the real run sets", variable.Range).madeAsInput("var." + variable.Name), step
 	}
 	if assignment.Expr != nil {
 		if result := s.literal(assignment.Expr); !failed(result.Failures) {

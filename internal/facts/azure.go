@@ -5,7 +5,7 @@ package facts
 // check for an existing one refuses it. The rivals follow the notes in the provider's documentation.
 // The name of a flexible server is global because it begins the server's host name.
 func azure() []Kind {
-	const group = "resource_group_name"
+	const group = ResourceGroup
 	global := func(resourceType string, parent ...string) Kind {
 		return unique(Checked, resourceType, Global, "name", parent...).anyCase()
 	}

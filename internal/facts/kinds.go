@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"sync"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // A Scope is where two objects with equal names and parents collide.
@@ -88,13 +90,7 @@ var byType = sync.OnceValue(func() map[string]Kind {
 func Of(resourceType string) Kind { return byType()[resourceType] }
 
 // All returns the rows, sorted by type.
-func All() []Kind {
-	var all []Kind
-	for _, name := range slices.Sorted(maps.Keys(byType())) {
-		all = append(all, Of(name))
-	}
-	return all
-}
+func All() []Kind { return lists.Map(slices.Sorted(maps.Keys(byType())), Of) }
 
 // Unique returns the arguments that together tell an object from all others in its scope, or none.
 func (k Kind) Unique() []string { return slices.Concat(k.Name, k.Parent) }

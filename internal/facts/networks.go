@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
 )
 
@@ -39,11 +40,7 @@ func (row ZoneRow) TakesID() bool {
 // The catalogs list their own sources.
 var ZoneRows = sync.OnceValue(func() map[network.Cloud][]ZoneRow {
 	inRegion := func(region string, paths ...string) []ZoneRow {
-		rows := make([]ZoneRow, len(paths))
-		for i, path := range paths {
-			rows[i] = ZoneRow{Path: path, Region: region}
-		}
-		return rows
+		return lists.Map(paths, func(path string) ZoneRow { return ZoneRow{Path: path, Region: region} })
 	}
 	return map[network.Cloud][]ZoneRow{
 		network.AWS: append(

@@ -5,6 +5,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/function/builtin"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/finding"
 )
 
@@ -35,11 +36,7 @@ func rule(description string, find func(args []cty.Value) (finding.Result, error
 func messageList(found finding.Result) cty.Value {
 	switch {
 	case len(found.Diagnostics) > 0:
-		messages := make([]cty.Value, len(found.Diagnostics))
-		for i, problem := range found.Diagnostics {
-			messages[i] = cty.StringVal(problem.Message())
-		}
-		return cty.ListVal(messages)
+		return cty.ListVal(lists.Map(found.Messages(), cty.StringVal))
 	case found.Undecided:
 		return cty.UnknownVal(cty.List(cty.String)).RefineNotNull()
 	default:

@@ -6,6 +6,8 @@ import (
 	"net/netip"
 	"strings"
 	"sync"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // A Cloud is a value of the argument cloud.
@@ -140,10 +142,4 @@ var cloudRules = sync.OnceValue(func() map[Cloud]Rules {
 	}
 })
 
-func prefixes(texts ...string) []netip.Prefix {
-	parsed := make([]netip.Prefix, len(texts))
-	for i, text := range texts {
-		parsed[i] = netip.MustParsePrefix(text)
-	}
-	return parsed
-}
+func prefixes(texts ...string) []netip.Prefix { return lists.Map(texts, netip.MustParsePrefix) }

@@ -69,9 +69,7 @@ func (d *moduleDataSource) Read(ctx context.Context, req datasource.ReadRequest,
 	}
 	described, err := describeCall(d.settings.modules, model)
 	if err != nil {
-		failed := &verdict{}
-		failed.add(diag.FromError(err).WithSeverity(diag.Fatal))
-		resp.Diagnostics = failed.diagnostics(modeEnforce, false)
+		resp.Diagnostics = fatal(diag.FromError(err).WithSeverity(diag.Fatal))
 		return
 	}
 	model.lockedModule, model.RequiredInputs, model.InputTypes = lockedModuleOf(described.Entry), described.RequiredInputs, described.InputTypes

@@ -121,15 +121,13 @@ func (r *zonesResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	checked := zonesVerdict(result, severity)
 	resp.Diagnostics = append(resp.Diagnostics, checked.diagnostics(r.settings.mode, !prior.IsNull())...)
 
-	passed, failures := checked.exports()
+	exports := checkExports(ctx, checked)
 	planExports(req, resp, result.Exports(request))
-	resp.Plan.Raw = withAttributes(resp.Plan.Raw, map[string]tftypes.Value{
-		"passed": toRaw(ctx, passed), "failures": toRaw(ctx, failures),
-	})
+	resp.Plan.Raw = withAttributes(resp.Plan.Raw, exports)
 
 	// A release may reword a failure or date it by a newer catalog. That alone must not plan a change.
 	stored := attributesOf(req.State.Raw)["failures"]
-	if count := len(failures.Elements()); count > 0 && !prior.IsNull() && count == len(elementsOf(stored)) {
+	if count := len(elementsOf(exports["failures"])); count > 0 && !prior.IsNull() && count == len(elementsOf(stored)) {
 		reworded := withAttributes(resp.Plan.Raw, map[string]tftypes.Value{"failures": stored})
 		if sameValue(reworded, req.State.Raw) {
 			resp.Plan.Raw = reworded

@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // checkResource is validated and planned by checkServer.
@@ -114,11 +116,8 @@ func withoutMessages(ty tftypes.Type) tftypes.Value {
 	case tftypes.Map:
 		return tftypes.NewValue(ty, map[string]tftypes.Value{})
 	case tftypes.Tuple:
-		nulls := make([]tftypes.Value, len(ty.ElementTypes))
-		for i, element := range ty.ElementTypes {
-			nulls[i] = tftypes.NewValue(element, nil)
-		}
-		return tftypes.NewValue(ty, nulls)
+		null := func(element tftypes.Type) tftypes.Value { return tftypes.NewValue(element, nil) }
+		return tftypes.NewValue(ty, lists.Map(ty.ElementTypes, null))
 	case tftypes.Object:
 		nulls := map[string]tftypes.Value{}
 		for name, attribute := range ty.AttributeTypes {

@@ -80,11 +80,11 @@ func (v *verdict) diagnostics(current mode, inState bool) tfdiag.Diagnostics {
 		case found.Severity == diag.Warning:
 			reported = tfdiag.NewWarningDiagnostic(summary, detail)
 		case found.Severity == diag.Error && current == modeWarn:
-			reported = tfdiag.NewWarningDiagnostic(summary, addParagraph(detail, warnModeNote))
+			reported = tfdiag.NewWarningDiagnostic(summary, diag.Paragraphs(detail, warnModeNote))
 		case found.Severity == diag.Error && inState && current == modeStrict:
-			reported = tfdiag.NewErrorDiagnostic(summary, addParagraph(detail, strictDestroyAdvice))
+			reported = tfdiag.NewErrorDiagnostic(summary, diag.Paragraphs(detail, strictDestroyAdvice))
 		case found.Severity == diag.Error && inState:
-			reported = tfdiag.NewErrorDiagnostic(summary, addParagraph(detail, destroyAdvice))
+			reported = tfdiag.NewErrorDiagnostic(summary, diag.Paragraphs(detail, destroyAdvice))
 		default:
 			reported = tfdiag.NewErrorDiagnostic(summary, detail)
 		}
@@ -119,11 +119,4 @@ func argumentPath(steps cty.Path) path.Path {
 		}
 	}
 	return converted
-}
-
-func addParagraph(text, paragraph string) string {
-	if text == "" {
-		return paragraph
-	}
-	return text + "\n\n" + paragraph
 }

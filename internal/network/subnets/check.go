@@ -25,12 +25,7 @@ func (p *planner) checkKeys() {
 		return listed[key] || p.Tiers.Unknown || hasTier && !p.keysKnown
 	}
 
-	var strays []string
-	for _, key := range slices.Sorted(maps.Keys(p.Existing.V)) {
-		if !mayExist(key) {
-			strays = append(strays, key)
-		}
-	}
+	strays := slices.DeleteFunc(slices.Sorted(maps.Keys(p.Existing.V)), mayExist)
 	if len(strays) > 0 {
 		advice := `A key is "TIER/ZONE", or "TIER" without zones. Correct or remove the entry.`
 		if nearest, found := diag.Nearest(strays[0], slices.Collect(maps.Keys(listed))); found {

@@ -104,13 +104,12 @@ func (p *planner) keepAndAdopt() {
 
 // canAllocate reports whether everything that decides a new range is known.
 func (p *planner) canAllocate() bool {
-	for _, entry := range p.Existing.V {
-		if entry.Unknown {
-			return false
-		}
-	}
-	return p.keysKnown && p.pool.complete && p.reserved.complete && !p.Existing.Unknown &&
+	return p.keysKnown && p.pool.complete && p.reserved.complete && p.isExistingKnown() &&
 		!slices.ContainsFunc(p.subnets, func(s Subnet) bool { return s.length.Unknown && !s.Range.IsValid() })
+}
+
+func (p *planner) isExistingKnown() bool {
+	return !p.Existing.Unknown && !slices.Contains(slices.Collect(maps.Values(p.Existing.V)), zones.Unknown[string]())
 }
 
 // taken returns the reserved ranges, and those that subnets have so far.

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones"
 )
 
@@ -70,10 +71,7 @@ func StateOf(stored cty.Value) (State, error) {
 
 // Exports returns the attributes that the provider computes for a request. The result must have no error.
 func (r Result) Exports(request Request) map[string]cty.Value {
-	free := zones.List{Set: r.Free.Set, Unknown: r.Free.Unknown}
-	for _, block := range r.Free.V {
-		free.V = append(free.V, textOf(block))
-	}
+	free := zones.List{V: lists.Map(r.Free.V, textOf), Set: r.Free.Set, Unknown: r.Free.Unknown}
 	return map[string]cty.Value{
 		"cloud": zones.ToString(request.Cloud), "subnets": r.byKey(), "by_tier": r.byTier(request), "free": zones.ToList(free),
 	}
@@ -106,11 +104,11 @@ func (r Result) byTier(request Request) cty.Value {
 	for _, subnet := range r.Subnets {
 		ranges[subnet.Tier] = append(ranges[subnet.Tier], textOf(subnet.Range))
 	}
-	lists := map[string]cty.Value{}
+	byTier := map[string]cty.Value{}
 	for tier := range request.Tiers.V {
-		lists[tier] = zones.ToList(zones.List{V: ranges[tier], Set: !request.Zones.Unknown, Unknown: request.Zones.Unknown})
+		byTier[tier] = zones.ToList(zones.List{V: ranges[tier], Set: !request.Zones.Unknown, Unknown: request.Zones.Unknown})
 	}
-	return toMap(lists, cty.List(cty.String))
+	return toMap(byTier, cty.List(cty.String))
 }
 
 func toMap(elements map[string]cty.Value, ty cty.Type) cty.Value {

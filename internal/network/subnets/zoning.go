@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones"
 )
@@ -26,7 +27,7 @@ func (p *planner) checkZonesDropped() {
 		return
 	}
 	code := CodeZonesDropped
-	if p.Existing.Unknown || slices.Contains(slices.Collect(maps.Values(p.Existing.V)), zones.Unknown[string]()) {
+	if !p.isExistingKnown() {
 		code = CodeSubnetUndecided
 	}
 	p.fail(code, cty.GetAttrPath("zones"), "zones is null, but the state has %s in zones\nThat would remove %s. %s\n\n"+
@@ -86,5 +87,5 @@ func (p *planner) warnOfMissingZones() {
 
 // storedKeys returns the keys in state that pass a test, sorted.
 func (p *planner) storedKeys(wanted func(key string) bool) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.state)), func(key string) bool { return !wanted(key) })
+	return lists.Filter(slices.Sorted(maps.Keys(p.state)), wanted)
 }

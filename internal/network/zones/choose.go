@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
@@ -40,7 +41,7 @@ func (p *planner) choose() []pick {
 	switch {
 	case !takeAll && !vacant:
 		return picks
-	case !certain && p.Size.Set && slices.ContainsFunc(picks, func(pick pick) bool { return !isVacant(pick) }):
+	case !certain && p.Size.Set && slices.ContainsFunc(picks, isTaken):
 		// The known positions stay known, so that growing does not replace what is in them.
 		return picks
 	case !certain:
@@ -50,7 +51,7 @@ func (p *planner) choose() []pick {
 			p.listing.diagnostics[i].Severity = diag.Fatal
 		}
 		return nil
-	case !p.Size.Set && slices.ContainsFunc(picks, func(pick pick) bool { return !isVacant(pick) }):
+	case !p.Size.Set && slices.ContainsFunc(picks, isTaken):
 		return closeGaps(picks)
 	default:
 		p.reportShortage(slices.DeleteFunc(picks, isVacant))
@@ -61,6 +62,7 @@ func (p *planner) choose() []pick {
 var vacancy = pick{text: Unknown[string]()}
 
 func isVacant(pick pick) bool { return pick.text.Unknown }
+func isTaken(pick pick) bool  { return !isVacant(pick) }
 
 // keepStored returns a position for each zone wanted, vacant where no zone is stored or the stored one is excluded.
 // They are not certain if only a listing that is still unknown can tell whether a zone is excluded.
@@ -88,11 +90,9 @@ func (p *planner) keepStored() (picks []pick, certain bool) {
 // because silently taking another zone would move an existing subnet.
 func (p *planner) candidates(kept []pick) (spare []pick, complete bool) {
 	var taken []catalog.Zone
-	for _, pick := range kept {
-		if !isVacant(pick) {
-			zone, _ := p.identify(pick.text.V)
-			taken = append(taken, zone)
-		}
+	for _, pick := range lists.Filter(kept, isTaken) {
+		zone, _ := p.identify(pick.text.V)
+		taken = append(taken, zone)
 	}
 	for i, preferred := range p.Prefer.V {
 		zone, _ := p.identify(preferred.V)
@@ -148,10 +148,8 @@ func closeGaps(picks []pick) []pick {
 }
 
 func (p *planner) reportShortage(found []pick) {
-	var texts, skipped []string
-	for _, pick := range found {
-		texts = append(texts, pick.text.V)
-	}
+	texts := lists.Map(found, func(pick pick) string { return pick.text.V })
+	var skipped []string
 	for _, text := range p.listing.spell(p.spellingToFollow(found), func(zone catalog.Zone) bool { return !zone.OnRequest }) {
 		zone, _ := p.identify(text)
 		var causes []string

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/network/zones/catalog"
 )
 
@@ -72,17 +73,9 @@ func (p *planner) list(ctx context.Context) listing {
 				"Remove available and give the provider an aws block, or remove instance_types."
 		}
 		l.fail(CodeZonesNotChecked, cty.GetAttrPath("instance_types"),
-			"Guard could not check which zones offer "+enumerate(quoteAll(instanceTypes)), remedy)
+			"Guard could not check which zones offer "+enumerate(lists.Map(instanceTypes, quote)), remedy)
 	}
 	return l
-}
-
-func quoteAll(texts []string) []string {
-	quoted := make([]string, len(texts))
-	for i, text := range texts {
-		quoted[i] = quote(text)
-	}
-	return quoted
 }
 
 func (p *planner) listGiven(l *listing) {
@@ -159,7 +152,7 @@ func (p *planner) listLive(ctx context.Context, l *listing) {
 		if l.offerings, err = p.Live.V.Offerings(ctx, p.region, instanceTypes); err != nil {
 			l.fail(CodeZonesNotChecked, cty.GetAttrPath("instance_types"),
 				fmt.Sprintf("Guard could not check which zones of %s offer %s",
-					p.region, enumerate(quoteAll(instanceTypes))), err.Error())
+					p.region, enumerate(lists.Map(instanceTypes, quote))), err.Error())
 		}
 	}
 }

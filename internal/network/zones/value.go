@@ -2,8 +2,11 @@ package zones
 
 import (
 	"math"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // A Value may be null, or unknown until apply. The zero Value is null.
@@ -26,14 +29,7 @@ type List = Value[[]Value[string]]
 
 func isEmpty(list List) bool { return list.Set && len(list.V) == 0 }
 
-func whollyKnown(list List) bool {
-	for _, element := range list.V {
-		if element.Unknown {
-			return false
-		}
-	}
-	return !list.Unknown
-}
+func whollyKnown(list List) bool { return !list.Unknown && !slices.Contains(list.V, Unknown[string]()) }
 
 // textsOf returns the elements that are set.
 func textsOf(list List) []string {
@@ -109,9 +105,5 @@ func ToList(list List) cty.Value {
 	case len(list.V) == 0:
 		return cty.ListValEmpty(cty.String)
 	}
-	elements := make([]cty.Value, len(list.V))
-	for i, element := range list.V {
-		elements[i] = ToString(element)
-	}
-	return cty.ListVal(elements)
+	return cty.ListVal(lists.Map(list.V, ToString[string]))
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 func signature(spec *function.Spec) *tfprotov6.Function {
@@ -15,11 +17,10 @@ func signature(spec *function.Spec) *tfprotov6.Function {
 		Summary:         strings.TrimSuffix(summary, ".") + ".",
 		Description:     spec.Description,
 		DescriptionKind: tfprotov6.StringKindMarkdown,
+		Parameters:      lists.Map(spec.Params, parameter),
 		Return:          &tfprotov6.FunctionReturn{Type: protocolType(returnType(spec))},
 	}
-	for _, param := range spec.Params {
-		described.Parameters = append(described.Parameters, parameter(param))
-	}
+
 	if spec.VarParam != nil {
 		described.VariadicParameter = parameter(*spec.VarParam)
 	}
@@ -40,11 +41,7 @@ func parameter(param function.Parameter) *tfprotov6.FunctionParameter {
 // returnType is what the spec promises when it knows nothing of its arguments.
 // One that is dynamic in part is declared dynamic in whole, so the result travels with its exact type.
 func returnType(spec *function.Spec) cty.Type {
-	unknowns := make([]cty.Value, len(spec.Params))
-	for i, param := range spec.Params {
-		unknowns[i] = cty.UnknownVal(param.Type)
-	}
-	ty, err := spec.Type(unknowns)
+	ty, err := spec.Type(lists.Map(spec.Params, func(param function.Parameter) cty.Value { return cty.UnknownVal(param.Type) }))
 	if err != nil || ty.HasDynamicTypes() {
 		return cty.DynamicPseudoType
 	}
@@ -66,11 +63,7 @@ func protocolType(ty cty.Type) tftypes.Type {
 	case ty.IsMapType():
 		return tftypes.Map{ElementType: protocolType(ty.ElementType())}
 	case ty.IsTupleType():
-		elements := make([]tftypes.Type, ty.Length())
-		for i, element := range ty.TupleElementTypes() {
-			elements[i] = protocolType(element)
-		}
-		return tftypes.Tuple{ElementTypes: elements}
+		return tftypes.Tuple{ElementTypes: lists.Map(ty.TupleElementTypes(), protocolType)}
 	case ty.IsObjectType():
 		attributes := map[string]tftypes.Type{}
 		for name, attribute := range ty.AttributeTypes() {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -62,11 +63,7 @@ func containsStrings(ty cty.Type) bool {
 	case ty.IsTupleType():
 		return slices.ContainsFunc(ty.TupleElementTypes(), containsStrings)
 	case ty.IsObjectType():
-		for _, attribute := range ty.AttributeTypes() {
-			if containsStrings(attribute) {
-				return true
-			}
-		}
+		return slices.ContainsFunc(slices.Collect(maps.Values(ty.AttributeTypes())), containsStrings)
 	}
 	return ty == cty.String || ty == cty.DynamicPseudoType
 }

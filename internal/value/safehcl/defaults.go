@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 )
 
@@ -82,11 +83,7 @@ func unifyValues(values []cty.Value) ([]cty.Value, bool) {
 	if sameTypes(values) {
 		return values, true
 	}
-	types := make([]cty.Type, len(values))
-	for i, value := range values {
-		types[i] = value.Type()
-	}
-	common, conversions := convert.UnifyUnsafe(types)
+	common, conversions := convert.UnifyUnsafe(lists.Map(values, cty.Value.Type))
 	if common == cty.NilType {
 		return nil, false
 	}

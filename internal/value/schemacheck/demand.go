@@ -10,6 +10,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // demand says what a keyword asks for, as the end of a sentence. The library's own messages quote the value.
@@ -78,12 +79,7 @@ func containsDemand(bound string, count int, violation *jsonschema.ValidationErr
 }
 
 func typeDemand(mismatch *kind.Type) string {
-	var kinds []string
-	for _, name := range mismatch.Want {
-		if !slices.Contains(kinds, kindOf(name)) {
-			kinds = append(kinds, kindOf(name))
-		}
-	}
+	kinds := lists.Distinct(lists.Map(mismatch.Want, kindOf))
 	given := kindOf(mismatch.Got)
 	if mismatch.Got == "number" && slices.Contains(mismatch.Want, "integer") {
 		given = "a number with a fraction"

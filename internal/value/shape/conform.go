@@ -8,6 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/limits"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 )
@@ -52,11 +53,7 @@ func allOptional(ty cty.Type) cty.Type {
 	case ty.IsMapType():
 		return cty.Map(allOptional(ty.ElementType()))
 	case ty.IsTupleType():
-		elements := make([]cty.Type, ty.Length())
-		for i, element := range ty.TupleElementTypes() {
-			elements[i] = allOptional(element)
-		}
-		return cty.Tuple(elements)
+		return cty.Tuple(lists.Map(ty.TupleElementTypes(), allOptional))
 	case ty.IsObjectType():
 		attributes := map[string]cty.Type{}
 		for name, attribute := range ty.AttributeTypes() {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/safehcl"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/shape"
 )
@@ -73,10 +74,6 @@ func untyped(value cty.Value) cty.Value {
 		}
 		return cty.ObjectVal(attributes)
 	default:
-		elements := value.AsValueSlice()
-		for i, element := range elements {
-			elements[i] = untyped(element)
-		}
-		return cty.TupleVal(elements)
+		return cty.TupleVal(lists.Map(value.AsValueSlice(), untyped))
 	}
 }
