@@ -81,13 +81,17 @@ func (i *Instance) Argument(argument *module.Argument) Result {
 		return Result{Value: computed(cty.NullVal(cty.DynamicPseudoType))}
 	}
 	if result, done := i.results[argument]; done {
+		if result.Value == nil {
+			result.Value = inCycle(argument.Name)
+			i.results[argument] = result
+		}
 		return result
 	}
 	if i.results == nil {
 		i.results = map[*module.Argument]Result{}
 	}
 	// A cycle that leads back here finds this placeholder, and ends.
-	i.results[argument] = Result{Value: inCycle(argument.Name)}
+	i.results[argument] = Result{}
 	result := i.Evaluate(argument.Expr)
 	if invalid := i.Scope.InvalidReferences(argument); len(invalid) > 0 {
 		result.Failures = invalid

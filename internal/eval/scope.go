@@ -179,11 +179,15 @@ func (s *Scope) With(names map[string]cty.Value) *Instance { return s.own.With(n
 
 // Lookup returns the value of a variable, a local value, a resource or a module call.
 func (s *Scope) Lookup(symbol addrs.Symbol) *Value {
-	if value := s.values[symbol]; value != nil {
+	if value, isBegun := s.values[symbol]; isBegun {
+		if value == nil {
+			value = inCycle(symbol.String())
+			s.values[symbol] = value
+		}
 		return value
 	}
 	// A cycle that leads back here finds this placeholder, and ends.
-	s.values[symbol] = inCycle(symbol.String())
+	s.values[symbol] = nil
 	s.values[symbol] = s.workOut(symbol)
 	return s.values[symbol]
 }

@@ -221,6 +221,10 @@ func Literal(expr hclsyntax.Expression) (value cty.Value, valid bool) {
 	if expr == nil {
 		return cty.DynamicVal, false
 	}
+	// Most defaults are null, true or false, which need no scope.
+	if plain, isPlain := expr.(*hclsyntax.LiteralValueExpr); isPlain && (plain.Val.IsNull() || plain.Val.Type() == cty.Bool) {
+		return plain.Val, true
+	}
 	result := Scope{evaluation: &evaluation{}}.fresh().literal(expr)
 	return result.Value.Value, !failed(result.Failures)
 }

@@ -93,7 +93,7 @@ func (b *Block) define(f *File, block *hcl.Block) {
 	} else {
 		b.override(body)
 	}
-	b.References = b.references()
+	b.References = b.appendReferences(nil, func(Reference) bool { return true })
 }
 
 // unescape moves what the block named _ holds into the body. What would be taken for a meta-argument stays there.

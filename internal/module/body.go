@@ -83,9 +83,9 @@ func (b *Body) Argument(path ...string) *Argument {
 
 // SortedArguments returns the body's own arguments in the order of the source.
 func (b *Body) SortedArguments() []*Argument {
-	return slices.SortedFunc(maps.Values(b.Arguments), func(a, b *Argument) int {
-		return ComparePlaces(a.Range, b.Range)
-	})
+	sorted := slices.AppendSeq(make([]*Argument, 0, len(b.Arguments)), maps.Values(b.Arguments))
+	slices.SortFunc(sorted, func(a, b *Argument) int { return ComparePlaces(a.Range, b.Range) })
+	return sorted
 }
 
 // AllArguments returns the arguments of the body and of the blocks in it, at any depth.
@@ -104,13 +104,16 @@ func (b *Body) AllArguments() []*Argument {
 	return all
 }
 
-// references returns those of all arguments, at any depth.
-func (b *Body) references() []Reference {
-	var all []Reference
+// appendReferences adds those that keep accepts, from the arguments at any depth.
+func (b *Body) appendReferences(kept []Reference, keep func(Reference) bool) []Reference {
 	for _, argument := range b.AllArguments() {
-		all = append(all, argument.References...)
+		for _, reference := range argument.References {
+			if keep(reference) {
+				kept = append(kept, reference)
+			}
+		}
 	}
-	return all
+	return kept
 }
 
 // remove deletes the argument and the nested blocks of a name.

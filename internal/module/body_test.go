@@ -95,7 +95,7 @@ output "o" { value = var.r14 }`,
 			want = append(want, fmt.Sprintf("var.r%02d", i))
 		}
 		config := rootConfig(t, acctest.Files{name: content})
-		if got := referenced(config.References()); !slices.Equal(got, slices.Insert(want, 11, "c.d")) {
+		if got := referenced(config.References(func(module.Reference) bool { return true })); !slices.Equal(got, slices.Insert(want, 11, "c.d")) {
 			t.Errorf("%s has the references %q", name, got)
 		}
 		if got := referenced(config.Calls["m"].References); !slices.Equal(got, []string{"var.r05", "var.r07"}) {

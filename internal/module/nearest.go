@@ -22,8 +22,8 @@ func (c *Config) NearestTo(undeclared addrs.Symbol) string {
 	// Going by the order of the files, and not that of the questions, gives the same answers in every run.
 	c.findNearest.Do(func() {
 		c.nearest = map[addrs.Symbol]string{}
-		for _, reference := range c.References() {
-			if _, isDone := c.nearest[reference.Symbol]; !isDone && !c.Declares(reference.Symbol) && len(c.nearest) < mostSuggested {
+		for _, reference := range c.References(func(r Reference) bool { return !c.Declares(r.Symbol) }) {
+			if _, isDone := c.nearest[reference.Symbol]; !isDone && len(c.nearest) < mostSuggested {
 				c.nearest[reference.Symbol] = search(reference.Symbol)
 			}
 		}

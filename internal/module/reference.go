@@ -30,23 +30,21 @@ type Reference struct {
 	Argument string
 }
 
-// References returns every reference in the module, in the order of the source. That includes those in the inputs of
-// module blocks, in provider, import and action blocks, and in the settings of a backend.
-func (c *Config) References() []Reference {
-	var all []Reference
+// References returns the references in the module that keep accepts, in the order of the source. That includes those in
+// the inputs of module blocks, in provider, import and action blocks, and in the settings of a backend.
+func (c *Config) References(keep func(Reference) bool) []Reference {
+	var kept []Reference
 	for _, block := range c.Blocks() {
-		all = append(all, block.references()...)
+		kept = block.appendReferences(kept, keep)
 	}
 	for _, other := range c.Other {
-		for _, reference := range other.references() {
+		kept = other.appendReferences(kept, func(r Reference) bool {
 			// The settings of state encryption name their own blocks as if those were resources.
-			if other.Type != "terraform" || reference.Kind == addrs.InputValue || reference.Kind == addrs.LocalValue {
-				all = append(all, reference)
-			}
-		}
+			return (other.Type != "terraform" || r.Kind == addrs.InputValue || r.Kind == addrs.LocalValue) && keep(r)
+		})
 	}
-	slices.SortFunc(all, func(a, b Reference) int { return ComparePlaces(a.Range, b.Range) })
-	return all
+	slices.SortFunc(kept, func(a, b Reference) int { return ComparePlaces(a.Range, b.Range) })
+	return kept
 }
 
 // Unquoted reads a string as the expression in it. That is how JSON, and native syntax of old, write a bare reference.

@@ -13,6 +13,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/value/finding"
 )
 
 // files checks the blocks as each file has them, before override files are merged in.
@@ -43,7 +44,7 @@ type writtenIn struct {
 
 func (w writtenIn) topLevel(block *hcl.Block) {
 	for i, label := range block.Labels {
-		if !hclsyntax.ValidIdentifier(label) {
+		if !finding.IsIdentifier(label) {
 			w.refuse(block.LabelRanges[i], "Invalid name of this %s block\n"+
 				"Use letters, digits, _ and -, and begin with a letter or _.", block.Type)
 		}

@@ -33,7 +33,7 @@ func otherUsesIn(tree *module.Tree) map[*module.Module]otherUses {
 
 // addAwaited adds the variables that a depends_on waits for, by their own names or through local values.
 func (u otherUses) addAwaited(config *module.Config) {
-	pending := slices.DeleteFunc(config.References(), func(r module.Reference) bool { return r.Argument != "depends_on" })
+	pending := config.References(func(r module.Reference) bool { return r.Argument == "depends_on" })
 	for seen := map[string]bool{}; len(pending) > 0; pending = pending[1:] {
 		switch name := pending[0].Name; {
 		case pending[0].Kind == addrs.InputValue:

@@ -2,7 +2,6 @@ package values
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -38,8 +37,7 @@ func checkReferences(pass *rule.Pass) {
 	references := map[*module.Config][]module.Reference{}
 	for _, mod := range pass.Tree.Modules {
 		if _, listed := references[mod.Config]; !listed {
-			references[mod.Config] = slices.DeleteFunc(mod.Config.References(),
-				func(reference module.Reference) bool { return failureOf(mod, reference) == nil })
+			references[mod.Config] = mod.Config.References(func(r module.Reference) bool { return failureOf(mod, r) != nil })
 		}
 		for _, reference := range references[mod.Config] {
 			failure := failureOf(mod, reference)

@@ -21,7 +21,8 @@ type outputReads struct {
 func readsOf(called *module.Module) outputReads {
 	reads := outputReads{first: map[string]hcl.Range{}, mentioned: set{}}
 	call := addrs.Symbol{Kind: addrs.ModuleCall, Name: called.Call.Name}
-	for _, reference := range append(called.Parent.Config.References(), referencesOfTests(called.Parent)...) {
+	inParent := called.Parent.Config.References(func(r module.Reference) bool { return r.Symbol == call })
+	for _, reference := range append(inParent, referencesOfTests(called.Parent)...) {
 		_, isRepeat := reads.first[reference.Output]
 		if reference.Symbol == call && !isRepeat && (reference.Output != "" || reference.Argument != "depends_on") {
 			reads.first[reference.Output] = reference.Range

@@ -64,7 +64,7 @@ func (p Path) String() string {
 			text.WriteString("[*]")
 		case step.kind == indexStep:
 			text.WriteString("[" + strconv.Itoa(step.index) + "]")
-		case step.kind == keyStep || !isIdentifier(step.name):
+		case step.kind == keyStep || !IsIdentifier(step.name):
 			text.WriteString("[" + strconv.Quote(step.name) + "]")
 		case text.Len() == 0:
 			text.WriteString(step.name)
@@ -93,7 +93,8 @@ func (p Path) toCty() cty.Path {
 	return path
 }
 
-func isIdentifier(name string) bool {
+// IsIdentifier is hclsyntax.ValidIdentifier, for where many names are asked about.
+func IsIdentifier(name string) bool {
 	// HCL runs its whole scanner to answer, so spare it the usual names.
 	return name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_") == "" || hclsyntax.ValidIdentifier(name)
 }
