@@ -50,8 +50,12 @@ func (f *File) CheckEncoding() error {
 		At(hcl.Range{Filename: f.Name, Start: hcl.InitialPos, End: hcl.InitialPos})
 }
 
+func unparsedFile(name string, content []byte, isJSON bool) *File {
+	return &File{Name: name, Content: content, Source: bytes.TrimPrefix(content, []byte("\uFEFF")), JSON: isJSON}
+}
+
 func parseAs(name string, content []byte, isJSON bool) (*File, error) {
-	f := &File{Name: name, Content: content, Source: bytes.TrimPrefix(content, []byte("\uFEFF")), JSON: isJSON}
+	f := unparsedFile(name, content, isJSON)
 	if err := safehcl.CheckConfig(f.Source, f.JSON); err != nil {
 		return nil, diag.Errorf(CodeUnreadable, "Guard cannot read %s\nThe file is %v.", name, err)
 	}

@@ -40,7 +40,7 @@ func selectConfig(as Engine, names []string) (read []string, tofuFile string) {
 
 // parseConfigFile parses the content of the file at path, which messages call name.
 func parseConfigFile(path, name string, content []byte) (*File, error) {
-	f, err := ParseFile(name, content)
+	f, err := parseUnlessInUse(name, content)
 	if err != nil {
 		return nil, err
 	}

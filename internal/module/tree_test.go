@@ -3,6 +3,7 @@ package module_test
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -232,4 +233,20 @@ func TestLoadErrors(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestLoadsShareTheSyntaxOfEqualFiles(t *testing.T) {
+	const config = `variable "a" {}`
+	first := files{"main.tf": config}.load(t).Root.Config.Files[0]
+	same := files{"main.tf": config}.load(t).Root.Config.Files[0]
+	if same.Body != first.Body || same.Path == first.Path {
+		t.Error("an equal file in another folder must have the same syntax, and its own path")
+	}
+	if (files{"main.tf": `variable "b" {}`}).load(t).Root.Config.Variables["b"] == nil {
+		t.Error("a file with other content got the syntax of the first")
+	}
+	if got := (files{"other.tf": config}).load(t).Root.Config.Variables["a"].Range.Filename; got != "other.tf" {
+		t.Errorf("a file with another name has its ranges in %s", got)
+	}
+	runtime.KeepAlive(first)
 }
