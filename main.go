@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
@@ -21,7 +22,9 @@ import (
 var version = "dev"
 
 func main() {
-	postponeFirstCollection()
+	if os.Getenv("GOGC") == "" {
+		paceCollector()
+	}
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	isDebugged := flags.Bool("debug", false, "")
@@ -37,13 +40,16 @@ func main() {
 	}
 }
 
-// postponeFirstCollection lets the heap grow to 64 MiB before garbage is first collected, and then restores Go's own
-// pace. Go begins at 4 MiB, and so would collect ten times while guard parses a few modules, most of which stay in use.
-func postponeFirstCollection() {
-	if os.Getenv("GOGC") != "" {
+// paceCollector has garbage collected less often while little memory is in use. At Go's own pace, parsing a few modules
+// would take ten collections, each of which finds that most of the syntax is still needed.
+func paceCollector() {
+	const smallHeap, whileSmall, usual = 16 << 20, 400, 100
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	if metrics.Read(live); live[0].Value.Uint64() > smallHeap {
+		debug.SetGCPercent(usual)
 		return
 	}
-	// The smallest goal for the heap is 4 MiB times this percentage. The cleanup runs after the next collection.
-	usual := debug.SetGCPercent(1600)
-	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	debug.SetGCPercent(whileSmall)
+	// Nothing refers to this object, so its cleanup runs after the next collection.
+	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
 }
