@@ -2,6 +2,7 @@ package deployment
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -97,6 +98,9 @@ func (r *Repository) Candidates(tops []string) (dirs []string, failures []roots.
 	}
 	return dirs, failures
 }
+
+// TakeSearchOf spares calling Candidates where another revision has done so, and has the same folders.
+func (r *Repository) TakeSearchOf(other *Repository) { r.isCompleted = maps.Clone(other.isCompleted) }
 
 // search is Candidates without a lasting effect, so that a search in the midst of a run changes no other audit. It also
 // returns the folders that belong in isCompleted.

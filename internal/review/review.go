@@ -88,6 +88,9 @@ func Run(request Request) (Result, error) {
 	r.before = open(earlier, request.Settings.AsOf(earlier, request.WorkDir).Opposite(r.after.Open))
 
 	current, failures := r.surveyAll(r.after)
+	if !r.changed.hasOtherRoots {
+		r.before.TakeSearchOf(r.after.Repository)
+	}
 	for _, root := range current {
 		r.surveys[deployment.RealDir(r.Files, root.dir)] = root
 	}

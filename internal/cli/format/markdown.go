@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mitchellh/go-wordwrap"
+
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/audit/resources"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/review"
@@ -45,7 +47,7 @@ func writeMarkdown(w io.Writer, entries []entry, options Options) error {
 	var sources cache.Cache[string, source]
 	for _, e := range entries {
 		label := strings.ToUpper(e.Severity.String()[:1]) + e.Severity.String()[1:]
-		details = append(details, folded("<b>"+label+"</b> ("+string(e.Code)+"): "+code(e.Summary), belowSummary(e, &sources)))
+		details = append(details, folded("<b>"+label+"</b> ("+string(e.Code)+"): "+code(e.Summary), wrapped(belowSummary(e, &sources))))
 	}
 	for _, one := range affected {
 		var lines strings.Builder
@@ -72,6 +74,18 @@ func writeMarkdown(w io.Writer, entries []entry, options Options) error {
 	}
 	_, err := io.WriteString(w, strings.TrimSpace(text+closing)+"\n")
 	return err
+}
+
+// wrapped breaks long sentences, which a block of code would not. Indented lines are places, traces and code, and stay.
+func wrapped(text string) string {
+	const width = 100
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if !strings.HasPrefix(line, " ") {
+			lines[i] = wordwrap.WrapString(line, width)
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // rankOf puts the errors first, and then what is about lost data.
