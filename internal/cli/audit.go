@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v3"
@@ -109,6 +110,9 @@ func runAudit(ctx context.Context, command *cli.Command) error {
 		return err
 	}
 	all, roots := shownOf(command, audited, func(diag.Diagnostic) bool { return false })
+	if printsText(command) && !command.Bool("notes") {
+		foldUninstalled(roots)
+	}
 	subject := diag.Count(len(roots), "root module")
 	if count := audited.Coverage.Deployments; count > len(roots) {
 		subject = diag.Count(count, "deployment") + " of " + subject
@@ -132,4 +136,28 @@ func chosenReleases(command *cli.Command, settings *deployment.Settings) ([]engi
 		}
 	}
 	return releases, nil
+}
+
+// foldUninstalled leaves one error to stand for many calls that are not installed. A repository in which nobody has run
+// init can have hundreds, which would bury its real mistakes.
+func foldUninstalled(roots []format.Root) {
+	const mostShown = 5
+	isUninstalled := func(found diag.Diagnostic) bool {
+		return found.Code == module.CodeNotInstalled && found.Severity.IsError()
+	}
+	count, others := 0, make([]diag.Diagnostics, len(roots))
+	for i, root := range roots {
+		others[i] = slices.DeleteFunc(slices.Clone(root.Diagnostics), isUninstalled)
+		count += len(root.Diagnostics) - len(others[i])
+	}
+	if count <= mostShown {
+		return
+	}
+	at := slices.IndexFunc(roots, func(root format.Root) bool { return slices.ContainsFunc(root.Diagnostics, isUninstalled) })
+	first := roots[at].Diagnostics[slices.IndexFunc(roots[at].Diagnostics, isUninstalled)]
+	first.Detail += fmt.Sprintf("\n\nThe same holds for %d other module calls. To list them, add -notes. To skip them, add -skip-uninstalled.", count-1)
+	others[at] = append(others[at], first)
+	for i := range roots {
+		roots[i].Diagnostics = others[i]
+	}
 }

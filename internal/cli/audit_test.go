@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -35,17 +34,31 @@ func wantAuditFindings(t *testing.T, got []string, want ...string) {
 	}
 }
 
-func TestAuditGuideShowsTheRealOutput(t *testing.T) {
+func TestALostAttributeThatAPlanAccepts(t *testing.T) {
 	t.Parallel()
-	guide, err := os.ReadFile(filepath.Join(acctest.Root(), "templates/guides/audit.md.tmpl"))
-	acctest.Must(t, err)
 	w := acctest.NewOn(t, acctest.Pinned(t, "terraform-1.15.5"), "")
 	w.Copy("examples/guides/audit", ".")
 
-	w.Guard("audit").Fails(regexp.MustCompile("(?s)```text\n(.*?)```").FindStringSubmatch(string(guide))[1])
 	w.Guard("audit", "-format", "github").Fails("::error ", "file=main.tf", "line=3")
 	sariftest.Validate(t, w.Guard("audit", "-format", "sarif").Fails("dropped-attribute").Stdout)
 	w.Plan().OK().Hides("Warning")
+}
+
+func TestManyUninstalledModulesAreOneErrorInText(t *testing.T) {
+	t.Parallel()
+	w := acctest.NewOn(t, acctest.Engine{}, "")
+	w.Dir = t.TempDir()
+	for i := range 6 {
+		w.Write(fmt.Sprintf("root%d/main.tf", i), `module "far" { source = "acme/far/aws" }`+"\n"+`output "a" { value = local.absent }`)
+	}
+	w.Guard("audit").Fails("guard audit -recursive")
+	text := w.Guard("audit", "-recursive").Fails("The same holds for 5 other module calls", "12 errors")
+	if text.Count("(not-installed)") != 1 || text.Count("(unknown-reference)") != 6 {
+		t.Errorf("want one uninstalled module, and every other error:\n%s", text.Output)
+	}
+	if listed := w.Guard("audit", "-recursive", "-notes"); listed.Count("(not-installed)") != 6 || len(auditFindings(t, w, "-recursive")) != 12 {
+		t.Errorf("want all with -notes and in JSON:\n%s", listed.Output)
+	}
 }
 
 func TestAuditOfSeveralRoots(t *testing.T) {

@@ -9,14 +9,14 @@ import "github.com/urfave/cli/v3"
 // error, which is then reported as a diagnostic.
 func commands() []*cli.Command {
 	return []*cli.Command{
+		auditCommand(),
+		reviewCommand(),
+		whyCommand(),
+		movedCommand(),
 		initCommand(),
 		upgradeCommand(),
 		diffCommand(),
 		vendorCommand(),
-		auditCommand(),
-		reviewCommand(),
-		movedCommand(),
-		whyCommand(),
 		patchCommand(),
 		lockCommand(),
 		versionCommand(),

@@ -184,7 +184,7 @@ func (l *loader) config(mod *Module) (*Config, error) {
 		return nil, mod.problem(CodeNotInstalled, "The folder of %s cannot be read\n%v\n\n%s", mod.Address, err, initAdvice)
 	case mod.Parent == nil && len(names) == 0 && l.locator == nil:
 		return nil, diag.Errorf(CodeUnreadable, "The working directory holds no configuration\n"+
-			"There is no .tf file in %s. Run this in a root module.", mod.Path)
+			"There is no .tf file in %s. Run this in a root module. To audit those below a folder, use guard audit -recursive.", mod.Path)
 	}
 
 	// Other roots call local modules too. They have their own files and downloads.
