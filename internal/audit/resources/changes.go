@@ -1,7 +1,6 @@
 package resources
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // Changes finds, where two configurations are compared, what a plan would show by itself: each replacement, a
@@ -21,9 +21,10 @@ var Changes = &rule.Rule{
 
 func checkChanges(pass *rule.Pass) {
 	set := pass.Change
+	lineOf := func(c *change.Instance) string { return diag.Place(set.Blame(c).Range) }
 	report := func(code diag.Code, verb string, all []*change.Instance) {
-		for key, some := range groupedBy(all, func(c *change.Instance) string { return diag.Place(set.Blame(c).Range) }) {
-			reportEach(pass, key, some, func(shown []*change.Instance, _ bool) diag.Diagnostic {
+		for _, some := range lists.GroupBy(all, lineOf) {
+			reportEach(pass, lineOf(some[0]), some, func(shown []*change.Instance, _ bool) diag.Diagnostic {
 				reason, blame := set.WhyDestroyed(shown[0])
 				return blame.Apply(diag.Warningf(code, "%s %s\n%s%s", subjectOf(shown), verb, listOf(shown), reason).About(shown[0].Address))
 			})
@@ -45,25 +46,6 @@ func checkChanges(pass *rule.Pass) {
 	reportDoubts(pass)
 }
 
-// groupedBy yields the instances that have one key, in the order of their first.
-func groupedBy(all []*change.Instance, keyOf func(*change.Instance) string) iter.Seq2[string, []*change.Instance] {
-	var keys []string
-	groups := map[string][]*change.Instance{}
-	for _, c := range all {
-		key := keyOf(c)
-		if groups[key] = append(groups[key], c); len(groups[key]) == 1 {
-			keys = append(keys, key)
-		}
-	}
-	return func(yield func(string, []*change.Instance) bool) {
-		for _, key := range keys {
-			if !yield(key, groups[key]) {
-				return
-			}
-		}
-	}
-}
-
 // reportDoubts has one note for each line whose effect is undecided, and another if that may be to destroy something.
 func reportDoubts(pass *rule.Pass) {
 	set := pass.Change
@@ -77,12 +59,8 @@ func reportDoubts(pass *rule.Pass) {
 		}
 		note.Summary = address + verb
 		note.Group = diag.Group{Key: diag.Place(blame.Range) + verb, Describe: func(members diag.Diagnostics) diag.Diagnostic {
-			shown, isListed := members[0], map[string]bool{}
-			members = slices.DeleteFunc(slices.Clone(members), func(one diag.Diagnostic) bool {
-				isRepeat := isListed[one.Address]
-				isListed[one.Address] = true
-				return isRepeat
-			})
+			members = lists.DistinctBy(slices.Clone(members), func(one diag.Diagnostic) string { return one.Address })
+			shown := members[0]
 			if len(members) > 1 {
 				addresses := diag.AbridgedOf(members, mostListed, "", func(one diag.Diagnostic) string { return one.Address })
 				shown.Summary = shown.Address + " and " + diag.Count(len(members)-1, "other") + verb

@@ -12,6 +12,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change/moves"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/explain"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 )
 
 // Losses finds what is only moved, and all data that is lost. An object can have both findings. The first supersedes
@@ -56,13 +57,15 @@ func checkLosses(pass *rule.Pass) {
 	}
 
 	losses := map[*change.Instance]loss{}
-	causeOf := func(c *change.Instance) string {
+	for _, c := range lost {
 		reason, blame := set.WhyDestroyed(c)
 		losses[c] = loss{reason, blame}
-		return fmt.Sprint(c.At.Block(), c.After == nil, blame.Range)
 	}
-	for cause, all := range groupedBy(lost, causeOf) {
-		reportEach(pass, cause, all, func(some []*change.Instance, isShown bool) diag.Diagnostic {
+	causeOf := func(c *change.Instance) string {
+		return fmt.Sprint(c.At.Block(), c.After == nil, losses[c].blame.Range)
+	}
+	for _, all := range lists.GroupBy(lost, causeOf) {
+		reportEach(pass, causeOf(all[0]), all, func(some []*change.Instance, isShown bool) diag.Diagnostic {
 			if !isShown {
 				return losses[some[0]].describe(some, "")
 			}

@@ -40,7 +40,7 @@ func (w *Watch) note(path string) (resolved string) {
 			defer w.mutex.Unlock()
 			w.seen.Watched = append(w.seen.Watched, passed)
 		}
-		return w.Files.Readlink(passed)
+		return w.Readlink(passed)
 	})
 }
 
