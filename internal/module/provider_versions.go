@@ -16,7 +16,7 @@ const ProviderLock = ".terraform.lock.hcl"
 // lockEntries returns the blocks of the dependency lock file, by address. It has none if that cannot be read.
 func lockEntries(files host.Files, workDir string) map[string]Body {
 	content, _ := ReadRegularFrom(files, filepath.Join(workDir, ProviderLock))
-	parsed, err := ParseFile(ProviderLock, content)
+	parsed, err := parseUnlessInUse(ProviderLock, content)
 	if err != nil {
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 )
@@ -74,6 +75,11 @@ func atMostOne(count hcl.Expression) bool {
 		return atMostOne(count.Expression)
 	case *hclsyntax.TemplateWrapExpr:
 		return atMostOne(count.Wrapped)
+	case *hclsyntax.LiteralValueExpr:
+		// Nearly every count has these two, and it is slow to turn a number into text.
+		if count.Val.RawEquals(cty.Zero) || count.Val.RawEquals(cty.NumberIntVal(1)) {
+			return true
+		}
 	}
 	text, _ := literalString(count)
 	return text == "0" || text == "1"
