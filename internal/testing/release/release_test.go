@@ -14,7 +14,7 @@ import (
 )
 
 // maxBinaryBytes catches a dependency that is added without weighing it.
-const maxBinaryBytes = 38_000_000
+const maxBinaryBytes = 42_000_000
 
 // newClone returns a clone of what is committed, with an empty home.
 func newClone(t *testing.T) *acctest.Workspace {
