@@ -10,6 +10,7 @@ export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
 GUARD_TEST_CLI ?=
 TEST_TOOLS := terraform-1.15.5 opentofu-1.11.5 moto ansible terragrunt pre-commit provider-aws provider-azurerm provider-google provider-local provider-null provider-random provider-time provider-tls jq zip
 TESTARGS ?=
+PACKAGES ?= ./...
 
 # Where make install puts the guard command.
 BINDIR ?= $(HOME)/.local/bin
@@ -29,7 +30,7 @@ demo: build
 test: build
 	@scripts/tools.sh $(TEST_TOOLS) $(if $(findstring /,$(GUARD_TEST_CLI)),,$(GUARD_TEST_CLI)) \
 		|| test -n "$(GUARD_TEST_CLI)" || command -v terraform >/dev/null || command -v tofu >/dev/null
-	go test -timeout=20m $(TESTARGS) ./...
+	go test -timeout=20m $(TESTARGS) $(PACKAGES)
 
 # Only the tests that need nothing but Go.
 test-quick: build
@@ -42,9 +43,10 @@ lint:
 	cd tools && go vet ./... && $(call tool,golangci-lint) run ./...
 
 # Optimizing the dependencies for each system would take most of the time, and vet needs only their types.
+# macOS compiles what Windows or Linux does, so it can differ only in the packages that use syscall.
 vet-systems:
 	GOOS=windows go vet -gcflags='all=-N -l' ./...
-	GOOS=darwin go vet -gcflags='all=-N -l' ./...
+	GOOS=darwin go vet -gcflags='all=-N -l' $$(grep -rl --include='*.go' --exclude='*_test.go' '"syscall"' ./internal | xargs -n1 dirname | sort -u)
 
 fmt:
 	gofmt -w main.go internal scripts tools
