@@ -3,6 +3,7 @@
 package blocks
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -36,7 +37,7 @@ func checkBlocks(pass *rule.Pass) {
 		c.providers()
 		c.removals()
 		for _, found := range c.found {
-			found.Group.Key = found.Range.String() + found.Summary
+			found.Group.Key = cmp.Or(found.Group.Key, found.Range.String()+found.Summary)
 			blame := pass.Site(mod, mod.Name(), found.Range).Itself()
 			pass.Report(blame.Apply(found.Diagnostic).About(mod.Address).Of(found.Summary, ""), found.Doubts...)
 		}
