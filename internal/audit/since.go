@@ -11,6 +11,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/change"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
 )
@@ -76,11 +77,7 @@ func Claims(dir string, alone *deployment.Deployment, request Request, isChosen 
 
 // Combine returns the report of some audits, after that of the folders that could not be searched.
 func Combine(audited []Audited, failures []roots.Report) Report {
-	results := make([]auditedRoot, len(audited))
-	for i, one := range audited {
-		results[i] = one.root
-	}
-	return reportOn(results, failures)
+	return reportOn(lists.Map(audited, func(one Audited) auditedRoot { return one.root }), failures)
 }
 
 // since takes the audits of a deployment, and returns them with only what is new, and with one for the change itself.

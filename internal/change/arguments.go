@@ -222,7 +222,7 @@ func (d *differ) compareParts(at position, was, is *eval.Value) {
 	}
 	if cmp.Or(was, is).IsKeyed() {
 		old, current := attributesOf(was), attributesOf(is)
-		for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(current))))) {
+		for _, name := range namesInEither(old, current) {
 			inner := d.descend(at, name, true)
 			before, after := present(old[name], false), present(current[name], false)
 			if before == nil && after == nil && inner.isInside && (old[name] == nil) != (current[name] == nil) {

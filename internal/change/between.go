@@ -217,7 +217,7 @@ func (s *Set) AreMadeAlike(was, is *eval.Value) bool {
 func (s *Set) ChangedOutputs() (names []string) {
 	old, current := s.compared.before.Deployment.Root, s.After.Deployment.Root
 	was, is := old.Module.Config.Outputs, current.Module.Config.Outputs
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(is))))) {
+	for _, name := range namesInEither(was, is) {
 		if was[name] == nil || is[name] == nil || !s.AreMadeAlike(old.Output(name), current.Output(name)) {
 			names = append(names, name)
 		}
@@ -234,4 +234,11 @@ func AsOneFolder(folders []string) func(string) string {
 		pairs = append(pairs, folder, "\x00")
 	}
 	return strings.NewReplacer(pairs...).Replace
+}
+
+// namesInEither returns the keys of two maps in order, each once.
+func namesInEither[T any](before, after map[string]T) []string {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+	slices.Sort(names)
+	return slices.Compact(names)
 }

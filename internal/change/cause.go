@@ -77,7 +77,7 @@ func (s *Set) OriginOfKeys(site explain.Site, expansion *eval.Expansion) Origin 
 // WhyReplaced says in sentences why a comparison finds an instance replaced.
 func (c *Instance) WhyReplaced() string {
 	decisive := c.Decisive()
-	reason := fmt.Sprintf("A change of %s forces that.", diag.Join(c.ForcingArguments(), "and"))
+	reason := c.describeForcing()
 	if decisive.Upstream == nil {
 		return reason
 	}
@@ -109,9 +109,13 @@ func (c *Instance) ForcingArguments() []string {
 	return explain.Replacement{Forcing: c.Forcing}.Arguments()
 }
 
+func (c *Instance) describeForcing() string {
+	return fmt.Sprintf("A change of %s forces that.", diag.Join(c.ForcingArguments(), "and"))
+}
+
 // whyPlannedAnew names the arguments that force a replacement in a plan, and the input that they change with.
 func (s *Set) whyPlannedAnew(c *Instance, fallback explain.Blame) (string, explain.Blame) {
-	reason := fmt.Sprintf("A change of %s forces that.", diag.Join(c.ForcingArguments(), "and"))
+	reason := c.describeForcing()
 	if origin, found := s.OriginOfReplacement(c); found {
 		return reason + " " + origin.Reason(), origin.Blame
 	}

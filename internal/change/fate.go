@@ -12,6 +12,7 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/addrs"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/facts"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/snapshot"
 )
@@ -239,7 +240,7 @@ func (c *Instance) Origin() (origin *Instance, distance int) {
 // Replaced returns the instances that are replaced. One edit often replaces an object and all that has its ID, so those
 // that are nearest to their cause come first.
 func (s *Set) Replaced() []*Instance {
-	replaced := slices.DeleteFunc(slices.Clone(s.Instances), func(c *Instance) bool { return !c.IsReplaced() })
+	replaced := lists.Filter(s.Instances, (*Instance).IsReplaced)
 	distances := map[*Instance]int{}
 	for _, c := range replaced {
 		_, distances[c] = c.Origin()

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/record"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/git"
 )
@@ -109,7 +110,7 @@ func isLeftByRun(name string) bool {
 
 // isInstalled reports whether a path is one that init, guard patch or Terragrunt makes from the configuration.
 func isInstalled(name string) bool {
-	made := []string{".terraform", providerLock, ".terragrunt-cache", ".terragrunt-stack", path.Base(os.Getenv("TF_DATA_DIR"))}
+	made := []string{".terraform", module.ProviderLock, ".terragrunt-cache", ".terragrunt-stack", path.Base(os.Getenv("TF_DATA_DIR"))}
 	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
 		return slices.Contains(made, part) || strings.HasPrefix(part, record.GeneratedPrefix)
 	})

@@ -41,7 +41,7 @@ func TestCases(t *testing.T) {
 			if check(t, withoutEngine(t, files.Before())); hasNoPlan {
 				return
 			}
-			onBothEngines(t, func(t *testing.T, engine acctest.Engine) {
+			acctest.OnBothEngines(t, func(t *testing.T, engine acctest.Engine) {
 				r := newRepository(t, engine, files.Before())
 				for _, name := range []string{"null", "random", "local"} {
 					r.AddProvider(name)

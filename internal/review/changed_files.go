@@ -12,12 +12,11 @@ import (
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/deployment"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/eval"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/system/host"
 )
-
-const providerLock = ".terraform.lock.hcl"
 
 // changedFiles are the real paths at which the working tree differs from the base.
 type changedFiles struct {
@@ -59,10 +58,13 @@ func (c changedFiles) hasNewCall(files host.Files, path string) bool {
 		return false
 	}
 	content, _ := module.ReadRegularFrom(files, path) // The survey says why a file cannot be read.
-	return slices.ContainsFunc(roots.LocalSources(content), func(source string) bool {
-		old, _ := c.Earlier[path].Read() // Base.failure has the error.
-		return !slices.Contains(roots.LocalSources(old), source)
-	})
+	sources := roots.LocalSources(content)
+	if len(sources) == 0 {
+		return false
+	}
+	old, _ := c.Earlier[path].Read() // Base.failure has the error.
+	oldSources := roots.LocalSources(old)
+	return slices.ContainsFunc(sources, func(source string) bool { return !slices.Contains(oldSources, source) })
 }
 
 func exists(files host.Files, path string) bool {
@@ -109,14 +111,14 @@ func isLoaded(name string) bool {
 func (c changedFiles) areBeside(dir string) bool {
 	return slices.ContainsFunc(c.below(dir), func(path string) bool {
 		name := path[len(dir)+1:]
-		return slices.Contains([]string{providerLock, ".terraform-version", ".opentofu-version", ".tool-versions"}, name) ||
+		return slices.Contains([]string{module.ProviderLock, ".terraform-version", ".opentofu-version", ".tool-versions"}, name) ||
 			strings.HasSuffix(name, ".lock.json") && filepath.Dir(name) == "."
 	}) || len(c.forBackend(dir)) > 0
 }
 
 // forBackend returns the changed files of a root module that look like those for -backend-config.
 func (c changedFiles) forBackend(dir string) []string {
-	return slices.DeleteFunc(slices.Clone(c.below(dir)), func(path string) bool { return !deployment.IsBackendFile(path[len(dir)+1:]) })
+	return lists.Filter(c.below(dir), func(path string) bool { return deployment.IsBackendFile(path[len(dir)+1:]) })
 }
 
 // A reader answers for the paths that one deployment has in its values.
@@ -162,7 +164,7 @@ func (r reader) mayChangeUnit() bool {
 
 // isComparedItself is true for the two files of a unit whose changes a review follows, whoever else may read them.
 func isComparedItself(path string) bool {
-	return filepath.Base(path) == roots.UnitFile || filepath.Base(path) == providerLock
+	return filepath.Base(path) == roots.UnitFile || filepath.Base(path) == module.ProviderLock
 }
 
 // In most arguments, a text such as "app" or "VERSION" is only by chance the name of a folder or a file. These match the

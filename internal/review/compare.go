@@ -169,7 +169,7 @@ func doubtsAboutProviders(before, after *deployment.Deployment) (doubts []doubt)
 	const reason = "Another version of a provider can plan changes by itself."
 	for _, address := range slices.Sorted(maps.Keys(is)) {
 		if was[address] != "" && was[address] != is[address] {
-			at := hcl.Range{Filename: filepath.Join(after.Dir(), providerLock), Start: hcl.InitialPos}
+			at := hcl.Range{Filename: filepath.Join(after.Dir(), module.ProviderLock), Start: hcl.InitialPos}
 			doubts = append(doubts, doubt{"the version of " + module.WithoutRegistry(address), reason, at})
 		}
 	}

@@ -47,16 +47,6 @@ func describe(all []reviewed) (text string) {
 	return text
 }
 
-func onBothEngines(t *testing.T, test func(t *testing.T, engine acctest.Engine)) {
-	t.Helper()
-	for _, name := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(t, acctest.Pinned(t, name))
-		})
-	}
-}
-
 // A repository is a workspace under git, whose branch main is what is deployed.
 type repository struct {
 	*acctest.Workspace

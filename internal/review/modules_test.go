@@ -36,7 +36,7 @@ const (
 
 func TestANewVersionIsComparedWithTheOld(t *testing.T) {
 	t.Parallel()
-	onBothEngines(t, func(t *testing.T, engine acctest.Engine) {
+	acctest.OnBothEngines(t, func(t *testing.T, engine acctest.Engine) {
 		r, _ := withDatabase(t, engine, raisedVersion)
 		r.Run("get").OK()
 		want := r.save(acctest.Files{"main.tf": raisedVersion}.After())
@@ -52,7 +52,7 @@ func TestANewVersionIsComparedWithTheOld(t *testing.T) {
 
 func TestAnUpgradeThatReplacesADatabaseFailsItsCheck(t *testing.T) {
 	t.Parallel()
-	onBothEngines(t, func(t *testing.T, engine acctest.Engine) {
+	acctest.OnBothEngines(t, func(t *testing.T, engine acctest.Engine) {
 		// Only the lock changes, and the vendored copy of the base has the old version.
 		r, hosts := withDatabase(t, engine, "module \"db\" {\n  source  = \"acme/db/aws\"\n  version = \">= 1.0.0\"\n}\n")
 		hosts.Withdraw("acme/db/aws", "2.0.0")

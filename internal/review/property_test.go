@@ -164,7 +164,7 @@ func (g *generator) repository() acctest.Files {
 func TestAReviewAgreesWithThePlan(t *testing.T) {
 	t.Parallel()
 	const editsOfEach = 5
-	onBothEngines(t, func(t *testing.T, engine acctest.Engine) {
+	acctest.OnBothEngines(t, func(t *testing.T, engine acctest.Engine) {
 		var total score
 		for seed := range uint64(*repositories) {
 			if engine.Tofu {

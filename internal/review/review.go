@@ -111,20 +111,17 @@ func Run(request Request) (Result, error) {
 
 // reviewAll compares and audits the affected deployments, one root module on each core at a time.
 func (r *reviewer) reviewAll(current []*survey) (result Result, audited []audit.Audited) {
-	dirs, reviewed := make([]string, len(current)), make([][]Deployment, len(current))
+	reviewed := make([][]Deployment, len(current))
 	audited = make([]audit.Audited, len(current))
-	for i, root := range current {
-		dirs[i] = root.dir
-	}
-	roots.InParallel(dirs, func(i int, _ string) { reviewed[i], audited[i] = r.reviewRoot(current[i]) })
+	roots.InParallel(current, func(i int, root *survey) { reviewed[i], audited[i] = r.reviewRoot(root) })
 
 	// A state or a name that is newly claimed can belong to any other deployment.
 	if slices.ContainsFunc(audited, audit.Audited.HasNewClaims) {
 		others := make([]audit.Audited, len(current))
-		roots.InParallel(dirs, func(i int, dir string) {
-			if alone, err := r.after.Open(dir); err == nil {
-				others[i] = audit.Claims(dir, alone, r.Request.Request, func(one deployment.Definition) bool {
-					return !current[i].entryOf(one).isReviewed()
+		roots.InParallel(current, func(i int, root *survey) {
+			if alone, err := r.after.Open(root.dir); err == nil {
+				others[i] = audit.Claims(root.dir, alone, r.Request.Request, func(one deployment.Definition) bool {
+					return !root.entryOf(one).isReviewed()
 				})
 			}
 		})

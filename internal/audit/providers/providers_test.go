@@ -15,12 +15,7 @@ import (
 func onBothEngines(t *testing.T, test func(*testing.T, *acctest.Workspace)) {
 	t.Helper()
 	t.Parallel()
-	for _, name := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(t, acctest.NewOn(t, acctest.Pinned(t, name), ""))
-		})
-	}
+	acctest.OnBothEngines(t, func(t *testing.T, engine acctest.Engine) { test(t, acctest.NewOn(t, engine, "")) })
 }
 
 func archive(t *testing.T, name string) acctest.Files {

@@ -10,6 +10,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/diag"
+	"github.com/terraformproviderguard/terraform-provider-guard/internal/lists"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/module/roots"
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/review"
 )
@@ -49,7 +50,7 @@ func countChanges(one review.Deployment) string {
 
 // affectedOf returns the affected deployments, with those first that have most at stake, and a sentence on the others.
 func affectedOf(all []review.Deployment) (affected []review.Deployment, others string) {
-	affected = slices.DeleteFunc(slices.Clone(all), func(one review.Deployment) bool { return !one.IsAffected })
+	affected = lists.Filter(all, func(one review.Deployment) bool { return one.IsAffected })
 	rank := func(one review.Deployment) int {
 		return slices.Index([]bool{one.Count(review.Destroy)+one.Count(review.Replace) > 0, one.Count(review.Undecided) > 0, len(one.Changes) > 0, true}, true)
 	}

@@ -110,3 +110,14 @@ func NeedFunctions(t testing.TB) {
 	t.Helper()
 	NeedVersion(t, "1.8", "provider functions")
 }
+
+// OnBothEngines runs a test on the reference releases of Terraform and OpenTofu, side by side.
+func OnBothEngines(t *testing.T, test func(t *testing.T, engine Engine)) {
+	t.Helper()
+	for _, name := range []string{ReferenceTerraform, ReferenceTofu} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, Pinned(t, name))
+		})
+	}
+}

@@ -117,7 +117,7 @@ func wantDiscretion(t *testing.T, w *acctest.Workspace, result acctest.Result) s
 
 func TestASecretIsInNoOutputAndNoLog(t *testing.T) {
 	t.Parallel()
-	onBothEngines(t, func(t *testing.T, engine acctest.Engine) {
+	acctest.OnBothEngines(t, func(t *testing.T, engine acctest.Engine) {
 		service := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 		defer service.Close()
 		ec2 := acctest.StartFakeEC2(t, acctest.FakeAccount{})

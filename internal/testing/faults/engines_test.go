@@ -7,19 +7,9 @@ import (
 	"github.com/terraformproviderguard/terraform-provider-guard/internal/testing/acctest"
 )
 
-func onBothEngines(t *testing.T, test func(t *testing.T, engine acctest.Engine)) {
-	t.Helper()
-	for _, name := range []string{acctest.ReferenceTerraform, acctest.ReferenceTofu} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(t, acctest.Pinned(t, name))
-		})
-	}
-}
-
 func TestStateOfOneEngineIsReadByTheOther(t *testing.T) {
 	t.Parallel()
-	onBothEngines(t, func(t *testing.T, first acctest.Engine) {
+	acctest.OnBothEngines(t, func(t *testing.T, first acctest.Engine) {
 		second := acctest.Pinned(t, acctest.ReferenceTofu)
 		if first.Tofu {
 			second = acctest.Pinned(t, acctest.ReferenceTerraform)
